@@ -1,0 +1,69 @@
+"""Linear regression as a first econometrics course teaches it: exact, and in pure Python.
+
+    >>> import pyreg
+    >>> fit = pyreg.ols("foodexp ~ income", pyreg.example("engel"))
+    >>> round(fit.coef["income"], 3)
+    0.485
+
+To read it as a book, start at exact.py; docs/reading.md gives the order of the chapters.
+"""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__version__ = "0.1.0"
+
+# Each public name is imported when first used, so that a short run starts quickly.
+_HOMES = {
+    "data.table": "example read_csv",
+    "distributions": "ChiSquared FisherF Normal StudentT",
+    "errors": "CollinearityError ConvergenceError DataError FormulaError PyregError",
+    "matrix": "Matrix",
+    "models.accumulator": "Accumulator",
+    "models.describe": "correlation covariance describe mean stdev variance",
+    "models.fit": "Fit",
+    "models.nested": "f_test",
+    "models.ols": "ols",
+    "models.outcome": "Test",
+    "simple": "simple_regression",
+}
+_HOME_OF = {name: module for module, names in _HOMES.items() for name in names.split()}
+
+if TYPE_CHECKING:
+    from .data.table import example as example
+    from .data.table import read_csv as read_csv
+    from .distributions import ChiSquared as ChiSquared
+    from .distributions import FisherF as FisherF
+    from .distributions import Normal as Normal
+    from .distributions import StudentT as StudentT
+    from .errors import CollinearityError as CollinearityError
+    from .errors import ConvergenceError as ConvergenceError
+    from .errors import DataError as DataError
+    from .errors import FormulaError as FormulaError
+    from .errors import PyregError as PyregError
+    from .matrix import Matrix as Matrix
+    from .models.accumulator import Accumulator as Accumulator
+    from .models.describe import correlation as correlation
+    from .models.describe import covariance as covariance
+    from .models.describe import describe as describe
+    from .models.describe import mean as mean
+    from .models.describe import stdev as stdev
+    from .models.describe import variance as variance
+    from .models.fit import Fit as Fit
+    from .models.nested import f_test as f_test
+    from .models.ols import ols as ols
+    from .models.outcome import Test as Test
+    from .simple import simple_regression as simple_regression
+else:
+    __all__ = sorted(_HOME_OF)
+
+    def __getattr__(name):
+        if name not in _HOME_OF:
+            raise AttributeError(f"module 'pyreg' has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(f".{_HOME_OF[name]}", __name__), name)
+        return value
+
+    def __dir__():
+        return sorted({*globals(), *_HOME_OF})

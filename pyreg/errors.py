@@ -1,0 +1,108 @@
+"""What pyreg raises on bad input, and the checks and phrases that its messages share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sized
+
+LONGEST_QUOTE = 80
+
+
+class PyregError(ValueError):
+    """Bad input. The message gives the cause, the place and the remedy."""
+
+
+class DataError(PyregError):
+    """A file, column or value that cannot be read as it stands."""
+
+
+class FormulaError(PyregError):
+    """A formula or hypothesis that cannot be understood."""
+
+
+class CollinearityError(PyregError):
+    """A regressor that is a combination of the others."""
+
+
+class SingularMatrixError(CollinearityError):
+    """A square matrix that has no inverse."""
+
+
+class ConvergenceError(PyregError):
+    """A nonlinear fit that did not reach a minimum."""
+
+
+def shorten(value: object) -> str:
+    """A user's text made fit for a message: short, on one line and free of control codes."""
+    text = str(value)[: LONGEST_QUOTE + 1]
+    text = "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+    return text if len(text) <= LONGEST_QUOTE else text[: LONGEST_QUOTE - 3] + "..."
+
+
+def quote(value: object) -> str:
+    return f'"{shorten(value)}"'
+
+
+def listing(names: Iterable[object], most: int = 8) -> str:
+    """Names as a phrase.
+
+    >>> listing("abc"), listing("abcde", most=2)
+    ('a, b and c', 'a, b and 3 more')
+    """
+    names = list(names)
+    words = [shorten(name) for name in names[:most]]
+    if len(names) > most:
+        words.append(f"{len(names) - most} more")
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def suggestion(word: object, known: Iterable[str]) -> str:
+    """A sentence that offers the known name nearest to a misspelt one, or lists the choices."""
+    from difflib import get_close_matches
+
+    folded = {name.casefold(): name for name in known}
+    nearest = get_close_matches(shorten(word).casefold(), folded, n=1)
+    if nearest:
+        return f"Did you mean {quote(folded[nearest[0]])}?"
+    return f"The choices are {listing(folded.values(), 12)}." if folded else "There are none."
+
+
+def require_choice(option: str, value: object, choices: Iterable[str]) -> None:
+    choices = list(choices)
+    if value not in choices:
+        raise PyregError(f"Unknown {option} {quote(value)}. {suggestion(value, choices)}")
+
+
+def require_same_length(what: str, *sequences: Sized) -> None:
+    lengths = [len(sequence) for sequence in sequences]
+    if len(set(lengths)) > 1:
+        raise PyregError(f"{what} must have the same length, not {listing(lengths)}.")
+
+
+def require_values(count: int, least: int, what: str) -> None:
+    if count < least:
+        raise PyregError(f"{what} needs at least {counted(least, 'value')}, and has {count}.")
+
+
+def require_level(level: float) -> None:
+    """Refuse a confidence level that is out of range, or looks like an alpha or a percentage."""
+    if not isinstance(level, int | float) or not 0 < level < 100 or level == 1:
+        raise PyregError(f"The level must be a number like 0.95, not {quote(level)}.")
+    if level > 1:
+        raise PyregError(f"The level {level:g} looks like a percentage. Use {level / 100:g}.")
+    if level < 0.5:
+        raise PyregError(
+            f"The level {level:g} looks like a significance level (alpha). "
+            f"For a {100 * (1 - level):g}% interval, use {1 - level:g}."
+        )
+
+
+def require_alpha(alpha: float) -> None:
+    if not isinstance(alpha, int | float) or not 0 < alpha <= 0.5:
+        raise PyregError(
+            f"alpha is the significance level, above 0 and at most 0.5, not {quote(alpha)}. "
+            "For a test at the 5% level, use 0.05."
+        )

@@ -1,0 +1,89 @@
+"""How can a computer do a course's algebra without rounding error?
+
+Every number that can be typed or stored is a ratio of two integers: the text 0.1 is 1/10, and the
+float 0.1 is 3602879701896397/2⁵⁵. Python's integers never overflow, so sums, products and
+quotients of such ratios are exact. The book works in them throughout, and rounds once at the end.
+
+Notation, in every chapter: n rows; k regressors and an intercept, so p = k + 1 coefficients;
+the response y; the regressors X; true coefficients β and errors u; estimates b and residuals e.
+"""
+
+from __future__ import annotations
+
+import math
+import sys
+from collections.abc import Iterable
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from .errors import PyregError
+
+# Anything with + − × ÷: a Fraction, a Decimal, a float, or one of the symbols of proofs/.
+Number: TypeAlias = Any
+
+
+def exact(values: Iterable[Number]) -> list[Number]:
+    """The values as integers and Fractions, each meaning just what it holds or spells.
+
+    >>> print(*exact([2, "0.1", 0.25]))
+    2 1/10 1/4
+    """
+    try:
+        return [Fraction(v) if isinstance(v, (float, str, Decimal)) else v for v in values]
+    except (ValueError, OverflowError):
+        raise PyregError("Every value must be a finite number. Leave the others out.") from None
+
+
+def ratio(top: Number, bottom: Number) -> Number:
+    """top ÷ bottom. Python's own / would round the quotient of two integers to a float.
+
+    >>> print(ratio(2, 6))
+    1/3
+    """
+    if isinstance(top, int) and isinstance(bottom, int):
+        return Fraction(top, bottom)
+    return top / bottom
+
+
+def rounded(value: Number) -> float:
+    """The float nearest to an exact value: the one rounding that a result goes through.
+
+    >>> rounded(Fraction(1, 10) + Fraction(2, 10)), 0.1 + 0.2
+    (0.3, 0.30000000000000004)
+    """
+    try:
+        nearest = float(value)
+    except OverflowError:
+        nearest = math.inf
+    if value and not sys.float_info.min <= abs(nearest) < math.inf:
+        raise PyregError(
+            f"A result of about 1e{logarithm(abs(value)) / math.log(10):+.0f} does not fit in a "
+            "float. Measure the variables in other units."
+        )
+    return nearest
+
+
+def square_root(value: Number) -> Fraction:
+    """√value to about 36 digits. Most roots are irrational, so here exactness ends.
+
+    Scaling by 4ˢ scales the root by 2ˢ, and makes the integer square root as fine as we like.
+
+    >>> print(square_root(Fraction(9, 4)), rounded(square_root(2)))
+    3/2 1.4142135623730951
+    """
+    top, bottom = value.as_integer_ratio()
+    s = max(0, 120 - (top.bit_length() - bottom.bit_length()) // 2)
+    return Fraction(math.isqrt((top << 2 * s) // bottom), 1 << s)
+
+
+def logarithm(value: Number) -> float:
+    """The natural logarithm of a positive number, even of one that no float can hold.
+
+    >>> round(logarithm(Fraction(10) ** 1000), 3)
+    2302.585
+    """
+    top, bottom = value.as_integer_ratio()
+    if abs(top.bit_length() - bottom.bit_length()) < 1000:
+        return math.log(top / bottom)
+    return math.log(top) - math.log(bottom)

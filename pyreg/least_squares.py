@@ -1,0 +1,71 @@
+"""Which coefficients fit best when there are several regressors?
+
+The residuals of a candidate b are e = y − Xb. Setting the gradient of e'e, which is −2X'(y − Xb),
+to zero gives the normal equations
+
+    X'Xb = X'y.
+
+They say that X'e = 0: what the fit leaves over is orthogonal to every regressor. They have one
+solution just when no column of X is a combination of the others.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from .elimination import PivotRule, diagonal_pivot, solve_all
+from .exact import Number, exact
+from .matrix import Matrix, Vector, dot
+from .moments import Sums, sums_of_products
+
+
+class Estimate(NamedTuple):
+    b: Vector
+    XtX_inverse: Matrix
+    residual_ss: Number
+    df_residual: Number
+
+
+def least_squares(sums: Sums, choose_pivot: PivotRule = diagonal_pivot) -> Estimate:
+    """Solve the normal equations. Every linear fit in pyreg is made by this function.
+
+    One elimination turns [X'X | X'y | I] into [I | b | (X'X)⁻¹]; inference will need the inverse.
+    No residual has to be formed: as X'e = 0, e'e = y'e = y'y − b'X'y. The p equations X'e = 0
+    also leave only n − p of the residuals free, and those are the degrees of freedom.
+
+    >>> fit = least_squares(Sums(n=3, XtX=Matrix([[3, 3], [3, 5]]), Xty=[7, 10], yty=21))
+    >>> print(*fit.b, fit.residual_ss, fit.df_residual)
+    5/6 3/2 1/6 1
+    """
+    n, XtX, Xty, yty = sums
+    p = len(XtX)
+    solved = solve_all(XtX, Matrix.from_columns([Xty]).beside(Matrix.identity(p)), choose_pivot)
+    b = tuple(row[0] for row in solved)
+    return Estimate(b, Matrix(row[1:] for row in solved), yty - dot(b, Xty), n - p)
+
+
+def coefficients(X: Matrix, y: Vector, weights: Vector | None = None) -> Vector:
+    """b = (X'X)⁻¹X'y, straight from the data.
+
+    >>> print(*coefficients(Matrix([[1, 0], [1, 1], [1, 2]]), [1, 2, 4]))
+    5/6 3/2
+    """
+    return least_squares(sums_of_products(X, y, weights)).b
+
+
+def fitted_values(X: Matrix, y: Vector) -> Vector:
+    """ŷ = Xb: of all the combinations of the regressors, the one nearest to y.
+
+    >>> print(*fitted_values(Matrix([[1, 0], [1, 1], [1, 2]]), [1, 2, 4]))
+    5/6 7/3 23/6
+    """
+    return Matrix(map(exact, X)) @ coefficients(X, y)
+
+
+def residuals(X: Matrix, y: Vector) -> Vector:
+    """e = y − ŷ: the part of y that the regressors cannot account for.
+
+    >>> print(*residuals(Matrix([[1, 0], [1, 1], [1, 2]]), [1, 2, 4]))
+    1/6 -1/3 1/6
+    """
+    return tuple(actual - fitted for actual, fitted in zip(exact(y), fitted_values(X, y)))

@@ -1,0 +1,130 @@
+"""How do we write many equations as one?
+
+With k regressors there are k + 1 equations like the two of simple regression. A matrix holds
+their coefficients, and its product is defined so that X.T @ X and X @ b read as X'X and Xb do on
+the blackboard. A vector is any plain sequence. Entries may be of any number type.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from operator import add, mul
+from typing import TypeAlias, overload
+
+from .errors import require_same_length
+from .exact import Number
+
+Vector: TypeAlias = Sequence[Number]
+
+
+def dot(u: Vector, v: Vector) -> Number:
+    """u'v = Σuᵢvᵢ. Two vectors are orthogonal when it is zero.
+
+    >>> dot([1, 2, 3], [4, 5, 6])
+    32
+    """
+    require_same_length("The rows and columns in a product", u, v)
+    return sum(map(mul, u, v))
+
+
+class Matrix:
+    """A rectangle of numbers, given row by row. It never changes once made.
+
+    >>> X = Matrix([[1, 0], [1, 1], [1, 2]])
+    >>> X.T @ X
+    Matrix([[3, 3], [3, 5]])
+    >>> X @ [10, 1]
+    (10, 11, 12)
+    """
+
+    __slots__ = ("rows",)
+
+    def __init__(self, rows: Iterable[Iterable[Number]]) -> None:
+        self.rows = tuple(map(tuple, rows))
+        require_same_length("The rows of a matrix", *self.rows)
+
+    @staticmethod
+    def from_columns(columns: Iterable[Iterable[Number]]) -> Matrix:
+        return Matrix(columns).T
+
+    @staticmethod
+    def identity(size: int) -> Matrix:
+        """I, the matrix that changes nothing: I @ A == A."""
+        return Matrix([int(i == j) for j in range(size)] for i in range(size))
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.rows), len(self.rows[0]) if self.rows else 0
+
+    @property
+    def T(self) -> Matrix:
+        """The transpose A', whose rows are the columns of A."""
+        return Matrix(zip(*self.rows))
+
+    @property
+    def diagonal(self) -> Vector:
+        return tuple(self.rows[i][i] for i in range(min(self.shape)))
+
+    def beside(self, other: Matrix) -> Matrix:
+        """[A | B], the two side by side."""
+        require_same_length("Columns that stand side by side", self, other)
+        return Matrix(map(add, self, other))
+
+    @overload
+    def __matmul__(self, other: Matrix) -> Matrix: ...
+    @overload
+    def __matmul__(self, other: Vector) -> Vector: ...
+    def __matmul__(self, other: Matrix | Vector) -> Matrix | Vector:
+        """Entry (i, j) of AB is row i of A times column j of B."""
+        if isinstance(other, Matrix):
+            columns = other.T
+            return Matrix(columns @ row for row in self)
+        return tuple(dot(row, other) for row in self)
+
+    def __add__(self, other: Matrix) -> Matrix:
+        require_same_length("The columns of matrices in a sum", self, other)
+        require_same_length("The rows of matrices in a sum", *self.rows[:1], *other.rows[:1])
+        return Matrix(map(add, mine, theirs) for mine, theirs in zip(self, other))
+
+    def __sub__(self, other: Matrix) -> Matrix:
+        return self + -other
+
+    def __neg__(self) -> Matrix:
+        return self * -1
+
+    def __mul__(self, factor: Number) -> Matrix:
+        """Every entry times one number. The product of two matrices is @."""
+        if isinstance(factor, Matrix):
+            return NotImplemented
+        return Matrix([factor * entry for entry in row] for row in self)
+
+    __rmul__ = __mul__
+
+    def __getitem__(self, place: int | tuple[int, int]) -> Number:
+        """A[i, j] is an entry and A[i] a row, counting from 0."""
+        return self.rows[place[0]][place[1]] if isinstance(place, tuple) else self.rows[place]
+
+    def __iter__(self) -> Iterator[Vector]:
+        return iter(self.rows)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Matrix) and self.rows == other.rows
+
+    def __hash__(self) -> int:
+        return hash(self.rows)
+
+    def __repr__(self) -> str:
+        rows = ", ".join(f"[{', '.join(map(str, row))}]" for row in self)
+        return f"Matrix([{rows}])"
+
+
+def quadratic_form(A: Matrix, v: Vector) -> Number:
+    """v'Av. When A holds the covariances of some variables, this is the variance of their v-sum.
+
+    >>> quadratic_form(Matrix([[2, 1], [1, 3]]), [1, -1])
+    3
+    """
+    return dot(v, A @ v)

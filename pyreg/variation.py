@@ -1,0 +1,107 @@
+"""How much of the variation in y does the fit explain?
+
+Split each deviation as y − ȳ = (ŷ − ȳ) + e. The residuals are orthogonal to the fitted values
+and, given an intercept, sum to zero. So on squaring and summing the cross term vanishes:
+
+    total = explained + residual.
+
+Textbooks give the letters SSE and SSR opposite meanings, so pyreg spells the names out.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+from .errors import PyregError
+from .exact import Number, logarithm, ratio
+from .least_squares import least_squares
+from .moments import Sums
+
+
+def error_variance(residual_ss: Number, df_residual: Number) -> Number:
+    """σ̂² = e'e / (n − k − 1). Dividing by n would fall short, since b was chosen to shrink e.
+
+    >>> print(error_variance(4, df_residual=2))
+    2
+    """
+    if not df_residual:
+        raise PyregError("To estimate σ², a fit needs more rows than coefficients.")
+    return ratio(residual_ss, df_residual)
+
+
+class Variation(NamedTuple):
+    """The analysis of variance (ANOVA): two sums of squares, each with its degrees of freedom.
+
+    >>> table = Variation(total_ss=10, residual_ss=4, df_model=1, df_residual=2)
+    >>> print(table.explained_ss, table.r2, table.adj_r2, table.error_variance, table.f)
+    6 3/5 2/5 2 3
+    """
+
+    total_ss: Number
+    residual_ss: Number
+    df_model: Number
+    df_residual: Number
+
+    @property
+    def explained_ss(self) -> Number:
+        return self.total_ss - self.residual_ss
+
+    @property
+    def df_total(self) -> Number:
+        return self.df_model + self.df_residual
+
+    @property
+    def r2(self) -> Number:
+        """R², the share explained. One more regressor, however useless, cannot lower it."""
+        return ratio(self.explained_ss, self.total_ss)
+
+    @property
+    def error_variance(self) -> Number:
+        return error_variance(self.residual_ss, self.df_residual)
+
+    @property
+    def adj_r2(self) -> Number:
+        """Adjusted R² = 1 − σ̂² / s²: a regressor has to earn the degree of freedom it uses."""
+        return 1 - self.error_variance / ratio(self.total_ss, self.df_total)
+
+    @property
+    def explained_mean_square(self) -> Number:
+        return ratio(self.explained_ss, self.df_model)
+
+    @property
+    def f(self) -> Number:
+        """F. If every true slope is zero, top and bottom both estimate σ², and F is near 1."""
+        return self.explained_mean_square / self.error_variance
+
+
+def centred_ss(n: Number, sum_y: Number, yty: Number) -> Number:
+    """Σ(y − ȳ)² = y'y − (Σy)² / n: what is left over by a fit that has only an intercept.
+
+    >>> print(centred_ss(3, 7, 21))
+    14/3
+    """
+    return yty - ratio(sum_y * sum_y, n)
+
+
+def analysis_of_variance(sums: Sums) -> Variation:
+    """The split of the total for a fit whose first column is the intercept.
+
+    The column of ones has already put n and Σy among the sums.
+
+    >>> from pyreg.moments import sums_of_products, with_intercept
+    >>> print(analysis_of_variance(sums_of_products(with_intercept([0, 1, 2]), [1, 2, 4])).r2)
+    27/28
+    """
+    fit = least_squares(sums)
+    total_ss = centred_ss(sums.XtX[0, 0], sums.Xty[0], sums.yty)
+    return Variation(total_ss, fit.residual_ss, len(fit.b) - 1, fit.df_residual)
+
+
+def log_likelihood(n: int, residual_ss: Number) -> float:
+    """The log of the sample's density under normal errors, at its highest: b and σ² = e'e / n.
+
+    >>> round(log_likelihood(2, 2), 4)
+    -2.8379
+    """
+    return -n / 2 * (math.log(2 * math.pi) + logarithm(ratio(residual_ss, n)) + 1)
