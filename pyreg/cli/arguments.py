@@ -1,0 +1,59 @@
+"""The arguments that several subcommands share."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from ..data.reading import READ_OPTIONS
+from ..models.fit import Fit
+from ..models.ols import ols
+from ..models.options import COVARIANCES, Options
+
+
+def add_file(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "file", metavar="FILE", help="a CSV file, - for standard input, or example:NAME"
+    )
+    add = parser.add_argument_group("reading the file").add_argument
+    add("--sep", metavar="CHAR", help="the separator, if not a comma, semicolon or tab")
+    add("--decimal", metavar="CHAR", help="the decimal mark: . or ,")
+    add("--thousands", metavar="CHAR", help="the thousands separator")
+    add("--encoding", metavar="NAME", help="such as cp1252; UTF-8 by default")
+    add("--skip", metavar="N", type=int, help="lines to pass over above the header")
+    add("--dates", choices=("dmy", "mdy"), help="the order of day and month")
+    add(
+        "--missing",
+        metavar="MARK",
+        action="append",
+        help="a mark for missing, in place of the usual ones",
+    )
+
+
+def add_model(parser: ArgumentParser) -> None:
+    """FILE, FORMULA and the options of `ols`."""
+    add_file(parser)
+    parser.add_argument("formula", metavar="FORMULA", help='such as "log(wage) ~ educ + exper^2"')
+    add_estimator(parser)
+
+
+def add_estimator(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("the estimator").add_argument
+    add("--weights", metavar="COLUMN", help="inverse-variance weights")
+    add("--cov", metavar="KIND", help=f"robust standard errors: {', '.join(COVARIANCES)}")
+    add("--lags", metavar="N", type=int, help="the window of HAC")
+    add("--cluster", metavar="COLUMN", help="cluster the standard errors")
+    add("--absorb", metavar="COLUMN", action="append", help="fixed effects; repeat for two-way")
+    add("--entity", metavar="COLUMN", help="the unit of a panel")
+    add("--time", metavar="COLUMN", help="the period: integers or dates")
+    add("--labels", choices=("merge", "distinct"), help='whether "North" and "north" are one level')
+    add("--workers", metavar="N", type=int, help="processes to spread a large file over")
+
+
+def reading(args: Namespace) -> dict[str, Any]:
+    return {name: getattr(args, name) for name in READ_OPTIONS}
+
+
+def fit_of(args: Namespace, formula: str | None = None) -> Fit:
+    options = {name: getattr(args, name) for name in Options._fields}
+    return ols(formula or args.formula, args.file, **options, **reading(args))

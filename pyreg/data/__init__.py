@@ -1,0 +1,1 @@
+"""Tables, files and formulas: from what a user has to columns of exact numbers."""

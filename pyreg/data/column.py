@@ -1,0 +1,52 @@
+"""A column as the user gave it, able to say where each of its cells came from."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from ..errors import quote, shorten
+
+MISSING_MARKS = frozenset(
+    ["", ".", "NA", "N/A", "n/a", "#N/A", "#NA", "NaN", "nan", "NAN", "<NA>", "NULL", "null"]
+)
+
+
+class Style(NamedTuple):
+    """How the cells of a column are written."""
+
+    decimal: str = "."
+    thousands: str = ""
+    missing: frozenset[str] = MISSING_MARKS
+    dates: str = ""  # "dmy" or "mdy", where the dates themselves do not settle it
+    file: str = ""  # its name, for messages
+    is_single: bool = False  # floats that were held in single precision
+    is_category: bool = False  # declared categorical, even if its values are numbers
+
+
+PLAIN = Style()
+
+
+class Column(NamedTuple):
+    """`places` has each cell's line in its file or, without a file, its row counting from 1."""
+
+    name: str
+    cells: Sequence[Any]
+    places: Sequence[int]
+    style: Style = PLAIN
+
+    @staticmethod
+    def of(name: str, cells: Sequence[Any], style: Style = PLAIN) -> Column:
+        return Column(name, cells, range(1, len(cells) + 1), style)
+
+    def part(self, rows: slice) -> Column:
+        return self._replace(cells=self.cells[rows], places=self.places[rows])
+
+    def place(self, row: int) -> str:
+        if self.style.file:
+            return f"line {self.places[row]} of {shorten(self.style.file)}"
+        return f"row {self.places[row]}"
+
+    def cite(self, row: int) -> str:
+        """The start of a message about one cell."""
+        return f"Column {quote(self.name)} has {quote(self.cells[row])} in {self.place(row)}"

@@ -1,0 +1,99 @@
+"""The operations of a formula that must round: logs, roots, quotients and the like.
+
+Each rounds a value once, and records how far that and the input's own error can have moved it.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+
+from ..exact import logarithm, rounded
+from ..numeric.rounding import DOUBLE, Rounding
+from ..numeric.scaled import Scaled
+
+
+class Undefined(Exception):
+    """The operation has no value in this row."""
+
+    def __init__(self, row: int, reason: str) -> None:
+        self.row, self.reason = row, reason
+
+
+def apply(function: str, x: Scaled, name: str) -> Scaled:
+    """One of the functions of one argument. `name` identifies the result's rounding."""
+    if function == "abs":
+        return abs(x)
+    if function == "sqrt":
+        return power(x, Scaled.constant(Fraction(1, 2), len(x)), name)
+    if function in ("log", "log10"):
+        _require(x, lambda value: value > 0, "a logarithm needs a value above zero")
+        rounding = Rounding.of(name, DOUBLE, Fraction(_relative_error(x) + DOUBLE))
+        return Scaled.from_floats(_logs(x, function), rounding)
+    error = min(x.largest_error() + Fraction(DOUBLE) * x.largest(), Fraction(1))
+    values = _mapped(getattr(math, function), x.floats())
+    if function == "exp":
+        return Scaled.from_floats(values, Rounding.of(name, DOUBLE + float(error)))
+    return Scaled.from_floats(values, Rounding.of(name, DOUBLE, error))
+
+
+def quotient(top: Scaled, bottom: Scaled, name: str) -> Scaled:
+    _require(bottom, bool, "it divides by zero")
+    common = math.lcm(top.denominator, bottom.denominator)
+    values = _mapped(
+        lambda a, b: a / b or rounded(Fraction(a, b)), top.over(common), bottom.over(common)
+    )
+    relative = DOUBLE + top.rounding.relative + _relative_error(bottom)
+    absolute = top.rounding.absolute and top.rounding.absolute / _smallest(bottom)
+    return Scaled.from_floats(values, Rounding.of(name, relative, absolute))
+
+
+def power(base: Scaled, exponent: Scaled, name: str) -> Scaled:
+    """A power that is negative, fractional or itself a variable."""
+    exponents = exponent.floats()
+    values = _mapped(math.pow, base.floats(), exponents)
+    error = DOUBLE + max(map(abs, exponents), default=0) * (_relative_error(base) + DOUBLE / 8)
+    return Scaled.from_floats(values, Rounding.of(name, min(error, 1e-8)))
+
+
+def _logs(x: Scaled, function: str) -> list[float]:
+    log = getattr(math, function)
+    if x.bits() < 1000:
+        return list(map(log, x.floats()))
+    per_natural_log = log(math.e)
+    return [
+        log(float(value)) if 1e-300 < value < 1e300 else logarithm(value) * per_natural_log
+        for value in x.fractions()
+    ]
+
+
+def _mapped(function: Callable[..., float], *columns: Iterable[float]) -> list[float]:
+    values: list[float] = []
+    try:
+        values.extend(map(function, *columns))
+    except OverflowError:
+        raise Undefined(len(values), "the result is too large for a float") from None
+    except ValueError:
+        raise Undefined(
+            len(values), "the result is not a real number that a float can hold"
+        ) from None
+    return values
+
+
+def _require(x: Scaled, holds: Callable[[int], bool], reason: str) -> None:
+    if not all(map(holds, x.numerators)):
+        raise Undefined(list(map(holds, x.numerators)).index(False), reason)
+
+
+def _smallest(x: Scaled) -> Fraction:
+    return Fraction(min(map(abs, filter(None, x.numerators)), default=1), x.denominator)
+
+
+def _relative_error(x: Scaled) -> float:
+    """The error of a typical value. One value that nearly cancels does not blur the column."""
+    sizes = sorted(map(abs, filter(None, x.numerators))) if x.rounding.absolute else []
+    if not sizes:
+        return x.rounding.relative
+    typical = Fraction(sizes[len(sizes) // 2], x.denominator)
+    return x.rounding.relative + float(min(x.rounding.absolute / typical, Fraction(1)))

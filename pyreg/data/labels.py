@@ -1,0 +1,101 @@
+"""Read a column as the labels of categories, clusters or entities."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Mapping
+from decimal import Decimal
+from fractions import Fraction
+
+from ..errors import DataError, quote
+from ..guard_digits import working_digits
+from .cells import MOST_DIGITS, Cell, spelled, value_of
+from .column import PLAIN, Column, Style
+from .numbers import plain_cells
+
+_KEEPS_SPELLING = re.compile(r"[+-]?0\d.*|\d+[eE]\d+")  # identifiers such as 007 and 12E3
+_PUNCTUATION = re.compile(r"(?<!\d)[\s_.,'’]|[\s_.,'’](?!\d)|(?<=[^\W\d])-(?=\w)")
+
+
+def read_labels(column: Column, merge: bool = False) -> list[str | None]:
+    """Each cell's label, or None where it is missing. `merge` ignores case and punctuation."""
+    is_plain = set(map(type, column.cells)) <= {str, int}
+    cells = column.cells if is_plain else plain_cells(column)
+    labels = {cell: label_of(cell, column.style, merge) for cell in set(cells)}
+    return list(map(labels.__getitem__, cells))
+
+
+def label_of(cell: Cell, style: Style = PLAIN, merge: bool = False) -> str | None:
+    """One spelling for each level: 1 and 1.0 are the same, but 007 and 07 are not.
+
+    >>> [label_of(cell) for cell in (1, 1.0, "1.0", "007", " north ", "NA")]
+    ['1', '1', '1', '007', 'north', None]
+    """
+    if cell is None:
+        return None
+    if isinstance(cell, Fraction):
+        cell = cell.numerator if cell.denominator == 1 else str(cell)
+    if not isinstance(cell, str):
+        if isinstance(cell, int) and cell.bit_length() > 3 * MOST_DIGITS:
+            raise DataError(f"A label may have at most {MOST_DIGITS} digits.")
+        cell, style = repr(cell), PLAIN._replace(missing=style.missing)
+    text = composed(cell.strip())
+    if text in style.missing:
+        return None
+    if text.isdigit() or _KEEPS_SPELLING.fullmatch(text):
+        return text
+    try:
+        number = spelled(text, style)
+    except DataError:  # too long for a number, but a fine label
+        return text
+    if number is None:
+        return folded(text) if merge else text
+    with working_digits(MOST_DIGITS):
+        return f"{Decimal(number[0]).scaleb(number[1]).normalize():f}"
+
+
+def composed(text: str) -> str:
+    """The text with each accent joined to its letter, as most keyboards type it."""
+    if text.isascii():
+        return text
+    from unicodedata import normalize
+
+    return normalize("NFC", text)
+
+
+def level_order(label: str) -> tuple[bool, Fraction, str]:
+    """Numbers sort first, by value and then by spelling; words follow."""
+    try:
+        value = value_of(label, PLAIN)
+    except DataError:
+        value = None
+    return value is None, value or Fraction(0), label
+
+
+def folded(label: str) -> str:
+    """A label without what a typist varies: case, spaces and punctuation. A+ and A- stay apart."""
+    if label.isdigit():
+        return label
+    return _PUNCTUATION.sub("", label.casefold())
+
+
+def refuse_look_alikes(name: str, places: Mapping[str, str]) -> None:
+    """Refuse levels such as "North" and "north", which are more often a slip than two groups."""
+    seen: dict[str, str] = {}
+    for label in places:
+        other = seen.setdefault(folded(label), label)
+        if other != label:
+            raise DataError(
+                f"Column {quote(name)} has the labels {quote(other)} ({places[other]}) and "
+                f"{quote(label)} ({places[label]}), which differ only in case or punctuation. "
+                'Pass labels="merge" if they are one group, or labels="distinct" if they are two.'
+            )
+
+
+def are_codes(labels: Collection[str]) -> bool:
+    """Whether these look like codes (US, DE, APAC), among which NA is one more and not a gap."""
+    return (
+        all(label.isalpha() and label.isupper() and len(label) <= 5 for label in labels)
+        and any(len(label) == 2 for label in labels)
+        and not set(labels) <= {"YES", "NO"}
+    )

@@ -1,0 +1,48 @@
+"""Find the column that a user means."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..errors import DataError, listing, quote, suggestion
+from .labels import composed
+
+
+class UnknownColumn(DataError):
+    """No column has this name."""
+
+
+class Names:
+    """The names of a table's columns. Letter case is ignored where that is unambiguous."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self.names = names
+        self._alike: dict[str, list[int]] = {}
+        for position, name in enumerate(names):
+            self._alike.setdefault(tidy(name).casefold(), []).append(position)
+
+    def position(self, wanted: str) -> int:
+        if not isinstance(wanted, str):
+            raise DataError(f"A column is given by its name, not by a {type(wanted).__name__}.")
+        alike = self._alike.get(tidy(wanted).casefold(), [])
+        matches = [i for i in alike if tidy(self.names[i]) == tidy(wanted)] or alike
+        if not matches:
+            advice = suggestion(wanted, self.named())
+            raise UnknownColumn(f"There is no column {quote(wanted)}. {advice}")
+        if len(matches) > 1:
+            raise DataError(
+                f"The name {quote(wanted)} is repeated: it fits columns "
+                f"{listing(f'{i + 1} ({self.names[i]})' for i in matches)}. Rename all but one."
+            )
+        return matches[0]
+
+    def resolve(self, wanted: str) -> str:
+        return self.names[self.position(wanted)]
+
+    def named(self) -> list[str]:
+        """All but an unnamed index column, as R and pandas write one."""
+        return [name for name in self.names if name and not name.startswith("Unnamed: ")]
+
+
+def tidy(name: str) -> str:
+    return composed(name.strip())

@@ -1,0 +1,28 @@
+"""What a fit asks of its data, whether they lie in memory or in a file."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Protocol, TypeAlias
+
+from .column import Column
+from .names import Names
+
+Frame: TypeAlias = dict[str, Column]
+# A run of rows that is parsed only when called, so that another process can do the work.
+Piece: TypeAlias = Callable[[], Frame]
+
+
+class Source(Protocol):
+    names: Names
+
+    def select(self, names: Sequence[str]) -> Source:
+        """These columns alone, under these names, and safe from later changes by the caller."""
+
+    def pieces(self, whole: bool = False) -> Iterator[Piece]:
+        """The selected columns, a few thousand rows at a time or else all at once."""
+
+
+def whole_frame(source: Source) -> Frame:
+    [piece] = source.pieces(whole=True)
+    return piece()

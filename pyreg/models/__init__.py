@@ -1,0 +1,1 @@
+"""Fitted models: from a formula and data to estimates, tests and predictions."""

@@ -1,0 +1,48 @@
+"""Perfect collinearity, spelled out in the user's own names."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..data.coding import Regressor
+from ..data.design import Design
+from ..errors import CollinearityError, listing, shorten
+from ..exact import logarithm
+from ..numeric.pivots import Dependence
+from ..numeric.products import ONE
+from ..output.numbers import linear_sum
+
+MOST_PARTS_SHOWN = 12
+
+
+def collinearity_error(
+    dependence: Dependence, columns: Sequence[Regressor], design: Design
+) -> CollinearityError:
+    names = {column.key: shorten(column.name) for column in columns}
+    name = names[dependence.key]
+    parts = {key: factor for key, factor in dependence.combination.items() if key in names}
+    nearly = "" if dependence.is_exact else ", up to rounding"
+    effects = listing(design.absorb)
+    if design.absorb and not parts:
+        how = f"does not vary within {effects}"
+        if dependence.combination:
+            how = f"is a sum of effects of {effects}"
+        return CollinearityError(
+            f"{name} {how}{nearly}, so the absorbed effects leave nothing to estimate its "
+            f"coefficient from. Drop {name}, or do not absorb them."
+        )
+    shown = list(parts.items())[:MOST_PARTS_SHOWN]
+    total = "a combination of " + listing(names[key] for key in parts)
+    if all(abs(logarithm(abs(factor))) < 700 for _, factor in shown):
+        total = linear_sum(((float(c), "" if key == ONE else names[key]) for key, c in shown), 8)
+        total += " + ..." * (len(parts) > len(shown))
+    if set(parts) <= {ONE}:
+        return CollinearityError(
+            f"{name} does not vary: it is {total} in every row used{nearly}, so the data say "
+            f"nothing about its coefficient. Drop {name}."
+        )
+    total += f" + effects of {effects}" if effects else ""
+    return CollinearityError(
+        f"Perfect collinearity: {name} = {total} in every row{nearly}, so the data cannot tell "
+        f"their effects apart. Drop {name} or a term on the right."
+    )

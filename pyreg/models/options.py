@@ -1,0 +1,76 @@
+"""Check the options of a fit, and tie them and the formula to the columns of the data."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from ..data.constants import MOST_LAG
+from ..data.design import Design
+from ..data.formula import parse_formula
+from ..data.names import Names
+from ..data.reading import READ_OPTIONS
+from ..errors import PyregError, quote, require_choice
+
+COVARIANCES = ("HC0", "HC1", "HC2", "HC3", "HAC")
+MOST_WORKERS = 256
+
+
+class Options(NamedTuple):
+    weights: str | None = None
+    cov: str | None = None
+    lags: int | None = None
+    cluster: str | None = None
+    absorb: str | Sequence[str] | None = None
+    entity: str | None = None
+    time: str | None = None
+    labels: str | None = None
+    workers: int | None = None
+
+    def checked(self) -> Options:
+        """The same options in one spelling, unless they make no sense together."""
+        cov = self.cov.upper() if isinstance(self.cov, str) else self.cov
+        if cov == "CLUSTER":
+            raise PyregError('For clustered errors, leave out cov= and pass cluster="column".')
+        if cov is not None:
+            require_choice("cov", cov, COVARIANCES)
+        if cov and self.cluster:
+            raise PyregError(f'cov="{cov}" and cluster= each choose the covariance. Pass only one.')
+        if self.lags is not None and cov != "HAC":
+            raise PyregError(
+                'lags= is the window of the Newey-West covariance, so it needs cov="HAC". '
+                "For a lagged regressor, write lag(x) in the formula."
+            )
+        require_whole("lags", self.lags, 0, MOST_LAG)
+        require_whole("workers", self.workers, 1, MOST_WORKERS)
+        if self.labels is not None:
+            require_choice("labels", self.labels, ("merge", "distinct"))
+        return self._replace(cov=cov)
+
+    def design(self, formula: str, names: Names) -> Design:
+        given: Sequence[Any] = (
+            self.absorb if isinstance(self.absorb, list | tuple) else [self.absorb]
+        )
+        absorb = tuple(dict.fromkeys(names.resolve(name) for name in given if name is not None))
+        weights, cluster, entity, time = roles = [
+            None if name is None else names.resolve(name)
+            for name in (self.weights, self.cluster, self.entity, self.time)
+        ]
+        if entity and entity == time:
+            raise PyregError(f"{quote(entity)} cannot be both the entity and the time.")
+        parsed = parse_formula(formula, names, reserved=[*absorb, *filter(None, roles)])
+        return Design(parsed, weights, cluster, absorb, entity, time, self.labels)
+
+
+def require_known(options: Mapping[str, Any], known: Iterable[str] = Options._fields) -> None:
+    """Whatever is left after a function's own options must be about reading the data."""
+    for name in options:
+        require_choice("option", name, [*known, *READ_OPTIONS])
+
+
+def require_whole(option: str, value: object, least: int, most: int) -> None:
+    is_whole = hasattr(value, "__index__") and not isinstance(value, bool)
+    if value is not None and not (is_whole and value in range(least, most + 1)):
+        raise PyregError(
+            f"{option}= must be a whole number from {least} to {most:,}, not {quote(value)}."
+        )

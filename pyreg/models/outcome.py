@@ -1,0 +1,69 @@
+"""A hypothesis test, printed in the four steps of a course."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from ..errors import require_alpha
+from ..inference import Outcome
+from ..output.document import Block, Heading, Paragraph, Printable, Table
+from ..output.numbers import number, p_value, percent
+
+
+class Test(Printable):
+    """`df` is a number for t and χ², a pair for F, and None where the distribution has none."""
+
+    __test__ = False  # not a pytest class
+
+    def __init__(
+        self,
+        title: str,
+        null: str,
+        alternative: str,
+        outcome: Outcome,
+        alpha: float = 0.05,
+        working: str = "",
+        notes: Sequence[str] = (),
+    ) -> None:
+        require_alpha(alpha)
+        self.title, self.null, self.alternative = title, null, alternative
+        self.outcome, self.alpha, self.working, self.notes = outcome, alpha, working, notes
+        self.statistic, self.p = outcome.statistic, outcome.p
+        df = outcome.distribution.df
+        self.df = df[0] if len(df) == 1 else df or None
+
+    @property
+    def critical_value(self) -> float:
+        return self.outcome.critical_value(self.alpha)
+
+    @property
+    def rejects(self) -> bool:
+        return self.outcome.rejects(self.alpha)
+
+    def to_dict(self) -> dict[str, Any]:
+        names = ("title", "null", "alternative", "statistic", "df", "p", "alpha")
+        return {name: getattr(self, name) for name in (*names, "critical_value", "rejects")}
+
+    def blocks(self) -> list[Block]:
+        distribution, side = self.outcome.distribution, self.outcome.alternative
+        symbol, level = distribution.symbol, percent(self.alpha)
+        law = f"{symbol}({', '.join(map(str, distribution.df))})" if distribution.df else symbol
+        region = {"two-sided": f"|{symbol}| >", "greater": f"{symbol} >", "less": f"{symbol} <"}[
+            side
+        ]
+        decision = "Reject H0" if self.rejects else "Do not reject H0"
+        steps = [
+            ["1. Hypotheses", f"H0: {self.null}"],
+            ["", f"H1: {self.alternative}"],
+            [
+                "2. Statistic",
+                " = ".join(filter(None, [symbol, self.working, number(self.statistic)])),
+            ],
+            [
+                "3. Critical value",
+                f"At the {level} level of {law}, reject if {region} {number(self.critical_value)}",
+            ],
+            ["4. Decision", f"{decision} at the {level} level (p-value {p_value(self.p)})"],
+        ]
+        return [Heading(self.title), Table((), steps, "ll"), *map(Paragraph, self.notes)]

@@ -1,0 +1,130 @@
+"""Fitted values and intervals for new rows."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from fractions import Fraction
+from typing import Any, TypeVar
+
+from ..data.design import EFFECT, Batch, Design, build_batch, columns_in
+from ..data.reading import open_data
+from ..data.source import Frame, whole_frame
+from ..errors import DataError, PyregError, quote, require_choice, shorten, suggestion
+from ..inference import confidence_interval, critical_t
+from .covariance import Covariance
+from .sample import Sample
+from .solution import Solution
+
+Value = TypeVar("Value")
+
+
+class Prediction:
+    """A fit applied to new rows. A row that lacks an input gets nan."""
+
+    def __init__(self, solution: Solution, covariance: Covariance, new: Any) -> None:
+        self._solution, self._covariance = solution, covariance
+        self._source = open_data(as_rows(new))
+        self.sample = self._read(with_weights=False)
+
+    def values(self) -> list[float]:
+        return spread(self.sample, self.sample.fitted.floats(), math.nan)
+
+    def intervals(self, kind: str, level: float) -> list[tuple[float, float]]:
+        require_choice("kind", kind, ("mean", "prediction"))
+        covariance, design, sample = self._covariance, self._solution.design, self.sample
+        c = critical_t(covariance.df, level)
+        if not covariance.is_classical and (kind == "prediction" or design.absorb):
+            unknown = "one new error" if kind == "prediction" else "an absorbed effect"
+            raise PyregError(
+                f"This interval needs the variance of {unknown}, which errors that are "
+                f"{covariance.description} leave unknown. Fit again with the classical covariance."
+            )
+        if kind == "prediction" and design.weights:
+            sample = self._read(with_weights=True)
+        if covariance.is_classical:
+            error_variance = self._solution.variation.error_variance
+            shares = sample.mean_variances.fractions()
+            if kind == "prediction":
+                weights = (
+                    sample.weights.fractions() if sample.weights else [Fraction(1)] * len(sample)
+                )
+                shares = [share + 1 / weight for share, weight in zip(shares, weights)]
+            variances = [error_variance * share for share in shares]
+        else:
+            rows = zip(*(column.fractions() for column in sample.X.values()))
+            variances = list(map(covariance.variance, rows))
+        ends = (confidence_interval(y, v, c) for y, v in zip(sample.fitted.fractions(), variances))
+        return spread(sample, ends, (math.nan, math.nan))
+
+    def _read(self, with_weights: bool) -> Sample:
+        design = self._solution.design
+        nodes = [part for factor in design.formula.factors for part in factor.walk()]
+        ops = {part.op for part in nodes}
+        if "trend" in ops and not design.time:
+            raise PyregError(
+                "To place new rows on a trend(), fit with time= naming the time column."
+            )
+        design = design._replace(cluster=None, weights=design.weights if with_weights else None)
+        if not ops & {"lag", "diff", "trend"}:
+            design = design._replace(entity=None, time=None)
+        elif not ops & {"lag", "diff"} and design.entity not in self._source.names.names:
+            design = design._replace(entity=None)
+        if design.weights and design.weights not in self._source.names.names:
+            raise DataError(
+                f"In a weighted fit a new row's error variance depends on its weight, so a "
+                f"prediction interval needs the column {quote(design.weights)} in the new data."
+            )
+        batch = build_batch(design, self._frame(design, columns_in(nodes)), with_response=False)
+        if batch.rows.count and not batch.rows.kept:
+            reason = next(iter(batch.rows.reasons.values()))
+            raise DataError(f"No row of the new data can be predicted: {reason}.")
+        self._require_known_levels(batch)
+        return Sample(self._solution, batch)
+
+    def _frame(self, design: Design, names: list[str]) -> Frame:
+        names += filter(None, [design.weights, *design.groupings, design.time])
+        # A model with no regressor still has one prediction for each row.
+        return whole_frame(
+            self._source.select(list(dict.fromkeys(names)) or self._source.names.names[:1])
+        )
+
+    def _require_known_levels(self, batch: Batch) -> None:
+        solution = self._solution
+        design, tally = solution.design, solution.tally
+        checks: list[tuple[str, Sequence[str], Collection[str]]] = [
+            (factor.typed, batch.categories[factor.key], tally.levels[factor.key])
+            for factor in design.formula.factors
+            if factor.key in batch.categories
+        ]
+        if tally.groups:
+            first, *others = design.absorb
+            checks.append((first, batch.groups[first], tally.groups.index))
+            checks += [(name, batch.groups[name], tally.levels[EFFECT + name]) for name in others]
+            if len(solution.hidden) < sum(len(tally.levels[EFFECT + name]) - 1 for name in others):
+                raise PyregError(
+                    "The absorbed factors are nested or fall into unconnected sets, so the data "
+                    "do not determine a new row's effects. Use fit.fitted, or absorb fewer."
+                )
+        for name, labels, known in checks:
+            for row, label in enumerate(labels):
+                if label not in known:
+                    place = Sample(solution, batch).place(row)
+                    raise DataError(
+                        f"{shorten(name)} is {quote(label)} in {place} of the new data, a level "
+                        f"that the fit has not seen. {suggestion(label, sorted(known)[:500])}"
+                    )
+
+
+def as_rows(new: Any) -> Any:
+    """A mapping of single values, such as {"educ": 16}, is one row."""
+    is_one_row = isinstance(new, Mapping) and all(
+        isinstance(value, str) or not isinstance(value, Iterable) for value in new.values()
+    )
+    return [new] if is_one_row else new
+
+
+def spread(sample: Sample, values: Iterable[Value], gap: Value) -> list[Value]:
+    """The values of the rows kept, set among gaps for the rows left out."""
+    found = dict(zip(sample.batch.rows.kept, values))
+    return [found.get(row, gap) for row in range(sample.batch.rows.count)]

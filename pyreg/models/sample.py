@@ -1,0 +1,160 @@
+"""A second look at the rows, now that b is known: fitted values, residuals and leverage."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property
+from itertools import compress
+
+from ..data.design import RESPONSE, Batch, build_batch
+from ..data.source import Piece, Source
+from ..data.timeline import Stamp, earlier_rows, stamps_in_row_order
+from ..errors import PyregError
+from ..numeric.products import ONE, Key
+from ..numeric.scaled import Scaled, binary_exponent, combination
+from .solution import Solution
+
+
+class Sample:
+    """A run of the rows used. Each column is exact, and is computed when first asked for."""
+
+    def __init__(self, solution: Solution, batch: Batch) -> None:
+        self.solution, self.batch = solution, batch
+        self.weights = batch.weights
+
+    @staticmethod
+    def of(solution: Solution, piece: Piece) -> Sample:
+        return Sample(solution, build_batch(solution.design, piece()))
+
+    def __len__(self) -> int:
+        return len(self.batch.rows.kept)
+
+    @property
+    def y(self) -> Scaled:
+        return self.batch.columns[RESPONSE]
+
+    @cached_property
+    def X(self) -> dict[str, Scaled]:
+        """The column of each coefficient."""
+        return {column.name: self.batch.column(column.key) for column in self.solution.regressors}
+
+    @cached_property
+    def solved_columns(self) -> dict[Key, Scaled]:
+        """The columns of the normal equations: with absorbed effects, less their group means."""
+        return {key: self.within(key) for key in self.solution.regression.keys}
+
+    @cached_property
+    def fitted(self) -> Scaled:
+        return self._without_dust(self.combined(self.solution.regression.b))
+
+    @cached_property
+    def residuals(self) -> Scaled:
+        if self.solution.is_exact:
+            return Scaled.constant(0, len(self))
+        return self._without_dust(self.y.as_exact() - self.combined(self.solution.regression.b))
+
+    def combined(self, b: Sequence[Fraction], exactly: bool = False) -> Scaled:
+        """Xb, plus each group's effect: the mean of y − Xb in that group."""
+        keys, groups = self.solution.regression.keys, self.solution.tally.groups
+        total = combination([self.batch.column(key) for key in keys], b)
+        if not groups:
+            return total
+        sums = [groups.columns[key] for key in (RESPONSE, *keys)]
+        totals = combination(
+            [column.take(self._groups[0]) for column in sums], [1, *(-v for v in b)]
+        )
+        return total + self._per_row_mean(totals, exactly)
+
+    def within(self, key: Key) -> Scaled:
+        column, groups = self.batch.column(key), self.solution.tally.groups
+        if not groups:
+            return column
+        means = self._per_row_mean(groups.columns[key].take(self._groups[0]))
+        deviations = column.as_exact() - means
+        if groups.reciprocal_weights()[0].denominator.bit_length() < 200:
+            return deviations
+        # Keep the integers short, though still longer than the solver's.
+        spread = self.solution.products[key, key] / self.solution.products.raw[ONE, ONE]
+        return deviations.to_nearest(
+            binary_exponent(spread) // 2 - 4 * self.solution.regression.digits
+        )
+
+    @cached_property
+    def mean_variances(self) -> Scaled:
+        """Var(ŷ)/σ² in each row: x'(X'WX)⁻¹x, plus 1 / the weight of its absorbed group."""
+        columns, inverse = list(self.solved_columns.values()), self.solution.regression.inverse
+        total = Scaled.constant(0, len(self))
+        for j, column in enumerate(columns):
+            rows = list(compress(range(len(self)), column.numerators))  # few, for a dummy
+            parts = columns[: j + 1]
+            parts = parts if len(rows) == len(self) else [part.take(rows) for part in parts]
+            factors = [Fraction(inverse[j, i]) * (1 if i == j else 2) for i in range(j + 1)]
+            term = combination(parts, factors) * parts[j].as_exact()
+            spread = [0] * len(self)
+            for row, value in zip(rows, term.numerators):
+                spread[row] = value
+            total += Scaled(spread, term.denominator)
+        if self.solution.tally.groups:
+            total += self._per_row_mean(Scaled.constant(1, len(self._groups[0])))
+        return total
+
+    @cached_property
+    def leverages(self) -> Scaled:
+        """h, the weight that each row's own y has in its fitted value."""
+        h = self.mean_variances * self.weights if self.weights else self.mean_variances
+        return h.as_exact().to_nearest(-100)
+
+    @cached_property
+    def stamps(self) -> list[Stamp]:
+        """Each row's entity and period. Without `time`, the rows used count as consecutive."""
+        design, rows = self.solution.design, self.batch.rows
+        if design.time:
+            return [stamp for row in rows.kept if (stamp := rows.stamps[row])]
+        entities = self.batch.groups[design.entity] if design.entity else [""] * len(self)
+        return [stamp for stamp in stamps_in_row_order(entities) if stamp]
+
+    def earlier(self, lag: int = 1) -> list[int | None]:
+        """For each row, the one `lag` periods before it in the same entity, or None."""
+        return earlier_rows(self.stamps, lag)
+
+    def place(self, row: int) -> str:
+        """Where a row stands in the user's data, for a message."""
+        rows = self.batch.rows
+        return next(iter(rows.frame.values())).place(rows.kept[row])
+
+    @cached_property
+    def _groups(self) -> tuple[list[int], list[int]]:
+        """The absorbed groups that this run holds, and each row's place in that list."""
+        solution = self.solution
+        assert solution.tally.groups
+        present: dict[str, int] = {}
+        labels = self.batch.groups[solution.design.absorb[0]]
+        places = [present.setdefault(label, len(present)) for label in labels]
+        return [solution.tally.groups.index[label] for label in present], places
+
+    def _per_row_mean(self, totals: Scaled, exactly: bool = False) -> Scaled:
+        """For each row, its group's total over its group's weight."""
+        groups = self.solution.tally.groups
+        assert groups
+        means = totals * groups.reciprocal_weights(exactly)[0].take(self._groups[0])
+        return means.take(self._groups[1])
+
+    def _without_dust(self, column: Scaled) -> Scaled:
+        """Rounded to what is known of Xb, so that a true zero is zero."""
+        solution = self.solution
+        raw = solution.products.raw
+        if not solution.regression.resolution:
+            return column
+        per_row = solution.regression.resolution**2 * raw.n / raw[ONE, ONE]
+        return column.to_nearest(binary_exponent(per_row) // 2 + 2)
+
+
+def samples(solution: Solution, source: Source | None, whole: bool = False) -> Iterator[Sample]:
+    if source is None:
+        raise PyregError(
+            "This needs the rows, and an Accumulator keeps only their sums. "
+            "Fit with pyreg.ols, or pass the rows to fit.predict."
+        )
+    for piece in source.pieces(whole or solution.design.uses_order):
+        yield Sample.of(solution, piece)

@@ -1,0 +1,188 @@
+"""A column of exact numbers, held as integers over one common denominator.
+
+A Fraction for each cell would reduce itself after every operation. Integers do not, and Python
+maps over them some thirty times faster.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from itertools import chain, repeat
+from operator import add, mul, neg, rshift, truediv
+
+from ..errors import DataError
+from ..exact import rounded
+from .rounding import EXACT, Rounding
+
+MOST_BITS = 40_000
+
+
+class Scaled:
+    """Values `numerators[i] / denominator`, with exact + − × and a bound on inherited rounding.
+
+    >>> x = Scaled.from_floats([0.5, 1.25])
+    >>> (x * x - x).floats()
+    [-0.25, 0.3125]
+    """
+
+    __slots__ = ("denominator", "numerators", "rounding")
+
+    def __init__(self, numerators: list[int], denominator: int = 1, rounding: Rounding = EXACT):
+        self.numerators = numerators
+        self.denominator = denominator
+        self.rounding = rounding
+
+    @staticmethod
+    def constant(value: Fraction | int, length: int) -> Scaled:
+        return Scaled([value.numerator] * length, value.denominator)
+
+    @staticmethod
+    def from_fractions(values: Sequence[Fraction | int]) -> Scaled:
+        denominator = 1
+        for other in {value.denominator for value in values}:
+            denominator = math.lcm(denominator, other)
+            require_size(denominator.bit_length())
+        return Scaled([v.numerator * (denominator // v.denominator) for v in values], denominator)
+
+    @staticmethod
+    def from_floats(values: Sequence[float], rounding: Rounding = EXACT) -> Scaled:
+        """The binary values of finite floats: one power of two makes them all whole."""
+        if all(map(float.is_integer, values)):
+            return Scaled(list(map(math.floor, values)), 1, rounding)
+        smallest = min(map(abs, values)) or min(map(abs, filter(None, values)))
+        shift = 53 - math.frexp(smallest)[1]
+        try:
+            whole = list(map(math.floor, map(mul, values, repeat(2.0**shift))))
+        except OverflowError:  # the values span more than a float's range
+            whole = [
+                (top << shift) // bottom for top, bottom in map(float.as_integer_ratio, values)
+            ]
+        return Scaled(whole, 1 << shift, rounding)
+
+    @staticmethod
+    def joined(parts: Sequence[Scaled]) -> Scaled:
+        """The parts, one after another."""
+        denominator = math.lcm(*(part.denominator for part in parts))
+        rounding = EXACT
+        for part in parts:
+            rounding = rounding.widest(part.rounding)
+        whole = chain.from_iterable(part.over(denominator) for part in parts)
+        return Scaled(list(whole), denominator, rounding)
+
+    def over(self, denominator: int) -> list[int]:
+        """The numerators over a multiple of the present denominator."""
+        return _times(self.numerators, denominator // self.denominator)
+
+    def as_exact(self) -> Scaled:
+        """The same values without their error bound, which takes time to carry along."""
+        return Scaled(self.numerators, self.denominator)
+
+    def take(self, rows: Iterable[int]) -> Scaled:
+        return Scaled(list(map(self.numerators.__getitem__, rows)), self.denominator, self.rounding)
+
+    def to_nearest(self, exponent: int) -> Scaled:
+        """Each value moved to the nearest multiple of 2 to this power."""
+        up, down = 1 << max(0, -exponent), 1 << max(0, exponent)
+        step = self.denominator * down
+        halves = map(add, _times(self.numerators, 2 * up), repeat(step))
+        if step & (step - 1):
+            steps = [half // (2 * step) for half in halves]
+        else:
+            steps = list(map(rshift, halves, repeat(step.bit_length())))
+        return Scaled(_times(steps, down), up, self.rounding)
+
+    def floats(self) -> list[float]:
+        try:
+            return list(map(truediv, self.numerators, repeat(self.denominator)))
+        except OverflowError:
+            return list(map(rounded, self.fractions()))  # raises, and says why
+
+    def fractions(self) -> list[Fraction]:
+        return [Fraction(value, self.denominator) for value in self.numerators]
+
+    def total(self) -> Fraction:
+        return Fraction(sum(self.numerators), self.denominator)
+
+    def largest(self) -> Fraction:
+        """The greatest size of any value."""
+        return Fraction(max(map(abs, self.numerators), default=0), self.denominator)
+
+    def bits(self) -> int:
+        return max(max(map(abs, self.numerators), default=0), self.denominator).bit_length()
+
+    def largest_error(self) -> Fraction | int:
+        relative = self.rounding.relative
+        return self.rounding.absolute + (Fraction(relative) * self.largest() if relative else 0)
+
+    def __len__(self) -> int:
+        return len(self.numerators)
+
+    def __getitem__(self, row: int) -> Fraction:
+        return Fraction(self.numerators[row], self.denominator)
+
+    def __neg__(self) -> Scaled:
+        return Scaled(list(map(neg, self.numerators)), self.denominator, self.rounding)
+
+    def __abs__(self) -> Scaled:
+        return Scaled(list(map(abs, self.numerators)), self.denominator, self.rounding)
+
+    def __add__(self, other: Scaled) -> Scaled:
+        denominator = math.lcm(self.denominator, other.denominator)
+        values = list(map(add, self.over(denominator), other.over(denominator)))
+        return Scaled(
+            values, denominator, Rounding({}, self.largest_error() + other.largest_error())
+        )
+
+    def __sub__(self, other: Scaled) -> Scaled:
+        return self + -other
+
+    def __mul__(self, other: Scaled | Fraction | int) -> Scaled:
+        mine = self.rounding
+        if not isinstance(other, Scaled):
+            values = _times(self.numerators, other.numerator)
+            rounding = Rounding(
+                mine.sources, mine.absolute and mine.absolute * abs(Fraction(other))
+            )
+            return Scaled(values, self.denominator * other.denominator, rounding)
+        theirs = other.rounding
+        absolute = (mine.absolute and mine.absolute * other.largest()) + (
+            theirs.absolute and theirs.absolute * self.largest()
+        )
+        values = list(map(mul, self.numerators, other.numerators))
+        return Scaled(values, self.denominator * other.denominator, mine.times(theirs, absolute))
+
+    def __pow__(self, power: int) -> Scaled:
+        """A whole power of 0 or more, by repeated squaring."""
+        if power < 2:
+            return self if power else Scaled.constant(1, len(self))
+        half = self ** (power // 2)
+        return half * half * self if power % 2 else half * half
+
+
+def combination(columns: Sequence[Scaled], factors: Sequence[Fraction | int]) -> Scaled:
+    """Σ factor × column, exactly: the product Xb. There must be at least one column."""
+    scales = Scaled.from_fractions([Fraction(f, c.denominator) for c, f in zip(columns, factors)])
+    total = [0] * len(columns[0])
+    for column, scale in zip(columns, scales.numerators):
+        if scale:
+            total = list(map(add, total, map(mul, column.numerators, repeat(scale))))
+    return Scaled(total, scales.denominator)
+
+
+def binary_exponent(value: Fraction) -> int:
+    """log₂ of a positive value, to within 1."""
+    return value.numerator.bit_length() - value.denominator.bit_length()
+
+
+def require_size(bits: int) -> None:
+    if bits > MOST_BITS:
+        raise DataError(
+            f"Exact values would need more than {MOST_BITS * 3 // 10:,} digits. "
+            "Use smaller powers, or round the data."
+        )
+
+
+def _times(values: list[int], factor: int) -> list[int]:
+    return values if factor == 1 else list(map(mul, values, repeat(factor)))

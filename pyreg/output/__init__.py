@@ -1,0 +1,1 @@
+"""One small document model, and its renderers. Nothing here knows about regression."""

@@ -1,0 +1,48 @@
+"""A chart, described in the units of its data."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
+
+
+class Points(NamedTuple):
+    x: Sequence[float]
+    y: Sequence[float]
+    label: str = ""  # layers with a label are listed in the legend
+
+
+class Curve(NamedTuple):
+    x: Sequence[float]
+    y: Sequence[float]
+    label: str = ""
+    style: str = "main"  # or "accent", "guide" (dashed) or "faint" (one of many)
+
+
+class Band(NamedTuple):
+    """The area between two curves."""
+
+    x: Sequence[float]
+    low: Sequence[float]
+    high: Sequence[float]
+    label: str = ""
+    style: str = "main"  # or "accent" or "faint"
+
+
+class Bars(NamedTuple):
+    """A histogram: one more edge than heights."""
+
+    edges: Sequence[float]
+    heights: Sequence[float]
+    label: str = ""
+
+
+Layer: TypeAlias = Points | Curve | Band | Bars
+
+
+class Figure(NamedTuple):
+    title: str
+    x_label: str
+    y_label: str
+    layers: Sequence[Layer]  # drawn in order
+    caption: str = ""  # how to read it

@@ -1,0 +1,32 @@
+"""Make a virtual environment for this Python, install the test tools in it, and run the tests.
+
+python3 run_tests.py [--extras lint,frames,dask] [pytest arguments]
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0], allow_abbrev=False)
+    parser.add_argument("--extras", default="", help="optional extras to install as well")
+    args, pytest_arguments = parser.parse_known_args()
+    home = ROOT / ".venv-{}.{}".format(*sys.version_info)
+    python = home / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    if not python.exists():
+        venv.create(home, with_pip=True, symlinks=os.name != "nt")
+    extras = ",".join(filter(None, ["test", args.extras]))
+    install = [python, "-m", "pip", "install", "-q", "--disable-pip-version-check", "-e"]
+    return subprocess.call([*install, f".[{extras}]"], cwd=ROOT) or subprocess.call(
+        [python, "-m", "pytest", *pytest_arguments], cwd=ROOT
+    )
+
+
+if __name__ == "__main__":
+    sys.exit(main())
