@@ -1,0 +1,1 @@
+"""Checks of the assumptions behind a fit, in numbers and in pictures."""

@@ -1,0 +1,1 @@
+"""Where the numbers of a fit come from, and what they mean."""
