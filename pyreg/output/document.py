@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 if TYPE_CHECKING:
@@ -34,11 +35,31 @@ class Table(NamedTuple):
 
     @property
     def alignment(self) -> str:
-        width = len(self.header or self.rows[0])
-        return self.align or "l" + "r" * (width - 1)
+        width = max(map(len, [self.header, *self.rows]))
+        return (self.align or "l").ljust(width, "r")[:width]
 
 
 Block: TypeAlias = "Heading | Paragraph | Lines | Table | Figure"
+
+
+def prepared(blocks: Iterable[Block], clean: Callable[[str], str]) -> Iterator[Block]:
+    """The blocks that hold anything, with each string cleaned and each table's rows filled out."""
+    for block in blocks:
+        if isinstance(block, Heading | Paragraph):
+            if block.text:
+                yield block._replace(text=clean(block.text))
+        elif isinstance(block, Lines):
+            if block.lines:
+                yield Lines(list(map(clean, block.lines)))
+        elif isinstance(block, Table):
+            if align := block.alignment:
+                header, *rows = (
+                    [*map(clean, row), *[""] * (len(align) - len(row))]
+                    for row in (block.header, *block.rows)
+                )
+                yield Table(header if block.header else (), rows, align, block.rules)
+        else:
+            yield block._replace(title=clean(block.title), caption=clean(block.caption))
 
 
 class Printable:
@@ -51,10 +72,34 @@ class Printable:
         """The result's numbers under their attribute names, in types that JSON can hold."""
         raise NotImplementedError
 
-    def __str__(self) -> str:
+    def to_text(self, encoding: str | None = None) -> str:
+        """Plain text. Given an encoding, the symbols that it lacks are spelt in ASCII."""
         from .text import render
 
+        return render(self.blocks(), encoding)
+
+    def to_markdown(self) -> str:
+        from .markdown import render
+
         return render(self.blocks())
+
+    def to_latex(self) -> str:
+        """To be put inside a document. It needs no package."""
+        from .latex import render
+
+        return render(self.blocks())
+
+    def to_html(self) -> str:
+        """To be put inside a page. It brings its own style."""
+        from .html import render
+
+        return render(self.blocks())
+
+    def _repr_html_(self) -> str:
+        return Printable.to_html(self)  # a notebook wants a fragment, even of a whole report
+
+    def __str__(self) -> str:
+        return self.to_text(getattr(sys.stdout, "encoding", None))  # so that print cannot fail
 
     def __repr__(self) -> str:
         return str(self)

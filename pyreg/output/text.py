@@ -2,32 +2,55 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
 
-from .document import Block, Heading, Lines, Paragraph, Table
+from .characters import for_encoding as for_encoding
+from .characters import visible
+from .document import Block, Heading, Lines, Paragraph, Table, prepared
+from .layout import GAP, decimal_padding, hanging, natural_widths, padded, panels, span, wrap
 
 WIDTH = 80
 
 
-def render(blocks: Iterable[Block]) -> str:
-    return "\n\n".join("\n".join(_lines(block)) for block in blocks)
+def render(blocks: Iterable[Block], encoding: str | None = None) -> str:
+    """Symbols that the encoding lacks are spelt out first, so that tables still line up."""
+    ready = prepared(blocks, lambda text: for_encoding(visible(text), encoding))
+    return for_encoding("\n\n".join("\n".join(_lines(block)) for block in ready), encoding)
 
 
 def _lines(block: Block) -> list[str]:
-    import textwrap
-
     if isinstance(block, Heading | Paragraph):
-        return textwrap.wrap(block.text, WIDTH)
+        return wrap(block.text, WIDTH)
     if isinstance(block, Lines):
-        return list(block.lines)
+        return [part for line in block.lines for part in hanging(line, WIDTH)]
     if isinstance(block, Table):
-        rows = [block.header, *block.rows] if block.header else block.rows
-        widths = [max(map(len, column)) for column in zip(*rows)]
-        return [
-            "  ".join(
-                cell.ljust(width) if side == "l" else cell.rjust(width)
-                for cell, width, side in zip(row, widths, block.alignment)
-            ).rstrip()
-            for row in rows
-        ]
-    return [block.title]
+        parts = panels(_with_points_in_line(block), WIDTH)
+        return [line for table, widths in parts for line in ("", *_table(table, widths))][1:]
+    return wrap(f"[{block.title}: a plot, shown in HTML]", WIDTH)
+
+
+def _with_points_in_line(table: Table) -> Table:
+    """Unless the spaces that it takes would make the table too wide."""
+    rows = [
+        [cell + " " * spaces for cell, spaces in zip(row, padding)]
+        for row, padding in zip(table.rows, decimal_padding(table))
+    ]
+    spaced = table._replace(rows=rows)
+    return spaced if span(natural_widths(spaced)) <= WIDTH else table
+
+
+def _table(table: Table, widths: list[int]) -> Iterator[str]:
+    rule, alignment = "─" * span(widths), table.alignment
+    if table.header:
+        yield from _row(table.header, widths, alignment)
+        yield rule
+    for place, row in enumerate(table.rows):
+        if place and place in table.rules:
+            yield rule
+        yield from _row(row, widths, alignment)
+
+
+def _row(cells: Sequence[str], widths: list[int], alignment: str) -> Iterator[str]:
+    for line in zip_longest(*map(wrap, cells, widths), fillvalue=""):
+        yield (" " * GAP).join(map(padded, line, widths, alignment)).rstrip(" ")

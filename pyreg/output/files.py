@@ -1,0 +1,43 @@
+"""Saving text without ever leaving half a file."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from pathlib import Path
+
+from ..errors import PyregError, quote
+
+
+def write_whole(path: str | os.PathLike[str], text: str) -> None:
+    """Write UTF-8 beside the target and then take its place, so a failure leaves it as it was."""
+    if not isinstance(path, str | os.PathLike):
+        raise PyregError(f"The place to save must be a path, not {quote(path)}.")
+    try:
+        data = text.encode("utf-8", "backslashreplace")
+        is_stream = os.path.abspath(path).startswith(("/dev/std", "/dev/fd/"))
+        if is_stream or (os.path.exists(path) and not os.path.isfile(path)):
+            with open(path, "ab") as stream:  # a device or a pipe cannot be replaced
+                stream.write(data)
+        elif not os.path.basename(path):
+            raise ValueError("it names no file")
+        else:
+            _replace(Path(os.path.realpath(path)), data)
+    except BrokenPipeError:
+        raise
+    except (OSError, ValueError) as problem:
+        reason = getattr(problem, "strerror", None) or problem
+        raise PyregError(f"Cannot write {quote(path)}: {reason}. Choose another path.") from None
+
+
+def _replace(target: Path, data: bytes) -> None:
+    draft = target.with_name(f".pyreg-{os.urandom(6).hex()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            if os.path.lexists(target):
+                target.open("ab").close()  # a read-only file refuses here, as it would any writer
+                shutil.copymode(target, draft)
+            file.write(data)
+        os.replace(draft, target)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,93 @@
+"""Fitting lines and tables into a width, counted in characters. Text and LaTeX both need it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from .characters import display_width
+from .document import Table
+
+GAP = 2
+_NARROWEST_TEXT = 18
+_NUMBER = re.compile(r"([(\[<]?[-−+]?\d[\d,]*)((?:\.\d+)?(?:e[-+]?\d+)?[%)\]*]*)")
+
+
+def wrap(text: str, width: int, indent: str = "") -> list[str]:
+    """Break at spaces or, in a word too long for a line, anywhere. Inner spacing is kept.
+
+    >>> wrap("b = 1 + 2 + 3", 9, indent="  ")
+    ['b = 1 + 2', '  + 3']
+    """
+    if display_width(text) <= width:
+        return [text]
+    lines, line = [], ""
+    for word in re.findall(" *[^ ]+", text):
+        fits_alone = display_width(indent + word.lstrip(" ")) <= width
+        # A long name breaks best after the signs that join its parts.
+        for part in [word] if fits_alone else re.findall(r"[^:_/\[]+[:_/\[]?|.", word):
+            for piece in [part] if display_width(indent + part.lstrip(" ")) <= width else part:
+                if display_width(line + piece) > width:
+                    lines += [line.rstrip(" ")] if line.strip(" ") else []
+                    line, piece = indent, piece.lstrip(" ")
+                line += piece
+    return [*lines, line]
+
+
+def hanging(line: str, width: int) -> list[str]:
+    """A line of working, with what overflows set in beneath it."""
+    margin = min(len(line) - len(line.lstrip(" ")), width // 2)
+    return wrap(line.rstrip(" "), width, " " * (margin + 4))
+
+
+def padded(cell: str, width: int, side: str) -> str:
+    gap = " " * (width - display_width(cell))
+    return cell + gap if side == "l" else gap + cell
+
+
+def decimal_padding(table: Table) -> list[list[int]]:
+    """For each cell, the spaces to its right that line up the decimal points of its column."""
+    columns = []
+    for cells, side in zip(zip(*table.rows), table.alignment):
+        numbers = [_NUMBER.fullmatch(cell) if side == "r" else None for cell in cells]
+        places = max((len(number[2]) for number in numbers if number), default=0)
+        columns.append([places - len(number[2]) if number else 0 for number in numbers])
+    return list(map(list, zip(*columns)))
+
+
+def natural_widths(table: Table) -> list[int]:
+    rows = [table.header, *table.rows] if table.header else table.rows
+    return [max(map(display_width, column)) for column in zip(*rows)]
+
+
+def span(widths: list[int]) -> int:
+    return sum(widths) + GAP * (len(widths) - 1)
+
+
+def panels(table: Table, width: int) -> Iterator[tuple[Table, list[int]]]:
+    """Tables that fit, each with its columns' widths. Text and headers wrap before numbers do.
+
+    Columns that still do not fit go to a further panel, which repeats the first column.
+    """
+    alignment = table.alignment
+    natural = [min(width, size) for size in natural_widths(table)]
+    least = [min(size, _NARROWEST_TEXT) for size in natural]
+    for j, side in enumerate(alignment):
+        if side == "r":
+            words = table.header[j].split() if table.header else []
+            sizes = [min(display_width(word), _NARROWEST_TEXT) for word in words]
+            sizes += [display_width(row[j]) for row in table.rows]
+            least[j] = min(max([2, *sizes]), natural[j], (width - GAP) // 2)
+    groups = [[0]]
+    for j in range(1, len(least)):
+        if span([least[i] for i in (*groups[-1], j)]) > width:
+            groups.append([0])
+        groups[-1].append(j)
+    for group in groups:
+        widths = {j: natural[j] for j in group}
+        while span(list(widths.values())) > width:
+            widths[max(group, key=lambda j: (widths[j] > least[j], widths[j]))] -= 1
+        header = [table.header[j] for j in group if table.header]
+        rows = [[row[j] for j in group] for row in table.rows]
+        align = "".join(alignment[j] for j in group)
+        yield Table(header, rows, align, table.rules), list(widths.values())
