@@ -1,0 +1,167 @@
+"""Tests, intervals and predictions of a fit."""
+
+import math
+import pickle
+
+import pytest
+
+import pyreg
+from pyreg import PyregError
+
+DATA = pyreg.example("grunfeld")
+FIT = pyreg.ols("invest ~ value + capital + capital^2 + firm", DATA)
+SIMPLE = pyreg.ols("invest ~ value", DATA)
+
+
+def test_a_printed_test_shows_the_four_steps():
+    test = SIMPLE.test("value = 0.13", alternative="greater", alpha=0.01)
+    assert test.statistic == pytest.approx(
+        (SIMPLE.coef["value"] - 0.13) / SIMPLE.se["value"], rel=1e-13
+    )
+    assert test.p == pyreg.StudentT(218).sf(test.statistic)
+    assert test.p + SIMPLE.test("value = 0.13", "less").p == pytest.approx(1)
+    for step in ("H0: value = 0.13", "H1: value > 0.13", "Statistic", "Critical value", "Decision"):
+        assert step in str(test)
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        [
+            "value = capital",
+            "value - capital = 0",
+            "2*(value - capital)/4 == 0",
+            "VALUE - `capital`",
+        ],
+        ["capital^2 = 0", "I(capital ** 2)", "capital^2"],
+        [
+            "value = 0, capital = 0",
+            "value = capital = 0",
+            "value, capital",
+            "value + capital = 0, value = 0",
+        ],
+        ["firm[US Steel] = firm[IBM]", "`firm[US Steel]` - firmIBM = 0"],
+        ["firm", "firm = 0"],
+    ],
+)
+def test_spellings_of_one_hypothesis_agree(spellings):
+    assert len({FIT.test(text).statistic for text in spellings}) == 1
+
+
+@pytest.mark.parametrize(
+    ("hypothesis", "words"),
+    [
+        ("valu = 0", 'Did you mean "value"'),
+        ("value > 0", "alternative="),
+        ("value * capital = 1", "not linear"),
+        ("value = 0, value = 1", "contradicts"),
+        ("1 = 1", "empty"),
+        ("value =", "the end"),
+    ],
+)
+def test_bad_hypotheses_are_named(hypothesis, words):
+    with pytest.raises(PyregError, match=words):
+        FIT.test(hypothesis)
+
+
+@pytest.mark.parametrize(
+    ("level", "words"), [(0.05, "alpha.*0.95"), (95, "percentage.*0.95"), (1, "like 0.95")]
+)
+def test_a_level_that_is_not_one_is_refused(level, words):
+    with pytest.raises(PyregError, match=words):
+        SIMPLE.conf_int(level)
+    with pytest.raises(PyregError, match=words):
+        SIMPLE.interval({"value": [1]}, level=level)
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"cov": "HC1"}, {"cluster": "year"}, {"weights": "value"}, {"absorb": "firm"}]
+)
+def test_nested_f_is_the_joint_test(options):
+    larger = pyreg.ols("invest ~ value + capital + capital^2", DATA, **options)
+    for formula, restrictions in [
+        ("invest ~ value", "capital = 0, capital^2 = 0"),
+        ("invest ~ I(value + capital)", "value = capital, capital^2 = 0"),
+    ]:
+        test = pyreg.f_test(pyreg.ols(formula, DATA, **options), larger)
+        assert test.statistic == larger.test(restrictions).statistic
+        assert test.df == (2, larger.covariance.df)
+
+
+@pytest.mark.parametrize(
+    ("smaller", "words"),
+    [
+        (pyreg.ols("invest ~ log(value)", DATA), "not nested"),
+        (pyreg.ols("log(invest) ~ value", DATA), "response"),
+        (pyreg.ols("invest ~ value", DATA, weights="capital"), "weights"),
+        (pyreg.ols("invest ~ value", DATA, cov="HC0"), "different covariances"),
+        (pyreg.ols("invest ~ value", {**DATA, "value": DATA["value"][::-1]}), "not nested"),
+        (FIT, "more parameters"),
+    ],
+)
+def test_models_that_are_not_nested_are_refused(smaller, words):
+    with pytest.raises(PyregError, match=words):
+        pyreg.f_test(smaller, FIT)
+
+
+@pytest.mark.parametrize("options", [{}, {"cov": "HC1"}])
+def test_columns_that_span_a_constant_are_centred(options):
+    usual, cells = (
+        pyreg.ols(f"invest ~ {start}firm + value", DATA, **options) for start in ("", "0 + ")
+    )
+    assert (cells.r2, cells.adj_r2, cells.f) == (usual.r2, usual.adj_r2, usual.f)
+    assert "ncentred" not in str(cells)
+    assert "Uncentred" in str(pyreg.ols("invest ~ 0 + value", DATA))
+
+
+def test_an_intercept_alone_is_the_mean():
+    fit = pyreg.ols("invest ~ 1", DATA)
+    assert fit.predict({"value": [1, 2]}) == [pyreg.mean(DATA["invest"])] * 2
+    assert fit.sigma == pyreg.stdev(DATA["invest"])
+    assert fit.r2 == 0 and math.isnan(fit.f)
+
+
+def test_predictions_of_the_data_are_the_fitted_values():
+    assert FIT.predict(DATA) == list(FIT.fitted)
+    assert SIMPLE.predict({"value": 100}) == SIMPLE.predict([{"value": 100.0}])
+    known, unknown = SIMPLE.predict({"value": [100, None]})
+    assert math.isfinite(known) and math.isnan(unknown)
+
+
+def test_a_weighted_prediction_interval_needs_the_new_weight():
+    fit = pyreg.ols("invest ~ value", DATA, weights="capital")
+    with pytest.raises(PyregError, match="capital"):
+        fit.interval({"value": [100]}, "prediction")
+    [(mean_low, mean_high)] = fit.interval({"value": [100]})
+    [(low, high)] = fit.interval({"value": [100], "capital": [4]}, "prediction")
+    own_error = (2 * pyreg.StudentT(218).isf(0.025) * fit.sigma) ** 2 / 4
+    assert (high - low) ** 2 == pytest.approx((mean_high - mean_low) ** 2 + own_error, rel=1e-12)
+
+
+def test_a_fit_keeps_its_own_copy_and_cannot_be_changed():
+    data = {"x": [0, 1, 2], "y": [1, 2, 4]}
+    fit = pyreg.ols("y ~ x", data)
+    data["y"][0] = 99
+    assert pickle.loads(pickle.dumps(fit)).residuals == fit.residuals == (1 / 6, -1 / 3, 1 / 6)
+    with pytest.raises(TypeError):
+        fit.coef["x"] = 0
+    with pytest.raises(KeyError, match="no term"):
+        fit.coef["z"]
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"cov": "HC1", "cluster": "firm"}, "only one"),
+        ({"lags": 2}, "HAC"),
+        ({"cov": "HAC", "lags": -1}, "whole number"),
+        ({"cov": "HC4"}, "Did you mean"),
+        ({"weight": "value"}, 'Did you mean "weights"'),
+        ({"entity": "firm", "time": "firm"}, "both"),
+        ({"time": "year", "workers": 2}, "workers"),
+        ({"weights": [1, 2]}, "its name"),
+    ],
+)
+def test_options_that_make_no_sense_are_refused(options, words):
+    with pytest.raises(PyregError, match=words):
+        pyreg.ols("invest ~ value", DATA, **options)
