@@ -37,7 +37,16 @@ class Bars(NamedTuple):
     label: str = ""
 
 
-Layer: TypeAlias = Points | Curve | Band | Bars
+class Tags(NamedTuple):
+    """Short texts, each set beside a point."""
+
+    x: Sequence[float]
+    y: Sequence[float]
+    texts: Sequence[str]
+    label: str = ""
+
+
+Layer: TypeAlias = Points | Curve | Band | Bars | Tags
 
 
 class Figure(NamedTuple):
@@ -46,3 +55,4 @@ class Figure(NamedTuple):
     y_label: str
     layers: Sequence[Layer]  # drawn in order
     caption: str = ""  # how to read it
+    x_names: Sequence[str] = ()  # for an axis of categories: the names of x = 0, 1, 2, ...

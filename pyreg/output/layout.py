@@ -45,17 +45,31 @@ def padded(cell: str, width: int, side: str) -> str:
     return cell + gap if side == "l" else gap + cell
 
 
-def decimal_padding(table: Table) -> list[list[int]]:
-    """For each cell, the spaces to its right that line up the decimal points of its column."""
+def decimal_tails(table: Table) -> list[list[str]]:
+    """For each cell, text whose width, left blank after it, lines up its column's decimal points.
+
+    >>> decimal_tails(Table((), [["0.125"], ["2.5"], ["17"]], "r"))
+    [[''], ['25'], ['.125']]
+    """
     columns = []
     for cells, side in zip(zip(*table.rows), table.alignment):
         numbers = [_NUMBER.fullmatch(cell) if side == "r" else None for cell in cells]
-        places = max((len(number[2]) for number in numbers if number), default=0)
-        columns.append([places - len(number[2]) if number else 0 for number in numbers])
+        longest = max((number[2] for number in numbers if number), key=len, default="")
+        columns.append([longest[len(number[2]) :] if number else "" for number in numbers])
     return list(map(list, zip(*columns)))
 
 
-def natural_widths(table: Table) -> list[int]:
+def _with_points_in_line(table: Table, width: int) -> Table:
+    """With spaces after its numbers, unless they would make it too wide."""
+    rows = [
+        [cell + " " * len(tail) for cell, tail in zip(row, tails)]
+        for row, tails in zip(table.rows, decimal_tails(table))
+    ]
+    spaced = table._replace(rows=rows)
+    return spaced if span(_natural_widths(spaced)) <= width else table
+
+
+def _natural_widths(table: Table) -> list[int]:
     rows = [table.header, *table.rows] if table.header else table.rows
     return [max(map(display_width, column)) for column in zip(*rows)]
 
@@ -69,8 +83,8 @@ def panels(table: Table, width: int) -> Iterator[tuple[Table, list[int]]]:
 
     Columns that still do not fit go to a further panel, which repeats the first column.
     """
-    alignment = table.alignment
-    natural = [min(width, size) for size in natural_widths(table)]
+    table, alignment = _with_points_in_line(table, width), table.alignment
+    natural = [min(width, size) for size in _natural_widths(table)]
     least = [min(size, _NARROWEST_TEXT) for size in natural]
     for j, side in enumerate(alignment):
         if side == "r":

@@ -8,7 +8,7 @@ from itertools import zip_longest
 from .characters import for_encoding as for_encoding
 from .characters import visible
 from .document import Block, Heading, Lines, Paragraph, Table, prepared
-from .layout import GAP, decimal_padding, hanging, natural_widths, padded, panels, span, wrap
+from .layout import GAP, hanging, padded, panels, span, wrap
 
 WIDTH = 80
 
@@ -25,19 +25,9 @@ def _lines(block: Block) -> list[str]:
     if isinstance(block, Lines):
         return [part for line in block.lines for part in hanging(line, WIDTH)]
     if isinstance(block, Table):
-        parts = panels(_with_points_in_line(block), WIDTH)
+        parts = panels(block, WIDTH)
         return [line for table, widths in parts for line in ("", *_table(table, widths))][1:]
     return wrap(f"[{block.title}: a plot, shown in HTML]", WIDTH)
-
-
-def _with_points_in_line(table: Table) -> Table:
-    """Unless the spaces that it takes would make the table too wide."""
-    rows = [
-        [cell + " " * spaces for cell, spaces in zip(row, padding)]
-        for row, padding in zip(table.rows, decimal_padding(table))
-    ]
-    spaced = table._replace(rows=rows)
-    return spaced if span(natural_widths(spaced)) <= WIDTH else table
 
 
 def _table(table: Table, widths: list[int]) -> Iterator[str]:
@@ -52,5 +42,7 @@ def _table(table: Table, widths: list[int]) -> Iterator[str]:
 
 
 def _row(cells: Sequence[str], widths: list[int], alignment: str) -> Iterator[str]:
-    for line in zip_longest(*map(wrap, cells, widths), fillvalue=""):
+    # Beside numbers, the rest of a long name is set in, so as not to look like a row of its own.
+    indents = ["  " if "r" in alignment and side == "l" else "" for side in alignment]
+    for line in zip_longest(*map(wrap, cells, widths, indents), fillvalue=""):
         yield (" " * GAP).join(map(padded, line, widths, alignment)).rstrip(" ")

@@ -1,0 +1,99 @@
+"""Blocks as HTML: a fragment for a notebook or a web page, or a whole page."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from html import escape
+from itertools import groupby
+
+from .characters import visible
+from .document import Block, Heading, Lines, Paragraph, Table, prepared
+from .figure import Figure
+from .layout import decimal_tails
+
+# Colours are the host's own, or a translucent grey, so that any theme suits.
+_STYLE = """
+.pyreg{line-height:1.5;overflow-wrap:break-word}
+.pyreg .scroll{overflow-x:auto;margin:1em 0}
+.pyreg table{border-collapse:collapse;margin:0;font-variant-numeric:tabular-nums;table-layout:auto}
+.pyreg th,.pyreg td{padding:.2em .6em;text-align:left;vertical-align:top}
+.pyreg tr>:first-child{padding-left:0}
+.pyreg th{font-weight:600;vertical-align:bottom;border-bottom:1px solid #888}
+.pyreg .rule td{border-top:1px solid #8888}
+.pyreg .r{text-align:right}
+.pyreg td.r{white-space:pre}
+.pyreg td.prose{min-width:11em}
+.pyreg [data-pad]::after{content:attr(data-pad);visibility:hidden}
+.pyreg pre{overflow-x:auto;white-space:pre;padding:.7em 1em;border-radius:6px;background:#8881;
+font:.85em/1.45 ui-monospace,Menlo,Consolas,"DejaVu Sans Mono",monospace}
+.pyreg .figures{display:grid;gap:1.5em;margin:1em 0;
+grid-template-columns:repeat(auto-fill,minmax(min(100%,400px),1fr))}
+.pyreg figure{margin:0;break-inside:avoid}
+.pyreg figcaption{font-size:.875em;opacity:.8;max-width:520px}
+"""
+_PAGE_STYLE = """
+:root{color-scheme:light dark}
+body{font:16px system-ui,sans-serif;max-width:56rem;margin:2rem auto;padding:0 1rem;
+color:#1f2328;background:#fff}
+h1{font-size:1.6em;line-height:1.25}
+h2{margin-top:2em;padding-bottom:.2em;border-bottom:1px solid #8886}
+h3,h4{margin:1.6em 0 .5em}
+@media (prefers-color-scheme:dark){body{color:#e3e6ea;background:#16191d}}
+@media (max-width:500px){body{font-size:14px}}
+"""
+
+
+def render(blocks: Iterable[Block], top_level: int = 3) -> str:
+    """`top_level` is the tag of the highest headings. The classes keep MathJax off dollar signs."""
+    parts = ['<div class="pyreg tex2jax_ignore mathjax_ignore">', f"<style>{_STYLE}</style>"]
+    for are_figures, run in groupby(prepared(blocks, visible), lambda b: isinstance(b, Figure)):
+        elements = [_block(block, top_level) for block in run]
+        parts += ['<div class="figures">', *elements, "</div>"] if are_figures else elements
+    return "\n".join([*parts, "</div>"])
+
+
+def page(title: str, blocks: Iterable[Block]) -> str:
+    """A document that runs no script and fetches nothing."""
+    return (
+        '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8"/>\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1"/>\n'
+        f"<title>{_text(visible(title))}</title>\n<style>{_PAGE_STYLE}</style>\n</head>\n"
+        f"<body>\n{render(blocks, top_level=1)}\n</body>\n</html>"
+    )
+
+
+def _text(text: str) -> str:
+    return escape(text, quote=False)
+
+
+def _block(block: Block, top_level: int) -> str:
+    if isinstance(block, Heading):
+        tag = f"h{min(top_level + block.level - 1, 6)}"
+        return f"<{tag}>{_text(block.text)}</{tag}>"
+    if isinstance(block, Paragraph):
+        return f"<p>{_text(block.text)}</p>"
+    if isinstance(block, Lines):
+        return "<pre>" + _text("\n".join(block.lines)) + "</pre>"
+    if isinstance(block, Table):
+        return "\n".join(['<div class="scroll"><table>', *_rows(block), "</table></div>"])
+    from .svg import draw
+
+    return f"<figure>{draw(block)}<figcaption>{_text(block.caption)}</figcaption></figure>"
+
+
+def _rows(table: Table) -> Iterator[str]:
+    alignment = table.alignment
+    if table.header:
+        cells = (f'<th class="{s}">{_text(cell)}</th>' for cell, s in zip(table.header, alignment))
+        yield f"<thead><tr>{''.join(cells)}</tr></thead>"
+    yield "<tbody>"
+    for place, (row, tails) in enumerate(zip(table.rows, decimal_tails(table))):
+        start = '<tr class="rule">' if place and place in table.rules else "<tr>"
+        yield f"{start}{''.join(map(_cell, row, alignment, tails))}</tr>"
+    yield "</tbody>"
+
+
+def _cell(text: str, side: str, tail: str) -> str:
+    kind = ' class="r"' if side == "r" else ' class="prose"' if len(text) > 24 else ""
+    padding = f' data-pad="{tail}"' if tail else ""
+    return f"<td{kind}{padding}>{_text(text)}</td>"

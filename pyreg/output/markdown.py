@@ -1,0 +1,53 @@
+"""Blocks as Markdown, with the pipe tables of GitHub and pandoc."""
+
+from __future__ import annotations
+
+import re
+from base64 import b64encode
+from collections.abc import Iterable
+
+from .characters import display_width, visible
+from .document import Block, Heading, Lines, Paragraph, Table, prepared
+from .layout import padded
+
+# An underscore inside a word is no markup, nor is & unless it starts an entity.
+_MARKUP = re.compile(r"[\\`*\[\]<>|$~^]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|(?<!\S)#")
+_LIST_MARK = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=:]))")
+
+
+def render(blocks: Iterable[Block]) -> str:
+    return "\n\n".join(map(_block, prepared(blocks, visible)))
+
+
+def escape(text: str) -> str:
+    r"""
+    >>> print(escape("a*b | log_wage _x_"))
+    a\*b \| log_wage \_x\_
+    """
+    return _MARKUP.sub(r"\\\g<0>", text.strip())
+
+
+def _block(block: Block) -> str:
+    if isinstance(block, Heading):
+        return f"{'#' * min(block.level + 1, 6)} {escape(block.text)}"
+    if isinstance(block, Paragraph):
+        return _LIST_MARK.sub(r"\1\\", escape(block.text))
+    if isinstance(block, Lines):
+        text = "\n".join(block.lines)
+        fence = "`" + max(["``", *re.findall("`+", text)])
+        return f"{fence}text\n{text}\n{fence}"
+    if isinstance(block, Table):
+        return _table(block)
+    from .svg import draw
+
+    image = f"data:image/svg+xml;base64,{b64encode(draw(block).encode()).decode()}"
+    return f"![{escape(block.title)}]({image})\n\n{_block(Paragraph(block.caption))}".strip()
+
+
+def _table(table: Table) -> str:
+    alignment = table.alignment
+    rows = [list(map(escape, row)) for row in (table.header or [""] * len(alignment), *table.rows)]
+    widths = [min(max(3, *map(display_width, column)), 40) for column in zip(*rows)]
+    dashes = ("-" * (width - 1) for width in widths)
+    rows.insert(1, [f":{d}" if side == "l" else f"{d}:" for d, side in zip(dashes, alignment)])
+    return "\n".join(f"| {' | '.join(map(padded, row, widths, alignment))} |" for row in rows)
