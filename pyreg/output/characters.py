@@ -81,6 +81,6 @@ def _spelt(piece: str) -> str:
         if piece[0] in script:
             return sign + "".join(map(script.__getitem__, piece))
     # An accent is a statistician's where it was typed apart, or sits on ŷ or ȳ; not in São Tomé.
-    base, *marks = unicodedata.normalize("NFD", piece) if piece in "ŷȳŶȲûêēẑ" else piece
+    base, *marks = list(unicodedata.normalize("NFD", piece) if piece in "ŷȳŶȲûêēẑ" else piece)
     letter = _SPELLINGS.get(base) or greek_name(base) or base
     return letter + "".join(f"-{ACCENTS[mark]}" if mark in ACCENTS else mark for mark in marks)

@@ -48,12 +48,13 @@ def escape(text: str) -> str:
     r"""A letter that TeX's own fonts lack is shown by its code.
 
     >>> print(escape("σ̂² of a_b: -5%, é, 東"))
-    $\hat{\sigma}$$^{2}$ of a\_b: $-$5\%, \'{e}, [U+6771]
+    $\hat{\sigma}{}^{2}$ of a\_b: $-$5\%, \'{e}, [U+6771]
     """
     text = re.sub(r"(?<![^\s(\[=])-(?=[\d.]| )", "−", text)
     text = re.sub(r'(?<![^\s(\[=])"(?=\S)', "“", text).replace('"', "”")
     hyphen = "-{}" if "--" in text else "-"  # TeX would join two into a dash
-    return "".join(hyphen if piece == "-" else _piece(piece) for piece in pieces(text))
+    text = "".join(hyphen if piece == "-" else _piece(piece) for piece in pieces(text))
+    return re.sub(r"(?<!\\)\$\$", "{}", text)  # symbols side by side share one formula
 
 
 def _piece(piece: str) -> str:
@@ -62,7 +63,7 @@ def _piece(piece: str) -> str:
             return f"${sign}{{{''.join(map(script.__getitem__, piece))}}}$"
     if piece in _TEXT or (piece.isascii() and piece not in _MATH):
         return _TEXT.get(piece, piece)
-    base, *marks = piece if piece in _MATH else unicodedata.normalize("NFD", piece)
+    base, *marks = list(piece if piece in _MATH else unicodedata.normalize("NFD", piece))
     is_letter = base.isascii() and base.isalpha()
     if base in _MATH or re.match("[Α-Ωα-ρσ-ω]", base):
         symbol = _MATH.get(base) or "\\" + greek_name(base)

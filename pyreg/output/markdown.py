@@ -10,8 +10,10 @@ from .characters import display_width, visible
 from .document import Block, Heading, Lines, Paragraph, Table, prepared
 from .layout import padded
 
-# An underscore inside a word is no markup, nor is & unless it starts an entity.
-_MARKUP = re.compile(r"[\\`*\[\]<>|$~^]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|(?<!\S)#")
+# A tilde between spaces, an underscore inside a word and a lone & are no markup.
+_MARKUP = re.compile(
+    r"[\\`*\[\]<>|$^]|(?<! )~|~(?! )|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|(?<!\S)#"
+)
 _LIST_MARK = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=:]))")
 
 

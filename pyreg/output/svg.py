@@ -15,7 +15,7 @@ from .layout import wrap
 
 WIDTH, PLOT_HEIGHT = 520, 260
 _LETTER = 7.6  # the width of a character, with a little to spare
-_MOST_CIRCLES, _MOST_DOTS = 1000, 4000
+_MOST_CIRCLES, _MOST_DOTS = 1000, 5000
 # Light colours are attributes, which every viewer reads; dark ones override them by class.
 _COLOURS = {
     "paper": ("#fff", "#16191d"),
@@ -40,7 +40,7 @@ def draw(figure: Figure) -> str:
     sideways = f'text-anchor="middle" transform="rotate(-90 16 {top + PLOT_HEIGHT // 2})"'
     body = [
         f'<rect width="{WIDTH}" height="{height}" rx="6" {_paint("fill", "paper")}/>',
-        _text(8, 22, figure.title, 'font-size="15" font-weight="600"', room=56),
+        _text(8, 22, figure.title, 'font-size="15" font-weight="600"', room=52),
         *legend,
         *frame.grid(),
         *(shape for layer in figure.layers for shape in _shapes(layer, frame)),
@@ -152,7 +152,7 @@ def _mark(layer: Curve | Band | Bars, path: str) -> str:
     if isinstance(layer, Bars):
         look = f'{_paint("fill", "main")} fill-opacity=".4" stroke="#7d8a99" stroke-width=".7"'
     elif isinstance(layer, Band):
-        opacity = 0.16 if layer.style == "faint" else 0.3
+        opacity = {"faint": 0.16, "main": 0.3, "accent": 0.5}[layer.style]
         look = f'{_paint("fill", layer.style)} fill-opacity="{opacity}"'
     else:
         stroke = _STROKES.get(layer.style, 'stroke-width="2"')
@@ -184,7 +184,7 @@ def _dots(places: list[tuple[float, float]]) -> Iterator[str]:
     for shade, dots in sorted(shades.items()):
         yield (
             f'<path d="{"".join(dots)}" {_paint("stroke", "dots")} stroke-linecap="round" '
-            f'stroke-width="{max(3.4, side + 1)}" stroke-opacity="{0.4 + 0.12 * shade:.2f}"/>'
+            f'stroke-width="{max(3.4, side + 1)}" stroke-opacity="{0.6 + 0.1 * shade:.1f}"/>'
         )
 
 
@@ -193,8 +193,8 @@ def _legend(layers: Sequence[Layer]) -> tuple[list[str], int]:
     parts: list[str] = []
     x, y = 8.0, 44
     for label, layer in {layer.label: layer for layer in layers if layer.label}.items():
-        width = 34 + min(display_width(label), 60) * (_LETTER - 1.2)
-        if parts and x + width > WIDTH + 8:
+        width = 36 + min(display_width(label), 60) * _LETTER
+        if parts and x + width > WIDTH + 20:
             x, y = 8.0, y + 19
         if isinstance(layer, Points | Tags):
             parts += _dots([(x + 9, y - 4)])
@@ -203,7 +203,7 @@ def _legend(layers: Sequence[Layer]) -> tuple[list[str], int]:
             parts.append(_mark(layer, f"M{x:.0f} {y - 9}{outline}"))
         parts.append(_text(x + 23, y, label, room=60))
         x += width
-    return parts, y + 14 if parts else 38
+    return parts, y + 14
 
 
 def _paint(part: str, colour: str) -> str:
