@@ -1,0 +1,1 @@
+"""The theorems of a first course, argued in words and checked on pyreg's own code."""
