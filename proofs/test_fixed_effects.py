@@ -1,0 +1,154 @@
+"""Three ways to remove what is constant within an entity.
+
+**Statement.** Suppose that the regressors and a dummy for each entity together have full rank.
+
+1. Regressing deviations from entity means on one another (`absorb=`) gives the slopes and the
+   residuals of the regression with the dummies. It gives the standard errors too, if each entity
+   costs a degree of freedom. The panel need not be balanced. With weights, use weighted means.
+2. The same holds for entity and period effects together, if the period dummies are among the
+   regressors whose entity means are removed.
+3. With two periods, entity effects give the slopes and standard errors of first differences
+   without an intercept. An intercept in the differences stands for period effects.
+
+**Derivation.** Partial out the entity dummies. No two of them share a row, so their normal
+equations come apart, one to an entity, and each coefficient is that entity's mean. The residual
+of any variable on the dummies is therefore its deviation from its entity's mean, and 1 is the
+Frisch–Waugh–Lovell theorem. The sums of those deviations need only the entities' totals:
+
+    Σx̃ỹ = Σxy − Σ (total of x)(total of y) / (number of rows),   the last sum over entities.
+
+Nothing was assumed about the regressors, so some of them may be period dummies. That is 2.
+
+With two periods, an entity's two deviations are −Δx/2 and Δx/2. Their products add to ΔxΔy/2, so
+every sum in the normal equations is half of that for the differences, and the half cancels from b
+and from σ̂²(X'X)⁻¹. G entities leave 2G − G − k degrees of freedom one way, and G − k the other.
+
+**With three periods** the two estimators differ. **In an unbalanced panel** the shortcut for
+two-way effects, x − entity mean − period mean + overall mean, is wrong.
+"""
+
+from fractions import Fraction
+
+import pytest
+from hypothesis import strategies as st
+
+import pyreg
+from pyreg.descriptive import mean
+from pyreg.least_squares import least_squares
+from pyreg.matrix import Matrix
+from pyreg.moments import Sums
+from pyreg.variation import centred_ss
+
+from .kinds import counterexample, for_1_2_and_3_regressors, sampled, symbolic
+from .routes import Regression, are_roundings, minus, ols, plus, table
+from .strategies import Panel, dummies, panels, weights, with_column
+from .symbols import Y, design, sums, unknowns, variable
+
+
+def absorbing(panel, effects, weights=None):
+    labels = {"entity": panel.entity, "period": panel.period}
+    return ols(panel.y, panel.xs, columns=labels, absorb=effects, weights=weights)
+
+
+def in_differences(panel, intercept=False):
+    terms = " + ".join([str(int(intercept)), *(f"diff({name})" for name in table(panel.xs))])
+    data = table(panel.xs, y=panel.y, entity=panel.entity, period=panel.period)
+    return pyreg.ols(f"diff(y) ~ {terms}", data, entity="entity", time="period")
+
+
+def slopes(fit):
+    return tuple(b for name, b in fit.exact.coef.items() if name != "Intercept")
+
+
+@symbolic
+@for_1_2_and_3_regressors
+def test_sums_within_two_entities_of_any_sizes_give_the_fit_with_dummies(k):
+    n, XtX, Xty, yty = sums(Y, design(k)[1:])
+    sizes, y_totals = unknowns("rows of entity ", 2), unknowns("Σy in entity ", 2)
+    x_totals = Matrix(unknowns(f"Σx{j} in entity ", 2) for j in range(k))
+    DtD, reciprocals = (Matrix([[a, 0], [0, b]]) for a, b in (sizes, [1 / size for size in sizes]))
+    bordered = Matrix([*DtD.beside(x_totals.T), *x_totals.beside(XtX)])
+    with_dummies = least_squares(Sums(n, bordered, [*y_totals, *Xty], yty))
+
+    x_means = x_totals @ reciprocals
+    for size, total in zip(sizes, y_totals):
+        yty = centred_ss(size, total, yty)
+    within = least_squares(
+        Sums(n - 2, XtX - x_means @ x_totals.T, minus(Xty, x_means @ y_totals), yty)
+    )
+    assert within.b == with_dummies.b[2:]
+    assert within.residual_ss == with_dummies.residual_ss
+    assert within.df_residual == with_dummies.df_residual
+
+
+@pytest.mark.parametrize("effects", [["entity"], ["entity", "period"]], ids=["one-way", "two-way"])
+@sampled(with_column(panels(), weights), st.booleans())
+def test_absorbing_effects_gives_the_fit_with_dummies(effects, drawn, is_weighted):
+    panel, w = drawn[0], drawn[1] if is_weighted else None
+    columns = [column for name in effects for column in dummies(getattr(panel, name))]
+    absorbed, k = absorbing(panel, effects, w), len(panel.xs)
+    explicit = Regression(panel.y, [*columns, *panel.xs], weights=w)
+    assert slopes(absorbed) == explicit.b[-k:]
+    assert absorbed.exact.residuals == explicit.fit.exact.residuals
+    assert (absorbed.exact.residual_ss, absorbed.df_residual) == (explicit.residual_ss, explicit.df)
+    assert are_roundings(absorbed.coef.values(), explicit.b[-k:])
+    assert are_roundings(absorbed.se.values(), [*explicit.fit.se.values()][-k:])
+
+
+@symbolic
+@for_1_2_and_3_regressors
+def test_with_two_periods_deviations_give_the_fit_of_differences(k):
+    """A column here runs over the entities. Its later value is its earlier one plus a change."""
+    names = ["y", *(f"x{j}" for j in range(k))]
+    before = [variable(name) for name in names]
+    after = [x + variable(f"Δ{name}") for x, name in zip(before, names)]
+
+    def of(columns):
+        return sums(columns[0], columns[1:])
+
+    means = [Fraction(1, 2) * (x + later) for x, later in zip(before, after)]
+    first, second = (of([x - m for x, m in zip(period, means)]) for period in (before, after))
+    stacked = first.XtX + second.XtX, plus(first.Xty, second.Xty), first.yty + second.yty
+    within = least_squares(Sums(first.n, *stacked))
+    differences = least_squares(of([later - x for x, later in zip(before, after)]))
+    assert within.b == differences.b
+    assert 2 * within.residual_ss == differences.residual_ss
+    assert within.XtX_inverse == 2 * differences.XtX_inverse
+
+
+@sampled(panels(periods=[2], balanced=True))
+def test_with_two_periods_entity_effects_are_first_differences(panel):
+    within, differences = absorbing(panel, "entity"), in_differences(panel)
+    assert slopes(within) == slopes(differences)
+    assert within.df_residual == differences.df_residual
+    assert are_roundings(within.se.values(), differences.se.values())
+    two_way = absorbing(panel, ["entity", "period"])
+    assert slopes(two_way) == slopes(in_differences(panel, intercept=True))
+
+
+THREE_PERIODS = Panel(
+    y=[1, 5, 4, 2, 2, 9, 3, 8, 6],
+    xs=[[0, 1, 3, 1, 2, 6, 4, 4, 7]],
+    entity=[0, 0, 0, 1, 1, 1, 2, 2, 2],
+    period=[0, 1, 2, 0, 1, 2, 0, 1, 2],
+)
+
+
+@counterexample
+def test_with_three_periods_they_differ():
+    assert slopes(absorbing(THREE_PERIODS, "entity")) != slopes(in_differences(THREE_PERIODS))
+
+
+@counterexample
+@pytest.mark.parametrize(("rows", "is_balanced"), [(9, True), (8, False)])
+def test_subtracting_both_means_at_once_needs_a_balanced_panel(rows, is_balanced):
+    y, [x], entity, period = THREE_PERIODS
+    panel = Panel(y[:rows], [x[:rows]], entity[:rows], period[:rows])
+
+    def shortcut(column):
+        within = Regression(column, dummies(panel.entity)).residuals
+        period_means = Regression(column, dummies(panel.period)).fitted
+        return [value + mean(column) for value in minus(within, period_means)]
+
+    b = Regression(shortcut(panel.y), [shortcut(panel.xs[0])], intercept=False).b
+    assert (b == slopes(absorbing(panel, ["entity", "period"]))) == is_balanced

@@ -1,0 +1,112 @@
+"""The normal equations give the one minimum.
+
+**Statement.** Suppose that no column of X is a combination of the others (full rank). Then:
+
+1. X'Xb = X'y has one solution b, and every other candidate has a larger sum of squared residuals.
+2. The method of moments leads to the same equations.
+3. With one regressor and an intercept, b₁ = Cov(x, y) / Var(x) and b₀ = ȳ − b₁x̄.
+
+**Derivation.** Calculus finds the equations, but we need none to see that they give the minimum.
+Let e = y − Xb, so that they read X'e = 0. Any other candidate is b + d, with residuals e − Xd, and
+
+    (e − Xd)'(e − Xd) = e'e − 2d'X'e + (Xd)'(Xd) = e'e + (Xd)'(Xd).
+
+The last term is a sum of squares. It is zero only if Xd = 0, which at full rank means d = 0. For
+the same reason X'Xd = 0 only if d = 0, so X'X has an inverse and the solution exists.
+
+The method of moments starts elsewhere, from what we assume of the population: E(u) = 0 and
+E(xⱼu) = 0. It asks the sample means of e and of xⱼe to be zero too. That is X'e / n = 0.
+
+With one regressor the equations are Σe = 0 and Σxe = 0. The first gives b₀ = ȳ − b₁x̄. Given the
+first, the second says that Cov(x, e) = 0, which is Cov(x, y) − b₁Var(x) = 0.
+
+**Without full rank** some d ≠ 0 has Xd = 0, and b + d fits as well as b. There is a minimum, but
+the data cannot choose among the coefficients that reach it.
+"""
+
+import pytest
+
+from pyreg.descriptive import covariance, mean, variance
+from pyreg.elimination import null_space, solve
+from pyreg.errors import CollinearityError
+from pyreg.least_squares import coefficients
+from pyreg.matrix import Matrix, dot
+from pyreg.moments import with_intercept
+from pyreg.simple import simple_regression
+
+from .kinds import counterexample, for_1_2_and_3_regressors, sampled, symbolic
+from .routes import Regression, minus, ols, plus
+from .strategies import UNITS, data_sets, picks
+from .symbols import Y, centred, combination, design, estimate, sums, unknowns
+from .symbols import mean as symbolic_mean
+
+
+def squared_misses(X, y, candidate):
+    misses = minus(y, X @ candidate)
+    return dot(misses, misses)
+
+
+@symbolic
+@for_1_2_and_3_regressors
+def test_the_estimator_solves_the_normal_equations(k):
+    _, XtX, Xty, _ = sums(Y, design(k))
+    fit = estimate(Y, design(k))
+    assert XtX @ fit.b == tuple(Xty)
+    assert XtX @ fit.XtX_inverse == Matrix.identity(k + 1)
+
+
+@symbolic
+@for_1_2_and_3_regressors
+def test_any_other_candidate_adds_a_sum_of_squares(k):
+    X, d = design(k), unknowns("d", k + 1)
+    fit = estimate(Y, X)
+    misses, Xd = Y - combination(X, plus(fit.b, d)), combination(X, d)
+    assert misses @ misses == fit.residual_ss + Xd @ Xd
+
+
+@sampled(data_sets(), picks([0, *UNITS], 4))
+def test_every_step_away_from_b_fits_worse(data, steps):
+    fit = Regression(*data)
+    d = steps[: len(fit.b)]
+    rise = squared_misses(fit.X, data.y, plus(fit.b, d)) - fit.residual_ss
+    assert rise == dot(fit.X @ d, fit.X @ d)
+    assert (rise > 0) == any(d)
+
+
+@sampled(data_sets())
+def test_the_method_of_moments_gives_the_same_coefficients(data):
+    """Its conditions, written as mean(e) = 0 and Cov(xⱼ, e) = 0, and solved without X'X."""
+    y, xs = data
+    covariances = Matrix([covariance(x, other) for other in xs] for x in xs)
+    slopes = solve(covariances, [covariance(x, y) for x in xs])
+    assert Regression(y, xs).b == (mean(y) - dot(slopes, [*map(mean, xs)]), *slopes)
+
+
+@symbolic
+def test_the_matrix_form_with_one_regressor_is_covariance_over_variance():
+    _, x = X = design(1)
+    b0, b1 = estimate(Y, X).b
+    assert b1 == (centred(x) @ centred(Y)) / (centred(x) @ centred(x))
+    assert b0 == symbolic_mean(Y) - b1 * symbolic_mean(x)
+
+
+@sampled(data_sets(most=1))
+def test_the_simple_line_agrees_with_the_matrix_form(data):
+    y, [x] = data
+    line, fit = simple_regression(x, y), Regression(y, [x])
+    assert line == fit.b
+    assert line.slope == covariance(x, y) / variance(x)
+    assert tuple(map(line.at, x)) == fit.fitted
+
+
+@counterexample
+def test_without_full_rank_many_coefficients_fit_equally_well():
+    female, male, y = [1, 0, 1, 0, 0], [0, 1, 0, 1, 1], [3, 1, 4, 1, 5]
+    X, best = with_intercept(female, male), Regression(y, [female])
+    b, [d] = (*best.b, 0), null_space(X)
+    assert any(d)
+    assert squared_misses(X, y, b) == squared_misses(X, y, plus(b, d)) == best.residual_ss
+    with pytest.raises(CollinearityError):
+        coefficients(X, y)
+    with pytest.raises(CollinearityError):
+        ols(y, [female, male])

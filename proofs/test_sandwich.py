@@ -1,0 +1,190 @@
+"""The variance of b when the errors have unequal variances, or are correlated.
+
+**Statement.** Let y = Xβ + u, with X of full rank, E(u | X) = 0 and Var(u | X) = Ω.
+
+1. Var(b) = (X'X)⁻¹ X'ΩX (X'X)⁻¹. For uncorrelated errors the filling is Σσᵢ²xᵢxᵢ', and if all the
+   σᵢ² are equal the whole is σ²(X'X)⁻¹ again.
+2. HC0 is that formula with eᵢ² for σᵢ². If the variances are in fact equal it is too small on
+   average, and HC2, which uses eᵢ² / (1 − hᵢ) for a row of leverage hᵢ < 1, is unbiased.
+3. HC3 is the sum of the squared changes in b as each row in turn is left out.
+4. With one row to a cluster, the clustered covariance is HC1. With no lags, Newey–West is HC0.
+5. Copying each row within its own cluster adds no information, and changes the clustered
+   covariance only through its small-sample factor.
+
+**Derivation.** b − β = Au with A = (X'X)⁻¹X', and so Var(b) = AΩA', which is 1.
+
+The residuals are e = (I − XA)u, and hᵢ is the diagonal of XA. Under equal variances this gives
+E(eᵢ²) = σ²(1 − hᵢ): a row pulls the fit towards itself and hides part of its own error. Dividing
+by 1 − hᵢ undoes that exactly. Leaving row i out moves b by (X'X)⁻¹xᵢeᵢ / (1 − hᵢ), and the sum of
+the squares of these moves is a sandwich with the filling Σxᵢxᵢ'eᵢ² / (1 − hᵢ)², which is HC3.
+
+The clustered filling is Σss', where s is a cluster's total of xᵢeᵢ, and its factor for G clusters
+is G/(G − 1) · (n − 1)/(n − p). With one row each, the filling is HC0's and G = n, so the factor is
+n/(n − p), which is HC1's. Newey–West adds to HC0's filling the products of scores j ≤ L periods
+apart, with weight 1 − j/(L + 1); at L = 0 there are none. Lastly, m copies of every row multiply
+both X'X and each s by m, which cancels.
+
+pyreg computes a sandwich in Decimals, from residuals cut to 96 bits. Two sandwiches can be equal
+with `==`, but against a Fraction we ask for 20 digits, or 14 where 1 − h has passed through a
+float.
+
+**Under unequal variances no HC estimator is unbiased.** Their claim is only to be right in large
+samples. And **if errors are correlated,** a filling that ignores it is wrong at any size.
+"""
+
+from fractions import Fraction
+
+from hypothesis import assume
+from hypothesis import strategies as st
+
+from pyreg.elimination import solve
+from pyreg.least_squares import coefficients
+from pyreg.matrix import Matrix
+from pyreg.models.robust import sandwich
+from pyreg.moments import sums_of_products
+from pyreg.numeric.products import Products
+from pyreg.numeric.scaled import Scaled
+
+from .expectations import MULTIPLE, SIMPLE, error, for_each_model, independent
+from .kinds import counterexample, expectation, rounded, sampled
+from .routes import Regression, minus, ols
+from .strategies import data_sets, weights, with_column
+
+
+def matrix(covariance):
+    return Matrix(map(Fraction, row) for row in covariance.matrix)
+
+
+def agree(V, exact, digits):
+    """Entry by entry, on the scale of the two standard errors that the entry belongs to."""
+    places = range(len(V))
+    return all(
+        (V[i, j] - exact[i, j]) ** 2 * 100**digits <= exact[i, i] * exact[j, j]
+        for i in places
+        for j in places
+    )
+
+
+def filled_with(fit, variances):
+    """The sandwich by the core: its filling is an X'WX that has the variances for weights."""
+    bread = fit.estimate.XtX_inverse
+    return bread @ sums_of_products(fit.X, fit.y, variances).XtX @ bread
+
+
+def white(fit):
+    return filled_with(fit, [e**2 for e in fit.residuals])
+
+
+def assume_no_variance_is_zero(V):
+    """As when a dummy marks a single row. pyreg refuses such a fit."""
+    assume(all(V.diagonal))
+
+
+@expectation
+@for_each_model
+def test_the_sandwich_is_the_true_variance_under_unequal_variances(model):
+    errors = [error(size) for size in (1, 7, 2, 10, 3)[: len(model.X)]]
+    variances = [int(u.variance) for u in errors]
+    true = model.responses(independent(errors)).map(lambda y: coefficients(model.X, y)).covariances
+    fit = Regression(variances, model.xs)  # any y serves: the bread depends on X alone
+    assert filled_with(fit, variances) == true
+    assert filled_with(fit, [5] * len(errors)) == 5 * fit.estimate.XtX_inverse
+
+    filling = Products.of(fit.fit.sample.solved_columns, Scaled(variances))
+    assert agree(matrix(sandwich(fit.fit.solution, filling, Fraction(1), "", "")), true, 20)
+
+
+@rounded
+@sampled(with_column(data_sets(), weights), st.booleans())
+def test_hc0_is_the_sandwich_of_squared_residuals(drawn, is_weighted):
+    data, w = drawn[0], drawn[1] if is_weighted else None
+    fit = Regression(*data, weights=w)
+    V = filled_with(fit, [(e * weight) ** 2 for e, weight in zip(fit.residuals, w or [1] * 99)])
+    assume_no_variance_is_zero(V)
+    assert agree(matrix(ols(*data, weights=w, cov="HC0").covariance), V, 20)
+
+
+def mean_estimate(model, errors, **options):
+    return (
+        model.responses(errors).map(lambda y: matrix(ols(y, model.xs, **options).covariance)).mean
+    )
+
+
+@rounded
+@expectation
+def test_under_equal_variances_hc2_is_unbiased_and_hc0_is_too_small():
+    true = SIMPLE.responses().map(lambda y: coefficients(SIMPLE.X, y)).covariances
+    assert agree(mean_estimate(SIMPLE, None, cov="HC2"), true, 14)
+    assert mean_estimate(SIMPLE, None, cov="HC0")[1, 1] < true[1, 1] / 2
+
+
+@rounded
+@sampled(data_sets(most=2))
+def test_hc3_adds_up_the_changes_from_leaving_each_row_out(data):
+    y, xs = data
+    # A second row at each point keeps every leverage below 1.
+    y, xs = [*y, *(3 * value + y[0] for value in y[::-1])], [x * 2 for x in xs]
+    fit = Regression(y, xs)
+    assume_no_variance_is_zero(white(fit))
+    _, XtX, Xty, _ = fit.sums
+    changes = []
+    for row, value in zip(fit.X, y):
+        own = sums_of_products(Matrix([row]), [value])
+        changes.append(minus(solve(XtX - own.XtX, minus(Xty, own.Xty)), fit.b))
+    changes = Matrix(changes)
+    assert agree(matrix(ols(y, xs, cov="HC3").covariance), changes.T @ changes, 14)
+
+
+@sampled(with_column(data_sets(), weights), st.booleans())
+def test_one_row_to_a_cluster_is_hc1_and_no_lags_is_hc0(drawn, is_weighted):
+    data, w = drawn[0], drawn[1] if is_weighted else None
+    assume_no_variance_is_zero(white(Regression(*data, weights=w)))
+
+    def V(**options):
+        fit = ols(*data, weights=w, columns={"row": range(len(data.y))}, **options)
+        return fit.covariance.matrix
+
+    assert V(cluster="row") == V(cov="HC1")
+    assert V(cov="HAC", lags=0) == V(cov="HC0")
+
+
+@rounded
+@sampled(data_sets(), st.integers(2, 3))
+def test_copies_within_a_cluster_add_no_information(data, m):
+    y, xs = data
+    G, p, V = len(y), len(xs) + 1, white(Regression(y, xs))
+    assume_no_variance_is_zero(V)
+    copies = ols(y * m, [x * m for x in xs], columns={"row": [*range(G)] * m}, cluster="row")
+    assert agree(
+        matrix(copies.covariance), V * Fraction(G, G - 1) * Fraction(m * G - 1, m * G - p), 20
+    )
+    assert copies.covariance.df == G - 1
+
+
+@rounded
+@sampled(data_sets(most=2), st.integers(1, 3))
+def test_newey_west_is_the_sandwich_with_bartletts_weights(data, lags):
+    fit = Regression(*data)
+    e, A = list(enumerate(fit.residuals)), fit.estimate.XtX_inverse @ fit.X.T
+    omega = Matrix([max(0, 1 - Fraction(abs(s - t), lags + 1)) * a * b for t, b in e] for s, a in e)
+    V = A @ omega @ A.T
+    assume_no_variance_is_zero(V)
+    assert agree(matrix(ols(*data, cov="HAC", lags=lags).covariance), V, 20)
+
+
+@counterexample
+@expectation
+def test_under_unequal_variances_even_hc2_is_biased():
+    errors = independent([error(size) for size in (1, 1, 1, 10)])
+    true = SIMPLE.responses(errors).map(lambda y: coefficients(SIMPLE.X, y)[1]).variance
+    assert mean_estimate(SIMPLE, errors, cov="HC2")[1, 1] < true / 2
+
+
+@counterexample
+@expectation
+def test_correlated_errors_need_the_whole_of_omega():
+    errors = independent([error()] * 3).map(lambda v: (v[0], v[0], v[1], v[2], v[2]))
+    true = MULTIPLE.responses(errors).map(lambda y: coefficients(MULTIPLE.X, y)).covariances
+    fit, omega = Regression([3, 1, 4, 1, 5], MULTIPLE.xs), errors.covariances
+    A = fit.estimate.XtX_inverse @ fit.X.T
+    assert A @ omega @ A.T == true != filled_with(fit, omega.diagonal)
