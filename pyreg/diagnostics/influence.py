@@ -22,8 +22,9 @@ from ..models.fit import Fit
 from ..numeric.scaled import Scaled
 from ..output.document import Block, Heading, Paragraph, Printable, Table
 from ..output.numbers import number
+from .auxiliary import input_noise, require_fit
 
-_DUST = 2.0**-90  # leverages are known a little more finely than this
+_DUST = 2.0**-110  # the solver knows a leverage more finely than this
 _MEASURES = ("leverage", "standardized", "studentized", "cooks_distance")
 
 
@@ -41,14 +42,13 @@ class Influence(Printable):
     """Each measure has one float for each row used, and nan where the data do not define it."""
 
     def __init__(self, fit: Fit) -> None:
-        self._fit, sample, df = fit, fit.sample, fit.df_residual
+        self._fit, sample, df = require_fit(fit), fit.sample, fit.df_residual
         self.leverage = tuple(sample.leverages.floats())
         e, residual_ss = sample.residuals.as_exact(), fit.solution.regression.residual_ss
-        shares = (e * e * sample.weights if sample.weights else e * e) * (
-            1 / residual_ss if residual_ss else 0
-        )
+        w, unit = sample.weights or Scaled.constant(1, fit.n), 1 / residual_ss if residual_ss else 0
+        shares, noise = e * e * w.as_exact() * unit, float(input_noise(fit, of_y=1) ** 2 * unit)
         # Subtract before rounding: for a gross outlier, nearly everything cancels.
-        free = Scaled.constant(1, fit.n) - sample.leverages
+        free = Scaled.constant(1, fit.n) - sample.mean_variances.as_exact() * w.as_exact()
         rows = zip(
             self.leverage, e.numerators, *(c.floats() for c in (shares, free, free - shares))
         )
@@ -58,7 +58,7 @@ class Influence(Printable):
             if residual_ss and one_less_h > _DUST:
                 r = math.sqrt(df * share / one_less_h) * (-1 if residual < 0 else 1)
                 cook = r * r * h / ((fit.n - df) * one_less_h)
-                if df > 1 and rest > _DUST:
+                if df > 1 and rest > _DUST + noise * one_less_h:
                     t = math.copysign(math.sqrt((df - 1) * share / rest), r)
             measures.append((r, t, cook))
         self.standardized, self.studentized, self.cooks_distance = zip(*measures)

@@ -2,13 +2,34 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
+from ..distributions import Symmetric
 from ..errors import require_alpha
 from ..inference import Outcome
 from ..output.document import Block, Heading, Paragraph, Printable, Table
 from ..output.numbers import number, p_value, percent
+
+
+class Lopsided(Outcome):
+    """An outcome in which small values can reject, under a distribution that is not symmetric."""
+
+    @property
+    def p(self) -> float:
+        below = self.distribution.cdf(self.statistic)
+        if self.alternative == "less":
+            return below
+        return min(1.0, 2 * min(below, self.distribution.sf(self.statistic)))
+
+    def critical_value(self, alpha: float = 0.05) -> float:
+        """Of the two that a two-sided test has, the one in the statistic's half."""
+        require_alpha(alpha)
+        law = self.distribution
+        if self.alternative == "less":
+            return law.ppf(alpha)
+        return law.ppf(alpha / 2) if law.cdf(self.statistic) < 0.5 else law.isf(alpha / 2)
 
 
 class Test(Printable):
@@ -38,6 +59,20 @@ class Test(Printable):
         return self.outcome.critical_value(self.alpha)
 
     @property
+    def bounds(self) -> tuple[float, float]:
+        """H0 is rejected below the first and above the second. One-sided, one is infinite."""
+        law, side = self.outcome.distribution, self.outcome.alternative
+        tail = self.alpha / 2 if side == "two-sided" else self.alpha
+        low = -math.inf if side == "greater" else law.ppf(tail)
+        return low, math.inf if side == "less" else law.isf(tail)
+
+    @property
+    def symbol(self) -> str:
+        """The statistic's letter, with its degrees of freedom: F(2, 82)."""
+        law = self.outcome.distribution
+        return f"{law.symbol}({', '.join(map(str, law.df))})" if law.df else law.symbol
+
+    @property
     def rejects(self) -> bool:
         return self.outcome.rejects(self.alpha)
 
@@ -46,12 +81,12 @@ class Test(Printable):
         return {name: getattr(self, name) for name in (*names, "critical_value", "rejects")}
 
     def blocks(self) -> list[Block]:
-        distribution, side = self.outcome.distribution, self.outcome.alternative
-        symbol, level = distribution.symbol, percent(self.alpha)
-        law = f"{symbol}({', '.join(map(str, distribution.df))})" if distribution.df else symbol
-        region = {"two-sided": f"|{symbol}| >", "greater": f"{symbol} >", "less": f"{symbol} <"}[
-            side
-        ]
+        law, (low, high) = self.outcome.distribution, self.bounds
+        symbol, level = law.symbol, percent(self.alpha)
+        tails = [f"{symbol} {s} {number(x)}" for s, x in zip("<>", (low, high)) if math.isfinite(x)]
+        if isinstance(law, Symmetric) and len(tails) == 2:
+            tails = [f"|{symbol}| > {number(high)}"]
+        of_law = f" of {self.symbol}" if law.df else ""
         decision = "Reject H0" if self.rejects else "Do not reject H0"
         steps = [
             ["1. Hypotheses", f"H0: {self.null}"],
@@ -60,10 +95,7 @@ class Test(Printable):
                 "2. Statistic",
                 " = ".join(filter(None, [symbol, self.working, number(self.statistic)])),
             ],
-            [
-                "3. Critical value",
-                f"At the {level} level of {law}, reject if {region} {number(self.critical_value)}",
-            ],
+            ["3. Critical value", f"At the {level} level{of_law}, reject if {' or '.join(tails)}"],
             ["4. Decision", f"{decision} at the {level} level (p-value {p_value(self.p)})"],
         ]
         return [Heading(self.title), Table((), steps, "ll"), *map(Paragraph, self.notes)]

@@ -1,0 +1,107 @@
+"""How can an assumption about the errors be tested, when no one sees the errors?
+
+The residuals stand in for them. If the assumption holds, the residuals have no pattern, so a
+second, auxiliary regression that looks for one will explain next to nothing. Most tests in the
+following chapters differ only in what they let that regression try.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
+
+from ..data.design import RESPONSE
+from ..errors import PyregError
+from ..exact import square_root
+from ..models.fit import Fit
+from ..models.hypotheses import require_residuals
+from ..numeric.groups import GroupSums
+from ..numeric.products import ONE, Key, Products
+from ..numeric.rounding import DOUBLE, Rounding
+from ..numeric.scaled import Scaled, binary_exponent, combination
+from ..numeric.solver import Regression, independent, regress
+
+SHORT_GROUP = 20
+
+
+def scaled_residuals(fit: Fit) -> Scaled:
+    """√w e in units of its root mean square, so that the units of y no longer matter."""
+    solution, sample = require_fit(fit).solution, fit.sample
+    require_residuals(solution)
+    length = square_root(solution.regression.residual_ss)
+    e = sample.residuals.as_exact() * (square_root(fit.n) / length)
+    if sample.weights:
+        e *= root_weights(sample.weights)
+    return _shortened(e, 60, input_noise(fit, of_y=1) / length + Fraction(DOUBLE))
+
+
+def root_weights(weights: Scaled) -> Scaled:
+    """√w, to a float's precision."""
+    from ..data.functions import apply
+
+    return apply("sqrt", weights, "√w").as_exact()
+
+
+def fitted_index(fit: Fit) -> Scaled:
+    """Xb, in units and (given a constant) from an origin that suit its powers.
+
+    Absorbed effects are left out: each holds its group's mean error, and would find itself.
+    """
+    solution = fit.solution
+    index = combination(list(fit.sample.X.values()), solution.b)
+    if solution.is_centred:
+        index -= Scaled.constant(index[0], fit.n)
+    unit = Fraction(2) ** binary_exponent(index.largest() or Fraction(1))
+    noise = input_noise(fit, of_y=0) / square_root(solution.products.raw[ONE, ONE]) / unit
+    return _shortened(index * (1 / unit), 96, noise)
+
+
+def with_added(fit: Fit, added: Mapping[Any, Scaled]) -> tuple[Regression, list[Key]]:
+    """The fit with more regressors, and those of them that do not repeat earlier ones.
+
+    Its `explained_ss` is the fall in the residual sum of squares: just what a regression of the
+    residuals on the same columns would explain.
+    """
+    solution, sample = fit.solution, fit.sample
+    keys = solution.regression.keys
+    columns = {key: sample.batch.column(key) for key in (ONE, RESPONSE, *keys)} | dict(added)
+    products = Products.of(columns, sample.weights)
+    if solution.design.absorb:
+        labels = sample.batch.groups[solution.design.absorb[0]]
+        products = GroupSums().add(labels, columns, sample.weights).within(products)
+    kept = independent(products, [*keys, *added])
+    larger = regress(products, kept, RESPONSE, solution.regression.residual_ss)
+    return larger, [key for key in kept if key in added]
+
+
+def has_short_groups(fit: Fit) -> bool:
+    """Whether absorbed effects distort the residuals: in a group of T they correlate −1/(T − 1)."""
+    return fit.solution.absorbed * SHORT_GROUP > fit.n
+
+
+def require_fit(fit: Fit) -> Fit:
+    if not isinstance(fit, Fit):
+        raise PyregError(f"This needs a fit made by pyreg.ols, not a {type(fit).__name__}.")
+    return fit
+
+
+def require_spare_rows(fit: Fit, added: int, test: str) -> None:
+    if fit.df_residual <= added:
+        raise PyregError(
+            f"{test} needs more than {added} residual degrees of freedom, and the fit has "
+            f"{fit.df_residual}. Add rows or drop terms."
+        )
+
+
+def input_noise(fit: Fit, of_y: int) -> Fraction:
+    """The length that the input's own rounding could give to Xb, or to Xb − y."""
+    regression = fit.solution.regression
+    parts = dict(zip(regression.keys, regression.b)) | {RESPONSE: Fraction(-of_y)}
+    return fit.solution.products.noise(parts)
+
+
+def _shortened(column: Scaled, bits: int, noise: Fraction) -> Scaled:
+    """With so many binary places, and marked so that the solver finds no pattern in its noise."""
+    short = column.to_nearest(-bits)
+    return Scaled(short.numerators, short.denominator, Rounding({}, noise + Fraction(1, 2**bits)))

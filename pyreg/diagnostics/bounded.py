@@ -1,0 +1,32 @@
+"""What is the distribution of a statistic that is not t, F or χ²?
+
+Durbin and Watson's d and Shapiro and Wilk's W each have a rule of their own for a tail area. The
+density is the slope of that area, and with both, critical values are found as for any other.
+"""
+
+from __future__ import annotations
+
+from ..distributions import Distribution
+from ..special import Areas
+
+
+class Bounded(Distribution):
+    """A distribution from `low` to `high`. A subclass gives the areas on both sides of a point."""
+
+    def __init__(self, low: float, high: float) -> None:
+        super().__init__()
+        self.low, self.high = low, high
+
+    def tails(self, x: float) -> tuple[float, float]:
+        raise NotImplementedError
+
+    def _at(self, x: float) -> Areas:
+        if x <= self.low or x >= self.high:
+            return Areas(float(x > self.low), float(x <= self.low), 0.0)
+        step = 1e-6 * min(x - self.low, self.high - x)
+        (below, above), (next_below, next_above) = self.tails(x), self.tails(x + step)
+        rise = next_below - below if below < above else above - next_above
+        return Areas(below, above, x * max(0.0, rise) / step)
+
+    def pdf(self, x: float) -> float:
+        return float(self._at(x).slope / x) if x > 0 else 0.0
