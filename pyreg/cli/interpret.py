@@ -1,0 +1,15 @@
+"""`pyreg interpret FILE FORMULA`."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+
+from ..lessons.interpret import interpret
+from ..output.document import Printable
+from .arguments import add_model, fit_of
+
+configure = add_model
+
+
+def run(args: Namespace) -> Printable:
+    return interpret(fit_of(args))
