@@ -32,6 +32,7 @@ from ..output.figure import Band, Curve, Figure, Layer, Points
 from ..output.numbers import percent
 
 Values: TypeAlias = Mapping[str, Scaled | list[str]]  # by factor: its numbers, or its labels
+_NO_AXIS = "This model has no variable that can move while the rest is held fixed."
 _STEPS = 80
 _X = variable("x")._replace(key="the chosen x")
 
@@ -53,6 +54,8 @@ def main_axes(fit: Fit) -> list[str]:
 
 
 def fitted_curve(fit: Fit, name: str | None, level: float) -> Figure:
+    if name is None and not axes(fit):
+        return _against_fitted(fit)
     x, sample, solution = _chosen(fit, name), fit.sample, fit.solution
     factors, batch = solution.design.formula.factors, sample.batch
     moving = _moving(factors, x) or {}
@@ -96,6 +99,13 @@ def fitted_curve(fit: Fit, name: str | None, level: float) -> Figure:
     return Figure(f"{fit.response} against {x.typed}", x.typed, y_label, layers, caption, names)
 
 
+def _against_fitted(fit: Fit) -> Figure:
+    fitted, y = fit.sample.fitted.floats(), fit.sample.y.floats()
+    ends, name = [min(y), max(y)], fit.response
+    layers: list[Layer] = [Points(fitted, y), Curve(ends, ends, "A perfect fit", "guide")]
+    return Figure(f"{name} against its fitted values", f"Fitted {name}", name, layers, _NO_AXIS)
+
+
 def _bands(
     fit: Fit,
     rows: list[list[Fraction]],
@@ -132,7 +142,7 @@ def _bands(
 def _chosen(fit: Fit, name: str | None) -> Node:
     choices = axes(fit)
     if not choices:
-        raise PyregError("This model has no variable that can move while the rest is held fixed.")
+        raise PyregError(f"{_NO_AXIS} Leave out x.")
     if name is None:
         return next(iter(choices.values()))
     spellings = {x.args[0].typed: x for x in choices.values() if x.op == "C"} | choices

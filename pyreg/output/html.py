@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from html import escape
 from itertools import groupby
@@ -16,16 +17,17 @@ _STYLE = """
 .pyreg{line-height:1.5;overflow-wrap:break-word}
 .pyreg .scroll{overflow-x:auto;margin:1em 0}
 .pyreg table{border-collapse:collapse;margin:0;font-variant-numeric:tabular-nums;table-layout:auto}
-.pyreg th,.pyreg td{padding:.2em .6em;text-align:left;vertical-align:top}
+.pyreg th,.pyreg td{padding:.2em .8em;text-align:left;vertical-align:top}
 .pyreg tr>:first-child{padding-left:0}
 .pyreg th{font-weight:600;vertical-align:bottom;border-bottom:1px solid #888}
 .pyreg .rule td{border-top:1px solid #8888}
 .pyreg .r{text-align:right}
-.pyreg td.r{white-space:pre}
+.pyreg td.r,.pyreg .whole{white-space:pre}
 .pyreg td.prose{min-width:11em}
 .pyreg [data-pad]::after{content:attr(data-pad);visibility:hidden}
 .pyreg pre{overflow-x:auto;white-space:pre;padding:.7em 1em;border-radius:6px;background:#8881;
 font:.85em/1.45 ui-monospace,Menlo,Consolas,"DejaVu Sans Mono",monospace}
+.pyreg .hat{display:inline-block;width:.6em;font-family:sans-serif}
 .pyreg .figures{display:grid;gap:1.5em;margin:1em 0;
 grid-template-columns:repeat(auto-fill,minmax(min(100%,400px),1fr))}
 .pyreg figure{margin:0;break-inside:avoid}
@@ -35,11 +37,12 @@ _PAGE_STYLE = """
 :root{color-scheme:light dark}
 body{font:16px system-ui,sans-serif;max-width:56rem;margin:2rem auto;padding:0 1rem;
 color:#1f2328;background:#fff}
-h1{font-size:1.6em;line-height:1.25}
-h2{margin-top:2em;padding-bottom:.2em;border-bottom:1px solid #8886}
-h3,h4{margin:1.6em 0 .5em}
+h1{font-size:1.7em;line-height:1.25}
+h2{font-size:1.3em;margin-top:2em;padding-bottom:.2em;border-bottom:1px solid #8886}
+h3,h4{font-size:1.05em;margin:1.6em 0 .5em}
 @media (prefers-color-scheme:dark){body{color:#e3e6ea;background:#16191d}}
-@media (max-width:500px){body{font-size:14px}}
+@media (max-width:500px){body{font-size:14px}body .pyreg table{font-size:12px}
+body .pyreg :is(td,th){padding-inline:0 .8em}body .pyreg pre{white-space:pre-wrap}}
 """
 
 
@@ -73,7 +76,11 @@ def _block(block: Block, top_level: int) -> str:
     if isinstance(block, Paragraph):
         return f"<p>{_text(block.text)}</p>"
     if isinstance(block, Lines):
-        return "<pre>" + _text("\n".join(block.lines)) + "</pre>"
+        # Some fixed-width fonts put the hat of σ̂ on the character after it.
+        lines = re.sub(
+            "[α-ω]\u0302", r'<span class="hat">\g<0></span>', _text("\n".join(block.lines))
+        )
+        return f"<pre>{lines}</pre>"
     if isinstance(block, Table):
         return "\n".join(['<div class="scroll"><table>', *_rows(block), "</table></div>"])
     from .svg import draw
@@ -94,6 +101,7 @@ def _rows(table: Table) -> Iterator[str]:
 
 
 def _cell(text: str, side: str, tail: str) -> str:
-    kind = ' class="r"' if side == "r" else ' class="prose"' if len(text) > 24 else ""
+    name = "prose" if len(text) > 24 else "whole" if re.search(r"\de-\d", text) else ""
+    kind = ' class="r"' if side == "r" else name and f' class="{name}"'
     padding = f' data-pad="{tail}"' if tail else ""
     return f"<td{kind}{padding}>{_text(text)}</td>"

@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from .characters import LOWERED, RAISED, display_width, greek_name, pieces, visible
 from .document import Block, Heading, Lines, Paragraph, Table, prepared
-from .layout import decimal_tails, hanging, panels, wrap
+from .layout import decimal_tails, hanging, panels, span, wrap
 
 # What an article's page holds, in characters of small type and in lines.
-_TABLE_WIDTH, _TABLE_HEIGHT, _LINE_WIDTH = 74, 40, 80
+_TABLE_WIDTH, _TABLE_HEIGHT, _LINE_WIDTH = 72, 32, 80
 
 
 def _commands(characters: str, names: str) -> dict[str, str]:
@@ -28,7 +28,8 @@ _MATH = {
 }
 _WORDS = {
     **_commands("\\^…", "textbackslash textasciicircum dots"),
-    **_commands("ßæÆœŒøØłŁı§£€°", "ss ae AE oe OE o O l L i S pounds texteuro textdegree"),
+    **_commands("ßæÆœŒøØłŁı§£", "ss ae AE oe OE o O l L i S pounds"),
+    **_commands("€¥₩°", "texteuro textyen textwon textdegree"),
 }
 _TEXT = {
     **{char: "\\" + char for char in "#$%&_{}"},
@@ -80,9 +81,9 @@ def _piece(piece: str) -> str:
 def _block(block: Block) -> str:
     if isinstance(block, Heading):
         command = "sub" * min(block.level, 2) + "section"
-        return f"\\{command}*{{\\raggedright {escape(block.text)}}}"
+        return f"\\{command}*{{\\raggedright {_breakable(block.text, 30)}}}"
     if isinstance(block, Paragraph):
-        return _apart([r"\emergencystretch=4em\noindent " + escape(block.text)])
+        return _apart([r"\emergencystretch=4em\noindent " + _breakable(block.text, 30)])
     if isinstance(block, Lines):
         lines = [part for line in block.lines for part in hanging(line, _LINE_WIDTH)]
         size = r"\small" if max(map(display_width, lines)) <= 70 else r"\fontsize{8}{10}\selectfont"
@@ -93,6 +94,15 @@ def _block(block: Block) -> str:
     return _block(Paragraph(f"[{block.title}: a plot, shown in HTML]"))
 
 
+def _breakable(text: str, longest: int) -> str:
+    """Escaped, and with leave to break a word that is longer than this."""
+    parts = re.split(rf"([^ ]{{{longest + 1},}})", text)
+    return "".join(
+        r"\hfil\penalty0\hfilneg{}".join(map(escape, wrap(part, longest) if i % 2 else [part]))
+        for i, part in enumerate(parts)
+    )
+
+
 def _apart(lines: Iterable[str]) -> str:
     return "\n".join(["{", *lines, r"\par\medskip}"])
 
@@ -101,7 +111,7 @@ def _typewritten(line: str) -> str:
     """Each character takes one column, so that what was lined up stays so."""
     parts = []
     for piece in pieces(line):
-        if not piece.isascii() and "[U+" not in _piece(piece):
+        if not piece.isascii() and piece != "√" and "[U+" not in _piece(piece):
             parts.append(rf"\makebox[{0.525 * display_width(piece):.3f}em]{{{_piece(piece)}}}")
         elif piece in "\\{}_^~#$%&`":
             parts.append(rf"{{\char{ord(piece)}}}")
@@ -113,8 +123,9 @@ def _typewritten(line: str) -> str:
 def _pages(table: Table, widths: list[int]) -> Iterator[str]:
     """A tabular cannot break, so a long table becomes several, each under the header."""
     alignment = table.alignment
+    gap = 0.8 if span(widths) + 2 * len(widths) <= _TABLE_WIDTH else 0.5
     start = [
-        r"\small\setlength{\tabcolsep}{0.5em}",
+        rf"\small\setlength{{\tabcolsep}}{{{gap}em}}",
         rf"\noindent\begin{{tabular}}{{@{{}}{alignment}@{{}}}}",
     ]
     if table.header:
@@ -147,10 +158,9 @@ def _stacked(lines: Sequence[str], side: str) -> str:
 
 def _cell(text: str, width: int, tail: str) -> str:
     if display_width(text) > width:
-        words = (map(escape, wrap(word, width - 2)) for word in text.split())
-        is_long = max(map(display_width, text.split(" "))) > width - 2
-        body = " ".join(map(r"\allowbreak{}".join, words)) if is_long else escape(text)
-        return rf"\parbox[t]{{{width / _TABLE_WIDTH:.2f}\linewidth}}{{\raggedright {body}\strut}}"
+        body = _breakable(text, max(2, width - 4))
+        box = rf"\parbox[t]{{{0.95 * width / _TABLE_WIDTH:.2f}\linewidth}}"
+        return rf"{box}{{\raggedright\hangindent=1em {body}\strut}}"
     is_padded = tail and text.endswith(" ")
     return escape(text.rstrip(" ")) + (rf"\phantom{{{escape(tail)}}}" if is_padded else "")
 

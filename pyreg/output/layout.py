@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from .characters import display_width
 from .document import Table
@@ -46,17 +47,25 @@ def padded(cell: str, width: int, side: str) -> str:
 
 
 def decimal_tails(table: Table) -> list[list[str]]:
-    """For each cell, text whose width, left blank after it, lines up its column's decimal points.
+    """For each cell, text whose width, left blank after it, lines up decimal points between rules.
 
     >>> decimal_tails(Table((), [["0.125"], ["2.5"], ["17"]], "r"))
     [[''], ['25'], ['.125']]
     """
-    columns = []
-    for cells, side in zip(zip(*table.rows), table.alignment):
-        numbers = [_NUMBER.fullmatch(cell) if side == "r" else None for cell in cells]
-        longest = max((number[2] for number in numbers if number), key=len, default="")
-        columns.append([longest[len(number[2]) :] if number else "" for number in numbers])
-    return list(map(list, zip(*columns)))
+    tails: list[list[str]] = []
+    for start, end in pairwise(sorted({0, *table.rules, len(table.rows)})):
+        columns = map(_tails, zip(*table.rows[start:end]), table.alignment)
+        tails += map(list, zip(*columns))
+    return tails
+
+
+def _tails(cells: Sequence[str], side: str) -> list[str]:
+    """Numbers among words, or of very different sizes, would straggle, and stay flush right."""
+    numbers = [_NUMBER.fullmatch(cell) if side == "r" else None for cell in cells]
+    longest = max((number[2] for number in numbers if number), key=len, default="")
+    tails = [longest[len(number[2]) :] if number else "" for number in numbers]
+    has_words = any(cell[:1].isalpha() for cell in cells)
+    return tails if max(map(len, tails)) <= 5 and not has_words else [""] * len(cells)
 
 
 def _with_points_in_line(table: Table, width: int) -> Table:
