@@ -330,6 +330,19 @@ def test_check_speaks_of_every_kind_of_fit():
         assert max(map(len, text.splitlines())) <= 80 and "nan" not in text.split()
 
 
+def test_advice_on_autocorrelation_fits_the_model():
+    series = panel(1, 60, rho=0.9)
+
+    def finding(formula="y ~ x + z", **options):
+        return pyreg.check(ols(formula, series, **options)).findings["no autocorrelation"]
+
+    assert finding(time="t").next[0] == 'pyreg.ols("y ~ x + z", data, time="t", cov="HAC")'
+    assert finding(time="t", cov="HC1").verdict == "doubtful"
+    assert finding(time="t", cov="HAC").verdict == "doubtful, but allowed for"
+    assert "only if" in finding().verdict
+    assert "biases the coefficients" in finding("y ~ x + z + lag(y, 4)", cov="HAC").advice
+
+
 def test_the_command_advises_commands_that_run(capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     lines = ["a title", "|".join(CURVED[0]), *("|".join(map(str, r.values())) for r in CURVED)]

@@ -42,7 +42,7 @@ def durbin_watson(fit: Fit, alpha: float = 0.05) -> Test:
     >>> durbin_watson(ols("y ~ 1", {"y": [0, 0, 2, 2]})).statistic
     1.0
     """
-    e, pairs = _free_residuals(fit, "Durbin-Watson"), neighbours(fit)
+    e, pairs = _free_residuals(fit), neighbours(fit)
     if lagged := lagged_response(fit):
         raise PyregError(
             f"Durbin-Watson does not suit a lag of the response, here {quote(lagged)}, "
@@ -73,7 +73,7 @@ def breusch_godfrey(fit: Fit, order: int = 1, alpha: float = 0.05) -> Test:
     A lag that does not exist counts as 0, its mean. Lags of y may be among the regressors.
     """
     require_whole("order", 0 if order is None else order, 1, MOST_ORDER)
-    e = _free_residuals(fit, "Breusch-Godfrey")
+    e = _free_residuals(fit)
     require_spare_rows(fit, order, f"Breusch-Godfrey of order {order}")
     padded, weights = Scaled([*e.numerators, 0], e.denominator, e.rounding), fit.sample.weights
     lags = {
@@ -127,12 +127,12 @@ def wooldridge(fit: Fit, alpha: float = 0.05) -> Test:
     return Test("Wooldridge test", _NULL, alternative, slope.outcome, alpha, slope.working, notes)
 
 
-def _free_residuals(fit: Fit, test: str) -> Scaled:
+def _free_residuals(fit: Fit) -> Scaled:
     if require_fit(fit).solution.design.absorb:
         raise PyregError(
-            f"{test} does not suit absorbed effects: a group's residuals sum to zero, so they are "
-            "negatively correlated by construction. Given entity= and time=, pyreg.check(fit) "
-            "runs Wooldridge's test instead."
+            "Durbin-Watson and Breusch-Godfrey do not suit absorbed effects: a group's residuals "
+            "sum to zero, so they are negatively correlated by construction. Name the absorbed "
+            "unit as the entity and the period as the time, and check runs Wooldridge's test."
         )
     return scaled_residuals(fit)
 

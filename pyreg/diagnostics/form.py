@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
@@ -73,13 +74,14 @@ def _robust_f(fit: Fit, added: Sequence[Scaled]) -> Outcome:
         data["w"], roles["weights"] = sample.weights.numerators, "w"
     if "time" in options:
         data["t"], roles["time"] = [period for _, period in sample.stamps], "t"
-    larger = ols(f"y ~ 0 + {' + '.join(xs)}", data | groups, **roles)
-    R = Matrix(Matrix.identity(len(xs)).rows[-len(added) :])
-    statistic = larger.covariance.wald(larger.solution.b, R, [Fraction(0)] * len(added))
+    R, statistic = Matrix(Matrix.identity(len(xs)).rows[-len(added) :]), None
+    with suppress(PyregError):  # its message would name columns and rows that are not the user's
+        larger = ols(f"y ~ 0 + {' + '.join(xs)}", data | groups, **roles)
+        statistic = larger.covariance.wald(larger.solution.b, R, [Fraction(0)] * len(added))
     if statistic is None:
         raise PyregError(
-            f"The covariance, {fit.covariance.description}, is too singular for RESET. "
-            "Fit again with another."
+            f"With powers of ŷ added, the {fit.covariance.name} covariance is undefined or "
+            "singular: too few rows or clusters bear on them. For RESET, fit again with another."
         )
     return f_outcome(statistic, len(added), larger.covariance.df)
 

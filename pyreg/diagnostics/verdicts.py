@@ -83,6 +83,8 @@ class Examiner:
     def independence(self) -> Finding:
         design = self.design
         name = design.cluster or self.unit
+        if not name and design.time:
+            return Finding(UNTESTED, "In one time series, this is a matter of autocorrelation.")
         if not name:
             return Finding(
                 UNTESTED,
@@ -124,7 +126,7 @@ class Examiner:
         if self.errors != "classical":
             advice += "The standard errors already allow for that, but prediction intervals do not."
             return _advised(_allowed(found), advice, plot)
-        advice += "That biases no coefficient, but the standard errors are wrong. Use robust ones."
+        advice += "That biases no coefficient, but the standard errors may be off. Use robust ones."
         errors: dict[str, Any] = {"cov": "HC1" if max(self.influence.leverage) == 1 else "HC3"}
         if self.unit or (self.design.time and self.serial.verdict == DOUBTFUL):
             errors = self.serial_errors  # one choice that serves for both troubles
@@ -161,7 +163,7 @@ class Examiner:
             advice += "The standard errors already allow for that"
             advice += ", within their window of lags." if self.errors == "HAC" else "."
             return _advised(_allowed(found), advice, plot)
-        advice += "The standard errors are then wrong, and usually too small. "
+        advice += "The standard errors are then off, and usually too small. "
         advice += f"Cluster them by {self.unit}." if self.unit else "Use Newey-West ones."
         if any(t.symbol == "d" and t.statistic < min(1, self.fit.r2) for t in found.tests):
             advice += " With d so low, a high R² may be spurious: try diff() of each variable."
