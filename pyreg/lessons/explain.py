@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ..data.design import RESPONSE
+from ..diagnostics.auxiliary import require_fit
 from ..errors import counted, listing, shorten
 from ..inference import critical_t
 from ..models.by_term import ByTerm
@@ -16,7 +17,7 @@ from ..numeric.products import ONE
 from ..output.document import Block, Heading, Paragraph, Table
 from ..output.numbers import p_value
 from .identities import identities
-from .lesson import Lesson, r2_name, require_fit
+from .lesson import Lesson, r2_name
 from .solving import Work, lines, normal_equations, worksheet
 from .working import decimal, subscript
 
@@ -32,7 +33,7 @@ _FILLINGS = {
 
 def explain(fit: Fit) -> Explanation:
     """Every step from the data to the tests: formula, numbers substituted, result."""
-    require_fit(fit, "explain")
+    require_fit(fit)
     return Explanation(fit)
 
 

@@ -16,12 +16,13 @@ from typing import NamedTuple
 from ..data.coding import Regressor
 from ..data.constants import constant
 from ..data.expression import MATH_FUNCTIONS, Node
+from ..diagnostics.auxiliary import require_fit
 from ..errors import counted, listing
 from ..models.by_term import ByTerm
 from ..models.fit import Fit
 from ..output.document import Heading, Paragraph
 from ..output.numbers import number
-from .lesson import Lesson, require_fit
+from .lesson import Lesson
 from .variables import Span, observed
 from .wording import amount, difference, measured, subject, the
 
@@ -43,7 +44,7 @@ class Reading(NamedTuple):
 
 def interpret(fit: Fit) -> Interpretation:
     """A sentence for each coefficient, in the variables' own names and units."""
-    require_fit(fit, "interpret")
+    require_fit(fit)
     return Interpretation(fit)
 
 
@@ -93,7 +94,7 @@ class _Reader:
         ]
         if rivals:
             rivals = list(dict.fromkeys(rivals))
-            return _no_reading(f"it cannot change without regard to {listing(rivals)}")
+            return _no_reading(f"it shares a variable with {listing(rivals)}")
         if column.levels and not column.bases and self._lacks_a_cell(column):
             return _no_reading("it is measured against the one combination of levels left out")
         if not moving:
@@ -190,7 +191,7 @@ class _Reader:
         says = (
             f"the difference in predicted {subject(y)} that goes with {step} is "
             f"{'about ' * (y.kind == 'log')}{amount(y, abs(effect), True)} "
-            f"{'higher' if effect > 0 else 'lower'} with {other_step}"
+            f"{'higher' if effect > 0 else 'lower'} for {other_step}"
         )
         main, partners = self._without(column, other), self._partners(column, [key, other])
         if main is not None and self._partners(column, [key]) == partners == []:
@@ -245,7 +246,9 @@ class _Reader:
             kind = self.units[key].kind
             values = None if kind in _DISCRETE else observed(self.fit, self.parts[key])
             if values and not Span.of(values).holds(0):
-                return f" That is outside the range of {the(self.units[key])} in the data."
+                unit = self.units[key]
+                span = Span(*map(unit.antilog if kind == "log" else float, Span.of(values)))
+                return f" This is an extrapolation: in the data, {the(unit)} runs from {span}."
         return ""
 
     def _relatives(self, key: str) -> list[str]:
@@ -300,6 +303,8 @@ class _Reader:
                 f"{'about ' * (size != 1 or self.y.kind == 'log')}{amount(self.y, total * size)} "
                 f"in the predicted {subject(self.y)}."
             )
+        if fit.solution.is_exact:
+            yield "The fit is exact. A tiny coefficient may be only the rounding of the input."
         if absorbed := fit.solution.design.absorb:
             yield f"Each comparison is net of the fixed effects of {listing(absorbed)}."
         if unsure := [c.name for c in self.columns if c.term.factors and fit.p[c.name] >= 0.05]:

@@ -38,14 +38,6 @@ def _plain(value: Any) -> Any:
         return math.nan
 
 
-def require_fit(fit: object, function: str) -> None:
-    if not isinstance(fit, Fit):
-        raise PyregError(
-            f"{function} takes a linear fit, not a {type(fit).__name__}. "
-            f'Write {function}(pyreg.ols("y ~ x", data)).'
-        )
-
-
 def r2_name(fit: Fit) -> str:
     solution = fit.solution
     return ("Within " if solution.absorbed else "" if solution.is_centred else "Uncentred ") + "R²"

@@ -42,7 +42,13 @@ def difference(unit: Unit, change: float, exact_change: float | None = None) -> 
     if not change:
         return f"no change in the predicted {subject(unit)}"
     about = "about " * (unit.kind in ("log", "growth") or exact_change is not None)
-    size = f"{about}{amount(unit, abs(change))} {'higher' if change > 0 else 'lower'}"
+    way = "higher" if change > 0 else "lower"
+    size = f"{about}{amount(unit, abs(change))} {way}"
     if unit.kind == "log":
-        size += f" (exactly {number(abs(unit.percents(exact_change or change)[1]), 3)}%)"
+        shortcut, exact = map(abs, unit.percents(exact_change or change))
+        if shortcut < 100:
+            size += f" (exactly {number(exact, 3)}%)"
+        else:
+            size = f"{number(exact, 3)}% {way}" if exact < 1e9 else f"vastly {way}"
+            size += " (at this size, the usual shortcut to a percentage fails)"
     return f"a predicted {subject(unit)} that is {size}"

@@ -1,0 +1,72 @@
+"""`pyreg.variance_breakdown`: why is a standard error as large as it is?
+
+Var(bⱼ) = σ² / (SSTⱼ (1 − Rⱼ²)): noise in y, over the variation in xⱼ that the others leave.
+"""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from ..diagnostics.auxiliary import require_fit
+from ..diagnostics.collinearity import vif
+from ..inference import standard_error
+from ..models.by_term import ByTerm
+from ..models.fit import Fit
+from ..models.hypotheses import require_residuals
+from ..output.document import Heading, Lines, Paragraph, Table
+from ..output.numbers import fixed, number
+from .lesson import Lesson
+from .working import decimal
+
+
+def variance_breakdown(fit: Fit) -> VarianceBreakdown:
+    """σ̂², SSTⱼ and Rⱼ² for each coefficient but the intercept."""
+    require_fit(fit)
+    require_residuals(fit.solution)
+    return VarianceBreakdown(fit)
+
+
+class VarianceBreakdown(Lesson):
+    """`error_variance` is σ̂²; `total_ss`, `r2`, `vif`, `variance` and `se` map terms to numbers."""
+
+    def __init__(self, fit: Fit) -> None:
+        inflation, sigma2 = vif(fit), fit.solution.variation.error_variance
+        classical = dict(zip(fit.coef, map(Fraction, fit.covariance.classical.diagonal)))
+        names = list(inflation)
+        self.error_variance: Fraction = sigma2
+        self.vif = ByTerm(names, inflation.values())
+        self.r2 = ByTerm(names, (1 - 1 / factor for factor in inflation.values()))
+        self.total_ss = ByTerm(
+            names, (sigma2 * Fraction(self.vif[x]) / classical[x] for x in names)
+        )
+        self.variance = ByTerm(names, (classical[x] for x in names))
+        self.se = ByTerm(names, map(standard_error, self.variance.values()))
+        rows = [
+            [
+                x,
+                decimal(sigma2),
+                decimal(self.total_ss[x]),
+                fixed(self.r2[x], 4),
+                decimal(self.variance[x]),
+                number(self.se[x]),
+            ]
+            for x in names
+        ]
+        notes = [
+            "SSTⱼ is the regressor's own variation, and Rⱼ² the share of it that the other "
+            "regressors explain. Less noise, more rows or a wider spread shrink a standard error; "
+            "a high Rⱼ² swells it.",
+            inflation.note,
+            "Every sum of squares is weighted." * bool(fit.solution.design.weights),
+        ]
+        if not fit.covariance.is_classical:
+            notes.append(
+                f"The formula gives the classical variance. The fit's own standard errors are "
+                f"{fit.covariance.description}, and have no such parts."
+            )
+        self._blocks = [
+            Heading(f"The parts of each variance: {fit.formula}"),
+            Lines(["Var(bⱼ) = σ̂² / (SSTⱼ (1 − Rⱼ²))"]),
+            Table(["", "σ̂²", "SSTⱼ", "Rⱼ²", "Var(bⱼ)", "Std. error"], rows),
+            Paragraph(" ".join(filter(None, notes))),
+        ]
