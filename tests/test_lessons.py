@@ -428,3 +428,5 @@ def test_new_rows_are_read_with_the_same_options(capsys, tmp_path):
     assert json.loads(capsys.readouterr().out)["predicted"] == [7 / 3]
     assert main([*arguments, "--at", "x"]) == 2
     assert "NAME=VALUE" in capsys.readouterr().err
+    assert main([*arguments, "--at", "x=1,xx=2"]) == 2
+    assert 'Did you mean "x"' in capsys.readouterr().err

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from argparse import ArgumentParser, Namespace
 
+from ..data.names import Names
 from ..data.table import read_csv
 from ..errors import PyregError, quote
 from ..lessons.predictions import predictions
@@ -24,7 +25,10 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> Printable:
     new = _row(args.at) if args.at else read_csv(args.new, **reading(args))
-    return predictions(fit_of(args), new, args.level)
+    fit = fit_of(args)
+    for name in new if args.at else ():  # a value that the model ignores is most likely a slip
+        Names(fit.solution.design.columns).resolve(name)
+    return predictions(fit, new, args.level)
 
 
 def _row(settings: list[str]) -> dict[str, str]:

@@ -69,12 +69,13 @@ class Explanation(Lesson):
 
 def _notation(fit: Fit, work: Work) -> Iterator[str]:
     design = fit.solution.design
-    named = [
-        f"{'x' if work.only_slope else subscript('x', work.index[key])} is {shorten(name)}"
+    names = {"y": fit.response} | {
+        "x" if work.only_slope else subscript("x", work.index[key]): name
         for key, name in work.names.items()
         if key != ONE
-    ]
-    yield f"There are n = {fit.n:,} rows; {listing([f'y is {shorten(fit.response)}', *named], 6)}."
+    }
+    named = listing((f"{symbol} is {name}" for symbol, name in names.items() if symbol != name), 6)
+    yield f"There are n = {fit.n:,} rows{named and '; '}{named}."
     yield dropped_rows(fit.solution.tally)
     if ONE in work.b and not work.only_slope:
         yield "The first column of X is all ones, for the intercept b₀."

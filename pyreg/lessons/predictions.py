@@ -10,6 +10,7 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
+from ..data.names import UnknownColumn
 from ..diagnostics.auxiliary import require_fit
 from ..errors import PyregError, listing, require_level, shorten
 from ..models.fit import Fit
@@ -27,7 +28,10 @@ def predictions(fit: Fit, new: Any, level: float = 0.95) -> Predictions:
     """A table of predictions with both intervals. `new` is a table, or one row as a mapping."""
     require_fit(fit)
     require_level(level)
-    return Predictions(fit, Prediction(fit.solution, fit.covariance, new), level)
+    try:
+        return Predictions(fit, Prediction(fit.solution, fit.covariance, new), level)
+    except UnknownColumn as lack:
+        raise UnknownColumn(f"The new rows need every variable of the model. {lack}") from None
 
 
 class Predictions(Lesson):
