@@ -29,6 +29,7 @@ class Distribution:
 
     symbol: str
     most_df = 1e10
+    _floats_reach = 10_000  # larger arguments need guard digits
     _areas: Callable[..., Areas]  # of x and the degrees of freedom
 
     def __init__(self, *df: float) -> None:
@@ -47,15 +48,17 @@ class Distribution:
             return Areas(1.0, 0.0, 0.0)
         if math.isnan(x):
             return Areas(x, x, x)
-        return Areas(*map(float, with_enough_digits(self._areas, float(x), *map(float, self.df))))
+        return Areas(*map(float, self._evaluate(self._areas, x)))
+
+    def _evaluate(self, formula: Callable[..., Number], x: float) -> Number:
+        return with_enough_digits(formula, self._floats_reach, float(x), *map(float, self.df))
 
     def pdf(self, x: float) -> float:
         if x == 0:  # near zero, the density is a multiple of x to the power df/2 − 1
             return self.pdf(1e-100) if self.df[0] == 2 else math.inf if self.df[0] < 2 else 0.0
         if not 0 < x < math.inf:
             return float(self._at(x).slope)
-        arguments = map(float, (x, *self.df))
-        return float(with_enough_digits(lambda x, *df: self._areas(x, *df).slope / x, *arguments))
+        return float(self._evaluate(lambda x, *df: self._areas(x, *df).slope / x, x))
 
     def cdf(self, x: float) -> float:
         return float(self._at(x).below)
@@ -128,6 +131,7 @@ class ChiSquared(Distribution):
     """
 
     symbol = "χ²"
+    _floats_reach = 2000
 
     def __init__(self, df: float) -> None:
         super().__init__(df)

@@ -27,6 +27,7 @@ from .exact import Number
 
 Result = TypeVar("Result")
 
+_DIGITS = 38
 _HALF_LOG_TWO_PI = Decimal("0.91893853320467274178032973640561763986")
 # The coefficients B₂ₘ / (2m(2m − 1)) of Stirling's series.
 _STIRLING = ((1, 12), (-1, 360), (1, 1260), (-1, 1680), (1, 1188), (-691, 360360), (1, 156))
@@ -38,11 +39,11 @@ def working_digits(digits: int) -> AbstractContextManager[Context]:
     return localcontext(Context(digits, ROUND_HALF_EVEN, MIN_EMIN, MAX_EMAX, traps=list(traps)))
 
 
-def with_enough_digits(formula: Callable[..., Result], *arguments: float) -> Result:
-    """The formula of positive arguments, in floats if they keep 12 digits of it."""
-    if min(arguments) >= 1e-3 and max(arguments) <= 2000:
+def with_enough_digits(formula: Callable[..., Result], reach: float, *arguments: float) -> Result:
+    """The formula of positive arguments: in floats up to `reach`, where they keep 11 digits."""
+    if min(arguments) >= 1e-3 and max(arguments) <= reach:
         return formula(*arguments)
-    with working_digits(38):
+    with working_digits(_DIGITS):
         return formula(*map(Decimal, arguments))
 
 
@@ -57,6 +58,19 @@ def exp(x: Number) -> Number:
 
 def log(x: Number) -> Number:
     return math.log(x) if isinstance(x, float) else x.ln()
+
+
+def log1p(x: Number) -> Number:
+    """log(1 + x), without first rounding 1 + x to a float."""
+    return math.log1p(x) if isinstance(x, float) else (1 + x).ln()
+
+
+def log_beta(a: Number, b: Number) -> Number:
+    """log B(a, b). Its three terms nearly cancel when a or b is large."""
+    if isinstance(a, float) and a + b > 600:
+        with working_digits(_DIGITS):
+            return float(log_beta(Decimal(a), Decimal(b)))
+    return log_gamma(a) + log_gamma(b) - log_gamma(a + b)
 
 
 def log_gamma(x: Number) -> Number:

@@ -16,7 +16,7 @@ from itertools import count
 from typing import NamedTuple
 
 from .exact import Number
-from .guard_digits import exp, log, log_gamma, tolerance
+from .guard_digits import exp, log, log1p, log_beta, log_gamma, tolerance
 
 
 class Areas(NamedTuple):
@@ -59,8 +59,7 @@ def incomplete_beta(a: Number, b: Number, odds: Number) -> Areas:
     0.25
     """
     x, rest = odds / (1 + odds), 1 / (1 + odds)
-    log_beta = log_gamma(a) + log_gamma(b) - log_gamma(a + b)
-    front = exp(a * log(x) + b * log(rest) - log_beta)
+    front = exp(-a * log1p(1 / odds) - b * log1p(odds) - log_beta(a, b))  # xᵃ(1 − x)ᵇ / B(a, b)
     if x < (a + 1) / (a + b + 2):
         below = front / _beta_fraction(a, b, x)
         return Areas(below, 1 - below, front)

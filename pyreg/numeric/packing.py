@@ -5,16 +5,18 @@ The result is exactly that of `X.T @ X`; the tests hold it to that with `==`.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from itertools import compress, repeat
-from operator import add, lshift, mul
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
+from operator import itemgetter, mul
 
 ROWS_AT_ONCE = 1024  # keeps the packed rows in the processor's cache
 Columns = Sequence[list[int]]
 
 
-def cross_products(columns: Columns, weights: list[int] | None = None) -> list[list[int]]:
-    """Entry (i, j) is Σ w × column i × column j.
+def cross_products(
+    columns: Columns, weights: list[int] | None = None, bits: Sequence[int] = ()
+) -> list[list[int]]:
+    """Entry (i, j) is Σ w × column i × column j. `bits` bounds each column's size, where known.
 
     >>> cross_products([[1, 1, 1], [0, 1, 2]])
     [[3, 3], [3, 5]]
@@ -28,50 +30,62 @@ def cross_products(columns: Columns, weights: list[int] | None = None) -> list[l
             for j, total in zip(rest, sums):
                 products[i][j] = products[j][i] = total
             rest.remove(i)
-    for i, sums in zip(rest, _packed([weighted[j] for j in rest], [columns[j] for j in rest])):
-        for j, total in zip(rest, sums):
-            products[i][j] = products[j][i] = total
+    if rest:
+        largest = max((bits and bits[j]) or most_bits(columns[j]) for j in rest)
+        width = 2 * largest + most_bits(weights or ()) + len(columns[0]).bit_length() + 1
+        left, right = [weighted[j] for j in rest], [columns[j] for j in rest]
+        for place, (i, sums) in enumerate(zip(rest, _packed(left, right, width))):
+            for j, total in zip(rest[: place + 1], sums):
+                products[i][j] = products[j][i] = total
     return products
+
+
+def most_bits(values: Iterable[int]) -> int:
+    return max(map(int.bit_length, values), default=0)
 
 
 def _shortcut(column: list[int], others: Columns) -> list[int] | None:
     """The products of a column of ones, or of mostly zeros such as a dummy, with the others."""
-    glance = column[:: len(column) // 61 + 1]
+    glance = column[:: len(column) // 31 + 1]
     if glance.count(1) == len(glance) and column.count(1) == len(column):
         return list(map(sum, others))
     if 4 * glance.count(0) < 3 * len(glance):
         return None
     rows = list(compress(range(len(column)), column))
-    values = list(filter(None, column))
-    return [sum(map(mul, values, map(other.__getitem__, rows))) for other in others]
+    if len(rows) < 2:
+        return [sum(column[row] * other[row] for row in rows) for other in others]
+    pick = itemgetter(*rows)
+    values = pick(column)
+    if values.count(1) == len(values):
+        return [sum(pick(other)) for other in others]
+    return [sum(map(mul, values, pick(other))) for other in others]
 
 
-def _packed(left: Columns, right: Columns) -> Iterator[list[int]]:
-    """For each column of `left`, its products with the columns of `right` up to its own place.
+def _packed(left: Columns, right: Columns, width: int) -> Iterator[list[int]]:
+    """For each column of `left`, its products with those of `right`, at least up to its own place.
 
     The entries of a row, shifted into slots of one long integer, are all multiplied by a single
-    multiplication and summed by a single addition. A slot is wide enough for its final sum.
+    multiplication and summed by a single addition. A slot is `width` bits: room for its final sum.
     """
-    if not left:
-        return
-    length = len(left[0])
-    right_bits = _bits(right)
-    left_bits = right_bits if all(a is b for a, b in zip(left, right)) else _bits(left)
-    width = left_bits + right_bits + length.bit_length() + 1
-    totals = [0] * len(left)
-    for start in range(0, length, ROWS_AT_ONCE):
+    count = len(left)
+    stride = 1 + count // 24  # long rows are costly to shift, so they grow by several slots at once
+    totals = [0] * count
+    for start in range(0, len(left[0]), ROWS_AT_ONCE):
         block = slice(start, start + ROWS_AT_ONCE)
-        rows = right[0][block]
-        for i in range(len(left)):
-            if i:
-                rows = list(map(add, map(lshift, rows, repeat(width)), right[i][block]))
-            totals[i] += sum(map(mul, left[i][block], rows))
+        rows: list[int] = []
+        for first in range(0, count, stride):
+            more: list[int] = []
+            for column in right[first : first + stride]:
+                more = _appended(more, column[block], width)
+            rows = _appended(rows, more, width * min(stride, count - first))
+            for i in range(first, min(first + stride, count)):
+                totals[i] += sum(map(mul, left[i][block], rows))
     for i, total in enumerate(totals):
-        yield _slots(total, width, i + 1)[::-1]
+        yield _slots(total, width, min(i - i % stride + stride, count))[::-1]
 
 
-def _bits(columns: Columns) -> int:
-    return max(max(map(int.bit_length, column)) for column in columns)
+def _appended(rows: list[int], values: list[int], shift: int) -> list[int]:
+    return [(row << shift) + value for row, value in zip(rows, values)] if rows else values
 
 
 def _slots(packed: int, width: int, count: int) -> list[int]:

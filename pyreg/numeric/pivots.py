@@ -18,7 +18,6 @@ from ..matrix import Vector
 from .products import ONE, Combination, Key, Products
 from .rounding import EXACT, SEVEN_DIGITS
 
-SURE_DIGITS = 38  # a pivot must keep this many, so that what is built on it keeps a float's 17
 _ROUGH = Decimal("1e-1000")  # the squared length, relatively, that rounded group weights can leave
 
 
@@ -59,7 +58,9 @@ class PivotJudge:
         factors = [row[column] for row in rows[:top]]
         length, error = self.measure(key)
         size = self.size(length, factors)
-        sure = pivot > (size * size).scaleb(SURE_DIGITS - self.digits)
+        sure = pivot > (size * size).scaleb(
+            -self.digits // 3
+        )  # it has kept two thirds of its digits
         if not (sure and self.clear_of_noise(pivot, error, factors)):
             dependence = self._dependence(key, pivot, factors, size)
             if dependence and self.skip:

@@ -42,7 +42,9 @@ class Products:
     def of(columns: Mapping[Any, Scaled], weights: Scaled | None = None) -> Products:
         keys, values = list(columns), list(columns.values())
         whole = cross_products(
-            [v.numerators for v in values], weights.numerators if weights else None
+            [v.numerators for v in values],
+            weights.numerators if weights else None,
+            [v.bits_bound for v in values],
         )
         table: dict[Key, dict[Key, Fraction]] = {key: {} for key in keys}
         for i, (a, row) in enumerate(zip(keys, whole)):

@@ -14,6 +14,7 @@ from operator import add, mul, neg, rshift, truediv
 
 from ..errors import DataError
 from ..exact import rounded
+from .packing import most_bits
 from .rounding import EXACT, Rounding
 
 MOST_BITS = 40_000
@@ -27,12 +28,19 @@ class Scaled:
     [-0.25, 0.3125]
     """
 
-    __slots__ = ("denominator", "numerators", "rounding")
+    __slots__ = ("bits_bound", "denominator", "numerators", "rounding")
 
-    def __init__(self, numerators: list[int], denominator: int = 1, rounding: Rounding = EXACT):
+    def __init__(
+        self,
+        numerators: list[int],
+        denominator: int = 1,
+        rounding: Rounding = EXACT,
+        bits_bound: int = 0,
+    ):
         self.numerators = numerators
         self.denominator = denominator
         self.rounding = rounding
+        self.bits_bound = bits_bound  # of the numerators, where that came cheaply; otherwise 0
 
     @staticmethod
     def constant(value: Fraction | int, length: int) -> Scaled:
@@ -49,17 +57,20 @@ class Scaled:
     @staticmethod
     def from_floats(values: Sequence[float], rounding: Rounding = EXACT) -> Scaled:
         """The binary values of finite floats: one power of two makes them all whole."""
+        floor = math.floor
         if all(map(float.is_integer, values)):
-            return Scaled(list(map(math.floor, values)), 1, rounding)
+            return Scaled(list(map(floor, values)), 1, rounding)
         smallest = min(map(abs, values)) or min(map(abs, filter(None, values)))
         shift = 53 - math.frexp(smallest)[1]
         try:
-            whole = list(map(math.floor, map(mul, values, repeat(2.0**shift))))
+            scale = 2.0**shift
+            bits = floor(math.hypot(*values) * scale).bit_length() + 1
+            return Scaled([floor(value * scale) for value in values], 1 << shift, rounding, bits)
         except OverflowError:  # the values span more than a float's range
-            whole = [
-                (top << shift) // bottom for top, bottom in map(float.as_integer_ratio, values)
-            ]
-        return Scaled(whole, 1 << shift, rounding)
+            ratios = map(float.as_integer_ratio, values)
+            return Scaled(
+                [(top << shift) // bottom for top, bottom in ratios], 1 << shift, rounding
+            )
 
     @staticmethod
     def joined(parts: Sequence[Scaled]) -> Scaled:
@@ -110,7 +121,7 @@ class Scaled:
         return Fraction(max(map(abs, self.numerators), default=0), self.denominator)
 
     def bits(self) -> int:
-        return max(max(map(abs, self.numerators), default=0), self.denominator).bit_length()
+        return max(most_bits(self.numerators), self.denominator.bit_length())
 
     def largest_error(self) -> Fraction | int:
         relative = self.rounding.relative

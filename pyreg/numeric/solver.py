@@ -21,8 +21,7 @@ from .pivots import PivotJudge, TooFewDigits, to_decimal
 from .products import Key, Products
 from .scaled import Scaled
 
-FIRST_DIGITS = 57  # three machine words of a Decimal
-_MARGIN = Decimal("1e22")  # a result this far above its error bound rounds to the right float
+_MARGIN = Decimal("1e19")  # a result this far above its error bound rounds to the right float
 _BELOW_FLOATS = 345  # digits from 1 down to well under the smallest float
 
 Result = TypeVar("Result")
@@ -79,7 +78,7 @@ def regress(
             judge.doubtful,
         )
 
-    return _with_more_digits(attempt)
+    return _with_more_digits(attempt, len(xs))
 
 
 def independent(products: Products, keys: Sequence[Key]) -> list[Key]:
@@ -90,7 +89,7 @@ def independent(products: Products, keys: Sequence[Key]) -> list[Key]:
         eliminate(decimals(products.matrix(keys)), choose_pivot=judge)
         return judge.kept
 
-    return _with_more_digits(attempt)
+    return _with_more_digits(attempt, len(keys))
 
 
 def regress_columns(
@@ -109,8 +108,8 @@ def decimal_sums(sums: Sums) -> Sums:
     return Sums(sums.n, decimals(sums.XtX), list(map(to_decimal, sums.Xty)), to_decimal(sums.yty))
 
 
-def _with_more_digits(attempt: Callable[[], Result]) -> Result:
-    digits = FIRST_DIGITS
+def _with_more_digits(attempt: Callable[[], Result], columns: int) -> Result:
+    digits = 57 if columns < 40 else 38  # three machine words, or two where the time is felt
     while True:
         try:
             with working_digits(digits):
