@@ -1,0 +1,1 @@
+"""Time pyreg beside its peers, and check that they agree: `python -m benchmarks`."""
