@@ -29,7 +29,7 @@ def plain(cell: Any) -> Cell:
     if kind.__name__ in _MISSING_TYPES:
         return None
     if kind.__name__ in ("datetime64", "timedelta64"):
-        return None if str(cell) == "NaT" else re.sub(r"T00:00(:00(\.0*)?)?$", "", str(cell))
+        return None if str(cell) == "NaT" else re.sub(r"T00(:00)*(\.0*)?$", "", str(cell))
     if isinstance(cell, Decimal):
         return None if cell.is_nan() else str(cell)
     if hasattr(cell, "isoformat"):
@@ -38,7 +38,7 @@ def plain(cell: Any) -> Cell:
         value = cell.item()
         return plain(float(cell) if type(value) is kind else value)
     if isinstance(cell, int | Fraction):
-        return Fraction(cell)
+        return Fraction(cell) if isinstance(cell, Fraction) else int(cell)
     if isinstance(cell, list | tuple | dict | set | bytes | complex) or hasattr(cell, "shape"):
         raise DataError(f"a cell must be one number or label, not a {kind.__name__}")
     return str(cell)
@@ -51,6 +51,8 @@ def spelled(text: str, style: Style) -> tuple[int, int] | None:
     ((-125, 1), (15, -1), None)
     """
     text = text.strip().replace("−", "-")
+    if style.thousands == " ":  # typographers' spaces too
+        text = text.replace("\u00a0", " ").replace("\u202f", " ")
     if style.thousands and style.thousands in text:
         mark = re.escape(style.thousands)
         if not re.fullmatch(

@@ -7,9 +7,14 @@ from typing import Any, NamedTuple
 
 from ..errors import quote, shorten
 
-MISSING_MARKS = frozenset(
-    ["", ".", "NA", "N/A", "n/a", "#N/A", "#NA", "NaN", "nan", "NAN", "<NA>", "NULL", "null"]
-)
+MISSING_MARKS = frozenset(["", ".", "..", "NA", "N/A", "n/a", "n.a.", "#N/A", "#NA", "<NA>"]) | {
+    "NaN",
+    "nan",
+    "NAN",
+    "-nan",
+    "NULL",
+    "null",
+}
 
 
 class Style(NamedTuple):
@@ -22,6 +27,12 @@ class Style(NamedTuple):
     file: str = ""  # its name, for messages
     is_single: bool = False  # floats that were held in single precision
     is_category: bool = False  # declared categorical, even if its values are numbers
+
+    def with_na_as_label(self) -> Style:
+        """For a column of codes such as US and NA, unless the user has named the missing marks."""
+        if self.missing != MISSING_MARKS:
+            return self
+        return self._replace(missing=MISSING_MARKS - {"NA"})
 
 
 PLAIN = Style()

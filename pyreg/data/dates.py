@@ -11,9 +11,9 @@ from .labels import read_labels
 
 _QUARTER = re.compile(r"(\d{4})[-: ]?[Qq]([1-4])|[Qq]([1-4])[-: ]?(\d{4})")
 _MONTH = re.compile(r"(\d{4})[-/Mm](\d\d?)")
-_YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})")
+_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)")
+_YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?: 0?0:00(?::00)?)?")
 _NAMED_MONTHS = (
-    "%Y/%m/%d",
     "%d %b %Y",
     "%d %B %Y",
     "%d-%b-%Y",
@@ -22,6 +22,9 @@ _NAMED_MONTHS = (
     "%b %Y",
     "%B %Y",
     "%b-%Y",
+    "%b %d %Y",
+    "%B %d %Y",
+    "%d%b%Y",
 )
 
 
@@ -62,11 +65,15 @@ def _date(text: str, day_first: bool) -> datetime:
         return datetime(int(match[1] or match[4]), 3 * int(match[2] or match[3]) - 2, 1)
     if match := _MONTH.fullmatch(text):
         return datetime(int(match[1]), int(match[2]), 1)
+    if match := _YEAR_FIRST.fullmatch(text):
+        return datetime(int(match[1]), int(match[2]), int(match[3]))
     if match := _YEAR_LAST.fullmatch(text):
         day, month = (match[1], match[2]) if day_first else (match[2], match[1])
         return datetime(int(match[3]), int(month), int(day))
     if re.match(r"\d{4}-\d\d-\d\d", text):
-        moment = datetime.fromisoformat(text.replace("Z", "+00:00"))
+        # Python 3.10 reads neither a Z nor any fraction of a second but 3 or 6 digits long.
+        text = re.sub(r"\.\d+", lambda part: f"{part[0]:0<7.7}", text.replace("Z", "+00:00"))
+        moment = datetime.fromisoformat(text)
         if moment.tzinfo and (moment.hour or moment.minute):
             moment = moment.astimezone(timezone.utc)
         return moment.replace(tzinfo=None)

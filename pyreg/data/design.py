@@ -88,8 +88,7 @@ def variable(name: str) -> Node:
 
 def build_batch(design: Design, frame: Frame, with_response: bool = True) -> Batch:
     for name in design.na_is_label & frame.keys():
-        style = frame[name].style
-        frame[name] = frame[name]._replace(style=style._replace(missing=style.missing - {"NA"}))
+        frame[name] = frame[name]._replace(style=frame[name].style.with_na_as_label())
     rows = Rows(frame, merge_labels=design.labels == "merge")
     formula, factors = design.formula, design.formula.factors
     calendar = _put_in_order(design, rows) if design.uses_order else None

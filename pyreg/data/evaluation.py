@@ -38,7 +38,9 @@ class Rows:
 
     def numbers(self, name: str) -> Numbers:
         if name not in self.read_as_numbers:
-            self.read_as_numbers[name] = read_numbers(self.frame[name])
+            numbers = self.read_as_numbers[name] = read_numbers(self.frame[name])
+            if len(numbers.missing) == self.count:  # these may all be NA, and other rows hold codes
+                self.column_labels(name)
         return self.read_as_numbers[name]
 
     def column_labels(self, name: str) -> list[str | None]:

@@ -13,8 +13,8 @@ from .cells import MOST_DIGITS, Cell, spelled, value_of
 from .column import PLAIN, Column, Style
 from .numbers import plain_cells
 
-_KEEPS_SPELLING = re.compile(r"[+-]?0\d.*|\d+[eE]\d+")  # identifiers such as 007 and 12E3
-_PUNCTUATION = re.compile(r"(?<!\d)[\s_.,'’]|[\s_.,'’](?!\d)|(?<=[^\W\d])-(?=\w)")
+_KEEPS_SPELLING = r"[+-]?0\d.*|\d+[eE]\d+"  # identifiers such as 007 and 12E3
+_PUNCTUATION = r"(?<!\d)[\s_.,'’]|[\s_.,'’](?!\d)|(?<=[^\W\d])-(?=\w)"
 
 
 def read_labels(column: Column, merge: bool = False) -> list[str | None]:
@@ -25,6 +25,14 @@ def read_labels(column: Column, merge: bool = False) -> list[str | None]:
     return list(map(labels.__getitem__, cells))
 
 
+def labels_with_codes(column: Column) -> list[str | None]:
+    """The labels of a whole column, in which NA is one of them if it stands among codes."""
+    labels = read_labels(column)
+    if None in labels and are_codes({label for label in labels if label}):
+        return read_labels(column._replace(style=column.style.with_na_as_label()))
+    return labels
+
+
 def label_of(cell: Cell, style: Style = PLAIN, merge: bool = False) -> str | None:
     """One spelling for each level: 1 and 1.0 are the same, but 007 and 07 are not.
 
@@ -33,16 +41,16 @@ def label_of(cell: Cell, style: Style = PLAIN, merge: bool = False) -> str | Non
     """
     if cell is None:
         return None
+    if isinstance(cell, int | Fraction) and max(abs(cell.numerator), cell.denominator) >> 1300:
+        raise DataError(f"A label that is a number must have fewer than {MOST_DIGITS} digits.")
     if isinstance(cell, Fraction):
         cell = cell.numerator if cell.denominator == 1 else str(cell)
     if not isinstance(cell, str):
-        if isinstance(cell, int) and cell.bit_length() > 3 * MOST_DIGITS:
-            raise DataError(f"A label may have at most {MOST_DIGITS} digits.")
         cell, style = repr(cell), PLAIN._replace(missing=style.missing)
     text = composed(cell.strip())
     if text in style.missing:
         return None
-    if text.isdigit() or _KEEPS_SPELLING.fullmatch(text):
+    if text.isdigit() or (text[-1:].isdigit() and re.fullmatch(_KEEPS_SPELLING, text)):
         return text
     try:
         number = spelled(text, style)
@@ -76,7 +84,7 @@ def folded(label: str) -> str:
     """A label without what a typist varies: case, spaces and punctuation. A+ and A- stay apart."""
     if label.isdigit():
         return label
-    return _PUNCTUATION.sub("", label.casefold())
+    return re.sub(_PUNCTUATION, "", label.casefold())
 
 
 def refuse_look_alikes(name: str, places: Mapping[str, str]) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from ..errors import DataError, quote
@@ -50,6 +51,8 @@ class MemorySource:
 def memory_source(data: Any, style: Style = PLAIN) -> MemorySource:
     if hasattr(data, "iloc") and hasattr(data, "columns"):  # pandas
         return MemorySource(list(map(str, data.columns)), lambda i: data.iloc[:, i], style)
+    if hasattr(type(data), "collect_schema") and hasattr(data, "collect"):  # a lazy polars frame
+        data = data.collect()
     if hasattr(data, "get_columns"):  # polars
         return MemorySource(data.columns, data.to_series, style)
     if getattr(getattr(data, "dtype", None), "names", None):  # a numpy record array
@@ -67,11 +70,13 @@ def memory_source(data: Any, style: Style = PLAIN) -> MemorySource:
     if not rows:
         raise DataError("The data have no rows. A generator or cursor can be read only once.")
     if not isinstance(rows[0], Mapping):
+        if not all(hasattr(row, "__len__") and len(row) == len(names) for row in rows):
+            raise DataError(f"Every row must have one value for each of the {len(names)} columns.")
         return MemorySource(names, lambda i: [row[i] for row in rows], style)
-    for row in rows:
+    for row in dict(zip(map(type, rows), rows)).values():
         if not isinstance(row, Mapping):
             raise _not_a_table(row, "rows of type ")
-    keys = list(dict.fromkeys(key for row in rows for key in row))
+    keys = list(dict.fromkeys(chain.from_iterable(rows)))
     return MemorySource(list(map(str, keys)), lambda i: [row.get(keys[i]) for row in rows], style)
 
 
@@ -79,7 +84,10 @@ def as_column(name: str, values: Any, style: Style = PLAIN) -> Column:
     """A private copy of any sequence of values, with what its type says about them."""
     column = getattr(values, "column", values)  # read_csv's columns keep their text
     if isinstance(column, Column):
-        return column._replace(name=name)
+        given = {
+            key: value for key, value in style._asdict().items() if value != getattr(PLAIN, key)
+        }
+        return column._replace(name=name, style=column.style._replace(**given))
     if isinstance(values, str | bytes | Mapping | Set) or not isinstance(values, Iterable):
         raise DataError(
             f"Column {quote(name)} must be a sequence with one value for each row, "
@@ -91,11 +99,7 @@ def as_column(name: str, values: Any, style: Style = PLAIN) -> Column:
     else:
         to_list = getattr(values, "tolist", None) or getattr(values, "to_list", None)
         cells = to_list() if to_list else list(values)
-    is_single = (
-        kind.startswith("float32")
-        or getattr(values, "typecode", "") == "f"
-        or (not kind and any(type(cell).__name__ == "float32" for cell in cells[:50]))
-    )
+    is_single = kind.startswith("float32") or getattr(values, "typecode", "") == "f"
     is_category = kind.startswith(("categor", "enum"))
     return Column.of(name, cells, style._replace(is_single=is_single, is_category=is_category))
 

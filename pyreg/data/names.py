@@ -21,13 +21,17 @@ class Names:
         for position, name in enumerate(names):
             self._alike.setdefault(tidy(name).casefold(), []).append(position)
 
-    def position(self, wanted: str) -> int:
+    def position(self, wanted: str | int) -> int:
+        if type(wanted) is int:  # as pandas names the columns of an array
+            wanted = str(wanted)
         if not isinstance(wanted, str):
             raise DataError(f"A column is given by its name, not by a {type(wanted).__name__}.")
         alike = self._alike.get(tidy(wanted).casefold(), [])
         matches = [i for i in alike if tidy(self.names[i]) == tidy(wanted)] or alike
         if not matches:
             advice = suggestion(wanted, self.named())
+            if len(self.names) == 1 and wanted in self.names[0]:
+                advice += " If that is several columns, name their separator with sep=."
             raise UnknownColumn(f"There is no column {quote(wanted)}. {advice}")
         if len(matches) > 1:
             raise DataError(
@@ -45,4 +49,4 @@ class Names:
 
 
 def tidy(name: str) -> str:
-    return composed(name.strip())
+    return composed(name.strip().removeprefix("\ufeff"))

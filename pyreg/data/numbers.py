@@ -3,22 +3,19 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import lru_cache
-from itertools import compress
-from operator import mul
 from typing import Any, NamedTuple
 
-from ..errors import DataError
+from ..errors import DataError, quote
 from ..numeric.rounding import DOUBLE, EXACT, FIFTEEN_DIGITS, SINGLE, Rounding
 from ..numeric.scaled import Scaled
-from .cells import MOST_DIGITS, MOST_EXPONENT, plain, spelled
-from .column import Column
+from .cells import MOST_DIGITS, MOST_EXPONENT, plain, spelled, value_of
+from .column import MISSING_MARKS, Column
+from .digits import LONG, read_digits
 from .misreads import not_a_number, refuse_disguised_numbers, stray_word
 
-_DIGITS_TO_ZERO = bytes.maketrans(b"123456789", b"000000000")
+_BUILT_IN = {int, bool, float, str, Fraction, type(None)}
 _LARGEST_BITS = (10 ** (MOST_DIGITS + MOST_EXPONENT)).bit_length()
 
 
@@ -55,55 +52,77 @@ def require_numbers(column: Column, numbers: Numbers | None = None) -> Numbers:
 
 def scan(column: Column) -> Numbers:
     """Sort the cells into numbers, words and missing, and pass no judgement on the mixture."""
+    numbers = _by_type(column)
+    return numbers if column.style.missing == MISSING_MARKS else _without_codes(column, numbers)
+
+
+def _without_codes(column: Column, numbers: Numbers) -> Numbers:
+    """With the numbers that mark a gap, such as -999, as missing however they are written."""
+    values, marks = numbers.values, column.style.missing
+    codes = [code for mark in marks if (code := value_of(mark, column.style)) is not None]
+    codes += [Fraction(float(code)) for code in codes if abs(code) < 1e308]
+    marked = {code * values.denominator for code in codes}
+    rows = {row for row, value in enumerate(values.numerators) if value in marked} if codes else ()
+    for row in rows:
+        values.numerators[row] = 0
+    return numbers._replace(missing=sorted({*numbers.missing, *rows}.difference(numbers.words)))
+
+
+def _by_type(column: Column) -> Numbers:
     cells = column.cells
-    kinds = set(map(type, cells))
+    kinds = {str} if column.style.file and cells else set(map(type, cells))
     if kinds == {str}:
         return _from_text(column, cells)
     if kinds == {float} and math.isfinite(sum(cells)):
         return Numbers(_from_floats(column, cells), [], [])
     if kinds <= {int, bool}:
-        return Numbers(_bounded(column, Scaled(list(map(int, cells)))), [], [])
-    return _from_mixture(column)
+        whole = list(cells if bool not in kinds else map(int, cells))
+        return Numbers(_bounded(column, Scaled(whole)), [], [])
+    if any(kind.__name__ == "float32" for kind in kinds):
+        column = column._replace(style=column.style._replace(is_single=True))
+    return _from_mixture(column, cells if kinds <= _BUILT_IN else plain_cells(column))
 
 
 def plain_cells(column: Column) -> list[Any]:
     cells: list[Any] = []
     try:
-        for cell in column.cells:
-            cells.append(cell if type(cell) in (int, str) else plain(cell))
+        cells.extend(map(plain, column.cells))
     except DataError as cause:
         raise DataError(f"{column.cite(len(cells))}, but {cause}.") from None
     return cells
 
 
-def _from_mixture(column: Column) -> Numbers:
+def _from_mixture(column: Column, cells: Sequence[Any]) -> Numbers:
     """Each kind of cell is read as a column of its own, with zeros for the others."""
-    cells = plain_cells(column)
     kinds = set(map(type, cells))
-    missing = [row for row, cell in enumerate(cells) if cell is None]
+    missing = [row for row, cell in enumerate(cells) if cell is None or cell != cell]
     words: list[int] = []
-    exact = [cell if isinstance(cell, int | Fraction) else 0 for cell in cells]
-    parts = [_bounded(column, Scaled.from_fractions(exact))]
+    parts = []
+    if kinds & {int, bool, Fraction} or not kinds & {float, str}:
+        exact = [cell if type(cell) in (int, bool, Fraction) else 0 for cell in cells]
+        parts.append(_bounded(column, Scaled.from_fractions(exact)))
     if float in kinds:
-        floats = [cell if type(cell) is float else 0.0 for cell in cells]
-        if math.inf in map(abs, floats):
-            raise not_a_number(column, list(map(abs, floats)).index(math.inf))
+        floats = [cell if type(cell) is float and cell == cell else 0.0 for cell in cells]
+        if not all(map(math.isfinite, floats)):
+            raise not_a_number(column, list(map(math.isfinite, floats)).index(False))
         parts.append(_from_floats(column, floats))
     if str in kinds:
-        text = _from_text(column, [cell if type(cell) is str else "0" for cell in cells])
+        text = _from_text(column, [cell if type(cell) is str else "" for cell in cells])
         parts.append(text.values)
-        missing, words = sorted(missing + text.missing), text.words
-    total, rounding = parts[0], EXACT
+        missing = sorted(missing + [row for row in text.missing if type(cells[row]) is str])
+        words = text.words
+    total, rounding = parts[0], parts[0].rounding
     for part in parts[1:]:
-        total, rounding = total + part, rounding.widest(part.rounding)
+        total, rounding = total.as_exact() + part.as_exact(), rounding.widest(part.rounding)
     return Numbers(Scaled(total.numerators, total.denominator, rounding), missing, words)
 
 
 def _bounded(column: Column, values: Scaled) -> Scaled:
-    if values.bits() > _LARGEST_BITS and values.largest() > 1 << _LARGEST_BITS:
+    bits = max(map(int.bit_length, values.numerators), default=0)
+    if bits - values.denominator.bit_length() > _LARGEST_BITS:
         row = max(range(len(values)), key=lambda row: abs(values.numerators[row]))
         raise DataError(
-            f"Column {column.name!r:.80} has a number of more than {MOST_DIGITS + MOST_EXPONENT} "
+            f"Column {quote(column.name)} has a number of more than {MOST_DIGITS + MOST_EXPONENT} "
             f"digits in {column.place(row)}. Measure it in other units."
         )
     return values
@@ -119,49 +138,19 @@ def _from_floats(column: Column, floats: Sequence[float]) -> Scaled:
 
 
 def _from_text(column: Column, cells: Sequence[str]) -> Numbers:
-    """Cells of one shape (-0.00, say) differ only in their digits, so each shape is parsed once."""
-    point = column.style.decimal.encode()
-    text = "\n".join(cells).encode("ascii", "replace")
-    shapes = text.translate(_DIGITS_TO_ZERO).split(b"\n")
-    if len(shapes) > len(cells):
-        return _from_text(column, [cell.replace("\n", " ") for cell in cells])
-    digits = text.replace(point, b"").split(b"\n")
-    places = {shape: _decimal_places(shape, point) for shape in set(shapes)}
+    """Ordinary numbers are read in bulk, and whatever else there is one by one."""
+    whole, places, odd_rows, is_long = read_digits(cells, column.style.decimal)
     numbers = Numbers(Scaled([]), [], [])
-    unusual: dict[int, tuple[int, int]] = {}
-    odd_shapes = {shape for shape, count in places.items() if count < 0}
-    if odd_shapes:
-        odd_rows = list(compress(range(len(cells)), map(odd_shapes.__contains__, shapes)))
-        unusual = _read_singly(column, cells, odd_rows, numbers)
-        for row in odd_rows:
-            digits[row] = b"0"
-    if any(mark[-1:].isdigit() for mark in column.style.missing):  # a code such as -999
-        for row, cell in enumerate(cells):
-            if places[shapes[row]] >= 0 and cell.strip() in column.style.missing:
-                numbers.missing.append(row)
-                digits[row] = b"0"
-    most = max(0, *places.values(), *(-exponent for _, exponent in unusual.values()))
-    whole = list(map(int, digits))
-    rounding = EXACT
-    if most or unusual:
-        significant = [*map(abs, (m for m, _ in unusual.values())), 0]
-        is_long = max(significant) >= 10**14 or max(map(abs, whole)) >= 10**14
-        rounding = Rounding.of(column.name, FIFTEEN_DIGITS if is_long else 0.0)
-    if any(0 <= count < most for count in places.values()):
-        factors = {shape: 10 ** (most - max(count, 0)) for shape, count in places.items()}
-        whole = list(map(mul, whole, map(factors.__getitem__, shapes)))
+    unusual = _read_singly(column, cells, odd_rows, numbers)
+    most = max([places, *(-exponent for _, exponent in unusual.values())])
+    whole = Scaled(whole, 10**places).over(10**most)
     for row, (mantissa, exponent) in unusual.items():
         whole[row] = mantissa * 10 ** (most + exponent)
+        is_long = is_long or (exponent != 0 and abs(mantissa) >= LONG)
+    rounding = EXACT
+    if most or is_long:
+        rounding = Rounding.of(column.name, FIFTEEN_DIGITS if is_long else 0.0)
     return numbers._replace(values=Scaled(whole, 10**most, rounding))
-
-
-@lru_cache(maxsize=1024)
-def _decimal_places(shape: bytes, point: bytes) -> int:
-    """The digits after the point in an ordinary number; −1 for any other shape."""
-    match = re.fullmatch(rb" *[+-]?(0*)(?:%b(0*))? *" % re.escape(point), shape[: MOST_DIGITS + 1])
-    if not match or not (match[1] or match[2]) or len(shape) > MOST_DIGITS:
-        return -1
-    return len(match[2] or b"")
 
 
 def _read_singly(

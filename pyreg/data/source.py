@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Protocol, TypeAlias
 
+from ..errors import DataError
 from .column import Column
 from .names import Names
 
@@ -26,3 +27,16 @@ class Source(Protocol):
 def whole_frame(source: Source) -> Frame:
     [piece] = source.pieces(whole=True)
     return piece()
+
+
+def each_column(source: Source, names: Iterable[str]) -> dict[str, Column | DataError]:
+    """These columns, with the reason in place of any that cannot be had."""
+    problems = {}
+    names = list(dict.fromkeys(names))
+    for name in names:
+        try:
+            source.select([name])
+        except DataError as problem:
+            problems[name] = problem
+    frame = whole_frame(source.select([name for name in names if name not in problems]))
+    return {name: problems.get(name) or frame[name] for name in names}

@@ -5,13 +5,14 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any
+from typing import IO, Any
 
+from ..errors import DataError
 from .column import Column
-from .labels import are_codes, read_labels
+from .labels import labels_with_codes
 from .numbers import scan
-from .reading import open_data
-from .source import whole_frame
+from .reading import is_file, open_data
+from .source import each_column
 
 
 class Spelled(float):
@@ -31,21 +32,38 @@ class Spelled(float):
 class Values(Sequence[Any]):
     """A column of a file: ints, floats or strings, with None where a value is missing."""
 
-    def __init__(self, column: Column) -> None:
-        self.column = column
+    def __init__(self, column: Column | DataError) -> None:
+        self._column = column
+
+    @property
+    def column(self) -> Column:
+        """The cells as they were written. A repeated name is refused only here, when it is used."""
+        if isinstance(self._column, DataError):
+            raise self._column
+        return self._column
 
     @cached_property
     def _values(self) -> list[Any]:
-        column = self.column
-        labels = read_labels(column)
-        levels = {label for label in labels if label}
-        if are_codes(levels):
-            return read_labels(
-                column._replace(style=column.style._replace(missing=column.style.missing - {"NA"}))
-            )
-        if scan(column).words or any(s[0] == "0" and s[1:2].isdigit() for s in levels):
-            return [label and cell.strip() for label, cell in zip(labels, column.cells)]
-        return [s and (Spelled(s) if "." in s or "e" in s.lower() else int(s)) for s in labels]
+        column, style = self.column, self.column.style
+        try:
+            numbers = scan(column)
+        except DataError:  # too long to be numbers, so they stay text
+            numbers = None
+        texts = list(map(str.strip, column.cells))
+        if (
+            numbers is None
+            or numbers.words
+            or any(t[:1] == "0" and t[1:2].isdigit() for t in texts)
+        ):
+            return [label and text for label, text in zip(labels_with_codes(column), texts)]
+        joined = "\n".join(texts).replace("−", "-")
+        if style.thousands:
+            joined = joined.replace(style.thousands, "").replace("\u00a0", "").replace("\u202f", "")
+        joined, gaps = joined.replace(style.decimal, "."), set(numbers.missing)
+        texts = joined.split("\n")[: len(texts)]
+        present = "".join(text for row, text in enumerate(texts) if row not in gaps)
+        kind = Spelled if any(mark in present for mark in ".eE") else int
+        return [None if row in gaps else kind(text) for row, text in enumerate(texts)]
 
     def __len__(self) -> int:
         return len(self.column.cells)
@@ -60,14 +78,16 @@ class Values(Sequence[Any]):
         return isinstance(other, Sequence) and self._values == list(other)
 
     def __repr__(self) -> str:
-        return repr(self._values)
+        return repr(self._column if isinstance(self._column, DataError) else self._values)
 
 
-def read_csv(path: str | os.PathLike[str], **options: Any) -> dict[str, Sequence[Any]]:
+def read_csv(path: str | os.PathLike[str] | IO[Any], **options: Any) -> dict[str, Sequence[Any]]:
     """A file as a mapping of name to column. The options are the `ReadOptions`."""
-    source = open_data(os.fspath(path), **options)
-    frame = whole_frame(source.select(source.names.named()))
-    return {name: Values(column) for name, column in frame.items()}
+    if not is_file(path):
+        raise DataError(f"read_csv takes a path or an open file, not a {type(path).__name__}.")
+    source = open_data(path, **options)
+    found = each_column(source, filter(None, source.names.names))
+    return {name: Values(column) for name, column in found.items()}
 
 
 def example(name: str) -> dict[str, Sequence[Any]]:

@@ -5,16 +5,18 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from itertools import islice
 from typing import Any, NamedTuple
 
 from .. import descriptive
 from ..data.column import Column
-from ..data.labels import read_labels
+from ..data.labels import labels_with_codes
 from ..data.memory import as_column
-from ..data.numbers import read_numbers, require_numbers
-from ..data.reading import open_data
-from ..data.source import whole_frame
-from ..errors import DataError, require_same_length
+from ..data.misreads import are_dates
+from ..data.numbers import read_numbers, require_numbers, scan
+from ..data.reading import is_file, open_data
+from ..data.source import each_column
+from ..errors import DataError, PyregError, counted, require_same_length, shorten
 from ..exact import rounded, square_root
 from ..numeric.scaled import Scaled
 from ..output.document import Block, Paragraph, Printable, Table
@@ -64,24 +66,34 @@ class Summary(NamedTuple):
 class Description(Printable, Mapping[str, Summary]):
     """A `Summary` of each numeric column. `others` says what each remaining column holds."""
 
-    def __init__(self, columns: Iterable[Column]) -> None:
+    def __init__(self, columns: Mapping[str, Column | DataError]) -> None:
         self._summaries: dict[str, Summary] = {}
         self.others: dict[str, str] = {}
-        for column in columns:
+        for name, column in columns.items():
             try:
-                numbers = read_numbers(column)
-            except DataError as problem:  # one bad column need not hide the rest
-                self.others[column.name] = str(problem)
-                continue
-            if numbers.words or column.style.is_category:
-                labels = read_labels(column)
-                self.others[column.name] = (
-                    f"{column.name} is text: {len(set(labels) - {None}):,} distinct labels, "
-                    f"{labels.count(None):,} missing."
-                )
-            else:
-                values = _without(numbers.values, set(numbers.missing))
-                self._summaries[column.name] = _summary(values, len(numbers.missing))
+                if isinstance(column, DataError):
+                    raise column
+                self._add(column)
+            except PyregError as problem:  # one bad column need not hide the rest
+                self.others[name] = str(problem)
+
+    def _add(self, column: Column) -> None:
+        numbers = scan(column)
+        kind = "text" if numbers.words or column.style.is_category else ""
+        if kind and not numbers.count and are_dates(column, numbers.words):
+            kind = "dates"
+        elif numbers.words and not column.style.is_category:
+            read_numbers(column)  # refuses numbers in disguise, or mixed with words
+        if not kind:
+            values = _without(numbers.values, set(numbers.missing))
+            self._summaries[column.name] = _summary(values, len(numbers.missing))
+            return
+        labels = labels_with_codes(column)
+        self.others[column.name] = (
+            f"{shorten(column.name)} holds {kind}: "
+            f"{counted(len(set(labels) - {None}), 'distinct value')}, "
+            f"{labels.count(None):,} missing."
+        )
 
     def __getitem__(self, name: str) -> Summary:
         return self._summaries[name]
@@ -105,29 +117,34 @@ class Description(Printable, Mapping[str, Summary]):
 
 def describe(data: Any, columns: Sequence[str] | None = None, **reading: Any) -> Description:
     """Count, mean, standard deviation and range of each column of a table, or of one column."""
-    if hasattr(data, "column") and not hasattr(data, "columns"):
-        return Description([as_column(data.column.name, data)])
-    if isinstance(data, Iterator) and not hasattr(data, "description"):
+    if isinstance(data, Iterator) and not hasattr(data, "description") and not is_file(data):
         data = list(data)
     if _is_one_column(data):
-        return Description([as_column(str(getattr(data, "name", None) or "x"), data)])
+        name = _name(data, "x")
+        data, columns = {name: data}, None
     source = open_data(data, **reading)
-    wanted = [columns] if isinstance(columns, str) else columns or source.names.named()
-    return Description(whole_frame(source.select(list(map(source.names.resolve, wanted)))).values())
+    wanted = [columns] if isinstance(columns, str) else list(columns or ())
+    return Description(
+        each_column(source, map(source.names.resolve, wanted) if wanted else source.names.named())
+    )
+
+
+def _name(values: Any, default: str) -> str:
+    """That of a pandas or polars series, or of a column that `read_csv` gave."""
+    return str(getattr(getattr(values, "column", values), "name", None) or default)
 
 
 def _is_one_column(data: Any) -> bool:
     if hasattr(data, "shape"):
         return len(data.shape) == 1 and not getattr(data.dtype, "names", None)
-    if not isinstance(data, Sequence) or isinstance(data, str):
+    if not isinstance(data, Sequence) or isinstance(data, str | bytes):
         return False
-    return not any(hasattr(row, "keys") or hasattr(row, "_fields") for row in data[:1])
+    return not any(hasattr(row, "keys") or hasattr(row, "_fields") for row in islice(data, 1))
 
 
 def _complete(*variables: Iterable[Any]) -> list[Scaled]:
     """The variables as exact numbers, without the rows in which any is missing."""
-    names = (getattr(getattr(v, "column", v), "name", None) or n for v, n in zip(variables, "xy"))
-    columns = [as_column(str(name), values) for name, values in zip(names, variables)]
+    columns = [as_column(_name(values, name), values) for values, name in zip(variables, "xy")]
     require_same_length("The two variables", *(column.cells for column in columns))
     readings = list(map(require_numbers, columns))
     gaps = {row for numbers in readings for row in numbers.missing}

@@ -1,0 +1,100 @@
+"""Any formula and any file give a result that prints, or a PyregError."""
+
+import csv
+import io
+from fractions import Fraction
+from unittest import mock
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import pyreg
+from pyreg.data import csv_file
+from pyreg.data.cells import value_of
+from pyreg.data.column import Column, Style
+from pyreg.data.numbers import scan
+
+DATA = {
+    "y": [3, 1, 4, 1, 5, 9, 2, 6, 5],
+    "x": [0.5, -7, 1, 8, None, 0, 1, 8, 3],
+    "p": ["1e300", "1e-300", 3, 4, 5, 6, 7, 8, 9],
+    "g": ["a", "b", "c"] * 3,
+    "d": [f"2024-0{month}-01" for month in range(1, 10)],
+}
+ATOMS = [*DATA, ".", "0", "1", "2", "0.5", "99", "1e300", "1e-399", '"a"', "`x`", "pi", "trend()"]
+SIGNS = ["+", "-", "*", ":", "/", "^", "**", "==", "<", ","]
+CALLS = ["", "-", "I", "C", "log", "exp", "sqrt", "abs", "sin", "lag", "diff", "month"]
+expressions = st.recursive(
+    st.sampled_from(ATOMS),
+    lambda inner: (
+        st.builds("{} {} {}".format, inner, st.sampled_from(SIGNS), inner)
+        | st.builds("{}({})".format, st.sampled_from(CALLS), inner)
+    ),
+    max_leaves=6,
+)
+soup = st.lists(st.sampled_from([*ATOMS, *SIGNS, *CALLS, *"()~`'= "])).map("".join)
+formulas = st.builds("{} ~ {}".format, st.just("y") | expressions, expressions | soup) | st.text()
+
+CELLS = [*"12357", "2.5", "-1,5", "1.234", "1e5", "1e400", "", "NA", "US", "Total", "a", "y", "x"]
+CELLS += ['"', '""', '"a\nb"', " ", "\0", "\r", "\ufeff", "٣", "²", "sep=", "Note: x", "inf"]
+cells = st.sampled_from("0123456789") | st.sampled_from(CELLS)
+rows = st.lists(cells, min_size=2, max_size=2) | st.lists(cells, max_size=4)
+tables = st.builds(
+    lambda sep, body: "\n".join(map(sep.join, [["y", "x"], *body])),
+    st.sampled_from(",;\t"),
+    st.lists(rows, max_size=9),
+)
+
+
+def outcome(work):
+    try:
+        result = work()
+        assert str(result)
+    except pyreg.PyregError as problem:
+        assert 0 < len(str(problem)) < 1000
+        return None
+    return result
+
+
+@settings(max_examples=200)
+@given(formulas)
+def test_any_formula(formula):
+    fit = outcome(lambda: pyreg.ols(formula, DATA))
+    assert fit is None or 0 < fit.n <= 9
+
+
+@settings(max_examples=200)
+@given(tables | st.text(), st.integers(1, 20))
+def test_any_file_gives_one_answer_however_it_is_read(text, block):
+    def file():
+        return io.BytesIO(text.encode())
+
+    fits = [outcome(lambda: pyreg.ols("y ~ x", pyreg.read_csv(file())))]
+    outcome(lambda: pyreg.read_csv(file()))
+    outcome(lambda: pyreg.describe(file()))
+    with mock.patch.object(csv_file, "CHARACTERS_IN_A_BLOCK", block):
+        fits.append(outcome(lambda: pyreg.ols("y ~ x", file())))
+    whole, pieces = (fit and dict(fit.coef) for fit in fits)
+    assert whole == pieces
+
+
+@given(st.lists(st.text('a ,"\n'), min_size=1, max_size=6), st.integers(1, 20))
+def test_what_the_csv_module_writes_is_read_back(words, block):
+    text = io.StringIO()
+    csv.writer(text).writerows([("n", "word"), *enumerate(words)])
+    with mock.patch.object(csv_file, "CHARACTERS_IN_A_BLOCK", block):
+        data = pyreg.read_csv(io.StringIO(text.getvalue()))
+    assert data["word"] == [word.strip() or None for word in words]
+
+
+numerals = st.from_regex(r"-?[0-9]{0,9}\.?[0-9]{0,7}(e-?[0-9]{1,2})?", fullmatch=True)
+
+
+@given(st.lists(numerals | st.text("019.,-+eE _", max_size=6)), st.sampled_from(".,"))
+def test_a_column_read_in_bulk_holds_what_each_cell_spells(texts, decimal):
+    style = Style(decimal=decimal)
+    found = outcome(lambda: scan(Column.of("x", texts, style)))
+    if found:
+        right = [value_of(text, style) for text in texts]
+        assert found.values.fractions() == [value or Fraction(0) for value in right]
+        assert sorted(found.missing + found.words) == [i for i, v in enumerate(right) if v is None]
