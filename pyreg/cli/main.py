@@ -3,37 +3,129 @@
 from __future__ import annotations
 
 import argparse
+import os
+import re
 import sys
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
+from itertools import takewhile
+from typing import Any, NoReturn
 
 from .. import __version__
-from ..errors import PyregError
-from .printing import FORMATS, write
+from ..data.text_file import replayable
+from ..errors import PyregError, quote, require_choice, shorten
+from .printing import FORMATS, format_of, printable, require_other_file, write
 
 COMMANDS = {
     "fit": "fit a linear model and print its table",
     "describe": "summarise the columns of a file",
+    "predict": "fit a model and predict new rows, with intervals",
+    "explain": "show the work behind a fit, step by step",
+    "interpret": "say what each coefficient means",
+    "check": "check the assumptions of a fit",
+    "compare": "set several models side by side",
+    "nls": "fit a nonlinear model",
+    "plot": "draw one plot of a fit, as SVG",
+    "report": "write one page with estimates, meaning, checks, plots and work",
 }
+
+
+class _Parser(argparse.ArgumentParser):
+    """Its complaints are one line, like every other."""
+
+    def __init__(self, prog: str, description: str, epilog: str | None = None) -> None:
+        # With its width given, the formatter need not import shutil to ask the terminal.
+        formatter = partial(argparse.RawDescriptionHelpFormatter, width=80)
+        super().__init__(prog, None, description, epilog, [], formatter, allow_abbrev=False)
+
+    def error(self, message: str) -> NoReturn:
+        cause, sign, value = message.partition(" '")
+        raise PyregError(f"{cause}{sign}{shorten(value)}. See {self.prog} --help.")
+
+    def _check_value(self, action: argparse.Action, value: Any) -> None:
+        if action.choices is not None:
+            require_choice(action.option_strings[-1], value, action.choices)
+
+    @property
+    def flags(self) -> list[str]:
+        return [flag for action in self._actions for flag in action.option_strings]
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
-    parser = argparse.ArgumentParser(prog="pyreg", description="Exact linear regression.")
-    parser.add_argument("--version", action="version", version=f"pyreg {__version__}")
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name, purpose in COMMANDS.items():
-        command = commands.add_parser(name, help=purpose, description=purpose)
-        if name in argv[:1]:  # the others need not be imported
-            module = import_module(f".{name}", __package__)
-            command.add_argument("--format", choices=FORMATS, help="text by default")
-            command.add_argument("-o", "--output", metavar="PATH", help="write to this file")
-            module.configure(command)
-            command.set_defaults(run=module.run)
-    args = parser.parse_args(argv)
+    flags: list[str] = []
     try:
-        write(args.run(args), args.format, args.output)
+        try:
+            parser = _parser(argv)
+            flags = parser.flags
+            _run(parser, argv[1:])
+        finally:
+            if sys.stdout:
+                sys.stdout.flush()  # here, where a closed pipe can still be caught
     except PyregError as problem:
-        print(f"pyreg: {problem}", file=sys.stderr)
-        return 2
+        return _complain(_with_flags(str(problem), flags))
+    except KeyboardInterrupt:
+        return 130
+    except MemoryError:
+        return _complain("There is not enough memory for this. Use fewer rows or terms.")
+    except OSError as problem:
+        # Python flushes standard output once more as it exits, which must not fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        if isinstance(problem, BrokenPipeError):
+            return 141
+        return _complain(f"Cannot finish: {problem.strerror or problem}.")
     return 0
+
+
+def _parser(argv: Sequence[str]) -> _Parser:
+    """That of the command asked for. The others need not be imported."""
+    name = argv[0] if argv else "--help"
+    if name.startswith("-"):
+        commands = "".join(f"\n  {name:<11}{purpose}" for name, purpose in COMMANDS.items())
+        parser = _Parser("pyreg", "Exact linear regression.", f"commands:{commands}")
+        parser.usage = "pyreg COMMAND FILE ... (pyreg COMMAND --help says more)"
+        parser.add_argument("--version", action="version", version=f"pyreg {__version__}")
+        parser.parse_known_args([name])
+        raise PyregError(f"A command such as fit comes first, not {quote(name)}. See pyreg --help.")
+    require_choice("command", name, COMMANDS)
+    parser = _Parser(f"pyreg {name}", COMMANDS[name])
+    parser.add_argument("--format", choices=FORMATS, help="by default, that of -o or else text")
+    parser.add_argument("-o", "--output", metavar="PATH", help="write to this file")
+    module = import_module(f".{name}", __package__)
+    module.configure(parser)
+    parser.set_defaults(run=module.run)
+    return parser
+
+
+def _run(parser: _Parser, argv: Sequence[str]) -> None:
+    for word in takewhile("--".__ne__, argv):
+        if word.startswith("--") and word[2:3].isalpha():
+            require_choice("option", word.partition("=")[0], parser.flags)
+    usual = parser.get_default("format") or "text"
+    args, extra = parser.parse_known_intermixed_args(argv, argparse.Namespace(format=None))
+    if extra:
+        raise PyregError(f"Unexpected {quote(' '.join(extra))}. Put a formula in quotes.")
+    require_other_file(args.output, [args.file, getattr(args, "new", None)])
+    args.file = replayable(args.file)
+    write(args.run(args), args.format or format_of(args.output) or usual, args.output)
+
+
+def _with_flags(message: str, flags: Sequence[str]) -> str:
+    """The library's advice in the command line's terms: skip=2 becomes --skip 2."""
+
+    def flag(match: re.Match[str]) -> str:
+        if f"--{match[1]}" not in flags:
+            return match[0]
+        value = match[2] or ""
+        is_word = value.strip('"').replace("-", "").isalnum()
+        return " ".join(filter(None, [f"--{match[1]}", value.strip('"') if is_word else value]))
+
+    # Quoted text is the user's own, and is matched only to be stepped over.
+    return re.sub(r'"[^"]*"|(?<![\w(-])([a-z]+)=(?!=)("[^"]*"|\d+)?', flag, message)
+
+
+def _complain(message: str) -> int:
+    if sys.stderr:
+        print(f"pyreg: {printable(message, sys.stderr)}", file=sys.stderr)
+    return 2

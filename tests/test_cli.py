@@ -1,0 +1,128 @@
+"""The command line: its messages, its output files, and the streams it may be given."""
+
+import io
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from pyreg.cli.main import COMMANDS, main
+
+ENGEL = ["example:engel", "foodexp ~ income"]
+TEXT = "y,x\n2,1\n5,2\n4,3\n9,5\n7,8\n12,9\n"
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("data.csv").write_text(TEXT)
+    return lambda *argv: (main(argv), *capsys.readouterr())
+
+
+def start(*argv, env=(), **streams):
+    env = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])} | dict(env)
+    streams = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE) | streams
+    return subprocess.Popen([sys.executable, "-m", "pyreg", *argv], env=env, **streams)
+
+
+@pytest.mark.parametrize(
+    ("argv", "message"),
+    [
+        (["fti", *ENGEL], 'Did you mean "fit"'),
+        (["--cov", "fit"], "comes first"),
+        (["fit", *ENGEL, "--clustr", "a"], 'Did you mean "--cluster"'),
+        (["fit", *ENGEL, "--format", "jsn"], 'Did you mean "json"'),
+        (["fit", *ENGEL, "--lags", "2"], "--lags is the window"),
+        (["fit", *ENGEL, "--lags", "2"], "needs --cov HAC."),
+        (["fit", *ENGEL, "--skip", "z" * 500], "--skip"),
+        (["fit", *ENGEL, "--level", "95"], "percentage"),
+        (["fit", *ENGEL, "--level", "0.05"], "alpha"),
+        (["fit", "example:engel", "foodexp ~ `skip=2`"], '"skip=2"'),
+        (["fit", "example:engel", "y", "~", "x"], "in quotes"),
+        (["fit", "example:engle", "y ~ x"], 'Did you mean "engel"'),
+        (["fit", "absent.csv", "y ~ x"], "No such file"),
+        (["fit"], "FILE"),
+        (["fit", "data.csv", "y ~ x", "-o", "./data.csv"], "overwrite"),
+    ],
+)
+def test_bad_input_gives_one_line_and_status_2(argv, message, run):
+    status, out, err = run(*argv)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert message in err and len(err) < 300
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_reads_files_alike(command, run):
+    rest = {
+        "describe": [],
+        "predict": ["y ~ x", "--at", "x=4"],
+        "nls": ["y ~ a*x", "--start", "a=1"],
+    }.get(command, ["y ~ x"])
+    Path("data.csv").write_text("\n\n" + TEXT.replace(",", "\t"))
+    flags = ["--skip", "2", "--sep", "tab"]
+    clean = run(command, "data.csv", *flags, *rest)
+    Path("data.csv").write_text("Wages\n\n" + TEXT.replace(",", "\t"))
+    assert "--skip 2" in run(command, "data.csv", *rest)[2]
+    assert clean[0] == 0 and run(command, "data.csv", *flags, *rest) == clean
+
+
+def test_help_lists_the_commands(run, capsys):
+    with pytest.raises(SystemExit):
+        run()
+    assert set(COMMANDS) <= set(capsys.readouterr().out.split())
+
+
+def test_absorb_takes_a_list(run):
+    fit = ["fit", "example:grunfeld", "invest ~ value"]
+    joined = run(*fit, "--absorb", "firm,year")
+    assert joined[0] == 0 and joined == run(*fit, "--absorb", "firm", "--absorb", "year")
+
+
+def test_an_output_file_takes_its_format_from_its_name_and_survives_a_failure(run):
+    assert run("fit", "data.csv", "y ~ x", "-o", "fit.json") == (0, "", "")
+    assert run("fit", "data.csv", "y ~ z", "-o", "fit.json")[0] == 2
+    assert json.loads(Path("fit.json").read_text())["n"] == 6
+    run("fit", "data.csv", "y ~ x", "-o", "fit.json", "--format", "latex")
+    assert "tabular" in Path("fit.json").read_text()
+
+
+def test_standard_input_serves_several_passes_and_models(run, monkeypatch, tmp_path):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(TEXT.encode())))
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    rest = ["y ~ x", "y ~ log(x)", "--cov", "HC1"]
+    assert run("compare", "-", *rest) == run("compare", "data.csv", *rest)
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "cp437"])
+def test_a_plain_console(encoding, tmp_path):
+    env = {"PYTHONIOENCODING": encoding, "TMPDIR": str(tmp_path)}
+    process = start("fit", "-", "y ~ 東", env=env)
+    out, err = process.communicate(TEXT.replace("x", "東").encode())
+    assert (process.returncode, err) == (0, b"") and b"Intercept" in out
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+def test_a_closed_pipe():
+    reader, writer = os.pipe()
+    os.close(reader)
+    process = start("fit", *ENGEL, stdout=writer, env={"PYTHONUNBUFFERED": ""})
+    os.close(writer)
+    assert (process.communicate()[1], process.returncode) == (b"", 141)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+def test_ctrl_c(tmp_path):
+    def hear_ctrl_c():  # a test run in the background would pass on its deafness
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    process = start("fit", "-", "y ~ x", env={"TMPDIR": str(tmp_path)}, preexec_fn=hear_ctrl_c)
+    process.stdin.write(b"1,2\n" * 100_000)  # more than a pipe holds, so pyreg must be reading
+    process.send_signal(signal.SIGINT)
+    assert (process.communicate()[1], process.returncode) == (b"", 130)
+    assert not list(tmp_path.iterdir())
