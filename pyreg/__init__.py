@@ -18,13 +18,31 @@ __version__ = "0.1.0"
 # Each public name is imported when first used, so that a short run starts quickly.
 _HOMES = {
     "data.table": "example read_csv",
+    "diagnostics.assumptions": "check",
+    "diagnostics.autocorrelation": "breusch_godfrey durbin_watson",
+    "diagnostics.collinearity": "vif",
+    "diagnostics.form": "reset",
+    "diagnostics.heteroskedasticity": "breusch_pagan white",
+    "diagnostics.influence": "influence",
+    "diagnostics.normality": "jarque_bera shapiro_wilk",
+    "diagnostics.plots": "plot",
     "distributions": "ChiSquared FisherF Normal StudentT",
     "errors": "CollinearityError ConvergenceError DataError FormulaError PyregError",
+    "lessons.change": "change",
+    "lessons.compare": "compare equation",
+    "lessons.explain": "explain",
+    "lessons.interpret": "interpret",
+    "lessons.omitted": "omitted_variable_bias",
+    "lessons.predictions": "predictions",
+    "lessons.report": "report",
+    "lessons.simulate": "simulate",
+    "lessons.variance": "variance_breakdown",
     "matrix": "Matrix",
     "models.accumulator": "Accumulator",
     "models.describe": "correlation covariance describe mean stdev variance",
     "models.fit": "Fit",
     "models.nested": "f_test",
+    "models.nonlinear": "nls",
     "models.ols": "ols",
     "models.outcome": "Test",
     "simple": "simple_regression",
@@ -34,6 +52,17 @@ _HOME_OF = {name: module for module, names in _HOMES.items() for name in names.s
 if TYPE_CHECKING:
     from .data.table import example as example
     from .data.table import read_csv as read_csv
+    from .diagnostics.assumptions import check as check
+    from .diagnostics.autocorrelation import breusch_godfrey as breusch_godfrey
+    from .diagnostics.autocorrelation import durbin_watson as durbin_watson
+    from .diagnostics.collinearity import vif as vif
+    from .diagnostics.form import reset as reset
+    from .diagnostics.heteroskedasticity import breusch_pagan as breusch_pagan
+    from .diagnostics.heteroskedasticity import white as white
+    from .diagnostics.influence import influence as influence
+    from .diagnostics.normality import jarque_bera as jarque_bera
+    from .diagnostics.normality import shapiro_wilk as shapiro_wilk
+    from .diagnostics.plots import plot as plot
     from .distributions import ChiSquared as ChiSquared
     from .distributions import FisherF as FisherF
     from .distributions import Normal as Normal
@@ -43,6 +72,16 @@ if TYPE_CHECKING:
     from .errors import DataError as DataError
     from .errors import FormulaError as FormulaError
     from .errors import PyregError as PyregError
+    from .lessons.change import change as change
+    from .lessons.compare import compare as compare
+    from .lessons.compare import equation as equation
+    from .lessons.explain import explain as explain
+    from .lessons.interpret import interpret as interpret
+    from .lessons.omitted import omitted_variable_bias as omitted_variable_bias
+    from .lessons.predictions import predictions as predictions
+    from .lessons.report import report as report
+    from .lessons.simulate import simulate as simulate
+    from .lessons.variance import variance_breakdown as variance_breakdown
     from .matrix import Matrix as Matrix
     from .models.accumulator import Accumulator as Accumulator
     from .models.describe import correlation as correlation
@@ -53,6 +92,7 @@ if TYPE_CHECKING:
     from .models.describe import variance as variance
     from .models.fit import Fit as Fit
     from .models.nested import f_test as f_test
+    from .models.nonlinear import nls as nls
     from .models.ols import ols as ols
     from .models.outcome import Test as Test
     from .simple import simple_regression as simple_regression

@@ -10,10 +10,9 @@ from __future__ import annotations
 from typing import Any
 
 from ..errors import require_alpha
-from ..models.fit import Fit
+from ..models.fit import Fit, require_fit
 from ..output.document import Block, Heading, Lines, Paragraph, Printable, Table
 from ..output.numbers import number, p_value, percent
-from .auxiliary import require_fit
 from .commands import Python, folded
 from .verdicts import Examiner, Finding
 

@@ -18,7 +18,7 @@ from ..errors import PyregError, counted, listing, quote
 from ..guard_digits import working_digits
 from ..inference import Outcome
 from ..matrix import Matrix, dot
-from ..models.fit import Fit
+from ..models.fit import Fit, require_fit
 from ..models.ols import ols
 from ..models.options import require_whole
 from ..models.outcome import Lopsided, Test
@@ -26,7 +26,7 @@ from ..numeric.products import Products
 from ..numeric.scaled import Scaled
 from ..numeric.solver import decimals
 from ..output.numbers import number
-from .auxiliary import require_fit, require_spare_rows, root_weights, scaled_residuals, with_added
+from .auxiliary import require_spare_rows, root_weights, scaled_residuals, with_added
 from .bounded import Bounded
 from .quadratic_forms import BetaRatio, ExactRatio, eigenvalues
 

@@ -14,7 +14,7 @@ from typing import Any
 from ..data.design import RESPONSE
 from ..errors import PyregError
 from ..exact import square_root
-from ..models.fit import Fit
+from ..models.fit import Fit, require_fit
 from ..models.hypotheses import require_residuals
 from ..numeric.groups import GroupSums
 from ..numeric.products import ONE, Key, Products
@@ -28,7 +28,7 @@ SHORT_GROUP = 20
 def scaled_residuals(fit: Fit) -> Scaled:
     """√w e in units of its root mean square, so that the units of y no longer matter."""
     solution, sample = require_fit(fit).solution, fit.sample
-    require_residuals(solution)
+    require_residuals(fit.covariance)
     length = square_root(solution.regression.residual_ss)
     e = sample.residuals.as_exact() * (square_root(fit.n) / length)
     if sample.weights:
@@ -78,12 +78,6 @@ def with_added(fit: Fit, added: Mapping[Any, Scaled]) -> tuple[Regression, list[
 def has_short_groups(fit: Fit) -> bool:
     """Whether absorbed effects distort the residuals: in a group of T they correlate −1/(T − 1)."""
     return fit.solution.absorbed * SHORT_GROUP > fit.n
-
-
-def require_fit(fit: Fit) -> Fit:
-    if not isinstance(fit, Fit):
-        raise PyregError(f"This needs a fit made by pyreg.ols, not a {type(fit).__name__}.")
-    return fit
 
 
 def require_spare_rows(fit: Fit, added: int, test: str) -> None:

@@ -16,7 +16,6 @@ WIDTH = 76  # of a command's line, before the mark that continues it
 def options_of(fit: Fit) -> dict[str, Any]:
     """The keywords with which `ols` made this fit."""
     design, covariance = fit.solution.design, fit.covariance
-    window = re.match(r"Newey-West \(HAC\) with ([\d,]+)", covariance.description)
     options = {
         "weights": design.weights,
         "absorb": design.absorb[0] if len(design.absorb) == 1 else list(design.absorb) or None,
@@ -25,7 +24,7 @@ def options_of(fit: Fit) -> dict[str, Any]:
         "labels": design.labels,
         "cluster": design.cluster,
         "cov": None if covariance.name in ("classical", "cluster") else covariance.name,
-        "lags": int(window[1].replace(",", "")) if window else None,
+        "lags": covariance.lags,
     }
     return {name: value for name, value in options.items() if value is not None}
 
@@ -89,7 +88,9 @@ def folded(command: str) -> list[str]:
     if len(command) <= WIDTH or re.search(r"[`'\\]", command):  # a space may be part of a name
         return [command]
     lines = [""]
-    for piece in re.split(r'(?<=["\]\w],) (?=\w+[=,)])| (?=\+ |--|-o )', command):
+    for piece in re.split(
+        r'(?<=["\]\w],) (?=\w+[=,)])| (?=\+ |--|-o )|(?<![,=]) (?="[^"]*~)', command
+    ):
         if lines[-1] and len(lines[-1]) + len(piece) >= WIDTH:
             lines[-1] += "" if lines[-1].endswith(",") else " \\"
             lines.append("   ")

@@ -18,12 +18,12 @@ from ..distributions import FisherF
 from ..errors import PyregError
 from ..inference import Outcome, f_outcome, nested_f_statistic
 from ..matrix import Matrix
-from ..models.fit import Fit
+from ..models.fit import Fit, require_fit
 from ..models.hypotheses import require_residuals
 from ..models.ols import ols
 from ..models.outcome import Test
 from ..numeric.scaled import Scaled
-from .auxiliary import fitted_index, require_fit, require_spare_rows, with_added
+from .auxiliary import fitted_index, require_spare_rows, with_added
 from .commands import options_of
 
 
@@ -33,7 +33,7 @@ def reset(fit: Fit, alpha: float = 0.05) -> Test:
     >>> reset(ols("y ~ x", {"x": [-2, -1, 0, 1, 2], "y": [4, 0, 0, 2, 4]})).df
     (2, 1)
     """
-    require_residuals(require_fit(fit).solution)
+    require_residuals(require_fit(fit).covariance)
     index = fitted_index(fit)
     powers = {"ŷ²": index**2, "ŷ³": index**3}
     larger, kept = with_added(fit, powers)

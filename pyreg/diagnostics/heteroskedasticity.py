@@ -17,14 +17,14 @@ from itertools import combinations_with_replacement
 from ..distributions import ChiSquared
 from ..errors import PyregError, counted, require_choice
 from ..inference import Outcome
-from ..models.fit import Fit
+from ..models.fit import Fit, require_fit
 from ..models.outcome import Test
 from ..numeric.groups import GroupSums
 from ..numeric.products import ONE, Key
 from ..numeric.scaled import Scaled
 from ..numeric.solver import regress, regress_columns
 from ..output.numbers import number
-from .auxiliary import fitted_index, has_short_groups, require_fit, scaled_residuals
+from .auxiliary import fitted_index, has_short_groups, scaled_residuals
 
 MOST_WHITE_TERMS = 100
 

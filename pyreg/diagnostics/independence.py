@@ -23,7 +23,7 @@ from ..numeric.solver import independent, regress
 def group_effects(fit: Fit, name: str, alpha: float = 0.05) -> Test:
     """The F test of adding an intercept for each entity or cluster, to a fit that absorbs none."""
     solution, batch = fit.solution, fit.sample.batch
-    require_residuals(solution)
+    require_residuals(fit.covariance)
     groups = GroupSums().add(batch.groups[name], batch.columns, batch.weights)
     within = groups.within(solution.products)
     kept = independent(within, solution.regression.keys)  # not what is constant in each group

@@ -18,11 +18,11 @@ from heapq import nlargest
 from typing import Any
 
 from ..errors import counted, listing
-from ..models.fit import Fit
+from ..models.fit import Fit, require_fit
 from ..numeric.scaled import Scaled
 from ..output.document import Block, Heading, Paragraph, Printable, Table
 from ..output.numbers import number
-from .auxiliary import input_noise, require_fit
+from .auxiliary import input_noise
 
 _DUST = 2.0**-110  # the solver knows a leverage more finely than this
 _MEASURES = ("leverage", "standardized", "studentized", "cooks_distance")
@@ -68,9 +68,9 @@ class Influence(Printable):
         rows = [row for row, cook in enumerate(self.cooks_distance) if not math.isnan(cook)]
         return nlargest(count, rows, key=self.cooks_distance.__getitem__)
 
-    def place(self, row: int) -> str:
+    def place(self, row: int, with_file: bool = True) -> str:
         """Where one of the rows used stands in the user's data."""
-        return self._fit.sample.place(row)
+        return self._fit.sample.place(row, with_file)
 
     def to_dict(self) -> dict[str, Any]:
         return {name: list(getattr(self, name)) for name in _MEASURES}
@@ -81,7 +81,7 @@ class Influence(Printable):
         # A file's name would repeat in every row.
         cells = [
             [
-                self.place(row).split(" of ")[0],
+                self.place(row, with_file=False),
                 *(number(getattr(self, m)[row], 4) for m in _MEASURES),
             ]
             for row in rows

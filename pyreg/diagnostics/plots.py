@@ -124,7 +124,7 @@ def _leverage(fit: Fit) -> Figure:
         for sign in (1, -1):
             layers.append(Curve(along, [sign * s for s in sizes], "Cook's distance 0.5", "accent"))
     rows = measures.most_influential(3)
-    places = [measures.place(row).split(" of ")[0] for row in rows]
+    places = [measures.place(row, with_file=False) for row in rows]
     layers += [Points(h, r), Tags([h[i] for i in rows], [r[i] for i in rows], places)]
     caption = "Rows far to the right and far from zero move the fit most. The top few are named."
     if not all(map(math.isfinite, r)):

@@ -17,13 +17,12 @@ from ..data.design import Design, build_batch
 from ..data.expression import Node
 from ..data.formula import Term
 from ..data.labels import label_of
-from ..diagnostics.auxiliary import require_fit
 from ..errors import DataError, PyregError, listing, quote, shorten, suggestion
 from ..exact import rounded
 from ..inference import confidence_interval, critical_t, standard_error
 from ..matrix import dot
 from ..models.by_term import find_term
-from ..models.fit import Fit
+from ..models.fit import Fit, require_fit
 from ..output.document import Heading, Paragraph, Table
 from ..output.numbers import number, percent
 from .lesson import Lesson

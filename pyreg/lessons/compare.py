@@ -8,14 +8,13 @@ from typing import Any
 
 from ..data.coding import INTERCEPT
 from ..data.design import column_key
-from ..diagnostics.auxiliary import require_fit
 from ..errors import PyregError, listing
-from ..models.fit import Fit
-from ..models.summary import estimator_name
+from ..models.fit import Fit, require_fit
+from ..models.summary import estimator_name, r2_name
 from ..output.document import Lines, Paragraph, Table
 from ..output.numbers import fixed, number
 from ..output.text import WIDTH
-from .lesson import Lesson, r2_name
+from .lesson import Lesson
 
 _STARS = (0.1, 0.05, 0.01)
 

@@ -7,17 +7,17 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ..data.design import RESPONSE
-from ..diagnostics.auxiliary import require_fit
 from ..errors import counted, listing, shorten
 from ..inference import critical_t
 from ..models.by_term import ByTerm
-from ..models.fit import Fit
+from ..models.fit import Fit, require_fit
 from ..models.solution import dropped_rows
+from ..models.summary import r2_name
 from ..numeric.products import ONE
 from ..output.document import Block, Heading, Paragraph, Table
 from ..output.numbers import p_value
 from .identities import identities
-from .lesson import Lesson, r2_name
+from .lesson import Lesson
 from .solving import Work, lines, normal_equations, worksheet
 from .working import decimal, subscript
 
@@ -76,7 +76,7 @@ def _notation(fit: Fit, work: Work) -> Iterator[str]:
     }
     named = listing((f"{symbol} is {name}" for symbol, name in names.items() if symbol != name), 6)
     yield f"There are n = {fit.n:,} rows{named and '; '}{named}."
-    yield dropped_rows(fit.solution.tally)
+    yield dropped_rows(fit.solution.tally.reasons, fit.solution.tally.rows)
     if ONE in work.b and not work.only_slope:
         yield "The first column of X is all ones, for the intercept b₀."
     if design.weights:

@@ -16,10 +16,9 @@ from typing import NamedTuple
 from ..data.coding import Regressor
 from ..data.constants import constant
 from ..data.expression import MATH_FUNCTIONS, Node
-from ..diagnostics.auxiliary import require_fit
 from ..errors import counted, listing
 from ..models.by_term import ByTerm
-from ..models.fit import Fit
+from ..models.fit import Fit, require_fit
 from ..output.document import Heading, Paragraph
 from ..output.numbers import number
 from .lesson import Lesson

@@ -9,7 +9,6 @@ from typing import Any
 
 from ..errors import PyregError
 from ..exact import rounded
-from ..models.fit import Fit
 from ..output.document import Block, Printable
 
 
@@ -36,8 +35,3 @@ def _plain(value: Any) -> Any:
         return rounded(value) if isinstance(value, Fraction) else value
     except PyregError:  # no float holds it
         return math.nan
-
-
-def r2_name(fit: Fit) -> str:
-    solution = fit.solution
-    return ("Within " if solution.absorbed else "" if solution.is_centred else "Uncentred ") + "R²"

@@ -11,11 +11,10 @@ from fractions import Fraction
 
 from ..data.coding import Regressor
 from ..data.design import RESPONSE
-from ..diagnostics.auxiliary import require_fit
 from ..errors import PyregError, listing, quote
 from ..exact import rounded
 from ..models.by_term import ByTerm, find_term
-from ..models.fit import Fit
+from ..models.fit import Fit, require_fit
 from ..numeric.products import Key
 from ..numeric.solver import regress
 from ..output.document import Heading, Lines, Paragraph, Table

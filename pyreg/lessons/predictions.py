@@ -10,10 +10,8 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from ..data.names import UnknownColumn
-from ..diagnostics.auxiliary import require_fit
 from ..errors import PyregError, listing, require_level, shorten
-from ..models.fit import Fit
+from ..models.fit import Fit, require_fit
 from ..models.prediction import Prediction, spread
 from ..output.document import Heading, Paragraph, Table
 from ..output.numbers import number, percent
@@ -28,10 +26,7 @@ def predictions(fit: Fit, new: Any, level: float = 0.95) -> Predictions:
     """A table of predictions with both intervals. `new` is a table, or one row as a mapping."""
     require_fit(fit)
     require_level(level)
-    try:
-        return Predictions(fit, Prediction(fit.solution, fit.covariance, new), level)
-    except UnknownColumn as lack:
-        raise UnknownColumn(f"The new rows need every variable of the model. {lack}") from None
+    return Predictions(fit, Prediction(fit.solution, fit.covariance, new), level)
 
 
 class Predictions(Lesson):

@@ -16,12 +16,11 @@ from typing import Any
 from ..data.coding import INTERCEPT
 from ..descriptive import mean, variance
 from ..diagnostics.autocorrelation import lagged_response
-from ..diagnostics.auxiliary import require_fit
 from ..errors import PyregError, counted, listing, quote, require_choice, require_level
 from ..exact import rounded
 from ..inference import critical_t, standard_error
 from ..models.by_term import ByTerm
-from ..models.fit import Fit
+from ..models.fit import Fit, require_fit
 from ..models.ols import ols
 from ..models.options import Options, require_whole
 from ..output.document import Block, Heading, Paragraph, Table

@@ -7,11 +7,10 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from ..diagnostics.auxiliary import require_fit
 from ..diagnostics.collinearity import vif
 from ..inference import standard_error
 from ..models.by_term import ByTerm
-from ..models.fit import Fit
+from ..models.fit import Fit, require_fit
 from ..models.hypotheses import require_residuals
 from ..output.document import Heading, Lines, Paragraph, Table
 from ..output.numbers import fixed, number
@@ -22,7 +21,7 @@ from .working import decimal
 def variance_breakdown(fit: Fit) -> VarianceBreakdown:
     """σ̂², SSTⱼ and Rⱼ² for each coefficient but the intercept."""
     require_fit(fit)
-    require_residuals(fit.solution)
+    require_residuals(fit.covariance)
     return VarianceBreakdown(fit)
 
 

@@ -27,6 +27,7 @@ class Covariance(NamedTuple):
     classical: Matrix  # the yardstick by which a robust variance counts as zero
     df: int  # of its t and F tests
     digits: int
+    lags: int | None = None  # the window of HAC
 
     @property
     def is_classical(self) -> bool:

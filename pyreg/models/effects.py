@@ -32,7 +32,7 @@ class Effects:
     def test(self, alpha: float = 0.05) -> Test:
         """The F test of this fit against pooled OLS, which has one intercept for all."""
         solution = self._solution
-        require_residuals(solution)
+        require_residuals(self._covariance)
         if not self._covariance.is_classical:
             raise PyregError(
                 "The F test of the effects assumes independent errors of equal variance. "

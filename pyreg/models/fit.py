@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ..data.source import Source
+from ..errors import PyregError
 from ..exact import rounded
 from ..inference import Outcome, standard_error
 from ..output.document import Block, Printable
@@ -172,7 +173,10 @@ class Fit(Printable):
         """A t test of one linear restriction ("educ = 0.1"), or an F test of several."""
         from .hypotheses import hypothesis_test
 
-        return hypothesis_test(self.solution, self.covariance, hypothesis, alternative, alpha)
+        terms = {x.name: x.term.name if x.levels else "" for x in self.solution.regressors}
+        return hypothesis_test(
+            terms, self.solution.b, self.covariance, hypothesis, alternative, alpha
+        )
 
     def anova(self) -> Anova:
         from .anova import Anova
@@ -198,7 +202,13 @@ class Fit(Printable):
 
         return fit_numbers(self)
 
-    def blocks(self) -> list[Block]:
+    def blocks(self, level: float = 0.95) -> list[Block]:
         from .summary import summary
 
-        return summary(self)
+        return summary(self, level)
+
+
+def require_fit(fit: Fit) -> Fit:
+    if not isinstance(fit, Fit):
+        raise PyregError(f"This needs a fit made by pyreg.ols, not a {type(fit).__name__}.")
+    return fit

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from ..errors import PyregError, counted, require_choice
@@ -13,20 +13,22 @@ from ..output.numbers import linear_sum, number
 from .covariance import Covariance
 from .outcome import Test
 from .restrictions import parse_restrictions
-from .solution import Solution
 
 _DUST = Fraction(1, 10**60)  # a squared t below this is the solver's last digits, and so is zero
 
 
 def hypothesis_test(
-    solution: Solution, covariance: Covariance, hypothesis: str, alternative: str, alpha: float
+    terms: Mapping[str, str],
+    b: Sequence[Fraction],
+    covariance: Covariance,
+    hypothesis: str,
+    alternative: str,
+    alpha: float,
 ) -> Test:
     require_choice("alternative", alternative, ALTERNATIVES)
-    R, r = parse_restrictions(hypothesis, solution.regressors)
-    require_residuals(solution)
-    sides = [
-        linear_sum((rounded(a), name) for a, name in zip(row, solution.names) if a) for row in R
-    ]
+    R, r = parse_restrictions(hypothesis, terms)
+    require_residuals(covariance)
+    sides = [linear_sum((rounded(a), name) for a, name in zip(row, terms) if a) for row in R]
     nulls = [number(rounded(value), 12) for value in r]
     null = ", ".join(f"{side} = {value}" for side, value in zip(sides, nulls))
     if len(R) > 1:
@@ -34,8 +36,8 @@ def hypothesis_test(
             raise PyregError(
                 "A joint test has no direction. Leave out alternative=, or test one restriction."
             )
-        return wald_test(solution, covariance, R, r, null, alpha)
-    estimate, variance = dot(R[0], solution.b), covariance.variance(R[0])
+        return wald_test(b, covariance, R, r, null, alpha)
+    estimate, variance = dot(R[0], b), covariance.variance(R[0])
     if not variance:
         raise _singular(covariance, 1)
     if (estimate - r[0]) ** 2 < _DUST * variance:
@@ -50,14 +52,14 @@ def hypothesis_test(
 
 
 def wald_test(
-    solution: Solution,
+    b: Sequence[Fraction],
     covariance: Covariance,
     R: Matrix,
     r: Sequence[Fraction],
     null: str,
     alpha: float,
 ) -> Test:
-    statistic = covariance.wald(solution.b, R, r)
+    statistic = covariance.wald(b, R, r)
     if statistic is None:
         raise _singular(covariance, len(R))
     outcome = f_outcome(statistic if statistic > _DUST else 0, len(R), covariance.df)
@@ -65,8 +67,8 @@ def wald_test(
     return Test(title, null, "H0 is false", outcome, alpha, notes=_notes(covariance))
 
 
-def require_residuals(solution: Solution) -> None:
-    if solution.is_exact:
+def require_residuals(covariance: Covariance) -> None:
+    if not any(covariance.classical.diagonal):
         raise PyregError(
             "The fit is exact, so there is no error variance to base a test on. "
             "Check that the response was not computed from the regressors."

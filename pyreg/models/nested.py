@@ -14,7 +14,7 @@ from ..numeric.groups import GroupSums
 from ..numeric.products import ONE, Products
 from ..numeric.solver import regress
 from ..output.numbers import number
-from .fit import Fit
+from .fit import Fit, require_fit
 from .hypotheses import require_residuals, wald_test
 from .outcome import Test
 
@@ -23,9 +23,7 @@ _AGREEMENT = Fraction(1, 10**12)  # the same data, read once as text and once as
 
 def f_test(smaller: Fit, larger: Fit, alpha: float = 0.05) -> Test:
     """Whether the larger model's extra terms matter, by the covariance that the two fits use."""
-    if not isinstance(smaller, Fit) or not isinstance(larger, Fit):
-        raise PyregError("f_test compares two results of pyreg.ols: f_test(smaller, larger).")
-    _require_comparable(smaller, larger)
+    _require_comparable(require_fit(smaller), require_fit(larger))
     q = smaller.df_residual - larger.df_residual
     if q <= 0:
         raise PyregError(
@@ -33,7 +31,7 @@ def f_test(smaller: Fit, larger: Fit, alpha: float = 0.05) -> Test:
             "f_test(smaller, larger)."
         )
     embedding = _by_name(smaller, larger) or _by_rows(smaller, larger)
-    require_residuals(larger.solution)
+    require_residuals(larger.covariance)
     extra = [name for name in larger.coef if name not in smaller.solution.names]
     effects = [n for n in larger.solution.design.absorb if n not in smaller.solution.design.absorb]
     null = f"the smaller model holds: {smaller.formula}"
@@ -43,7 +41,7 @@ def f_test(smaller: Fit, larger: Fit, alpha: float = 0.05) -> Test:
         if effects:
             raise PyregError("Absorbed effects can be tested only with the classical covariance.")
         R = null_space(Matrix(embedding))
-        return wald_test(larger.solution, larger.covariance, R, [Fraction(0)] * q, null, alpha)
+        return wald_test(larger.solution.b, larger.covariance, R, [Fraction(0)] * q, null, alpha)
     restricted, full = (fit.solution.variation.residual_ss for fit in (smaller, larger))
     if restricted - full < full / 10**35:
         restricted = full

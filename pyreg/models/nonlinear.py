@@ -66,7 +66,7 @@ def nls(
     if len(rows.kept) <= len(b):
         raise DataError(
             f"Too few rows: {len(rows.kept)} can be used, and {counted(len(b), 'parameter')} would "
-            f"need {len(b) + 1}. Add rows or drop parameters. {left_out(design, rows)}".strip()
+            f"need {len(b) + 1}. Add rows or drop parameters. {left_out(rows)}".strip()
         )
     roots = apply("sqrt", Column(batch.weights.floats())) if batch.weights else ONE
     curve = Curve(y.bare(), f, names, {part.key: rows.values(part) for part in (y, *parts)}, roots)

@@ -8,17 +8,14 @@ large-sample results.
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Mapping
 from fractions import Fraction
-from types import SimpleNamespace
 from typing import Any
 
-from ..data.coding import Regressor
 from ..data.design import Design, build_batch, columns_in
 from ..data.evaluation import Rows
-from ..data.formula import Term
 from ..data.reading import open_data
-from ..data.source import whole_frame
 from ..errors import DataError, PyregError, counted, quote, require_choice
 from ..exact import rounded
 from ..inference import confidence_interval, critical_t, standard_error
@@ -32,9 +29,8 @@ from .curve import evaluate, variables
 from .dual import Column
 from .marquardt import Point
 from .outcome import Test
-from .prediction import as_rows
+from .prediction import as_rows, new_frame
 from .solution import dropped_rows
-from .tally import Tally
 
 _NO_SPLIT = (
     "A nonlinear fit's residuals are not orthogonal to its fitted values, so total = explained + "
@@ -74,7 +70,7 @@ class NonlinearFit(Printable):
         e = Column([0.0] * self.n) if self.is_exact else Column(point.e) / curve.roots
         self.residuals, self.fitted = tuple(e.rows), tuple((curve.known[curve.y.key] - e).rows)
         self.dropped = tuple(sorted(rows.reasons))
-        self._notes = [left_out(design, rows)] if self.dropped else []
+        self._notes = [left_out(rows)] if self.dropped else []
         if self.is_exact:
             self._notes.append(
                 f"This is an exact fit: the curve passes through every {quote(self.response)}, up "
@@ -121,12 +117,10 @@ class NonlinearFit(Printable):
         if any(part.op == "trend" for part in nodes):
             raise PyregError("New rows have no place on a trend(). Fit with a column for time.")
         names = [name for name in [*columns_in(nodes), design.weights or ""] if name not in self._b]
-        source = source.select([*filter(None, dict.fromkeys(names))] or source.names.names[:1])
-        rows = build_batch(design, whole_frame(source), with_response=False).rows
+        frame = new_frame(source, filter(None, names))
+        rows = build_batch(design, frame, with_response=False).rows
         if not rows.kept:
-            raise DataError(
-                f"The new data have no row to predict. {left_out(design, rows)}".strip()
-            )
+            raise DataError(f"The new data have no row to predict. {left_out(rows)}".strip())
         known = {part.key: Column(rows.values(part).floats()) for part in design.formula.factors}
         f = evaluate(self._f, known, variables(self._b, varying))
         parts = [f.value, *map(f.slopes.get, varying)] if varying else [f]
@@ -141,14 +135,8 @@ class NonlinearFit(Printable):
         """A t test of one linear restriction ("a + b = 1"), or a Wald F test of several."""
         from .hypotheses import hypothesis_test
 
-        names = list(self._b)
-        tangent: Any = SimpleNamespace(  # all that a test asks of a linear fit's solution
-            regressors=[Regressor(name, name, Term(()), {}, {}) for name in names],
-            names=names,
-            b=list(map(Fraction, self._b.values())),
-            is_exact=self.is_exact,
-        )
-        return hypothesis_test(tangent, self.covariance, hypothesis, alternative, alpha)
+        terms, b = dict.fromkeys(self._b, ""), list(map(Fraction, self._b.values()))
+        return hypothesis_test(terms, b, self.covariance, hypothesis, alternative, alpha)
 
     def to_dict(self) -> dict[str, Any]:
         numbers: dict[str, Any] = {"formula": self.formula}
@@ -173,9 +161,5 @@ class NonlinearFit(Printable):
         return [heading, *tables, *map(Paragraph, self._notes)]
 
 
-def left_out(design: Design, rows: Rows) -> str:
-    tally = Tally(design)
-    tally.rows = rows.count
-    tally.dropped.extend(rows.reasons)
-    tally.reasons.update(rows.reasons.values())
-    return dropped_rows(tally)
+def left_out(rows: Rows) -> str:
+    return dropped_rows(Counter(rows.reasons.values()), rows.count)

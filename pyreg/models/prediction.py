@@ -7,9 +7,10 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, TypeVar
 
-from ..data.design import EFFECT, Batch, Design, build_batch, columns_in
+from ..data.design import EFFECT, Batch, build_batch, columns_in
+from ..data.names import UnknownColumn
 from ..data.reading import open_data
-from ..data.source import Frame, whole_frame
+from ..data.source import Frame, Source, whole_frame
 from ..errors import DataError, PyregError, quote, require_choice, shorten, suggestion
 from ..inference import confidence_interval, critical_t
 from .covariance import Covariance
@@ -75,19 +76,14 @@ class Prediction:
                 f"In a weighted fit a new row's error variance depends on its weight, so a "
                 f"prediction interval needs the column {quote(design.weights)} in the new data."
             )
-        batch = build_batch(design, self._frame(design, columns_in(nodes)), with_response=False)
+        roles = filter(None, [design.weights, *design.groupings, design.time])
+        frame = new_frame(self._source, [*columns_in(nodes), *roles])
+        batch = build_batch(design, frame, with_response=False)
         if batch.rows.count and not batch.rows.kept:
             reason = next(iter(batch.rows.reasons.values()))
             raise DataError(f"No row of the new data can be predicted: {reason}.")
         self._require_known_levels(batch)
         return Sample(self._solution, batch)
-
-    def _frame(self, design: Design, names: list[str]) -> Frame:
-        names += filter(None, [design.weights, *design.groupings, design.time])
-        # A model with no regressor still has one prediction for each row.
-        return whole_frame(
-            self._source.select(list(dict.fromkeys(names)) or self._source.names.names[:1])
-        )
 
     def _require_known_levels(self, batch: Batch) -> None:
         solution = self._solution
@@ -114,6 +110,14 @@ class Prediction:
                         f"{shorten(name)} is {quote(label)} in {place} of the new data, a level "
                         f"that the fit has not seen. {suggestion(label, sorted(known)[:500])}"
                     )
+
+
+def new_frame(source: Source, names: Iterable[str]) -> Frame:
+    """These columns of new data; or any, as a model with no regressor still predicts each row."""
+    try:
+        return whole_frame(source.select(list(dict.fromkeys(names)) or source.names.names[:1]))
+    except UnknownColumn as lack:
+        raise UnknownColumn(f"The new rows need every variable of the model. {lack}") from None
 
 
 def as_rows(new: Any) -> Any:

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import pairwise
 
-from ..data.coding import Regressor
 from ..data.constants import constant
 from ..data.expression import COMPARISONS, Node, Parser
 from ..elimination import rank
@@ -19,11 +18,14 @@ from .by_term import UnknownTerm, find_term
 Form = dict[str, Fraction]
 
 
-def parse_restrictions(text: str, columns: Sequence[Regressor]) -> tuple[Matrix, list[Fraction]]:
-    """A bare term means "= 0", and a categorical term's name stands for all of its dummies."""
+def parse_restrictions(text: str, terms: Mapping[str, str]) -> tuple[Matrix, list[Fraction]]:
+    """A bare term means "= 0", and a categorical term's name stands for all of its dummies.
+
+    `terms` has each coefficient's name, with that of its term if it is a dummy and "" if not.
+    """
     if not isinstance(text, str):
         raise FormulaError('A hypothesis is text, such as "educ = 0" or "exper = 0, tenure = 0".')
-    names = [column.name for column in columns]
+    names = list(terms)
     parser = Parser(_with_levels_quoted(text, names))
     forms: list[Form] = []
     while not forms or parser.accept(","):
@@ -36,7 +38,7 @@ def parse_restrictions(text: str, columns: Sequence[Regressor]) -> tuple[Matrix,
                 'pass alternative="greater" or alternative="less".'
             )
         if (len(sides) == 1 or (len(sides) == 2 and constant(sides[1]) == 0)) and (
-            dummies := _dummies(sides[0], columns)
+            dummies := _dummies(sides[0], terms)
         ):
             forms += [{name: Fraction(1)} for name in dummies]
             continue
@@ -67,12 +69,12 @@ def _with_levels_quoted(text: str, names: Sequence[str]) -> str:
     return re.sub(pattern, lambda match: f"`{match[0].strip('`')}`", text)
 
 
-def _dummies(part: Node, columns: Sequence[Regressor]) -> list[str]:
+def _dummies(part: Node, terms: Mapping[str, str]) -> list[str]:
     try:
-        term = find_term(part.typed, {column.term.name for column in columns if column.levels})
+        term = find_term(part.typed, set(terms.values()) - {""})
     except UnknownTerm:
         return []
-    return [column.name for column in columns if column.term.name == term]
+    return [name for name in terms if terms[name] == term]
 
 
 def _form(part: Node, names: Sequence[str]) -> Form:

@@ -163,9 +163,8 @@ def _newey_west(solution: Solution, source: Source, lags: int | None) -> Covaria
     times = [period for _, period in moments]
     durations = Scaled([*map(sub, times[1:], times), 0])
     description = f"Newey-West (HAC) with {counted(lags, 'lag')}{rule}"
-    return sandwich(
-        solution, Products.of(windows, durations), Fraction(1, width), "HAC", description
-    )
+    filling = Products.of(windows, durations)
+    return sandwich(solution, filling, Fraction(1, width), "HAC", description)._replace(lags=lags)
 
 
 def _scores(sample: Sample) -> dict[Key, Scaled]:

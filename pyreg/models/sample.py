@@ -118,10 +118,11 @@ class Sample:
         """For each row, the one `lag` periods before it in the same entity, or None."""
         return earlier_rows(self.stamps, lag)
 
-    def place(self, row: int) -> str:
+    def place(self, row: int, with_file: bool = True) -> str:
         """Where a row stands in the user's data, for a message."""
         rows = self.batch.rows
-        return next(iter(rows.frame.values())).place(rows.kept[row])
+        place = next(iter(rows.frame.values())).place(rows.kept[row])
+        return place if with_file else place.partition(" of ")[0]
 
     @cached_property
     def _groups(self) -> tuple[list[int], list[int]]:

@@ -8,6 +8,7 @@ solved for but not reported.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import NamedTuple
@@ -119,13 +120,11 @@ def _baseline(
     return constant, centred_ss(products[ONE, ONE], products[ONE, RESPONSE], yty)
 
 
-def dropped_rows(tally: Tally) -> str:
+def dropped_rows(reasons: Counter[str], rows: int) -> str:
     """A sentence on the rows left out, or nothing."""
-    if not tally.dropped:
-        return ""
-    reasons = sorted(tally.reasons.items(), key=lambda pair: (-pair[1], pair[0]))
-    why = listing(f"{count:,} where {reason}" for reason, count in reasons)
-    return f"{len(tally.dropped):,} of {counted(tally.rows, 'row')} left out: {why}."
+    commonest_first = sorted(reasons, key=lambda reason: (-reasons[reason], reason))
+    why = listing(f"{reasons[reason]:,} where {reason}" for reason in commonest_first)
+    return why and f"{reasons.total():,} of {counted(rows, 'row')} left out: {why}."
 
 
 def _require_rows(tally: Tally, parameters: int) -> None:
@@ -136,7 +135,7 @@ def _require_rows(tally: Tally, parameters: int) -> None:
     if parameters:
         message += f", and a model with {counted(parameters, 'parameter')} needs at least "
         message += f"{parameters + 1}. Add rows or drop terms"
-    advice = dropped_rows(tally)
+    advice = dropped_rows(tally.reasons, tally.rows)
     if tally.calendar and tally.dropped:
         advice += f" Lags follow {quote(design.time)} in steps of {tally.calendar.period}."
     for factor in design.formula.factors:

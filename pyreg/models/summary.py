@@ -55,11 +55,15 @@ def estimator_name(fit: Fit) -> str:
     return ("Pooled " if design.entity else "") + ("WLS" if design.weights else "OLS")
 
 
+def r2_name(fit: Fit) -> str:
+    solution = fit.solution
+    return ("Within " if solution.absorbed else "" if solution.is_centred else "Uncentred ") + "R²"
+
+
 def _statistics(fit: Fit) -> Iterator[list[str]]:
     solution, design = fit.solution, fit.solution.design
-    kind = "Within " if design.absorb else "" if solution.is_centred else "Uncentred "
     yield ["Observations", f"{fit.n:,}"]
-    yield [f"{kind}R²", f"{fixed(fit.r2, 4)} (adjusted {fixed(fit.adj_r2, 4)})"]
+    yield [r2_name(fit), f"{fixed(fit.r2, 4)} (adjusted {fixed(fit.adj_r2, 4)})"]
     if design.absorb:
         yield ["R² with effects", fixed(fit.effects.r2, 4)]
     degrees = counted(fit.df_residual, "degree")
@@ -87,7 +91,7 @@ def _statistics(fit: Fit) -> Iterator[list[str]]:
 def _notes(fit: Fit) -> Iterator[str]:
     solution, design = fit.solution, fit.solution.design
     if solution.tally.dropped:
-        yield dropped_rows(solution.tally)
+        yield dropped_rows(solution.tally.reasons, solution.tally.rows)
     for name in sorted(solution.tally.has_na):
         yield f'In {shorten(name)}, NA was read as missing. If it is a label, pass missing="".'
     for name in sorted(design.na_is_label):
