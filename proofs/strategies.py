@@ -82,6 +82,11 @@ def with_column(draw, strategy, column):
     return data, draw(column(len(data.y)))
 
 
+def perhaps_weighted(strategy):
+    """A pair: what the strategy gives, and weights or None."""
+    return with_column(strategy, lambda n: weights(n) | st.none())
+
+
 class Panel(NamedTuple):
     y: list
     xs: list

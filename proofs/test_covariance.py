@@ -33,10 +33,10 @@ from itertools import product
 import pytest
 
 import pyreg
-from pyreg.descriptive import correlation, covariance, mean, squared_correlation, variance
+from pyreg.descriptive import correlation, covariance, mean, squared_correlation, stdev, variance
 
 from .expectations import THREE_VALUES, error, independent
-from .kinds import counterexample, expectation, sampled, symbolic
+from .kinds import close_to, counterexample, expectation, rounded, sampled, symbolic
 from .routes import are_roundings, minus, plus, times
 from .strategies import data_sets, factors, numbers
 from .symbols import unknowns
@@ -77,6 +77,14 @@ def test_r_lies_between_minus_one_and_one_and_reaches_them_on_a_line(data, a, c)
     assert 0 <= squared_correlation(x, y) < 1  # generated points are never on a line
     assert -1 <= correlation(x, y) == pyreg.correlation(x, y) <= 1
     assert correlation(x, [a + c * value for value in x]) == (1 if c > 0 else -1)
+
+
+@rounded
+@sampled(data_sets(most=1), numbers, factors)
+def test_r_is_the_covariance_in_units_of_the_standard_deviations(data, a, c):
+    y, [x] = data
+    assert correlation(x, y) * stdev(x) * stdev(y) == close_to(float(covariance(x, y)))
+    assert stdev([a + c * value for value in x]) == close_to(abs(c) * stdev(x))
 
 
 @expectation

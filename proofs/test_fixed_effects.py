@@ -30,10 +30,10 @@ two-way effects, x − entity mean − period mean + overall mean, is wrong.
 from fractions import Fraction
 
 import pytest
-from hypothesis import strategies as st
 
 import pyreg
 from pyreg.descriptive import mean
+from pyreg.inference import nested_f_statistic
 from pyreg.least_squares import least_squares
 from pyreg.matrix import Matrix
 from pyreg.moments import Sums
@@ -41,7 +41,7 @@ from pyreg.variation import centred_ss
 
 from .kinds import counterexample, for_1_2_and_3_regressors, sampled, symbolic
 from .routes import Regression, are_roundings, minus, ols, plus, table
-from .strategies import Panel, dummies, panels, weights, with_column
+from .strategies import Panel, dummies, panels, perhaps_weighted
 from .symbols import Y, design, sums, unknowns, variable
 
 
@@ -82,9 +82,9 @@ def test_sums_within_two_entities_of_any_sizes_give_the_fit_with_dummies(k):
 
 
 @pytest.mark.parametrize("effects", [["entity"], ["entity", "period"]], ids=["one-way", "two-way"])
-@sampled(with_column(panels(), weights), st.booleans())
-def test_absorbing_effects_gives_the_fit_with_dummies(effects, drawn, is_weighted):
-    panel, w = drawn[0], drawn[1] if is_weighted else None
+@sampled(perhaps_weighted(panels()))
+def test_absorbing_effects_gives_the_fit_with_dummies(effects, drawn):
+    panel, w = drawn
     columns = [column for name in effects for column in dummies(getattr(panel, name))]
     absorbed, k = absorbing(panel, effects, w), len(panel.xs)
     explicit = Regression(panel.y, [*columns, *panel.xs], weights=w)
@@ -93,6 +93,14 @@ def test_absorbing_effects_gives_the_fit_with_dummies(effects, drawn, is_weighte
     assert (absorbed.exact.residual_ss, absorbed.df_residual) == (explicit.residual_ss, explicit.df)
     assert are_roundings(absorbed.coef.values(), explicit.b[-k:])
     assert are_roundings(absorbed.se.values(), [*explicit.fit.se.values()][-k:])
+
+    # The "within" total is what the dummies alone leave, and the effects' F test drops them.
+    within_ss = ols(panel.y, columns, weights=w).exact.residual_ss
+    assert absorbed.exact.total_ss == within_ss
+    assert are_roundings([absorbed.total_ss], [within_ss])
+    pooled_ss = ols(panel.y, panel.xs, weights=w).exact.residual_ss
+    F = nested_f_statistic(pooled_ss, explicit.residual_ss, len(columns), explicit.df)
+    assert are_roundings([absorbed.effects.test().statistic], [F])
 
 
 @symbolic

@@ -31,11 +31,12 @@ second term is positive unless d = 0. A new y also has an error of its own, whic
 
 from fractions import Fraction
 
+import pytest
 from hypothesis import strategies as st
 
 import pyreg
 from pyreg.descriptive import mean
-from pyreg.distributions import StudentT
+from pyreg.distributions import FisherF, StudentT
 from pyreg.inference import (
     coefficient_covariance,
     f_outcome,
@@ -119,6 +120,15 @@ def test_the_forms_of_f_agree(data, kept):
 
 
 @rounded
+@sampled(data_sets())
+def test_the_p_values_of_a_fit_are_tails_of_f(data):
+    fit, k = Regression(*data), len(data.xs)
+    tails = [FisherF(1, fit.df).sf(float(b**2 / v)) for b, v in zip(fit.b, fit.V.diagonal)]
+    assert [*fit.fit.p.values()] == close_to(tails, 1e-10)
+    assert fit.fit.f_p == close_to(FisherF(k, fit.df).sf(float(fit.variation.f)), 1e-10)
+
+
+@rounded
 @sampled(data_sets(least=2))
 def test_the_t_and_f_tests_of_one_restriction_are_the_same_test(data):
     """The null hypothesis β₁ = β₂ is imposed by regressing on x₁ + x₂."""
@@ -129,7 +139,8 @@ def test_the_t_and_f_tests_of_one_restriction_are_the_same_test(data):
     F = nested_f_statistic(restricted.residual_ss, fit.residual_ss, 1, fit.df)
     assert F == wald_statistic(fit.b, fit.V, Matrix([a]), [0]) == gap**2 / variance
     for t in t_test(gap, variance, fit.df), fit.fit.test("x1 = x2"):
-        assert t.statistic**2 == close_to(float(F))
+        # A fit reports a t below 10⁻³⁰ as zero.
+        assert t.statistic**2 == pytest.approx(float(F), rel=1e-12, abs=1e-60)
         assert t.p == close_to(f_outcome(F, 1, fit.df).p, 1e-10)
 
 

@@ -48,7 +48,7 @@ from pyreg.numeric.scaled import Scaled
 from .expectations import MULTIPLE, SIMPLE, error, for_each_model, independent
 from .kinds import counterexample, expectation, rounded, sampled
 from .routes import Regression, minus, ols
-from .strategies import data_sets, weights, with_column
+from .strategies import data_sets, perhaps_weighted
 
 
 def matrix(covariance):
@@ -71,8 +71,9 @@ def filled_with(fit, variances):
     return bread @ sums_of_products(fit.X, fit.y, variances).XtX @ bread
 
 
-def white(fit):
-    return filled_with(fit, [e**2 for e in fit.residuals])
+def white(fit, weights=None):
+    pairs = zip(fit.residuals, weights or [1] * len(fit.y))
+    return filled_with(fit, [(w * e) ** 2 for e, w in pairs])
 
 
 def assume_no_variance_is_zero(V):
@@ -80,26 +81,35 @@ def assume_no_variance_is_zero(V):
     assume(all(V.diagonal))
 
 
+def variances_and_true_covariance(model):
+    errors = [error(size) for size in (1, 7, 2, 10, 3)[: len(model.X)]]
+    estimates = model.responses(independent(errors)).map(lambda y: coefficients(model.X, y))
+    return [int(u.variance) for u in errors], estimates.covariances
+
+
 @expectation
 @for_each_model
 def test_the_sandwich_is_the_true_variance_under_unequal_variances(model):
-    errors = [error(size) for size in (1, 7, 2, 10, 3)[: len(model.X)]]
-    variances = [int(u.variance) for u in errors]
-    true = model.responses(independent(errors)).map(lambda y: coefficients(model.X, y)).covariances
+    variances, true = variances_and_true_covariance(model)
     fit = Regression(variances, model.xs)  # any y serves: the bread depends on X alone
     assert filled_with(fit, variances) == true
-    assert filled_with(fit, [5] * len(errors)) == 5 * fit.estimate.XtX_inverse
-
-    filling = Products.of(fit.fit.sample.solved_columns, Scaled(variances))
-    assert agree(matrix(sandwich(fit.fit.solution, filling, Fraction(1), "", "")), true, 20)
+    assert filled_with(fit, [5] * len(variances)) == 5 * fit.estimate.XtX_inverse
 
 
 @rounded
-@sampled(with_column(data_sets(), weights), st.booleans())
-def test_hc0_is_the_sandwich_of_squared_residuals(drawn, is_weighted):
-    data, w = drawn[0], drawn[1] if is_weighted else None
-    fit = Regression(*data, weights=w)
-    V = filled_with(fit, [(e * weight) ** 2 for e, weight in zip(fit.residuals, w or [1] * 99)])
+@expectation
+def test_so_is_the_sandwich_of_the_fast_path_when_filled_with_the_true_variances():
+    variances, true = variances_and_true_covariance(MULTIPLE)
+    fit = ols(variances, MULTIPLE.xs)
+    filling = Products.of(fit.sample.solved_columns, Scaled(variances))
+    assert agree(matrix(sandwich(fit.solution, filling, Fraction(1), "", "")), true, 20)
+
+
+@rounded
+@sampled(perhaps_weighted(data_sets()))
+def test_hc0_is_the_sandwich_of_squared_residuals(drawn):
+    data, w = drawn
+    V = white(Regression(*data, weights=w), w)
     assume_no_variance_is_zero(V)
     assert agree(matrix(ols(*data, weights=w, cov="HC0").covariance), V, 20)
 
@@ -119,26 +129,27 @@ def test_under_equal_variances_hc2_is_unbiased_and_hc0_is_too_small():
 
 
 @rounded
-@sampled(data_sets(most=2))
-def test_hc3_adds_up_the_changes_from_leaving_each_row_out(data):
-    y, xs = data
+@sampled(perhaps_weighted(data_sets(most=2)))
+def test_hc3_adds_up_the_changes_from_leaving_each_row_out(drawn):
+    (y, xs), w = drawn
     # A second row at each point keeps every leverage below 1.
-    y, xs = [*y, *(3 * value + y[0] for value in y[::-1])], [x * 2 for x in xs]
-    fit = Regression(y, xs)
-    assume_no_variance_is_zero(white(fit))
+    y, xs, w = [*y, *(3 * value + y[0] for value in y[::-1])], [x * 2 for x in xs], w and w * 2
+    fit = Regression(y, xs, weights=w)
+    assume_no_variance_is_zero(white(fit, w))
     _, XtX, Xty, _ = fit.sums
-    changes = []
-    for row, value in zip(fit.X, y):
-        own = sums_of_products(Matrix([row]), [value])
-        changes.append(minus(solve(XtX - own.XtX, minus(Xty, own.Xty)), fit.b))
-    changes = Matrix(changes)
-    assert agree(matrix(ols(y, xs, cov="HC3").covariance), changes.T @ changes, 14)
+
+    def change_without(i):
+        own = sums_of_products(Matrix([fit.X[i]]), [y[i]], w and [w[i]])
+        return minus(solve(XtX - own.XtX, minus(Xty, own.Xty)), fit.b)
+
+    changes = Matrix(map(change_without, range(len(y))))
+    assert agree(matrix(ols(y, xs, weights=w, cov="HC3").covariance), changes.T @ changes, 14)
 
 
-@sampled(with_column(data_sets(), weights), st.booleans())
-def test_one_row_to_a_cluster_is_hc1_and_no_lags_is_hc0(drawn, is_weighted):
-    data, w = drawn[0], drawn[1] if is_weighted else None
-    assume_no_variance_is_zero(white(Regression(*data, weights=w)))
+@sampled(perhaps_weighted(data_sets()))
+def test_one_row_to_a_cluster_is_hc1_and_no_lags_is_hc0(drawn):
+    data, w = drawn
+    assume_no_variance_is_zero(white(Regression(*data, weights=w), w))
 
     def V(**options):
         fit = ols(*data, weights=w, columns={"row": range(len(data.y))}, **options)

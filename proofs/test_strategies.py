@@ -9,7 +9,7 @@ from .strategies import data_sets, independent, panels
 
 pytestmark = pytest.mark.sampled
 
-SOON = settings(max_examples=100, phases=[Phase.generate])
+SOON = settings(max_examples=1000, derandomize=True, phases=[Phase.generate])
 CASES = {
     "n = k + 2": lambda y, xs: len(y) == len(xs) + 2 == 5,
     "ties": lambda y, xs: 2 < len(set(xs[0])) < len(y),

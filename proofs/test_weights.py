@@ -24,12 +24,22 @@ that sum to zero.
 
 from fractions import Fraction
 
+from pyreg.inference import prediction_interval
+from pyreg.least_squares import least_squares
 from pyreg.matrix import Matrix, dot
 from pyreg.moments import sums_of_products
 
 from .expectations import SIMPLE, error, independent
-from .kinds import counterexample, expectation, for_1_2_and_3_regressors, sampled, symbolic
-from .routes import Regression, times
+from .kinds import (
+    close_to,
+    counterexample,
+    expectation,
+    for_1_2_and_3_regressors,
+    rounded,
+    sampled,
+    symbolic,
+)
+from .routes import Regression, table, times
 from .strategies import data_sets, factors, picks, weights, with_column
 from .symbols import unknowns
 
@@ -74,6 +84,19 @@ def test_weights_give_the_fit_of_multiplied_rows_whatever_their_scale(drawn, c):
     ordinary = Regression(multiplied(y, roots), columns, intercept=False)
     assert (weighted.b, weighted.V) == (ordinary.b, ordinary.V)
     assert not any(weighted.X.T @ multiplied(weighted.residuals, w))
+
+
+@rounded
+@sampled(with_column(data_sets(origins=[0]), weights))
+def test_a_new_row_of_weight_w_is_predicted_as_its_multiplied_row_is(drawn):
+    (y, xs), roots = drawn
+    w = multiplied(roots, roots)
+    weighted = Regression(y, xs, weights=w)
+    columns = [multiplied(x, roots) for x in weighted.X.T]
+    ordinary = least_squares(sums_of_products(Matrix.from_columns(columns), multiplied(y, roots)))
+    low, high = weighted.fit.interval(table(xs, w=w), "prediction")[0]
+    multiplied_low, multiplied_high = prediction_interval(ordinary, [x[0] for x in columns])
+    assert (high - low) * roots[0] == close_to(multiplied_high - multiplied_low, 1e-8)
 
 
 @expectation
