@@ -82,3 +82,8 @@ def test_arithmetic_on_either_side(term, value):
 def test_refusals(formula, message):
     with pytest.raises(pyreg.PyregError, match=message):
         pyreg.ols(formula, DATA)
+
+
+@pytest.mark.parametrize("term", ["I(a)", "log((a))", "I((a + b)^2)", "C(I(a))", "I(lag(b))"])
+def test_brackets_hide_no_missing_value(term):
+    assert list(pyreg.ols(f"y ~ {term}", DATA | {"a": [None, *DATA["a"][1:]]}).dropped) == [0]

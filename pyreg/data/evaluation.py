@@ -72,6 +72,7 @@ class Rows:
 
     def need(self, part: Node, as_labels: bool = False, lag: int = 0) -> None:
         """Leave out the rows for which this expression has no value."""
+        part = part.bare()
         if (part.key, lag, as_labels) in self._needed:
             return
         self._needed.add((part.key, lag, as_labels))
@@ -90,7 +91,7 @@ class Rows:
             self.need(part.args[0], True, lag)
         else:
             for arg in part.args:
-                self.need(arg, _compares_text(part) or (as_labels and part.op in ("()", "I")), lag)
+                self.need(arg, _compares_text(part), lag)
 
     def _need_column(self, name: str, as_labels: bool, lag: int) -> None:
         if as_labels:
