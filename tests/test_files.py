@@ -119,6 +119,7 @@ SETTLED = {
     "totals on top": (HEADER + "World," + TOTALS + BODY, "Line 2 .*totals", {"totals": "drop"}),
     "a subtotal": (after_bob("Subtotal,2150.75,22,north\n"), "Line 4 ", {"totals": "drop"}),
     "averages": (CLEAN + "Average,1351.79,12.71,north\n", "Line 9 ", {"totals": "drop"}),
+    "statistics": (CLEAN + "Mean,1351.8,12.71,\nSD,446,3,north\n", "Line 9 ", {"totals": "drop"}),
     "a real Total": (CLEAN.replace("Gus", "Total"), 'totals="keep"', {"totals": "keep"}),
     "notes": (CLEAN + "\nSource: BLS, 2020\nAll rights\n", "Line 10 .*footer=2", {"footer": 2}),
     "a padded note": (CLEAN + "Source: BLS,,,\n", "footer=1", {"footer": 1}),

@@ -35,7 +35,9 @@ COLUMNS = {
 @pytest.mark.parametrize("kind", COLUMNS)
 def test_kinds_of_column(kind):
     assert summary({"x": COLUMNS[kind](X), "y": COLUMNS[kind](Y)}) == RIGHT
-    assert pyreg.mean(COLUMNS[kind](X)) == pyreg.describe(COLUMNS[kind](X))["x"].mean == 28 / 6
+    assert (
+        pyreg.mean(COLUMNS[kind](X)) == pyreg.describe({"x": COLUMNS[kind](X)})["x"].mean == 28 / 6
+    )
 
 
 def test_kinds_of_row():
@@ -91,7 +93,7 @@ def test_a_fit_keeps_its_own_copy():
         ({"xx": X, "y": Y}, 'Did you mean "xx"'),
         (list(zip(X, Y)), "rows of type tuple"),
         ([], "no rows"),
-        (7, "not a int"),
+        (7, "of type int"),
     ],
 )
 def test_refusals(data, message):

@@ -103,7 +103,16 @@ def _run(parser: _Parser, argv: Sequence[str]) -> None:
         if word.startswith("--") and word[2:3].isalpha():
             require_choice("option", word.partition("=")[0], parser.flags)
     usual = parser.get_default("format") or "text"
-    args, extra = parser.parse_known_intermixed_args(argv, argparse.Namespace(format=None))
+    if sys.getfilesystemencoding() == "ascii":  # names are matched with a file's, which are UTF-8
+        argv = [
+            word
+            if os.path.exists(word)
+            else word.encode(errors="surrogateescape").decode(errors="replace")
+            for word in argv
+        ]
+    args, extra = parser.parse_known_args(argv, argparse.Namespace(format=None))
+    if extra:  # options may stand between the arguments; allowing for that takes longer
+        args, extra = parser.parse_known_intermixed_args(argv, argparse.Namespace(format=None))
     if extra:
         raise PyregError(f"Unexpected {quote(' '.join(extra))}. Put a formula in quotes.")
     require_other_file(args.output, [args.file, getattr(args, "new", None)])

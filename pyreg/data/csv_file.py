@@ -144,8 +144,9 @@ class CsvSource:
 
     def _texts(self) -> Iterator[str]:
         """What precedes the data, then blocks of lines, none of which ends inside a cell."""
-        # A wide file needs many rows in a block to repay the cost of adding up its sums.
-        size = CHARACTERS_IN_A_BLOCK * min(16, self.layout.width // 12 + 1)
+        # Long lines need a larger block, with enough rows to repay the cost of adding up its sums.
+        length = sum(len("".join(row)) for _, row in self.head.rows) // (len(self.head.rows) or 1)
+        size = CHARACTERS_IN_A_BLOCK * min(8, length // 100 + 1)
         with self.file.open() as file:
             stamp = self.file.stamp()
             above = "".join(self._line(file) for _ in range(self.head.first_line - 1))

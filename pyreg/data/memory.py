@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from ..errors import DataError, quote
+from ..errors import DataError, quote, shorten
 from .column import PLAIN, Column, Style
 from .names import Names
 from .source import Frame, Piece
@@ -19,13 +19,15 @@ class MemorySource:
     def __init__(self, names: Sequence[str], values: Callable[[int], Any], style: Style) -> None:
         self.names = Names(names)
         self._values, self._style = values, style
+        self._read: Frame = {}  # kept, because a generator can be read only once
         self._frame: Frame = {}
 
     def select(self, names: Sequence[str]) -> MemorySource:
-        frame = {
-            name: as_column(name, self._values(self.names.position(name)), self._style)
-            for name in names
-        }
+        for name in names:
+            if name not in self._read:
+                values = self._values(self.names.position(name))
+                self._read[name] = as_column(name, values, self._style)
+        frame = {name: self._read[name] for name in names}
         first = next(iter(frame.values()), None)
         for column in frame.values():
             if first and len(column.cells) != len(first.cells):
@@ -104,8 +106,8 @@ def as_column(name: str, values: Any, style: Style = PLAIN) -> Column:
     return Column.of(name, cells, style._replace(is_single=is_single, is_category=is_category))
 
 
-def _not_a_table(data: object, what: str = "a ") -> DataError:
+def _not_a_table(data: object, what: str = "of type ") -> DataError:
     return DataError(
         "The data must be a mapping of columns, an iterable of row mappings, a CSV path or a "
-        f"data frame, not {what}{type(data).__name__}."
+        f"data frame, not {what}{shorten(type(data).__name__)}."
     )

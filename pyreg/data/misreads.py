@@ -11,7 +11,10 @@ from .column import Column
 _INFINITIES = ("inf", "infinity", "∞")
 _CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽]|USD|EUR|GBP|CHF|kr\.?)"
 _AMOUNT = r"[-+−]?[\d.,' \u00a0\u202f]*\d"
-_DATE = r"\d{4}[-/]\d\d?[-/]\d\d?([T ].*)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}"
+_DATE = (
+    r"\d{4}[-/]\d\d?[-/]\d\d?([T ].*)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}"
+    r"|\d\d?[- ][A-Z][a-z]{2,8}[- ]\d{4}|[A-Z][a-z]{2,8} \d\d?, \d{4}"
+)
 # A pattern for each disguise, with its cause and remedy. The first that matches is reported.
 _DISGUISES = (
     (

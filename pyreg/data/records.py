@@ -158,6 +158,8 @@ def _fitted(row: list[str], line: int, layout: Layout) -> list[str]:
     remedy = 'ragged="pad" if its last cells are missing'
     if is_long:
         remedy = 'put quotes around a cell that holds the separator, as in "1,234"'
+    if is_long and len(row) == layout.width:  # as the other rows are
+        remedy = 'name all the columns, as in names="id,y,x", and pass over the header with skip='
     count = len(row) - (layout.width > size and not row[-1].strip())
     raise DataError(
         f"{layout.place(line)} is a {'long' if is_long else 'short'} row: it has "

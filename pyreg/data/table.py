@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import IO, Any
@@ -18,15 +19,8 @@ from .source import each_column
 class Spelled(float):
     """A float that remembers its text, so that a fit can use the decimal that was written."""
 
+    __slots__ = ("text",)
     text: str
-
-    def __new__(cls, text: str) -> Spelled:
-        number = super().__new__(cls, text)
-        number.text = text
-        return number
-
-    def __reduce__(self) -> tuple[type[Spelled], tuple[str]]:
-        return Spelled, (self.text,)
 
 
 class Values(Sequence[Any]):
@@ -50,20 +44,22 @@ class Values(Sequence[Any]):
         except DataError:  # too long to be numbers, so they stay text
             numbers = None
         texts = list(map(str.strip, column.cells))
-        if (
-            numbers is None
-            or numbers.words
-            or any(t[:1] == "0" and t[1:2].isdigit() for t in texts)
-        ):
+        joined = "\n" + "\n".join(texts)
+        if numbers is None or numbers.words or re.search(r"\n0\d", joined):  # 007 is an identifier
             return [label and text for label, text in zip(labels_with_codes(column), texts)]
+        for row in numbers.missing:
+            texts[row] = "0"
         joined = "\n".join(texts).replace("−", "-")
-        if style.thousands:
-            joined = joined.replace(style.thousands, "").replace("\u00a0", "").replace("\u202f", "")
-        joined, gaps = joined.replace(style.decimal, "."), set(numbers.missing)
-        texts = joined.split("\n")[: len(texts)]
-        present = "".join(text for row, text in enumerate(texts) if row not in gaps)
-        kind = Spelled if any(mark in present for mark in ".eE") else int
-        return [None if row in gaps else kind(text) for row, text in enumerate(texts)]
+        for mark in style.thousands and style.thousands + "\u00a0\u202f":
+            joined = joined.replace(mark, "")
+        texts = joined.replace(style.decimal, ".").split()
+        is_whole = not any(mark in joined for mark in style.decimal + "eE")
+        values: list[Any] = list(map(int if is_whole else Spelled, texts))
+        for value, text in () if is_whole else zip(values, texts):
+            value.text = text
+        for row in numbers.missing:
+            values[row] = None
+        return values
 
     def __len__(self) -> int:
         return len(self.column.cells)

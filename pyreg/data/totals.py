@@ -14,7 +14,10 @@ from .header import Head
 from .records import Record, filled, is_numeral
 
 _TOTAL = r"(?i)(.*\W)?(sub)?tota(ls?|le|al)(\W.*)?|sum|summe|(ins)?gesamt"
-_SUMMARIES = ("average", "avg", "mean", "median", "min", "max", "count", "all", "overall")
+_SUMMARIES = (
+    *("average", "avg", "mean", "median", "min", "minimum", "max", "maximum", "count", "n"),
+    *("sd", "std", "stdev", "std dev", "std. dev.", "variance", "all", "overall"),
+)
 _NOTE_STARTS = ("source:", "sources:", "note:", "notes:", "# ", "* ", "©")
 
 
@@ -82,7 +85,8 @@ class Totals:
             if label := self._label(row, _SUMMARIES):
                 follows = any(above in found for above in self.ending if above < line)
                 is_plain = line in self.ending and (follows or labels.count(label) == 1)
-                is_total = is_plain or self._adds_up(row, sums, 1) or self._adds_up(row, means, 1)
+                least = min(2, len(self.head.numeric))
+                is_total = is_plain or any(self._adds_up(row, s, least) for s in (sums, means))
             else:
                 others = list(map(sub, sums, self._sums([row])))
                 has_gap = others[-1] > 3 and filled(row) < min(map(filled, self.sample), default=0)
