@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import random
+import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -116,8 +117,10 @@ def peers() -> dict[str, Job]:
     from scipy import optimize, stats
     from statsmodels.stats import diagnostic, outliers_influence, stattools
 
-    def fit(data: Data, model: str = MODEL, **options: Any) -> Any:
-        return smf.ols(model, pandas.DataFrame(data)).fit(**options)
+    warnings.simplefilter("ignore")
+
+    def fit(data: Data, **options: Any) -> Any:
+        return smf.ols(MODEL, pandas.DataFrame(data)).fit(**options)
 
     def on_residuals(test: Callable[..., Any]) -> Job:
         return lambda data: test((found := fit(data)).resid, found.model.exog)[:1]

@@ -105,13 +105,13 @@ def solve_all(A: Matrix, B: Matrix, choose_pivot: PivotRule = largest_pivot) -> 
     return Matrix(row[size:] for row in reduced)
 
 
-def solve(A: Matrix, v: Vector) -> Vector:
+def solve(A: Matrix, v: Vector, choose_pivot: PivotRule = largest_pivot) -> Vector:
     """The z with Az = v.
 
     >>> print(*solve(Matrix([[3, 3], [3, 5]]), [7, 10]))
     5/6 3/2
     """
-    return tuple(z for [z] in solve_all(A, Matrix.from_columns([v])))
+    return tuple(z for [z] in solve_all(A, Matrix.from_columns([v]), choose_pivot))
 
 
 def inverse(A: Matrix) -> Matrix:

@@ -15,7 +15,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from .distributions import Distribution, FisherF, StudentT
-from .elimination import solve
+from .elimination import PivotRule, largest_pivot, solve
 from .errors import require_alpha, require_choice, require_level
 from .exact import Number, ratio, rounded, square_root
 from .least_squares import Estimate
@@ -100,6 +100,15 @@ def confidence_interval(estimate: Number, variance: Number, c: Number) -> tuple[
     return rounded(estimate - margin), rounded(estimate + margin)
 
 
+def squared_distance(d: Vector, W: Matrix, choose_pivot: PivotRule = largest_pivot) -> Number:
+    """d'W⁻¹d: the squared length of d, counted in standard errors, if W is its covariance.
+
+    >>> print(squared_distance([6, 2], Matrix([[4, 0], [0, 1]])))
+    13
+    """
+    return dot(d, solve(W, d, choose_pivot))
+
+
 def wald_statistic(b: Vector, V: Matrix, R: Matrix, r: Vector) -> Number:
     """F for the q restrictions Rβ = r: how far Rb is from r, measured by its own covariance.
 
@@ -109,7 +118,7 @@ def wald_statistic(b: Vector, V: Matrix, R: Matrix, r: Vector) -> Number:
     9
     """
     d = [estimate - null for estimate, null in zip(R @ b, r)]
-    return dot(d, solve(R @ V @ R.T, d)) / len(d)
+    return squared_distance(d, R @ V @ R.T) / len(d)
 
 
 def nested_f_statistic(restricted_ss: Number, residual_ss: Number, q: int, df: Number) -> Number:

@@ -172,3 +172,12 @@ def test_a_constant_response_has_no_r_squared():
     fit = pyreg.ols("y ~ a", {"y": [0.3, 0.1 + 0.2] * 15, "a": A})
     assert math.isnan(fit.r2) and math.isnan(fit.f)
     assert "nan" not in str(fit)
+
+
+def test_a_wide_model_of_dummies_is_solved_in_another_order_to_the_same_bits():
+    data = {"g": [i % 45 for i in range(120)], "x": (A + B) * 2, "y": Y * 4}
+    fit, absorbed = pyreg.ols("y ~ x + C(g)", data), pyreg.ols("y ~ x", data, absorb="g")
+    assert all(map(within_an_ulp, fit.coef.values(), fit.exact.coef.values()))
+    assert (fit.coef["x"], fit.se["x"]) == (absorbed.coef["x"], absorbed.se["x"])
+    with pytest.raises(CollinearityError, match=r"C\(g\)\[2\] = I\(g == 2\) in every row"):
+        pyreg.ols("y ~ x + I(g == 2) + C(g)", data)

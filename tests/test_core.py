@@ -111,6 +111,7 @@ def test_packed_sums_equal_the_matrix_product(data, k, n, repeats):
         st.sampled_from([0, 0, 0, 0, 0, -7]),
         st.integers(-9, 9),
         st.integers(-(2**90), 2**90),
+        st.integers(-9, 9).map(lambda v: v * 7**150),
     ]
     column = st.sampled_from(cells).flatmap(lambda cell: st.lists(cell, min_size=n, max_size=n))
     columns = [data.draw(column) * repeats for _ in range(k)]
@@ -119,3 +120,8 @@ def test_packed_sums_equal_the_matrix_product(data, k, n, repeats):
     WX = Matrix([w * x for x in row] for w, row in zip(weights, X))
     assert Matrix(cross_products(columns)) == X.T @ X
     assert Matrix(cross_products(columns, weights)) == WX.T @ X
+
+
+def test_packed_sums_of_many_columns_equal_the_matrix_product():
+    columns = [[(-7) ** (i + j) % 1009 - 500 for i in range(9)] for j in range(53)]
+    assert Matrix(cross_products(columns)) == Matrix(columns) @ Matrix(columns).T

@@ -198,6 +198,7 @@ def test_more_terms_than_clusters_rule_out_only_the_large_joint_tests():
             '2000 is repeated for entity "e0"',
         ),
         (lambda: pyreg.ols("y ~ lag(x)", ROWS, time="t"), "entity="),
+        (lambda: pyreg.ols("y ~ lag(x)", ROWS, absorb="id"), "from one id into the next"),
         (lambda: pyreg.ols("y ~ x + g", ROWS, absorb="id"), "g does not vary within id"),
         (lambda: pyreg.ols("y ~ x + I(g + t)", ROWS, absorb=["id", "t"]), "sum of effects"),
         (

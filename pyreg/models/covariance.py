@@ -8,12 +8,12 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ..elimination import diagonal_pivot, eliminate
+from ..errors import SingularMatrixError
 from ..guard_digits import working_digits
-from ..inference import coefficient_covariance, wald_statistic
+from ..inference import coefficient_covariance, squared_distance
 from ..least_squares import Estimate
-from ..matrix import Matrix, quadratic_form
+from ..matrix import Matrix, Vector, quadratic_form
 from ..numeric.pivots import to_decimal
-from ..numeric.solver import decimals
 from .solution import Solution
 
 # A robust variance this far below the classical one is rounding error, and stands for zero.
@@ -52,29 +52,44 @@ class Covariance(NamedTuple):
         """The F statistic of Rβ = r, or None if V is too singular to judge it."""
         if self.name == "cluster" and len(R) > self.df:
             return None
+        used = [[(j, a) for j, a in enumerate(row) if a] for row in R]
+        d = [sum(a * b[j] for j, a in row) - null for row, null in zip(used, r)]
         with working_digits(self.digits):
-            R = decimals(R)
-            if not self.is_classical:
-                mine, usual = (
-                    eliminate(R @ V @ R.T, choose_pivot=diagonal_pivot).steps
-                    for V in (self.matrix, self.classical)
-                )
-                is_lost = (m.pivot <= _VANISHING * u.pivot for m, u in zip(mine, usual))
-                if len(mine) < len(R) or any(is_lost):
-                    return None
-            estimates, nulls = list(map(to_decimal, b)), list(map(to_decimal, r))
-            return Fraction(wald_statistic(estimates, self.matrix, R, nulls))
+            factors = [[(j, to_decimal(a)) for j, a in row] for row in used]
+            W, usual = _congruent(factors, self.matrix), _congruent(factors, self.classical)
+            pivots: list[Decimal] = []  # of `usual`, found only if its diagonal leaves a doubt
+
+            def unless_vanishing(rows: Sequence[Vector], top: int, j: int) -> int | None:
+                if rows[j][j] > _VANISHING * usual[j, j]:
+                    return j
+                if not pivots:
+                    pivots.extend(
+                        step.pivot for step in eliminate(usual, None, diagonal_pivot).steps
+                    )
+                return j if rows[j][j] > _VANISHING * pivots[j] else None
+
+            try:
+                return Fraction(
+                    squared_distance(list(map(to_decimal, d)), W, unless_vanishing)
+                ) / len(R)
+            except SingularMatrixError:
+                return None
 
 
 def classical_covariance(solution: Solution) -> Covariance:
-    regression, df = solution.regression, solution.variation.df_residual
+    regression, df, hidden = (
+        solution.regression,
+        solution.variation.df_residual,
+        len(solution.hidden),
+    )
+    inverse = Matrix(row[hidden:] for row in regression.inverse.rows[hidden:])
     with working_digits(regression.digits):
-        fit = Estimate((), regression.inverse, to_decimal(regression.residual_ss), df)
-        V = reported_part(coefficient_covariance(fit), solution)
+        V = coefficient_covariance(Estimate((), inverse, to_decimal(regression.residual_ss), df))
     return Covariance("classical", "classical", V, V, df, 2 * regression.digits)
 
 
-def reported_part(V: Matrix, solution: Solution) -> Matrix:
-    """Without the rows and columns of absorbed dummies."""
-    hidden = len(solution.hidden)
-    return Matrix(row[hidden:] for row in V.rows[hidden:]) if hidden else V
+def _congruent(R: Sequence[Sequence[tuple[int, Decimal]]], V: Matrix) -> Matrix:
+    """RVR', from the (column, factor) pairs of each row of R. Most of R is zero."""
+    for _ in range(2):
+        V = Matrix([sum(a * row[j] for j, a in pairs) for row in V] for pairs in R)
+    return V

@@ -10,7 +10,7 @@ from ..data.design import Design
 from ..data.formula import parse_formula
 from ..data.names import Names
 from ..data.reading import READ_OPTIONS
-from ..errors import PyregError, quote, require_choice
+from ..errors import PyregError, quote, require_choice, shorten
 
 COVARIANCES = ("HC0", "HC1", "HC2", "HC3", "HAC")
 MOST_WORKERS = 256
@@ -59,6 +59,12 @@ class Options(NamedTuple):
         if entity and entity == time:
             raise PyregError(f"{quote(entity)} cannot be both the entity and the time.")
         parsed = parse_formula(formula, names, reserved=[*absorb, *filter(None, roles)])
+        has_lags = any(part.op in ("lag", "diff") for part in parsed.nodes())
+        if absorb and (has_lags or self.cov == "HAC") and not (entity or time):
+            raise PyregError(
+                f"Lags would follow row order, and run from one {shorten(absorb[0])} into the "
+                "next. Name a panel's unit with entity=, or the period of one series with time=."
+            )
         return Design(parsed, weights, cluster, absorb, entity, time, self.labels)
 
 

@@ -8,6 +8,7 @@ from itertools import chain, islice
 from typing import TypeVar
 
 from ..data.source import Piece
+from ..errors import PyregError
 
 Result = TypeVar("Result")
 
@@ -21,9 +22,12 @@ def each_piece(
     if not workers or len(first) < 2:
         yield from map(job, chain(first, pieces))
         return
-    from concurrent.futures import ProcessPoolExecutor
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+    from signal import SIG_IGN, SIGINT, signal
 
-    with ProcessPoolExecutor(workers) as pool:
+    # Ctrl-C is for this process to answer, not for each worker.
+    pool = ProcessPoolExecutor(workers, initializer=signal, initargs=(SIGINT, SIG_IGN))
+    try:
         waiting = deque(pool.submit(job, piece) for piece in first)
         for piece in pieces:
             waiting.append(pool.submit(job, piece))
@@ -31,3 +35,10 @@ def each_piece(
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()
+    except BrokenExecutor:
+        raise PyregError(
+            "A worker process ended early. A script that uses workers= must do its work under "
+            '`if __name__ == "__main__":`. Otherwise, use fewer workers.'
+        ) from None
+    finally:
+        pool.shutdown(cancel_futures=True)

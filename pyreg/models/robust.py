@@ -33,7 +33,7 @@ from ..numeric.pivots import to_decimal
 from ..numeric.products import ONE, Key, Products
 from ..numeric.scaled import Scaled, binary_exponent
 from ..numeric.solver import decimals, independent
-from .covariance import Covariance, classical_covariance, reported_part
+from .covariance import Covariance, classical_covariance
 from .options import Options
 from .passes import each_piece
 from .sample import Sample, samples
@@ -64,10 +64,10 @@ def sandwich(
     solution: Solution, filling: Products, factor: Fraction, name: str, description: str
 ) -> Covariance:
     usual = classical_covariance(solution)
-    bread = solution.regression.inverse
+    bread = Matrix(solution.regression.inverse.rows[len(solution.hidden) :])  # the rows reported
     with working_digits(usual.digits):
-        V: Matrix = bread.T @ decimals(filling.matrix(solution.regression.keys)) @ bread
-        V = reported_part(V, solution) * to_decimal(factor)
+        middle = decimals(filling.matrix(solution.regression.keys)) * to_decimal(factor)
+        V = bread @ middle @ bread.T
     return usual._replace(name=name, description=description, matrix=V)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from itertools import compress
+from itertools import compress, islice
 
 from ..data.design import RESPONSE, Batch, build_batch
 from ..data.source import Piece, Source
@@ -64,39 +64,39 @@ class Sample:
         totals = combination(
             [column.take(self._groups[0]) for column in sums], [1, *(-v for v in b)]
         )
-        return total + self._per_row_mean(totals, exactly)
+        return total + self._per_row_mean(totals, None if exactly else self._resolution_squared)
 
     def within(self, key: Key) -> Scaled:
         column, groups = self.batch.column(key), self.solution.tally.groups
         if not groups:
             return column
-        means = self._per_row_mean(groups.columns[key].take(self._groups[0]))
-        deviations = column.as_exact() - means
-        if groups.reciprocal_weights()[0].denominator.bit_length() < 200:
-            return deviations
-        # Keep the integers short, though still longer than the solver's.
         spread = self.solution.products[key, key] / self.solution.products.raw[ONE, ONE]
-        return deviations.to_nearest(
-            binary_exponent(spread) // 2 - 4 * self.solution.regression.digits
+        return column.as_exact() - self._per_row_mean(
+            groups.columns[key].take(self._groups[0]), spread
         )
 
     @cached_property
     def mean_variances(self) -> Scaled:
         """Var(ŷ)/σ² in each row: x'(X'WX)⁻¹x, plus 1 / the weight of its absorbed group."""
         columns, inverse = list(self.solved_columns.values()), self.solution.regression.inverse
-        total = Scaled.constant(0, len(self))
+        # The inverse in units that make every column whole, and then as whole numbers itself.
+        pairs = [(j, i) for j in range(len(columns)) for i in range(j + 1)]
+        units = [column.denominator for column in columns]
+        factors = Scaled.from_fractions(
+            [Fraction(inverse[j, i]) * (2 - (i == j)) / (units[i] * units[j]) for j, i in pairs]
+        )
+        total, whole = Scaled([0] * len(self), factors.denominator), iter(factors.numerators)
         for j, column in enumerate(columns):
             rows = list(compress(range(len(self)), column.numerators))  # few, for a dummy
-            parts = columns[: j + 1]
+            parts = [Scaled(part.numerators) for part in columns[: j + 1]]
             parts = parts if len(rows) == len(self) else [part.take(rows) for part in parts]
-            factors = [Fraction(inverse[j, i]) * (1 if i == j else 2) for i in range(j + 1)]
-            term = combination(parts, factors) * parts[j].as_exact()
-            spread = [0] * len(self)
+            term = combination(parts, list(islice(whole, j + 1))) * parts[j]
             for row, value in zip(rows, term.numerators):
-                spread[row] = value
-            total += Scaled(spread, term.denominator)
+                total.numerators[row] += value
         if self.solution.tally.groups:
-            total += self._per_row_mean(Scaled.constant(1, len(self._groups[0])))
+            total += self._per_row_mean(
+                Scaled.constant(1, len(self._groups[0])), self.solution.products.raw[ONE, ONE] ** -2
+            )
         return total
 
     @cached_property
@@ -134,21 +134,30 @@ class Sample:
         places = [present.setdefault(label, len(present)) for label in labels]
         return [solution.tally.groups.index[label] for label in present], places
 
-    def _per_row_mean(self, totals: Scaled, exactly: bool = False) -> Scaled:
-        """For each row, its group's total over its group's weight."""
+    def _per_row_mean(self, totals: Scaled, square: Fraction | None) -> Scaled:
+        """For each row, its group's total over its group's weight.
+
+        Long means are cut, well past the solver's digits, beside a quantity with this `square`.
+        """
         groups = self.solution.tally.groups
         assert groups
-        means = totals * groups.reciprocal_weights(exactly)[0].take(self._groups[0])
+        reciprocals, _ = groups.reciprocal_weights(exactly=square is None)
+        means = totals * reciprocals.take(self._groups[0])
+        if square and reciprocals.denominator.bit_length() > 200:
+            exponent = binary_exponent(square) // 2 - 4 * self.solution.regression.digits
+            means = means.to_nearest(exponent)
         return means.take(self._groups[1])
+
+    @cached_property
+    def _resolution_squared(self) -> Fraction:
+        """The square of the error that the solver may have left in one fitted value."""
+        raw = self.solution.products.raw
+        return self.solution.regression.resolution**2 * raw.n / raw[ONE, ONE]
 
     def _without_dust(self, column: Scaled) -> Scaled:
         """Rounded to what is known of Xb, so that a true zero is zero."""
-        solution = self.solution
-        raw = solution.products.raw
-        if not solution.regression.resolution:
-            return column
-        per_row = solution.regression.resolution**2 * raw.n / raw[ONE, ONE]
-        return column.to_nearest(binary_exponent(per_row) // 2 + 2)
+        square = self._resolution_squared
+        return column.to_nearest(binary_exponent(square) // 2 + 2) if square else column
 
 
 def samples(solution: Solution, source: Source | None, whole: bool = False) -> Iterator[Sample]:

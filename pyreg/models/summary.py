@@ -81,9 +81,11 @@ def _statistics(fit: Fit) -> Iterator[list[str]]:
             ]
     if design.weights:
         yield ["Weights", design.weights]
+    within = f", within {design.entity}" if design.entity else ""
     if design.calendar:
-        within = f", within {design.entity}" if design.entity else ""
         yield ["Time", f"{design.time}, in steps of {design.calendar.period}{within}"]
+    elif design.uses_order or fit.covariance.name == "HAC":
+        yield ["Time", f"row order{within}"]
     if not solution.is_exact:
         yield ["Standard errors", fit.covariance.description]
 

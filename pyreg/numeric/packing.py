@@ -10,6 +10,7 @@ from itertools import compress
 from operator import itemgetter, mul
 
 ROWS_AT_ONCE = 1024  # keeps the packed rows in the processor's cache
+WIDEST_SLOT = 600  # bits, past which multiplying the slots' padding costs more than packing saves
 Columns = Sequence[list[int]]
 
 
@@ -34,7 +35,8 @@ def cross_products(
         largest = max((bits and bits[j]) or most_bits(columns[j]) for j in rest)
         width = 2 * largest + most_bits(weights or ()) + len(columns[0]).bit_length() + 1
         left, right = [weighted[j] for j in rest], [columns[j] for j in rest]
-        for place, (i, sums) in enumerate(zip(rest, _packed(left, right, width))):
+        rows = _packed(left, right, width) if width < WIDEST_SLOT else _one_by_one(left, right)
+        for place, (i, sums) in enumerate(zip(rest, rows)):
             for j, total in zip(rest[: place + 1], sums):
                 products[i][j] = products[j][i] = total
     return products
@@ -59,6 +61,11 @@ def _shortcut(column: list[int], others: Columns) -> list[int] | None:
     if values.count(1) == len(values):
         return [sum(pick(other)) for other in others]
     return [sum(map(mul, values, pick(other))) for other in others]
+
+
+def _one_by_one(left: Columns, right: Columns) -> Iterator[list[int]]:
+    for i, column in enumerate(left):
+        yield [sum(map(mul, column, other)) for other in right[: i + 1]]
 
 
 def _packed(left: Columns, right: Columns, width: int) -> Iterator[list[int]]:

@@ -177,8 +177,8 @@ def combination(columns: Sequence[Scaled], factors: Sequence[Fraction | int]) ->
     scales = Scaled.from_fractions([Fraction(f, c.denominator) for c, f in zip(columns, factors)])
     total = [0] * len(columns[0])
     for column, scale in zip(columns, scales.numerators):
-        if scale:
-            total = list(map(add, total, map(mul, column.numerators, repeat(scale))))
+        if scale and any(column.numerators):
+            total = [t + scale * x if x else t for t, x in zip(total, column.numerators)]
     return Scaled(total, scales.denominator)
 
 

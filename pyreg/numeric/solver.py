@@ -17,10 +17,11 @@ from ..guard_digits import working_digits
 from ..least_squares import Estimate, least_squares
 from ..matrix import Matrix, Vector, dot
 from ..moments import Sums
-from .pivots import PivotJudge, TooFewDigits, to_decimal
+from .pivots import Dependence, PivotJudge, TooFewDigits, to_decimal
 from .products import Key, Products
 from .scaled import Scaled
 
+_WIDE = 40  # columns, from which the time of an elimination is felt
 _MARGIN = Decimal("1e19")  # a result this far above its error bound rounds to the right float
 _BELOW_FLOATS = 345  # digits from 1 down to well under the smallest float
 
@@ -43,7 +44,28 @@ class Regression(NamedTuple):
 def regress(
     products: Products, xs: Sequence[Key], y: Key, total_ss: Fraction | None = None
 ) -> Regression:
-    """Regress y on the xs. Raises `Dependence` if the xs are collinear."""
+    """Regress y on the xs. Raises `Dependence` if the xs are collinear.
+
+    In a wide model, dummies go first: those of one category are orthogonal, so their steps are
+    nearly free until a column such as the intercept has filled the zeros between them.
+    """
+    order = sorted(xs, key=lambda x: len(products.table.get(x, ()))) if len(xs) >= _WIDE else xs
+    if list(order) == list(xs):
+        return _regress(products, xs, y, total_ss)
+    try:
+        found = _regress(products, order, y, total_ss)
+    except Dependence as dependence:  # find it again as the user would, in the order of the xs
+        involved = {dependence.key, *dependence.combination}
+        _regress(products, [x for x in xs if x in involved], y, total_ss)
+        return _regress(products, xs, y, total_ss)
+    places = list(map(found.keys.index, xs))
+    inverse = Matrix([found.inverse.rows[i][j] for j in places] for i in places)
+    return found._replace(keys=tuple(xs), b=tuple(found.b[i] for i in places), inverse=inverse)
+
+
+def _regress(
+    products: Products, xs: Sequence[Key], y: Key, total_ss: Fraction | None
+) -> Regression:
     sums = products.sums(xs, y)
     total = sums.yty if total_ss is None else total_ss
 
@@ -109,7 +131,7 @@ def decimal_sums(sums: Sums) -> Sums:
 
 
 def _with_more_digits(attempt: Callable[[], Result], columns: int) -> Result:
-    digits = 57 if columns < 40 else 38  # three machine words, or two where the time is felt
+    digits = 57 if columns < _WIDE else 38  # three machine words, or two
     while True:
         try:
             with working_digits(digits):
