@@ -53,6 +53,14 @@ points = st.integers(-300, 130).map(lambda power: 10 ** (power / 100))  # 0.001 
 tails = st.integers(31, 3000).map(lambda power: 10 ** (-power / 100))  # 1e-30 to nearly a half
 
 
+@sampled(points)
+def test_the_densities(x):
+    assert Normal().pdf(x) == close_to(math.exp(-x * x / 2) / math.sqrt(2 * math.pi), DIGITS)
+    assert StudentT(1).pdf(x) == close_to(1 / (math.pi * (1 + x * x)), DIGITS)
+    assert ChiSquared(2).pdf(x) == close_to(math.exp(-x / 2) / 2, DIGITS)
+    assert FisherF(2, 2).pdf(x) == close_to((1 + x) ** -2, DIGITS)
+
+
 @sampled(dfs, points, tails)
 def test_the_normal_and_t_are_symmetric(df, x, p):
     for law in Normal(), StudentT(df):
