@@ -43,6 +43,8 @@ def covariance(x: Sequence[Number], y: Sequence[Number]) -> Number:
 
     The divisor is n − 1 because deviations sum to zero, so the last is known from the others.
 
+    Theory: proofs/test_covariance.py.
+
     >>> print(covariance([0, 1, 2], [1, 2, 4]))
     3/2
     """
@@ -70,6 +72,8 @@ def stdev(x: Sequence[Number]) -> float:
 def squared_correlation(x: Sequence[Number], y: Sequence[Number]) -> Number:
     """r² = Cov(x, y)² / (Var(x) Var(y)), which needs no root and so stays exact.
 
+    Theory: proofs/test_covariance.py.
+
     >>> print(squared_correlation([1, 2, 3], [1, 3, 2]))
     1/4
     """
@@ -81,6 +85,8 @@ def squared_correlation(x: Sequence[Number], y: Sequence[Number]) -> Number:
 
 def correlation(x: Sequence[Number], y: Sequence[Number]) -> float:
     """r, the covariance freed of units. It lies between −1 and 1.
+
+    Theory: proofs/test_covariance.py.
 
     >>> correlation([1, 2, 3], [3, 1, 2])
     -0.5

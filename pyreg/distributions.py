@@ -126,6 +126,8 @@ class Symmetric(Distribution):
 class ChiSquared(Distribution):
     """Half a chi-squared variable has the gamma density with a = df/2.
 
+    Theory: proofs/test_distributions.py.
+
     >>> round(ChiSquared(2).isf(0.05), 3)  # −2 log 0.05
     5.991
     """
@@ -143,6 +145,8 @@ class ChiSquared(Distribution):
 
 class Normal(Symmetric):
     """The standard normal. Its square is chi-squared with one degree of freedom.
+
+    Theory: proofs/test_distributions.py.
 
     >>> round(Normal().ppf(0.975), 2)
     1.96
@@ -162,6 +166,8 @@ class Normal(Symmetric):
 class FisherF(Distribution):
     """df₁F / df₂ is a ratio of two chi-squareds, which is the odds of a beta variable.
 
+    Theory: proofs/test_distributions.py.
+
     >>> round(FisherF(2, 2).sf(3), 12)  # 1/(1 + x)
     0.25
     """
@@ -178,6 +184,8 @@ class FisherF(Distribution):
 
 class StudentT(Symmetric):
     """Like the normal, but with heavier tails: the price of estimating σ. Its square is F(1, df).
+
+    Theory: proofs/test_distributions.py.
 
     >>> round(StudentT(1).cdf(1), 12), round(StudentT(10).isf(0.025), 3)
     (0.75, 2.228)

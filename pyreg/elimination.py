@@ -38,13 +38,20 @@ class Elimination(NamedTuple):
 
 
 def largest_pivot(rows: Sequence[Vector], top: int, column: int) -> int | None:
-    """Partial pivoting: dividing by the largest entry keeps rounding errors from growing."""
+    """Partial pivoting: dividing by the largest entry keeps rounding errors from growing.
+
+    >>> largest_pivot([[1, 5], [-3, 0]], top=0, column=0)
+    1
+    """
     best = max(range(top, len(rows)), key=lambda i: abs(rows[i][column]))
     return best if rows[best][column] else None
 
 
 def diagonal_pivot(rows: Sequence[Vector], top: int, column: int) -> int | None:
-    """The rule for X'X, which needs no search: a zero on its diagonal means a column of zeros."""
+    """The rule for X'X, which needs no search: a zero on its diagonal means a column of zeros.
+
+    Each pivot is then what is left of a regressor's sum of squares after those before it.
+    """
     return column if rows[column][column] else None
 
 
@@ -58,6 +65,8 @@ def eliminate(
 
     A column with no pivot is a combination of those before it, and is passed over.
     `watch` is shown each step and the matrix that it leaves.
+
+    Theory: proofs/test_normal_equations.py.
 
     >>> eliminate(Matrix([[3, 3, 7], [3, 5, 10]])).reduced
     Matrix([[1, 0, 5/6], [0, 1, 3/2]])

@@ -28,6 +28,8 @@ ALTERNATIVES = ("two-sided", "greater", "less")
 def coefficient_covariance(fit: Estimate) -> Matrix:
     """V = σ̂²(X'X)⁻¹, the estimate of Var(b).
 
+    Theory: proofs/test_variance.py.
+
     >>> coefficient_covariance(Estimate([1, 2], Matrix([[5, -3], [-3, 3]]), 8, df_residual=4))
     Matrix([[10, -6], [-6, 6]])
     """
@@ -45,7 +47,12 @@ def standard_error(variance: Number) -> float:
 
 
 class Outcome(NamedTuple):
-    """A statistic, set against the distribution that it has if the null hypothesis is true."""
+    """A statistic, set against the distribution that it has if the null hypothesis is true.
+
+    >>> outcome = Outcome(1.0, StudentT(1), "two-sided")  # half of this t lies beyond ±1
+    >>> round(outcome.p, 12), outcome.rejects(alpha=0.05)
+    (0.5, False)
+    """
 
     statistic: float
     distribution: Distribution
@@ -76,6 +83,8 @@ def t_test(
 ) -> Outcome:
     """t = (estimate − null value) / standard error.
 
+    Theory: proofs/test_inference.py.
+
     >>> outcome = t_test(estimate=7, variance=4, df=10, null=1)
     >>> outcome.statistic, round(outcome.critical_value(0.05), 3), outcome.rejects(0.05)
     (3.0, 2.228, True)
@@ -85,13 +94,19 @@ def t_test(
 
 
 def critical_t(df: float, level: float) -> Number:
-    """The c for which Student's t lies between −c and c with probability `level`."""
+    """The c for which Student's t lies between −c and c with probability `level`.
+
+    >>> round(float(critical_t(df=1, level=0.5)), 12)
+    1.0
+    """
     require_level(level)
     return ratio(*StudentT(df).isf((1 - level) / 2).as_integer_ratio())
 
 
 def confidence_interval(estimate: Number, variance: Number, c: Number) -> tuple[float, float]:
     """estimate ± c standard errors: just the null values that the t test would not reject.
+
+    Theory: proofs/test_inference.py.
 
     >>> [round(end, 2) for end in confidence_interval(7, 4, critical_t(df=10, level=0.95))]
     [2.54, 11.46]
@@ -114,6 +129,8 @@ def wald_statistic(b: Vector, V: Matrix, R: Matrix, r: Vector) -> Number:
 
     With d = Rb − r, F = d'(RVR')⁻¹d / q. For one restriction that is t².
 
+    Theory: proofs/test_inference.py.
+
     >>> print(wald_statistic([5, 7], Matrix([[9, 0], [0, 4]]), R=Matrix([[0, 1]]), r=[1]))
     9
     """
@@ -123,6 +140,8 @@ def wald_statistic(b: Vector, V: Matrix, R: Matrix, r: Vector) -> Number:
 
 def nested_f_statistic(restricted_ss: Number, residual_ss: Number, q: int, df: Number) -> Number:
     """The same F, from two fits: how much e'e rises per restriction imposed, in units of σ̂².
+
+    Theory: proofs/test_inference.py.
 
     >>> print(nested_f_statistic(restricted_ss=16, residual_ss=10, q=2, df=10))
     3
@@ -142,6 +161,8 @@ def f_outcome(statistic: Number, q: int, df: float) -> Outcome:
 def mean_interval(fit: Estimate, x: Vector, level: float = 0.95) -> tuple[float, float]:
     """For the mean of y at the point x. Only b is uncertain, so the variance is x'Vx.
 
+    Theory: proofs/test_inference.py.
+
     >>> fit = Estimate(b=[10], XtX_inverse=Matrix([[ratio(1, 3)]]), residual_ss=6, df_residual=2)
     >>> [round(end, 1) for end in mean_interval(fit, [1])]
     [5.7, 14.3]
@@ -152,6 +173,8 @@ def mean_interval(fit: Estimate, x: Vector, level: float = 0.95) -> tuple[float,
 
 def prediction_interval(fit: Estimate, x: Vector, level: float = 0.95) -> tuple[float, float]:
     """For one new y at x. It brings an error of its own, which adds σ̂² however large n is.
+
+    Theory: proofs/test_inference.py.
 
     >>> fit = Estimate(b=[10], XtX_inverse=Matrix([[ratio(1, 3)]]), residual_ss=6, df_residual=2)
     >>> [round(end, 1) for end in prediction_interval(fit, [1])]

@@ -33,6 +33,8 @@ def least_squares(sums: Sums, choose_pivot: PivotRule = diagonal_pivot) -> Estim
     No residual has to be formed: as X'e = 0, e'e = y'e = y'y − b'X'y. The p equations X'e = 0
     also leave only n − p of the residuals free, and those are the degrees of freedom.
 
+    Theory: proofs/test_normal_equations.py.
+
     >>> fit = least_squares(Sums(n=3, XtX=Matrix([[3, 3], [3, 5]]), Xty=[7, 10], yty=21))
     >>> print(*fit.b, fit.residual_ss, fit.df_residual)
     5/6 3/2 1/6 1
@@ -47,6 +49,9 @@ def least_squares(sums: Sums, choose_pivot: PivotRule = diagonal_pivot) -> Estim
 def coefficients(X: Matrix, y: Vector, weights: Vector | None = None) -> Vector:
     """b = (X'X)⁻¹X'y, straight from the data.
 
+    Theory: proofs/test_unbiasedness.py, proofs/test_gauss_markov.py,
+    proofs/test_omitted_variable.py, proofs/test_units.py.
+
     >>> print(*coefficients(Matrix([[1, 0], [1, 1], [1, 2]]), [1, 2, 4]))
     5/6 3/2
     """
@@ -56,6 +61,8 @@ def coefficients(X: Matrix, y: Vector, weights: Vector | None = None) -> Vector:
 def fitted_values(X: Matrix, y: Vector) -> Vector:
     """ŷ = Xb: of all the combinations of the regressors, the one nearest to y.
 
+    Theory: proofs/test_residuals.py.
+
     >>> print(*fitted_values(Matrix([[1, 0], [1, 1], [1, 2]]), [1, 2, 4]))
     5/6 7/3 23/6
     """
@@ -64,6 +71,8 @@ def fitted_values(X: Matrix, y: Vector) -> Vector:
 
 def residuals(X: Matrix, y: Vector) -> Vector:
     """e = y − ŷ: the part of y that the regressors cannot account for.
+
+    Theory: proofs/test_residuals.py, proofs/test_partialling_out.py.
 
     >>> print(*residuals(Matrix([[1, 0], [1, 1], [1, 2]]), [1, 2, 4]))
     1/6 -1/3 1/6

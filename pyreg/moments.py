@@ -37,6 +37,8 @@ def sums_of_products(X: Matrix, y: Vector, weights: Vector | None = None) -> Sum
     A row of weight 2 counts as if it stood in the data twice, and that is all there is to
     weighted least squares.
 
+    Theory: proofs/test_weights.py.
+
     >>> sums_of_products(with_intercept([0, 1, 2]), [1, 2, 4])
     Sums(n=3, XtX=Matrix([[3, 3], [3, 5]]), Xty=(7, 10), yty=21)
     """

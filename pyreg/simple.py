@@ -31,6 +31,8 @@ class Line(NamedTuple):
 def simple_regression(x: Sequence[Number], y: Sequence[Number]) -> Line:
     """The least-squares line: its slope is Cov(x, y) / Var(x), and it passes through the means.
 
+    Theory: proofs/test_normal_equations.py.
+
     >>> line = simple_regression([0, 1, 2], [1, 2, 4])
     >>> print(line.intercept, line.slope, line.at(1))
     5/6 3/2 7/3

@@ -22,6 +22,8 @@ from .moments import Sums
 def error_variance(residual_ss: Number, df_residual: Number) -> Number:
     """σ̂² = e'e / (n − k − 1). Dividing by n would fall short, since b was chosen to shrink e.
 
+    Theory: proofs/test_variance.py.
+
     >>> print(error_variance(4, df_residual=2))
     2
     """
@@ -32,6 +34,8 @@ def error_variance(residual_ss: Number, df_residual: Number) -> Number:
 
 class Variation(NamedTuple):
     """The analysis of variance (ANOVA): two sums of squares, each with its degrees of freedom.
+
+    Theory: proofs/test_r_squared.py.
 
     >>> table = Variation(total_ss=10, residual_ss=4, df_model=1, df_residual=2)
     >>> print(table.explained_ss, table.r2, table.adj_r2, table.error_variance, table.f)
@@ -88,6 +92,8 @@ def analysis_of_variance(sums: Sums) -> Variation:
     """The split of the total for a fit whose first column is the intercept.
 
     The column of ones has already put n and Σy among the sums.
+
+    Theory: proofs/test_r_squared.py.
 
     >>> from pyreg.moments import sums_of_products, with_intercept
     >>> print(analysis_of_variance(sums_of_products(with_intercept([0, 1, 2]), [1, 2, 4])).r2)

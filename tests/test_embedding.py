@@ -2,6 +2,7 @@
 
 import ast
 import os
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -91,6 +92,19 @@ def test_imports_point_one_way():
     for module, name in imports():
         if name[0] == "pyreg" and module[1] not in ("__init__", "__main__"):
             assert layer(name) <= layer(module), (module, name)
+
+
+def test_each_chapter_uses_only_those_before_it():
+    guide = (PACKAGE.parent / "docs/reading.md").read_text(encoding="utf-8")
+    chapters = re.findall(r"^\| \d+ \| \[`(\w+)\.py`", guide, re.MULTILINE)
+    assert {path.stem for path in PACKAGE.glob("[a-z]*.py")} == {
+        *chapters,
+        "errors",
+        "guard_digits",
+    }
+    for module, name in imports():
+        if module[1] in chapters and name[0] == "pyreg" and name[1] in chapters:
+            assert chapters.index(name[1]) < chapters.index(module[1]), (module, name)
 
 
 def test_type_checkers_see_every_public_name():

@@ -13,6 +13,8 @@ the sums of products of what results:
     Newey–West    the total of each window of L + 1 consecutive periods.
 
 So each filling is one more exact X'X. With weights, a score is wᵢxᵢeᵢ and the bread (X'WX)⁻¹.
+
+Theory: proofs/test_sandwich.py.
 """
 
 from __future__ import annotations

@@ -4,6 +4,8 @@ Fixed effects need no column each. By the Frisch–Waugh–Lovell theorem, a dum
 gives the same slopes as regressing deviations from group means on one another, and the sums of
 those deviations follow from the groups' totals. A second factor then enters as dummies, which are
 solved for but not reported.
+
+Theory: proofs/test_fixed_effects.py.
 """
 
 from __future__ import annotations
