@@ -72,6 +72,7 @@ def test_total_is_explained_plus_residual(data):
     assert split.r2 == (squared_correlation(y, fit.fitted) if variance(fit.fitted) else 0)
     assert split.adj_r2 == 1 - split.error_variance / variance(y)
     # `fit.exact` has no adjusted R². The float is 1 less a ratio, and is held to that scale.
+    assert split.adj_r2 or fit.fit.adj_r2 == 0
     assert abs(fit.fit.adj_r2 - split.adj_r2) <= math.ulp(1 + abs(fit.fit.adj_r2))
 
 

@@ -165,3 +165,30 @@ def test_a_fit_keeps_its_own_copy_and_cannot_be_changed():
 def test_options_that_make_no_sense_are_refused(options, words):
     with pytest.raises(PyregError, match=words):
         pyreg.ols("invest ~ value", DATA, **options)
+
+
+def test_where_gives_the_fit_of_the_rows_that_pass():
+    rows = [dict(zip(DATA, row)) for row in zip(*DATA.values())]
+    kept = [row for row in rows if row["capital"] > 5 and row["firm"] != "IBM"]
+    formula = "invest ~ log(capital - 5) + firm"
+    fit = pyreg.ols(formula, DATA, where="capital > 5, firm != 'IBM'", cov="HC1")
+    by_hand = pyreg.ols(formula, kept, cov="HC1")
+    assert (fit.coef, fit.se, fit.residuals) == (by_hand.coef, by_hand.se, by_hand.residuals)
+    assert "16 where capital > 5 is false" in fit.to_dict()["notes"][0]
+    assert fit.predict(kept[:2]) == by_hand.predict(kept[:2])
+    lagged = pyreg.ols(
+        "invest ~ lag(value)", DATA, where="year >= 1950", entity="firm", time="year"
+    )
+    assert lagged.n == 5 * 11
+    assert all("where=" in step for step in pyreg.check(lagged).findings["independence"].next)
+
+
+@pytest.mark.parametrize("where", ["value", "year = 1950", "year > 1 and value > 1", [True]])
+def test_a_condition_that_is_not_a_comparison_is_refused(where):
+    with pytest.raises(PyregError, match="comparisons joined by commas"):
+        pyreg.ols("invest ~ value", DATA, where=where)
+
+
+def test_chained_comparisons_are_refused():
+    with pytest.raises(PyregError, match="chains comparisons"):
+        pyreg.ols("invest ~ value", DATA, where="100 < value < 900")

@@ -46,6 +46,7 @@ def add_model(parser: ArgumentParser) -> None:
 
 def add_estimator(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("the estimator").add_argument
+    add("--where", metavar="CONDITION", help='use only these rows, such as "educ > 0"')
     add("--weights", metavar="COLUMN", help="inverse-variance weights")
     add("--cov", metavar="KIND", help=f"robust standard errors: {', '.join(COVARIANCES)}")
     add("--lags", metavar="N", type=int, help="the window of HAC")

@@ -12,6 +12,8 @@ from ..lessons.predictions import predictions
 from ..output.document import Printable
 from .arguments import add_model, fit_of, reading
 
+_NOTATION = ("sep", "decimal", "thousands", "encoding", "dates", "missing")
+
 
 def configure(parser: ArgumentParser) -> None:
     add_model(parser)
@@ -19,12 +21,17 @@ def configure(parser: ArgumentParser) -> None:
     add(
         "--at", metavar="NAME=VALUE", action="append", help="one new row; repeat, or join by commas"
     )
-    add("--new", metavar="FILE", help="a file of new rows, read with the same options")
+    add(
+        "--new", metavar="FILE", help="a file of new rows, with the same separator and number forms"
+    )
     parser.add_argument("--level", type=float, default=0.95, help="0.95 by default")
 
 
 def run(args: Namespace) -> Printable:
-    new = _row(args.at) if args.at else read_csv(args.new, **reading(args))
+    options = reading(args)
+    if args.new != args.file:  # one file's title or footer says nothing about another's
+        options = {name: options[name] for name in _NOTATION}
+    new = _row(args.at) if args.at else read_csv(args.new, **options)
     fit = fit_of(args)
     for name in new if args.at else ():  # a value that the model ignores is most likely a slip
         Names(fit.solution.design.columns).resolve(name)

@@ -16,7 +16,7 @@ from ..numeric.products import ONE, Key
 from ..numeric.scaled import Scaled
 from .evaluation import Rows
 from .expression import Node, node
-from .formula import MOST_TERMS, Formula, require_few_terms
+from .formula import MOST_TERMS, Conditions, Formula, require_few_terms
 from .source import Frame
 
 if TYPE_CHECKING:
@@ -36,10 +36,15 @@ class Design(NamedTuple):
     entity: str | None = None
     time: str | None = None
     labels: str | None = None  # "merge" or "distinct": what to make of "North" and "north"
+    where: Conditions = Conditions("", ())
     na_is_label: frozenset[str] = frozenset()  # columns of codes, in which NA is one of them
     # What a fit has learnt from its data, and new data must keep to:
     calendar: Calendar | None = None
     categorical: frozenset[str] | None = None  # the keys of the factors that are categories
+
+    def nodes(self) -> list[Node]:
+        conditions = (part for condition in self.where.parts for part in condition.walk())
+        return [*self.formula.nodes(), *conditions]
 
     @property
     def groupings(self) -> list[str]:
@@ -48,13 +53,13 @@ class Design(NamedTuple):
     @property
     def columns(self) -> list[str]:
         """Every column of the data that is used."""
-        names = [*columns_in(self.formula.nodes()), self.weights, *self.groupings, self.time]
+        names = [*columns_in(self.nodes()), self.weights, *self.groupings, self.time]
         return [name for name in dict.fromkeys(names) if name is not None]
 
     @property
     def uses_order(self) -> bool:
         """Whether a row's values depend on other rows, so that all must be read at once."""
-        ordered = any(part.op in ("lag", "diff", "trend") for part in self.formula.nodes())
+        ordered = any(part.op in ("lag", "diff", "trend") for part in self.nodes())
         return ordered or bool(self.time or self.entity)
 
 
@@ -92,6 +97,8 @@ def build_batch(design: Design, frame: Frame, with_response: bool = True) -> Bat
     rows = Rows(frame, merge_labels=design.labels == "merge")
     formula, factors = design.formula, design.formula.factors
     calendar = _put_in_order(design, rows) if design.uses_order else None
+    for condition in design.where.parts:
+        rows.keep_where(condition)
     known = design.categorical
     is_category = {f.key: rows.is_category(f) if known is None else f.key in known for f in factors}
     if with_response:

@@ -61,6 +61,14 @@ class Rows:
             self.reasons.setdefault(row, reason)
         self._kept = None
 
+    def keep_where(self, condition: Node) -> None:
+        """The rows that fail it are left out, but still supply lags to the others."""
+        self.need(condition)
+        passes = self.values(condition).numerators
+        failing = [row for row, passed in zip(self.kept, passes) if not passed]
+        self.leave_out(failing, f"{shorten(condition.typed)} is false")
+        self._values.clear()
+
     @property
     def kept(self) -> Sequence[int]:
         if self._kept is None:
@@ -189,7 +197,7 @@ class Rows:
         there = "".join(f", where {shorten(name)} is {cell}" for name, cell in cells.items())
         return DataError(
             f"{shorten(part.typed)} is undefined in {place}{there}: {reason}. "
-            "Correct or remove the row, or use another form of the variable."
+            "Correct the row, leave such rows out with where=, or use another form of the variable."
         )
 
     def _date_part(self, part: Node, lag: int) -> Scaled:
@@ -204,6 +212,10 @@ class Rows:
 
     def _comparison(self, part: Node, lag: int) -> Scaled:
         compare = _COMPARE[part.op]
+        if any(arg.op in COMPARISONS for arg in part.args):
+            raise FormulaError(
+                f"{quote(part.typed)} chains comparisons. Multiply them instead: (1 < x)*(x < 3)."
+            )
         if not _compares_text(part):
             # In floats, so that the float 0.1 and the text 0.1 are equal, as a reader expects.
             left, right = (self.values(arg, lag) for arg in part.args)

@@ -43,6 +43,28 @@ class Formula(NamedTuple):
             yield from part.walk()
 
 
+class Conditions(NamedTuple):
+    """Comparisons that a row must pass to be used."""
+
+    text: str
+    parts: tuple[Node, ...]
+
+
+def parse_conditions(text: str, names: Names) -> Conditions:
+    usage = "where= takes comparisons joined by commas, such as \"educ > 0, region == 'north'\"."
+    if not isinstance(text, str):
+        raise FormulaError(usage)
+    parser = Parser(text, names.resolve)
+    parts = [parser.expression().bare()]
+    while parser.accept(","):
+        parts.append(parser.expression().bare())
+    if not parser.accept("") or any(part.op not in COMPARISONS for part in parts):
+        raise FormulaError(usage)
+    for part in parts:
+        degree(part)
+    return Conditions(text, tuple(parts))
+
+
 def parse_sides(parser: Parser) -> tuple[Node, Node]:
     """The expressions on the two sides of the ~."""
     if "~" not in parser.text:

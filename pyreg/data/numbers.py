@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from operator import countOf
 from typing import Any, NamedTuple
 
 from ..errors import DataError, quote
@@ -70,7 +71,9 @@ def _without_codes(column: Column, numbers: Numbers) -> Numbers:
 
 def _by_type(column: Column) -> Numbers:
     cells = column.cells
-    kinds = {str} if column.style.file and cells else set(map(type, cells))
+    kinds = set(map(type, cells[:1]))
+    if not column.style.file and cells and countOf(map(type, cells), type(cells[0])) < len(cells):
+        kinds = set(map(type, cells))
     if kinds == {str}:
         return _from_text(column, cells)
     if kinds == {float} and math.isfinite(sum(cells)):

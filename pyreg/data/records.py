@@ -5,8 +5,9 @@ from __future__ import annotations
 import csv
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, repeat
-from operator import add
+from functools import reduce
+from itertools import repeat
+from operator import add, iadd
 from typing import Any, NamedTuple, TypeAlias
 
 from ..errors import DataError, counted, shorten
@@ -85,13 +86,13 @@ def columns(
     """Each row's line, and the cells of the wanted columns. The text must end a line."""
     count, width = text.count("\n"), layout.width
     lines: Sequence[int] = range(first_line, first_line + count)
-    cells, step = _regular_cells(text, count, layout)
+    cells, step = _regular_cells(text, count, layout), width
     has_header = layout.header_line and layout.header_line in text
     is_regular = (
         cells
         and not has_header
         and not any(any(cells[i::step]) for i in range(len(layout.header), width))
-        and not _has_blank_row(cells, step, width)
+        and not _has_blank_row(cells, width)
     )
     if not is_regular:
         lines, cells, step = [], [], len(layout.header)
@@ -102,23 +103,14 @@ def columns(
     return lines, [cells[i::step] for i in wanted]
 
 
-def _regular_cells(text: str, count: int, layout: Layout) -> tuple[list[str], int]:
-    """All cells in one list and its step from row to row, if each line is a row of full width."""
-    separator, width = layout.separator, layout.width
-    if '"' not in text and separator != " ":
-        # With a cell for each line end, one split does it all, and makes no list for each row.
-        cells = text.replace("\n", f"{separator}\n{separator}").split(separator)
-        cells.pop()
-        is_even = len(cells) == count * (width + 1)
-        return cells if is_even and cells[width :: width + 1].count(
-            "\n"
-        ) == count else [], width + 1
+def _regular_cells(text: str, count: int, layout: Layout) -> list[str]:
+    """All cells in one list, if each line is a row of full width."""
     try:
         rows = list(_reader(text.split("\n"), layout))[:-1]
     except csv.Error:
-        return [], 1
-    is_even = len(rows) == count and set(map(len, rows)) == {width}
-    return list(chain.from_iterable(rows)) if is_even else [], width
+        return []
+    is_even = len(rows) == count and set(map(len, rows)) == {layout.width}
+    return reduce(iadd, rows, []) if is_even else []
 
 
 def _reader(lines: list[str], layout: Layout) -> Any:
@@ -130,9 +122,9 @@ def _reader(lines: list[str], layout: Layout) -> Any:
     )
 
 
-def _has_blank_row(cells: list[str], step: int, width: int) -> bool:
-    starts: Sequence[int] = range(0, len(cells), step)
-    if all(map(str.strip, cells[::step])):
+def _has_blank_row(cells: list[str], width: int) -> bool:
+    starts: Sequence[int] = range(0, len(cells), width)
+    if all(map(str.strip, cells[::width])):
         return False
     for column in range(width):
         starts = [start for start in starts if not cells[start + column].strip()]

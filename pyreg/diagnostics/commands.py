@@ -17,6 +17,7 @@ def options_of(fit: Fit) -> dict[str, Any]:
     """The keywords with which `ols` made this fit."""
     design, covariance = fit.solution.design, fit.covariance
     options = {
+        "where": design.where.text or None,
         "weights": design.weights,
         "absorb": design.absorb[0] if len(design.absorb) == 1 else list(design.absorb) or None,
         "entity": design.entity,

@@ -36,8 +36,8 @@ class Accumulator:
     ) -> None:
         if refused := [name for name in reading if name in Options._fields]:
             raise PyregError(
-                f"An Accumulator keeps only sums, and {listing(refused)} would need the rows "
-                "again. Use pyreg.ols on a file, which reads it in pieces."
+                f"An Accumulator keeps only sums of the rows it is given, so it has no option "
+                f"{listing(refused)}. Use pyreg.ols on a file, which reads it in pieces."
             )
         require_known(reading, ("weights", "absorb", "labels"))
         for part in (part for side in parse_sides(Parser(formula)) for part in side.walk()):
@@ -86,7 +86,7 @@ class Accumulator:
         """The fit of all rows so far. It has no residuals or fitted values, as no row was kept."""
         if self._tally is None:
             raise DataError("The accumulator has no rows yet. Give it some with .add(chunk).")
-        if self._reading.get("missing") is None and (codes := self._tally.columns_of_codes()):
+        if codes := self._tally.columns_of_codes():
             raise DataError(
                 f"In {listing(sorted(codes))}, NA stands among codes and may be one of them. "
                 'Pass missing="" if it is, or missing="NA" if it marks a missing value.'

@@ -93,7 +93,8 @@ class Fit(Printable):
             return math.nan
         variation = self.solution.variation
         df_model = self.n - self.solution.is_centred - self.df_residual
-        return float(variation._replace(df_model=df_model).adj_r2)
+        adjusted = float(variation._replace(df_model=df_model).adj_r2)
+        return adjusted if abs(adjusted) > 1e-30 else 0.0  # past the solver's digits
 
     @property
     def f(self) -> float:

@@ -23,6 +23,7 @@ def ols(
     formula: str,
     data: Any,
     *,
+    where: str | None = None,
     weights: str | None = None,
     cov: str | None = None,
     lags: int | None = None,
@@ -37,14 +38,16 @@ def ols(
     """Fit a linear model by least squares.
 
     `data` is a mapping of columns, an iterable of rows, a CSV path or a data frame. The options
-    name columns of it, apart from `cov` ("HC0" to "HC3", or "HAC" with `lags`), `labels` and
-    `workers`. Further keywords are those of `read_csv`.
+    name columns of it, apart from `where` ("educ > 0"), `cov` ("HC0" to "HC3", or "HAC" with
+    `lags`), `labels` and `workers`. Further keywords are those of `read_csv`.
 
     >>> ols("y ~ x", {"x": [0, 1, 2], "y": [1, 2, 4]}).coef["x"]
     1.5
     """
     require_known(reading)
-    options = Options(weights, cov, lags, cluster, absorb, entity, time, labels, workers).checked()
+    options = Options(
+        weights, cov, lags, cluster, absorb, entity, time, labels, workers, where
+    ).checked()
     source = open_data(data, **reading)
     design = options.design(formula, source.names)
     if workers and workers > 1 and (design.uses_order or options.cov == "HAC"):
@@ -55,7 +58,7 @@ def ols(
     source = source.select(design.columns)
     design = _largest_effect_first(design, source)
     tally = _tally(design, source, workers)
-    if reading.get("missing") is None and (codes := tally.columns_of_codes()):
+    if codes := tally.columns_of_codes():
         tally = _tally(design._replace(na_is_label=codes), source, workers)
     solution = solve_tally(tally)
     if not (options.cov or options.cluster):

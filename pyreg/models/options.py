@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ..data.constants import MOST_LAG
 from ..data.design import Design
-from ..data.formula import parse_formula
+from ..data.formula import parse_conditions, parse_formula
 from ..data.names import Names
 from ..data.reading import READ_OPTIONS
 from ..errors import PyregError, quote, require_choice, shorten
@@ -26,6 +26,7 @@ class Options(NamedTuple):
     time: str | None = None
     labels: str | None = None
     workers: int | None = None
+    where: str | None = None
 
     def checked(self) -> Options:
         """The same options in one spelling, unless they make no sense together."""
@@ -65,7 +66,10 @@ class Options(NamedTuple):
                 f"Lags would follow row order, and run from one {shorten(absorb[0])} into the "
                 "next. Name a panel's unit with entity=, or the period of one series with time=."
             )
-        return Design(parsed, weights, cluster, absorb, entity, time, self.labels)
+        design = Design(parsed, weights, cluster, absorb, entity, time, self.labels)
+        if self.where is None:
+            return design
+        return design._replace(where=parse_conditions(self.where, names))
 
 
 def require_known(options: Mapping[str, Any], known: Iterable[str] = Options._fields) -> None:

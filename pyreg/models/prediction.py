@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import Any, TypeVar
 
 from ..data.design import EFFECT, Batch, build_batch, columns_in
+from ..data.formula import Conditions
 from ..data.names import UnknownColumn
 from ..data.reading import open_data
 from ..data.source import Frame, Source, whole_frame
@@ -66,7 +67,9 @@ class Prediction:
             raise PyregError(
                 "To place new rows on a trend(), fit with time= naming the time column."
             )
-        design = design._replace(cluster=None, weights=design.weights if with_weights else None)
+        design = design._replace(
+            where=Conditions("", ()), cluster=None, weights=design.weights if with_weights else None
+        )
         if not ops & {"lag", "diff", "trend"}:
             design = design._replace(entity=None, time=None)
         elif not ops & {"lag", "diff"} and design.entity not in self._source.names.names:

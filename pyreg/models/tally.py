@@ -7,6 +7,7 @@ from collections import Counter
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from ..data.column import MISSING_MARKS
 from ..data.design import EFFECT, Batch, Design, build_batch, require_few_levels
 from ..data.labels import are_codes, refuse_look_alikes
 from ..data.misreads import stray_word
@@ -75,7 +76,8 @@ class Tally:
                 if label and not label.isdigit()
             }
             gaps = (cell for cell, label in zip(column.cells, labels) if label is None)
-            if None in first_rows and any(isinstance(c, str) and c.strip() == "NA" for c in gaps):
+            may_hide_na = None in first_rows and column.style.missing == MISSING_MARKS
+            if may_hide_na and any(isinstance(c, str) and c.strip() == "NA" for c in gaps):
                 self.has_na.add(name)
 
     def include(self, other: Tally) -> None:

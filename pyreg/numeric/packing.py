@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
-from operator import itemgetter, mul
+from operator import countOf, itemgetter, mul
 
 ROWS_AT_ONCE = 1024  # keeps the packed rows in the processor's cache
 WIDEST_SLOT = 600  # bits, past which multiplying the slots' padding costs more than packing saves
@@ -24,21 +24,29 @@ def cross_products(
     """
     weighted = [list(map(mul, weights, column)) for column in columns] if weights else columns
     products = [[0] * len(columns) for _ in columns]
+
+    def record(i: int, others: Iterable[int], sums: Iterable[int]) -> None:
+        for j, total in zip(others, sums):
+            products[i][j] = products[j][i] = total
+
     rest = list(range(len(columns)))
     for i, column in enumerate(weighted):
-        sums = _shortcut(column, [columns[j] for j in rest])
-        if sums is not None:
-            for j, total in zip(rest, sums):
-                products[i][j] = products[j][i] = total
+        glance = column[:: len(column) // 31 + 1]
+        if 4 * glance.count(0) >= 3 * len(glance):
+            record(i, rest, _sparse(column, [columns[j] for j in rest]))
             rest.remove(i)
-    if rest:
-        largest = max((bits and bits[j]) or most_bits(columns[j]) for j in rest)
+    # The intercept's column needs no multiplication, so it is kept out of the packing.
+    has_ones = len(rest) > 1 and not weights and countOf(columns[rest[0]], 1) == len(columns[0])
+    dense = rest[has_ones:]
+    if dense:
+        largest = max((bits and bits[j]) or most_bits(columns[j]) for j in dense)
         width = 2 * largest + most_bits(weights or ()) + len(columns[0]).bit_length() + 1
-        left, right = [weighted[j] for j in rest], [columns[j] for j in rest]
-        rows = _packed(left, right, width) if width < WIDEST_SLOT else _one_by_one(left, right)
-        for place, (i, sums) in enumerate(zip(rest, rows)):
-            for j, total in zip(rest[: place + 1], sums):
-                products[i][j] = products[j][i] = total
+        left, right = [weighted[j] for j in dense], [columns[j] for j in dense]
+        *rows, totals = _packed(left, right, width) if width < WIDEST_SLOT else _plain(left, right)
+        for place, i in enumerate(dense):
+            record(i, dense[: place + 1], rows[place])
+        if has_ones:
+            record(rest[0], rest, [len(columns[0]), *totals])
     return products
 
 
@@ -46,13 +54,8 @@ def most_bits(values: Iterable[int]) -> int:
     return max(map(int.bit_length, values), default=0)
 
 
-def _shortcut(column: list[int], others: Columns) -> list[int] | None:
-    """The products of a column of ones, or of mostly zeros such as a dummy, with the others."""
-    glance = column[:: len(column) // 31 + 1]
-    if glance.count(1) == len(glance) and column.count(1) == len(column):
-        return list(map(sum, others))
-    if 4 * glance.count(0) < 3 * len(glance):
-        return None
+def _sparse(column: list[int], others: Columns) -> list[int]:
+    """The products of a column of mostly zeros, such as a dummy, with the others."""
     rows = list(compress(range(len(column)), column))
     if len(rows) < 2:
         return [sum(column[row] * other[row] for row in rows) for other in others]
@@ -63,20 +66,22 @@ def _shortcut(column: list[int], others: Columns) -> list[int] | None:
     return [sum(map(mul, values, pick(other))) for other in others]
 
 
-def _one_by_one(left: Columns, right: Columns) -> Iterator[list[int]]:
+def _plain(left: Columns, right: Columns) -> Iterator[list[int]]:
+    """Each column of `left` times those of `right` up to its place; last, the sums of `right`."""
     for i, column in enumerate(left):
         yield [sum(map(mul, column, other)) for other in right[: i + 1]]
+    yield list(map(sum, right))
 
 
 def _packed(left: Columns, right: Columns, width: int) -> Iterator[list[int]]:
-    """For each column of `left`, its products with those of `right`, at least up to its own place.
+    """The same, perhaps with some products to spare.
 
     The entries of a row, shifted into slots of one long integer, are all multiplied by a single
     multiplication and summed by a single addition. A slot is `width` bits: room for its final sum.
     """
     count = len(left)
     stride = 1 + count // 24  # long rows are costly to shift, so they grow by several slots at once
-    totals = [0] * count
+    totals = [0] * (count + 1)
     for start in range(0, len(left[0]), ROWS_AT_ONCE):
         block = slice(start, start + ROWS_AT_ONCE)
         rows: list[int] = []
@@ -87,6 +92,7 @@ def _packed(left: Columns, right: Columns, width: int) -> Iterator[list[int]]:
             rows = _appended(rows, more, width * min(stride, count - first))
             for i in range(first, min(first + stride, count)):
                 totals[i] += sum(map(mul, left[i][block], rows))
+        totals[count] += sum(rows)
     for i, total in enumerate(totals):
         yield _slots(total, width, min(i - i % stride + stride, count))[::-1]
 
