@@ -348,3 +348,8 @@ def test_examples_load_from_a_zip(tmp_path):
         [sys.executable, "-I", "-S", "-c", code], cwd=tmp_path, capture_output=True
     )
     assert run.stdout.strip() == b"235"
+
+
+def test_full_width_letters_are_a_look_alike_and_not_another_level():
+    with pytest.raises(pyreg.PyregError, match="differ only"):
+        pyreg.ols("y ~ g", {"y": [1, 2, 4, 8, 9], "g": ["North", "Ｎｏｒｔｈ", "S", "S", "North"]})

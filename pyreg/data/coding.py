@@ -44,8 +44,12 @@ def regressors(
     spanned = [frozenset[str]()] if formula.has_intercept or absorbs_constant else []
     for term in formula.terms:
         numeric = term.key - ordered.keys()
-        alike = [earlier for earlier in spanned if earlier - ordered.keys() == numeric]
         by = [factor for factor in term.factors if factor.key in ordered]
+        if not by:
+            found.append(Regressor(term.name, column_key(numeric), term, {}, {}))
+            spanned.append(term.key)
+            continue
+        alike = [earlier for earlier in spanned if earlier - ordered.keys() == numeric]
         bases = {
             f.key: ordered[f.key][0] for f in by if any(term.key - {f.key} <= key for key in alike)
         }
@@ -60,7 +64,7 @@ def regressors(
         require_few_terms(len(found) + math.prod(map(len, choices)) - 1)
         cells = [cell[::-1] for cell in product(*choices[::-1])]  # the first factor varies fastest
         # With no level left out, the cells add up to the term's numeric part, which may be there.
-        for cell in cells[1:] if alike and by and not bases else cells:
+        for cell in cells[1:] if alike and not bases else cells:
             marks = {factor.key: level for factor, level in zip(by, cell)}
             parts = (
                 f.typed + (f"[{marks[f.key]}]" if f.key in marks else "") for f in term.factors
@@ -69,6 +73,7 @@ def regressors(
                 Regressor(":".join(parts), column_key(numeric, marks.items()), term, marks, bases)
             )
         spanned.append(term.key)
+    require_few_terms(sum(regressor.key != ONE for regressor in found))
     names = [regressor.name for regressor in found]
     if len(set(names)) < len(names):
         name = next(name for name in names if names.count(name) > 1)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection, Mapping
 from decimal import Decimal
 from fractions import Fraction
+from typing import Literal
 
 from ..errors import DataError, quote
 from ..guard_digits import working_digits
@@ -62,13 +63,13 @@ def label_of(cell: Cell, style: Style = PLAIN, merge: bool = False) -> str | Non
         return f"{Decimal(number[0]).scaleb(number[1]).normalize():f}"
 
 
-def composed(text: str) -> str:
+def composed(text: str, form: Literal["NFC", "NFKC"] = "NFC") -> str:
     """The text with each accent joined to its letter, as most keyboards type it."""
     if text.isascii():
         return text
     from unicodedata import normalize
 
-    return normalize("NFC", text)
+    return normalize(form, text)
 
 
 def level_order(label: str) -> tuple[bool, Fraction, str]:
@@ -84,7 +85,7 @@ def folded(label: str) -> str:
     """A label without what a typist varies: case, spaces and punctuation. A+ and A- stay apart."""
     if label.isdigit():
         return label
-    return re.sub(_PUNCTUATION, "", label.casefold())
+    return re.sub(_PUNCTUATION, "", composed(label, "NFKC").casefold())
 
 
 def refuse_look_alikes(name: str, places: Mapping[str, str]) -> None:

@@ -90,6 +90,8 @@ def as_column(name: str, values: Any, style: Style = PLAIN) -> Column:
             key: value for key, value in style._asdict().items() if value != getattr(PLAIN, key)
         }
         return column._replace(name=name, style=column.style._replace(**given))
+    if type(values) in (list, tuple):
+        return Column.of(name, list(values), style)
     if isinstance(values, str | bytes | Mapping | Set) or not isinstance(values, Iterable):
         raise DataError(
             f"Column {quote(name)} must be a sequence with one value for each row, "

@@ -8,7 +8,7 @@ squares. So the pivot rule has all it needs to judge collinearity, and to spell 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from decimal import Decimal, getcontext
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, getcontext
 from fractions import Fraction
 from operator import mul
 
@@ -18,6 +18,7 @@ from ..matrix import Vector
 from .products import ONE, Combination, Key, Products
 from .rounding import EXACT, SEVEN_DIGITS
 
+_FEW_DIGITS = Context(6, Emin=MIN_EMIN, Emax=MAX_EMAX, traps=[])
 _ROUGH = Decimal("1e-1000")  # the squared length, relatively, that rounded group weights can leave
 
 
@@ -135,4 +136,5 @@ class PivotJudge:
 
 
 def _length(square: Fraction) -> Decimal:
-    return to_decimal(square).sqrt()
+    """Lengths serve only in bounds, and a root to a few digits is much quicker."""
+    return to_decimal(square).sqrt(_FEW_DIGITS)

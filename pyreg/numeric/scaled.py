@@ -60,7 +60,7 @@ class Scaled:
         floor = math.floor
         if all(map(float.is_integer, values)):
             return Scaled(list(map(floor, values)), 1, rounding)
-        smallest = min(map(abs, values)) or min(map(abs, filter(None, values)))
+        smallest = min(map(abs, filter(None, values)))
         shift = 53 - math.frexp(smallest)[1]
         try:
             scale = 2.0**shift
