@@ -29,7 +29,8 @@ _HOMES = {
     "distributions": "ChiSquared FisherF Normal StudentT",
     "errors": "CollinearityError ConvergenceError DataError FormulaError PyregError",
     "lessons.change": "change",
-    "lessons.compare": "compare equation",
+    "lessons.compare": "compare",
+    "lessons.equation": "equation",
     "lessons.explain": "explain",
     "lessons.interpret": "interpret",
     "lessons.omitted": "omitted_variable_bias",
@@ -74,7 +75,7 @@ if TYPE_CHECKING:
     from .errors import PyregError as PyregError
     from .lessons.change import change as change
     from .lessons.compare import compare as compare
-    from .lessons.compare import equation as equation
+    from .lessons.equation import equation as equation
     from .lessons.explain import explain as explain
     from .lessons.interpret import interpret as interpret
     from .lessons.omitted import omitted_variable_bias as omitted_variable_bias

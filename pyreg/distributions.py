@@ -1,7 +1,7 @@
 """How surprising is a statistic?
 
-With normal errors, four distributions answer for everything in the course, and each is built
-from the one before:
+With normal errors, four distributions answer for everything in the course, and all are made
+from the first:
 
     Normal      Z, the bell curve;
     ChiSquared  a sum of df independent Z², as e'e/σ² is;

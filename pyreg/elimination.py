@@ -48,9 +48,9 @@ def largest_pivot(rows: Sequence[Vector], top: int, column: int) -> int | None:
 
 
 def diagonal_pivot(rows: Sequence[Vector], top: int, column: int) -> int | None:
-    """The rule for X'X, which needs no search: a zero on its diagonal means a column of zeros.
+    """Straight down the diagonal, with no search.
 
-    Each pivot is then what is left of a regressor's sum of squares after those before it.
+    That suits a matrix of the form X'X, where a zero on the diagonal means a column of zeros.
     """
     return column if rows[column][column] else None
 
@@ -85,7 +85,7 @@ def eliminate(
         for i, row in enumerate(rows):
             factor = row[column]
             if factor and i != top:
-                row[span] = [entry - factor * p for entry, p in zip(row[span], pivot_row)]
+                row[span] = [mine - factor * its for mine, its in zip(row[span], pivot_row)]
         steps.append(Step(column, top, found, pivot))
         if watch:
             watch(steps[-1], Matrix(rows))

@@ -10,6 +10,10 @@ LONGEST_QUOTE = 80
 class PyregError(ValueError):
     """Bad input. The message gives the cause, the place and the remedy."""
 
+    def _render_traceback_(self) -> list[str]:
+        """A notebook shows this, in place of a screenful of pyreg's own frames."""
+        return [f"{type(self).__name__}: {self}"]
+
 
 class DataError(PyregError):
     """A file, column or value that cannot be read as it stands."""

@@ -4,8 +4,9 @@ Every number that can be typed or stored is a ratio of two integers: the text 0.
 float 0.1 is 3602879701896397/2⁵⁵. Python's integers never overflow, so sums, products and
 quotients of such ratios are exact. The book works in them throughout, and rounds once at the end.
 
-Notation, in every chapter: n rows; k regressors and an intercept, so p = k + 1 coefficients;
-the response y; the regressors X; true coefficients β and errors u; estimates b and residuals e.
+Notation, in every chapter: n rows; k regressors and an intercept, so k + 1 coefficients; the
+response y; the regressors X; true coefficients β, and errors u of variance σ²; their estimates b,
+the residuals e, and σ̂².
 """
 
 from __future__ import annotations

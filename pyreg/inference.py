@@ -5,19 +5,22 @@ Another sample would give another b. Putting y = Xβ + u into the estimator show
     b = β + (X'X)⁻¹X'u.
 
 If the errors have mean zero whatever X is, b is centred on β. If they are also uncorrelated, with
-one variance σ², then Var(b) = σ²(X'X)⁻¹. If they are also normal, or n is large, an estimate's
-distance from the truth, counted in standard errors, follows Student's t. Every test and interval
-below is that one fact, rearranged.
+one variance σ², then Var(b) = σ²(X'X)⁻¹. If they are also normal, an estimate's distance from the
+truth, counted in standard errors, follows Student's t. In a large sample it nearly does anyway;
+only the prediction interval always needs normal errors. Every test and interval below is that one
+fact, rearranged.
 """
 
 from __future__ import annotations
 
+import math
+from fractions import Fraction
 from typing import NamedTuple
 
 from .distributions import Distribution, FisherF, StudentT
 from .elimination import PivotRule, largest_pivot, solve
 from .errors import require_alpha, require_choice, require_level
-from .exact import Number, ratio, rounded, square_root
+from .exact import Number, logarithm, ratio, rounded, square_root
 from .least_squares import Estimate
 from .matrix import Matrix, Vector, dot, quadratic_form
 from .variation import error_variance
@@ -100,7 +103,7 @@ def critical_t(df: float, level: float) -> Number:
     1.0
     """
     require_level(level)
-    return ratio(*StudentT(df).isf((1 - level) / 2).as_integer_ratio())
+    return Fraction(StudentT(df).isf((1 - level) / 2))
 
 
 def confidence_interval(estimate: Number, variance: Number, c: Number) -> tuple[float, float]:
@@ -115,13 +118,13 @@ def confidence_interval(estimate: Number, variance: Number, c: Number) -> tuple[
     return rounded(estimate - margin), rounded(estimate + margin)
 
 
-def squared_distance(d: Vector, W: Matrix, choose_pivot: PivotRule = largest_pivot) -> Number:
-    """d'W⁻¹d: the squared length of d, counted in standard errors, if W is its covariance.
+def squared_distance(d: Vector, V: Matrix, choose_pivot: PivotRule = largest_pivot) -> Number:
+    """d'V⁻¹d: the squared length of d, counted in standard errors, if V is its covariance.
 
     >>> print(squared_distance([6, 2], Matrix([[4, 0], [0, 1]])))
     13
     """
-    return dot(d, solve(W, d, choose_pivot))
+    return dot(d, solve(V, d, choose_pivot))
 
 
 def wald_statistic(b: Vector, V: Matrix, R: Matrix, r: Vector) -> Number:
@@ -183,3 +186,14 @@ def prediction_interval(fit: Estimate, x: Vector, level: float = 0.95) -> tuple[
     own_error = error_variance(fit.residual_ss, fit.df_residual)
     variance = quadratic_form(coefficient_covariance(fit), x) + own_error
     return confidence_interval(dot(x, fit.b), variance, critical_t(fit.df_residual, level))
+
+
+def log_likelihood(n: int, residual_ss: Number) -> float:
+    """The log of the sample's density under normal errors, at its highest: b and σ² = e'e / n.
+
+    AIC and BIC choose among models by this number, less a charge for each parameter.
+
+    >>> round(log_likelihood(2, 2), 4)
+    -2.8379
+    """
+    return -n / 2 * (math.log(2 * math.pi) + logarithm(ratio(residual_ss, n)) + 1)

@@ -1,7 +1,8 @@
 """Which coefficients fit best when there are several regressors?
 
-The residuals of a candidate b are e = y − Xb. Setting the gradient of e'e, which is −2X'(y − Xb),
-to zero gives the normal equations
+The residuals of a candidate b are e = y − Xb. As with one regressor, set the derivative of e'e by
+each coefficient to zero. Together the derivatives are −2X'(y − Xb), which gives the normal
+equations
 
     X'Xb = X'y.
 
@@ -30,8 +31,8 @@ def least_squares(sums: Sums, choose_pivot: PivotRule = diagonal_pivot) -> Estim
     """Solve the normal equations. Every linear fit in pyreg is made by this function.
 
     One elimination turns [X'X | X'y | I] into [I | b | (X'X)⁻¹]; inference will need the inverse.
-    No residual has to be formed: as X'e = 0, e'e = y'e = y'y − b'X'y. The p equations X'e = 0
-    also leave only n − p of the residuals free, and those are the degrees of freedom.
+    No residual has to be formed: as X'e = 0, e'e = y'e = y'y − b'X'y. Those k + 1 equations
+    also leave only n − k − 1 of the residuals free, and that is the degrees of freedom.
 
     Theory: proofs/test_normal_equations.py.
 
@@ -40,10 +41,10 @@ def least_squares(sums: Sums, choose_pivot: PivotRule = diagonal_pivot) -> Estim
     5/6 3/2 1/6 1
     """
     n, XtX, Xty, yty = sums
-    p = len(XtX)
-    solved = solve_all(XtX, Matrix.from_columns([Xty]).beside(Matrix.identity(p)), choose_pivot)
+    size = len(XtX)
+    solved = solve_all(XtX, Matrix.from_columns([Xty]).beside(Matrix.identity(size)), choose_pivot)
     b = tuple(row[0] for row in solved)
-    return Estimate(b, Matrix(row[1:] for row in solved), yty - dot(b, Xty), n - p)
+    return Estimate(b, Matrix(row[1:] for row in solved), yty - dot(b, Xty), n - size)
 
 
 def coefficients(X: Matrix, y: Vector, weights: Vector | None = None) -> Vector:

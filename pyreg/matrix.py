@@ -1,8 +1,9 @@
 """How do we write many equations as one?
 
 With k regressors there are k + 1 equations like the two of simple regression. A matrix holds
-their coefficients, and its product is defined so that X.T @ X and X @ b read as X'X and Xb do on
-the blackboard. A vector is any plain sequence. Entries may be of any number type.
+their coefficients. The data form one too: X has a row for each observation and a column for each
+coefficient, and X' is X with its rows and columns swapped. In code, X'X and Xb are X.T @ X and
+X @ b. A vector is any plain sequence. Entries may be of any number type.
 """
 
 from __future__ import annotations
@@ -17,14 +18,14 @@ from .exact import Number
 Vector: TypeAlias = Sequence[Number]
 
 
-def dot(u: Vector, v: Vector) -> Number:
-    """u'v = Σuᵢvᵢ. Two vectors are orthogonal when it is zero.
+def dot(v: Vector, w: Vector) -> Number:
+    """v'w = Σvᵢwᵢ. Two vectors are orthogonal when it is zero.
 
     >>> dot([1, 2, 3], [4, 5, 6])
     32
     """
-    require_same_length("The rows and columns in a product", u, v)
-    return sum(map(mul, u, v))
+    require_same_length("The rows and columns in a product", v, w)
+    return sum(map(mul, v, w))
 
 
 class Matrix:
@@ -122,7 +123,7 @@ class Matrix:
 
 
 def quadratic_form(A: Matrix, v: Vector) -> Number:
-    """v'Av. When A holds the covariances of some variables, this is the variance of their v-sum.
+    """v'Av. If A holds the covariances of z₁, z₂, …, it is the variance of v₁z₁ + v₂z₂ + ….
 
     >>> quadratic_form(Matrix([[2, 1], [1, 3]]), [1, -1])
     3

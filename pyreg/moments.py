@@ -34,8 +34,8 @@ def with_intercept(*regressors: Vector) -> Matrix:
 def sums_of_products(X: Matrix, y: Vector, weights: Vector | None = None) -> Sums:
     """X'X, X'y and y'y; or, with weights on the diagonal of W, X'WX, X'Wy and y'Wy.
 
-    A row of weight 2 counts as if it stood in the data twice, and that is all there is to
-    weighted least squares.
+    For b, a row of weight 2 counts as if it stood in the data twice: that is weighted least
+    squares. It is still one observation, so n does not change.
 
     Theory: proofs/test_weights.py.
 

@@ -10,11 +10,10 @@ Textbooks give the letters SSE and SSR opposite meanings, so pyreg spells the na
 
 from __future__ import annotations
 
-import math
 from typing import NamedTuple
 
 from .errors import PyregError
-from .exact import Number, logarithm, ratio
+from .exact import Number, ratio
 from .least_squares import least_squares
 from .moments import Sums
 
@@ -91,7 +90,7 @@ def centred_ss(n: Number, sum_y: Number, yty: Number) -> Number:
 def analysis_of_variance(sums: Sums) -> Variation:
     """The split of the total for a fit whose first column is the intercept.
 
-    The column of ones has already put n and Σy among the sums.
+    The column of ones has already put n and Σy among the sums; with weights, Σw and Σwy.
 
     Theory: proofs/test_r_squared.py.
 
@@ -102,12 +101,3 @@ def analysis_of_variance(sums: Sums) -> Variation:
     fit = least_squares(sums)
     total_ss = centred_ss(sums.XtX[0, 0], sums.Xty[0], sums.yty)
     return Variation(total_ss, fit.residual_ss, len(fit.b) - 1, fit.df_residual)
-
-
-def log_likelihood(n: int, residual_ss: Number) -> float:
-    """The log of the sample's density under normal errors, at its highest: b and σ² = e'e / n.
-
-    >>> round(log_likelihood(2, 2), 4)
-    -2.8379
-    """
-    return -n / 2 * (math.log(2 * math.pi) + logarithm(ratio(residual_ss, n)) + 1)

@@ -2,6 +2,7 @@
 
 import math
 import random
+from array import array
 from fractions import Fraction
 
 import pytest
@@ -181,3 +182,43 @@ def test_a_wide_model_of_dummies_is_solved_in_another_order_to_the_same_bits():
     assert (fit.coef["x"], fit.se["x"]) == (absorbed.coef["x"], absorbed.se["x"])
     with pytest.raises(CollinearityError, match=r"C\(g\)\[2\] = I\(g == 2\) in every row"):
         pyreg.ols("y ~ x + I(g == 2) + C(g)", data)
+
+
+def single(values):
+    return array("f", values)
+
+
+def test_a_wide_range_does_not_blur_a_sum_that_is_divided_or_logged():
+    sales = single([12.5, 80.1, 950.3, 4.1e4, 7.7e5, 2.3e7, 5.1e8])
+    data = {"s": sales, "c": single([10.1, 75.2, 700.9, 3.9e4, 5.1e5, 2.2e7, 4.1e8]), "y": Y[:7]}
+    for formula in ["(s - c)/s ~ y", "y ~ log(1 + s)", "y ~ I(diff(s)/lag(s))"]:
+        fit = pyreg.ols(formula, data)
+        assert fit.residual_ss == float(fit.exact.residual_ss) > 0
+
+
+def test_a_float_computed_with_a_cancelling_offset_is_still_dependent():
+    years = range(1990, 2020)
+    data = {"y": Y, "year": years, "u": [0.1 * year - 200 for year in years]}
+    assert pyreg.ols("u ~ year + year^2", data).sigma == 0
+    for formula in ["y ~ year + u", "y ~ u + year"]:
+        with pytest.raises(CollinearityError, match="up to rounding"):
+            pyreg.ols(formula, data)
+
+
+def test_floats_that_passed_through_fifteen_digits_are_still_dependent():
+    with pytest.raises(CollinearityError, match="up to rounding"):
+        pyreg.ols("y ~ a + u", {"y": Y, "a": A, "u": [float(f"{a / 7 + 1000:.15g}") for a in A]})
+
+
+def test_single_precision_is_compared_in_single_precision():
+    data = {"y": Y[:8], "u": single([0.1, 0.2, 0.3, 0.4] * 2)}
+    assert pyreg.ols("y ~ u", data, where="u <= 0.3").n == 6
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_leverage_one_is_found_in_a_wide_model(seed):
+    draw = random.Random(seed)
+    data = {"g": [i % 45 for i in range(90)] + [99], "y": [*Y, *A, *B, 1]}
+    data["year"] = [draw.randint(1990, 2020) for _ in range(91)]
+    with pytest.raises(PyregError, match="leverage 1"):
+        pyreg.ols("y ~ year + year^2 + C(g)", data, cov="HC3")

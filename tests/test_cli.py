@@ -60,6 +60,8 @@ def test_bad_input_gives_one_line_and_status_2(argv, message, run):
 def test_every_command_reads_files_alike(command, run):
     rest = {
         "describe": [],
+        "bias": ["y ~ x", "--omit", "x"],
+        "simulate": ["y ~ x", "--samples", "5"],
         "predict": ["y ~ x", "--at", "x=4"],
         "nls": ["y ~ a*x", "--start", "a=1"],
     }.get(command, ["y ~ x"])

@@ -192,3 +192,10 @@ def test_a_condition_that_is_not_a_comparison_is_refused(where):
 def test_chained_comparisons_are_refused():
     with pytest.raises(PyregError, match="chains comparisons"):
         pyreg.ols("invest ~ value", DATA, where="100 < value < 900")
+
+
+def test_the_advice_on_an_influential_row_leaves_that_row_out():
+    fit = pyreg.ols("foodexp ~ income", "example:engel")
+    assert 'where="row() != 139"' in pyreg.check(fit).findings["influential rows"].next[-1]
+    refit = pyreg.ols("foodexp ~ income", "example:engel", where="row() != 139")
+    assert list(refit.dropped) == list(pyreg.influence(fit).most_influential(1))

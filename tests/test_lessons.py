@@ -430,3 +430,20 @@ def test_new_rows_are_read_with_the_same_options(capsys, tmp_path):
     assert "NAME=VALUE" in capsys.readouterr().err
     assert main([*arguments, "--at", "x=1,xx=2"]) == 2
     assert 'Did you mean "x"' in capsys.readouterr().err
+
+
+def test_a_simulation_without_a_regressor_shows_the_omitted_variable_bias():
+    long = pyreg.ols("invest ~ capital + value", "example:grunfeld")
+    draws = pyreg.simulate(long, samples=60, omit="value")
+    bias = pyreg.omitted_variable_bias(long, "value").bias["capital"]
+    assert abs(draws.bias["capital"] - bias) < 3 * draws.bias_error["capital"] < bias / 10
+
+
+def test_a_table_is_saved_in_the_form_that_its_suffix_names(tmp_path):
+    table = pyreg.compare(
+        pyreg.ols("invest ~ value + value^2", "example:grunfeld", where="year > 1940")
+    )
+    table.save(tmp_path / "table.tex")
+    saved = (tmp_path / "table.tex").read_text(encoding="utf-8")
+    assert saved.strip() == table.to_latex()
+    assert "value$^{2}$" in saved and "1940" in saved

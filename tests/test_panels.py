@@ -165,6 +165,11 @@ def test_shuffling_a_panel_changes_nothing(options, shuffled):
         [1990, 1995, 2000, 2010, 2015, 2020],
         ["2020Q3", "2020Q4", "2021Q1", "2021Q3", "2021Q4", "2022Q1"],
         ["2020-01-31", "2020-02-29", "2020-03-31", "2020-05-31", "2020-06-30", "2020-07-31"],
+        [
+            f"2024-01-{day}T{hour}:00-05:00"
+            for day, hour in [(10, "00"), (10, "06"), (10, 12), (11, "00"), (11, "06"), (11, 12)]
+        ],
+        [f"2024-03-{day:02}T16:00-0{5 if day < 10 else 4}:00" for day in (7, 8, 9, 11, 12, 13)],
         ["2020-12-21", "2020-12-28", "2021-01-04", "2021-01-18", "2021-01-25", "2021-02-01"],
     ],
 )
@@ -199,6 +204,14 @@ def test_more_terms_than_clusters_rule_out_only_the_large_joint_tests():
         ),
         (lambda: pyreg.ols("y ~ lag(x)", ROWS, time="t"), "entity="),
         (lambda: pyreg.ols("y ~ lag(x)", ROWS, absorb="id"), "from one id into the next"),
+        (lambda: pyreg.ols("diff(y) ~ x", ROWS, cluster="id"), "from one id into the next"),
+        (lambda: pyreg.ols("y ~ x", ROWS, where="id != 'E1'"), 'no label "E1".*"e1"'),
+        (
+            lambda: pyreg.ols(
+                "y ~ 1", {"y": [1, 4, 2], "t": [0, 30, 61]}, time="t", cov="HAC", lags=4
+            ),
+            "nothing to pair",
+        ),
         (lambda: pyreg.ols("y ~ x + g", ROWS, absorb="id"), "g does not vary within id"),
         (lambda: pyreg.ols("y ~ x + I(g + t)", ROWS, absorb=["id", "t"]), "sum of effects"),
         (

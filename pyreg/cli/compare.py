@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from argparse import ArgumentParser, Namespace
 
+from ..errors import PyregError, quote
 from ..lessons.compare import compare
 from ..models.fit import Fit
 from ..output.document import Printable
@@ -22,6 +23,13 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> Printable:
     fits = [_fit(args, formula) for formula in args.formulas]
+    if any(fit.solution.absorbed for fit in fits):  # so this is a panel
+        for design in (fit.solution.design for fit in fits):
+            if design.uses_order and not (design.entity or design.time):
+                raise PyregError(
+                    f"In {quote(design.formula.text)}, lags would run from one unit into the next. "
+                    "Name the unit with entity= and the period with time=."
+                )
     return compare(*fits, names=args.name, stars=not args.no_stars)
 
 

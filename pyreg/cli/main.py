@@ -15,7 +15,8 @@ from typing import Any, NoReturn
 from .. import __version__
 from ..data.text_file import replayable
 from ..errors import PyregError, quote, require_choice, shorten
-from .printing import FORMATS, format_of, printable, require_other_file, write
+from ..output.document import format_of
+from .printing import FORMATS, printable, require_other_file, write
 
 COMMANDS = {
     "fit": "fit a linear model and print its table",
@@ -25,6 +26,8 @@ COMMANDS = {
     "interpret": "say what each coefficient means",
     "check": "check the assumptions of a fit",
     "compare": "set several models side by side",
+    "bias": "show what leaving a term out does to the others",
+    "simulate": "draw many samples from a fit, and see bias and coverage",
     "nls": "fit a nonlinear model",
     "plot": "draw one plot of a fit, as SVG",
     "report": "write one page with estimates, meaning, checks, plots and work",

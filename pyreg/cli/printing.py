@@ -13,18 +13,6 @@ from ..output.document import Printable
 from ..output.text import for_encoding
 
 FORMATS = ("text", "markdown", "latex", "html", "json")
-_SUFFIXES = {
-    ".txt": "text",
-    ".md": "markdown",
-    ".tex": "latex",
-    ".html": "html",
-    ".htm": "html",
-    ".json": "json",
-}
-
-
-def format_of(path: str | None) -> str | None:
-    return _SUFFIXES.get(os.path.splitext(path or "")[1].lower())
 
 
 def require_other_file(output: str | None, inputs: Iterable[str | None]) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from datetime import datetime, timezone
+from datetime import datetime, timedelta
 
 from ..errors import DataError
 from .column import Column
@@ -46,6 +46,14 @@ def read_dates(column: Column) -> list[datetime | None]:
     return list(map(dates.__getitem__, labels))
 
 
+def on_one_clock(dates: list[datetime | None], in_utc: bool) -> list[datetime | None]:
+    """Without their zones: in UTC, or else as the local clock showed them."""
+    return [
+        date and date.replace(tzinfo=None) - in_utc * (date.utcoffset() or timedelta())
+        for date in dates
+    ]
+
+
 def _is_day_first(column: Column, first_rows: dict[str, int]) -> bool:
     """A part above 12 anywhere in the column settles the order of day and month."""
     matches = [match for match in map(_YEAR_LAST.fullmatch, first_rows) if match]
@@ -73,10 +81,7 @@ def _date(text: str, day_first: bool) -> datetime:
     if re.match(r"\d{4}-\d\d-\d\d", text):
         # Python 3.10 reads neither a Z nor any fraction of a second but 3 or 6 digits long.
         text = re.sub(r"\.\d+", lambda part: f"{part[0]:0<7.7}", text.replace("Z", "+00:00"))
-        moment = datetime.fromisoformat(text)
-        if moment.tzinfo and (moment.hour or moment.minute):
-            moment = moment.astimezone(timezone.utc)
-        return moment.replace(tzinfo=None)
+        return datetime.fromisoformat(text)
     for form in _NAMED_MONTHS:
         try:
             return datetime.strptime(text, form)

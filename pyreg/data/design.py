@@ -161,8 +161,8 @@ def _split(
 def _weights(name: str, rows: Rows) -> Scaled:
     rows.need(variable(name))
     weights = rows.numbers(name).values.numerators
-    if min(weights, default=0) < 0:
-        row = next(row for row, weight in enumerate(weights) if weight < 0)
+    if min(weights, default=0) < 0 and (negative := [i for i in rows.kept if weights[i] < 0]):
+        row = negative[0]
         raise DataError(
             f"{rows.frame[name].cite(row)}, but a weight cannot be negative. Correct it."
         )

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import operator
+from array import array
 from collections.abc import Iterable, Sequence
-from functools import reduce
 from typing import Any, cast
 
 from ..errors import DataError, FormulaError, quote, shorten
+from ..numeric.rounding import SINGLE
 from ..numeric.scaled import Scaled, require_size
+from . import functions
 from .constants import constant, lag_length
 from .expression import COMPARISONS, DATE_PARTS, MATH_FUNCTIONS, Node
 from .labels import label_of, read_labels
@@ -155,7 +157,10 @@ class Rows:
         if op == "lag":
             return self.values(args[0], lag + lag_length(part))
         if op == "diff":
-            return self.values(args[0], lag) - self.values(args[0], lag + 1)
+            parts = [self.values(args[0], lag), -self.values(args[0], lag + 1)]
+            return functions.total(parts, f"{part.key}@{lag}")
+        if op == "row":
+            return Scaled(list(next(iter(self.frame.values())).places)).take(self.kept)
         if op == "trend":
             return Scaled([stamp[1] + 1 - lag for row in self.kept if (stamp := self.stamps[row])])
         if op in DATE_PARTS:
@@ -168,8 +173,9 @@ class Rows:
 
     def _arithmetic(self, part: Node, operands: list[Scaled], lag: int) -> Scaled:
         op, first, last = part.op, operands[0], operands[-1]
+        name = f"{part.key}@{lag}"
         if op in ("neg", "+"):
-            return -first if op == "neg" else reduce(operator.add, operands)
+            return -first if op == "neg" else functions.total(operands, name)
         if op == "*":
             require_size(first.bits() + last.bits())
             return first * last
@@ -179,9 +185,6 @@ class Rows:
         if op == "^" and fixed is not None and fixed.denominator == 1 and fixed >= 0:
             require_size(first.bits() * fixed.numerator)
             return first**fixed.numerator
-        from . import functions
-
-        name = f"{part.key}@{lag}"
         try:
             if op in MATH_FUNCTIONS:
                 return functions.apply(op, first, name)
@@ -195,9 +198,11 @@ class Rows:
         place = self.frame[names[0] if names else next(iter(self.frame))].place(row)
         cells = {name: shorten(self.frame[name].cells[row]) for name in names[:3]}
         there = "".join(f", where {shorten(name)} is {cell}" for name, cell in cells.items())
+        condition = quote(f"{part.args[0].typed} > 0") if part.op.startswith("log") else ""
         return DataError(
             f"{shorten(part.typed)} is undefined in {place}{there}: {reason}. "
-            "Correct the row, leave such rows out with where=, or use another form of the variable."
+            f"Correct the row, leave such rows out with where={condition}, or use another form of "
+            "the variable."
         )
 
     def _date_part(self, part: Node, lag: int) -> Scaled:
@@ -219,11 +224,12 @@ class Rows:
         if not _compares_text(part):
             # In floats, so that the float 0.1 and the text 0.1 are equal, as a reader expects.
             left, right = (self.values(arg, lag) for arg in part.args)
-            whole = left.denominator == right.denominator == 1
-            pairs = (
-                (left.numerators, right.numerators) if whole else (left.floats(), right.floats())
+            if left.denominator == right.denominator == 1:
+                return Scaled(list(map(int, map(compare, left.numerators, right.numerators))))
+            kind = "f" if max(left.rounding.relative, right.rounding.relative) >= SINGLE else "d"
+            return Scaled(
+                list(map(int, map(compare, *(array(kind, x.floats()) for x in (left, right)))))
             )
-            return Scaled(list(map(int, map(compare, *pairs))))
         if part.op not in ("==", "!="):
             raise FormulaError(f"In {quote(part.typed)}, text can be compared only by == and !=.")
         text, other = sorted(part.args, key=lambda arg: arg.op != "text")

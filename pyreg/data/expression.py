@@ -29,7 +29,7 @@ _SIGNATURES = {
     **dict.fromkeys((*MATH_FUNCTIONS, *DATE_PARTS, "I", "diff"), (("x",), 1)),
     "C": (("x", "base"), 1),
     "lag": (("x", "k"), 1),
-    "trend": ((), 0),
+    **dict.fromkeys(("trend", "row"), ((), 0)),
 }
 _BINDING = {**dict.fromkeys(COMPARISONS, 1), "+": 2, "-": 2, "*": 3, "/": 3, ":": 4, "^": 6}
 _SIGN_BINDING = 5
@@ -195,7 +195,9 @@ class Parser:
         token = self.tokens[self.at]
         found = f"{quote(token.text)} at character {token.start + 1}" if token.text else "the end"
         advice = ""
-        if token.kind in ("name", "other", "number"):
+        if token.text == "|":
+            advice = " For fixed effects, use absorb=."
+        elif token.kind in ("name", "other", "number"):
             advice = " A name with spaces or signs in it goes in backticks: `hourly wage`."
         return FormulaError(f"In {quote(self.text)}, expected {wanted} but found {found}.{advice}")
 

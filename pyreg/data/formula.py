@@ -75,6 +75,8 @@ def parse_sides(parser: Parser) -> tuple[Node, Node]:
     parser.expect("~", '"~"')
     right = parser.expression()
     parser.expect("", "an operator such as +")
+    if any(part.op == "row" for side in (left, right) for part in side.walk()):
+        raise FormulaError("row() belongs in where=. To number the periods, use trend().")
     return left, right
 
 

@@ -1,16 +1,19 @@
-"""The operations of a formula that must round: logs, roots, quotients and the like.
+"""The operations of a formula in which rounding matters: logs, roots, quotients and sums.
 
-Each rounds a value once, and records how far that and the input's own error can have moved it.
+Each rounds a value at most once, and records how far that and the input's own error can have
+moved it.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from functools import reduce
+from operator import add
 
 from ..exact import logarithm, rounded
-from ..numeric.rounding import DOUBLE, Rounding
+from ..numeric.rounding import DOUBLE, EXACT, Rounding
 from ..numeric.scaled import Scaled
 
 
@@ -38,6 +41,24 @@ def apply(function: str, x: Scaled, name: str) -> Scaled:
     return Scaled.from_floats(values, Rounding.of(name, DOUBLE, error))
 
 
+def total(parts: Sequence[Scaled], name: str) -> Scaled:
+    """The sum is exact, but where its parts cancel, their errors are a larger share of it."""
+    result = reduce(add, parts)
+    if all(part.rounding == EXACT for part in parts):
+        return result
+    relatives = [Fraction(part.rounding.relative) for part in parts]
+    error = sum(
+        part.rounding.absolute * len(part) + (relative and relative * abs(part).total())
+        for part, relative in zip(parts, relatives)
+    )
+    size = abs(result).total()
+    if size and error <= size * min(10**6 * max(relatives), Fraction(1, 1000)):
+        result.rounding = Rounding.of(name, float(error / size))
+    else:  # next to nothing is left, and a share of that would mislead beside other rows
+        result.rounding = Rounding({}, sum(part.largest_error() for part in parts))
+    return result
+
+
 def quotient(top: Scaled, bottom: Scaled, name: str) -> Scaled:
     _require(bottom, bool, "it divides by zero")
     common = math.lcm(top.denominator, bottom.denominator)
@@ -45,7 +66,7 @@ def quotient(top: Scaled, bottom: Scaled, name: str) -> Scaled:
         lambda a, b: a / b or rounded(Fraction(a, b)), top.over(common), bottom.over(common)
     )
     relative = DOUBLE + top.rounding.relative + _relative_error(bottom)
-    absolute = top.rounding.absolute and top.rounding.absolute / _smallest(bottom)
+    absolute = top.rounding.absolute and top.rounding.absolute / _typical(bottom)
     return Scaled.from_floats(values, Rounding.of(name, relative, absolute))
 
 
@@ -86,14 +107,12 @@ def _require(x: Scaled, holds: Callable[[int], bool], reason: str) -> None:
         raise Undefined(list(map(holds, x.numerators)).index(False), reason)
 
 
-def _smallest(x: Scaled) -> Fraction:
-    return Fraction(min(map(abs, filter(None, x.numerators)), default=1), x.denominator)
+def _typical(x: Scaled) -> Fraction:
+    """The median size, so that one value that nearly cancels does not blur the whole column."""
+    sizes = sorted(map(abs, filter(None, x.numerators))) or [x.denominator]
+    return Fraction(sizes[len(sizes) // 2], x.denominator)
 
 
 def _relative_error(x: Scaled) -> float:
-    """The error of a typical value. One value that nearly cancels does not blur the column."""
-    sizes = sorted(map(abs, filter(None, x.numerators))) if x.rounding.absolute else []
-    if not sizes:
-        return x.rounding.relative
-    typical = Fraction(sizes[len(sizes) // 2], x.denominator)
-    return x.rounding.relative + float(min(x.rounding.absolute / typical, Fraction(1)))
+    absolute = x.rounding.absolute and min(x.rounding.absolute / _typical(x), Fraction(1))
+    return x.rounding.relative + float(absolute)

@@ -103,7 +103,7 @@ def as_column(name: str, values: Any, style: Style = PLAIN) -> Column:
     else:
         to_list = getattr(values, "tolist", None) or getattr(values, "to_list", None)
         cells = to_list() if to_list else list(values)
-    is_single = kind.startswith("float32") or getattr(values, "typecode", "") == "f"
+    is_single = kind.startswith(("float32", ">f4", "<f4")) or getattr(values, "typecode", "") == "f"
     is_category = kind.startswith(("categor", "enum"))
     return Column.of(name, cells, style._replace(is_single=is_single, is_category=is_category))
 

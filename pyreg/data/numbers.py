@@ -9,7 +9,7 @@ from operator import countOf
 from typing import Any, NamedTuple
 
 from ..errors import DataError, quote
-from ..numeric.rounding import DOUBLE, EXACT, FIFTEEN_DIGITS, SINGLE, Rounding
+from ..numeric.rounding import EXACT, FIFTEEN_DIGITS, SINGLE, Rounding
 from ..numeric.scaled import Scaled
 from .cells import MOST_DIGITS, MOST_EXPONENT, plain, spelled, value_of
 from .column import MISSING_MARKS, Column
@@ -132,9 +132,12 @@ def _bounded(column: Column, values: Scaled) -> Scaled:
 
 
 def _from_floats(column: Column, floats: Sequence[float]) -> Scaled:
-    """Floats are taken as rounded, unless they are whole and small enough to be exact."""
+    """Floats are taken as rounded, unless they are whole and small enough to be exact.
+
+    A double has often passed through a spreadsheet's 15 digits, so it is allowed as much error.
+    """
     values = Scaled.from_floats(floats)
-    error, bits = (SINGLE, 24) if column.style.is_single else (DOUBLE, 53)
+    error, bits = (SINGLE, 24) if column.style.is_single else (FIFTEEN_DIGITS, 53)
     if values.denominator > 1 or values.bits() > bits:
         values.rounding = Rounding.of(column.name, error)
     return values

@@ -74,7 +74,11 @@ class Values(Sequence[Any]):
         return isinstance(other, Sequence) and self._values == list(other)
 
     def __repr__(self) -> str:
-        return repr(self._column if isinstance(self._column, DataError) else self._values)
+        if isinstance(self._column, DataError):
+            return repr(self._column)
+        if len(self) <= 10:
+            return repr(self._values)
+        return f"[{', '.join(map(repr, self._values[:5]))}, ... {len(self):,} in all]"
 
 
 def read_csv(path: str | os.PathLike[str] | IO[Any], **options: Any) -> dict[str, Sequence[Any]]:

@@ -23,6 +23,7 @@ class Calendar(NamedTuple):
     unit: str
     origin: Fraction
     step: Fraction
+    in_utc: bool  # not if all times share a time of day: summer time must then move none
 
     @property
     def period(self) -> str:
@@ -49,12 +50,12 @@ def stamps_by_time(
     entities: Sequence[str | None], time: Column, calendar: Calendar | None = None
 ) -> tuple[list[Stamp | None], Calendar]:
     """Each row's entity and period. A period is the greatest step common to all the times."""
-    unit, ticks, scale = _ticks(time, calendar)
+    unit, ticks, scale, in_utc = _ticks(time, calendar)
     known = {tick for tick in ticks if tick is not None}
     if calendar is None:
         origin = min(known, default=0)
         step = math.gcd(*(tick - origin for tick in known)) or scale
-        calendar = Calendar(unit, Fraction(origin, scale), Fraction(step, scale))
+        calendar = Calendar(unit, Fraction(origin, scale), Fraction(step, scale), in_utc)
     periods = {}
     for tick in known:
         periods[tick], rest = divmod(Fraction(tick, scale) - calendar.origin, calendar.step)
@@ -81,8 +82,8 @@ def earlier_rows(stamps: Sequence[Stamp | None], lag: int) -> list[int | None]:
     return [row_of.get((stamp[0], stamp[1] - lag)) if stamp else None for stamp in stamps]
 
 
-def _ticks(time: Column, calendar: Calendar | None) -> tuple[str, list[int | None], int]:
-    """The unit, each time as a whole number of ticks, and the ticks in a unit."""
+def _ticks(time: Column, calendar: Calendar | None) -> tuple[str, list[int | None], int, bool]:
+    """The unit, each time as a whole number of ticks, the ticks in a unit, and the clock."""
     numbers = scan(time)
     if numbers.count or not numbers.words:
         require_numbers(time, numbers)
@@ -91,12 +92,14 @@ def _ticks(time: Column, calendar: Calendar | None) -> tuple[str, list[int | Non
         values = {label: value_of(label, PLAIN) or 0 for label in set(labels) if label}
         scale = math.lcm(*(value.denominator for value in values.values()))
         ticks = {label: int(value * scale) for label, value in values.items()}
-        return "", [ticks[label] if label else None for label in labels], scale
+        return "", [ticks[label] if label else None for label in labels], scale, False
     from datetime import datetime, timedelta
 
-    from .dates import read_dates
+    from .dates import on_one_clock, read_dates
 
     dates = read_dates(time)
+    in_utc = calendar.in_utc if calendar else len({date.time() for date in dates if date}) > 1
+    dates = on_one_clock(dates, in_utc)
     known = {date for date in dates if date}
     # Monthly dates fall on one day of the month, or on the last day of a month too short for it.
     day = max(date.day for date in known)
@@ -104,9 +107,14 @@ def _ticks(time: Column, calendar: Calendar | None) -> tuple[str, list[int | Non
         date.day == day or (date + timedelta(days=1)).day == 1 for date in known
     )
     if is_monthly and (calendar is None or calendar.unit == "month"):
-        return "month", [12 * d.year + d.month if d else None for d in dates], 1
+        return "month", [12 * d.year + d.month if d else None for d in dates], 1, in_utc
     tick = timedelta(microseconds=1)
-    return "day", [(d - datetime.min) // tick if d else None for d in dates], _MICROSECONDS_IN_A_DAY
+    return (
+        "day",
+        [(d - datetime.min) // tick if d else None for d in dates],
+        _MICROSECONDS_IN_A_DAY,
+        in_utc,
+    )
 
 
 def _refuse_repeats(stamps: Sequence[Stamp | None], time: Column) -> None:

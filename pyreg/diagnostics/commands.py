@@ -46,6 +46,13 @@ class Python:
             options = {k: v for k, v in options.items() if k not in ("cov", "lags", "cluster")}
         return self._fit(formula or self.fit.formula, options | errors)
 
+    def without(self, row: int) -> str:
+        """Less one of the rows used."""
+        options, rows = options_of(self.fit), self.fit.sample.batch.rows
+        number = next(iter(rows.frame.values())).places[rows.kept[row]]
+        where = ", ".join(filter(None, [options.get("where"), f"row() != {number}"]))
+        return self._fit(self.fit.formula, options | {"where": where})
+
     def plot(self, kind: str) -> str:
         return f'pyreg.plot(fit, "{kind}")'
 

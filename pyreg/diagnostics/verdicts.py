@@ -222,7 +222,8 @@ class Examiner:
             " Leaving out that one row would change the estimates markedly, and it may be behind "
             "failed tests above. Unless it is an error, report the fit with and without it."
         )
-        return Finding(STRONG, advice, [self.commands.call("influence"), plot])
+        steps = [self.commands.call("influence"), plot, self.commands.without(rows[0])]
+        return Finding(STRONG, advice, steps)
 
     @cached_property
     def serial(self) -> Finding:

@@ -1,19 +1,17 @@
-"""Fits as a paper reports them: side by side in a table, or one as an equation."""
+"""Fits as a paper reports them, side by side in a table."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Any
 
 from ..data.coding import INTERCEPT
 from ..data.design import column_key
-from ..errors import PyregError, listing
-from ..models.fit import Fit, require_fit
+from ..errors import PyregError, counted, listing
+from ..models.fit import Fit
 from ..models.summary import estimator_name, r2_name
-from ..output.document import Lines, Paragraph, Table
+from ..output.document import Paragraph, Table
 from ..output.numbers import fixed, number
-from ..output.text import WIDTH
 from .lesson import Lesson
 
 _STARS = (0.1, 0.05, 0.01)
@@ -46,6 +44,8 @@ class Comparison(Lesson):
             terms.append({labels.setdefault(key, label): own for key, label, own in found})
             if moved := [label for _, label, own in found if label != own]:
                 notes.append(f"In {name}, these enter as first differences: {listing(moved)}.")
+                if any(column.levels for column in fit.solution.regressors):
+                    notes.append("Its dummies shift the change, not the level.")
         order = sorted(dict.fromkeys(labels.values()), key=INTERCEPT.__eq__)
         self.coef, self.se, self.p = (
             {
@@ -65,22 +65,25 @@ class Comparison(Lesson):
             rows.append(
                 [
                     row,
-                    *("" if b is None else _figure(b) + m for b, m in zip(self.coef[row], marks)),
+                    *(
+                        "" if b is None else four_digits(b) + m
+                        for b, m in zip(self.coef[row], marks)
+                    ),
                 ]
             )
-            rows.append(["", *(f"({_figure(se)})" if se else "" for se in self.se[row])])
+            rows.append(["", *(f"({four_digits(se)})" if se else "" for se in self.se[row])])
         facts = list(map(_facts, fits))
         footer = [[label, *(fact.get(label, "") for fact in facts)] for label in _FACTS]
         says = "Standard errors are in brackets." + " * p < 0.1, ** p < 0.05, *** p < 0.01." * stars
         if len({getattr(fit, "response", "") for fit in fits}) > 1:
-            notes.append("R² cannot be compared between different responses.")
+            notes.append("R² is comparable only where responses are the same but for their units.")
         self._blocks = [
             Table(["", *names], rows + [row for row in footer if any(row[1:])], "", [1, len(rows)]),
             Paragraph(" ".join([says, *notes])),
         ]
 
 
-def _figure(value: float) -> str:
+def four_digits(value: float) -> str:
     """Four significant digits, trailing zeros included."""
     return f"{value:#.4g}" if 0 < abs(value) < 999 else number(value, 4)
 
@@ -106,7 +109,7 @@ def _rows(fit: Any, undo_diff: bool) -> Iterator[tuple[Hashable, str, str]]:
 
 _FACTS = (
     *("Estimator", "Observations", "R²", "Within R²", "Uncentred R²", "Adjusted R²"),
-    *("Absorbed effects", "Weights", "Standard errors"),
+    *("Absorbed effects", "Weights", "Rows", "Time", "Standard errors"),
 )
 
 
@@ -114,48 +117,16 @@ def _facts(fit: Any) -> dict[str, str]:
     if not isinstance(fit, Fit):
         return {"Estimator": "Nonlinear", "Observations": f"{fit.n:,}"}
     design, covariance = fit.solution.design, fit.covariance.name
+    if fit.covariance.lags is not None:
+        covariance += f", {counted(fit.covariance.lags, 'lag')}"
     return {
         "Estimator": estimator_name(fit),
         "Observations": f"{fit.n:,}",
         r2_name(fit): fixed(fit.r2, 4),
         "Adjusted R²": "" if design.absorb else fixed(fit.adj_r2, 4),
         "Absorbed effects": ", ".join(design.absorb),
+        "Rows": design.where.text,
+        "Time": "row order" * (design.uses_order and not (design.time or design.entity)),
         "Weights": design.weights or "",
         "Standard errors": f"cluster: {design.cluster}" if design.cluster else covariance,
     }
-
-
-def equation(fit: Fit) -> Equation:
-    """The fitted equation, with each standard error beneath its coefficient."""
-    require_fit(fit)
-    return Equation(fit)
-
-
-class Equation(Lesson):
-    def __init__(self, fit: Fit) -> None:
-        self.response, self.coef, self.se = fit.response, fit.coef, fit.se
-        self.n, self.r2 = fit.n, fit.r2
-        pieces: list[tuple[str, str]] = []
-        for name, b in fit.coef.items():
-            sign = ("- " if b < 0 else "+ ") if pieces else "-" * (b < 0)
-            top = sign + _figure(abs(b)) + f" {name}" * (name != INTERCEPT)
-            below = " " * (len(sign) - 1) + f"({_figure(fit.se[name])})" if fit.se[name] else ""
-            pieces.append((top, below) if len(sign) else (f" {top}", below))
-        if absorbed := fit.solution.design.absorb:
-            pieces.append((f"+ effects of {listing(absorbed)}", ""))
-        lines = [f"Fitted {fit.response} =", ""]
-        for top, below in pieces:
-            start = max(map(len, lines[-2:])) + 1
-            if start + max(len(top), len(below)) > WIDTH:
-                lines, start = [*lines, "", ""], 4
-            lines[-2:] = lines[-2].ljust(start) + top, lines[-1].ljust(start) + below
-        facts = [f"n = {fit.n:,}"] + [f"{r2_name(fit)} = {fixed(fit.r2, 4)}"] * math.isfinite(
-            fit.r2
-        )
-        errors = f"Standard errors, in brackets, are {fit.covariance.description}."
-        self._blocks = [
-            Lines([line.rstrip() for line in lines if line.strip()]),
-            Paragraph(
-                f"{', '.join(facts)}. {'The fit is exact.' if fit.solution.is_exact else errors}"
-            ),
-        ]

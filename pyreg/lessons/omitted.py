@@ -95,8 +95,8 @@ class OmittedVariableBias(Lesson):
             Table(["", "Long", "Short", *(f"δ of {out}" for out in deltas), "Bias"], rows),
             Lines("\n".join(steps).split("\n")),
             Paragraph(
-                f"Short = long + b × δ {'holds' if self.holds else 'FAILS'} for every term, to 25 "
-                "digits. This is the gap in one sample. It estimates the short regression's bias "
+                f"Short = long + b × δ {'holds' if self.holds else 'FAILS'} for every term. "
+                "This is the gap in one sample. It estimates the short regression's bias "
                 "only if the long model itself leaves out nothing that matters."
             ),
         ]

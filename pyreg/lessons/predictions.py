@@ -111,7 +111,7 @@ class Predictions(Lesson):
         self._blocks += [Heading(f"In levels of {unit.name}", 2), Paragraph(says)]
         self._add_table(
             {
-                "Log undone": list(map(unit.antilog, self.predicted)),
+                "Antilog": list(map(unit.antilog, self.predicted)),
                 f"Mean {unit.name}": self.in_levels,
                 f"{percent(self.level)} for one new row": self.interval_in_levels,
             }

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any
@@ -13,7 +12,6 @@ from ..diagnostics.plots import KINDS, plot
 from ..errors import PyregError, listing, shorten
 from ..models.fit import Fit
 from ..output.document import Block, Heading, Paragraph, Printable
-from ..output.files import write_whole
 from ..output.html import page
 from .explain import explain
 from .interpret import interpret
@@ -92,6 +90,3 @@ class Report(Printable):
     def to_html(self) -> str:
         """The whole page."""
         return page(self.fit.formula, self.blocks())
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        write_whole(path, self.to_html() + "\n")

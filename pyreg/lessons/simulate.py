@@ -19,7 +19,7 @@ from ..diagnostics.autocorrelation import lagged_response
 from ..errors import PyregError, counted, listing, quote, require_choice, require_level
 from ..exact import rounded
 from ..inference import critical_t, standard_error
-from ..models.by_term import ByTerm
+from ..models.by_term import ByTerm, find_term
 from ..models.fit import Fit, require_fit
 from ..models.ols import ols
 from ..models.options import Options, require_whole
@@ -43,13 +43,15 @@ def simulate(
     seed: int = 1,
     violation: str | None = None,
     strength: float = 0.7,
+    omit: str | None = None,
     cov: str | None = None,
     lags: int | None = None,
     level: float = 0.95,
 ) -> Simulation:
     """Fit many samples from an equation ("y = 1 + 0.5*x"), a table ("y ~ x", data) or a fit.
 
-    `violation` is "heteroskedasticity", "autocorrelation" or "omitted variable".
+    `violation` is "heteroskedasticity", "autocorrelation" or "omitted variable". `omit` names a
+    coefficient of the population that each sample is fitted without.
     """
     require_whole("n", n, 2, MOST_DRAWS)
     require_whole("samples", samples or 0, 2, MOST_DRAWS)
@@ -66,11 +68,13 @@ def simulate(
     options, uniform = Options(cov=cov, lags=lags).checked(), Random(int(seed)).random
     if isinstance(population, str) and "~" in population:
         why = "a table, which has errors of its own and is sampled in no order"
-        _refuse(why, sigma=sigma, violation=violation, cov=options.cov == "HAC" or None)
+        _refuse(why, sigma=sigma, violation=violation, omit=omit, cov=options.cov == "HAC" or None)
         truth = of_fit(ols(population, data), as_table=True)
         draws = resampled(truth, n or min(USUAL_N, len(truth.y)), uniform)
         story = f"Each sample is drawn, with replacement, from the table's {len(truth.y):,} rows."
-        return Simulation(truth, draws, samples, options, level, story, is_table=True)
+        return Simulation(
+            truth, draws, samples, options, level, f"{_line(truth)} {story}", is_table=True
+        )
     if isinstance(population, str):
         _refuse("data, which set the rows", n=None if data is None else n)
         truth = of_equation(population, data, n or USUAL_N, sigma or 1, uniform)
@@ -93,7 +97,20 @@ def simulate(
     broken = VIOLATIONS[violation].format(s=strength, x=next(iter(truth.X))) if violation else ""
     story += f", but {broken}." if broken else ", and independent."
     draws = with_errors(truth, violation, strength, uniform)
-    return Simulation(truth, draws, samples, options, level, story)
+    line = _line(truth)
+    if omit is not None:
+        name = find_term(omit, truth.X)
+        X = {x: column for x, column in truth.X.items() if x != name}
+        beta = {x: value for x, value in truth.beta.items() if x != name}
+        truth, draws = truth._replace(X=X, beta=beta), (draw._replace(X=X) for draw in draws)
+        story += f" Each sample is fitted without {name}."
+    return Simulation(truth, draws, samples, options, level, f"{line} {story}")
+
+
+def _line(truth: Population) -> str:
+    line = linear_sum((beta, "" if x == INTERCEPT else x) for x, beta in truth.beta.items())
+    effects = " + fixed effects" * bool(truth.groups)
+    return f"The population line is {truth.response} = {line}{effects}."
 
 
 def _refuse(what: str, **options: object) -> None:
@@ -167,7 +184,6 @@ class Simulation(Lesson):
             ),
         )
         self.conditional_means = _conditional_means(truth) if is_table else {}
-        line = linear_sum((beta, "" if x == INTERCEPT else x) for x, beta in truth.beta.items())
         if self.skipped:
             story += f" Another {self.skipped:,} could not be fitted, and are left out."
         columns = self.truth, self.mean, self.bias, self.bias_error, self.sd, self.mean_se
@@ -181,10 +197,7 @@ class Simulation(Lesson):
         ]
         self._blocks = [
             Heading(f"{counted(self.samples, 'sample')} of {self.n:,} rows"),
-            Paragraph(
-                f"The population line is {truth.response} = {line}"
-                f"{' + fixed effects' * bool(truth.groups)}. {story}"
-            ),
+            Paragraph(story),
             *self._means_table(truth),
             Table(
                 ["", "Truth", "Mean", "Bias", "Sim. error", "Spread", "Mean se", "Coverage"], rows

@@ -20,6 +20,7 @@ def collinearity_error(
 ) -> CollinearityError:
     names = {column.key: shorten(column.name) for column in columns}
     name = names[dependence.key]
+    term = next(shorten(c.term.name or c.name) for c in columns if c.key == dependence.key)
     parts = {key: factor for key, factor in dependence.combination.items() if key in names}
     nearly = "" if dependence.is_exact else ", up to rounding"
     effects = listing(design.absorb)
@@ -29,7 +30,7 @@ def collinearity_error(
             how = f"is a sum of effects of {effects}"
         return CollinearityError(
             f"{name} {how}{nearly}, so the absorbed effects leave nothing to estimate its "
-            f"coefficient from. Drop {name}, or do not absorb them."
+            f"coefficient from. Drop {term}, or do not absorb them."
         )
     shown = list(parts.items())[:MOST_PARTS_SHOWN]
     total = "a combination of " + listing(names[key] for key in parts)
@@ -39,10 +40,10 @@ def collinearity_error(
     if set(parts) <= {ONE}:
         return CollinearityError(
             f"{name} does not vary: it is {total} in every row used{nearly}, so the data say "
-            f"nothing about its coefficient. Drop {name}."
+            f"nothing about its coefficient. Drop {term}."
         )
     total += f" + effects of {effects}" if effects else ""
     return CollinearityError(
         f"Perfect collinearity: {name} = {total} in every row{nearly}, so the data cannot tell "
-        f"their effects apart. Drop {name} or a term on the right."
+        f"their effects apart. Drop {term} or a term on the right."
     )

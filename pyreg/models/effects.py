@@ -29,6 +29,9 @@ class Effects:
         variation = solution.variation._replace(total_ss=total_ss)
         self.r2 = float(variation.r2) if total_ss else math.nan
 
+    def __repr__(self) -> str:
+        return f"Effects(count={self.count}, r2={self.r2})"
+
     def test(self, alpha: float = 0.05) -> Test:
         """The F test of this fit against pooled OLS, which has one intercept for all."""
         solution = self._solution

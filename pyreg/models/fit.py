@@ -11,9 +11,8 @@ from typing import TYPE_CHECKING, Any
 from ..data.source import Source
 from ..errors import PyregError
 from ..exact import rounded
-from ..inference import Outcome, standard_error
+from ..inference import Outcome, log_likelihood, standard_error
 from ..output.document import Block, Printable
-from ..variation import log_likelihood
 from .coefficients import Coefficients
 from .covariance import Covariance
 from .solution import Solution

@@ -14,6 +14,7 @@ from .covariance import Covariance
 from .outcome import Test
 from .restrictions import parse_restrictions
 
+DENIAL = "at least one of these does not hold"
 _DUST = Fraction(1, 10**60)  # a squared t below this is the solver's last digits, and so is zero
 
 
@@ -64,7 +65,7 @@ def wald_test(
         raise _singular(covariance, len(R))
     outcome = f_outcome(statistic if statistic > _DUST else 0, len(R), covariance.df)
     title = f"F test of {counted(len(R), 'restriction')}"
-    return Test(title, null, "H0 is false", outcome, alpha, notes=_notes(covariance))
+    return Test(title, null, DENIAL, outcome, alpha, notes=_notes(covariance))
 
 
 def require_residuals(covariance: Covariance) -> None:

@@ -15,7 +15,7 @@ from ..numeric.products import ONE, Products
 from ..numeric.solver import regress
 from ..output.numbers import number
 from .fit import Fit, require_fit
-from .hypotheses import require_residuals, wald_test
+from .hypotheses import DENIAL, require_residuals, wald_test
 from .outcome import Test
 
 _AGREEMENT = Fraction(1, 10**12)  # the same data, read once as text and once as floats
@@ -35,7 +35,9 @@ def f_test(smaller: Fit, larger: Fit, alpha: float = 0.05) -> Test:
     extra = [name for name in larger.coef if name not in smaller.solution.names]
     effects = [n for n in larger.solution.design.absorb if n not in smaller.solution.design.absorb]
     null = f"the smaller model holds: {smaller.formula}"
+    denial = "it does not"
     if len(extra) == q and not effects:
+        denial = DENIAL
         null = ", ".join(f"{name} = 0" for name in extra)
     if not larger.covariance.is_classical:
         if effects:
@@ -51,9 +53,7 @@ def f_test(smaller: Fit, larger: Fit, alpha: float = 0.05) -> Test:
     if 1e-300 < full <= restricted < 1e300:
         high, low = number(rounded(restricted), 6), number(rounded(full), 6)
         working = f"(({high} - {low}) / {q}) / ({low} / {df})"
-    return Test(
-        f"F test of {counted(q, 'restriction')}", null, "H0 is false", outcome, alpha, working
-    )
+    return Test(f"F test of {counted(q, 'restriction')}", null, denial, outcome, alpha, working)
 
 
 def _require_comparable(smaller: Fit, larger: Fit) -> None:
@@ -81,7 +81,8 @@ def _require_comparable(smaller: Fit, larger: Fit) -> None:
     lost = set(smaller.solution.design.absorb) - set(larger.solution.design.absorb)
     if lost:
         raise PyregError(
-            f"The models are not nested: only the smaller absorbs {listing(sorted(lost))}."
+            f"Only the smaller model absorbs {listing(sorted(lost))}, so the two cannot be "
+            "compared as nested. Absorb it in both."
         )
 
 

@@ -33,6 +33,8 @@ class Options(NamedTuple):
         cov = self.cov.upper() if isinstance(self.cov, str) else self.cov
         if cov == "CLUSTER":
             raise PyregError('For clustered errors, leave out cov= and pass cluster="column".')
+        if isinstance(cov, str) and cov.startswith("NEWEY"):
+            raise PyregError('For Newey-West standard errors, pass cov="HAC".')
         if cov is not None:
             require_choice("cov", cov, COVARIANCES)
         if cov and self.cluster:
@@ -61,9 +63,10 @@ class Options(NamedTuple):
             raise PyregError(f"{quote(entity)} cannot be both the entity and the time.")
         parsed = parse_formula(formula, names, reserved=[*absorb, *filter(None, roles)])
         has_lags = any(part.op in ("lag", "diff") for part in parsed.nodes())
-        if absorb and (has_lags or self.cov == "HAC") and not (entity or time):
+        unit = absorb[0] if absorb else cluster
+        if unit and (has_lags or self.cov == "HAC") and not (entity or time):
             raise PyregError(
-                f"Lags would follow row order, and run from one {shorten(absorb[0])} into the "
+                f"Lags would follow row order, and run from one {shorten(unit)} into the "
                 "next. Name a panel's unit with entity=, or the period of one series with time=."
             )
         design = Design(parsed, weights, cluster, absorb, entity, time, self.labels)

@@ -23,7 +23,7 @@ import math
 from collections import Counter
 from fractions import Fraction
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from operator import sub
 
 from ..data.source import Piece, Source
@@ -74,7 +74,7 @@ def sandwich(
 
 
 def _white(solution: Solution, source: Source, kind: str, workers: int | None) -> Covariance:
-    """HC0 takes e² for u². Residuals run small, so HC1 scales them up by n/(n − p); and since
+    """HC0 takes e² for u². Residuals run small, so HC1 scales them up by n/(n − k − 1); and since
     E(e²) = σ²(1 − h) for a row of leverage h, HC2 divides by 1 − h and HC3 by its square.
     """
     pieces = source.pieces(solution.design.uses_order)
@@ -152,6 +152,15 @@ def _newey_west(solution: Solution, source: Source, lags: int | None) -> Covaria
         periods = max(Counter(entity for entity, _ in sample.stamps).values())
         lags, rule = math.floor(4 * (periods / 100) ** (2 / 9)), ", by the rule 4(T/100)^(2/9)"
     scores, width = _scores(sample), int(lags) + 1
+    if lags and not any(
+        a == b and t - s <= lags for (a, s), (b, t) in pairwise(sorted(sample.stamps))
+    ):
+        calendar = solution.design.calendar
+        step = f" of {calendar.period}" if calendar else ""
+        raise PyregError(
+            f"No two rows of a series lie within {counted(lags, 'period')}{step}, so Newey-West "
+            "has nothing to pair. Give time= a column that numbers the periods 1, 2, 3."
+        )
     changes = GroupSums().add(sample.stamps, scores)
     leaving = [(entity, period + width) for entity, period in sample.stamps]
     changes.add(leaving, {key: -column for key, column in scores.items()})

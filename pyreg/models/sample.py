@@ -103,7 +103,8 @@ class Sample:
     def leverages(self) -> Scaled:
         """h, the weight that each row's own y has in its fitted value."""
         h = self.mean_variances * self.weights if self.weights else self.mean_variances
-        return h.as_exact().to_nearest(-100)
+        # Short of the digits that the inverse is sure of, so that a leverage of 1 is just that.
+        return h.as_exact().to_nearest(-7 * self.solution.regression.digits // 4)
 
     @cached_property
     def stamps(self) -> list[Stamp]:

@@ -69,6 +69,7 @@ class Solution(NamedTuple):
 
 def solve_tally(tally: Tally) -> Solution:
     design = tally.design._replace(calendar=tally.calendar, categorical=frozenset(tally.levels))
+    tally.require_known_labels()
     _require_rows(tally, 0)
     tally.require_distinct_labels()
     columns = regressors(

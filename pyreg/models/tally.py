@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 
 from ..data.column import MISSING_MARKS
 from ..data.design import EFFECT, Batch, Design, build_batch, require_few_levels
-from ..data.labels import are_codes, refuse_look_alikes
+from ..data.labels import are_codes, label_of, refuse_look_alikes
 from ..data.misreads import stray_word
 from ..data.source import Piece
+from ..errors import DataError, quote, suggestion
 from ..numeric.products import Products
 
 if TYPE_CHECKING:
@@ -110,6 +111,21 @@ class Tally:
     def columns_of_codes(self) -> frozenset[str]:
         """Those in which NA was taken as missing, though it stands among codes like US and DE."""
         return frozenset(name for name in self.has_na if are_codes(self.words[name]))
+
+    def require_known_labels(self) -> None:
+        """A misspelt label in a condition would pass every row, or none."""
+        for condition in self.design.where.parts:
+            sides = {side.bare().op: side.bare().value for side in condition.args}
+            if sides.keys() == {"name", "text"}:
+                label = (
+                    label_of(sides["text"], merge=self.design.labels == "merge") or sides["text"]
+                )
+                known = self.words[sides["name"]]
+                if label not in known and not label.isdigit():
+                    raise DataError(
+                        f"Column {quote(sides['name'])} has no label {quote(label)} to compare "
+                        f"with. {suggestion(label, list(known)[:500])}"
+                    )
 
     def require_distinct_labels(self) -> None:
         if self.design.labels is None:

@@ -99,8 +99,14 @@ class Products:
             absolute += abs(factor) * rounding.absolute
             for name, (power, error) in rounding.sources.items():
                 moves.setdefault((name, max(error, at_least)), {})[key] = factor * power
-        return absolute * square_root(self.raw[ONE, ONE] or self.n) + sum(
-            Fraction(error) * square_root(self.raw.square(move))
-            for (_, error), move in moves.items()
-            if error
-        )
+        noise = absolute * square_root(self.raw[ONE, ONE] or self.n)
+        lengths = {key: abs(c) * square_root(self.raw[key, key]) for key, c in combination.items()}
+        size, computed = sum(lengths.values(), _ZERO), _ZERO
+        for (_, error), move in moves.items():
+            if error:
+                noise += Fraction(error) * square_root(self.raw.square(move))
+                # A column that the user computed from the others, as in 0.1*year − 200, has the
+                # rounding of the terms that cancelled. Vast ones are mere ill-conditioning.
+                if len(move) == 1:
+                    computed = max(computed, min(size, 10**4 * lengths[next(iter(move))]))
+        return noise + computed / 2**53

@@ -140,11 +140,9 @@ class Scaled:
         return Scaled(list(map(abs, self.numerators)), self.denominator, self.rounding)
 
     def __add__(self, other: Scaled) -> Scaled:
+        """The sum has no error bound of its own: `data.functions.total` gives a formula's one."""
         denominator = math.lcm(self.denominator, other.denominator)
-        values = list(map(add, self.over(denominator), other.over(denominator)))
-        return Scaled(
-            values, denominator, Rounding({}, self.largest_error() + other.largest_error())
-        )
+        return Scaled(list(map(add, self.over(denominator), other.over(denominator))), denominator)
 
     def __sub__(self, other: Scaled) -> Scaled:
         return self + -other

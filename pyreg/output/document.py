@@ -2,12 +2,24 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
+from ..errors import PyregError, quote
+
 if TYPE_CHECKING:
     from .figure import Figure
+
+_SUFFIXES = {
+    ".txt": "text",
+    ".md": "markdown",
+    ".tex": "latex",
+    ".html": "html",
+    ".htm": "html",
+    ".json": "json",
+}
 
 
 class Heading(NamedTuple):
@@ -62,6 +74,11 @@ def prepared(blocks: Iterable[Block], clean: Callable[[str], str]) -> Iterator[B
             yield block._replace(title=clean(block.title), caption=clean(block.caption))
 
 
+def format_of(path: str | os.PathLike[str] | None) -> str | None:
+    """The format that a file's suffix names."""
+    return _SUFFIXES.get(os.path.splitext(path or "")[1].lower())
+
+
 class Printable:
     """A result that describes itself as blocks, and so can be shown in every format."""
 
@@ -94,6 +111,15 @@ class Printable:
         from .html import render
 
         return render(self.blocks())
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the form that the suffix names. A failure leaves an existing file whole."""
+        from .files import write_whole
+
+        form = format_of(path)
+        if form in (None, "json"):
+            raise PyregError(f"End the name {quote(path)} with .txt, .md, .tex or .html.")
+        write_whole(path, getattr(self, f"to_{form}")() + "\n")
 
     def _repr_html_(self) -> str:
         return Printable.to_html(self)  # a notebook wants a fragment, even of a whole report

@@ -13,15 +13,16 @@ from .figure import Figure
 from .layout import decimal_tails
 
 # Colours are the host's own, or a translucent grey, so that any theme suits.
+# Jupyter's own rule for table cells outranks ours unless they are marked important.
 _STYLE = """
 .pyreg{line-height:1.5;overflow-wrap:break-word}
 .pyreg .scroll{overflow-x:auto;margin:1em 0}
 .pyreg table{border-collapse:collapse;margin:0;font-variant-numeric:tabular-nums;table-layout:auto}
-.pyreg th,.pyreg td{padding:.2em .8em;text-align:left;vertical-align:top}
+.pyreg th,.pyreg td{padding:.2em .8em;text-align:left!important;vertical-align:top}
 .pyreg tr>:first-child{padding-left:0}
 .pyreg th{font-weight:600;vertical-align:bottom;border-bottom:1px solid #888}
 .pyreg .rule td{border-top:1px solid #8888}
-.pyreg .r{text-align:right}
+.pyreg .r{text-align:right!important}
 .pyreg td.r,.pyreg .whole{white-space:pre}
 .pyreg td.prose{min-width:11em}
 .pyreg [data-pad]::after{content:attr(data-pad);visibility:hidden}

@@ -53,6 +53,9 @@ def escape(text: str) -> str:
     """
     text = re.sub(r"(?<![^\s(\[=])-(?=[\d.]| )", "−", text)
     text = re.sub(r'(?<![^\s(\[=])"(?=\S)', "“", text).replace('"', "”")
+    text = re.sub(
+        r"(?<=[\w)])\^([2-9])(?![\w.^])", lambda match: "²³⁴⁵⁶⁷⁸⁹"[int(match[1]) - 2], text
+    )
     hyphen = "-{}" if "--" in text else "-"  # TeX would join two into a dash
     text = "".join(hyphen if piece == "-" else _piece(piece) for piece in pieces(text))
     return re.sub(r"(?<!\\)\$\$", "{}", text)  # symbols side by side share one formula

@@ -65,7 +65,8 @@ def _tails(cells: Sequence[str], side: str) -> list[str]:
     longest = max((number[2] for number in numbers if number), key=len, default="")
     tails = [longest[len(number[2]) :] if number else "" for number in numbers]
     has_words = any(cell[:1].isalpha() for cell in cells)
-    return tails if max(map(len, tails)) <= 5 and not has_words else [""] * len(cells)
+    is_compact = max(len(tail.rstrip("*)")) for tail in tails) <= 5
+    return tails if is_compact and not has_words else [""] * len(cells)
 
 
 def _with_points_in_line(table: Table, width: int) -> Table:

@@ -1,0 +1,27 @@
+"""`pyreg simulate FILE FORMULA`: take the fit as the truth, and draw samples from it."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from ..errors import PyregError
+from ..lessons.population import VIOLATIONS
+from ..lessons.simulate import simulate
+from ..output.document import Printable
+from .arguments import add_model, fit_of
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_model(parser)
+    add = parser.add_argument_group("the simulation").add_argument
+    add("--samples", type=int, default=1000, help="1000 by default")
+    add("--seed", type=int, default=1, help="1 by default")
+    add("--violation", choices=tuple(VIOLATIONS), help="an assumption to break")
+    add("--omit", metavar="TERM", help="fit each sample without this regressor")
+
+
+def run(args: Namespace) -> Printable:
+    if args.cluster:
+        raise PyregError("A simulation has no clustered errors. Leave out cluster=.")
+    names = ("samples", "seed", "violation", "omit", "cov", "lags")
+    return simulate(fit_of(args), **{name: getattr(args, name) for name in names})
