@@ -13,7 +13,7 @@ from .constants import constant
 from .design import column_key, require_few_levels
 from .expression import Node
 from .formula import Formula, Term, require_few_terms
-from .labels import label_of, level_order
+from .labels import level_order, typed_label
 
 INTERCEPT = "Intercept"
 
@@ -89,7 +89,7 @@ def _base_first(factor: Node, levels: Collection[str], merge: bool) -> list[str]
     if given.op != "text" and constant(given) is None:
         raise FormulaError(f'In {quote(factor.typed)}, put the base level in quotes: base="north".')
     text = given.value if given.op == "text" else given.typed
-    base = label_of(text, merge=merge) or text
+    base = typed_label(text, merge)
     if base not in ordered:
         raise DataError(
             f"{shorten(factor.args[0].typed)} has no level {quote(base)} in the rows used. "

@@ -15,8 +15,8 @@ from ..errors import DataError, shorten
 from ..numeric.products import ONE, Key
 from ..numeric.scaled import Scaled
 from .evaluation import Rows
-from .expression import Node, node
-from .formula import MOST_TERMS, Conditions, Formula, require_few_terms
+from .expression import NEED_ORDER, Node, node
+from .formula import EVERY_ROW, MOST_TERMS, Conditions, Formula, require_few_terms
 from .source import Frame
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class Design(NamedTuple):
     entity: str | None = None
     time: str | None = None
     labels: str | None = None  # "merge" or "distinct": what to make of "North" and "north"
-    where: Conditions = Conditions("", ())
+    where: Conditions = EVERY_ROW
     na_is_label: frozenset[str] = frozenset()  # columns of codes, in which NA is one of them
     # What a fit has learnt from its data, and new data must keep to:
     calendar: Calendar | None = None
@@ -59,7 +59,7 @@ class Design(NamedTuple):
     @property
     def uses_order(self) -> bool:
         """Whether a row's values depend on other rows, so that all must be read at once."""
-        ordered = any(part.op in ("lag", "diff", "trend") for part in self.nodes())
+        ordered = any(part.op in NEED_ORDER for part in self.nodes())
         return ordered or bool(self.time or self.entity)
 
 

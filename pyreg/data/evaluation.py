@@ -11,9 +11,10 @@ from ..errors import DataError, FormulaError, quote, shorten
 from ..numeric.rounding import SINGLE
 from ..numeric.scaled import Scaled, require_size
 from . import functions
+from .column import Column
 from .constants import constant, lag_length
 from .expression import COMPARISONS, DATE_PARTS, MATH_FUNCTIONS, Node
-from .labels import label_of, read_labels
+from .labels import label_of, read_labels, typed_label
 from .numbers import Numbers, read_numbers, require_numbers
 from .source import Frame
 
@@ -37,6 +38,11 @@ class Rows:
         self._earlier: dict[int, list[Any]] = {}
         self._needed: set[tuple[str, int, bool]] = set()
         self._values: dict[tuple[str, int], Scaled] = {}
+
+    @property
+    def first_column(self) -> Column:
+        """The one by which messages and row() number the rows."""
+        return next(iter(self.frame.values()))
 
     def numbers(self, name: str) -> Numbers:
         if name not in self.read_as_numbers:
@@ -160,7 +166,7 @@ class Rows:
             parts = [self.values(args[0], lag), -self.values(args[0], lag + 1)]
             return functions.total(parts, f"{part.key}@{lag}")
         if op == "row":
-            return Scaled(list(next(iter(self.frame.values())).places)).take(self.kept)
+            return Scaled(list(self.first_column.places)).take(self.kept)
         if op == "trend":
             return Scaled([stamp[1] + 1 - lag for row in self.kept if (stamp := self.stamps[row])])
         if op in DATE_PARTS:
@@ -195,7 +201,7 @@ class Rows:
     def _undefined(self, part: Node, lag: int, kept_row: int, reason: str) -> DataError:
         names = [inner.value for inner in part.walk() if inner.op == "name"]
         row = self.kept[kept_row] if not (lag and names) else self._sources(lag)[kept_row]
-        place = self.frame[names[0] if names else next(iter(self.frame))].place(row)
+        place = (self.frame[names[0]] if names else self.first_column).place(row)
         cells = {name: shorten(self.frame[name].cells[row]) for name in names[:3]}
         there = "".join(f", where {shorten(name)} is {cell}" for name, cell in cells.items())
         condition = quote(f"{part.args[0].typed} > 0") if part.op.startswith("log") else ""
@@ -233,7 +239,7 @@ class Rows:
         if part.op not in ("==", "!="):
             raise FormulaError(f"In {quote(part.typed)}, text can be compared only by == and !=.")
         text, other = sorted(part.args, key=lambda arg: arg.op != "text")
-        label = label_of(text.value, merge=self.merge_labels) or text.value
+        label = typed_label(text.value, self.merge_labels)
         return Scaled([int(compare(found, label)) for found in self.labels(other, lag)])
 
 

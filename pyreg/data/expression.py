@@ -23,6 +23,8 @@ MOST_DEPTH = 60
 
 MATH_FUNCTIONS = ("log", "log10", "exp", "sqrt", "abs", "sin", "cos", "atan")
 DATE_PARTS = ("year", "quarter", "month", "weekday")
+LAGS = ("lag", "diff")
+NEED_ORDER = (*LAGS, "trend")  # a row's value depends on the other rows
 COMPARISONS = ("==", "!=", "<=", ">=", "<", ">")
 # For each function: its parameters, and how many of them are required.
 _SIGNATURES = {

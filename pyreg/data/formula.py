@@ -50,6 +50,9 @@ class Conditions(NamedTuple):
     parts: tuple[Node, ...]
 
 
+EVERY_ROW = Conditions("", ())
+
+
 def parse_conditions(text: str, names: Names) -> Conditions:
     usage = "where= takes comparisons joined by commas, such as \"educ > 0, region == 'north'\"."
     if not isinstance(text, str):

@@ -63,6 +63,11 @@ def label_of(cell: Cell, style: Style = PLAIN, merge: bool = False) -> str | Non
         return f"{Decimal(number[0]).scaleb(number[1]).normalize():f}"
 
 
+def typed_label(text: str, merge: bool) -> str:
+    """The label that a formula's text names. Typed there, even NA is a label."""
+    return label_of(text, merge=merge) or text
+
+
 def composed(text: str, form: Literal["NFC", "NFKC"] = "NFC") -> str:
     """The text with each accent joined to its letter, as most keyboards type it."""
     if text.isascii():

@@ -116,7 +116,7 @@ def _from_mixture(column: Column, cells: Sequence[Any]) -> Numbers:
         words = text.words
     total, rounding = parts[0], parts[0].rounding
     for part in parts[1:]:
-        total, rounding = total.as_exact() + part.as_exact(), rounding.widest(part.rounding)
+        total, rounding = total + part, rounding.widest(part.rounding)
     return Numbers(Scaled(total.numerators, total.denominator, rounding), missing, words)
 
 

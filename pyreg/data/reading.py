@@ -9,7 +9,6 @@ from typing import Any, TypedDict, cast
 from ..errors import PyregError, listing, quote, require_choice
 from .column import PLAIN, Style
 from .source import Source
-from .text_file import EXAMPLES as EXAMPLES
 
 MOST_LINES_PASSED = 1_000_000
 

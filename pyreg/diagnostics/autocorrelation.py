@@ -13,6 +13,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ..data.design import columns_in
+from ..data.expression import LAGS
 from ..distributions import ChiSquared
 from ..errors import PyregError, counted, listing, quote
 from ..guard_digits import working_digits
@@ -157,7 +158,7 @@ def lagged_response(fit: Fit) -> str:
     formula, y = fit.solution.design.formula, fit.sample.y
     in_response = set(columns_in(formula.response.walk()))
     for part in (part for factor in formula.factors for part in factor.walk()):
-        if part.op in ("lag", "diff") and in_response <= set(columns_in(part.walk())):
+        if part.op in LAGS and in_response <= set(columns_in(part.walk())):
             return part.typed
     pairs = neighbours(fit)
     copies = (name for name, x in fit.sample.X.items() if all(x[t] == y[s] for t, s in pairs))

@@ -12,12 +12,12 @@ from fractions import Fraction
 from typing import Any
 
 from ..data.design import RESPONSE
+from ..data.functions import apply
 from ..errors import PyregError
 from ..exact import square_root
 from ..models.fit import Fit, require_fit
 from ..models.hypotheses import require_residuals
-from ..numeric.groups import GroupSums
-from ..numeric.products import ONE, Key, Products
+from ..numeric.products import ONE, Key
 from ..numeric.rounding import DOUBLE, Rounding
 from ..numeric.scaled import Scaled, binary_exponent, combination
 from ..numeric.solver import Regression, independent, regress
@@ -38,8 +38,6 @@ def scaled_residuals(fit: Fit) -> Scaled:
 
 def root_weights(weights: Scaled) -> Scaled:
     """√w, to a float's precision."""
-    from ..data.functions import apply
-
     return apply("sqrt", weights, "√w").as_exact()
 
 
@@ -63,14 +61,8 @@ def with_added(fit: Fit, added: Mapping[Any, Scaled]) -> tuple[Regression, list[
     Its `explained_ss` is the fall in the residual sum of squares: just what a regression of the
     residuals on the same columns would explain.
     """
-    solution, sample = fit.solution, fit.sample
-    keys = solution.regression.keys
-    columns = {key: sample.batch.column(key) for key in (ONE, RESPONSE, *keys)} | dict(added)
-    products = Products.of(columns, sample.weights)
-    if solution.design.absorb:
-        labels = sample.batch.groups[solution.design.absorb[0]]
-        products = GroupSums().add(labels, columns, sample.weights).within(products)
-    kept = independent(products, [*keys, *added])
+    solution, products = fit.solution, fit.sample.products_with(added)
+    kept = independent(products, [*solution.regression.keys, *added])
     larger = regress(products, kept, RESPONSE, solution.regression.residual_ss)
     return larger, [key for key in kept if key in added]
 

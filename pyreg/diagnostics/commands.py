@@ -49,7 +49,7 @@ class Python:
     def without(self, row: int) -> str:
         """Less one of the rows used."""
         options, rows = options_of(self.fit), self.fit.sample.batch.rows
-        number = next(iter(rows.frame.values())).places[rows.kept[row]]
+        number = rows.first_column.places[rows.kept[row]]
         where = ", ".join(filter(None, [options.get("where"), f"row() != {number}"]))
         return self._fit(self.fit.formula, options | {"where": where})
 

@@ -19,7 +19,7 @@ from ..data.coding import Regressor
 from ..data.column import Column
 from ..data.design import RESPONSE, variable
 from ..data.evaluation import Rows
-from ..data.expression import DATE_PARTS, Node
+from ..data.expression import DATE_PARTS, LAGS, NEED_ORDER, Node
 from ..data.labels import level_order
 from ..errors import DataError, PyregError, listing, quote, suggestion
 from ..exact import rounded
@@ -80,7 +80,7 @@ def fitted_curve(fit: Fit, name: str | None, level: float) -> Figure:
     y, y_label = sample.y, fit.response
     if len(moving) < len(factors) or solution.design.absorb:
         parts = [_product(column, moving, observed, fit.n) for column in solution.regressors]
-        y = combination(parts, list(map(mul, solution.b, means))) + sample.residuals.as_exact()
+        y = combination(parts, list(map(mul, solution.b, means))) + sample.residuals
         y, y_label = y + Scaled.constant(mean_effect, fit.n), f"{y_label}, adjusted"
         caption = (
             "The rest of the model is held at its average, and each point is the fitted value "
@@ -158,7 +158,7 @@ def _chosen(fit: Fit, name: str | None) -> Node:
 
 def _inputs(part: Node) -> Iterator[Node]:
     """The parts that cannot be computed from other numbers in the same row."""
-    is_given = part.op in ("name", "lag", "diff", "trend", "C", *DATE_PARTS)
+    is_given = part.op in ("name", "C", *NEED_ORDER, *DATE_PARTS)
     if is_given or any(arg.op == "text" for arg in part.args):
         yield part
     else:
@@ -181,7 +181,7 @@ def _sources(part: Node) -> Iterator[str]:
     """Another period's value can stay fixed while a variable moves; a category of it cannot."""
     for given in _inputs(part):
         yield given.key
-        if given.op not in ("lag", "diff"):
+        if given.op not in LAGS:
             yield from (key for arg in given.args for key in _sources(arg))
 
 

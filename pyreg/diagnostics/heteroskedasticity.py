@@ -122,7 +122,7 @@ def _grouped_statistic(fit: Fit, squares: Scaled, columns: Sequence[Scaled]) -> 
     if count <= 3 * len(columns):
         raise _TooManyTerms(f"There are too few groups, {count}, for {len(columns)} terms.")
     h = weights * groups.reciprocal_weights()[0].take(map(groups.index.__getitem__, labels))
-    shares = (Scaled.constant(1, fit.n) - h.as_exact()).to_nearest(-60)
+    shares = (Scaled.constant(1, fit.n) - h).to_nearest(-60)
     excess = (squares - shares * (squares.total() / shares.total())).to_nearest(-60)
     centred = (x - Scaled.constant((x * shares).total() / shares.total(), fit.n) for x in columns)
     scores = GroupSums().add(labels, {j: x * excess for j, x in enumerate(centred)})

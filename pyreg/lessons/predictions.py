@@ -85,7 +85,7 @@ class Predictions(Lesson):
             if key in labels or not (values := observed(fit, part)):
                 continue
             span, new = Span.of(values), sample.batch.rows.values(part).floats()
-            beyond = spread(sample, (not span.holds(value) for value in new), False)
+            beyond = spread(sample.batch.rows, (not span.holds(value) for value in new), False)
             for names, is_beyond in zip(self.outside, beyond):
                 names += [part.typed] * is_beyond
             if any(beyond):

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ..data.constants import lag_length
-from ..data.expression import COMPARISONS, DATE_PARTS, Node
+from ..data.expression import COMPARISONS, DATE_PARTS, NEED_ORDER, Node
 from ..errors import counted
 from ..models.fit import Fit
 from ..numeric.scaled import Scaled
@@ -56,7 +56,7 @@ def unit_of(part: Node) -> Unit:
 
 def inputs(part: Node) -> Iterator[Node]:
     """What an expression is computed from. A lag, difference or trend is an input of its own."""
-    if part.op in ("name", "lag", "diff", "trend", *DATE_PARTS):
+    if part.op in ("name", *NEED_ORDER, *DATE_PARTS):
         yield part
     else:
         for arg in part.args:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from copy import copy
 from typing import Any
 
-from ..data.expression import Parser
+from ..data.expression import NEED_ORDER, Parser
 from ..data.formula import parse_sides
 from ..data.reading import open_data
 from ..errors import DataError, PyregError, listing, quote
@@ -41,7 +41,7 @@ class Accumulator:
             )
         require_known(reading, ("weights", "absorb", "labels"))
         for part in (part for side in parse_sides(Parser(formula)) for part in side.walk()):
-            if part.op in ("lag", "diff", "trend"):
+            if part.op in NEED_ORDER:
                 raise PyregError(
                     f"{quote(part.typed)} needs neighbouring rows, which a chunk may lack. "
                     "Compute it as a column first, or use pyreg.ols."

@@ -10,8 +10,7 @@ from ..errors import PyregError, counted, listing, quote
 from ..exact import rounded
 from ..inference import f_outcome, nested_f_statistic
 from ..matrix import Matrix
-from ..numeric.groups import GroupSums
-from ..numeric.products import ONE, Products
+from ..numeric.products import ONE
 from ..numeric.solver import regress
 from ..output.numbers import number
 from .fit import Fit, require_fit
@@ -102,12 +101,7 @@ def _by_rows(smaller: Fit, larger: Fit) -> list[list[Fraction]]:
     small, large, solution = smaller.sample, larger.sample, larger.solution
     if (small.y - large.y).largest() > _AGREEMENT * large.y.largest():
         raise PyregError("The models use different rows or responses. Fit both on the same data.")
-    columns = dict(large.batch.columns)
-    columns.update((("smaller", name), x) for name, x in small.X.items())
-    products = Products.of(columns, large.weights)
-    if solution.design.absorb:
-        labels = large.batch.groups[solution.design.absorb[0]]
-        products = GroupSums().add(labels, columns, large.weights).within(products)
+    products = large.products_with({("smaller", name): x for name, x in small.X.items()})
     embedding = []
     for name in small.X:
         regression = regress(products, solution.regression.keys, ("smaller", name))

@@ -29,7 +29,7 @@ from .curve import evaluate, variables
 from .dual import Column
 from .marquardt import Point
 from .outcome import Test
-from .prediction import as_rows, new_frame
+from .prediction import as_rows, new_frame, spread
 from .solution import dropped_rows
 
 _NO_SPLIT = (
@@ -92,8 +92,7 @@ class NonlinearFit(Printable):
     def predict(self, new: Any) -> list[float]:
         """The fitted value for each row of new data; nan where an input is missing."""
         rows, f = self._on(new, self._design._replace(weights=None), [])
-        found = dict(zip(rows.kept, f[0]))
-        return [found.get(row, math.nan) for row in range(rows.count)]
+        return spread(rows, f[0], math.nan)
 
     def interval(
         self, new: Any, kind: str = "mean", level: float = 0.95
@@ -103,13 +102,13 @@ class NonlinearFit(Printable):
         c = critical_t(self.df_residual, level)
         weights = self._design.weights if kind == "prediction" else None
         rows, f = self._on(new, self._design._replace(weights=weights), list(self._b))
-        found = {}
+        ends = []
         for row, (value, *gradient) in zip(rows.kept, zip(*(map(Fraction, x) for x in f))):
             variance = self.covariance.variance(gradient)
             if kind == "prediction":
                 variance += self._variance / (rows.numbers(weights).values[row] if weights else 1)
-            found[row] = confidence_interval(value, variance, c)
-        return [found.get(row, (math.nan, math.nan)) for row in range(rows.count)]
+            ends.append(confidence_interval(value, variance, c))
+        return spread(rows, ends, (math.nan, math.nan))
 
     def _on(self, new: Any, design: Design, varying: list[str]) -> tuple[Rows, list[list[float]]]:
         """The new rows, and on them the columns of f and its derivatives."""
@@ -127,7 +126,7 @@ class NonlinearFit(Printable):
         columns = [part.spread(len(rows.kept)) for part in parts]
         for row, values in zip(rows.kept, zip(*columns)):
             if not all(map(math.isfinite, values)):
-                place = next(iter(rows.frame.values())).place(row)
+                place = rows.first_column.place(row)
                 raise DataError(f"The model is undefined in {place} of the new data. Leave it out.")
         return rows, columns
 

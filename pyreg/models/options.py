@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from ..data.constants import MOST_LAG
 from ..data.design import Design
+from ..data.expression import LAGS
 from ..data.formula import parse_conditions, parse_formula
 from ..data.names import Names
 from ..data.reading import READ_OPTIONS
@@ -62,7 +63,7 @@ class Options(NamedTuple):
         if entity and entity == time:
             raise PyregError(f"{quote(entity)} cannot be both the entity and the time.")
         parsed = parse_formula(formula, names, reserved=[*absorb, *filter(None, roles)])
-        has_lags = any(part.op in ("lag", "diff") for part in parsed.nodes())
+        has_lags = any(part.op in LAGS for part in parsed.nodes())
         unit = absorb[0] if absorb else cluster
         if unit and (has_lags or self.cov == "HAC") and not (entity or time):
             raise PyregError(

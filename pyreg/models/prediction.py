@@ -8,7 +8,9 @@ from fractions import Fraction
 from typing import Any, TypeVar
 
 from ..data.design import EFFECT, Batch, build_batch, columns_in
-from ..data.formula import Conditions
+from ..data.evaluation import Rows
+from ..data.expression import LAGS, NEED_ORDER
+from ..data.formula import EVERY_ROW
 from ..data.names import UnknownColumn
 from ..data.reading import open_data
 from ..data.source import Frame, Source, whole_frame
@@ -30,7 +32,7 @@ class Prediction:
         self.sample = self._read(with_weights=False)
 
     def values(self) -> list[float]:
-        return spread(self.sample, self.sample.fitted.floats(), math.nan)
+        return spread(self.sample.batch.rows, self.sample.fitted.floats(), math.nan)
 
     def intervals(self, kind: str, level: float) -> list[tuple[float, float]]:
         require_choice("kind", kind, ("mean", "prediction"))
@@ -57,7 +59,7 @@ class Prediction:
             rows = zip(*(column.fractions() for column in sample.X.values()))
             variances = list(map(covariance.variance, rows))
         ends = (confidence_interval(y, v, c) for y, v in zip(sample.fitted.fractions(), variances))
-        return spread(sample, ends, (math.nan, math.nan))
+        return spread(sample.batch.rows, ends, (math.nan, math.nan))
 
     def _read(self, with_weights: bool) -> Sample:
         design = self._solution.design
@@ -68,11 +70,11 @@ class Prediction:
                 "To place new rows on a trend(), fit with time= naming the time column."
             )
         design = design._replace(
-            where=Conditions("", ()), cluster=None, weights=design.weights if with_weights else None
+            where=EVERY_ROW, cluster=None, weights=design.weights if with_weights else None
         )
-        if not ops & {"lag", "diff", "trend"}:
+        if ops.isdisjoint(NEED_ORDER):
             design = design._replace(entity=None, time=None)
-        elif not ops & {"lag", "diff"} and design.entity not in self._source.names.names:
+        elif ops.isdisjoint(LAGS) and design.entity not in self._source.names.names:
             design = design._replace(entity=None)
         if design.weights and design.weights not in self._source.names.names:
             raise DataError(
@@ -131,7 +133,7 @@ def as_rows(new: Any) -> Any:
     return [new] if is_one_row else new
 
 
-def spread(sample: Sample, values: Iterable[Value], gap: Value) -> list[Value]:
+def spread(rows: Rows, values: Iterable[Value], gap: Value) -> list[Value]:
     """The values of the rows kept, set among gaps for the rows left out."""
-    found = dict(zip(sample.batch.rows.kept, values))
-    return [found.get(row, gap) for row in range(sample.batch.rows.count)]
+    found = dict(zip(rows.kept, values))
+    return [found.get(row, gap) for row in range(rows.count)]

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import compress, islice
+from typing import Any
 
 from ..data.design import RESPONSE, Batch, build_batch
 from ..data.source import Piece, Source
 from ..data.timeline import Stamp, earlier_rows, stamps_in_row_order
 from ..errors import PyregError
-from ..numeric.products import ONE, Key
+from ..numeric.groups import GroupSums
+from ..numeric.products import ONE, Key, Products
 from ..numeric.scaled import Scaled, binary_exponent, combination
 from .solution import Solution
 
@@ -46,13 +48,17 @@ class Sample:
 
     @cached_property
     def fitted(self) -> Scaled:
-        return self._without_dust(self.combined(self.solution.regression.b))
+        return self._without_dust(self._unrounded_fit)
 
     @cached_property
     def residuals(self) -> Scaled:
         if self.solution.is_exact:
             return Scaled.constant(0, len(self))
-        return self._without_dust(self.y.as_exact() - self.combined(self.solution.regression.b))
+        return self._without_dust(self.y - self._unrounded_fit)
+
+    @cached_property
+    def _unrounded_fit(self) -> Scaled:
+        return self.combined(self.solution.regression.b)
 
     def combined(self, b: Sequence[Fraction], exactly: bool = False) -> Scaled:
         """Xb, plus each group's effect: the mean of y − Xb in that group."""
@@ -66,14 +72,21 @@ class Sample:
         )
         return total + self._per_row_mean(totals, None if exactly else self._resolution_squared)
 
+    def products_with(self, added: Mapping[Any, Scaled]) -> Products:
+        """The sums of the fit's own columns and of more, weighted and absorbed as the fit's are."""
+        keys, absorb = (ONE, RESPONSE, *self.solution.regression.keys), self.solution.design.absorb
+        columns = {key: self.batch.column(key) for key in keys} | dict(added)
+        products = Products.of(columns, self.weights)
+        if not absorb:
+            return products
+        return GroupSums().add(self.batch.groups[absorb[0]], columns, self.weights).within(products)
+
     def within(self, key: Key) -> Scaled:
         column, groups = self.batch.column(key), self.solution.tally.groups
         if not groups:
             return column
         spread = self.solution.products[key, key] / self.solution.products.raw[ONE, ONE]
-        return column.as_exact() - self._per_row_mean(
-            groups.columns[key].take(self._groups[0]), spread
-        )
+        return column - self._per_row_mean(groups.columns[key].take(self._groups[0]), spread)
 
     @cached_property
     def mean_variances(self) -> Scaled:
@@ -122,7 +135,7 @@ class Sample:
     def place(self, row: int, with_file: bool = True) -> str:
         """Where a row stands in the user's data, for a message."""
         rows = self.batch.rows
-        place = next(iter(rows.frame.values())).place(rows.kept[row])
+        place = rows.first_column.place(rows.kept[row])
         return place if with_file else place.partition(" of ")[0]
 
     @cached_property

@@ -82,15 +82,16 @@ def solve_tally(tally: Tally) -> Solution:
         products, groups = tally.groups.within(products), len(tally.groups.index)
         hidden = independent(products, effect_dummies(tally.levels, design.absorb[1:]))
     keys = [*hidden, *(column.key for column in columns)]
+    # A regressor that the effects absorb explains more than a lack of rows, so it is sought first.
+    if not design.absorb or products.n <= groups + len(hidden):
+        _require_rows(tally, groups + len(keys))
     try:
-        if products.n > groups + len(keys) or design.absorb:
-            constant, total_ss = _baseline(products, keys, hidden, bool(design.absorb))
-            regression = regress(products, keys, RESPONSE, total_ss)
+        constant, total_ss = _baseline(products, keys, hidden, bool(design.absorb))
+        regression = regress(products, keys, RESPONSE, total_ss)
     except Dependence as dependence:
         from .collinearity import collinearity_error
 
-        if products.n > groups + len(hidden):
-            raise collinearity_error(dependence, columns, design) from None
+        raise collinearity_error(dependence, columns, design) from None
     _require_rows(tally, groups + len(keys))
     # Of the two parts, the smaller is the one known to more digits.
     residual_ss, explained_ss = regression.residual_ss, regression.explained_ss

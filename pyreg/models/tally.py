@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 from ..data.column import MISSING_MARKS
 from ..data.design import EFFECT, Batch, Design, build_batch, require_few_levels
-from ..data.labels import are_codes, label_of, refuse_look_alikes
+from ..data.functions import apply
+from ..data.labels import are_codes, refuse_look_alikes, typed_label
 from ..data.misreads import stray_word
 from ..data.source import Piece
 from ..errors import DataError, quote, suggestion
@@ -48,8 +49,6 @@ class Tally:
         tally.levels = {key: set(labels) for key, labels in batch.categories.items()}
         tally.levels.update({EFFECT + name: set(batch.groups[name]) for name in design.absorb[1:]})
         if batch.weights:
-            from ..data.functions import apply
-
             tally.log_weights = apply("log", batch.weights, "").total()
         if design.absorb:
             from ..numeric.groups import GroupSums
@@ -117,9 +116,7 @@ class Tally:
         for condition in self.design.where.parts:
             sides = {side.bare().op: side.bare().value for side in condition.args}
             if sides.keys() == {"name", "text"}:
-                label = (
-                    label_of(sides["text"], merge=self.design.labels == "merge") or sides["text"]
-                )
+                label = typed_label(sides["text"], self.design.labels == "merge")
                 known = self.words[sides["name"]]
                 if label not in known and not label.isdigit():
                     raise DataError(

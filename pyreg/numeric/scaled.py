@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from itertools import chain, repeat
+from itertools import repeat
 from operator import add, mul, neg, rshift, truediv
 
 from ..errors import DataError
@@ -71,16 +71,6 @@ class Scaled:
             return Scaled(
                 [(top << shift) // bottom for top, bottom in ratios], 1 << shift, rounding
             )
-
-    @staticmethod
-    def joined(parts: Sequence[Scaled]) -> Scaled:
-        """The parts, one after another."""
-        denominator = math.lcm(*(part.denominator for part in parts))
-        rounding = EXACT
-        for part in parts:
-            rounding = rounding.widest(part.rounding)
-        whole = chain.from_iterable(part.over(denominator) for part in parts)
-        return Scaled(list(whole), denominator, rounding)
 
     def over(self, denominator: int) -> list[int]:
         """The numerators over a multiple of the present denominator."""
