@@ -222,3 +222,5 @@ def test_leverage_one_is_found_in_a_wide_model(seed):
     data["year"] = [draw.randint(1990, 2020) for _ in range(91)]
     with pytest.raises(PyregError, match="leverage 1"):
         pyreg.ols("y ~ year + year^2 + C(g)", data, cov="HC3")
+    rows = pyreg.influence(pyreg.ols("y ~ year + year^2 + C(g)", data))
+    assert [row for row, cook in enumerate(rows.cooks_distance) if math.isnan(cook)] == [90]

@@ -24,7 +24,6 @@ from ..output.document import Block, Heading, Paragraph, Printable, Table
 from ..output.numbers import number
 from .auxiliary import input_noise
 
-_DUST = 2.0**-110  # the solver knows a leverage more finely than this
 _MEASURES = ("leverage", "standardized", "studentized", "cooks_distance")
 
 
@@ -52,13 +51,13 @@ class Influence(Printable):
         rows = zip(
             self.leverage, e.numerators, *(c.floats() for c in (shares, free, free - shares))
         )
-        measures = []
+        measures, dust = [], 2.0**-sample.leverage_bits
         for h, residual, share, one_less_h, rest in rows:
             r = t = cook = math.nan
-            if residual_ss and one_less_h > _DUST:
+            if residual_ss and one_less_h > dust:
                 r = math.sqrt(df * share / one_less_h) * (-1 if residual < 0 else 1)
                 cook = r * r * h / ((fit.n - df) * one_less_h)
-                if df > 1 and rest > _DUST + noise * one_less_h:
+                if df > 1 and rest > dust + noise * one_less_h:
                     t = math.copysign(math.sqrt((df - 1) * share / rest), r)
             measures.append((r, t, cook))
         self.standardized, self.studentized, self.cooks_distance = zip(*measures)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ..data.constants import MOST_LAG
 from ..data.design import Design
 from ..data.expression import LAGS
-from ..data.formula import parse_conditions, parse_formula
+from ..data.formula import EVERY_ROW, parse_conditions, parse_formula
 from ..data.names import Names
 from ..data.reading import READ_OPTIONS
 from ..errors import PyregError, quote, require_choice, shorten
@@ -63,17 +63,16 @@ class Options(NamedTuple):
         if entity and entity == time:
             raise PyregError(f"{quote(entity)} cannot be both the entity and the time.")
         parsed = parse_formula(formula, names, reserved=[*absorb, *filter(None, roles)])
-        has_lags = any(part.op in LAGS for part in parsed.nodes())
+        where = EVERY_ROW if self.where is None else parse_conditions(self.where, names)
+        design = Design(parsed, weights, cluster, absorb, entity, time, self.labels, where)
+        has_lags = any(part.op in LAGS for part in design.nodes())
         unit = absorb[0] if absorb else cluster
         if unit and (has_lags or self.cov == "HAC") and not (entity or time):
             raise PyregError(
                 f"Lags would follow row order, and run from one {shorten(unit)} into the "
                 "next. Name a panel's unit with entity=, or the period of one series with time=."
             )
-        design = Design(parsed, weights, cluster, absorb, entity, time, self.labels)
-        if self.where is None:
-            return design
-        return design._replace(where=parse_conditions(self.where, names))
+        return design
 
 
 def require_known(options: Mapping[str, Any], known: Iterable[str] = Options._fields) -> None:

@@ -116,8 +116,12 @@ class Sample:
     def leverages(self) -> Scaled:
         """h, the weight that each row's own y has in its fitted value."""
         h = self.mean_variances * self.weights if self.weights else self.mean_variances
-        # Short of the digits that the inverse is sure of, so that a leverage of 1 is just that.
-        return h.as_exact().to_nearest(-7 * self.solution.regression.digits // 4)
+        return h.as_exact().to_nearest(-self.leverage_bits)
+
+    @property
+    def leverage_bits(self) -> int:
+        """Short of the digits that the inverse is sure of, so that a leverage of 1 is just that."""
+        return -(-7 * self.solution.regression.digits // 4)
 
     @cached_property
     def stamps(self) -> list[Stamp]:
