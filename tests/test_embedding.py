@@ -95,7 +95,7 @@ def test_imports_point_one_way():
 
 
 def test_each_chapter_uses_only_those_before_it():
-    guide = (PACKAGE.parent / "docs/reading.md").read_text(encoding="utf-8")
+    guide = (Path(__file__).parents[1] / "docs/reading.md").read_text(encoding="utf-8")
     chapters = re.findall(r"^\| \d+ \| \[`(\w+)\.py`", guide, re.MULTILINE)
     assert {path.stem for path in PACKAGE.glob("[a-z]*.py")} == {
         *chapters,

@@ -8,12 +8,13 @@ import subprocess
 import sys
 import tracemalloc
 import zipfile
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 import pyreg
-from pyreg.data import csv_file, progress
+from pyreg.data import csv_file
 from pyreg.data.reading import open_data
 
 FORMULA = "wage ~ educ + région"
@@ -320,7 +321,7 @@ def test_progress_shows_on_a_terminal_when_the_work_is_long(is_terminal, seconds
     screen = io.StringIO()
     screen.isatty = lambda: is_terminal
     monkeypatch.setattr(sys, "stderr", screen)
-    monkeypatch.setattr(progress, "SECONDS_OF_SILENCE", seconds)
+    monkeypatch.setattr(import_module("pyreg.data.progress"), "SECONDS_OF_SILENCE", seconds)
     pyreg.example("engel")
     assert ("%" in screen.getvalue()) == (is_terminal and not seconds)
 

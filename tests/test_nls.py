@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import pyreg
 from pyreg.cli.main import main
-from pyreg.models.dual import ONE, Column, Dual, apply
+from pyreg.models.dual import ONES, Array, Dual, apply
 
 from .reference import FOLDER, cases, correct_digits, load
 
@@ -42,7 +42,7 @@ DATA = sample(growing)
 @given(st.floats(0.5, 3))
 def test_duals_give_first_and_second_derivatives(name, u):
     f, h = getattr(math, name, abs), 1e-4
-    slope = apply(name, Dual(Dual(Column([u]), {0: ONE}), {0: ONE})).slopes[0]
+    slope = apply(name, Dual(Dual(Array([u]), {0: ONES}), {0: ONES})).slopes[0]
     first, second = (slope, 0) if name == "abs" else (slope, slope.slopes[0].rows[0])
     assert first.value.rows[0] == pytest.approx((f(u + h) - f(u - h)) / (2 * h), abs=1e-6)
     assert second == pytest.approx((f(u + h) - 2 * f(u) + f(u - h)) / h**2, abs=1e-5)

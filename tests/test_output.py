@@ -45,7 +45,9 @@ def tables(draw):
 
 @given(tables(), words, st.sampled_from([None, "ascii", "cp1252"]))
 def test_text_is_narrow_safe_and_encodable(table, line, encoding):
-    printed = text.render([Heading(line), Lines([" " * len(line) + line * 2]), table], encoding)
+    printed = text.render_text(
+        [Heading(line), Lines([" " * len(line) + line * 2]), table], encoding
+    )
     printed.encode(encoding or "utf-8")
     for line in printed.split("\n"):
         assert display_width(line) <= 80
@@ -54,14 +56,14 @@ def test_text_is_narrow_safe_and_encodable(table, line, encoding):
 
 @given(tables())
 def test_a_table_loses_no_character(table):
-    printed = text.render([table])
+    printed = text.render_text([table])
     cells = "".join(visible(cell) for row in (table.header, *table.rows) for cell in row)
     assert all(printed.count(char) >= cells.count(char) for char in set(cells) - {" "})
 
 
 def test_a_wide_table_splits_into_panels_that_repeat_the_first_column():
     values = [f"{i}2345.6789" for i in range(12)]
-    printed = text.render([Table(["", *"abcdefghijkl"], [["wage", *values]])])
+    printed = text.render_text([Table(["", *"abcdefghijkl"], [["wage", *values]])])
     assert printed.count("wage") == 2
     assert re.findall(r"[\d.]+", printed) == values
 
@@ -69,12 +71,12 @@ def test_a_wide_table_splits_into_panels_that_repeat_the_first_column():
 def test_points_line_up_after_wide_and_combining_characters():
     table = Table((), [["σ̂", "1.25"], ["東京", "130.5"], ["x", "(0.125)"]])
     for encoding in (None, "ascii"):
-        lines = text.render([table], encoding).split("\n")
+        lines = text.render_text([table], encoding).split("\n")
         assert len({display_width(line.split(".")[0]) for line in lines}) == 1
 
 
 def test_a_long_line_hangs():
-    first, second = text.render([Lines(["  b = " + "1 + " * 25 + "2"])]).split("\n")
+    first, second = text.render_text([Lines(["  b = " + "1 + " * 25 + "2"])]).split("\n")
     assert first.startswith("  b")
     assert re.match(r" {6}\S", second)
 
@@ -102,7 +104,7 @@ def test_print_works_on_a_plain_console(encoding):
 @pytest.mark.parametrize("name", NAMES)
 def test_names_stay_text_in_html_and_svg(name):
     figure = Figure(name, name, name, [Points([0], [0], name)], name, [name])
-    root = ElementTree.fromstring(html.render([*everywhere(name), figure]))
+    root = ElementTree.fromstring(html.render_html([*everywhere(name), figure]))
     found = [
         part.tag.split("}")[-1] for part in root.iter() if visible(name) == "".join(part.itertext())
     ]
@@ -112,20 +114,22 @@ def test_names_stay_text_in_html_and_svg(name):
 def test_names_stay_text_in_markdown():
     parser = pytest.importorskip("markdown_it").MarkdownIt().enable(["table", "strikethrough"])
     for name in [*NAMES, "# a", "- a", "1. a", "```", "~~a~~", "![a](b)"]:
-        root = ElementTree.fromstring(f"<a>{parser.render(markdown.render(everywhere(name)))}</a>")
+        root = ElementTree.fromstring(
+            f"<a>{parser.render(markdown.render_markdown(everywhere(name)))}</a>"
+        )
         found = [part.tag for part in root.iter() if (part.text or "").strip() == visible(name)]
         assert found == ["h2", "p", "code", "th", "th", "td", "td", "td"]
 
 
 def test_markdown_escapes_cells():
-    table = markdown.render([Table(["a|b", "$x$"], [["*", "<1"]])])
+    table = markdown.render_markdown([Table(["a|b", "$x$"], [["*", "<1"]])])
     assert table.split("\n")[::2] == [r"| a\|b | \$x\$ |", r"| \*   |   \<1 |"]
 
 
 def test_latex_is_ascii_and_guards_a_leading_bracket():
-    source = latex.render([block for name in NAMES for block in everywhere(name)])
+    source = latex.render_latex([block for name in NAMES for block in everywhere(name)])
     assert source.isascii()
-    assert "\n{}[2] & " in latex.render([Table((), [["[1]", "1"], ["[2]", "2"]])])
+    assert "\n{}[2] & " in latex.render_latex([Table((), [["[1]", "1"], ["[2]", "2"]])])
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
@@ -133,7 +137,7 @@ def test_latex_compiles_without_packages_and_stays_on_the_page(tmp_path):
     long = Table(["Row", "Text"], [[str(i), "some words " * (i % 20)] for i in range(120)], "rl")
     wide = Table(["", *"abcdefghijkl"], [["wage_" * 20, *["-12345.678"] * 12]])
     blocks = [block for name in NAMES for block in everywhere(name)]
-    body = latex.render([*blocks, long, wide, Lines(["x + " * 60]), Paragraph("a_b:" * 50)])
+    body = latex.render_latex([*blocks, long, wide, Lines(["x + " * 60]), Paragraph("a_b:" * 50)])
     source = f"\\documentclass{{article}}\n\\begin{{document}}\n{body}\n\\end{{document}}\n"
     (tmp_path / "page.tex").write_text(source)
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "page.tex"]

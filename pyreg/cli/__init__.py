@@ -1,1 +1,1 @@
-"""The `pyreg` command. Each subcommand is a module with `configure(parser)` and `run(args)`."""
+"""The `pyreg` command."""

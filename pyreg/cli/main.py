@@ -8,7 +8,6 @@ import re
 import sys
 from collections.abc import Sequence
 from functools import partial
-from importlib import import_module
 from itertools import takewhile
 from typing import Any, NoReturn
 
@@ -16,21 +15,57 @@ from .. import __version__
 from ..data.text_file import replayable
 from ..errors import PyregError, quote, require_choice, shorten
 from ..output.document import format_of
+from .arguments import add_model
+from .estimating import (
+    configure_compare,
+    configure_describe,
+    configure_fit,
+    configure_nls,
+    configure_predict,
+    run_compare,
+    run_describe,
+    run_fit,
+    run_nls,
+    run_predict,
+)
+from .examining import (
+    configure_bias,
+    configure_check,
+    configure_plot,
+    configure_report,
+    configure_simulate,
+    run_bias,
+    run_check,
+    run_explain,
+    run_interpret,
+    run_plot,
+    run_report,
+    run_simulate,
+)
 from .printing import FORMATS, printable, require_other_file, write
 
+# For each: its purpose, what adds its arguments, and what runs it.
 COMMANDS = {
-    "fit": "fit a linear model and print its table",
-    "describe": "summarise the columns of a file",
-    "predict": "fit a model and predict new rows, with intervals",
-    "explain": "show the work behind a fit, step by step",
-    "interpret": "say what each coefficient means",
-    "check": "check the assumptions of a fit",
-    "compare": "set several models side by side",
-    "bias": "show what leaving a term out does to the others",
-    "simulate": "draw many samples from a fit, and see bias and coverage",
-    "nls": "fit a nonlinear model",
-    "plot": "draw one plot of a fit, as SVG",
-    "report": "write one page with estimates, meaning, checks, plots and work",
+    "fit": ("fit a linear model and print its table", configure_fit, run_fit),
+    "describe": ("summarise the columns of a file", configure_describe, run_describe),
+    "predict": ("fit a model and predict new rows, with intervals", configure_predict, run_predict),
+    "explain": ("show the work behind a fit, step by step", add_model, run_explain),
+    "interpret": ("say what each coefficient means", add_model, run_interpret),
+    "check": ("check the assumptions of a fit", configure_check, run_check),
+    "compare": ("set several models side by side", configure_compare, run_compare),
+    "bias": ("show what leaving a term out does to the others", configure_bias, run_bias),
+    "simulate": (
+        "draw many samples from a fit, and see bias and coverage",
+        configure_simulate,
+        run_simulate,
+    ),
+    "nls": ("fit a nonlinear model", configure_nls, run_nls),
+    "plot": ("draw one plot of a fit, as SVG", configure_plot, run_plot),
+    "report": (
+        "write one page with estimates, meaning, checks, plots and work",
+        configure_report,
+        run_report,
+    ),
 }
 
 
@@ -82,22 +117,22 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _parser(argv: Sequence[str]) -> _Parser:
-    """That of the command asked for. The others need not be imported."""
+    """That of the command asked for. The others need not be built."""
     name = argv[0] if argv else "--help"
     if name.startswith("-"):
-        commands = "".join(f"\n  {name:<11}{purpose}" for name, purpose in COMMANDS.items())
+        commands = "".join(f"\n  {name:<11}{purpose}" for name, (purpose, _, _) in COMMANDS.items())
         parser = _Parser("pyreg", "Exact linear regression.", f"commands:{commands}")
         parser.usage = "pyreg COMMAND FILE ... (pyreg COMMAND --help says more)"
         parser.add_argument("--version", action="version", version=f"pyreg {__version__}")
         parser.parse_known_args([name])
         raise PyregError(f"A command such as fit comes first, not {quote(name)}. See pyreg --help.")
     require_choice("command", name, COMMANDS)
-    parser = _Parser(f"pyreg {name}", COMMANDS[name])
+    purpose, configure, run = COMMANDS[name]
+    parser = _Parser(f"pyreg {name}", purpose)
     parser.add_argument("--format", choices=FORMATS, help="by default, that of -o or else text")
     parser.add_argument("-o", "--output", metavar="PATH", help="write to this file")
-    module = import_module(f".{name}", __package__)
-    module.configure(parser)
-    parser.set_defaults(run=module.run)
+    configure(parser)
+    parser.set_defaults(run=run)
     return parser
 
 

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any, TextIO
 
 from ..errors import PyregError, quote
+from ..output.characters import for_encoding
 from ..output.document import Printable
-from ..output.text import for_encoding
 
 FORMATS = ("text", "markdown", "latex", "html", "json")
 

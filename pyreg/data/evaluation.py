@@ -10,10 +10,10 @@ from typing import Any, cast
 from ..errors import DataError, FormulaError, quote, shorten
 from ..numeric.rounding import SINGLE
 from ..numeric.scaled import Scaled, require_size
-from . import functions
 from .column import Column
 from .constants import constant, lag_length
 from .expression import COMPARISONS, DATE_PARTS, MATH_FUNCTIONS, Node
+from .functions import Undefined, function_of, power, quotient, total
 from .labels import label_of, read_labels, typed_label
 from .numbers import Numbers, read_numbers, require_numbers
 from .source import Frame
@@ -164,7 +164,7 @@ class Rows:
             return self.values(args[0], lag + lag_length(part))
         if op == "diff":
             parts = [self.values(args[0], lag), -self.values(args[0], lag + 1)]
-            return functions.total(parts, f"{part.key}@{lag}")
+            return total(parts, f"{part.key}@{lag}")
         if op == "row":
             return Scaled(list(self.first_column.places)).take(self.kept)
         if op == "trend":
@@ -181,7 +181,7 @@ class Rows:
         op, first, last = part.op, operands[0], operands[-1]
         name = f"{part.key}@{lag}"
         if op in ("neg", "+"):
-            return -first if op == "neg" else functions.total(operands, name)
+            return -first if op == "neg" else total(operands, name)
         if op == "*":
             require_size(first.bits() + last.bits())
             return first * last
@@ -193,9 +193,9 @@ class Rows:
             return first**fixed.numerator
         try:
             if op in MATH_FUNCTIONS:
-                return functions.apply(op, first, name)
-            return (functions.quotient if op == "/" else functions.power)(first, last, name)
-        except functions.Undefined as problem:
+                return function_of(op, first, name)
+            return (quotient if op == "/" else power)(first, last, name)
+        except Undefined as problem:
             raise self._undefined(part, lag, problem.row, problem.reason) from None
 
     def _undefined(self, part: Node, lag: int, kept_row: int, reason: str) -> DataError:

@@ -24,7 +24,7 @@ class Undefined(Exception):
         self.row, self.reason = row, reason
 
 
-def apply(function: str, x: Scaled, name: str) -> Scaled:
+def function_of(function: str, x: Scaled, name: str) -> Scaled:
     """One of the functions of one argument. `name` identifies the result's rounding."""
     if function == "abs":
         return abs(x)

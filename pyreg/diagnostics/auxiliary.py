@@ -12,7 +12,7 @@ from fractions import Fraction
 from typing import Any
 
 from ..data.design import RESPONSE
-from ..data.functions import apply
+from ..data.functions import function_of
 from ..errors import PyregError
 from ..exact import square_root
 from ..models.fit import Fit, require_fit
@@ -38,7 +38,7 @@ def scaled_residuals(fit: Fit) -> Scaled:
 
 def root_weights(weights: Scaled) -> Scaled:
     """√w, to a float's precision."""
-    return apply("sqrt", weights, "√w").as_exact()
+    return function_of("sqrt", weights, "√w").as_exact()
 
 
 def fitted_index(fit: Fit) -> Scaled:

@@ -55,7 +55,7 @@ def main_axes(fit: Fit) -> list[str]:
 
 def fitted_curve(fit: Fit, name: str | None, level: float) -> Figure:
     if name is None and not axes(fit):
-        return _against_fitted(fit)
+        return _y_against_fitted(fit)
     x, sample, solution = _chosen(fit, name), fit.sample, fit.solution
     factors, batch = solution.design.formula.factors, sample.batch
     moving = _moving(factors, x) or {}
@@ -99,7 +99,7 @@ def fitted_curve(fit: Fit, name: str | None, level: float) -> Figure:
     return Figure(f"{fit.response} against {x.typed}", x.typed, y_label, layers, caption, names)
 
 
-def _against_fitted(fit: Fit) -> Figure:
+def _y_against_fitted(fit: Fit) -> Figure:
     fitted, y = fit.sample.fitted.floats(), fit.sample.y.floats()
     ends, name = [min(y), max(y)], fit.response
     layers: list[Layer] = [Points(fitted, y), Curve(ends, ends, "A perfect fit", "guide")]

@@ -15,7 +15,7 @@ from ..errors import FormulaError, quote
 from ..matrix import Matrix
 from ..numeric.rounding import DOUBLE, Rounding
 from ..numeric.scaled import Scaled
-from .dual import ONE, OPERATIONS, ZERO, Column, Dual, apply
+from .dual import ONES, OPERATIONS, ZEROS, Array, Dual, apply
 
 Parameters: TypeAlias = dict[str, Decimal]
 _UNDERFLOW = 1e-320
@@ -60,23 +60,23 @@ def evaluate(
 
 def variables(b: Parameters, varying: Sequence[str]) -> dict[str, Any]:
     """The parameters as numbers, with b + ε for those that vary."""
-    values = {name: Column([float(value)]) for name, value in b.items()}
-    return {**values, **{name: Dual(values[name], {name: ONE}) for name in varying}}
+    values = {name: Array([float(value)]) for name, value in b.items()}
+    return {**values, **{name: Dual(values[name], {name: ONES}) for name in varying}}
 
 
 class Curve:
     """y = f(x, b) + u. With weights, every row is multiplied by the root of its weight."""
 
     def __init__(
-        self, y: Node, f: Node, names: list[str], exact: dict[str, Scaled], roots: Column = ONE
+        self, y: Node, f: Node, names: list[str], exact: dict[str, Scaled], roots: Array = ONES
     ) -> None:
         self.y, self.f, self.names, self.exact, self.roots = y, f, names, exact, roots
         self.n = len(exact[y.key])
-        self.known = {key: Column(column.floats()) for key, column in exact.items()}
+        self.known = {key: Array(column.floats()) for key, column in exact.items()}
 
     def take(self, rows: Sequence[int]) -> Curve:
         exact = {key: column.take(rows) for key, column in self.exact.items()}
-        roots = ONE if self.roots is ONE else Column([self.roots.rows[row] for row in rows])
+        roots = ONES if self.roots is ONES else Array([self.roots.rows[row] for row in rows])
         return Curve(self.y, self.f, self.names, exact, roots)
 
     def at(self, b: Parameters, varying: Sequence[str] = ()) -> tuple[list[float], dict[str, Any]]:
@@ -88,18 +88,18 @@ class Curve:
     def fine_residuals(self, b: Parameters) -> list[float]:
         """In Decimals, for when y and f share so many digits that floats leave few for y − f."""
         known = {
-            key: Column([Decimal(top) / column.denominator for top in column.numerators])
+            key: Array([Decimal(top) / column.denominator for top in column.numerators])
             for key, column in self.exact.items()
         }
-        f = evaluate(self.f, known, {name: Column([value]) for name, value in b.items()})
-        return self._weighted(Column(list(map(float, (known[self.y.key] - f).rows))))
+        f = evaluate(self.f, known, {name: Array([value]) for name, value in b.items()})
+        return self._weighted(Array(list(map(float, (known[self.y.key] - f).rows))))
 
     def curvature(self, b: Parameters, e: list[float], J: dict[str, Any]) -> Matrix | None:
         """Σ e ∂²f/∂b∂b′, if it exists: what J'J leaves out of the Hessian of e'e/2."""
         size = math.hypot(*e) or 1.0
         # In these units, second derivatives fit in a float however the data are scaled.
         units = {j: min(max(size / (math.hypot(*J[j]) or 1.0), 1e-300), 1e300) for j in J}
-        shares = self._weighted(Column([value / size for value in e]))
+        shares = self._weighted(Array([value / size for value in e]))
         totals = {
             (j, k): Decimal(sum(map(mul, shares, column.spread(self.n))))
             * (Decimal(size) / Decimal(units[j]) / Decimal(units[k]))
@@ -128,23 +128,23 @@ class Curve:
 
         def blurred(part: Node, value: Any) -> Dual:
             value = value if isinstance(value, Dual) else Dual(value, {})
-            error = apply("abs", value.value) * Column([DOUBLE / 4])
+            error = apply("abs", value.value) * Array([DOUBLE / 4])
             if column := self.exact.get(part.key):
-                error += apply("abs", value.value) * Column([column.rounding.relative])
-                error += Column([float(column.rounding.absolute)])
+                error += apply("abs", value.value) * Array([column.rounding.relative])
+                error += Array([float(column.rounding.absolute)])
             return Dual(value.value, {**value.slopes, part.key: error})
 
         y, f = (evaluate(side, self.known, variables(b, ()), blurred) for side in (self.y, self.f))
-        errors = sum((apply("abs", slope) for slope in (y - f).slopes.values()), ZERO)
+        errors = sum((apply("abs", slope) for slope in (y - f).slopes.values()), ZEROS)
         return Decimal(math.hypot(_UNDERFLOW, *filter(math.isfinite, self._weighted(errors))))
 
     def _second_derivatives(
         self, b: Parameters, units: Mapping[str, Any]
-    ) -> dict[tuple[str, str], Column]:
+    ) -> dict[tuple[str, str], Array]:
         """Evaluate f at (b + ε) + δ, and read off what stands beside εδ."""
         twice = variables(b, ())
         for j in [*b, *b]:
-            twice[j] = Dual(twice[j], {j: Column([float(units[j])])})
+            twice[j] = Dual(twice[j], {j: Array([float(units[j])])})
         first = evaluate(self.f, self.known, twice).slopes
         return {
             (j, k): column
@@ -152,7 +152,7 @@ class Curve:
             for k, column in getattr(first[j], "slopes", {}).items()
         }
 
-    def _weighted(self, column: Column) -> list[float]:
+    def _weighted(self, column: Array) -> list[float]:
         rows: list[float] = (self.roots * column).spread(self.n)
         return rows
 

@@ -5,7 +5,7 @@ dual numbers carries out the product rule. Every other operation has a rule of t
 evaluating a formula at b + ε gives its value and, beside ε, its derivative. With one ε for each
 parameter it gives the gradient, and if the two parts are themselves dual, second derivatives too.
 
-    >>> b, x = Dual(Column([3.0]), {"b": ONE}), Column([1.0, 2.0])
+    >>> b, x = Dual(Array([3.0]), {"b": ONES}), Array([1.0, 2.0])
     >>> f = b * b * x
     >>> f.value.rows, f.slopes["b"].rows
     ([9.0, 18.0], [6.0, 12.0])
@@ -36,13 +36,13 @@ class Quantity:
         return apply("neg", self)
 
     def __mul__(self, other: Quantity) -> Any:
-        return other if self is ONE else self if other is ONE else apply("*", self, other)
+        return other if self is ONES else self if other is ONES else apply("*", self, other)
 
     def __truediv__(self, other: Quantity) -> Any:
         return apply("/", self, other)
 
 
-class Column(Quantity):
+class Array(Quantity):
     """A number for each row, or a single one that stands for all rows."""
 
     def __init__(self, rows: list[Number]) -> None:
@@ -59,25 +59,25 @@ class Dual(Quantity):
         self.value, self.slopes = value, slopes
 
 
-ZERO, ONE = Column([0.0]), Column([1.0])
+ZEROS, ONES = Array([0.0]), Array([1.0])
 
 # For each operation f(u) or f(u, v), its derivative in each argument.
 _PARTIALS: dict[str, tuple[Callable[..., Any], ...]] = {
-    "+": (lambda f, u, v: ONE, lambda f, u, v: ONE),
-    "-": (lambda f, u, v: ONE, lambda f, u, v: -ONE),
+    "+": (lambda f, u, v: ONES, lambda f, u, v: ONES),
+    "-": (lambda f, u, v: ONES, lambda f, u, v: -ONES),
     "*": (lambda f, u, v: v, lambda f, u, v: u),
-    "/": (lambda f, u, v: ONE / v, lambda f, u, v: -f / v),
-    "^": (lambda f, u, v: v * apply("^", u, v - ONE), lambda f, u, v: f * apply("log", u)),
-    "neg": (lambda f, u: -ONE,),
+    "/": (lambda f, u, v: ONES / v, lambda f, u, v: -f / v),
+    "^": (lambda f, u, v: v * apply("^", u, v - ONES), lambda f, u, v: f * apply("log", u)),
+    "neg": (lambda f, u: -ONES,),
     "exp": (lambda f, u: f,),
-    "log": (lambda f, u: ONE / u,),
-    "log10": (lambda f, u: Column([1 / math.log(10)]) / u,),
-    "sqrt": (lambda f, u: ONE / (f + f),),
-    "abs": (lambda f, u: apply(">=", u, ZERO) - apply("<", u, ZERO),),
+    "log": (lambda f, u: ONES / u,),
+    "log10": (lambda f, u: Array([1 / math.log(10)]) / u,),
+    "sqrt": (lambda f, u: ONES / (f + f),),
+    "abs": (lambda f, u: apply(">=", u, ZEROS) - apply("<", u, ZEROS),),
     "sin": (lambda f, u: apply("cos", u),),
     "cos": (lambda f, u: -apply("sin", u),),
-    "atan": (lambda f, u: ONE / (ONE + u * u),),
-    **dict.fromkeys(COMPARISONS, (lambda f, u, v: ZERO * f,) * 2),
+    "atan": (lambda f, u: ONES / (ONES + u * u),),
+    **dict.fromkeys(COMPARISONS, (lambda f, u, v: ZEROS * f,) * 2),
 }
 OPERATIONS = frozenset(_PARTIALS)
 
@@ -109,7 +109,7 @@ _ON_DECIMALS = _ON_FLOATS | {"^": operator.pow, "log": Decimal.ln}
 _ON_DECIMALS |= {name: getattr(Decimal, name) for name in ("exp", "log10", "sqrt")}
 
 
-def _row_by_row(op: str, columns: list[Any]) -> Column:
+def _row_by_row(op: str, columns: list[Any]) -> Array:
     length = max(len(column.rows) for column in columns)
     args = [column.spread(length) for column in columns]
     kind = Decimal if isinstance(args[0][0], Decimal) else float
@@ -119,7 +119,7 @@ def _row_by_row(op: str, columns: list[Any]) -> Column:
             raise ArithmeticError
     except (ArithmeticError, ValueError):
         rows = [kind(_limit(op, *map(float, row))) for row in zip(*args)]
-    return Column(rows if type(rows[0]) is kind else list(map(kind, rows)))
+    return Array(rows if type(rows[0]) is kind else list(map(kind, rows)))
 
 
 def _limit(op: str, u: float, *v: float) -> float:

@@ -48,7 +48,13 @@ def hypothesis_test(
     gap = f"{number(rounded(estimate))} {'+' if r[0] < 0 else '-'} {nulls[0].lstrip('-')}"
     working = f"({gap}) / {number(standard_error(variance))}"
     return Test(
-        "t test", null, f"{sides[0]} {sign} {nulls[0]}", outcome, alpha, working, _notes(covariance)
+        "t test",
+        null,
+        f"{sides[0]} {sign} {nulls[0]}",
+        outcome,
+        alpha,
+        working,
+        _covariance_notes(covariance),
     )
 
 
@@ -65,7 +71,7 @@ def wald_test(
         raise _singular(covariance, len(R))
     outcome = f_outcome(statistic if statistic > _DUST else 0, len(R), covariance.df)
     title = f"F test of {counted(len(R), 'restriction')}"
-    return Test(title, null, DENIAL, outcome, alpha, notes=_notes(covariance))
+    return Test(title, null, DENIAL, outcome, alpha, notes=_covariance_notes(covariance))
 
 
 def require_residuals(covariance: Covariance) -> None:
@@ -76,7 +82,7 @@ def require_residuals(covariance: Covariance) -> None:
         )
 
 
-def _notes(covariance: Covariance) -> list[str]:
+def _covariance_notes(covariance: Covariance) -> list[str]:
     return [] if covariance.is_classical else [f"Standard errors: {covariance.description}."]
 
 

@@ -17,7 +17,7 @@ from ..numeric.pivots import Dependence
 from ..numeric.solver import regress
 from ..output.numbers import number
 from .curve import Parameters, parameters_in
-from .dual import Column
+from .dual import Array
 from .marquardt import Point, best_linear, descend
 
 SEARCH_ROWS = 1000
@@ -39,7 +39,7 @@ def minimise(start: Point) -> Point:
     best: Point | None = None
     failure = ConvergenceError()
     y = curve.known[curve.y.key]
-    level = Column([sum(value / curve.n for value in y.rows)])
+    level = Array([sum(value / curve.n for value in y.rows)])
     spread = Decimal(math.hypot(*(curve.roots * (y - level)).rows)) ** 2
     for searches in _searches(start, ends):
         ends += searches

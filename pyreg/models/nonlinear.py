@@ -16,7 +16,7 @@ from ..data.source import whole_frame
 from ..errors import DataError, FormulaError, PyregError, counted, listing, quote, shorten
 from ..guard_digits import working_digits
 from .curve import Curve, Parameters, fixed_parts, parameters_in
-from .dual import ONE, Column, apply
+from .dual import ONES, Array, apply
 from .marquardt import DIGITS, Point
 from .minimum import minimise
 from .nonlinear_fit import NonlinearFit, left_out
@@ -68,7 +68,7 @@ def nls(
             f"Too few rows: {len(rows.kept)} can be used, and {counted(len(b), 'parameter')} would "
             f"need {len(b) + 1}. Add rows or drop parameters. {left_out(rows)}".strip()
         )
-    roots = apply("sqrt", Column(batch.weights.floats())) if batch.weights else ONE
+    roots = apply("sqrt", Array(batch.weights.floats())) if batch.weights else ONES
     curve = Curve(y.bare(), f, names, {part.key: rows.values(part) for part in (y, *parts)}, roots)
     with working_digits(DIGITS):
         first = Point(curve, b)

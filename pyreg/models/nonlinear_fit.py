@@ -26,7 +26,7 @@ from ..output.numbers import number
 from .coefficients import Coefficients
 from .covariance import Covariance
 from .curve import evaluate, variables
-from .dual import Column
+from .dual import Array
 from .marquardt import Point
 from .outcome import Test
 from .prediction import as_rows, new_frame, spread
@@ -67,7 +67,7 @@ class NonlinearFit(Printable):
         self.coefficients = Coefficients(curve.names, b, variances, self.df_residual)
         self.coef, self.se = self.coefficients.coef, self.coefficients.se
         self.t, self.p = self.coefficients.t_and_p
-        e = Column([0.0] * self.n) if self.is_exact else Column(point.e) / curve.roots
+        e = Array([0.0] * self.n) if self.is_exact else Array(point.e) / curve.roots
         self.residuals, self.fitted = tuple(e.rows), tuple((curve.known[curve.y.key] - e).rows)
         self.dropped = tuple(sorted(rows.reasons))
         self._notes = [left_out(rows)] if self.dropped else []
@@ -120,7 +120,7 @@ class NonlinearFit(Printable):
         rows = build_batch(design, frame, with_response=False).rows
         if not rows.kept:
             raise DataError(f"The new data have no row to predict. {left_out(rows)}".strip())
-        known = {part.key: Column(rows.values(part).floats()) for part in design.formula.factors}
+        known = {part.key: Array(rows.values(part).floats()) for part in design.formula.factors}
         f = evaluate(self._f, known, variables(self._b, varying))
         parts = [f.value, *map(f.slopes.get, varying)] if varying else [f]
         columns = [part.spread(len(rows.kept)) for part in parts]

@@ -20,7 +20,7 @@ from .covariance import Covariance
 from .sample import Sample
 from .solution import Solution
 
-Value = TypeVar("Value")
+Entry = TypeVar("Entry")
 
 
 class Prediction:
@@ -133,7 +133,7 @@ def as_rows(new: Any) -> Any:
     return [new] if is_one_row else new
 
 
-def spread(rows: Rows, values: Iterable[Value], gap: Value) -> list[Value]:
+def spread(rows: Rows, values: Iterable[Entry], gap: Entry) -> list[Entry]:
     """The values of the rows kept, set among gaps for the rows left out."""
     found = dict(zip(rows.kept, values))
     return [found.get(row, gap) for row in range(rows.count)]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from ..data.column import MISSING_MARKS
 from ..data.design import EFFECT, Batch, Design, build_batch, require_few_levels
-from ..data.functions import apply
+from ..data.functions import function_of
 from ..data.labels import are_codes, refuse_look_alikes, typed_label
 from ..data.misreads import stray_word
 from ..data.source import Piece
@@ -49,7 +49,7 @@ class Tally:
         tally.levels = {key: set(labels) for key, labels in batch.categories.items()}
         tally.levels.update({EFFECT + name: set(batch.groups[name]) for name in design.absorb[1:]})
         if batch.weights:
-            tally.log_weights = apply("log", batch.weights, "").total()
+            tally.log_weights = function_of("log", batch.weights, "").total()
         if design.absorb:
             from ..numeric.groups import GroupSums
 

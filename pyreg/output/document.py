@@ -91,26 +91,26 @@ class Printable:
 
     def to_text(self, encoding: str | None = None) -> str:
         """Plain text. Given an encoding, the symbols that it lacks are spelt in ASCII."""
-        from .text import render
+        from .text import render_text
 
-        return render(self.blocks(), encoding)
+        return render_text(self.blocks(), encoding)
 
     def to_markdown(self) -> str:
-        from .markdown import render
+        from .markdown import render_markdown
 
-        return render(self.blocks())
+        return render_markdown(self.blocks())
 
     def to_latex(self) -> str:
         """To be put inside a document. It needs no package."""
-        from .latex import render
+        from .latex import render_latex
 
-        return render(self.blocks())
+        return render_latex(self.blocks())
 
     def to_html(self) -> str:
         """To be put inside a page. It brings its own style."""
-        from .html import render
+        from .html import render_html
 
-        return render(self.blocks())
+        return render_html(self.blocks())
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the form that the suffix names. A failure leaves an existing file whole."""

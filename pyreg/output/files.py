@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import os
-import shutil
-from pathlib import Path
 
 from ..errors import PyregError, quote
 
@@ -22,7 +20,7 @@ def write_whole(path: str | os.PathLike[str], text: str) -> None:
         elif not os.path.basename(path):
             raise ValueError("it names no file")
         else:
-            _replace(Path(os.path.realpath(path)), data)
+            _replace(os.path.realpath(path), data)
     except BrokenPipeError:
         raise
     except (OSError, ValueError) as problem:
@@ -30,7 +28,11 @@ def write_whole(path: str | os.PathLike[str], text: str) -> None:
         raise PyregError(f"Cannot write {quote(path)}: {reason}. Choose another path.") from None
 
 
-def _replace(target: Path, data: bytes) -> None:
+def _replace(path: str, data: bytes) -> None:
+    import shutil
+    from pathlib import Path
+
+    target = Path(path)
     draft = target.with_name(f".pyreg-{os.urandom(6).hex()}.tmp")
     try:
         with draft.open("xb") as file:

@@ -47,11 +47,11 @@ body .pyreg :is(td,th){padding-inline:0 .8em}body .pyreg pre{white-space:pre-wra
 """
 
 
-def render(blocks: Iterable[Block], top_level: int = 3) -> str:
+def render_html(blocks: Iterable[Block], top_level: int = 3) -> str:
     """`top_level` is the tag of the highest headings. The classes keep MathJax off dollar signs."""
     parts = ['<div class="pyreg tex2jax_ignore mathjax_ignore">', f"<style>{_STYLE}</style>"]
     for are_figures, run in groupby(prepared(blocks, visible), lambda b: isinstance(b, Figure)):
-        elements = [_block(block, top_level) for block in run]
+        elements = [_html_block(block, top_level) for block in run]
         parts += ['<div class="figures">', *elements, "</div>"] if are_figures else elements
     return "\n".join([*parts, "</div>"])
 
@@ -62,7 +62,7 @@ def page(title: str, blocks: Iterable[Block]) -> str:
         '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8"/>\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1"/>\n'
         f"<title>{_text(visible(title))}</title>\n<style>{_PAGE_STYLE}</style>\n</head>\n"
-        f"<body>\n{render(blocks, top_level=1)}\n</body>\n</html>"
+        f"<body>\n{render_html(blocks, top_level=1)}\n</body>\n</html>"
     )
 
 
@@ -70,7 +70,7 @@ def _text(text: str) -> str:
     return escape(text, quote=False)
 
 
-def _block(block: Block, top_level: int) -> str:
+def _html_block(block: Block, top_level: int) -> str:
     if isinstance(block, Heading):
         tag = f"h{min(top_level + block.level - 1, 6)}"
         return f"<{tag}>{_text(block.text)}</{tag}>"
@@ -83,13 +83,13 @@ def _block(block: Block, top_level: int) -> str:
         )
         return f"<pre>{lines}</pre>"
     if isinstance(block, Table):
-        return "\n".join(['<div class="scroll"><table>', *_rows(block), "</table></div>"])
+        return "\n".join(['<div class="scroll"><table>', *_html_rows(block), "</table></div>"])
     from .svg import draw
 
     return f"<figure>{draw(block)}<figcaption>{_text(block.caption)}</figcaption></figure>"
 
 
-def _rows(table: Table) -> Iterator[str]:
+def _html_rows(table: Table) -> Iterator[str]:
     alignment = table.alignment
     if table.header:
         cells = (f'<th class="{s}">{_text(cell)}</th>' for cell, s in zip(table.header, alignment))
@@ -97,11 +97,11 @@ def _rows(table: Table) -> Iterator[str]:
     yield "<tbody>"
     for place, (row, tails) in enumerate(zip(table.rows, decimal_tails(table))):
         start = '<tr class="rule">' if place and place in table.rules else "<tr>"
-        yield f"{start}{''.join(map(_cell, row, alignment, tails))}</tr>"
+        yield f"{start}{''.join(map(_html_cell, row, alignment, tails))}</tr>"
     yield "</tbody>"
 
 
-def _cell(text: str, side: str, tail: str) -> str:
+def _html_cell(text: str, side: str, tail: str) -> str:
     name = "prose" if len(text) > 24 else "whole" if re.search(r"\de-\d", text) else ""
     kind = ' class="r"' if side == "r" else name and f' class="{name}"'
     padding = f' data-pad="{tail}"' if tail else ""

@@ -41,14 +41,14 @@ _MATH_ACCENTS = _commands("\u0302\u0303\u0304\u0305", "hat tilde bar bar")
 _TEXT_ACCENTS = dict(zip(map(chr, (*range(0x300, 0x30D), 0x323, 0x327)), "`'^~==u.\"'rHvdc"))
 
 
-def render(blocks: Iterable[Block]) -> str:
-    return "\n\n".join(map(_block, prepared(blocks, visible)))
+def render_latex(blocks: Iterable[Block]) -> str:
+    return "\n\n".join(map(_latex_block, prepared(blocks, visible)))
 
 
-def escape(text: str) -> str:
+def latex_escape(text: str) -> str:
     r"""A letter that TeX's own fonts lack is shown by its code.
 
-    >>> print(escape("σ̂² of a_b: -5%, é, 東"))
+    >>> print(latex_escape("σ̂² of a_b: -5%, é, 東"))
     $\hat{\sigma}{}^{2}$ of a\_b: $-$5\%, \'{e}, [U+6771]
     """
     text = re.sub(r"(?<![^\s(\[=])-(?=[\d.]| )", "−", text)
@@ -81,7 +81,7 @@ def _piece(piece: str) -> str:
     return "".join(_piece(char) if char.isascii() else f"[U+{ord(char):04X}]" for char in piece)
 
 
-def _block(block: Block) -> str:
+def _latex_block(block: Block) -> str:
     if isinstance(block, Heading):
         command = "sub" * min(block.level, 2) + "section"
         return f"\\{command}*{{\\raggedright {_breakable(block.text, 30)}}}"
@@ -94,14 +94,16 @@ def _block(block: Block) -> str:
         return _apart([rf"{size}\ttfamily\frenchspacing", *boxes])
     if isinstance(block, Table):
         return "\n\n".join(part for panel in panels(block, _TABLE_WIDTH) for part in _pages(*panel))
-    return _block(Paragraph(f"[{block.title}: a plot, shown in HTML]"))
+    return _latex_block(Paragraph(f"[{block.title}: a plot, shown in HTML]"))
 
 
 def _breakable(text: str, longest: int) -> str:
     """Escaped, and with leave to break a word that is longer than this."""
     parts = re.split(rf"([^ ]{{{longest + 1},}})", text)
     return "".join(
-        r"\hfil\penalty0\hfilneg{}".join(map(escape, wrap(part, longest) if i % 2 else [part]))
+        r"\hfil\penalty0\hfilneg{}".join(
+            map(latex_escape, wrap(part, longest) if i % 2 else [part])
+        )
         for i, part in enumerate(parts)
     )
 
@@ -132,9 +134,9 @@ def _pages(table: Table, widths: list[int]) -> Iterator[str]:
         rf"\noindent\begin{{tabular}}{{@{{}}{alignment}@{{}}}}",
     ]
     if table.header:
-        lines = (map(escape, wrap(cell, width)) for cell, width in zip(table.header, widths))
+        lines = (map(latex_escape, wrap(cell, width)) for cell, width in zip(table.header, widths))
         cells = (_stacked(list(cell), side) for cell, side in zip(lines, alignment))
-        start += [r"\hline", _row(cells, r"\rule{0pt}{2.4ex}"), r"\hline"]
+        start += [r"\hline", _latex_row(cells, r"\rule{0pt}{2.4ex}"), r"\hline"]
     end = [r"\hline"] * bool(table.header) + [r"\end{tabular}"]
     bare = table._replace(rows=[[cell.rstrip(" ") for cell in row] for row in table.rows])
     body: list[str] = []
@@ -147,7 +149,9 @@ def _pages(table: Table, widths: list[int]) -> Iterator[str]:
         if body and place in table.rules:
             body.append(r"\hline")
         is_under_rule = (body or start)[-1] == r"\hline"
-        body.append(_row(map(_cell, row, widths, tails), r"\rule{0pt}{2.4ex}" * is_under_rule))
+        body.append(
+            _latex_row(map(_latex_cell, row, widths, tails), r"\rule{0pt}{2.4ex}" * is_under_rule)
+        )
         height += size
     yield _apart([*start, *body, *end])
 
@@ -159,15 +163,17 @@ def _stacked(lines: Sequence[str], side: str) -> str:
     return rf"\begin{{tabular}}[b]{{@{{}}{side}@{{}}}}{{}}{rows}\end{{tabular}}"
 
 
-def _cell(text: str, width: int, tail: str) -> str:
+def _latex_cell(text: str, width: int, tail: str) -> str:
     if display_width(text) > width:
         body = _breakable(text, max(2, width - 4))
         box = rf"\parbox[t]{{{0.95 * width / _TABLE_WIDTH:.2f}\linewidth}}"
         return rf"{box}{{\raggedright\hangindent=1em {body}\strut}}"
     is_padded = tail and text.endswith(" ")
-    return escape(text.rstrip(" ")) + (rf"\phantom{{{escape(tail)}}}" if is_padded else "")
+    return latex_escape(text.rstrip(" ")) + (
+        rf"\phantom{{{latex_escape(tail)}}}" if is_padded else ""
+    )
 
 
-def _row(cells: Iterable[str], strut: str) -> str:
+def _latex_row(cells: Iterable[str], strut: str) -> str:
     row = strut + " & ".join(cells) + r" \\"
     return "{}" + row if row.lstrip().startswith(("[", "*")) else row  # or \\ would read them

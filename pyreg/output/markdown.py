@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from base64 import b64encode
 from collections.abc import Iterable
 
 from .characters import display_width, visible
@@ -17,38 +16,44 @@ _MARKUP = re.compile(
 _LIST_MARK = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=:]))")
 
 
-def render(blocks: Iterable[Block]) -> str:
-    return "\n\n".join(map(_block, prepared(blocks, visible)))
+def render_markdown(blocks: Iterable[Block]) -> str:
+    return "\n\n".join(map(_markdown_block, prepared(blocks, visible)))
 
 
-def escape(text: str) -> str:
+def markdown_escape(text: str) -> str:
     r"""
-    >>> print(escape("a*b | log_wage _x_"))
+    >>> print(markdown_escape("a*b | log_wage _x_"))
     a\*b \| log_wage \_x\_
     """
     return _MARKUP.sub(r"\\\g<0>", text.strip())
 
 
-def _block(block: Block) -> str:
+def _markdown_block(block: Block) -> str:
     if isinstance(block, Heading):
-        return f"{'#' * min(block.level + 1, 6)} {escape(block.text)}"
+        return f"{'#' * min(block.level + 1, 6)} {markdown_escape(block.text)}"
     if isinstance(block, Paragraph):
-        return _LIST_MARK.sub(r"\1\\", escape(block.text))
+        return _LIST_MARK.sub(r"\1\\", markdown_escape(block.text))
     if isinstance(block, Lines):
         text = "\n".join(block.lines)
         fence = "`" + max(["``", *re.findall("`+", text)])
         return f"{fence}text\n{text}\n{fence}"
     if isinstance(block, Table):
-        return _table(block)
+        return _pipe_table(block)
+    from base64 import b64encode
+
     from .svg import draw
 
     image = f"data:image/svg+xml;base64,{b64encode(draw(block).encode()).decode()}"
-    return f"![{escape(block.title)}]({image})\n\n{_block(Paragraph(block.caption))}".strip()
+    caption = _markdown_block(Paragraph(block.caption))
+    return f"![{markdown_escape(block.title)}]({image})\n\n{caption}".strip()
 
 
-def _table(table: Table) -> str:
+def _pipe_table(table: Table) -> str:
     alignment = table.alignment
-    rows = [list(map(escape, row)) for row in (table.header or [""] * len(alignment), *table.rows)]
+    rows = [
+        list(map(markdown_escape, row))
+        for row in (table.header or [""] * len(alignment), *table.rows)
+    ]
     widths = [min(max(3, *map(display_width, column)), 40) for column in zip(*rows)]
     dashes = ("-" * (width - 1) for width in widths)
     rows.insert(1, [f":{d}" if side == "l" else f"{d}:" for d, side in zip(dashes, alignment)])

@@ -13,7 +13,7 @@ from .characters import display_width, visible
 from .figure import Band, Bars, Curve, Figure, Layer, Points, Tags
 from .layout import wrap
 
-WIDTH, PLOT_HEIGHT = 520, 260
+FIGURE_WIDTH, PLOT_HEIGHT = 520, 260
 _LETTER = 7.6  # the width of a character, with a little to spare
 _MOST_CIRCLES, _MOST_DOTS = 1000, 5000
 # Light colours are attributes, which every viewer reads; dark ones override them by class.
@@ -39,13 +39,13 @@ def draw(figure: Figure) -> str:
     middle, height = (frame.left + frame.right) / 2, frame.bottom + frame.names_height + 28
     sideways = f'text-anchor="middle" transform="rotate(-90 16 {top + PLOT_HEIGHT // 2})"'
     body = [
-        f'<rect width="{WIDTH}" height="{height}" rx="6" {_paint("fill", "paper")}/>',
-        _text(8, 22, figure.title, 'font-size="15" font-weight="600"', room=52),
+        f'<rect width="{FIGURE_WIDTH}" height="{height}" rx="6" {_paint("fill", "paper")}/>',
+        _lettering(8, 22, figure.title, 'font-size="15" font-weight="600"', room=52),
         *legend,
         *frame.grid(),
         *(shape for layer in figure.layers for shape in _shapes(layer, frame)),
-        _text(middle, height - 9, figure.x_label, 'text-anchor="middle"', room=52),
-        _text(16, top + PLOT_HEIGHT // 2, figure.y_label, sideways, room=42),
+        _lettering(middle, height - 9, figure.x_label, 'text-anchor="middle"', room=52),
+        _lettering(16, top + PLOT_HEIGHT // 2, figure.y_label, sideways, room=42),
     ]
     dark = "".join(
         f".pyreg-{part}-{name}{{{part}:{colour}}}"
@@ -53,9 +53,9 @@ def draw(figure: Figure) -> str:
         for part in ("fill", "stroke")
     )
     head = (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" width="{WIDTH}" '
-        f'height="{height}" style="max-width:100%;height:auto" role="img" font-size="13" '
-        'font-family="Helvetica,Arial,sans-serif" stroke-linejoin="round">'
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {FIGURE_WIDTH} {height}" '
+        f'width="{FIGURE_WIDTH}" height="{height}" style="max-width:100%;height:auto" role="img" '
+        'font-size="13" font-family="Helvetica,Arial,sans-serif" stroke-linejoin="round">'
         f"<title>{_escape(figure.title)}</title><desc>{_escape(figure.caption)}</desc>"
         f"<style>@media (prefers-color-scheme:dark){{{dark}}}</style>"
     )
@@ -70,7 +70,7 @@ class _Frame:
         self._x, self._y = (_axis(part for e in extents for part in e[i]) for i in (0, 1))
         self.top, self.bottom = top, top + PLOT_HEIGHT
         self._y_ticks = self._y.ticks(8)
-        self.left, self.right = round(34 + _room(self._y_ticks)), WIDTH - 16
+        self.left, self.right = round(34 + _room(self._y_ticks)), FIGURE_WIDTH - 16
         length = self.right - self.left
         self._x_ticks = [(self._x.share(x), name) for x, name in enumerate(figure.x_names)]
         if not figure.x_names:
@@ -92,16 +92,16 @@ class _Frame:
         for share, label in self._y_ticks:
             y = self.bottom - PLOT_HEIGHT * share
             lines += f"M{self.left} {y:.1f}H{self.right}"
-            yield _text(self.left - 6, y + 4.5, label, 'text-anchor="end"')
+            yield _lettering(self.left - 6, y + 4.5, label, 'text-anchor="end"')
         for share, label in self._x_ticks:
             x, y = self.left + (self.right - self.left) * share, self.bottom + 18
             lines += f"M{x:.1f} {self.top}V{self.bottom + 4}"
             if self._is_slanted:
                 slant = f'text-anchor="end" transform="rotate(-35 {x:.1f} {y})"'
-                yield _text(x, y, label, slant, room=15)
+                yield _lettering(x, y, label, slant, room=15)
             else:
-                x = min(x, WIDTH - display_width(label) * _LETTER / 2)
-                yield _text(x, y, label, 'text-anchor="middle"')
+                x = min(x, FIGURE_WIDTH - display_width(label) * _LETTER / 2)
+                yield _lettering(x, y, label, 'text-anchor="middle"')
         yield f'<path d="{lines}" {_paint("stroke", "grid")}/>'
         corner = f"M{self.left} {self.top}V{self.bottom}H{self.right}"
         yield f'<path d="{corner}" fill="none" {_paint("stroke", "guide")}/>'
@@ -129,8 +129,10 @@ def _shapes(layer: Layer, frame: _Frame) -> Iterator[str]:
         taken: list[tuple[float, float]] = []
         for (x, y), text in zip(frame.places(layer.x, layer.y), layer.texts):
             if all(abs(x - a) > 60 or abs(y - b) > 12 for a, b in taken):
-                dx, anchor = (-7, "end") if x > WIDTH - 120 else (7, "start")
-                yield _text(x + dx, y + 4, text, f'font-size="12" text-anchor="{anchor}"', room=16)
+                dx, anchor = (-7, "end") if x > FIGURE_WIDTH - 120 else (7, "start")
+                yield _lettering(
+                    x + dx, y + 4, text, f'font-size="12" text-anchor="{anchor}"', room=16
+                )
                 taken.append((x, y))
     elif isinstance(layer, Curve):
         yield _mark(layer, _path(frame.places(layer.x, layer.y)))
@@ -194,14 +196,14 @@ def _legend(layers: Sequence[Layer]) -> tuple[list[str], int]:
     x, y = 8.0, 44
     for label, layer in {layer.label: layer for layer in layers if layer.label}.items():
         width = 36 + min(display_width(label), 60) * _LETTER
-        if parts and x + width > WIDTH + 20:
+        if parts and x + width > FIGURE_WIDTH + 20:
             x, y = 8.0, y + 19
         if isinstance(layer, Points | Tags):
             parts += _dots([(x + 9, y - 4)])
         else:
             outline = "m0 5h18" if isinstance(layer, Curve) else "h18v10h-18z"
             parts.append(_mark(layer, f"M{x:.0f} {y - 9}{outline}"))
-        parts.append(_text(x + 23, y, label, room=60))
+        parts.append(_lettering(x + 23, y, label, room=60))
         x += width
     return parts, y + 14
 
@@ -210,7 +212,7 @@ def _paint(part: str, colour: str) -> str:
     return f'{part}="{_COLOURS[colour][0]}" class="pyreg-{part}-{colour}"'
 
 
-def _text(x: float, y: float, text: str, look: str = "", room: int = 60) -> str:
+def _lettering(x: float, y: float, text: str, look: str = "", room: int = 60) -> str:
     """Cut short if it has more than `room` characters."""
     text = visible(text)
     if display_width(text) > room:

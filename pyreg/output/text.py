@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
-from .characters import for_encoding as for_encoding
-from .characters import visible
+from .characters import for_encoding, visible
 from .document import Block, Heading, Lines, Paragraph, Table, prepared
 from .layout import GAP, hanging, padded, panels, span, wrap
 
 WIDTH = 80
 
 
-def render(blocks: Iterable[Block], encoding: str | None = None) -> str:
+def render_text(blocks: Iterable[Block], encoding: str | None = None) -> str:
     """Symbols that the encoding lacks are spelt out first, so that tables still line up."""
     ready = prepared(blocks, lambda text: for_encoding(visible(text), encoding))
     return for_encoding("\n\n".join("\n".join(_lines(block)) for block in ready), encoding)

@@ -1,0 +1,152 @@
+"""Join the modules of each folder of pyreg into one, for the wheel.
+
+A zip compresses each file alone, so many short files cost far more than one long one. Every line
+of code is copied as it stands; only imports are rewritten. Outside the core, which is copied
+whole, comments and the docstrings of internals are left out. Each part keeps its module's name, so
+that imports and pickles mean the same in the wheel as in the source.
+"""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import io
+import re
+import tokenize
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+TEMPLATE = '''"""{purpose}
+
+Joined from the modules of {package}. Their source has the commentary.
+"""
+from __future__ import annotations
+{code}
+
+__name__ = "{package}"
+for _part in "{names}".split():
+    sys.modules[f"{{__name__}}.{{_part}}"] = sys.modules[__name__]
+'''
+# Users meet these classes and their subclasses, which therefore keep their docstrings.
+RESULTS = {"Printable", "Lesson", "Effects", "ExactFit", "Finding", "Reading", "Summary", "Values"}
+
+
+class LinkError(Exception):
+    """Source that would mean something else once joined."""
+
+
+def linked(package: Path) -> Iterator[tuple[Path, bytes]]:
+    """Each file of the linked package: its place in the package, and its content."""
+    folders = sorted(path.parent.name for path in package.glob("*/__init__.py"))
+    # Type checkers cannot follow the modules' old names, so ..data.cells becomes ..data.
+    inner_module = re.compile(rf"(?m)^( *from \.+)({'|'.join(folders)})\.\w+")
+    public = RESULTS | set(re.findall(r"import \w+ as (\w+)", _read(package / "__init__.py")))
+    texts = {Path(path.name): _read(path) for path in sorted(package.glob("*.py"))}
+    texts |= {Path(name, "__init__.py"): joined(package / name, public) for name in folders}
+    for place, text in texts.items():
+        yield place, inner_module.sub(r"\1\2", text).encode()
+    for path in [package / "py.typed", *sorted(package.rglob("*.csv"))]:
+        yield path.relative_to(package), path.read_bytes()
+
+
+def joined(folder: Path, public: Collection[str]) -> str:
+    """The folder's modules, each after those that it imports, under one set of imports."""
+    modules = {path.stem: Module(path) for path in sorted(folder.glob("*.py"))}
+    purpose = ast.get_docstring(modules.pop("__init__").tree)
+    package = f"pyreg.{folder.name}"
+    _refuse_clashes(modules.values())
+    order = list(TopologicalSorter({name: m.needs for name, m in modules.items()}).static_order())
+    imports: dict[str, set[str]] = defaultdict(set, {"import": {"sys"}})
+    for module in modules.values():
+        for origin, name in module.imports:
+            imports[origin].add(name)
+    lines = [f"{origin} {', '.join(sorted(imports[origin]))}\n" for origin in sorted(imports)]
+    for name in order:
+        lines.append(f'\n\n__name__ = "{package}.{name}"\n{modules[name].body(public)}\n')
+    code = "".join(lines)
+    return TEMPLATE.format(purpose=purpose, package=package, code=code, names=" ".join(order))
+
+
+class Module:
+    def __init__(self, path: Path) -> None:
+        self.path, self.text = path, _read(path)
+        self.tree = ast.parse(self.text)
+        self.needs = [node.module for node in self.tree.body if _is_sibling_import(node)]
+        self.imports: list[tuple[str, str]] = []  # such as ("from math import", "log")
+        self.meanings: dict[str, str] = {}  # of each global name
+        self.dropped: list[ast.stmt] = list(filter(_is_sibling_import, ast.walk(self.tree)))
+        for node in self.dropped:
+            if not node.module or any(name.asname not in (None, name.name) for name in node.names):
+                raise LinkError(f"{path}, line {node.lineno}: import the names, and as they are.")
+        for node in self.tree.body:
+            is_for_types = isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"
+            if is_for_types or isinstance(node, ast.Import | ast.ImportFrom):
+                self.dropped.append(node)
+                for statement in node.body if is_for_types else [node]:
+                    self._hoist(statement)
+            else:
+                self.meanings |= dict.fromkeys(_names_bound(node), f"defined in {path.name}")
+
+    def _hoist(self, node: ast.Import | ast.ImportFrom) -> None:
+        origin = "import"
+        if isinstance(node, ast.ImportFrom):
+            if node.level == 1 or node.module == "__future__":
+                return
+            home = (node.module or "").partition(".")[0] if node.level else node.module
+            origin = f"from {'.' * node.level}{home} import"
+        for alias in node.names:
+            self.imports.append((origin, ast.unparse(alias)))
+            self.meanings[alias.asname or alias.name] = f"got by `{origin} {alias.name}`"
+
+    def body(self, public: Collection[str]) -> str:
+        lines = dict(enumerate(self.text.split("\n"), 1))
+        for token in tokenize.generate_tokens(io.StringIO(self.text).readline):
+            if token.type == tokenize.COMMENT and not token.string.startswith("# type:"):
+                row, column = token.start
+                lines[row] = lines[row][:column].rstrip()
+                if not lines[row]:
+                    del lines[row]
+        for node in [*self.dropped, *_internal_docstrings(self.tree, public)]:
+            for row in range(node.lineno, node.end_lineno + 1):
+                lines.pop(row, None)
+        return "\n".join(lines.values()).strip()
+
+
+def _internal_docstrings(tree: ast.Module, public: Collection[str]) -> Iterator[ast.stmt]:
+    owners: list[ast.AST] = [tree]
+    for node in tree.body:
+        names = {getattr(node, "name", ""), *map(ast.unparse, getattr(node, "bases", ()))}
+        if names.isdisjoint(public):
+            owners += ast.walk(node)
+    for node in owners:
+        can_have_one = isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef)
+        if can_have_one and ast.get_docstring(node) and len(node.body) > 1:
+            yield node.body[0]
+
+
+def _refuse_clashes(modules: Iterable[Module]) -> None:
+    meanings = dict.fromkeys(dir(builtins), "built in")
+    for module in modules:
+        for name, meaning in module.meanings.items():
+            if meanings.setdefault(name, meaning) != meaning:
+                raise LinkError(
+                    f"In {module.path}, {name} is {meaning}, but it is also {meanings[name]}. "
+                    "A global name must have one meaning in a folder, so rename one."
+                )
+
+
+def _is_sibling_import(node: ast.AST) -> bool:
+    return isinstance(node, ast.ImportFrom) and node.level == 1
+
+
+def _names_bound(node: ast.stmt) -> list[str]:
+    if isinstance(node, ast.ClassDef | ast.FunctionDef):
+        return [node.name]
+    targets = getattr(node, "targets", [getattr(node, "target", ast.Pass())])
+    return [part.id for each in targets for part in ast.walk(each) if isinstance(part, ast.Name)]
+
+
+def _read(path: Path) -> str:
+    return path.read_text(encoding="utf-8")
