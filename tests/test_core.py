@@ -6,14 +6,15 @@ from decimal import Decimal
 from fractions import Fraction
 
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 import pyreg
 from pyreg import ChiSquared, FisherF, Matrix, Normal, PyregError, StudentT
 from pyreg.elimination import determinant, inverse, null_space, rank, solve
 from pyreg.exact import rounded, square_root
-from pyreg.numeric.packing import cross_products
+from pyreg.numeric.packing import cross_products, most_bits
+from pyreg.numeric.scaled import Scaled
 
 
 def matrices(rows, columns, largest=3):
@@ -120,6 +121,16 @@ def test_packed_sums_equal_the_matrix_product(data, k, n, repeats):
     WX = Matrix([w * x for x in row] for w, row in zip(weights, X))
     assert Matrix(cross_products(columns)) == X.T @ X
     assert Matrix(cross_products(columns, weights)) == WX.T @ X
+
+
+@given(st.lists(st.floats(allow_nan=False, allow_infinity=False) | st.floats(-9, 9), min_size=1))
+@example([0.0, 1e-50, 0.5])
+@example([1 - 2**-53, -(2 - 2**-52)])
+@example([0.5 - 2**-54, 3.4e38, 3.5e38])
+def test_floats_become_integers_with_every_bit_and_within_their_bound(values):
+    column = Scaled.from_floats(values)
+    assert column.fractions() == list(map(Fraction, values))
+    assert not column.bits_bound or most_bits(column.numerators) <= column.bits_bound
 
 
 def test_packed_sums_of_many_columns_equal_the_matrix_product():

@@ -199,3 +199,8 @@ def test_the_advice_on_an_influential_row_leaves_that_row_out():
     assert 'where="row() != 139"' in pyreg.check(fit).findings["influential rows"].next[-1]
     refit = pyreg.ols("foodexp ~ income", "example:engel", where="row() != 139")
     assert list(refit.dropped) == list(pyreg.influence(fit).most_influential(1))
+
+
+def test_a_nested_f_of_zero_is_zero_when_the_response_is_far_from_zero():
+    data = {"y": [10**12] * 9 + [10**12 + 1], "a": [-9] * 3 + [-8] * 7, "b": [-10] + [-9] * 9}
+    assert pyreg.f_test(pyreg.ols("y ~ a", data), pyreg.ols("y ~ a + b", data)).statistic == 0

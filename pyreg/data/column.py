@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeVar, cast
 
 from ..errors import quote, shorten
 
@@ -15,6 +15,8 @@ MISSING_MARKS = frozenset(["", ".", "..", "NA", "N/A", "n/a", "n.a.", "#N/A", "#
     "NULL",
     "null",
 }
+
+Parsed = TypeVar("Parsed")
 
 
 class Style(NamedTuple):
@@ -45,13 +47,22 @@ class Column(NamedTuple):
     cells: Sequence[Any]
     places: Sequence[int]
     style: Style = PLAIN
+    readings: dict[object, Any] | None = None  # kept for a column that stays in memory
 
     @staticmethod
     def of(name: str, cells: Sequence[Any], style: Style = PLAIN) -> Column:
-        return Column(name, cells, range(1, len(cells) + 1), style)
+        return Column(name, cells, range(1, len(cells) + 1), style, {})
 
     def part(self, rows: slice) -> Column:
-        return self._replace(cells=self.cells[rows], places=self.places[rows])
+        return self._replace(cells=self.cells[rows], places=self.places[rows], readings=None)
+
+    def read(self, reader: Callable[..., Parsed], *options: object) -> Parsed:
+        """What the reader makes of the cells. Residuals and further fits then find it ready."""
+        readings = {} if self.readings is None else self.readings
+        key = reader.__name__, options, self.name, self.style
+        if key not in readings:
+            readings[key] = reader(self, *options)
+        return cast(Parsed, readings[key])
 
     def place(self, row: int) -> str:
         if self.style.file:

@@ -20,6 +20,10 @@ _PUNCTUATION = r"(?<!\d)[\s_.,'’]|[\s_.,'’](?!\d)|(?<=[^\W\d])-(?=\w)"
 
 def read_labels(column: Column, merge: bool = False) -> list[str | None]:
     """Each cell's label, or None where it is missing. `merge` ignores case and punctuation."""
+    return column.read(_labels, merge)
+
+
+def _labels(column: Column, merge: bool) -> list[str | None]:
     is_plain = set(map(type, column.cells)) <= {str, int}
     cells = column.cells if is_plain else plain_cells(column)
     labels = {cell: label_of(cell, column.style, merge) for cell in set(cells)}
@@ -42,6 +46,8 @@ def label_of(cell: Cell, style: Style = PLAIN, merge: bool = False) -> str | Non
     """
     if cell is None:
         return None
+    if type(cell) is int and 0 <= cell < 1e18:  # the usual identifier needs none of the rest
+        return None if str(cell) in style.missing else str(cell)
     if isinstance(cell, int | Fraction) and max(abs(cell.numerator), cell.denominator) >> 1300:
         raise DataError(f"A label that is a number must have fewer than {MOST_DIGITS} digits.")
     if isinstance(cell, Fraction):

@@ -12,7 +12,7 @@ from .column import PLAIN, Column, Style
 from .names import Names
 from .source import Frame, Piece
 
-ROWS_IN_A_PIECE = 8192
+ROWS_IN_A_PIECE = 16_384
 
 
 class MemorySource:

@@ -21,6 +21,9 @@ class Names:
         for position, name in enumerate(names):
             self._alike.setdefault(tidy(name).casefold(), []).append(position)
 
+    def __contains__(self, name: str | None) -> bool:
+        return name is not None and tidy(name).casefold() in self._alike
+
     def position(self, wanted: str | int) -> int:
         if type(wanted) is int:  # as pandas names the columns of an array
             wanted = str(wanted)

@@ -9,6 +9,7 @@ from operator import countOf
 from typing import Any, NamedTuple
 
 from ..errors import DataError, quote
+from ..numeric.packing import most_bits
 from ..numeric.rounding import EXACT, FIFTEEN_DIGITS, SINGLE, Rounding
 from ..numeric.scaled import Scaled
 from .cells import MOST_DIGITS, MOST_EXPONENT, plain, spelled, value_of
@@ -53,12 +54,12 @@ def require_numbers(column: Column, numbers: Numbers | None = None) -> Numbers:
 
 def scan(column: Column) -> Numbers:
     """Sort the cells into numbers, words and missing, and pass no judgement on the mixture."""
-    numbers = _by_type(column)
-    return numbers if column.style.missing == MISSING_MARKS else _without_codes(column, numbers)
+    return column.read(_by_type if column.style.missing == MISSING_MARKS else _without_codes)
 
 
-def _without_codes(column: Column, numbers: Numbers) -> Numbers:
+def _without_codes(column: Column) -> Numbers:
     """With the numbers that mark a gap, such as -999, as missing however they are written."""
+    numbers = _by_type(column)
     values, marks = numbers.values, column.style.missing
     codes = [code for mark in marks if (code := value_of(mark, column.style)) is not None]
     codes += [Fraction(float(code)) for code in codes if abs(code) < 1e308]
@@ -121,8 +122,8 @@ def _from_mixture(column: Column, cells: Sequence[Any]) -> Numbers:
 
 
 def _bounded(column: Column, values: Scaled) -> Scaled:
-    bits = max(map(int.bit_length, values.numerators), default=0)
-    if bits - values.denominator.bit_length() > _LARGEST_BITS:
+    values.bits_bound = most_bits(values.numerators)
+    if values.bits_bound - values.denominator.bit_length() > _LARGEST_BITS:
         row = max(range(len(values)), key=lambda row: abs(values.numerators[row]))
         raise DataError(
             f"Column {quote(column.name)} has a number of more than {MOST_DIGITS + MOST_EXPONENT} "

@@ -27,7 +27,7 @@ from ..numeric.products import Products
 from ..numeric.scaled import Scaled
 from ..numeric.solver import decimals
 from ..output.numbers import number
-from .auxiliary import require_spare_rows, root_weights, scaled_residuals, with_added
+from .auxiliary import once_per_fit, require_spare_rows, root_weights, scaled_residuals, with_added
 from .bounded import Bounded
 from .quadratic_forms import BetaRatio, ExactRatio, eigenvalues
 
@@ -138,6 +138,7 @@ def _free_residuals(fit: Fit) -> Scaled:
     return scaled_residuals(fit)
 
 
+@once_per_fit
 def neighbours(fit: Fit) -> Pairs:
     pairs = [(row, before) for row, before in enumerate(fit.sample.earlier()) if before is not None]
     if not pairs:

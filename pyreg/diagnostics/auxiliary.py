@@ -7,9 +7,10 @@ following chapters differ only in what they let that regression try.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
-from typing import Any
+from functools import wraps
+from typing import Any, TypeVar, cast
 
 from ..data.design import RESPONSE
 from ..data.functions import function_of
@@ -23,11 +24,26 @@ from ..numeric.scaled import Scaled, binary_exponent, combination
 from ..numeric.solver import Regression, independent, regress
 
 SHORT_GROUP = 20
+Shared = TypeVar("Shared")
 
 
+def once_per_fit(compute: Callable[[Fit], Shared]) -> Callable[[Fit], Shared]:
+    """For what several checks and plots share. The result lasts as long as the fit."""
+
+    @wraps(compute)
+    def remembered(fit: Fit) -> Shared:
+        kept, name = vars(require_fit(fit).sample), compute.__name__
+        if name not in kept:
+            kept[name] = compute(fit)
+        return cast(Shared, kept[name])
+
+    return remembered
+
+
+@once_per_fit
 def scaled_residuals(fit: Fit) -> Scaled:
     """√w e in units of its root mean square, so that the units of y no longer matter."""
-    solution, sample = require_fit(fit).solution, fit.sample
+    solution, sample = fit.solution, fit.sample
     require_residuals(fit.covariance)
     length = square_root(solution.regression.residual_ss)
     e = sample.residuals.as_exact() * (square_root(fit.n) / length)

@@ -18,11 +18,11 @@ from heapq import nlargest
 from typing import Any
 
 from ..errors import counted, listing
-from ..models.fit import Fit, require_fit
+from ..models.fit import Fit
 from ..numeric.scaled import Scaled
 from ..output.document import Block, Heading, Paragraph, Printable, Table
 from ..output.numbers import number
-from .auxiliary import input_noise
+from .auxiliary import input_noise, once_per_fit
 
 _MEASURES = ("leverage", "standardized", "studentized", "cooks_distance")
 
@@ -37,30 +37,34 @@ def influence(fit: Fit) -> Influence:
     return Influence(fit)
 
 
+@once_per_fit
+def _measures(fit: Fit) -> tuple[tuple[float, ...], ...]:
+    sample, df, parameters = fit.sample, fit.df_residual, fit.n - fit.df_residual
+    leverage = tuple(sample.leverages.floats())
+    e, residual_ss = sample.residuals.as_exact(), fit.solution.regression.residual_ss
+    w, unit = sample.weights or Scaled.constant(1, fit.n), 1 / residual_ss if residual_ss else 0
+    shares, noise = e * e * w.as_exact() * unit, float(input_noise(fit, of_y=1) ** 2 * unit)
+    # Subtract before rounding: for a gross outlier, nearly everything cancels.
+    free = Scaled.constant(1, fit.n) - sample.mean_variances.as_exact() * w.as_exact()
+    rows = zip(leverage, e.numerators, *(c.floats() for c in (shares, free, free - shares)))
+    measures, dust = [], 2.0**-sample.leverage_bits
+    for h, residual, share, one_less_h, rest in rows:
+        r = t = cook = math.nan
+        if residual_ss and one_less_h > dust:
+            r = math.sqrt(df * share / one_less_h) * (-1 if residual < 0 else 1)
+            cook = r * r * h / (parameters * one_less_h)
+            if df > 1 and rest > dust + noise * one_less_h:
+                t = math.copysign(math.sqrt((df - 1) * share / rest), r)
+        measures.append((r, t, cook))
+    return leverage, *zip(*measures)
+
+
 class Influence(Printable):
     """Each measure has one float for each row used, and nan where the data do not define it."""
 
     def __init__(self, fit: Fit) -> None:
-        self._fit, sample, df = require_fit(fit), fit.sample, fit.df_residual
-        self.leverage = tuple(sample.leverages.floats())
-        e, residual_ss = sample.residuals.as_exact(), fit.solution.regression.residual_ss
-        w, unit = sample.weights or Scaled.constant(1, fit.n), 1 / residual_ss if residual_ss else 0
-        shares, noise = e * e * w.as_exact() * unit, float(input_noise(fit, of_y=1) ** 2 * unit)
-        # Subtract before rounding: for a gross outlier, nearly everything cancels.
-        free = Scaled.constant(1, fit.n) - sample.mean_variances.as_exact() * w.as_exact()
-        rows = zip(
-            self.leverage, e.numerators, *(c.floats() for c in (shares, free, free - shares))
-        )
-        measures, dust = [], 2.0**-sample.leverage_bits
-        for h, residual, share, one_less_h, rest in rows:
-            r = t = cook = math.nan
-            if residual_ss and one_less_h > dust:
-                r = math.sqrt(df * share / one_less_h) * (-1 if residual < 0 else 1)
-                cook = r * r * h / ((fit.n - df) * one_less_h)
-                if df > 1 and rest > dust + noise * one_less_h:
-                    t = math.copysign(math.sqrt((df - 1) * share / rest), r)
-            measures.append((r, t, cook))
-        self.standardized, self.studentized, self.cooks_distance = zip(*measures)
+        self._fit = fit
+        self.leverage, self.standardized, self.studentized, self.cooks_distance = _measures(fit)
 
     def most_influential(self, count: int = 5) -> list[int]:
         """The rows of greatest Cook's distance, counting the rows used from 0."""

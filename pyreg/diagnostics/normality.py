@@ -92,11 +92,31 @@ def _deviations(fit: Fit) -> Scaled:
     return deviations.as_exact()
 
 
+def normal_scores(n: int, a: float) -> list[float]:
+    """The normal quantiles at the shares (i − a)/(n + 1 − 2a), for i from 1 to n, to 11 places.
+
+    They lie close together, so each follows by Taylor's series from a point z whose share is known.
+    When that point is too far off, it moves up.
+    """
+    lower, normal = [], Normal()
+    z, share, density = 0.0, 0.5, normal.pdf(0)
+    for i in range(n // 2, 0, -1):
+        while True:
+            u = ((i - a) / (n + 1 - 2 * a) - share) / density
+            last = (7 * z + 6 * z**3) / 24 + u * (7 + 46 * z**2 + 24 * z**4) / 120
+            score = z + u * (1 + u * (z / 2 + u * ((1 + 2 * z**2) / 6 + u * last)))
+            if abs(u) * (1 - z) < 0.015:
+                break
+            z, share, density = score, normal.cdf(score), normal.pdf(score)
+        lower.append(score)
+    return [*reversed(lower), *[0.0] * (n % 2), *(-z for z in lower)]
+
+
 def _shapiro_weights(n: int) -> list[float]:
     """Those of the upper half, greatest first: normal quantiles, corrected at the very end."""
     if n == 3:
         return [math.sqrt(0.5)]
-    m = [Normal().isf((i + 0.625) / (n + 0.25)) for i in range(n // 2)]
+    m = [-z for z in normal_scores(n, 3 / 8)[: n // 2]]
     length = math.sqrt(2 * dot(m, m))
     corrections = _END_WEIGHTS[: 1 if n <= 5 else 2]
     ends = [value / length + _polynomial(c, n**-0.5) for value, c in zip(m, corrections)]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Sequence
 from datetime import date
@@ -18,6 +17,7 @@ from ..output.numbers import number, p_value, percent
 from ..output.picture import Plot
 from .fitted_curve import fitted_curve
 from .influence import influence
+from .normality import normal_scores
 
 
 def plot(
@@ -88,24 +88,24 @@ def _scale_location(fit: Fit) -> Figure:
 
 
 def _histogram(fit: Fit) -> Figure:
-    e, name = _residuals(fit)
-    z = [value / fit.sigma for value in e]
+    (e, name), sigma = _residuals(fit), fit.sigma
+    z = [value / sigma for value in e]
     centre = math.fsum(z) / fit.n
     low, high = min(*z, centre - 3), max(*z, centre + 3)
     width = max(3.5 / fit.n ** (1 / 3), (high - low) / 60)  # Scott's rule, for at most 60 bars
     counts = Counter(math.floor(value / width) for value in z)
     bins = range(min(counts), max(counts) + 2)
-    bars = Bars([k * width * fit.sigma for k in bins], [counts[k] for k in bins[:-1]], "Residuals")
+    bars = Bars([k * width * sigma for k in bins], [counts[k] for k in bins[:-1]], "Residuals")
     along, pdf = _evenly(-4, 4), Normal().pdf
     expected = [fit.n * width * pdf(value) for value in along]
-    curve = Curve([(centre + v) * fit.sigma for v in along], expected, "Normal curve", "accent")
+    curve = Curve([(centre + v) * sigma for v in along], expected, "Normal curve", "accent")
     caption = "Normal errors would roughly fill the curve. Look for skew and for stray bars."
     return Figure("Histogram of the residuals", name, "Rows", [bars, curve], caption)
 
 
 def _quantiles(fit: Fit) -> Figure:
     r = sorted(filter(math.isfinite, influence(fit).standardized))
-    z = _normal_scores(len(r))
+    z = normal_scores(len(r), 3 / 8 if len(r) <= 10 else 1 / 2)  # as R's ppoints
     layers: list[Layer] = [Points(z, r), Curve([z[0], z[-1]], [z[0], z[-1]], "If normal", "accent")]
     caption = "Normal errors would lie near the line. Ends that swing away from it are long tails."
     return Figure("Normal Q-Q plot", "Normal quantile", "Standardized residual", layers, caption)
@@ -199,22 +199,6 @@ def _times(fit: Fit) -> tuple[list[float], str]:
         first = date.fromordinal(int(origin) + 1)
         return [day - int(origin) for day in times], f"{design.time}: days since {first}"
     return times, design.time
-
-
-def _normal_scores(n: int) -> list[float]:
-    """The quantiles at R's `ppoints`. Many are read off a table of log p, to about 5 places."""
-    normal, a = Normal(), 3 / 8 if n <= 10 else 1 / 2
-    shares = [(i + 1 - a) / (n + 1 - 2 * a) for i in range(n // 2)]
-    if n <= 500:
-        lower = list(map(normal.ppf, shares))
-    else:
-        table = _evenly(normal.ppf(shares[0] / 2), 0, 500)
-        logs, lower = [math.log(normal.cdf(z)) for z in table], []
-        for log in map(math.log, shares):
-            i = bisect(logs, log)
-            part = (log - logs[i - 1]) / (logs[i] - logs[i - 1])
-            lower.append(table[i - 1] + part * (table[i] - table[i - 1]))
-    return [*lower, *[0.0] * (n % 2), *(-z for z in reversed(lower))]
 
 
 def _level_line(x: Sequence[float]) -> Curve:

@@ -20,7 +20,7 @@ from .commands import Python
 from .form import reset
 from .heteroskedasticity import breusch_pagan, white
 from .independence import group_effects
-from .influence import Influence
+from .influence import influence
 from .normality import jarque_bera, shapiro_wilk
 from .respecify import in_logs, with_square
 
@@ -127,7 +127,7 @@ class Examiner:
             advice += "The standard errors already allow for that, but prediction intervals do not."
             return _advised(_allowed(found), advice, plot)
         advice += "That biases no coefficient, but the standard errors may be off. Use robust ones."
-        errors: dict[str, Any] = {"cov": "HC1" if max(self.influence.leverage) == 1 else "HC3"}
+        errors: dict[str, Any] = {"cov": "HC1" if max(influence(self.fit).leverage) == 1 else "HC3"}
         if self.unit or (self.design.time and self.serial.verdict == DOUBTFUL):
             errors = self.serial_errors  # one choice that serves for both troubles
         return _advised(found, advice, self.commands.refit(**errors), plot)
@@ -209,13 +209,10 @@ class Examiner:
         return Finding(STRONG, advice, [self.commands.call("vif")])
 
     def dominant_rows(self) -> Finding:
-        rows = [] if self.obstacle else self.influence.most_influential(1)
-        if not rows:
+        if self.obstacle or not (rows := (found := influence(self.fit)).most_influential(1)):
             return Finding(UNTESTED, self.obstacle)
-        cook, plot = self.influence.cooks_distance[rows[0]], self.commands.plot("leverage")
-        advice = (
-            f"The largest Cook's distance is {number(cook, 3)}, in {self.influence.place(rows[0])}."
-        )
+        cook, plot = found.cooks_distance[rows[0]], self.commands.plot("leverage")
+        advice = f"The largest Cook's distance is {number(cook, 3)}, in {found.place(rows[0])}."
         if cook < 1:
             return Finding(SLIGHT, f"{advice} A distance over 1 would be a concern.")
         advice += (
@@ -251,10 +248,6 @@ class Examiner:
     @cached_property
     def logs(self) -> str:
         return in_logs(self.fit)
-
-    @cached_property
-    def influence(self) -> Influence:
-        return Influence(self.fit)
 
 
 def _advised(found: Finding, advice: str, *commands: str) -> Finding:

@@ -158,7 +158,8 @@ class Curve:
 
 
 def on_grid(name: str | None, values: list[float]) -> Scaled:
-    """Floats as integers, to 62 bits of the largest: a tail of 1e-300 must not slow the sums."""
-    shift = max(0, 62 - math.frexp(math.hypot(*values))[1])
+    """Floats as integers, to 60 bits of their length: a tail of 1e-300 must not slow the sums."""
+    exponent = math.frexp(math.hypot(*values))[1]
+    shift = max(0, 60 - exponent)
     whole = list(map(math.floor, map(math.ldexp, values, repeat(shift))))
-    return Scaled(whole, 1 << shift, Rounding.of(str(name), 100 * DOUBLE))
+    return Scaled(whole, 1 << shift, Rounding.of(str(name), 100 * DOUBLE), exponent + shift + 1)

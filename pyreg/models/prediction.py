@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from fractions import Fraction
 from typing import Any, TypeVar
 
 from ..data.design import EFFECT, Batch, build_batch, columns_in
 from ..data.evaluation import Rows
 from ..data.expression import LAGS, NEED_ORDER
 from ..data.formula import EVERY_ROW
+from ..data.functions import quotient
 from ..data.names import UnknownColumn
 from ..data.reading import open_data
 from ..data.source import Frame, Source, whole_frame
 from ..errors import DataError, PyregError, quote, require_choice, shorten, suggestion
-from ..inference import confidence_interval, critical_t
+from ..exact import square_root
+from ..inference import critical_t
+from ..numeric.scaled import Scaled, quadratic_forms
 from .covariance import Covariance
 from .sample import Sample
 from .solution import Solution
@@ -47,18 +49,14 @@ class Prediction:
         if kind == "prediction" and design.weights:
             sample = self._read(with_weights=True)
         if covariance.is_classical:
-            error_variance = self._solution.variation.error_variance
-            shares = sample.mean_variances.fractions()
+            unit, shares = self._solution.variation.error_variance, sample.mean_variances
             if kind == "prediction":
-                weights = (
-                    sample.weights.fractions() if sample.weights else [Fraction(1)] * len(sample)
-                )
-                shares = [share + 1 / weight for share, weight in zip(shares, weights)]
-            variances = [error_variance * share for share in shares]
+                one = Scaled.constant(1, len(sample))
+                shares += quotient(one, sample.weights, "") if sample.weights else one
         else:
-            rows = zip(*(column.fractions() for column in sample.X.values()))
-            variances = list(map(covariance.variance, rows))
-        ends = (confidence_interval(y, v, c) for y, v in zip(sample.fitted.fractions(), variances))
+            unit, shares = 1, quadratic_forms(list(sample.X.values()), covariance.matrix)
+        margins = shares.roots() * (c * square_root(unit))
+        ends = zip((sample.fitted - margins).floats(), (sample.fitted + margins).floats())
         return spread(sample.batch.rows, ends, (math.nan, math.nan))
 
     def _read(self, with_weights: bool) -> Sample:
@@ -74,9 +72,9 @@ class Prediction:
         )
         if ops.isdisjoint(NEED_ORDER):
             design = design._replace(entity=None, time=None)
-        elif ops.isdisjoint(LAGS) and design.entity not in self._source.names.names:
+        elif ops.isdisjoint(LAGS) and design.entity not in self._source.names:
             design = design._replace(entity=None)
-        if design.weights and design.weights not in self._source.names.names:
+        if design.weights and design.weights not in self._source.names:
             raise DataError(
                 f"In a weighted fit a new row's error variance depends on its weight, so a "
                 f"prediction interval needs the column {quote(design.weights)} in the new data."

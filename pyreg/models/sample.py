@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from itertools import compress, islice
 from typing import Any
 
 from ..data.design import RESPONSE, Batch, build_batch
@@ -14,7 +13,7 @@ from ..data.timeline import Stamp, earlier_rows, stamps_in_row_order
 from ..errors import PyregError
 from ..numeric.groups import GroupSums
 from ..numeric.products import ONE, Key, Products
-from ..numeric.scaled import Scaled, binary_exponent, combination
+from ..numeric.scaled import Scaled, binary_exponent, combination, quadratic_forms
 from .solution import Solution
 
 
@@ -92,20 +91,7 @@ class Sample:
     def mean_variances(self) -> Scaled:
         """Var(ŷ)/σ² in each row: x'(X'WX)⁻¹x, plus 1 / the weight of its absorbed group."""
         columns, inverse = list(self.solved_columns.values()), self.solution.regression.inverse
-        # The inverse in units that make every column whole, and then as whole numbers itself.
-        pairs = [(j, i) for j in range(len(columns)) for i in range(j + 1)]
-        units = [column.denominator for column in columns]
-        factors = Scaled.from_fractions(
-            [Fraction(inverse[j, i]) * (2 - (i == j)) / (units[i] * units[j]) for j, i in pairs]
-        )
-        total, whole = Scaled([0] * len(self), factors.denominator), iter(factors.numerators)
-        for j, column in enumerate(columns):
-            rows = list(compress(range(len(self)), column.numerators))  # few, for a dummy
-            parts = [Scaled(part.numerators) for part in columns[: j + 1]]
-            parts = parts if len(rows) == len(self) else [part.take(rows) for part in parts]
-            term = combination(parts, list(islice(whole, j + 1))) * parts[j]
-            for row, value in zip(rows, term.numerators):
-                total.numerators[row] += value
+        total = quadratic_forms(columns, inverse)
         if self.solution.tally.groups:
             total += self._per_row_mean(
                 Scaled.constant(1, len(self._groups[0])), self.solution.products.raw[ONE, ONE] ** -2

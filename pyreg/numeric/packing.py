@@ -5,12 +5,18 @@ The result is exactly that of `X.T @ X`; the tests hold it to that with `==`.
 
 from __future__ import annotations
 
+import math
+import struct
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress
+from contextlib import suppress
+from itertools import accumulate, compress
 from operator import countOf, itemgetter, mul
 
-ROWS_AT_ONCE = 1024  # keeps the packed rows in the processor's cache
+ROWS_AT_ONCE = 512  # keeps the packed rows in the processor's cache
 WIDEST_SLOT = 600  # bits, past which multiplying the slots' padding costs more than packing saves
+_BYTES = bytes(range(256))
+_WITHOUT_SIGN = _BYTES[:128] * 2
+
 Columns = Sequence[list[int]]
 
 
@@ -31,27 +37,52 @@ def cross_products(
 
     rest = list(range(len(columns)))
     for i, column in enumerate(weighted):
-        glance = column[:: len(column) // 31 + 1]
-        if 4 * glance.count(0) >= 3 * len(glance):
+        if is_sparse(column):
             record(i, rest, _sparse(column, [columns[j] for j in rest]))
             rest.remove(i)
     # The intercept's column needs no multiplication, so it is kept out of the packing.
     has_ones = len(rest) > 1 and not weights and countOf(columns[rest[0]], 1) == len(columns[0])
-    dense = rest[has_ones:]
+    sizes = {j: (bits and bits[j]) or most_bits(columns[j]) for j in rest[has_ones:]}
+    dense = sorted(sizes, key=sizes.__getitem__)  # the first are multiplied most often
     if dense:
-        largest = max((bits and bits[j]) or most_bits(columns[j]) for j in dense)
-        width = 2 * largest + most_bits(weights or ()) + len(columns[0]).bit_length() + 1
+        room = sizes[dense[-1]] + most_bits(weights or ()) + len(columns[0]).bit_length() + 1
+        widths = [sizes[j] + room for j in dense]
         left, right = [weighted[j] for j in dense], [columns[j] for j in dense]
-        *rows, totals = _packed(left, right, width) if width < WIDEST_SLOT else _plain(left, right)
+        is_narrow = widths[-1] < WIDEST_SLOT
+        *rows, totals = _packed(left, right, widths) if is_narrow else _plain(left, right)
         for place, i in enumerate(dense):
             record(i, dense[: place + 1], rows[place])
         if has_ones:
-            record(rest[0], rest, [len(columns[0]), *totals])
+            record(rest[0], [rest[0], *dense], [len(columns[0]), *totals])
     return products
+
+
+def is_sparse(column: list[int]) -> bool:
+    """Whether it is mostly zeros, at a glance. A wrong answer costs only time."""
+    glance = column[:: len(column) // 31 + 1]
+    return 4 * glance.count(0) >= 3 * len(glance)
 
 
 def most_bits(values: Iterable[int]) -> int:
     return max(map(int.bit_length, values), default=0)
+
+
+def exponent_range(values: Sequence[float]) -> tuple[int, int]:
+    """Powers of two between which the sizes of the finite, nonzero values lie, with little slack.
+
+    In single precision, a value's first byte has its sign and all but the last bit of its exponent,
+    and bytes are searched many times faster than floats.
+
+    >>> exponent_range([0.0, -0.75, 1e3]), exponent_range([1e-300, 1.0])
+    ((-2, 11), (-997, 1))
+    """
+    with suppress(OverflowError):
+        firsts = struct.pack(f"<{len(values)}f", *values)[3::4].translate(_WITHOUT_SIGN)
+        found = _BYTES.translate(None, _BYTES.translate(None, firsts))  # each once, in order
+        if found[0] or firsts.count(0) == values.count(0.0):  # so none was too small to show
+            return 2 * found.lstrip(b"\0")[0] - 128, 2 * found[-1] - 125
+    sizes = list(map(abs, filter(None, values)))
+    return math.frexp(min(sizes))[1] - 1, math.frexp(max(sizes))[1]
 
 
 def _sparse(column: list[int], others: Columns) -> list[int]:
@@ -73,40 +104,41 @@ def _plain(left: Columns, right: Columns) -> Iterator[list[int]]:
     yield list(map(sum, right))
 
 
-def _packed(left: Columns, right: Columns, width: int) -> Iterator[list[int]]:
-    """The same, perhaps with some products to spare.
+def _packed(left: Columns, right: Columns, widths: list[int]) -> Iterator[list[int]]:
+    """The same, several times faster.
 
     The entries of a row, shifted into slots of one long integer, are all multiplied by a single
-    multiplication and summed by a single addition. A slot is `width` bits: room for its final sum.
+    multiplication and summed by a single addition. A slot's width is room for its final sum.
     """
-    count = len(left)
-    stride = 1 + count // 24  # long rows are costly to shift, so they grow by several slots at once
+    count, starts = len(left), [0, *accumulate(widths)]
+    stride = 1 + count // 24  # long rows are costly to copy, so they grow by several slots at once
     totals = [0] * (count + 1)
     for start in range(0, len(left[0]), ROWS_AT_ONCE):
         block = slice(start, start + ROWS_AT_ONCE)
         rows: list[int] = []
         for first in range(0, count, stride):
+            group = range(first, min(first + stride, count))
             more: list[int] = []
-            for column in right[first : first + stride]:
-                more = _appended(more, column[block], width)
-            rows = _appended(rows, more, width * min(stride, count - first))
-            for i in range(first, min(first + stride, count)):
+            for j in group:
+                more = _appended(more, right[j][block], starts[j] - starts[first])
+            rows = _appended(rows, more, starts[first])
+            for i in group:
                 totals[i] += sum(map(mul, left[i][block], rows))
         totals[count] += sum(rows)
     for i, total in enumerate(totals):
-        yield _slots(total, width, min(i - i % stride + stride, count))[::-1]
+        yield _slots(total, widths[: i + 1])
 
 
 def _appended(rows: list[int], values: list[int], shift: int) -> list[int]:
-    return [(row << shift) + value for row, value in zip(rows, values)] if rows else values
+    return [row + (value << shift) for row, value in zip(rows, values)] if rows else values
 
 
-def _slots(packed: int, width: int, count: int) -> list[int]:
+def _slots(packed: int, widths: list[int]) -> list[int]:
     """The signed integers in the slots of `packed`, lowest first."""
-    half, mask = 1 << (width - 1), (1 << width) - 1
     values = []
-    for _ in range(count):
+    for width in widths:
+        half = 1 << width - 1
         packed += half
-        values.append((packed & mask) - half)
+        values.append((packed & 2 * half - 1) - half)
         packed >>= width
     return values

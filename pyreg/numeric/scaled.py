@@ -7,14 +7,15 @@ maps over them some thirty times faster.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from itertools import repeat
-from operator import add, mul, neg, rshift, truediv
+from itertools import compress, islice, repeat
+from operator import add, mul, neg, sub, truediv
 
 from ..errors import DataError
 from ..exact import rounded
-from .packing import most_bits
+from ..matrix import Matrix
+from .packing import exponent_range, is_sparse, most_bits
 from .rounding import EXACT, Rounding
 
 MOST_BITS = 40_000
@@ -60,12 +61,12 @@ class Scaled:
         floor = math.floor
         if all(map(float.is_integer, values)):
             return Scaled(list(map(floor, values)), 1, rounding)
-        smallest = min(map(abs, filter(None, values)))
-        shift = 53 - math.frexp(smallest)[1]
+        low, high = exponent_range(values)
+        shift = 52 - low
         try:
             scale = 2.0**shift
-            bits = floor(math.hypot(*values) * scale).bit_length() + 1
-            return Scaled([floor(value * scale) for value in values], 1 << shift, rounding, bits)
+            whole = [floor(value * scale) for value in values]
+            return Scaled(whole, 1 << shift, rounding, high + shift)
         except OverflowError:  # the values span more than a float's range
             ratios = map(float.as_integer_ratio, values)
             return Scaled(
@@ -86,13 +87,21 @@ class Scaled:
     def to_nearest(self, exponent: int) -> Scaled:
         """Each value moved to the nearest multiple of 2 to this power."""
         up, down = 1 << max(0, -exponent), 1 << max(0, exponent)
-        step = self.denominator * down
-        halves = map(add, _times(self.numerators, 2 * up), repeat(step))
+        scale, step = Fraction(up, self.denominator * down).as_integer_ratio()
+        values, half = _times(self.numerators, scale), step // 2
         if step & (step - 1):
-            steps = [half // (2 * step) for half in halves]
+            steps = [(value + half) // step for value in values]
         else:
-            steps = list(map(rshift, halves, repeat(step.bit_length())))
+            shift = half.bit_length()
+            steps = [(value + half) >> shift for value in values]
         return Scaled(_times(steps, down), up, self.rounding)
+
+    def roots(self) -> Scaled:
+        """Square roots, to 36 digits or more. What rounding has left below zero counts as zero."""
+        least = min(filter(None, self.numerators), key=abs, default=1) * self.denominator
+        spare = max(0, 120 - least.bit_length() // 2)
+        squares = _times(self.numerators, self.denominator << 2 * spare)
+        return Scaled([math.isqrt(max(0, square)) for square in squares], self.denominator << spare)
 
     def floats(self) -> list[float]:
         try:
@@ -131,11 +140,14 @@ class Scaled:
 
     def __add__(self, other: Scaled) -> Scaled:
         """The sum has no error bound of its own: `data.functions.total` gives a formula's one."""
-        denominator = math.lcm(self.denominator, other.denominator)
-        return Scaled(list(map(add, self.over(denominator), other.over(denominator))), denominator)
+        return self._paired(add, other)
 
     def __sub__(self, other: Scaled) -> Scaled:
-        return self + -other
+        return self._paired(sub, other)
+
+    def _paired(self, operation: Callable[[int, int], int], other: Scaled) -> Scaled:
+        common = math.lcm(self.denominator, other.denominator)
+        return Scaled(list(map(operation, self.over(common), other.over(common))), common)
 
     def __mul__(self, other: Scaled | Fraction | int) -> Scaled:
         mine = self.rounding
@@ -163,11 +175,42 @@ class Scaled:
 def combination(columns: Sequence[Scaled], factors: Sequence[Fraction | int]) -> Scaled:
     """Σ factor × column, exactly: the product Xb. There must be at least one column."""
     scales = Scaled.from_fractions([Fraction(f, c.denominator) for c, f in zip(columns, factors)])
-    total = [0] * len(columns[0])
+    n, total = len(columns[0]), [0] * len(columns[0])
     for column, scale in zip(columns, scales.numerators):
-        if scale and any(column.numerators):
-            total = [t + scale * x if x else t for t, x in zip(total, column.numerators)]
+        values = column.numerators
+        if is_sparse(values):
+            for row in compress(range(n), values):
+                total[row] += scale * values[row]
+        elif scale:
+            total = [t + scale * x for t, x in zip(total, values)]
     return Scaled(total, scales.denominator)
+
+
+def quadratic_forms(columns: Sequence[Scaled], A: Matrix) -> Scaled:
+    """x'Ax for each row x of the columns, exactly. A must be symmetric."""
+    # A in units that make every column whole, and then as whole numbers itself.
+    pairs = [(j, i) for j in range(len(columns)) for i in range(j + 1)]
+    units, n = [column.denominator for column in columns], len(columns[0])
+    factors = Scaled.from_fractions(
+        [Fraction(A[j, i]) * (2 - (i == j)) / (units[i] * units[j]) for j, i in pairs]
+    )
+    total, whole = [0] * n, iter(factors.numerators)
+    earlier: list[Scaled] = []
+    occupied: list[set[int] | None] = []  # the rows of each column that is mostly zeros
+    for column in columns:
+        rows = list(compress(range(n), column.numerators))
+        mine = set(rows) if is_sparse(column.numerators) else None
+        earlier.append(Scaled(column.numerators))
+        occupied.append(mine)
+        # Two dummies of one category share no row, so their product is skipped.
+        meet = [not (mine and theirs and mine.isdisjoint(theirs)) for theirs in occupied]
+        parts = [part if mine is None else part.take(rows) for part in compress(earlier, meet)]
+        scales = list(compress(list(islice(whole, len(earlier))), meet))
+        if rows:
+            term = (combination(parts, scales) * parts[-1]).numerators
+            for row, value in zip(range(n) if mine is None else rows, term):
+                total[row] += value
+    return Scaled(total, factors.denominator)
 
 
 def binary_exponent(value: Fraction) -> int:
