@@ -54,17 +54,17 @@ class Distribution:
         return with_enough_digits(formula, self._floats_reach, float(x), *map(float, self.df))
 
     def pdf(self, x: float) -> float:
-        if x == 0:  # near zero, the density is a multiple of x to the power df/2 − 1
+        if _real(x) == 0:  # near zero, the density is a multiple of x to the power df/2 − 1
             return self.pdf(1e-100) if self.df[0] == 2 else math.inf if self.df[0] < 2 else 0.0
         if not 0 < x < math.inf:
             return float(self._at(x).slope)
         return float(self._evaluate(lambda x, *df: self._areas(x, *df).slope / x, x))
 
     def cdf(self, x: float) -> float:
-        return float(self._at(x).below)
+        return float(self._at(_real(x)).below)
 
     def sf(self, x: float) -> float:
-        return float(self._at(x).above)
+        return float(self._at(_real(x)).above)
 
     def ppf(self, p: float) -> float:
         return self._point(below=_probability(p), above=1 - float(p))
@@ -105,14 +105,14 @@ class Symmetric(Distribution):
     """A distribution that is its own mirror image. The areas given are those of its size |x|."""
 
     def pdf(self, x: float) -> float:
-        return super().pdf(abs(x) or 1e-100) / 2  # the density is flat at zero
+        return super().pdf(abs(_real(x)) or 1e-100) / 2  # the density is flat at zero
 
     def sf(self, x: float) -> float:
-        tail = super().sf(abs(x)) / 2
+        tail = super().sf(abs(_real(x))) / 2
         return tail if x > 0 else 1 - tail
 
     def cdf(self, x: float) -> float:
-        return self.sf(-x)
+        return self.sf(-_real(x))
 
     def isf(self, p: float) -> float:
         both_tails = 2 * min(_probability(p), 1 - float(p))
@@ -201,6 +201,12 @@ class StudentT(Symmetric):
     def _areas(t: Number, df: Number) -> Areas:
         below, above, slope = FisherF._areas(t * t, type(t)(1), df)
         return Areas(below, above, 2 * slope)
+
+
+def _real(x: float) -> float:
+    if not hasattr(x, "__float__"):
+        raise PyregError(f"A distribution takes one number at a time, not {quote(x)}.")
+    return x
 
 
 def _probability(p: float) -> float:

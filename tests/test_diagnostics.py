@@ -13,6 +13,7 @@ from pyreg import PyregError, ols
 from pyreg.cli.main import main
 from pyreg.diagnostics import autocorrelation
 from pyreg.diagnostics.commands import folded
+from pyreg.diagnostics.normality import normal_scores
 from pyreg.diagnostics.quadratic_forms import chance_positive
 
 from .reference import FOLDER, TEXTBOOK, cases, needs_reference, textbook_fit
@@ -357,3 +358,10 @@ def test_the_command_advises_commands_that_run(capsys, tmp_path, monkeypatch):
     assert main([*start, "--only", "breusch-godfrey", "--order", "3"]) == 0
     assert "χ²(3)" in capsys.readouterr().out
     assert main([*start, "--order", "3"]) == 2
+
+
+@pytest.mark.parametrize("n", [1, 2, 3, 4, 11, 50, 1001])
+@pytest.mark.parametrize("a", [3 / 8, 1 / 2])
+def test_normal_scores_are_the_quantiles(n, a):
+    quantiles = [pyreg.Normal().ppf((i - a) / (n + 1 - 2 * a)) for i in range(1, n + 1)]
+    assert normal_scores(n, a) == pytest.approx(quantiles, rel=0, abs=1e-11)

@@ -1,5 +1,6 @@
 """Tests, intervals and predictions of a fit."""
 
+import io
 import math
 import pickle
 
@@ -202,5 +203,28 @@ def test_the_advice_on_an_influential_row_leaves_that_row_out():
 
 
 def test_a_nested_f_of_zero_is_zero_when_the_response_is_far_from_zero():
-    data = {"y": [10**12] * 9 + [10**12 + 1], "a": [-9] * 3 + [-8] * 7, "b": [-10] + [-9] * 9}
+    data = {"y": [10**12 - 9] * 9 + [10**12 - 8], "a": [-9] * 3 + [-8] * 7, "b": [-10] + [-9] * 9}
     assert pyreg.f_test(pyreg.ols("y ~ a", data), pyreg.ols("y ~ a + b", data)).statistic == 0
+
+
+@pytest.mark.parametrize("law", [pyreg.Normal(), pyreg.ChiSquared(3)], ids=repr)
+@pytest.mark.parametrize("method", ["pdf", "cdf", "sf"])
+@pytest.mark.parametrize("x", [None, "1", [1.0]])
+def test_a_distribution_refuses_what_is_not_a_number(law, method, x):
+    with pytest.raises(pyreg.PyregError, match="one number"):
+        getattr(law, method)(x)
+
+
+def test_a_prediction_interval_finds_its_weights_in_any_letter_case():
+    fit = pyreg.ols("y ~ x", {"x": [0, 1, 2, 3], "y": [1, 2, 4, 4], "w": [1, 2, 1, 3]}, weights="w")
+    upper, lower = (fit.interval({"x": 1, name: 2}, "prediction") for name in "Ww")
+    assert upper == lower
+
+
+def test_a_table_that_serves_many_fits_is_read_by_each_fits_own_options():
+    data = pyreg.read_csv(io.StringIO("x,y\n1,1\n2,3\n3,-9\n4,4\n5,7\n"))
+    options = [{}, {"missing": "-9"}, {}]
+    fits = [pyreg.ols("y ~ x", data, **given) for given in options]
+    assert [fit.n for fit in fits] == [5, 4, 5]
+    assert fits[0].residuals == fits[2].residuals
+    assert sum(fits[0].fitted) == pytest.approx(6)

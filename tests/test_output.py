@@ -157,14 +157,14 @@ def test_any_range_has_distinct_even_ticks(a, b):
     axis = Axis(min(a, b), max(a, b))
     shares, labels = zip(*axis.ticks(8))
     assert 2 <= len(set(labels)) == len(labels) <= 8
-    assert all(0 <= share <= 1 for share in (*shares, axis.share(a), axis.share(b)))
+    assert all(0 <= share <= 1 for share in (*shares, *axis.positions([a, b])))
 
 
 def test_ticks_stand_where_their_labels_say():
     axis = Axis(-37.0, 1234.0)
     for share, label in axis.ticks(8):
         assert float(label) % 100 == 0
-        assert share == pytest.approx(axis.share(float(label)))
+        assert [share] == pytest.approx(axis.positions([float(label)]))
 
 
 @given(st.lists(st.tuples(st.floats(), st.floats()), max_size=5))

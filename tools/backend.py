@@ -7,7 +7,7 @@ from pathlib import Path
 
 from flit_core import buildapi
 from flit_core.buildapi import build_editable, build_sdist
-from linker import linked
+from linker import link
 
 __all__ = ["build_editable", "build_sdist", "build_wheel"]
 
@@ -17,10 +17,7 @@ def build_wheel(wheel_directory, config_settings=None, metadata_directory=None):
     with tempfile.TemporaryDirectory() as stage:
         for name in ("pyproject.toml", "README.md"):
             shutil.copy(name, stage)
-        for place, content in linked(source / "pyreg"):
-            path = Path(stage, "pyreg", place)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
+        link(source / "pyreg", Path(stage, "pyreg"))
         os.chdir(stage)
         try:
             return buildapi.build_wheel(destination, config_settings, metadata_directory)

@@ -12,6 +12,7 @@ import ast
 import builtins
 import io
 import re
+import shutil
 import tokenize
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
@@ -30,25 +31,34 @@ for _part in "{names}".split():
     sys.modules[f"{{__name__}}.{{_part}}"] = sys.modules[__name__]
 '''
 # Users meet these classes and their subclasses, which therefore keep their docstrings.
-RESULTS = {"Printable", "Lesson", "Effects", "ExactFit", "Finding", "Reading", "Summary", "Values"}
+RESULTS = {
+    "Printable",
+    "Lesson",
+    "ByTerm",
+    "Effects",
+    "ExactFit",
+    "Finding",
+    "Reading",
+    "Summary",
+    "Values",
+}
 
 
 class LinkError(Exception):
     """Source that would mean something else once joined."""
 
 
-def linked(package: Path) -> Iterator[tuple[Path, bytes]]:
-    """Each file of the linked package: its place in the package, and its content."""
+def link(package: Path, target: Path) -> None:
+    """Write the linked package into a new folder."""
     folders = sorted(path.parent.name for path in package.glob("*/__init__.py"))
-    # Type checkers cannot follow the modules' old names, so ..data.cells becomes ..data.
-    inner_module = re.compile(rf"(?m)^( *from \.+)({'|'.join(folders)})\.\w+")
     public = RESULTS | set(re.findall(r"import \w+ as (\w+)", _read(package / "__init__.py")))
-    texts = {Path(path.name): _read(path) for path in sorted(package.glob("*.py"))}
-    texts |= {Path(name, "__init__.py"): joined(package / name, public) for name in folders}
+    texts = {path.name: _read(path) for path in package.glob("*.py")}
+    texts |= {f"{name}/__init__.py": joined(package / name, public) for name in folders}
+    shutil.copytree(package, target, ignore=shutil.ignore_patterns("*.py", "__pycache__"))
+    # Type checkers cannot follow the parts' names, so ..data.cells becomes ..data.
+    part = re.compile(rf"(?m)^( *from \.+)({'|'.join(folders)})\.\w+")
     for place, text in texts.items():
-        yield place, inner_module.sub(r"\1\2", text).encode()
-    for path in [package / "py.typed", *sorted(package.rglob("*.csv"))]:
-        yield path.relative_to(package), path.read_bytes()
+        (target / place).write_bytes(part.sub(r"\1\2", text).encode())
 
 
 def joined(folder: Path, public: Collection[str]) -> str:
@@ -141,11 +151,15 @@ def _is_sibling_import(node: ast.AST) -> bool:
     return isinstance(node, ast.ImportFrom) and node.level == 1
 
 
-def _names_bound(node: ast.stmt) -> list[str]:
+def _names_bound(node: ast.AST) -> Iterator[str]:
+    """The global names to which a statement gives a value."""
     if isinstance(node, ast.ClassDef | ast.FunctionDef):
-        return [node.name]
-    targets = getattr(node, "targets", [getattr(node, "target", ast.Pass())])
-    return [part.id for each in targets for part in ast.walk(each) if isinstance(part, ast.Name)]
+        yield node.name
+    elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+        yield node.id
+    elif not isinstance(node, ast.comprehension):
+        for part in ast.iter_child_nodes(node):
+            yield from _names_bound(part)
 
 
 def _read(path: Path) -> str:

@@ -9,10 +9,10 @@ from ..errors import DataError
 from .column import Column
 from .labels import read_labels
 
-_QUARTER = re.compile(r"(\d{4})[-: ]?[Qq]([1-4])|[Qq]([1-4])[-: ]?(\d{4})")
-_MONTH = re.compile(r"(\d{4})[-/Mm](\d\d?)")
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)")
-_YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?: 0?0:00(?::00)?)?")
+_QUARTER = r"(\d{4})[-: ]?[Qq]([1-4])|[Qq]([1-4])[-: ]?(\d{4})"
+_MONTH = r"(\d{4})[-/Mm](\d\d?)"
+_YEAR_FIRST = r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)"
+_YEAR_LAST = r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?: 0?0:00(?::00)?)?"
 _NAMED_MONTHS = (
     "%d %b %Y",
     "%d %B %Y",
@@ -56,7 +56,7 @@ def on_one_clock(dates: list[datetime | None], in_utc: bool) -> list[datetime | 
 
 def _is_day_first(column: Column, first_rows: dict[str, int]) -> bool:
     """A part above 12 anywhere in the column settles the order of day and month."""
-    matches = [match for match in map(_YEAR_LAST.fullmatch, first_rows) if match]
+    matches = [match for label in first_rows if (match := re.fullmatch(_YEAR_LAST, label))]
     if any(int(match[1]) > 12 for match in matches):
         return True
     swappable = [first_rows[match[0]] for match in matches if int(match[1]) != int(match[2])]
@@ -69,13 +69,13 @@ def _is_day_first(column: Column, first_rows: dict[str, int]) -> bool:
 
 
 def _date(text: str, day_first: bool) -> datetime:
-    if match := _QUARTER.fullmatch(text):
+    if match := re.fullmatch(_QUARTER, text):
         return datetime(int(match[1] or match[4]), 3 * int(match[2] or match[3]) - 2, 1)
-    if match := _MONTH.fullmatch(text):
+    if match := re.fullmatch(_MONTH, text):
         return datetime(int(match[1]), int(match[2]), 1)
-    if match := _YEAR_FIRST.fullmatch(text):
+    if match := re.fullmatch(_YEAR_FIRST, text):
         return datetime(int(match[1]), int(match[2]), int(match[3]))
-    if match := _YEAR_LAST.fullmatch(text):
+    if match := re.fullmatch(_YEAR_LAST, text):
         day, month = (match[1], match[2]) if day_first else (match[2], match[1])
         return datetime(int(match[3]), int(month), int(day))
     if re.match(r"\d{4}-\d\d-\d\d", text):

@@ -8,12 +8,13 @@ errors match their spread, and do 95% of the intervals hold the truth?
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice
 from random import Random
 from typing import Any
 
 from ..data.coding import INTERCEPT
+from ..data.column import Column
 from ..descriptive import mean, variance
 from ..diagnostics.autocorrelation import lagged_response
 from ..errors import PyregError, counted, listing, quote, require_choice, require_level
@@ -102,7 +103,7 @@ def simulate(
         name = find_term(omit, truth.X)
         X = {x: column for x, column in truth.X.items() if x != name}
         beta = {x: value for x, value in truth.beta.items() if x != name}
-        truth, draws = truth._replace(X=X, beta=beta), (draw._replace(X=X) for draw in draws)
+        truth = truth._replace(X=X, beta=beta)
         story += f" Each sample is fitted without {name}."
     return Simulation(truth, draws, samples, options, level, f"{line} {story}")
 
@@ -118,9 +119,9 @@ def _refuse(what: str, **options: object) -> None:
         raise PyregError(f"Leave out {listing(given)}: it does not go with {what}.")
 
 
-def _fit(sample: Population, options: Options) -> Fit:
+def _fit(sample: Population, X: Mapping[str, Any], options: Options) -> Fit:
     """pyreg's own estimator, on columns that are named after the terms."""
-    columns = {sample.response: sample.y, **sample.X}
+    columns = {sample.response: sample.y, **X}
     data: dict[str, Any] = {name.replace("`", "'"): cells for name, cells in columns.items()}
     response, *terms = (f"`{name}`" for name in data)
     formula = f"{response} ~ {' + '.join([str(int(INTERCEPT in sample.beta)), *terms])}"
@@ -155,9 +156,10 @@ class Simulation(Lesson):
         is_table: bool = False,
     ) -> None:
         results, self.skipped = [], 0
+        fixed = {x: Column.of(x, cells) for x, cells in truth.X.items()}  # so parsed only once
         for sample in islice(draws, samples):
             try:
-                fit = _fit(sample, options)
+                fit = _fit(sample, sample.X if is_table else fixed, options)
                 results.append((list(fit.coef.values()), list(fit.se.values())))
             except PyregError as problem:  # a draw from a table may leave a regressor constant
                 self.skipped += 1

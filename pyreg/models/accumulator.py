@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from copy import copy
 from typing import Any
 
 from ..data.expression import NEED_ORDER, Parser
@@ -97,8 +96,8 @@ class Accumulator:
         return Fit(solution, classical_covariance(solution), source=None)
 
     def _empty(self) -> Accumulator:
-        empty = copy(self)
-        empty._tally = None
+        empty = object.__new__(type(self))
+        vars(empty).update(vars(self), _tally=None)
         return empty
 
     def _model(self) -> object:

@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 from ..data.expression import Node
 from ..errors import FormulaError, quote
 from ..matrix import Matrix
-from ..numeric.rounding import DOUBLE, Rounding
+from ..numeric.rounding import DOUBLE, EXACT, Rounding
 from ..numeric.scaled import Scaled
 from .dual import ONES, OPERATIONS, ZEROS, Array, Dual, apply
 
@@ -128,10 +128,10 @@ class Curve:
 
         def blurred(part: Node, value: Any) -> Dual:
             value = value if isinstance(value, Dual) else Dual(value, {})
-            error = apply("abs", value.value) * Array([DOUBLE / 4])
-            if column := self.exact.get(part.key):
-                error += apply("abs", value.value) * Array([column.rounding.relative])
-                error += Array([float(column.rounding.absolute)])
+            given = self.exact[part.key].rounding if part.key in self.exact else EXACT
+            error = apply("abs", value.value) * Array([DOUBLE / 4 + given.relative])
+            if given.absolute:
+                error += Array([float(given.absolute)])
             return Dual(value.value, {**value.slopes, part.key: error})
 
         y, f = (evaluate(side, self.known, variables(b, ()), blurred) for side in (self.y, self.f))

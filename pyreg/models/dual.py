@@ -17,6 +17,7 @@ import math
 import operator
 from collections.abc import Callable, Hashable
 from decimal import Decimal
+from functools import cached_property
 from typing import Any
 
 from ..data.expression import COMPARISONS
@@ -25,6 +26,11 @@ from ..exact import Number
 
 class Quantity:
     """Something to do arithmetic on: a column of numbers, or a dual number."""
+
+    @cached_property
+    def log(self) -> Any:
+        """The slope of xᵇ needs the same log x at every step."""
+        return apply("log", self)
 
     def __add__(self, other: Quantity) -> Any:
         return apply("+", self, other)
@@ -67,7 +73,7 @@ _PARTIALS: dict[str, tuple[Callable[..., Any], ...]] = {
     "-": (lambda f, u, v: ONES, lambda f, u, v: -ONES),
     "*": (lambda f, u, v: v, lambda f, u, v: u),
     "/": (lambda f, u, v: ONES / v, lambda f, u, v: -f / v),
-    "^": (lambda f, u, v: v * apply("^", u, v - ONES), lambda f, u, v: f * apply("log", u)),
+    "^": (lambda f, u, v: v * apply("^", u, v - ONES), lambda f, u, v: f * u.log),
     "neg": (lambda f, u: -ONES,),
     "exp": (lambda f, u: f,),
     "log": (lambda f, u: ONES / u,),
@@ -89,9 +95,9 @@ def apply(op: str, *args: Quantity) -> Any:
         return _row_by_row(op, values)
     f = apply(op, *values)
     slopes: dict[Hashable, Any] = {}
-    for arg, partial in zip(args, _PARTIALS[op]):
+    for arg, derivative in zip(args, _PARTIALS[op]):
         if isinstance(arg, Dual):
-            outer = partial(f, *values)
+            outer = derivative(f, *values)
             for j, inner in arg.slopes.items():
                 slopes[j] = slopes[j] + outer * inner if j in slopes else outer * inner
     return Dual(f, slopes)

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 from itertools import combinations
 from operator import attrgetter
-from random import Random
 
 from ..data.expression import Node
 from ..elimination import diagonal_pivot, eliminate, solve
@@ -27,6 +26,8 @@ _TIE = Decimal("1e-8")  # sums of squares that differ by less than this share ar
 
 def minimise(start: Point) -> Point:
     """The lowest point that any search reaches, provided that it is a minimum."""
+    from random import Random
+
     curve = start.curve
     if curve.n > 2 * SEARCH_ROWS:  # find the way on a sample of the rows
         sample = curve.take(sorted(Random(0).sample(range(curve.n), SEARCH_ROWS)))
@@ -41,7 +42,7 @@ def minimise(start: Point) -> Point:
     y = curve.known[curve.y.key]
     level = Array([sum(value / curve.n for value in y.rows)])
     spread = Decimal(math.hypot(*(curve.roots * (y - level)).rows)) ** 2
-    for searches in _searches(start, ends):
+    for searches in _searches(start, ends, Random(0).uniform):
         ends += searches
         lowest = min(ends, key=_ss)
         bar = (lowest.ss.sqrt() * (1 + _TIE) + min(end.noise for end in ends)) ** 2
@@ -60,9 +61,11 @@ def minimise(start: Point) -> Point:
     raise failure
 
 
-def _searches(start: Point, ends: list[Point]) -> Iterator[list[Point]]:
+def _searches(
+    start: Point, ends: list[Point], uniform: Callable[[float, float], float]
+) -> Iterator[list[Point]]:
     """Two searches from the start. Then, if asked, more from around it and the lowest end."""
-    curve, linear, uniform = start.curve, start.curve.linear, Random(0).uniform
+    curve, linear = start.curve, start.curve.linear
 
     def best_around(centre: Point, reach: float) -> Point:
         guesses = (

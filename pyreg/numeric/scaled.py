@@ -196,20 +196,22 @@ def quadratic_forms(columns: Sequence[Scaled], A: Matrix) -> Scaled:
     )
     total, whole = [0] * n, iter(factors.numerators)
     earlier: list[Scaled] = []
-    occupied: list[set[int] | None] = []  # the rows of each column that is mostly zeros
+    occupied: list[set[int]] = []  # the rows of each column that is mostly zeros
     for column in columns:
-        rows = list(compress(range(n), column.numerators))
-        mine = set(rows) if is_sparse(column.numerators) else None
-        earlier.append(Scaled(column.numerators))
+        values = column.numerators
+        rows = list(compress(range(n), values)) if is_sparse(values) else []
+        mine = set(rows)
+        earlier.append(Scaled(values))
         occupied.append(mine)
         # Two dummies of one category share no row, so their product is skipped.
         meet = [not (mine and theirs and mine.isdisjoint(theirs)) for theirs in occupied]
-        parts = [part if mine is None else part.take(rows) for part in compress(earlier, meet)]
+        parts = [part.take(rows) if rows else part for part in compress(earlier, meet)]
         scales = list(compress(list(islice(whole, len(earlier))), meet))
-        if rows:
-            term = (combination(parts, scales) * parts[-1]).numerators
-            for row, value in zip(range(n) if mine is None else rows, term):
-                total[row] += value
+        term = (combination(parts, scales) * parts[-1]).numerators
+        if not rows:
+            total = list(map(add, total, term))
+        for row, value in zip(rows, term):
+            total[row] += value
     return Scaled(total, factors.denominator)
 
 

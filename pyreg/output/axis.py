@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 
@@ -22,9 +23,12 @@ class Axis:
             self._unit = math.ldexp(1, math.frexp(max(abs(low), abs(high)))[1] - 1)
             self._low, self._range = low / self._unit, high / self._unit - low / self._unit
 
-    def share(self, value: float) -> float:
-        """The data lie from 0.04 to 0.96, which leaves a margin."""
-        return 0.04 + 0.92 * (value / self._unit - self._low) / self._range
+    def positions(
+        self, values: Iterable[float], start: float = 0, length: float = 1
+    ) -> list[float]:
+        """The data lie from 0.04 to 0.96 of the length, which leaves a margin."""
+        first, scale = start + 0.04 * length, 0.92 * length / self._range
+        return [first + scale * (value / self._unit - self._low) for value in values]
 
     def ticks(self, most: int) -> list[tuple[float, str]]:
         """The share and label of the multiples of 1, 2 or 5 times a power of ten."""

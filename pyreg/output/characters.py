@@ -29,6 +29,13 @@ def visible(text: str) -> str:
     return "".join(char if _is_harmless(char) else repr(char)[1:-1] for char in text)
 
 
+def html_escape(text: str) -> str:
+    """Made safe to stand between tags, in HTML or SVG."""
+    from html import escape
+
+    return escape(visible(text), quote=False)
+
+
 def _is_harmless(char: str) -> bool:
     return char.isprintable() or char in _JOINERS or unicodedata.category(char) == "Zs"
 

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from html import escape
 from itertools import groupby
 
-from .characters import visible
+from .characters import html_escape, visible
 from .document import Block, Heading, Lines, Paragraph, Table, prepared
 from .figure import Figure
 from .layout import decimal_tails
@@ -61,38 +60,38 @@ def page(title: str, blocks: Iterable[Block]) -> str:
     return (
         '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8"/>\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1"/>\n'
-        f"<title>{_text(visible(title))}</title>\n<style>{_PAGE_STYLE}</style>\n</head>\n"
+        f"<title>{html_escape(title)}</title>\n<style>{_PAGE_STYLE}</style>\n</head>\n"
         f"<body>\n{render_html(blocks, top_level=1)}\n</body>\n</html>"
     )
-
-
-def _text(text: str) -> str:
-    return escape(text, quote=False)
 
 
 def _html_block(block: Block, top_level: int) -> str:
     if isinstance(block, Heading):
         tag = f"h{min(top_level + block.level - 1, 6)}"
-        return f"<{tag}>{_text(block.text)}</{tag}>"
+        return f"<{tag}>{html_escape(block.text)}</{tag}>"
     if isinstance(block, Paragraph):
-        return f"<p>{_text(block.text)}</p>"
+        return f"<p>{html_escape(block.text)}</p>"
     if isinstance(block, Lines):
         # Some fixed-width fonts put the hat of σ̂ on the character after it.
         lines = re.sub(
-            "[α-ω]\u0302", r'<span class="hat">\g<0></span>', _text("\n".join(block.lines))
+            "[α-ω]\u0302",
+            r'<span class="hat">\g<0></span>',
+            "\n".join(map(html_escape, block.lines)),
         )
         return f"<pre>{lines}</pre>"
     if isinstance(block, Table):
         return "\n".join(['<div class="scroll"><table>', *_html_rows(block), "</table></div>"])
     from .svg import draw
 
-    return f"<figure>{draw(block)}<figcaption>{_text(block.caption)}</figcaption></figure>"
+    return f"<figure>{draw(block)}<figcaption>{html_escape(block.caption)}</figcaption></figure>"
 
 
 def _html_rows(table: Table) -> Iterator[str]:
     alignment = table.alignment
     if table.header:
-        cells = (f'<th class="{s}">{_text(cell)}</th>' for cell, s in zip(table.header, alignment))
+        cells = (
+            f'<th class="{s}">{html_escape(cell)}</th>' for cell, s in zip(table.header, alignment)
+        )
         yield f"<thead><tr>{''.join(cells)}</tr></thead>"
     yield "<tbody>"
     for place, (row, tails) in enumerate(zip(table.rows, decimal_tails(table))):
@@ -105,4 +104,4 @@ def _html_cell(text: str, side: str, tail: str) -> str:
     name = "prose" if len(text) > 24 else "whole" if re.search(r"\de-\d", text) else ""
     kind = ' class="r"' if side == "r" else name and f' class="{name}"'
     padding = f' data-pad="{tail}"' if tail else ""
-    return f"<td{kind}{padding}>{_text(text)}</td>"
+    return f"<td{kind}{padding}>{html_escape(text)}</td>"

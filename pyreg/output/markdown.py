@@ -10,10 +10,8 @@ from .document import Block, Heading, Lines, Paragraph, Table, prepared
 from .layout import padded
 
 # A tilde between spaces, an underscore inside a word and a lone & are no markup.
-_MARKUP = re.compile(
-    r"[\\`*\[\]<>|$^]|(?<! )~|~(?! )|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|(?<!\S)#"
-)
-_LIST_MARK = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=:]))")
+_MARKUP = r"[\\`*\[\]<>|$^]|(?<! )~|~(?! )|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|(?<!\S)#"
+_LIST_MARK = r"^(\d+(?=[.)](?: |$))|(?=[-+=:]))"
 
 
 def render_markdown(blocks: Iterable[Block]) -> str:
@@ -25,14 +23,14 @@ def markdown_escape(text: str) -> str:
     >>> print(markdown_escape("a*b | log_wage _x_"))
     a\*b \| log_wage \_x\_
     """
-    return _MARKUP.sub(r"\\\g<0>", text.strip())
+    return re.sub(_MARKUP, r"\\\g<0>", text.strip())
 
 
 def _markdown_block(block: Block) -> str:
     if isinstance(block, Heading):
         return f"{'#' * min(block.level + 1, 6)} {markdown_escape(block.text)}"
     if isinstance(block, Paragraph):
-        return _LIST_MARK.sub(r"\1\\", markdown_escape(block.text))
+        return re.sub(_LIST_MARK, r"\1\\", markdown_escape(block.text))
     if isinstance(block, Lines):
         text = "\n".join(block.lines)
         fence = "`" + max(["``", *re.findall("`+", text)])

@@ -5,11 +5,10 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from html import escape
 from itertools import groupby
 
 from .axis import Axis
-from .characters import display_width, visible
+from .characters import display_width, html_escape, visible
 from .figure import Band, Bars, Curve, Figure, Layer, Points, Tags
 from .layout import wrap
 
@@ -56,7 +55,7 @@ def draw(figure: Figure) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {FIGURE_WIDTH} {height}" '
         f'width="{FIGURE_WIDTH}" height="{height}" style="max-width:100%;height:auto" role="img" '
         'font-size="13" font-family="Helvetica,Arial,sans-serif" stroke-linejoin="round">'
-        f"<title>{_escape(figure.title)}</title><desc>{_escape(figure.caption)}</desc>"
+        f"<title>{html_escape(figure.title)}</title><desc>{html_escape(figure.caption)}</desc>"
         f"<style>@media (prefers-color-scheme:dark){{{dark}}}</style>"
     )
     return "\n".join([head, *body, "</svg>"])
@@ -72,7 +71,7 @@ class _Frame:
         self._y_ticks = self._y.ticks(8)
         self.left, self.right = round(34 + _room(self._y_ticks)), FIGURE_WIDTH - 16
         length = self.right - self.left
-        self._x_ticks = [(self._x.share(x), name) for x, name in enumerate(figure.x_names)]
+        self._x_ticks = list(zip(self._x.positions(range(len(figure.x_names))), figure.x_names))
         if not figure.x_names:
             choices = map(self._x.ticks, range(9, 1, -1))
             self._x_ticks = next((t for t in choices if len(t) * (_room(t) + 16) < length), [])
@@ -80,12 +79,11 @@ class _Frame:
         self.names_height = 76 if self._is_slanted else 20
         self._x_ticks = self._x_ticks[:: len(self._x_ticks) // 21 + 1]
 
-    def places(self, x: Iterable[float], y: Iterable[float]) -> Iterator[tuple[float, float]]:
+    def places(self, x: Iterable[float], y: Iterable[float]) -> list[tuple[float, float]]:
         """On the page. A point that is not finite has no place."""
-        across, up, length = self._x.share, self._y.share, self.right - self.left
-        for a, b in zip(x, y):
-            if math.isfinite(a) and math.isfinite(b):
-                yield self.left + length * across(a), self.bottom - PLOT_HEIGHT * up(b)
+        across = self._x.positions(x, self.left, self.right - self.left)
+        up = self._y.positions(y, self.bottom, -PLOT_HEIGHT)
+        return [(a, b) for a, b in zip(across, up) if math.isfinite(a + b)]
 
     def grid(self) -> Iterator[str]:
         lines = ""
@@ -124,7 +122,7 @@ def _room(ticks: list[tuple[float, str]]) -> float:
 
 def _shapes(layer: Layer, frame: _Frame) -> Iterator[str]:
     if isinstance(layer, Points):
-        yield from _dots(list(frame.places(layer.x, layer.y)))
+        yield from _dots(frame.places(layer.x, layer.y))
     elif isinstance(layer, Tags):
         taken: list[tuple[float, float]] = []
         for (x, y), text in zip(frame.places(layer.x, layer.y), layer.texts):
@@ -137,7 +135,7 @@ def _shapes(layer: Layer, frame: _Frame) -> Iterator[str]:
     elif isinstance(layer, Curve):
         yield _mark(layer, _path(frame.places(layer.x, layer.y)))
     elif isinstance(layer, Band):
-        low, high = (list(frame.places(layer.x, edge)) for edge in (layer.low, layer.high))
+        low, high = (frame.places(layer.x, edge) for edge in (layer.low, layer.high))
         yield _mark(layer, _path(low + high[::-1]))
     else:
         bars = zip(layer.edges, layer.edges[1:], layer.heights)
@@ -172,17 +170,16 @@ def _dots(places: list[tuple[float, float]]) -> Iterator[str]:
         circles = "".join(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius}"/>' for x, y in places)
         yield f'<g {_paint("fill", "dots")} fill-opacity=".6">{circles}</g>'
         return
-    pixels = Counter((round(x), round(y)) for x, y in places)
     for side in range(1, 8):
-        squares: dict[tuple[int, int], list[int]] = {}
-        for (x, y), count in pixels.items():
-            squares.setdefault((x // side, y // side), [x, y, 0])[2] += count
-        if len(squares) <= _MOST_DOTS:
+        squares = [x // side * 4096 + y // side for x, y in places]
+        counts = Counter(squares)
+        if len(counts) <= _MOST_DOTS:
             break
-    fullest = max(2, *(count for _, _, count in squares.values()))
+    fullest = max(2, *counts.values())
+    shade_of = {count: round(4 * math.log(count, fullest)) for count in set(counts.values())}
     shades: dict[int, list[str]] = {}
-    for x, y, count in squares.values():
-        shades.setdefault(round(4 * math.log(count, fullest)), []).append(f"M{x} {y}h.1")
+    for square, (x, y) in dict(zip(squares, places)).items():
+        shades.setdefault(shade_of[counts[square]], []).append(f"M{round(x)} {round(y)}h.1")
     for shade, dots in sorted(shades.items()):
         yield (
             f'<path d="{"".join(dots)}" {_paint("stroke", "dots")} stroke-linecap="round" '
@@ -217,8 +214,6 @@ def _lettering(x: float, y: float, text: str, look: str = "", room: int = 60) ->
     text = visible(text)
     if display_width(text) > room:
         text = wrap(text.replace(" ", "\xa0"), room - 1)[0] + "…"
-    return f'<text x="{x:.1f}" y="{y:.1f}" {_paint("fill", "ink")} {look}>{_escape(text)}</text>'
-
-
-def _escape(text: str) -> str:
-    return escape(visible(text), quote=False)
+    return (
+        f'<text x="{x:.1f}" y="{y:.1f}" {_paint("fill", "ink")} {look}>{html_escape(text)}</text>'
+    )
