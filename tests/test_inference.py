@@ -228,3 +228,9 @@ def test_a_table_that_serves_many_fits_is_read_by_each_fits_own_options():
     assert [fit.n for fit in fits] == [5, 4, 5]
     assert fits[0].residuals == fits[2].residuals
     assert sum(fits[0].fitted) == pytest.approx(6)
+
+
+def test_an_interval_with_no_robust_variance_has_no_width():
+    data = {"g": list("aaabbbb"), "y": [0, 0, 0, 1, 5, 2, 9]}
+    fit = pyreg.ols("y ~ I(g == 'a')", data, cov="HC1")
+    assert fit.interval({"g": "a"}) == [(0.0, 0.0)]

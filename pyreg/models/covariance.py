@@ -14,6 +14,7 @@ from ..inference import coefficient_covariance, squared_distance
 from ..least_squares import Estimate
 from ..matrix import Matrix, Vector, quadratic_form
 from ..numeric.pivots import to_decimal
+from ..numeric.scaled import Scaled, quadratic_forms
 from .solution import Solution
 
 # A robust variance this far below the classical one is rounding error, and stands for zero.
@@ -41,6 +42,12 @@ class Covariance(NamedTuple):
             if self.is_classical or variance > _VANISHING * quadratic_form(self.classical, weights):
                 return Fraction(variance)
         return Fraction(0)
+
+    def variances(self, X: Sequence[Scaled]) -> Scaled:
+        """The same for each row of these columns, all at once."""
+        mine, usual = (quadratic_forms(X, V) for V in (self.matrix, self.classical))
+        margins = (mine - usual * Fraction(_VANISHING)).numerators
+        return mine * Scaled([margin > 0 for margin in margins])
 
     def vanishing(self) -> list[int]:
         """The coefficients whose variance is zero."""

@@ -10,14 +10,13 @@ from ..data.design import EFFECT, Batch, build_batch, columns_in
 from ..data.evaluation import Rows
 from ..data.expression import LAGS, NEED_ORDER
 from ..data.formula import EVERY_ROW
-from ..data.functions import quotient
 from ..data.names import UnknownColumn
 from ..data.reading import open_data
 from ..data.source import Frame, Source, whole_frame
 from ..errors import DataError, PyregError, quote, require_choice, shorten, suggestion
 from ..exact import square_root
 from ..inference import critical_t
-from ..numeric.scaled import Scaled, quadratic_forms
+from ..numeric.scaled import Scaled
 from .covariance import Covariance
 from .sample import Sample
 from .solution import Solution
@@ -51,10 +50,11 @@ class Prediction:
         if covariance.is_classical:
             unit, shares = self._solution.variation.error_variance, sample.mean_variances
             if kind == "prediction":
-                one = Scaled.constant(1, len(sample))
-                shares += quotient(one, sample.weights, "") if sample.weights else one
+                w = sample.weights or Scaled.constant(1, len(sample))
+                fine = 1 << w.bits() + 120  # so that 1/w has 36 digits
+                shares += Scaled([w.denominator * fine // top for top in w.numerators], fine)
         else:
-            unit, shares = 1, quadratic_forms(list(sample.X.values()), covariance.matrix)
+            unit, shares = 1, covariance.variances(list(sample.X.values()))
         margins = shares.roots() * (c * square_root(unit))
         ends = zip((sample.fitted - margins).floats(), (sample.fitted + margins).floats())
         return spread(sample.batch.rows, ends, (math.nan, math.nan))

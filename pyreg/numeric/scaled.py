@@ -97,11 +97,11 @@ class Scaled:
         return Scaled(_times(steps, down), up, self.rounding)
 
     def roots(self) -> Scaled:
-        """Square roots, to 36 digits or more. What rounding has left below zero counts as zero."""
-        least = min(filter(None, self.numerators), key=abs, default=1) * self.denominator
+        """Square roots, to 36 digits or more."""
+        least = min(filter(None, self.numerators), default=1) * self.denominator
         spare = max(0, 120 - least.bit_length() // 2)
         squares = _times(self.numerators, self.denominator << 2 * spare)
-        return Scaled([math.isqrt(max(0, square)) for square in squares], self.denominator << spare)
+        return Scaled(list(map(math.isqrt, squares)), self.denominator << spare)
 
     def floats(self) -> list[float]:
         try:
