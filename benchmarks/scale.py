@@ -5,8 +5,9 @@ from __future__ import annotations
 import json
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from . import peers
 from .harness import (
@@ -30,6 +31,12 @@ MEASURE = (
 )
 
 
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float
+    output: str
+
+
 def run(scratch: Path, seed: int) -> None:
     header = ["Numbers", "Program", "Time", "Peak memory of a process"]
     table("A million rows of 11 columns", header, rows(scratch, seed))
@@ -40,27 +47,29 @@ def rows(scratch: Path, seed: int) -> Iterator[list[str]]:
         data = regression_rows(ROWS, REGRESSORS, kind, seed)
         path = write_csv(scratch / "million.csv", names(REGRESSORS), data)
         fit = [*PYREG, "fit", path, formula(REGRESSORS), "--format", "json"]
-        alone, *cost = measured(fit)
-        yield [kind, "pyreg", *cost]
-        shared, *cost = measured([*fit, "--workers", 2])
-        if shared != alone:
+        ours = {"pyreg": fit, "pyreg, 2 workers": [*fit, "--workers", 2]}
+        others = peers.commands(path, REGRESSORS)
+        results = measured(ours, rounds=5)
+        results |= measured({"pyreg, HC1": [*fit, "--cov", "HC1"], **others}, rounds=2)
+        alone = results["pyreg"]
+        if results["pyreg, 2 workers"].output != alone.output:
             raise SystemExit("Two workers gave other bits than one.")
-        yield [kind, "pyreg, 2 workers", *cost]
-        yield [kind, "pyreg, HC1", *measured([*fit, "--cov", "HC1"])[1:]]
-        for name, command in peers.commands(path, REGRESSORS).items():
-            output, *cost = measured(command)
-            require_agreement(json.loads(alone)["coef"].values(), peers.coefficients(output))
-            yield [kind, name, *cost]
+        for name, (seconds, megabytes, output) in results.items():
+            if name in others:
+                b = json.loads(alone.output)["coef"].values()
+                require_agreement(b, peers.coefficients(output))
+            gain = f" ({alone.seconds / seconds:.2f}× one)" * ("workers" in name)
+            yield [kind, name, duration(seconds) + gain, f"{megabytes:.0f} MB"]
 
 
-def measured(command: Sequence[object]) -> tuple[str, str, str]:
-    """The output, the better time of two runs, and the peak memory."""
-    times = []
-    for _ in range(2):
-        start = time.perf_counter()
-        output, _, peak = (
-            output_of([sys.executable, "-c", MEASURE, *command]).rstrip().rpartition("\n")
-        )
-        times.append(time.perf_counter() - start)
+def measured(commands: Mapping[str, Sequence[object]], rounds: int) -> dict[str, Run]:
+    """The quickest run of each command. They take turns, to share noise."""
+    runs = [list(map(_run, commands.values())) for _ in range(rounds)]
+    return dict(zip(commands, map(min, zip(*runs))))
+
+
+def _run(command: Sequence[object]) -> Run:
+    start = time.perf_counter()
+    output, _, peak = output_of([sys.executable, "-c", MEASURE, *command]).rstrip().rpartition("\n")
     megabytes = int(peak) * (1 if sys.platform == "darwin" else 1024) / 1e6
-    return output, duration(min(times)), f"{megabytes:.0f} MB"
+    return Run(time.perf_counter() - start, megabytes, output)

@@ -42,6 +42,13 @@ def test_a_copy_runs_with_no_site_packages(copy, zipped):
     assert subprocess.check_output(command, cwd=copy.parent, text=True).split() == expected_output()
 
 
+def test_a_copy_runs_inside_another_package(copy):
+    program = PROGRAM.replace("import", "import sys; sys.path.insert(0, ''); from app import")
+    copy.rename(copy.with_name("app"))
+    command = [sys.executable, "-I", "-S", "-c", program]
+    assert subprocess.check_output(command, cwd=copy.parent, text=True).split() == expected_output()
+
+
 @pytest.mark.skipif(
     "PYODIDE" not in os.environ, reason="PYODIDE does not name the npm package's folder"
 )

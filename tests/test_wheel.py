@@ -59,6 +59,19 @@ def test_a_pickle_passes_between_the_source_and_the_wheel(linked, order):
     assert pickle.loads(answer) == pyreg.ols(model, "example:grunfeld").to_dict()
 
 
+def test_threads_can_be_the_first_to_use_it(linked):
+    program = """
+import pyreg
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
+sys.setswitchinterval(1e-5)
+def found(name):
+    return getattr(import_module(f"pyreg.{pyreg._HOME_OF[name]}"), name) is getattr(pyreg, name)
+print(all(ThreadPoolExecutor(12).map(found, pyreg.__all__)))
+"""
+    assert output(linked, program).strip() == b"True"
+
+
 def join(folder, **modules):
     for name, text in {"__init__": '"""A folder."""', **modules}.items():
         (folder / f"{name}.py").write_text(text)

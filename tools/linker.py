@@ -3,7 +3,7 @@
 A zip compresses each file alone, so many short files cost far more than one long one. Every line
 of code is copied as it stands; only imports are rewritten. Outside the core, which is copied
 whole, comments and the docstrings of internals are left out. Each part keeps its module's name, so
-that imports and pickles mean the same in the wheel as in the source.
+that a pickle means the same in the wheel as in the source.
 """
 
 from __future__ import annotations
@@ -21,14 +21,34 @@ from pathlib import Path
 
 TEMPLATE = '''"""{purpose}
 
-Joined from the modules of {package}. Their source has the commentary.
+Joined from the modules of pyreg/{folder}/. Their source has the commentary.
 """
 from __future__ import annotations
 {code}
 
-__name__ = "{package}"
-for _part in "{names}".split():
+__name__ = str(__package__)
+for _part in import_module("..", __name__)._PARTS["{folder}"].split():
     sys.modules[f"{{__name__}}.{{_part}}"] = sys.modules[__name__]
+'''
+# For pyreg/__init__.py. Python finds these without waiting for a folder that another thread is
+# still importing, so the waiting is done when a name is asked of them.
+STAND_INS = '''
+import sys
+from types import ModuleType
+
+
+class _Part(ModuleType):
+    """Stands for a module of the source until the folder that it was joined into is imported."""
+
+    def __getattr__(self, name: str) -> object:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return getattr(import_module(self.__name__.rpartition(".")[0]), name)
+
+
+_PARTS = {parts!r}
+for _name in (f"{{__name__}}.{{key}}.{{part}}" for key in _PARTS for part in _PARTS[key].split()):
+    sys.modules[_name] = _Part(_name)
 '''
 # Users meet these classes and their subclasses, which therefore keep their docstrings.
 RESULTS = {
@@ -54,6 +74,11 @@ def link(package: Path, target: Path) -> None:
     public = RESULTS | set(re.findall(r"import \w+ as (\w+)", _read(package / "__init__.py")))
     texts = {path.name: _read(path) for path in package.glob("*.py")}
     texts |= {f"{name}/__init__.py": joined(package / name, public) for name in folders}
+    parts = {
+        name: " ".join(sorted(path.stem for path in (package / name).glob("[a-z]*.py")))
+        for name in folders
+    }
+    texts["__init__.py"] += STAND_INS.format(parts=parts)
     shutil.copytree(package, target, ignore=shutil.ignore_patterns("*.py", "__pycache__"))
     # Type checkers cannot follow the parts' names, so ..data.cells becomes ..data.
     part = re.compile(rf"(?m)^( *from \.+)({'|'.join(folders)})\.\w+")
@@ -65,18 +90,19 @@ def joined(folder: Path, public: Collection[str]) -> str:
     """The folder's modules, each after those that it imports, under one set of imports."""
     modules = {path.stem: Module(path) for path in sorted(folder.glob("*.py"))}
     purpose = ast.get_docstring(modules.pop("__init__").tree)
-    package = f"pyreg.{folder.name}"
     _refuse_clashes(modules.values())
     order = list(TopologicalSorter({name: m.needs for name, m in modules.items()}).static_order())
-    imports: dict[str, set[str]] = defaultdict(set, {"import": {"sys"}})
+    imports: dict[str, set[str]] = defaultdict(
+        set, {"import": {"sys"}, "from importlib import": {"import_module"}}
+    )
     for module in modules.values():
         for origin, name in module.imports:
             imports[origin].add(name)
     lines = [f"{origin} {', '.join(sorted(imports[origin]))}\n" for origin in sorted(imports)]
     for name in order:
-        lines.append(f'\n\n__name__ = "{package}.{name}"\n{modules[name].body(public)}\n')
+        lines.append(f'\n\n__name__ = f"{{__package__}}.{name}"\n{modules[name].body(public)}\n')
     code = "".join(lines)
-    return TEMPLATE.format(purpose=purpose, package=package, code=code, names=" ".join(order))
+    return TEMPLATE.format(purpose=purpose, code=code, folder=folder.name)
 
 
 class Module:

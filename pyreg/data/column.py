@@ -47,17 +47,21 @@ class Column(NamedTuple):
     cells: Sequence[Any]
     places: Sequence[int]
     style: Style = PLAIN
-    readings: dict[object, Any] | None = None  # kept for a column that stays in memory
+    readings: dict[object, Any] | None = None  # see `for_many_fits`
 
     @staticmethod
     def of(name: str, cells: Sequence[Any], style: Style = PLAIN) -> Column:
-        return Column(name, cells, range(1, len(cells) + 1), style, {})
+        return Column(name, cells, range(1, len(cells) + 1), style)
 
     def part(self, rows: slice) -> Column:
         return self._replace(cells=self.cells[rows], places=self.places[rows], readings=None)
 
+    def for_many_fits(self) -> Column:
+        """The same column, which keeps whatever is read from it."""
+        return self._replace(readings={})
+
     def read(self, reader: Callable[..., Parsed], *options: object) -> Parsed:
-        """What the reader makes of the cells. Residuals and further fits then find it ready."""
+        """What the reader makes of the cells. It may be shared, and must not be changed."""
         readings = {} if self.readings is None else self.readings
         key = reader.__name__, options, self.name, self.style
         if key not in readings:

@@ -27,7 +27,7 @@ class Values(Sequence[Any]):
     """A column of a file: ints, floats or strings, with None where a value is missing."""
 
     def __init__(self, column: Column | DataError) -> None:
-        self._column = column._replace(readings={}) if isinstance(column, Column) else column
+        self._column = column.for_many_fits() if isinstance(column, Column) else column
 
     @property
     def column(self) -> Column:

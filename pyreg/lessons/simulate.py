@@ -156,7 +156,7 @@ class Simulation(Lesson):
         is_table: bool = False,
     ) -> None:
         results, self.skipped = [], 0
-        fixed = {x: Column.of(x, cells) for x, cells in truth.X.items()}  # so parsed only once
+        fixed = {x: Column.of(x, cells).for_many_fits() for x, cells in truth.X.items()}
         for sample in islice(draws, samples):
             try:
                 fit = _fit(sample, sample.X if is_table else fixed, options)

@@ -188,17 +188,18 @@ def combination(columns: Sequence[Scaled], factors: Sequence[Fraction | int]) ->
 
 def quadratic_forms(columns: Sequence[Scaled], A: Matrix) -> Scaled:
     """x'Ax for each row x of the columns, exactly. A must be symmetric."""
+    n, used = len(columns[0]), [j for j, column in enumerate(columns) if any(column.numerators)]
     # A in units that make every column whole, and then as whole numbers itself.
-    pairs = [(j, i) for j in range(len(columns)) for i in range(j + 1)]
-    units, n = [column.denominator for column in columns], len(columns[0])
+    pairs = [(j, i) for place, j in enumerate(used) for i in used[: place + 1]]
+    units = [column.denominator for column in columns]
     factors = Scaled.from_fractions(
         [Fraction(A[j, i]) * (2 - (i == j)) / (units[i] * units[j]) for j, i in pairs]
     )
     total, whole = [0] * n, iter(factors.numerators)
     earlier: list[Scaled] = []
     occupied: list[set[int]] = []  # the rows of each column that is mostly zeros
-    for column in columns:
-        values = column.numerators
+    for j in used:
+        values = columns[j].numerators
         rows = list(compress(range(n), values)) if is_sparse(values) else []
         mine = set(rows)
         earlier.append(Scaled(values))
