@@ -230,3 +230,11 @@ def test_more_terms_than_clusters_rule_out_only_the_large_joint_tests():
 def test_what_an_estimator_cannot_give_is_refused_with_the_reason(work, words):
     with pytest.raises(PyregError, match=words):
         work()
+
+
+@pytest.mark.parametrize("formula", ["y ~ x", "y ~ 1"])
+def test_identical_groups_have_an_f_of_exactly_zero(formula):
+    data = {"x": [7, -8, 2, 5] * 3, "y": [8, 5, 7, 7] * 3, "g": sorted("abc" * 4)}
+    [found] = pyreg.check(pyreg.ols(formula, data, entity="g")).findings["independence"].tests
+    assert found.statistic == 0
+    assert pyreg.ols("y ~ x", data, absorb="g").effects.test().statistic == 0

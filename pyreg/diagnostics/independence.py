@@ -17,7 +17,7 @@ from ..models.fit import Fit
 from ..models.hypotheses import require_residuals
 from ..models.outcome import Test
 from ..numeric.groups import GroupSums
-from ..numeric.solver import independent, regress
+from ..numeric.solver import independent, nested_residual_ss, regress
 
 
 def group_effects(fit: Fit, name: str, alpha: float = 0.05) -> Test:
@@ -32,8 +32,11 @@ def group_effects(fit: Fit, name: str, alpha: float = 0.05) -> Test:
     if q < 1 or df < 1:
         why = "The model already has" if q < 1 else "There are too few rows to try"
         raise PyregError(f"{why} an intercept for each {shorten(name)}.")
-    full = regress(within, kept, RESPONSE).residual_ss if kept else within[RESPONSE, RESPONSE]
-    pooled = max(full, solution.regression.residual_ss)
+    pooled, full = nested_residual_ss(
+        RESPONSE,
+        (solution.products, solution.regression),
+        (within, regress(within, kept, RESPONSE)),
+    )
     outcome = Outcome(math.inf, FisherF(q, df))
     if full:
         outcome = f_outcome(nested_f_statistic(pooled, full, q, df), q, df)

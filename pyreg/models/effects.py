@@ -8,7 +8,7 @@ from ..data.design import RESPONSE
 from ..errors import PyregError, listing
 from ..inference import f_outcome, nested_f_statistic
 from ..numeric.products import ONE
-from ..numeric.solver import regress
+from ..numeric.solver import nested_residual_ss, regress
 from ..variation import centred_ss
 from .covariance import Covariance
 from .hypotheses import require_residuals
@@ -44,8 +44,10 @@ class Effects:
         if self.count < 2:
             raise PyregError("The absorbed factor has a single level, so there is nothing to test.")
         keys = [ONE, *(column.key for column in solution.regressors)]
-        pooled = regress(solution.products.raw, keys, RESPONSE).residual_ss
-        full, q, df = solution.variation.residual_ss, self.count - 1, self._covariance.df
-        outcome = f_outcome(nested_f_statistic(max(pooled, full), full, q, df), q, df)
+        raw, q, df = solution.products.raw, self.count - 1, self._covariance.df
+        pooled, full = nested_residual_ss(
+            RESPONSE, (raw, regress(raw, keys, RESPONSE)), (solution.products, solution.regression)
+        )
+        outcome = f_outcome(nested_f_statistic(pooled, full, q, df), q, df)
         null = f"the effects of {listing(solution.design.absorb)} are all equal"
         return Test("F test of the fixed effects", null, "they differ", outcome, alpha)

@@ -11,7 +11,7 @@ from ..exact import rounded
 from ..inference import f_outcome, nested_f_statistic
 from ..matrix import Matrix
 from ..numeric.products import ONE
-from ..numeric.solver import regress
+from ..numeric.solver import nested_residual_ss, regress
 from ..output.numbers import number
 from .fit import Fit, require_fit
 from .hypotheses import DENIAL, require_residuals, wald_test
@@ -43,10 +43,8 @@ def f_test(smaller: Fit, larger: Fit, alpha: float = 0.05) -> Test:
             raise PyregError("Absorbed effects can be tested only with the classical covariance.")
         R = null_space(Matrix(embedding))
         return wald_test(larger.solution.b, larger.covariance, R, [Fraction(0)] * q, null, alpha)
-    restricted, full = (fit.solution.variation.residual_ss for fit in (smaller, larger))
-    if restricted - full < full / 10**3:  # their leading digits cancel, so more are needed
-        (restricted, error), (full, more) = map(_fine_residual_ss, (smaller, larger))
-        restricted = full if restricted - full <= error + more else restricted
+    fits = ((fit.solution.products, fit.solution.regression) for fit in (smaller, larger))
+    restricted, full = nested_residual_ss(RESPONSE, *fits)
     df = larger.df_residual
     outcome = f_outcome(nested_f_statistic(restricted, full, q, df), q, df)
     working = ""
@@ -54,13 +52,6 @@ def f_test(smaller: Fit, larger: Fit, alpha: float = 0.05) -> Test:
         high, low = number(rounded(restricted), 6), number(rounded(full), 6)
         working = f"(({high} - {low}) / {q}) / ({low} / {df})"
     return Test(f"F test of {counted(q, 'restriction')}", null, denial, outcome, alpha, working)
-
-
-def _fine_residual_ss(fit: Fit) -> tuple[Fraction, Fraction]:
-    """That of the b found, exactly, and a bound on how far it lies above the minimum."""
-    found = fit.solution.regression
-    e = {RESPONSE: Fraction(-1), **dict(zip(found.keys, found.b))}
-    return fit.solution.products.square(e), found.resolution**2
 
 
 def _require_comparable(smaller: Fit, larger: Fit) -> None:

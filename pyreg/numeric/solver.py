@@ -122,6 +122,25 @@ def regress_columns(
     return regress(products, independent(products, list(xs)), None), products
 
 
+def nested_residual_ss(
+    y: Key, smaller: tuple[Products, Regression], larger: tuple[Products, Regression]
+) -> tuple[Fraction, Fraction]:
+    """Those of two nested regressions, with enough digits for their difference, even a zero one.
+
+    Where the leading digits cancel, each is summed exactly at the b found. It then lies above its
+    minimum by no more than the square of the resolution.
+    """
+    restricted, full = smaller[1].residual_ss, larger[1].residual_ss
+    if restricted - full >= full / 10**3:
+        return restricted, full
+    restricted, full = (
+        products.square({y: Fraction(-1), **dict(zip(found.keys, found.b))})
+        for products, found in (smaller, larger)
+    )
+    is_zero = restricted - full <= smaller[1].resolution ** 2 + larger[1].resolution ** 2
+    return full if is_zero else restricted, full
+
+
 def decimals(A: Matrix) -> Matrix:
     return Matrix(map(to_decimal, row) for row in A)
 
