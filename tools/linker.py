@@ -91,7 +91,7 @@ def joined(folder: Path, public: Collection[str]) -> str:
     modules = {path.stem: Module(path) for path in sorted(folder.glob("*.py"))}
     purpose = ast.get_docstring(modules.pop("__init__").tree)
     _refuse_clashes(modules.values())
-    order = list(TopologicalSorter({name: m.needs for name, m in modules.items()}).static_order())
+    order = TopologicalSorter({name: m.needs for name, m in modules.items()}).static_order()
     imports: dict[str, set[str]] = defaultdict(
         set, {"import": {"sys"}, "from importlib import": {"import_module"}}
     )

@@ -96,8 +96,10 @@ class Accumulator:
         return Fit(solution, classical_covariance(solution), source=None)
 
     def _empty(self) -> Accumulator:
-        empty = object.__new__(type(self))
-        vars(empty).update(vars(self), _tally=None)
+        from copy import copy
+
+        empty = copy(self)
+        empty._tally = None
         return empty
 
     def _model(self) -> object:

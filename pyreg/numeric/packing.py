@@ -105,7 +105,7 @@ def _plain(left: Columns, right: Columns) -> Iterator[list[int]]:
 
 
 def _packed(left: Columns, right: Columns, widths: list[int]) -> Iterator[list[int]]:
-    """The same, several times faster.
+    """The same, in about half the time.
 
     The entries of a row, shifted into slots of one long integer, are all multiplied by a single
     multiplication and summed by a single addition. A slot's width is room for its final sum.

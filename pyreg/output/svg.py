@@ -171,7 +171,7 @@ def _dots(places: list[tuple[float, float]]) -> Iterator[str]:
         yield f'<g {_paint("fill", "dots")} fill-opacity=".6">{circles}</g>'
         return
     for side in range(1, 8):
-        squares = [x // side * 4096 + y // side for x, y in places]
+        squares = [y // side * FIGURE_WIDTH + x // side for x, y in places]
         counts = Counter(squares)
         if len(counts) <= _MOST_DOTS:
             break
