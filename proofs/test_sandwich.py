@@ -42,8 +42,8 @@ from pyreg.least_squares import coefficients
 from pyreg.matrix import Matrix
 from pyreg.models.robust import sandwich
 from pyreg.moments import sums_of_products
+from pyreg.numeric.column import Column
 from pyreg.numeric.products import Products
-from pyreg.numeric.scaled import Scaled
 
 from .expectations import MULTIPLE, SIMPLE, error, for_each_model, independent
 from .kinds import counterexample, expectation, rounded, sampled
@@ -101,7 +101,7 @@ def test_the_sandwich_is_the_true_variance_under_unequal_variances(model):
 def test_so_is_the_sandwich_of_the_fast_path_when_filled_with_the_true_variances():
     variances, true = variances_and_true_covariance(MULTIPLE)
     fit = ols(variances, MULTIPLE.xs)
-    filling = Products.of(fit.sample.solved_columns, Scaled(variances))
+    filling = Products.of(fit.sample.solved_columns, Column(variances))
     assert agree(matrix(sandwich(fit.solution, filling, Fraction(1), "", "")), true, 20)
 
 

@@ -17,7 +17,7 @@ __version__ = "0.1.0"
 
 # Each public name is imported when first used, so that a short run starts quickly.
 _HOMES = {
-    "data.table": "example read_csv",
+    "tables.table": "example read_csv",
     "diagnostics.assumptions": "check",
     "diagnostics.autocorrelation": "breusch_godfrey durbin_watson",
     "diagnostics.collinearity": "vif",
@@ -25,7 +25,7 @@ _HOMES = {
     "diagnostics.heteroskedasticity": "breusch_pagan white",
     "diagnostics.influence": "influence",
     "diagnostics.normality": "jarque_bera shapiro_wilk",
-    "diagnostics.plots": "plot",
+    "plots.of_fits": "plot",
     "distributions": "ChiSquared FisherF Normal StudentT",
     "errors": "CollinearityError ConvergenceError DataError FormulaError PyregError",
     "lessons.change": "change",
@@ -39,20 +39,18 @@ _HOMES = {
     "lessons.simulate": "simulate",
     "lessons.variance": "variance_breakdown",
     "matrix": "Matrix",
-    "models.accumulator": "Accumulator",
-    "models.describe": "correlation covariance describe mean stdev variance",
+    "estimators.accumulator": "Accumulator",
+    "explore.describe": "correlation covariance describe mean stdev variance",
     "models.fit": "Fit",
     "models.nested": "f_test",
-    "models.nonlinear": "nls",
-    "models.ols": "ols",
-    "models.outcome": "Test",
+    "nonlinear.nls": "nls",
+    "estimators.ols": "ols",
+    "hypotheses.test": "Test",
     "simple": "simple_regression",
 }
 _HOME_OF = {name: module for module, names in _HOMES.items() for name in names.split()}
 
 if TYPE_CHECKING:
-    from .data.table import example as example
-    from .data.table import read_csv as read_csv
     from .diagnostics.assumptions import check as check
     from .diagnostics.autocorrelation import breusch_godfrey as breusch_godfrey
     from .diagnostics.autocorrelation import durbin_watson as durbin_watson
@@ -63,7 +61,6 @@ if TYPE_CHECKING:
     from .diagnostics.influence import influence as influence
     from .diagnostics.normality import jarque_bera as jarque_bera
     from .diagnostics.normality import shapiro_wilk as shapiro_wilk
-    from .diagnostics.plots import plot as plot
     from .distributions import ChiSquared as ChiSquared
     from .distributions import FisherF as FisherF
     from .distributions import Normal as Normal
@@ -73,6 +70,15 @@ if TYPE_CHECKING:
     from .errors import DataError as DataError
     from .errors import FormulaError as FormulaError
     from .errors import PyregError as PyregError
+    from .estimators.accumulator import Accumulator as Accumulator
+    from .estimators.ols import ols as ols
+    from .explore.describe import correlation as correlation
+    from .explore.describe import covariance as covariance
+    from .explore.describe import describe as describe
+    from .explore.describe import mean as mean
+    from .explore.describe import stdev as stdev
+    from .explore.describe import variance as variance
+    from .hypotheses.test import Test as Test
     from .lessons.change import change as change
     from .lessons.compare import compare as compare
     from .lessons.equation import equation as equation
@@ -84,19 +90,13 @@ if TYPE_CHECKING:
     from .lessons.simulate import simulate as simulate
     from .lessons.variance import variance_breakdown as variance_breakdown
     from .matrix import Matrix as Matrix
-    from .models.accumulator import Accumulator as Accumulator
-    from .models.describe import correlation as correlation
-    from .models.describe import covariance as covariance
-    from .models.describe import describe as describe
-    from .models.describe import mean as mean
-    from .models.describe import stdev as stdev
-    from .models.describe import variance as variance
     from .models.fit import Fit as Fit
     from .models.nested import f_test as f_test
-    from .models.nonlinear import nls as nls
-    from .models.ols import ols as ols
-    from .models.outcome import Test as Test
+    from .nonlinear.nls import nls as nls
+    from .plots.of_fits import plot as plot
     from .simple import simple_regression as simple_regression
+    from .tables.table import example as example
+    from .tables.table import read_csv as read_csv
 else:
     __all__ = sorted(_HOME_OF)
 

@@ -13,8 +13,8 @@ import pyreg
 from pyreg import ChiSquared, FisherF, Matrix, Normal, PyregError, StudentT
 from pyreg.elimination import determinant, inverse, null_space, rank, solve
 from pyreg.exact import rounded, square_root
+from pyreg.numeric.column import Column
 from pyreg.numeric.packing import cross_products, most_bits
-from pyreg.numeric.scaled import Scaled
 
 
 def matrices(rows, columns, largest=3):
@@ -128,7 +128,7 @@ def test_packed_sums_equal_the_matrix_product(data, k, n, repeats):
 @example([1 - 2**-53, -(2 - 2**-52)])
 @example([0.5 - 2**-54, 3.4e38, 3.5e38])
 def test_floats_become_integers_with_every_bit_and_within_their_bound(values):
-    column = Scaled.from_floats(values)
+    column = Column.from_floats(values)
     assert column.fractions() == list(map(Fraction, values))
     assert not column.bits_bound or most_bits(column.numerators) <= column.bits_bound
 

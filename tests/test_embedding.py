@@ -14,7 +14,22 @@ import pytest
 import pyreg
 
 PACKAGE = Path(pyreg.__file__).parent
-LAYERS = ["core", "numeric", "data", "output", "models", "diagnostics", "lessons", "cli"]
+LAYERS = [
+    "core",
+    "regression",
+    "tables",
+    "formula",
+    "output",
+    "models",
+    "estimators",
+    "nonlinear",
+    "explore",
+    "diagnostics",
+    "plots",
+    "lessons",
+    "testing",
+    "cli",
+]
 PROGRAM = """
 import pyreg
 fit = pyreg.ols("invest ~ value + capital", pyreg.example("grunfeld"), absorb="firm", cov="HC1")
@@ -94,7 +109,8 @@ def test_only_the_standard_library_is_imported_and_none_of_its_statistics():
 
 def test_imports_point_one_way():
     def layer(name):
-        return LAYERS.index(name[1]) if name[1] in LAYERS else 0
+        folder = "models" if name[1] == "hypotheses" else name[1]
+        return LAYERS.index(folder) if folder in LAYERS else 0
 
     for module, name in imports():
         if name[0] == "pyreg" and module[1] not in ("__init__", "__main__"):

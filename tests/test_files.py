@@ -14,8 +14,8 @@ from pathlib import Path
 import pytest
 
 import pyreg
-from pyreg.data import csv_file
-from pyreg.data.reading import open_data
+from pyreg.tables import csv_file
+from pyreg.tables.reading import open_data
 
 FORMULA = "wage ~ educ + région"
 HEADER = "name,wage,educ,région\n"
@@ -321,7 +321,7 @@ def test_progress_shows_on_a_terminal_when_the_work_is_long(is_terminal, seconds
     screen = io.StringIO()
     screen.isatty = lambda: is_terminal
     monkeypatch.setattr(sys, "stderr", screen)
-    monkeypatch.setattr(import_module("pyreg.data.progress"), "SECONDS_OF_SILENCE", seconds)
+    monkeypatch.setattr(import_module("pyreg.tables.progress"), "SECONDS_OF_SILENCE", seconds)
     pyreg.example("engel")
     assert ("%" in screen.getvalue()) == (is_terminal and not seconds)
 

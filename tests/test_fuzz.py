@@ -9,10 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pyreg
-from pyreg.data import csv_file
-from pyreg.data.cells import value_of
-from pyreg.data.column import Column, Style
-from pyreg.data.numbers import scan
+from pyreg.tables import csv_file
+from pyreg.tables.cells import value_of
+from pyreg.tables.column import RawColumn, Style
+from pyreg.tables.numbers import scan
 
 DATA = {
     "y": [3, 1, 4, 1, 5, 9, 2, 6, 5],
@@ -93,7 +93,7 @@ numerals = st.from_regex(r"-?[0-9]{0,9}\.?[0-9]{0,7}(e-?[0-9]{1,2})?", fullmatch
 @given(st.lists(numerals | st.text("019.,-+eE _", max_size=6)), st.sampled_from(".,"))
 def test_a_column_read_in_bulk_holds_what_each_cell_spells(texts, decimal):
     style = Style(decimal=decimal)
-    found = outcome(lambda: scan(Column.of("x", texts, style)))
+    found = outcome(lambda: scan(RawColumn.of("x", texts, style)))
     if found:
         right = [value_of(text, style) for text in texts]
         assert found.values.fractions() == [value or Fraction(0) for value in right]

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import pyreg
 from pyreg.cli.main import main
-from pyreg.models.dual import ONES, Array, Dual, apply
+from pyreg.nonlinear.dual import ONES, Array, Dual, apply
 
 from .reference import FOLDER, cases, correct_digits, load
 

@@ -10,8 +10,8 @@ import pytest
 
 import pyreg
 from pyreg.cli.main import main
-from pyreg.diagnostics.plots import KINDS
 from pyreg.output.figure import Band, Bars, Curve, Points, Tags
+from pyreg.plots.of_fits import KINDS
 
 ENGEL, GRUNFELD = pyreg.example("engel"), pyreg.example("grunfeld")
 SMALL = {

@@ -6,10 +6,10 @@ import re
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from ..data.reading import CHOICES, READ_OPTIONS
+from ..estimators.ols import ols
 from ..models.fit import Fit
-from ..models.ols import ols
 from ..models.options import COVARIANCES, Options
+from ..tables.reading import CHOICES, READ_OPTIONS
 
 
 def add_file(parser: ArgumentParser) -> None:

@@ -6,15 +6,15 @@ import re
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING, Any
 
-from ..data.names import Names
 from ..errors import PyregError, quote
 from ..inference import ALTERNATIVES
 from ..models.fit import Fit
 from ..output.document import Block, Printable
+from ..tables.names import Names
 from .arguments import add_estimator, add_file, add_model, fit_of, reading
 
 if TYPE_CHECKING:
-    from ..models.nonlinear_fit import NonlinearFit
+    from ..nonlinear.fit import NonlinearFit
 
 _NOTATION = ("sep", "decimal", "thousands", "encoding", "dates", "missing")
 
@@ -70,7 +70,7 @@ def configure_nls(parser: ArgumentParser) -> None:
 
 
 def run_nls(args: Namespace) -> Printable:
-    from ..models.nonlinear import nls
+    from ..nonlinear.nls import nls
 
     start = _start(args.start or [])
     return Printout(
@@ -94,7 +94,7 @@ def configure_describe(parser: ArgumentParser) -> None:
 
 
 def run_describe(args: Namespace) -> Printable:
-    from ..models.describe import describe
+    from ..explore.describe import describe
 
     return describe(args.file, args.columns, **reading(args))
 
@@ -112,8 +112,8 @@ def configure_predict(parser: ArgumentParser) -> None:
 
 
 def run_predict(args: Namespace) -> Printable:
-    from ..data.table import read_csv
     from ..lessons.predictions import predictions
+    from ..tables.table import read_csv
 
     options = reading(args)
     if args.new != args.file:  # one file's title or footer says nothing about another's
@@ -121,7 +121,7 @@ def run_predict(args: Namespace) -> Printable:
     new = _row(args.at) if args.at else read_csv(args.new, **options)
     fit = fit_of(args)
     for name in new if args.at else ():  # a value that the model ignores is most likely a slip
-        Names(fit.solution.design.columns).resolve(name)
+        Names(fit.design.columns).resolve(name)
     return predictions(fit, new, args.level)
 
 
@@ -151,8 +151,8 @@ def run_compare(args: Namespace) -> Printable:
     from ..lessons.compare import compare
 
     fits = [_fit(args, formula) for formula in args.formulas]
-    if any(fit.solution.absorbed for fit in fits):  # so this is a panel
-        for design in (fit.solution.design for fit in fits):
+    if any(fit.design.absorb for fit in fits):  # so this is a panel
+        for design in (fit.design for fit in fits):
             if design.uses_order and not (design.entity or design.time):
                 raise PyregError(
                     f"In {quote(design.formula.text)}, lags would run from one unit into the next. "

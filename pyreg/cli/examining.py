@@ -91,7 +91,7 @@ def run_simulate(args: Namespace) -> Printable:
 
 
 def configure_plot(parser: ArgumentParser) -> None:
-    from ..diagnostics.plots import KINDS
+    from ..plots.of_fits import KINDS
 
     add_model(parser)
     add = parser.add_argument_group("the plot").add_argument
@@ -102,8 +102,8 @@ def configure_plot(parser: ArgumentParser) -> None:
 
 
 def run_plot(args: Namespace) -> Printable:
-    from ..diagnostics.plots import plot
     from ..output.picture import require_svg_name
+    from ..plots.of_fits import plot
 
     require_svg_name(args.output)
     fit = fit_of(args)

@@ -12,9 +12,9 @@ from itertools import takewhile
 from typing import Any, NoReturn
 
 from .. import __version__
-from ..data.text_file import replayable
 from ..errors import PyregError, quote, require_choice, shorten
 from ..output.document import format_of
+from ..tables.text_file import replayable
 from .arguments import add_model
 from .estimating import (
     configure_compare,

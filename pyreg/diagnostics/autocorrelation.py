@@ -12,19 +12,19 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from ..data.design import columns_in
-from ..data.expression import LAGS
 from ..distributions import ChiSquared
 from ..errors import PyregError, counted, listing, quote
+from ..estimators.ols import ols
+from ..formula.design import columns_in
+from ..formula.expression import LAGS
 from ..guard_digits import working_digits
+from ..hypotheses.test import Lopsided, Test
 from ..inference import Outcome
 from ..matrix import Matrix, dot
 from ..models.fit import Fit, require_fit
-from ..models.ols import ols
 from ..models.options import require_whole
-from ..models.outcome import Lopsided, Test
+from ..numeric.column import Column
 from ..numeric.products import Products
-from ..numeric.scaled import Scaled
 from ..numeric.solver import decimals
 from ..output.numbers import number
 from .auxiliary import once_per_fit, require_spare_rows, root_weights, scaled_residuals, with_added
@@ -76,13 +76,13 @@ def breusch_godfrey(fit: Fit, order: int = 1, alpha: float = 0.05) -> Test:
     require_whole("order", 0 if order is None else order, 1, MOST_ORDER)
     e = _free_residuals(fit)
     require_spare_rows(fit, order, f"Breusch-Godfrey of order {order}")
-    padded, weights = Scaled([*e.numerators, 0], e.denominator, e.rounding), fit.sample.weights
+    padded, weights = Column([*e.numerators, 0], e.denominator, e.rounding), fit.sample.weights
     lags = {
         lag: padded.take(-1 if row is None else row for row in fit.sample.earlier(lag))
         for lag in range(1, order + 1)
     }
     if weights:  # the regression will multiply each row by its own √w
-        undo = Scaled.from_floats([1 / root for root in root_weights(weights).floats()])
+        undo = Column.from_floats([1 / root for root in root_weights(weights).floats()])
         lags = {lag: column * undo for lag, column in lags.items()}
     larger, kept = with_added(fit, lags)
     if not kept:
@@ -128,7 +128,7 @@ def wooldridge(fit: Fit, alpha: float = 0.05) -> Test:
     return Test("Wooldridge test", _NULL, alternative, slope.outcome, alpha, slope.working, notes)
 
 
-def _free_residuals(fit: Fit) -> Scaled:
+def _free_residuals(fit: Fit) -> Column:
     if require_fit(fit).solution.design.absorb:
         raise PyregError(
             "Durbin-Watson and Breusch-Godfrey do not suit absorbed effects: a group's residuals "
@@ -149,14 +149,14 @@ def neighbours(fit: Fit) -> Pairs:
     return pairs
 
 
-def _changes(column: Scaled, pairs: Pairs) -> Scaled:
+def _changes(column: Column, pairs: Pairs) -> Column:
     values = column.numerators
-    return Scaled([values[row] - values[before] for row, before in pairs], column.denominator)
+    return Column([values[row] - values[before] for row, before in pairs], column.denominator)
 
 
 def lagged_response(fit: Fit) -> str:
     """A regressor that holds an earlier y, by its formula or by its values; or nothing."""
-    formula, y = fit.solution.design.formula, fit.sample.y
+    formula, y = fit.design.formula, fit.sample.y
     in_response = set(columns_in(formula.response.walk()))
     for part in (part for factor in formula.factors for part in factor.walk()):
         if part.op in LAGS and in_response <= set(columns_in(part.walk())):
@@ -167,7 +167,7 @@ def lagged_response(fit: Fit) -> str:
 
 
 def _order_notes(fit: Fit) -> list[str]:
-    if fit.solution.design.time:
+    if fit.design.time:
         return []
     return ["The rows were taken as consecutive periods. If they are not, the test means nothing."]
 
@@ -197,7 +197,7 @@ def _null_distribution(fit: Fit, pairs: Pairs) -> Bounded:
     return ExactRatio(([0.0] * df + eigenvalues(DMD, 4))[-df:])
 
 
-def _moments(DX: Sequence[Scaled], pairs: Pairs, inverse: Matrix, n: int) -> tuple[float, float]:
+def _moments(DX: Sequence[Column], pairs: Pairs, inverse: Matrix, n: int) -> tuple[float, float]:
     """The mean and variance of d. They need only Σλ and Σλ², the traces of MA and its square."""
     AX = []
     for changes in DX:
@@ -205,7 +205,7 @@ def _moments(DX: Sequence[Scaled], pairs: Pairs, inverse: Matrix, n: int) -> tup
         for (row, before), change in zip(pairs, changes.numerators):
             column[row] += change
             column[before] -= change
-        AX.append(Scaled(column, changes.denominator))
+        AX.append(Column(column, changes.denominator))
     S, T = (
         inverse @ decimals(Products.of(dict(enumerate(Z))).matrix(range(len(Z)))) for Z in (DX, AX)
     )

@@ -12,16 +12,16 @@ from fractions import Fraction
 from functools import wraps
 from typing import Any, TypeVar, cast
 
-from ..data.design import RESPONSE
-from ..data.functions import function_of
 from ..errors import PyregError
 from ..exact import square_root
+from ..formula.design import RESPONSE
+from ..formula.functions import function_of
+from ..hypotheses.linear import require_residuals
 from ..models.fit import Fit, require_fit
-from ..models.hypotheses import require_residuals
+from ..numeric.column import Column, binary_exponent, combination
 from ..numeric.products import ONE, Key
-from ..numeric.rounding import DOUBLE, Rounding
-from ..numeric.scaled import Scaled, binary_exponent, combination
 from ..numeric.solver import Regression, independent, regress
+from ..numeric.tolerances import DOUBLE, Rounding
 
 SHORT_GROUP = 20
 Shared = TypeVar("Shared")
@@ -41,7 +41,7 @@ def once_per_fit(compute: Callable[[Fit], Shared]) -> Callable[[Fit], Shared]:
 
 
 @once_per_fit
-def scaled_residuals(fit: Fit) -> Scaled:
+def scaled_residuals(fit: Fit) -> Column:
     """√w e in units of its root mean square, so that the units of y no longer matter."""
     solution, sample = fit.solution, fit.sample
     require_residuals(fit.covariance)
@@ -52,12 +52,12 @@ def scaled_residuals(fit: Fit) -> Scaled:
     return _shortened(e, 60, input_noise(fit, of_y=1) / length + Fraction(DOUBLE))
 
 
-def root_weights(weights: Scaled) -> Scaled:
+def root_weights(weights: Column) -> Column:
     """√w, to a float's precision."""
     return function_of("sqrt", weights, "√w").as_exact()
 
 
-def fitted_index(fit: Fit) -> Scaled:
+def fitted_index(fit: Fit) -> Column:
     """Xb, in units and (given a constant) from an origin that suit its powers.
 
     Absorbed effects are left out: each holds its group's mean error, and would find itself.
@@ -65,13 +65,13 @@ def fitted_index(fit: Fit) -> Scaled:
     solution = fit.solution
     index = combination(list(fit.sample.X.values()), solution.b)
     if solution.is_centred:
-        index -= Scaled.constant(index[0], fit.n)
+        index -= Column.constant(index[0], fit.n)
     unit = Fraction(2) ** binary_exponent(index.largest() or Fraction(1))
     noise = input_noise(fit, of_y=0) / square_root(solution.products.raw[ONE, ONE]) / unit
     return _shortened(index * (1 / unit), 96, noise)
 
 
-def with_added(fit: Fit, added: Mapping[Any, Scaled]) -> tuple[Regression, list[Key]]:
+def with_added(fit: Fit, added: Mapping[Any, Column]) -> tuple[Regression, list[Key]]:
     """The fit with more regressors, and those of them that do not repeat earlier ones.
 
     Its `explained_ss` is the fall in the residual sum of squares: just what a regression of the
@@ -103,7 +103,7 @@ def input_noise(fit: Fit, of_y: int) -> Fraction:
     return fit.solution.products.noise(parts)
 
 
-def _shortened(column: Scaled, bits: int, noise: Fraction) -> Scaled:
+def _shortened(column: Column, bits: int, noise: Fraction) -> Column:
     """With so many binary places, and marked so that the solver finds no pattern in its noise."""
     short = column.to_nearest(-bits)
-    return Scaled(short.numerators, short.denominator, Rounding({}, noise + Fraction(1, 2**bits)))
+    return Column(short.numerators, short.denominator, Rounding({}, noise + Fraction(1, 2**bits)))

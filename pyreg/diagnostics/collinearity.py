@@ -16,12 +16,12 @@ from typing import Any
 
 from ..errors import PyregError
 from ..exact import rounded
-from ..models.by_term import ByTerm
 from ..models.fit import Fit, require_fit
 from ..numeric.products import ONE
 from ..numeric.solver import regress
 from ..output.document import Block, Heading, Paragraph, Printable, Table
 from ..output.numbers import fixed
+from ..regression.by_term import ByTerm
 
 LARGE_VIF = 10
 

@@ -15,7 +15,7 @@ WIDTH = 76  # of a command's line, before the mark that continues it
 
 def options_of(fit: Fit) -> dict[str, Any]:
     """The keywords with which `ols` made this fit."""
-    design, covariance = fit.solution.design, fit.covariance
+    design, covariance = fit.design, fit.covariance
     options = {
         "where": design.where.text or None,
         "weights": design.weights,

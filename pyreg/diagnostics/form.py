@@ -16,13 +16,13 @@ from typing import Any
 
 from ..distributions import FisherF
 from ..errors import PyregError
+from ..estimators.ols import ols
+from ..hypotheses.linear import require_residuals
+from ..hypotheses.test import Test
 from ..inference import Outcome, f_outcome, nested_f_statistic
 from ..matrix import Matrix
 from ..models.fit import Fit, require_fit
-from ..models.hypotheses import require_residuals
-from ..models.ols import ols
-from ..models.outcome import Test
-from ..numeric.scaled import Scaled
+from ..numeric.column import Column
 from .auxiliary import fitted_index, require_spare_rows, with_added
 from .commands import options_of
 
@@ -47,7 +47,7 @@ def reset(fit: Fit, alpha: float = 0.05) -> Test:
     notes = [f"The model was fitted again with {' and '.join(map(str, kept))} added."]
     if q < len(powers):
         notes[0] += " The other power is a combination of the terms already there."
-    if fit.solution.design.absorb:
+    if fit.design.absorb:
         notes[0] += " Here ŷ is Xb, without the absorbed effects."
     if not larger.residual_ss:
         outcome = Outcome(math.inf, FisherF(q, df))
@@ -61,7 +61,7 @@ def reset(fit: Fit, alpha: float = 0.05) -> Test:
     return Test("RESET test", null, alternative, outcome, alpha, notes=notes)
 
 
-def _robust_f(fit: Fit, added: Sequence[Scaled]) -> Outcome:
+def _robust_f(fit: Fit, added: Sequence[Column]) -> Outcome:
     """Fit again with the same options. Numerators will do for values, since F has no units."""
     sample, options = fit.sample, options_of(fit)
     xs = {f"x{j}": x.numerators for j, x in enumerate([*sample.X.values(), *added])}
@@ -69,7 +69,7 @@ def _robust_f(fit: Fit, added: Sequence[Scaled]) -> Outcome:
     groups = {f"by {name}": _codes(labels) for name, labels in sample.batch.groups.items()}
     roles: dict[str, Any] = {role: options[role] for role in options.keys() & {"cov", "lags"}}
     roles |= {role: f"by {options[role]}" for role in options.keys() & {"cluster", "entity"}}
-    roles["absorb"] = [f"by {name}" for name in fit.solution.design.absorb]
+    roles["absorb"] = [f"by {name}" for name in fit.design.absorb]
     if sample.weights:
         data["w"], roles["weights"] = sample.weights.numerators, "w"
     if "time" in options:

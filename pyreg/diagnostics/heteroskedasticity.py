@@ -16,12 +16,12 @@ from itertools import combinations_with_replacement
 
 from ..distributions import ChiSquared
 from ..errors import PyregError, counted, require_choice
+from ..hypotheses.test import Test
 from ..inference import Outcome
 from ..models.fit import Fit, require_fit
-from ..models.outcome import Test
+from ..numeric.column import Column
 from ..numeric.groups import GroupSums
 from ..numeric.products import ONE, Key
-from ..numeric.scaled import Scaled
 from ..numeric.solver import regress, regress_columns
 from ..output.numbers import number
 from .auxiliary import fitted_index, has_short_groups, scaled_residuals
@@ -65,7 +65,7 @@ def white(fit: Fit, form: str | None = None, alpha: float = 0.05) -> Test:
     return _variance_test(fit, "White test on ŷ", [index, index**2], "ŷ and ŷ²", alpha, reason)
 
 
-def _second_order_terms(fit: Fit) -> list[Scaled]:
+def _second_order_terms(fit: Fit) -> list[Column]:
     """Less the plain repeats: a dummy's square, and the product of two that exclude each other."""
     xs = [x for x in fit.sample.X.values() if len(set(x.numerators)) > 1]
     terms = list(xs)
@@ -79,10 +79,10 @@ def _second_order_terms(fit: Fit) -> list[Scaled]:
 
 
 def _variance_test(
-    fit: Fit, title: str, columns: Sequence[Scaled], tried: str, alpha: float, reason: str = ""
+    fit: Fit, title: str, columns: Sequence[Column], tried: str, alpha: float, reason: str = ""
 ) -> Test:
     squares, n = scaled_residuals(fit) ** 2, fit.n
-    xs: dict[Key, Scaled] = {ONE: Scaled.constant(1, n), **dict(enumerate(columns))}
+    xs: dict[Key, Column] = {ONE: Column.constant(1, n), **dict(enumerate(columns))}
     regression, products = regress_columns(squares, xs)
     q, total_ss = len(regression.keys) - 1, regress(products, [ONE], None).residual_ss
     if not q:
@@ -108,22 +108,22 @@ def _variance_test(
     return Test(title, *hypotheses, outcome, alpha, working, notes)
 
 
-def _grouped_statistic(fit: Fit, squares: Scaled, columns: Sequence[Scaled]) -> Fraction:
+def _grouped_statistic(fit: Fit, squares: Column, columns: Sequence[Column]) -> Fraction:
     """The score test when short groups are absorbed, and nR² would reject too often.
 
     A group's effect takes the share h of a row's variance, so under H0 the squares are a multiple
     of 1 − h. What they have beyond that, times what a column has, averages zero. The groups'
     totals s of that product are independent, and 1's(s's)⁻¹s'1 is about χ².
     """
-    labels = fit.sample.batch.groups[fit.solution.design.absorb[0]]
-    weights = fit.sample.weights or Scaled.constant(1, fit.n)
+    labels = fit.sample.batch.groups[fit.design.absorb[0]]
+    weights = fit.sample.weights or Column.constant(1, fit.n)
     groups = GroupSums().add(labels, {ONE: weights})
     count = len(groups.index)
     if count <= 3 * len(columns):
         raise _TooManyTerms(f"There are too few groups, {count}, for {len(columns)} terms.")
     h = weights * groups.reciprocal_weights()[0].take(map(groups.index.__getitem__, labels))
-    shares = (Scaled.constant(1, fit.n) - h).to_nearest(-60)
+    shares = (Column.constant(1, fit.n) - h).to_nearest(-60)
     excess = (squares - shares * (squares.total() / shares.total())).to_nearest(-60)
-    centred = (x - Scaled.constant((x * shares).total() / shares.total(), fit.n) for x in columns)
+    centred = (x - Column.constant((x * shares).total() / shares.total(), fit.n) for x in columns)
     scores = GroupSums().add(labels, {j: x * excess for j, x in enumerate(centred)})
-    return regress_columns(Scaled.constant(1, count), scores.columns)[0].explained_ss
+    return regress_columns(Column.constant(1, count), scores.columns)[0].explained_ss

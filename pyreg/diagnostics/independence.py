@@ -9,13 +9,13 @@ from __future__ import annotations
 
 import math
 
-from ..data.design import RESPONSE
 from ..distributions import FisherF
 from ..errors import PyregError, shorten
+from ..formula.design import RESPONSE
+from ..hypotheses.linear import require_residuals
+from ..hypotheses.test import Test
 from ..inference import Outcome, f_outcome, nested_f_statistic
 from ..models.fit import Fit
-from ..models.hypotheses import require_residuals
-from ..models.outcome import Test
 from ..numeric.groups import GroupSums
 from ..numeric.solver import independent, nested_residual_ss, regress
 

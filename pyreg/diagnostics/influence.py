@@ -19,7 +19,7 @@ from typing import Any
 
 from ..errors import counted, listing
 from ..models.fit import Fit
-from ..numeric.scaled import Scaled
+from ..numeric.column import Column
 from ..output.document import Block, Heading, Paragraph, Printable, Table
 from ..output.numbers import number
 from .auxiliary import input_noise, once_per_fit
@@ -42,10 +42,10 @@ def _measures(fit: Fit) -> tuple[tuple[float, ...], ...]:
     sample, df, parameters = fit.sample, fit.df_residual, fit.n - fit.df_residual
     leverage = tuple(sample.leverages.floats())
     e, residual_ss = sample.residuals.as_exact(), fit.solution.regression.residual_ss
-    w, unit = sample.weights or Scaled.constant(1, fit.n), 1 / residual_ss if residual_ss else 0
+    w, unit = sample.weights or Column.constant(1, fit.n), 1 / residual_ss if residual_ss else 0
     shares, noise = e * e * w.as_exact() * unit, float(input_noise(fit, of_y=1) ** 2 * unit)
     # Subtract before rounding: for a gross outlier, nearly everything cancels.
-    free = Scaled.constant(1, fit.n) - sample.mean_variances.as_exact() * w.as_exact()
+    free = Column.constant(1, fit.n) - sample.mean_variances.as_exact() * w.as_exact()
     rows = zip(leverage, e.numerators, *(c.floats() for c in (shares, free, free - shares)))
     measures, dust = [], 2.0**-sample.leverage_bits
     for h, residual, share, one_less_h, rest in rows:

@@ -12,11 +12,11 @@ from collections.abc import Sequence
 
 from ..distributions import ChiSquared, Normal
 from ..errors import PyregError
+from ..hypotheses.test import Lopsided, Test
 from ..inference import Outcome
 from ..matrix import dot
 from ..models.fit import Fit
-from ..models.outcome import Lopsided, Test
-from ..numeric.scaled import Scaled
+from ..numeric.column import Column
 from ..output.numbers import number
 from .auxiliary import SHORT_GROUP, has_short_groups, scaled_residuals
 from .bounded import Bounded
@@ -76,7 +76,7 @@ def shapiro_wilk(fit: Fit, alpha: float = 0.05) -> Test:
     return Test("Shapiro-Wilk test", *_HYPOTHESES, outcome, alpha, notes=notes)
 
 
-def _deviations(fit: Fit) -> Scaled:
+def _deviations(fit: Fit) -> Column:
     """The residuals about their mean, which without a constant or with weights is not zero."""
     e = scaled_residuals(fit)
     if fit.n < 3:
@@ -86,7 +86,7 @@ def _deviations(fit: Fit) -> Scaled:
             f"With fewer than {SHORT_GROUP} rows to each absorbed effect, every residual is a "
             "blend of its group's errors, and a test of normality would mislead."
         )
-    deviations = (e - Scaled.constant(e.total() / fit.n, fit.n)).to_nearest(-60)
+    deviations = (e - Column.constant(e.total() / fit.n, fit.n)).to_nearest(-60)
     if deviations.largest() <= 2 * e.largest_error():
         raise PyregError("The residuals are all equal, so they have no shape. Add an intercept.")
     return deviations.as_exact()

@@ -8,16 +8,16 @@ from __future__ import annotations
 from collections import Counter
 from fractions import Fraction
 
-from ..data.design import columns_in
-from ..data.expression import Node, Parser
+from ..formula.design import columns_in
+from ..formula.expression import Node, Parser
 from ..models.fit import Fit
-from ..numeric.scaled import Scaled
+from ..numeric.column import Column
 from .auxiliary import with_added
 
 
 def in_logs(fit: Fit) -> str:
     """The formula with the response and the regressors that are amounts in logs; or nothing."""
-    formula = fit.solution.design.formula
+    formula = fit.design.formula
     if formula.response.op != "name" or not _is_amount(fit.sample.y):
         return ""
     uses = Counter(columns_in(formula.nodes()))
@@ -53,13 +53,13 @@ def with_square(fit: Fit) -> str:
     return f"{fit.formula} + {max(kept, key=falls.__getitem__)}" if kept else ""
 
 
-def _simple_terms(fit: Fit) -> dict[Node, Scaled]:
+def _simple_terms(fit: Fit) -> dict[Node, Column]:
     """The columns of the terms that are neither categories nor interactions."""
     columns = (c for c in fit.solution.regressors if len(c.term.factors) == 1 and not c.levels)
     return {column.term.factors[0]: fit.sample.X[column.name] for column in columns}
 
 
-def _is_amount(x: Scaled) -> bool:
+def _is_amount(x: Column) -> bool:
     """Positive, and neither a small count, a trend nor as narrow in range as years are."""
     values = set(x.numerators)
     is_trend = x.denominator == 1 and max(values) - min(values) < len(values)

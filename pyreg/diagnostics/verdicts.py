@@ -9,10 +9,10 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
-from ..data.design import columns_in
 from ..errors import PyregError, counted, listing
+from ..formula.design import columns_in
+from ..hypotheses.test import Test
 from ..models.fit import Fit
-from ..models.outcome import Test
 from ..output.numbers import fixed, number
 from .autocorrelation import breusch_godfrey, durbin_watson, lagged_response, neighbours, wooldridge
 from .collinearity import LARGE_VIF, vif
@@ -44,7 +44,7 @@ class Examiner:
 
     def __init__(self, fit: Fit, alpha: float, commands: Python) -> None:
         self.fit, self.alpha, self.commands = fit, alpha, commands
-        self.design, self.errors = fit.solution.design, fit.covariance.name
+        self.design, self.errors = fit.design, fit.covariance.name
         self.obstacle = ""  # to every test of the residuals
         if fit.source is None:
             self.obstacle = "An Accumulator keeps no residuals. Fit with pyreg.ols to test them."

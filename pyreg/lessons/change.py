@@ -10,21 +10,21 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
-from ..data.cells import value_of
-from ..data.column import PLAIN, Column
-from ..data.constants import constant
-from ..data.design import Design, build_batch
-from ..data.expression import Node
-from ..data.formula import Term
-from ..data.labels import label_of
 from ..errors import DataError, PyregError, listing, quote, shorten, suggestion
 from ..exact import rounded
+from ..formula.constants import constant
+from ..formula.design import Design, build_batch
+from ..formula.expression import Node
+from ..formula.terms import Term
 from ..inference import confidence_interval, critical_t, standard_error
 from ..matrix import dot
-from ..models.by_term import find_term
 from ..models.fit import Fit, require_fit
 from ..output.document import Heading, Paragraph, Table
 from ..output.numbers import number, percent
+from ..regression.by_term import find_term
+from ..tables.cells import value_of
+from ..tables.column import PLAIN, RawColumn
+from ..tables.labels import label_of
 from .lesson import Lesson
 from .variables import Span, inputs, label_inputs, observed, unit_of
 
@@ -49,7 +49,7 @@ class Change(Lesson):
         a, b, unit = (
             move.differences(),
             fit.solution.b,
-            unit_of(fit.solution.design.formula.response),
+            unit_of(fit.design.formula.response),
         )
         estimate, variance = dot(a, b), fit.covariance.variance(a)
         if any(a) and not variance and not fit.solution.is_exact:
@@ -96,7 +96,7 @@ class _Move:
     """Two points, each with a value for every input of the terms that change."""
 
     def __init__(self, fit: Fit, changes: Mapping[str, Any], at: Mapping[str, Any]) -> None:
-        formula = fit.solution.design.formula
+        formula = fit.design.formula
         self.fit, self.labels = fit, label_inputs(fit)
         self.inputs = {part.key: part for factor in formula.factors for part in inputs(factor)}
         self.changes, self.at = self._by_key(changes), self._by_key(at)
@@ -177,7 +177,7 @@ class _Move:
         formula, known = solution.design.formula._replace(terms=terms), solution.design.categorical
         design = Design(formula, labels=solution.design.labels, categorical=known)
         names = {key: self.inputs[key].typed for key in self.ends}
-        frame = {name: Column.of(name, self.ends[key]) for key, name in names.items()}
+        frame = {name: RawColumn.of(name, self.ends[key]) for key, name in names.items()}
         for key in self.ends.keys() & self.labels.keys():
             levels = solution.tally.levels.get(self.labels[key].key)
             for level in self.ends[key]:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Any
 
-from ..data.coding import INTERCEPT
-from ..data.design import column_key
 from ..errors import PyregError, counted, listing
+from ..formula.coding import INTERCEPT
+from ..formula.design import column_key
 from ..models.fit import Fit
 from ..models.summary import estimator_name, r2_name
 from ..output.document import Paragraph, Table
@@ -89,7 +89,7 @@ def four_digits(value: float) -> str:
 
 
 def _is_differenced(fit: Any) -> bool:
-    return isinstance(fit, Fit) and fit.solution.design.formula.response.op == "diff"
+    return isinstance(fit, Fit) and fit.design.formula.response.op == "diff"
 
 
 def _rows(fit: Any, undo_diff: bool) -> Iterator[tuple[Hashable, str, str]]:
@@ -116,7 +116,7 @@ _FACTS = (
 def _facts(fit: Any) -> dict[str, str]:
     if not isinstance(fit, Fit):
         return {"Estimator": "Nonlinear", "Observations": f"{fit.n:,}"}
-    design, covariance = fit.solution.design, fit.covariance.name
+    design, covariance = fit.design, fit.covariance.name
     if fit.covariance.lags is not None:
         covariance += f", {counted(fit.covariance.lags, 'lag')}"
     return {

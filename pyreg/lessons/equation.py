@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 
-from ..data.coding import INTERCEPT
 from ..errors import listing
+from ..formula.coding import INTERCEPT
 from ..models.fit import Fit, require_fit
 from ..models.summary import r2_name
 from ..output.document import Lines, Paragraph
@@ -31,7 +31,7 @@ class Equation(Lesson):
             top = sign + four_digits(abs(b)) + f" {name}" * (name != INTERCEPT)
             below = " " * (len(sign) - 1) + f"({four_digits(fit.se[name])})" if fit.se[name] else ""
             pieces.append((top, below) if len(sign) else (f" {top}", below))
-        if absorbed := fit.solution.design.absorb:
+        if absorbed := fit.design.absorb:
             pieces.append((f"+ effects of {listing(absorbed)}", ""))
         lines = [f"Fitted {fit.response} =", ""]
         for top, below in pieces:

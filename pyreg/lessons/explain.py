@@ -6,16 +6,16 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
-from ..data.design import RESPONSE
 from ..errors import counted, listing, shorten
+from ..formula.design import RESPONSE
 from ..inference import critical_t
-from ..models.by_term import ByTerm
 from ..models.fit import Fit, require_fit
 from ..models.solution import dropped_rows
 from ..models.summary import r2_name
 from ..numeric.products import ONE
 from ..output.document import Block, Heading, Paragraph, Table
 from ..output.numbers import p_value
+from ..regression.by_term import ByTerm
 from .identities import identities
 from .lesson import Lesson
 from .solving import Work, lines, normal_equations, worksheet
@@ -68,7 +68,7 @@ class Explanation(Lesson):
 
 
 def _notation(fit: Fit, work: Work) -> Iterator[str]:
-    design = fit.solution.design
+    design = fit.design
     names = {"y": fit.response} | {
         "x" if work.only_slope else subscript("x", work.index[key]): name
         for key, name in work.names.items()

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..data.design import RESPONSE
+from ..formula.design import RESPONSE
 from ..matrix import dot
 from ..models.solution import Solution
 from ..numeric.products import ONE

@@ -13,14 +13,14 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..data.coding import Regressor
-from ..data.constants import constant
-from ..data.expression import MATH_FUNCTIONS, Node
 from ..errors import counted, listing
-from ..models.by_term import ByTerm
+from ..formula.coding import Regressor
+from ..formula.constants import constant
+from ..formula.expression import MATH_FUNCTIONS, Node
 from ..models.fit import Fit, require_fit
 from ..output.document import Heading, Paragraph
 from ..output.numbers import number
+from ..regression.by_term import ByTerm
 from .lesson import Lesson
 from .variables import Span, observed
 from .wording import amount, difference, measured, subject, the
@@ -67,7 +67,7 @@ class Interpretation(Lesson):
 class _Reader:
     def __init__(self, fit: Fit) -> None:
         self.fit, self.columns = fit, fit.solution.regressors
-        self.y = measured(fit, fit.solution.design.formula.response)
+        self.y = measured(fit, fit.design.formula.response)
         self.parts: dict[str, Node] = {}  # every quantity, by its key
         self.keys: dict[str, list[str]] = {}  # each coefficient's quantities, with repeats
         self.b: dict[str, float] = {}  # with any constant in its term taken in
@@ -212,7 +212,7 @@ class _Reader:
         kind, name, logs = unit = self.units[key]
         if kind == "category":
             return f"{name} = {column.levels[key]} rather than {column.bases[key]}", 1
-        calendar = self.fit.solution.design.calendar
+        calendar = self.fit.design.calendar
         words = {
             "level": f"a rise of one unit in {the(unit)}",
             "log": f"a rise of 1% in {the(unit)}",
@@ -280,7 +280,7 @@ class _Reader:
         return {self.parts[self.keys[c.name][0]].typed: total for c, total in self._lag_sums()}
 
     def _lag_sums(self) -> Iterator[tuple[Regressor, float]]:
-        response = _sources(self.fit.solution.design.formula.response)
+        response = _sources(self.fit.design.formula.response)
         if any(response & names for names in self.sources.values()):
             return  # a lagged response feeds each change back
         seen: set[str] = set()
@@ -304,7 +304,7 @@ class _Reader:
             )
         if fit.solution.is_exact:
             yield "The fit is exact. A tiny coefficient may be only the rounding of the input."
-        if absorbed := fit.solution.design.absorb:
+        if absorbed := fit.design.absorb:
             yield f"Each comparison is net of the fixed effects of {listing(absorbed)}."
         if unsure := [c.name for c in self.columns if c.term.factors and fit.p[c.name] >= 0.05]:
             yield f"At the 5% level, the data cannot tell these from zero: {listing(unsure)}."

@@ -9,16 +9,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 
-from ..data.coding import Regressor
-from ..data.design import RESPONSE
 from ..errors import PyregError, listing, quote
 from ..exact import rounded
-from ..models.by_term import ByTerm, find_term
+from ..formula.coding import Regressor
+from ..formula.design import RESPONSE
 from ..models.fit import Fit, require_fit
 from ..numeric.products import Key
 from ..numeric.solver import regress
 from ..output.document import Heading, Lines, Paragraph, Table
 from ..output.numbers import number
+from ..regression.by_term import ByTerm, find_term
 from .identities import AGREEMENT
 from .lesson import Lesson
 from .working import Pen

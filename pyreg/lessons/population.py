@@ -12,20 +12,20 @@ from functools import reduce
 from operator import mul
 from typing import Any, NamedTuple, TypeAlias
 
-from ..data.coding import INTERCEPT
-from ..data.column import Column
-from ..data.constants import constant
-from ..data.design import columns_in
-from ..data.evaluation import Rows
-from ..data.expression import Node, Parser
-from ..data.reading import open_data
-from ..data.source import whole_frame
-from ..data.timeline import Stamp, earlier_rows
 from ..descriptive import mean, variance
 from ..errors import FormulaError, PyregError, quote
 from ..exact import rounded, square_root
+from ..formula.coding import INTERCEPT
+from ..formula.constants import constant
+from ..formula.design import columns_in
+from ..formula.evaluation import Evaluator
+from ..formula.expression import Node, Parser
+from ..formula.timeline import Stamp, earlier_rows
 from ..models.fit import Fit
-from ..numeric.scaled import Scaled, combination
+from ..numeric.column import Column, combination
+from ..tables.column import RawColumn
+from ..tables.reading import open_data
+from ..tables.source import whole_frame
 from .variables import inputs
 
 Uniform: TypeAlias = Callable[[], float]
@@ -48,7 +48,7 @@ class Population(NamedTuple):
 
 
 def of_fit(fit: Fit, as_table: bool = False) -> Population:
-    sample, design = fit.sample, fit.solution.design
+    sample, design = fit.sample, fit.design
     return Population(
         fit.response,
         dict(fit.coef),
@@ -81,10 +81,10 @@ def of_equation(text: str, data: Any, n: int, sigma: float, uniform: Uniform) ->
     else:
         drawn = [[round(1 + 9 * uniform(), 2) for _ in range(n)] for _ in names]
         drawn[0].sort()
-        frame = {name: Column.of(name, cells) for name, cells in zip(names, drawn)}
-    rows = Rows(frame)
+        frame = {name: RawColumn.of(name, cells) for name, cells in zip(names, drawn)}
+    rows = Evaluator(frame)
     rows.need(equation)
-    beta, X = {INTERCEPT: Fraction(0)}, {INTERCEPT: Scaled.constant(1, len(rows.kept))}
+    beta, X = {INTERCEPT: Fraction(0)}, {INTERCEPT: Column.constant(1, len(rows.kept))}
     for part in equation.args if equation.op == "+" else [equation]:
         factor, parts = _split(part)
         name = ":".join(part.typed for part in parts) or INTERCEPT
@@ -109,7 +109,7 @@ def _split(part: Node) -> tuple[Fraction, list[Node]]:
     return Fraction(1), [part]
 
 
-def _cells(column: Scaled) -> list[Any]:
+def _cells(column: Column) -> list[Any]:
     return column.numerators if column.denominator == 1 else column.floats()
 
 

@@ -48,7 +48,7 @@ class Predictions(Lesson):
             for name, column in rows.frame.items()
         }
         self._blocks = [Heading(f"Predictions from {fit.formula}")]
-        if len(given) > MOST_INPUTS_SHOWN or not fit.solution.design.formula.terms:
+        if len(given) > MOST_INPUTS_SHOWN or not fit.design.formula.terms:
             self._labels = {"Row": [str(row + 1) for row in range(rows.count)]}
             self._blocks.append(self._table(given))
         else:
@@ -60,7 +60,7 @@ class Predictions(Lesson):
                 f"{percent(level)} for one new row": self.prediction_interval,
             }
         )
-        unit = unit_of(fit.solution.design.formula.response)
+        unit = unit_of(fit.design.formula.response)
         if unit.kind == "log":
             self._in_levels(fit, unit)
         if rows.reasons:
@@ -80,7 +80,7 @@ class Predictions(Lesson):
         if not fit.source:
             yield "An Accumulator keeps no rows, so the range of the data is not checked."
         sample, labels = prediction.sample, label_inputs(fit)
-        factors = fit.solution.design.formula.factors
+        factors = fit.design.formula.factors
         for key, part in {part.key: part for f in factors for part in inputs(f)}.items():
             if key in labels or not (values := observed(fit, part)):
                 continue
@@ -95,7 +95,7 @@ class Predictions(Lesson):
                 )
 
     def _in_levels(self, fit: Fit, unit: Unit) -> None:
-        if fit.solution.design.weights or not fit.source:
+        if fit.design.weights or not fit.source:
             why = "errors of equal variance" if fit.source else "the residuals"
             says = f"The mean of {unit.name} is left out: Duan's smearing needs {why}."
         else:

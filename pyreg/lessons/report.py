@@ -7,12 +7,12 @@ from functools import partial
 from typing import Any
 
 from ..diagnostics.assumptions import check
-from ..diagnostics.fitted_curve import main_axes
-from ..diagnostics.plots import KINDS, plot
 from ..errors import PyregError, listing, shorten
 from ..models.fit import Fit
 from ..output.document import Block, Heading, Paragraph, Printable
 from ..output.html import page
+from ..plots.fitted_curve import main_axes
+from ..plots.of_fits import KINDS, plot
 from .explain import explain
 from .interpret import interpret
 

@@ -13,20 +13,20 @@ from itertools import islice
 from random import Random
 from typing import Any
 
-from ..data.coding import INTERCEPT
-from ..data.column import Column
 from ..descriptive import mean, variance
 from ..diagnostics.autocorrelation import lagged_response
 from ..errors import PyregError, counted, listing, quote, require_choice, require_level
+from ..estimators.ols import ols
 from ..exact import rounded
+from ..formula.coding import INTERCEPT
 from ..inference import critical_t, standard_error
-from ..models.by_term import ByTerm, find_term
 from ..models.fit import Fit, require_fit
-from ..models.ols import ols
 from ..models.options import Options, require_whole
 from ..output.document import Block, Heading, Paragraph, Table
 from ..output.figure import Bars, Curve, Figure, Layer, Points
 from ..output.numbers import linear_sum, number, percent
+from ..regression.by_term import ByTerm, find_term
+from ..tables.column import RawColumn
 from .lesson import Lesson
 from .population import VIOLATIONS, Population, of_equation, of_fit, resampled, with_errors
 
@@ -156,7 +156,7 @@ class Simulation(Lesson):
         is_table: bool = False,
     ) -> None:
         results, self.skipped = [], 0
-        fixed = {x: Column.of(x, cells).for_many_fits() for x, cells in truth.X.items()}
+        fixed = {x: RawColumn.of(x, cells).for_many_fits() for x, cells in truth.X.items()}
         for sample in islice(draws, samples):
             try:
                 fit = _fit(sample, sample.X if is_table else fixed, options)

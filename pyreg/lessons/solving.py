@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
-from ..data.design import EFFECT, RESPONSE
 from ..elimination import Step, diagonal_pivot, eliminate
 from ..errors import counted, listing
 from ..exact import Number
+from ..formula.design import EFFECT, RESPONSE
 from ..least_squares import Estimate, least_squares
 from ..matrix import Matrix
 from ..models.fit import Fit

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..data.constants import lag_length
-from ..data.expression import COMPARISONS, DATE_PARTS, NEED_ORDER, Node
 from ..errors import counted
+from ..formula.constants import lag_length
+from ..formula.expression import COMPARISONS, DATE_PARTS, NEED_ORDER, Node
 from ..models.fit import Fit
-from ..numeric.scaled import Scaled
+from ..numeric.column import Column
 from ..output.numbers import number
 
 _NATURAL_LOGS = {"log": 1.0, "log10": math.log(10)}
@@ -66,7 +66,7 @@ def inputs(part: Node) -> Iterator[Node]:
 def label_inputs(fit: Fit) -> dict[str, Node]:
     """By key, the inputs that are levels and not amounts, each with the factor that it is in."""
     found = {}
-    for factor in fit.solution.design.formula.factors:
+    for factor in fit.design.formula.factors:
         if factor.key in fit.solution.tally.levels:
             found[(factor.args[0] if factor.op == "C" else factor).key] = factor
         for part in factor.walk():
@@ -75,7 +75,7 @@ def label_inputs(fit: Fit) -> dict[str, Node]:
     return found
 
 
-def observed(fit: Fit, part: Node) -> Scaled | None:
+def observed(fit: Fit, part: Node) -> Column | None:
     """An expression's values in the rows used. An Accumulator has kept none."""
     return fit.sample.batch.rows.values(part) if fit.source else None
 
@@ -85,7 +85,7 @@ class Span(NamedTuple):
     high: float
 
     @staticmethod
-    def of(values: Scaled) -> Span:
+    def of(values: Column) -> Span:
         ends = (Fraction(end(values.numerators), values.denominator) for end in (min, max))
         return Span(*map(float, ends))
 

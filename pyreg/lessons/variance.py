@@ -8,12 +8,12 @@ from __future__ import annotations
 from fractions import Fraction
 
 from ..diagnostics.collinearity import vif
+from ..hypotheses.linear import require_residuals
 from ..inference import standard_error
-from ..models.by_term import ByTerm
 from ..models.fit import Fit, require_fit
-from ..models.hypotheses import require_residuals
 from ..output.document import Heading, Lines, Paragraph, Table
 from ..output.numbers import fixed, number
+from ..regression.by_term import ByTerm
 from .lesson import Lesson
 from .working import decimal
 
@@ -56,7 +56,7 @@ class VarianceBreakdown(Lesson):
             "regressors explain. Less noise, more rows or a wider spread shrink a standard error; "
             "a high Rⱼ² swells it.",
             inflation.note,
-            "Every sum of squares is weighted." * bool(fit.solution.design.weights),
+            "Every sum of squares is weighted." * bool(fit.design.weights),
         ]
         if not fit.covariance.is_classical:
             notes.append(

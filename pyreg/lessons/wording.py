@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..data.expression import Node
+from ..formula.expression import Node
 from ..models.fit import Fit
 from ..output.numbers import number
 from .variables import Unit, observed, unit_of

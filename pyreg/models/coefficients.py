@@ -11,7 +11,7 @@ from ..exact import rounded
 from ..inference import confidence_interval, critical_t, standard_error, t_test
 from ..output.document import Table
 from ..output.numbers import fixed, number, p_value, percent
-from .by_term import ByTerm
+from ..regression.by_term import ByTerm
 
 
 class Coefficients:

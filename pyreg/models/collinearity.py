@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..data.coding import Regressor
-from ..data.design import Design
 from ..errors import CollinearityError, listing, shorten
 from ..exact import logarithm
+from ..formula.coding import Regressor
+from ..formula.design import Design
 from ..numeric.pivots import Dependence
 from ..numeric.products import ONE
 from ..output.numbers import linear_sum

@@ -13,8 +13,8 @@ from ..guard_digits import working_digits
 from ..inference import coefficient_covariance, squared_distance
 from ..least_squares import Estimate
 from ..matrix import Matrix, Vector, quadratic_form
+from ..numeric.column import Column, quadratic_forms
 from ..numeric.pivots import to_decimal
-from ..numeric.scaled import Scaled, quadratic_forms
 from .solution import Solution
 
 # A robust variance this far below the classical one is rounding error, and stands for zero.
@@ -43,11 +43,11 @@ class Covariance(NamedTuple):
                 return Fraction(variance)
         return Fraction(0)
 
-    def variances(self, X: Sequence[Scaled]) -> Scaled:
+    def variances(self, X: Sequence[Column]) -> Column:
         """The same for each row of these columns, all at once."""
         mine, usual = (quadratic_forms(X, V) for V in (self.matrix, self.classical))
         margins = (mine - usual * Fraction(_VANISHING)).numerators
-        return mine * Scaled([margin > 0 for margin in margins])
+        return mine * Column([margin > 0 for margin in margins])
 
     def vanishing(self) -> list[int]:
         """The coefficients whose variance is zero."""

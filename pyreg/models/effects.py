@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import math
 
-from ..data.design import RESPONSE
 from ..errors import PyregError, listing
+from ..formula.design import RESPONSE
+from ..hypotheses.linear import require_residuals
+from ..hypotheses.test import Test
 from ..inference import f_outcome, nested_f_statistic
 from ..numeric.products import ONE
 from ..numeric.solver import nested_residual_ss, regress
 from ..variation import centred_ss
 from .covariance import Covariance
-from .hypotheses import require_residuals
-from .outcome import Test
 from .solution import Solution
 
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from fractions import Fraction
 from functools import cached_property
 
-from ..data.design import RESPONSE
-from ..data.source import Source
 from ..errors import PyregError
+from ..formula.design import RESPONSE
 from ..least_squares import least_squares
-from .by_term import ByTerm
+from ..regression.by_term import ByTerm
+from ..tables.source import Source
 from .sample import samples
 from .solution import Solution
 

@@ -8,20 +8,20 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from ..data.source import Source
 from ..errors import PyregError
 from ..exact import rounded
 from ..inference import Outcome, log_likelihood, standard_error
 from ..output.document import Block, Printable
+from ..tables.source import Source
 from .coefficients import Coefficients
 from .covariance import Covariance
 from .solution import Solution
 
 if TYPE_CHECKING:
+    from ..hypotheses.test import Test
     from .anova import Anova
     from .effects import Effects
     from .exact_fit import ExactFit
-    from .outcome import Test
     from .sample import Sample
 
 
@@ -30,6 +30,7 @@ class Fit(Printable):
 
     def __init__(self, solution: Solution, covariance: Covariance, source: Source | None) -> None:
         self.solution, self.covariance, self.source = solution, covariance, source
+        self.design = solution.design
         variances = list(map(Fraction, covariance.matrix.diagonal))
         self.coefficients = Coefficients(solution.names, solution.b, variances, covariance.df)
 
@@ -171,7 +172,7 @@ class Fit(Printable):
 
     def test(self, hypothesis: str, alternative: str = "two-sided", alpha: float = 0.05) -> Test:
         """A t test of one linear restriction ("educ = 0.1"), or an F test of several."""
-        from .hypotheses import hypothesis_test
+        from ..hypotheses.linear import hypothesis_test
 
         terms = {x.name: x.term.name if x.levels else "" for x in self.solution.regressors}
         return hypothesis_test(

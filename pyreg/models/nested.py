@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from ..data.design import RESPONSE
 from ..elimination import null_space
 from ..errors import PyregError, counted, listing, quote
 from ..exact import rounded
+from ..formula.design import RESPONSE
+from ..hypotheses.linear import DENIAL, require_residuals, wald_test
+from ..hypotheses.test import Test
 from ..inference import f_outcome, nested_f_statistic
 from ..matrix import Matrix
 from ..numeric.products import ONE
 from ..numeric.solver import nested_residual_ss, regress
 from ..output.numbers import number
 from .fit import Fit, require_fit
-from .hypotheses import DENIAL, require_residuals, wald_test
-from .outcome import Test
 
 _AGREEMENT = Fraction(1, 10**12)  # the same data, read once as text and once as floats
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ..data.constants import MOST_LAG
-from ..data.design import Design
-from ..data.expression import LAGS
-from ..data.formula import EVERY_ROW, parse_conditions, parse_formula
-from ..data.names import Names
-from ..data.reading import READ_OPTIONS
 from ..errors import PyregError, quote, require_choice, shorten
+from ..formula.constants import MOST_LAG
+from ..formula.design import Design
+from ..formula.expression import LAGS
+from ..formula.terms import EVERY_ROW, parse_conditions, parse_formula
+from ..tables.names import Names
+from ..tables.reading import READ_OPTIONS
 
 COVARIANCES = ("HC0", "HC1", "HC2", "HC3", "HAC")
 MOST_WORKERS = 256

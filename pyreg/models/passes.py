@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import TypeVar
 
-from ..data.source import Piece
 from ..errors import PyregError
+from ..tables.source import Piece
 
 Result = TypeVar("Result")
 

@@ -6,17 +6,17 @@ import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
-from ..data.design import EFFECT, Batch, build_batch, columns_in
-from ..data.evaluation import Rows
-from ..data.expression import LAGS, NEED_ORDER
-from ..data.formula import EVERY_ROW
-from ..data.names import UnknownColumn
-from ..data.reading import open_data
-from ..data.source import Frame, Source, whole_frame
 from ..errors import DataError, PyregError, quote, require_choice, shorten, suggestion
 from ..exact import square_root
+from ..formula.design import EFFECT, Batch, build_batch, columns_in
+from ..formula.evaluation import Evaluator
+from ..formula.expression import LAGS, NEED_ORDER
+from ..formula.terms import EVERY_ROW
 from ..inference import critical_t
-from ..numeric.scaled import Scaled
+from ..numeric.column import Column
+from ..tables.names import UnknownColumn
+from ..tables.reading import open_data
+from ..tables.source import Frame, Source, whole_frame
 from .covariance import Covariance
 from .sample import Sample
 from .solution import Solution
@@ -50,9 +50,9 @@ class Prediction:
         if covariance.is_classical:
             unit, shares = self._solution.variation.error_variance, sample.mean_variances
             if kind == "prediction":
-                w = sample.weights or Scaled.constant(1, len(sample))
+                w = sample.weights or Column.constant(1, len(sample))
                 fine = 1 << w.bits() + 120  # so that 1/w has 36 digits
-                shares += Scaled([w.denominator * fine // top for top in w.numerators], fine)
+                shares += Column([w.denominator * fine // top for top in w.numerators], fine)
         else:
             unit, shares = 1, covariance.variances(list(sample.X.values()))
         margins = shares.roots() * (c * square_root(unit))
@@ -131,7 +131,7 @@ def as_rows(new: Any) -> Any:
     return [new] if is_one_row else new
 
 
-def spread(rows: Rows, values: Iterable[Entry], gap: Entry) -> list[Entry]:
+def spread(rows: Evaluator, values: Iterable[Entry], gap: Entry) -> list[Entry]:
     """The values of the rows kept, set among gaps for the rows left out."""
     found = dict(zip(rows.kept, values))
     return [found.get(row, gap) for row in range(rows.count)]

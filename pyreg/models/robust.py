@@ -26,15 +26,15 @@ from functools import partial
 from itertools import accumulate, pairwise
 from operator import sub
 
-from ..data.source import Piece, Source
 from ..errors import PyregError, counted, listing, quote, shorten
 from ..guard_digits import working_digits
 from ..matrix import Matrix
+from ..numeric.column import Column, binary_exponent
 from ..numeric.groups import GroupSums
 from ..numeric.pivots import to_decimal
 from ..numeric.products import ONE, Key, Products
-from ..numeric.scaled import Scaled, binary_exponent
 from ..numeric.solver import decimals, independent
+from ..tables.source import Piece, Source
 from .covariance import Covariance, classical_covariance
 from .options import Options
 from .passes import each_piece
@@ -87,14 +87,14 @@ def _white_filling(solution: Solution, kind: str, piece: Piece) -> Products:
     sample = Sample.of(solution, piece)
     squares = _weighted_residuals(sample) ** 2
     if kind in ("HC2", "HC3"):
-        shares = (Scaled.constant(1, len(sample)) - sample.leverages).floats()
+        shares = (Column.constant(1, len(sample)) - sample.leverages).floats()
         if min(shares, default=1) <= 0:
             raise PyregError(
                 f"{kind} is undefined: {sample.place(shares.index(min(shares)))} has leverage 1. "
                 "The fit passes through it whatever its value, as when a dummy or an effect marks "
                 'that row alone. Leave the row out, or use cov="HC1".'
             )
-        squares *= Scaled.from_floats([share ** (-1 if kind == "HC2" else -2) for share in shares])
+        squares *= Column.from_floats([share ** (-1 if kind == "HC2" else -2) for share in shares])
     return Products.of(sample.solved_columns, squares)
 
 
@@ -167,23 +167,23 @@ def _newey_west(solution: Solution, source: Source, lags: int | None) -> Covaria
     moments = sorted(changes.index)
     order = [changes.index[moment] for moment in moments]
     windows = {
-        key: Scaled(list(accumulate(column.take(order).numerators)), column.denominator)
+        key: Column(list(accumulate(column.take(order).numerators)), column.denominator)
         for key, column in changes.columns.items()
     }
     # After an entity's last change its window is empty, so the step to the next has no effect.
     times = [period for _, period in moments]
-    durations = Scaled([*map(sub, times[1:], times), 0])
+    durations = Column([*map(sub, times[1:], times), 0])
     description = f"Newey-West (HAC) with {counted(lags, 'lag')}{rule}"
     filling = Products.of(windows, durations)
     return sandwich(solution, filling, Fraction(1, width), "HAC", description)._replace(lags=lags)
 
 
-def _scores(sample: Sample) -> dict[Key, Scaled]:
+def _scores(sample: Sample) -> dict[Key, Column]:
     e = _weighted_residuals(sample)
     return {key: x.as_exact() * e for key, x in sample.solved_columns.items()}
 
 
-def _weighted_residuals(sample: Sample) -> Scaled:
+def _weighted_residuals(sample: Sample) -> Column:
     solution = sample.solution
     mean_square = solution.regression.residual_ss / solution.products.raw[ONE, ONE]
     e = sample.residuals.to_nearest(binary_exponent(mean_square) // 2 - _RESIDUAL_BITS)

@@ -7,13 +7,13 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from ..data.design import RESPONSE, Batch, build_batch
-from ..data.source import Piece, Source
-from ..data.timeline import Stamp, earlier_rows, stamps_in_row_order
 from ..errors import PyregError
+from ..formula.design import RESPONSE, Batch, build_batch
+from ..formula.timeline import Stamp, earlier_rows, stamps_in_row_order
+from ..numeric.column import Column, binary_exponent, combination, quadratic_forms
 from ..numeric.groups import GroupSums
 from ..numeric.products import ONE, Key, Products
-from ..numeric.scaled import Scaled, binary_exponent, combination, quadratic_forms
+from ..tables.source import Piece, Source
 from .solution import Solution
 
 
@@ -32,34 +32,34 @@ class Sample:
         return len(self.batch.rows.kept)
 
     @property
-    def y(self) -> Scaled:
+    def y(self) -> Column:
         return self.batch.columns[RESPONSE]
 
     @cached_property
-    def X(self) -> dict[str, Scaled]:
+    def X(self) -> dict[str, Column]:
         """The column of each coefficient."""
         return {column.name: self.batch.column(column.key) for column in self.solution.regressors}
 
     @cached_property
-    def solved_columns(self) -> dict[Key, Scaled]:
+    def solved_columns(self) -> dict[Key, Column]:
         """The columns of the normal equations: with absorbed effects, less their group means."""
         return {key: self.within(key) for key in self.solution.regression.keys}
 
     @cached_property
-    def fitted(self) -> Scaled:
+    def fitted(self) -> Column:
         return self._without_dust(self._unrounded_fit)
 
     @cached_property
-    def residuals(self) -> Scaled:
+    def residuals(self) -> Column:
         if self.solution.is_exact:
-            return Scaled.constant(0, len(self))
+            return Column.constant(0, len(self))
         return self._without_dust(self.y - self._unrounded_fit)
 
     @cached_property
-    def _unrounded_fit(self) -> Scaled:
+    def _unrounded_fit(self) -> Column:
         return self.combined(self.solution.regression.b)
 
-    def combined(self, b: Sequence[Fraction], exactly: bool = False) -> Scaled:
+    def combined(self, b: Sequence[Fraction], exactly: bool = False) -> Column:
         """Xb, plus each group's effect: the mean of y − Xb in that group."""
         keys, groups = self.solution.regression.keys, self.solution.tally.groups
         total = combination([self.batch.column(key) for key in keys], b)
@@ -71,7 +71,7 @@ class Sample:
         )
         return total + self._per_row_mean(totals, None if exactly else self._resolution_squared)
 
-    def products_with(self, added: Mapping[Any, Scaled]) -> Products:
+    def products_with(self, added: Mapping[Any, Column]) -> Products:
         """The sums of the fit's own columns and of more, weighted and absorbed as the fit's are."""
         keys, absorb = (ONE, RESPONSE, *self.solution.regression.keys), self.solution.design.absorb
         columns = {key: self.batch.column(key) for key in keys} | dict(added)
@@ -80,7 +80,7 @@ class Sample:
             return products
         return GroupSums().add(self.batch.groups[absorb[0]], columns, self.weights).within(products)
 
-    def within(self, key: Key) -> Scaled:
+    def within(self, key: Key) -> Column:
         column, groups = self.batch.column(key), self.solution.tally.groups
         if not groups:
             return column
@@ -88,18 +88,18 @@ class Sample:
         return column - self._per_row_mean(groups.columns[key].take(self._groups[0]), spread)
 
     @cached_property
-    def mean_variances(self) -> Scaled:
+    def mean_variances(self) -> Column:
         """Var(ŷ)/σ² in each row: x'(X'WX)⁻¹x, plus 1 / the weight of its absorbed group."""
         columns, inverse = list(self.solved_columns.values()), self.solution.regression.inverse
         total = quadratic_forms(columns, inverse)
         if self.solution.tally.groups:
             total += self._per_row_mean(
-                Scaled.constant(1, len(self._groups[0])), self.solution.products.raw[ONE, ONE] ** -2
+                Column.constant(1, len(self._groups[0])), self.solution.products.raw[ONE, ONE] ** -2
             )
         return total
 
     @cached_property
-    def leverages(self) -> Scaled:
+    def leverages(self) -> Column:
         """h, the weight that each row's own y has in its fitted value."""
         h = self.mean_variances * self.weights if self.weights else self.mean_variances
         return h.as_exact().to_nearest(-self.leverage_bits)
@@ -138,7 +138,7 @@ class Sample:
         places = [present.setdefault(label, len(present)) for label in labels]
         return [solution.tally.groups.index[label] for label in present], places
 
-    def _per_row_mean(self, totals: Scaled, square: Fraction | None) -> Scaled:
+    def _per_row_mean(self, totals: Column, square: Fraction | None) -> Column:
         """For each row, its group's total over its group's weight.
 
         Long means are cut, well past the solver's digits, beside a quantity with this `square`.
@@ -158,7 +158,7 @@ class Sample:
         raw = self.solution.products.raw
         return self.solution.regression.resolution**2 * raw.n / raw[ONE, ONE]
 
-    def _without_dust(self, column: Scaled) -> Scaled:
+    def _without_dust(self, column: Column) -> Column:
         """Rounded to what is known of Xb, so that a true zero is zero."""
         square = self._resolution_squared
         return column.to_nearest(binary_exponent(square) // 2 + 2) if square else column

@@ -15,9 +15,9 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..data.coding import Regressor, regressors
-from ..data.design import EFFECT, RESPONSE, Design, column_key
 from ..errors import DataError, FormulaError, counted, listing, quote
+from ..formula.coding import Regressor, regressors
+from ..formula.design import EFFECT, RESPONSE, Design, column_key
 from ..numeric.pivots import Dependence
 from ..numeric.products import ONE, Key, Products
 from ..numeric.solver import Regression, independent, regress

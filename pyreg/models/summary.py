@@ -6,8 +6,8 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from ..data.coding import INTERCEPT
 from ..errors import PyregError, counted, listing, quote, shorten
+from ..formula.coding import INTERCEPT
 from ..output.document import Block, Heading, Lines, Paragraph, Table
 from ..output.numbers import fixed, linear_sum, number, p_value
 from .solution import dropped_rows
@@ -25,7 +25,7 @@ def summary(fit: Fit, level: float = 0.95) -> list[Block]:
     blocks: list[Block] = [Heading(f"{estimator_name(fit)}: {fit.formula}")]
     terms = ((b, "" if name == INTERCEPT else name) for name, b in fit.coef.items())
     equation = f"Fitted {fit.response} = {linear_sum(terms, 3)}"
-    if len(equation) <= 80 and not fit.solution.design.absorb:
+    if len(equation) <= 80 and not fit.design.absorb:
         blocks.append(Lines([equation]))
     blocks += [fit.coefficients.table(level), Table((), list(_statistics(fit)), "ll")]
     return blocks + list(map(Paragraph, _notes(fit)))
@@ -41,13 +41,13 @@ def fit_numbers(fit: Fit) -> dict[str, Any]:
             numbers[name] = getattr(fit, name)
         except PyregError:
             numbers[name] = math.nan
-    if fit.solution.design.absorb:
+    if fit.design.absorb:
         numbers["effects"] = {"count": fit.effects.count, "r2": fit.effects.r2}
     return numbers | {"notes": list(_notes(fit))}
 
 
 def estimator_name(fit: Fit) -> str:
-    design = fit.solution.design
+    design = fit.design
     if design.absorb:
         return "Fixed effects"
     if design.formula.response.op == "diff" and design.entity:
@@ -61,7 +61,7 @@ def r2_name(fit: Fit) -> str:
 
 
 def _statistics(fit: Fit) -> Iterator[list[str]]:
-    solution, design = fit.solution, fit.solution.design
+    solution, design = fit.solution, fit.design
     yield ["Observations", f"{fit.n:,}"]
     yield [r2_name(fit), f"{fixed(fit.r2, 4)} (adjusted {fixed(fit.adj_r2, 4)})"]
     if design.absorb:
@@ -91,7 +91,7 @@ def _statistics(fit: Fit) -> Iterator[list[str]]:
 
 
 def _notes(fit: Fit) -> Iterator[str]:
-    solution, design = fit.solution, fit.solution.design
+    solution, design = fit.solution, fit.design
     if solution.tally.dropped:
         yield dropped_rows(solution.tally.reasons, solution.tally.rows)
     for name in sorted(solution.tally.has_na):

@@ -7,17 +7,17 @@ from collections import Counter
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from ..data.column import MISSING_MARKS
-from ..data.design import EFFECT, Batch, Design, build_batch, require_few_levels
-from ..data.functions import function_of
-from ..data.labels import are_codes, refuse_look_alikes, typed_label
-from ..data.misreads import stray_word
-from ..data.source import Piece
 from ..errors import DataError, quote, suggestion
+from ..formula.design import EFFECT, Batch, Design, build_batch, require_few_levels
+from ..formula.functions import function_of
 from ..numeric.products import Products
+from ..tables.column import MISSING_MARKS
+from ..tables.labels import are_codes, refuse_look_alikes, typed_label
+from ..tables.misreads import stray_word
+from ..tables.source import Piece
 
 if TYPE_CHECKING:
-    from ..data.timeline import Calendar
+    from ..formula.timeline import Calendar
     from ..numeric.groups import GroupSums
 
 

@@ -8,8 +8,8 @@ from fractions import Fraction
 from itertools import compress
 from typing import Any
 
+from .column import Column, binary_exponent
 from .products import ONE, Key, Products
-from .scaled import Scaled, binary_exponent
 
 # Reciprocals of group weights are exact while their common denominator fits in this many bits,
 # as that of row counts does. Past it they are rounded far below anything that a float can show.
@@ -21,21 +21,21 @@ class GroupSums:
 
     def __init__(self) -> None:
         self.index: dict[Any, int] = {}
-        self.columns: dict[Key, Scaled] = {}
-        self._reciprocals: dict[bool, tuple[Scaled, bool]] = {}
+        self.columns: dict[Key, Column] = {}
+        self._reciprocals: dict[bool, tuple[Column, bool]] = {}
 
     def add(
         self,
         labels: Sequence[Hashable],
-        columns: Mapping[Any, Scaled],
-        weights: Scaled | None = None,
+        columns: Mapping[Any, Column],
+        weights: Column | None = None,
     ) -> GroupSums:
         """Add each row, times its weight, to the group that its label names."""
         self._reciprocals.clear()
         index = self.index
         groups = [index.setdefault(label, len(index)) for label in labels]
         for key in columns:
-            self.columns.setdefault(key, Scaled([]))
+            self.columns.setdefault(key, Column([]))
         for totals in self.columns.values():
             totals.numerators += [0] * (len(index) - len(totals))
         for key, column in columns.items():
@@ -44,13 +44,13 @@ class GroupSums:
             sums, values = self.columns[key].over(denominator), column.over(denominator)
             for group, value in zip(compress(groups, values), filter(None, values)):
                 sums[group] += value
-            self.columns[key] = Scaled(sums, denominator)
+            self.columns[key] = Column(sums, denominator)
         return self
 
     def merge(self, other: GroupSums) -> GroupSums:
         return self.add(list(other.index), other.columns)
 
-    def reciprocal_weights(self, exactly: bool = False) -> tuple[Scaled, bool]:
+    def reciprocal_weights(self, exactly: bool = False) -> tuple[Column, bool]:
         """One over each group's total weight (its number of rows), and whether that is exact."""
         if exactly in self._reciprocals:
             return self._reciprocals[exactly]
@@ -63,7 +63,7 @@ class GroupSums:
                 is_exact = False
                 break
         top = common * sizes.denominator
-        reciprocals = Scaled([top // size for size in sizes.numerators], common)
+        reciprocals = Column([top // size for size in sizes.numerators], common)
         return self._reciprocals.setdefault(exactly, (reciprocals, is_exact))
 
     def within(self, products: Products, exactly: bool = False) -> Products:

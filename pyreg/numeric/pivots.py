@@ -16,7 +16,7 @@ from ..errors import CollinearityError
 from ..exact import square_root
 from ..matrix import Vector
 from .products import ONE, Combination, Key, Products
-from .rounding import EXACT, SEVEN_DIGITS
+from .tolerances import EXACT, SEVEN_DIGITS
 
 _FEW_DIGITS = Context(6, Emin=MIN_EMIN, Emax=MAX_EMAX, traps=[])
 _ROUGH = Decimal("1e-1000")  # the squared length, relatively, that rounded group weights can leave

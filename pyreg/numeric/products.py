@@ -9,9 +9,9 @@ from typing import Any, TypeAlias
 from ..exact import square_root
 from ..matrix import Matrix
 from ..moments import Sums
+from .column import Column
 from .packing import cross_products
-from .rounding import EXACT, Rounding
-from .scaled import Scaled
+from .tolerances import EXACT, Rounding
 
 Key: TypeAlias = Hashable
 Combination: TypeAlias = Mapping[Any, Fraction]  # key -> factor
@@ -39,7 +39,7 @@ class Products:
         self._raw = raw
 
     @staticmethod
-    def of(columns: Mapping[Any, Scaled], weights: Scaled | None = None) -> Products:
+    def of(columns: Mapping[Any, Column], weights: Column | None = None) -> Products:
         keys, values = list(columns), list(columns.values())
         whole = cross_products(
             [v.numerators for v in values],

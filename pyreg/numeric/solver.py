@@ -17,9 +17,9 @@ from ..guard_digits import working_digits
 from ..least_squares import Estimate, least_squares
 from ..matrix import Matrix, Vector, dot
 from ..moments import Sums
+from .column import Column
 from .pivots import Dependence, PivotJudge, TooFewDigits, to_decimal
 from .products import Key, Products
-from .scaled import Scaled
 
 _WIDE = 40  # columns, from which the time of an elimination is felt
 _MARGIN = Decimal("1e19")  # a result this far above its error bound rounds to the right float
@@ -115,7 +115,7 @@ def independent(products: Products, keys: Sequence[Key]) -> list[Key]:
 
 
 def regress_columns(
-    y: Scaled, xs: Mapping[Any, Scaled], weights: Scaled | None = None
+    y: Column, xs: Mapping[Any, Column], weights: Column | None = None
 ) -> tuple[Regression, Products]:
     """An auxiliary regression, leaving out columns that repeat earlier ones. y has the key None."""
     products = Products.of({**xs, None: y}, weights)

@@ -1,0 +1,114 @@
+"""A fit built up from chunks of rows, in any order and on any number of machines."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..errors import DataError, PyregError, listing, quote
+from ..formula.expression import NEED_ORDER, Parser
+from ..formula.terms import parse_sides
+from ..models.covariance import classical_covariance
+from ..models.fit import Fit
+from ..models.options import Options, require_known
+from ..models.solution import solve_tally
+from ..models.tally import Tally
+from ..tables.reading import open_data
+
+
+class Accumulator:
+    """Keeps the exact sums of the rows it is given. Any split of the rows gives the same bits.
+
+    >>> a = Accumulator("y ~ x").add({"x": [0, 1], "y": [1, 2]})
+    >>> b = Accumulator("y ~ x").add({"x": [2], "y": [4]})
+    >>> (a + b).fit().coef["x"]
+    1.5
+    """
+
+    def __init__(
+        self,
+        formula: str,
+        *,
+        weights: str | None = None,
+        absorb: str | None = None,
+        labels: str | None = None,
+        **reading: Any,
+    ) -> None:
+        if refused := [name for name in reading if name in Options._fields]:
+            raise PyregError(
+                f"An Accumulator keeps only sums of the rows it is given, so it has no option "
+                f"{listing(refused)}. Use pyreg.ols on a file, which reads it in pieces."
+            )
+        require_known(reading, ("weights", "absorb", "labels"))
+        for part in (part for side in parse_sides(Parser(formula)) for part in side.walk()):
+            if part.op in NEED_ORDER:
+                raise PyregError(
+                    f"{quote(part.typed)} needs neighbouring rows, which a chunk may lack. "
+                    "Compute it as a column first, or use pyreg.ols."
+                )
+        self.formula, self._reading = formula, reading
+        self._options = Options(weights=weights, absorb=absorb, labels=labels).checked()
+        self._tally: Tally | None = None
+
+    def add(self, chunk: Any) -> Accumulator:
+        """Take in more rows, in any form that `ols` accepts. If they are refused, none is kept."""
+        if isinstance(chunk, list | tuple) and not chunk:
+            return self
+        source = open_data(chunk, **self._reading)
+        design = (
+            self._tally.design if self._tally else self._options.design(self.formula, source.names)
+        )
+        tally = Tally(design)
+        for piece in source.select(design.columns).pieces():
+            tally.include(Tally.of(design, piece))
+        self._include(tally)
+        return self
+
+    def __add__(self, other: Accumulator) -> Accumulator:
+        if not isinstance(other, Accumulator):
+            return NotImplemented
+        if self._model() != other._model():
+            raise PyregError(
+                f"Only accumulators of one model can be added, not {quote(self.formula)} and "
+                f"{quote(other.formula)} or two with different options."
+            )
+        total = self._empty()
+        for part in (self._tally, other._tally):
+            if part:
+                total._include(part)
+        return total
+
+    def __radd__(self, zero: int) -> Accumulator:
+        """So that the built-in sum, which starts from 0, can add accumulators."""
+        return self + self._empty() if zero == 0 else NotImplemented
+
+    def fit(self) -> Fit:
+        """The fit of all rows so far. It has no residuals or fitted values, as no row was kept."""
+        if self._tally is None:
+            raise DataError("The accumulator has no rows yet. Give it some with .add(chunk).")
+        if codes := self._tally.columns_of_codes():
+            raise DataError(
+                f"In {listing(sorted(codes))}, NA stands among codes and may be one of them. "
+                'Pass missing="" if it is, or missing="NA" if it marks a missing value.'
+            )
+        tally = Tally(self._tally.design)  # a copy, which later chunks will not change
+        tally.include(self._tally)
+        solution = solve_tally(tally)
+        return Fit(solution, classical_covariance(solution), source=None)
+
+    def _empty(self) -> Accumulator:
+        from copy import copy
+
+        empty = copy(self)
+        empty._tally = None
+        return empty
+
+    def _model(self) -> object:
+        return [side.key for side in parse_sides(Parser(self.formula))], self._options
+
+    def _include(self, part: Tally) -> None:
+        tally = self._tally or Tally(part.design)
+        mine, theirs = ({term.key for term in t.design.formula.terms} for t in (tally, part))
+        if mine != theirs:
+            raise DataError("The chunks name their columns differently. Give all the same header.")
+        tally.include(part)
+        self._tally = tally

@@ -1,0 +1,110 @@
+"""Read a hypothesis such as "educ = 0.1, exper = tenure" as the restrictions Rβ = r."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from itertools import pairwise
+
+from ..elimination import rank
+from ..errors import FormulaError, quote
+from ..formula.constants import constant
+from ..formula.expression import COMPARISONS, Node, Parser
+from ..matrix import Matrix
+from ..regression.by_term import UnknownTerm, find_term
+
+# A linear form: the factor of each coefficient's name, and under "" the constant.
+Form = dict[str, Fraction]
+
+
+def parse_restrictions(text: str, terms: Mapping[str, str]) -> tuple[Matrix, list[Fraction]]:
+    """A bare term means "= 0", and a categorical term's name stands for all of its dummies.
+
+    `terms` has each coefficient's name, with that of its term if it is a dummy and "" if not.
+    """
+    if not isinstance(text, str):
+        raise FormulaError('A hypothesis is text, such as "educ = 0" or "exper = 0, tenure = 0".')
+    names = list(terms)
+    parser = Parser(_with_levels_quoted(text, names))
+    forms: list[Form] = []
+    while not forms or parser.accept(","):
+        sides = [_side(parser)]
+        while parser.accept("=") or parser.accept("=="):
+            sides.append(_side(parser))
+        if any(map(parser.accept, COMPARISONS)):
+            raise FormulaError(
+                f"Write the null hypothesis in {quote(text)} with =. For a one-sided test, "
+                'pass alternative="greater" or alternative="less".'
+            )
+        if (len(sides) == 1 or (len(sides) == 2 and constant(sides[1]) == 0)) and (
+            dummies := _dummies(sides[0], terms)
+        ):
+            forms += [{name: Fraction(1)} for name in dummies]
+            continue
+        values = [_form(side, names) for side in sides] + [{}] * (len(sides) == 1)
+        forms += [_sum([left, _scaled(right, Fraction(-1))]) for left, right in pairwise(values)]
+    parser.expect("", '"=" or ","')
+    R = Matrix([form.get(name, Fraction(0)) for name in names] for form in forms)
+    if rank(R) < len(R):
+        raise FormulaError(
+            f"In {quote(text)}, a restriction is empty, or repeats or contradicts the others. "
+            "Leave it out."
+        )
+    return R, [-form.get("", Fraction(0)) for form in forms]
+
+
+def _side(parser: Parser) -> Node:
+    return parser.expression(loosest=2)  # up to, but not including, a comparison
+
+
+def _with_levels_quoted(text: str, names: Sequence[str]) -> str:
+    """Put backticks around names that are not expressions, such as region[north]."""
+    awkward = [n for n in names if "[" in n or re.search(r"\w \w", n)]
+    awkward += [re.sub(r"[\[\]]", "", name) for name in awkward if ")[" in name]  # as R has them
+    if not awkward:
+        return text
+    spellings = "|".join(map(re.escape, sorted(awkward, key=len, reverse=True)))
+    pattern = rf"`[^`]*`|(?<![\w.])(?:{spellings}|[\w.()]+\[[^\]]*\])(?![\w.])"
+    return re.sub(pattern, lambda match: f"`{match[0].strip('`')}`", text)
+
+
+def _dummies(part: Node, terms: Mapping[str, str]) -> list[str]:
+    try:
+        term = find_term(part.typed, set(terms.values()) - {""})
+    except UnknownTerm:
+        return []
+    return [name for name in terms if terms[name] == term]
+
+
+def _form(part: Node, names: Sequence[str]) -> Form:
+    if (value := constant(part)) is not None:
+        return {"": value}
+    if part.op not in ("+", "neg", "*", "/", "()"):
+        return {find_term(part.typed, names): Fraction(1)}
+    forms = [_form(arg, names) for arg in part.args]
+    if part.op in ("+", "()"):
+        return _sum(forms)
+    if part.op == "neg":
+        return _scaled(forms[0], Fraction(-1))
+    left, right = map(constant, part.args)
+    if part.op == "*" and left is not None:
+        return _scaled(forms[1], left)
+    if right is not None and (right or part.op == "*"):
+        return _scaled(forms[0], right if part.op == "*" else 1 / right)
+    raise FormulaError(
+        f"{quote(part.typed)} is not linear in the coefficients. A restriction may add them and "
+        "multiply them by numbers; an interaction's name has a colon, as in a:b."
+    )
+
+
+def _scaled(form: Form, factor: Fraction) -> Form:
+    return {name: factor * value for name, value in form.items()}
+
+
+def _sum(forms: Sequence[Form]) -> Form:
+    total: Form = {}
+    for form in forms:
+        for name, value in form.items():
+            total[name] = total.get(name, 0) + value
+    return total

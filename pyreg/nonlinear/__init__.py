@@ -1,0 +1,1 @@
+"""Nonlinear least squares: from a formula with parameters to a fit."""

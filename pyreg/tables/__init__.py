@@ -1,0 +1,1 @@
+"""From files and frames to typed columns. Nothing here knows of formulas."""

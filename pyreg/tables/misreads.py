@@ -1,0 +1,94 @@
+"""Text that was meant as a number, and what to tell the user about it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from ..errors import DataError, quote, shorten
+from .column import RawColumn
+
+_INFINITIES = ("inf", "infinity", "∞")
+_CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽]|USD|EUR|GBP|CHF|kr\.?)"
+_AMOUNT = r"[-+−]?[\d.,' \u00a0\u202f]*\d"
+_DATE = (
+    r"\d{4}[-/]\d\d?[-/]\d\d?([T ].*)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}"
+    r"|\d\d?[- ][A-Z][a-z]{2,8}[- ]\d{4}|[A-Z][a-z]{2,8} \d\d?, \d{4}"
+)
+# A pattern for each disguise, with its cause and remedy. The first that matches is reported.
+_DISGUISES = (
+    (
+        r"(?i)[-+]?inf(inity)?|[-+]?∞",
+        "an infinity, which cannot be fitted. Correct it, or leave the cell empty",
+    ),
+    (
+        r"[-+−]?[1-9]\d{0,2},\d{3}",
+        "whose comma could be a decimal comma or a thousands separator. "
+        'Pass decimal="," or thousands=","',
+    ),
+    (
+        r"[-+−]?[1-9]\d{0,2}\.\d{3}",
+        "whose point could be a decimal point or a thousands separator. "
+        'Pass decimal="." or thousands="."',
+    ),
+    (
+        r"[-+−]?\d*,\d+([eE][-+]?\d+)?",
+        'which looks like a number with a decimal comma. Pass decimal=","',
+    ),
+    (
+        r"[-+−]?\d*\.\d+([eE][-+]?\d+)?",
+        'with a point, where the decimal mark is a comma. Correct it, or pass decimal="."',
+    ),
+    (
+        r"[-+−]?\d{1,3}([.,' \u00a0\u202f]\d{2,3})*[.,' \u00a0\u202f]\d{3}([.,]\d+)?",
+        "which looks like a number with thousands separators. Pass thousands={mark}",
+    ),
+    (rf"{_AMOUNT}\s?%", "a number with a percent sign. Remove the % signs"),
+    (
+        rf"[-+−(]?{_CURRENCY}\s?{_AMOUNT}\)?|{_AMOUNT}\s?{_CURRENCY}",
+        "a number with a currency sign. Remove the signs",
+    ),
+    (rf"\({_AMOUNT}\)", "which looks like an accountant's negative number. Use a minus sign"),
+    (
+        _DATE,
+        "a date, not a number. Pass it as time= and use trend(), or take its year() or month()",
+    ),
+)
+
+
+def refuse_disguised_numbers(column: RawColumn, rows: Sequence[int]) -> None:
+    """Refuse words like "1,5" and "$12", which would otherwise become one category each."""
+    first_rows = {str(column.cells[row]).strip(): row for row in reversed(rows)}
+    for word, row in sorted(first_rows.items(), key=lambda pair: pair[1]):
+        # Most words are plainly labels, and need no pattern to be compiled.
+        is_suspect = any(map(str.isdigit, word)) or word.lower().lstrip("+-") in _INFINITIES
+        for pattern, advice in _DISGUISES if is_suspect and len(word) < 60 else ():
+            if re.fullmatch(pattern, word):
+                mark = next((char for char in " ".join(word.split()) if char in ",.' "), "")
+                raise DataError(
+                    f"{column.cite(row)}, {advice.format(mark=quote(mark))}. "
+                    f"If the values are labels, write {_as_category(column.name)}."
+                )
+
+
+def are_dates(column: RawColumn, rows: Sequence[int]) -> bool:
+    words = {str(column.cells[row]).strip() for row in rows}
+    return bool(words) and all(re.fullmatch(_DATE, word) for word in words)
+
+
+def stray_word(word: str, place_of_number: str, name: str) -> DataError:
+    return DataError(
+        f"{word}, but a number in {place_of_number}. Correct the cell, or name it with missing= "
+        f"if it marks a missing value. If the values are labels, write {_as_category(name)}."
+    )
+
+
+def not_a_number(column: RawColumn, row: int) -> DataError:
+    return DataError(
+        f"{column.cite(row)}, where a finite number is needed. Correct the cell, "
+        "or name it with missing= if it marks a missing value."
+    )
+
+
+def _as_category(name: str) -> str:
+    return f"C({shorten(name)})" if name.isidentifier() else f"C(`{shorten(name)}`)"
