@@ -91,5 +91,5 @@ def read_csv(path: str | os.PathLike[str] | IO[Any], **options: Any) -> dict[str
 
 
 def example(name: str) -> dict[str, Sequence[Any]]:
-    """A bundled data set: engel, grunfeld, longley or macrodata."""
+    """A bundled data set: anes96, engel, grunfeld, longley or macrodata."""
     return read_csv(f"example:{name}")

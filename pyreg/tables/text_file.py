@@ -11,7 +11,7 @@ from typing import Any, BinaryIO, TextIO
 
 from ..errors import DataError, PyregError, quote, require_choice, shorten
 
-EXAMPLES = ("engel", "grunfeld", "longley", "macrodata")
+EXAMPLES = ("anes96", "engel", "grunfeld", "longley", "macrodata")
 _NOT_TEXT = {
     (b"PK\3\4", b"\xd0\xcf\x11\xe0"): "an Excel workbook or a zip file. Save the sheet as CSV",
     (b"\x1f\x8b", b"\xfd7zXZ"): "compressed. Unpack it first",
