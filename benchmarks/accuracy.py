@@ -1,4 +1,9 @@
-"""Correct digits on NIST's linear and ANOVA sets, beside statsmodels and R."""
+"""Correct digits on NIST's linear and ANOVA sets, beside statsmodels and R.
+
+The folder of sets has linear/ and anova/, each with a NAME.csv for every set and a certified.json.
+That maps a linear set's name to its "formula" and its "coef", a list of strings. It maps an ANOVA
+set's name to its "f"; the columns of those sets are y and group.
+"""
 
 from __future__ import annotations
 
@@ -13,15 +18,14 @@ from pathlib import Path
 
 import pyreg
 
-from .harness import HAS_STATSMODELS, ROOT, output_of, table
+from .harness import HAS_STATSMODELS, output_of, table
 
-NIST = ROOT.parent / "shared" / "reference" / "nist"
 Answer = tuple[Sequence[float], float]  # the coefficients, and F
 
 
-def run(scratch: Path, seed: int) -> None:
-    if not NIST.is_dir():
-        print("\nNo accuracy table: NIST's sets (../shared/reference/nist) are not here.")
+def run(nist: Path | None) -> None:
+    if nist is None:
+        print("\nNo accuracy table: give the folder of NIST's sets with --nist.")
         return
     programs: dict[str, Callable[[str, Path], Answer]] = {"pyreg": with_pyreg}
     if HAS_STATSMODELS:
@@ -29,14 +33,15 @@ def run(scratch: Path, seed: int) -> None:
     if shutil.which("Rscript"):
         programs["R"] = with_r
     for kind, title in ("linear", "the worst coefficient"), ("anova", "F"):
-        table(f"Correct digits of {title}", ["Set", *programs], rows(kind, list(programs.values())))
+        scores = rows(nist / kind, list(programs.values()))
+        table(f"Correct digits of {title}", ["Set", *programs], scores)
 
 
-def rows(kind: str, programs: Sequence[Callable[[str, Path], Answer]]) -> Iterator[list[str]]:
-    for name, certified in sorted(json.loads((NIST / kind / "certified.json").read_text()).items()):
+def rows(folder: Path, programs: Sequence[Callable[[str, Path], Answer]]) -> Iterator[list[str]]:
+    for name, certified in sorted(json.loads((folder / "certified.json").read_text()).items()):
         model = certified.get("formula", "y ~ C(group)")
-        answers = [program(model, NIST / kind / f"{name}.csv") for program in programs]
-        if kind == "linear":
+        answers = [program(model, folder / f"{name}.csv") for program in programs]
+        if "coef" in certified:
             scores = [min(map(digits, b, certified["coef"])) for b, _ in answers]
         else:
             scores = [digits(f, certified["f"]) for _, f in answers]
