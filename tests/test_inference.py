@@ -184,17 +184,6 @@ def test_where_gives_the_fit_of_the_rows_that_pass():
     assert all("where=" in step for step in pyreg.check(lagged).findings["independence"].next)
 
 
-@pytest.mark.parametrize("where", ["value", "year = 1950", "year > 1 and value > 1", [True]])
-def test_a_condition_that_is_not_a_comparison_is_refused(where):
-    with pytest.raises(PyregError, match="comparisons joined by commas"):
-        pyreg.ols("invest ~ value", DATA, where=where)
-
-
-def test_chained_comparisons_are_refused():
-    with pytest.raises(PyregError, match="chains comparisons"):
-        pyreg.ols("invest ~ value", DATA, where="100 < value < 900")
-
-
 def test_the_advice_on_an_influential_row_leaves_that_row_out():
     fit = pyreg.ols("foodexp ~ income", "example:engel")
     assert 'where="row() != 139"' in pyreg.check(fit).findings["influential rows"].next[-1]

@@ -24,27 +24,36 @@ def constant(part: Node) -> Fraction | None:
             return None
         values.append(value)
     first, last = values[0], values[-1]
-    if (part.op == "/" and not last) or (part.op == "^" and not first and last < 0):
+    if (part.op == "/" and last == 0) or (part.op == "^" and first == 0 and last < 0):
         raise FormulaError(f"{quote(part.typed)} divides by zero.")
     if part.op == "^":
-        if last.denominator > 1:
+        if last.denominator > 1:  # a root is not exact
             return None
         require_size(Column.constant(first, 1).bits() * abs(last.numerator))
         return first**last.numerator
-    if part.op in "*/":
+    if part.op in ("*", "/"):
         require_size(Column.from_fractions(values).bits())
         return first * last if part.op == "*" else first / last
     return -first if part.op == "neg" else sum(values, Fraction(0))
 
 
-def degree(part: Node) -> Fraction | int:
-    """The total power to which an expression raises the data. Past the limit, it is refused."""
-    degrees = [degree(arg) for arg in part.args]
-    total: Fraction | int = max(degrees, default=int(part.op in ("name", "trend")))
+def require_low_degree(part: Node) -> None:
+    """Refuse a power of the data so high that its exact values would be too long to work with."""
+    _degree(part)
+
+
+def _degree(part: Node) -> Fraction | int:
+    """The total power to which an expression raises the data: 5 for x^2 * z^3."""
+    if not part.args:
+        return 1 if part.op in ("name", "trend") else 0
+    degrees = [_degree(arg) for arg in part.args]
     if part.op in ("*", ":"):
-        total = sum(degrees)
+        total: Fraction | int = sum(degrees)
     elif part.op == "^" and constant(part) is None:
-        total = max(degrees[0], 1) * abs(constant(part.args[1]) or Fraction(1))
+        exponent = constant(part.args[1]) or Fraction(1)
+        total = max(degrees[0], 1) * abs(exponent)
+    else:
+        total = max(degrees)
     if total > MOST_DEGREE:
         raise FormulaError(
             f"{quote(part.typed)} is a power above the limit of {MOST_DEGREE}. Use a smaller one."

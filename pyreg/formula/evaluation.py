@@ -15,29 +15,48 @@ from ..tables.labels import label_of, read_labels, typed_label
 from ..tables.numbers import Numbers, read_numbers, require_numbers
 from ..tables.source import Frame
 from .constants import constant, lag_length
-from .expression import COMPARISONS, DATE_PARTS, MATH_FUNCTIONS, Node
+from .expression import COMPARISONS, DATE_PARTS, LOGIC, MATH_FUNCTIONS, Node
 from .functions import Undefined, function_of, power, quotient, total
 
-_COMPARE = dict(
-    zip(COMPARISONS, (operator.eq, operator.ne, operator.le, operator.ge, operator.lt, operator.gt))
-)
+_COMPARE = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<=": operator.le,
+    ">=": operator.ge,
+    "<": operator.lt,
+    ">": operator.gt,
+}
 MOST_LAGGED_PARTS = 5000
 
 
 class Evaluator:
-    """The rows of a frame. First say what is needed with `need`; then evaluate on those `kept`."""
+    """The rows of a frame. First say what is needed with `need`; then evaluate on those `kept`.
+
+    Most methods take a `lag`: how many periods before each row the expression is read.
+    """
 
     def __init__(self, frame: Frame, merge_labels: bool = False) -> None:
         self.frame, self.merge_labels = frame, merge_labels
         self.count = max((len(column.cells) for column in frame.values()), default=0)
-        self.stamps: Sequence[tuple[str, int] | None] = ()
-        self.reasons: dict[int, str] = {}  # why each row left out was
+        self.stamps: Sequence[tuple[str, int] | None] = ()  # each row's entity and period
+        self.reasons: dict[int, str] = {}  # for each row that is left out, why
         self.read_as_numbers: dict[str, Numbers] = {}
         self.read_as_labels: dict[str, list[str | None]] = {}
+        self._candidates: Sequence[int] = range(self.count)
+        # What has been worked out so far, by an expression's key and its lag:
         self._kept: Sequence[int] | None = None
         self._earlier: dict[int, list[Any]] = {}
         self._needed: set[tuple[str, int, bool]] = set()
         self._values: dict[tuple[str, int], Column] = {}
+        self._truths: dict[tuple[str, int], dict[int, bool | None]] = {}
+
+    def among(self, rows: Sequence[int]) -> Evaluator:
+        """A fresh start on these rows, which reads no column again. Other rows supply lags."""
+        other = Evaluator(self.frame, self.merge_labels)
+        other._candidates = rows
+        other.stamps, other._earlier, other._truths = self.stamps, self._earlier, self._truths
+        other.read_as_numbers, other.read_as_labels = self.read_as_numbers, self.read_as_labels
+        return other
 
     @property
     def first_column(self) -> RawColumn:
@@ -47,7 +66,9 @@ class Evaluator:
     def numbers(self, name: str) -> Numbers:
         if name not in self.read_as_numbers:
             numbers = self.read_as_numbers[name] = read_numbers(self.frame[name])
-            if len(numbers.missing) == self.count:  # these may all be NA, and other rows hold codes
+            if len(numbers.missing) == self.count:
+                # Every cell here may be NA in a column of codes, such as US and NA. Read as labels
+                # too, it can be judged together with the other blocks of rows.
                 self.column_labels(name)
         return self.read_as_numbers[name]
 
@@ -65,25 +86,26 @@ class Evaluator:
         return factor.op == "C"
 
     def leave_out(self, rows: Iterable[int], reason: str) -> None:
+        already = len(self.reasons)
         for row in rows:
             self.reasons.setdefault(row, reason)
-        self._kept = None
+        if len(self.reasons) > already:
+            self._kept = None
+            self._values.clear()
 
     def keep_where(self, condition: Node) -> None:
         """The rows that fail it are left out, but still supply lags to the others."""
         self.need(condition)
-        passes = self.values(condition).numerators
+        passes = self._zeros_and_ones(condition, 0)
         failing = [row for row, passed in zip(self.kept, passes) if not passed]
         self.leave_out(failing, f"{shorten(condition.typed)} is false")
-        self._values.clear()
 
     @property
     def kept(self) -> Sequence[int]:
         if self._kept is None:
-            everything = range(self.count)
-            self._kept = (
-                [i for i in everything if i not in self.reasons] if self.reasons else everything
-            )
+            self._kept = self._candidates
+            if self.reasons:
+                self._kept = [row for row in self._candidates if row not in self.reasons]
         return self._kept
 
     def need(self, part: Node, as_labels: bool = False, lag: int = 0) -> None:
@@ -105,6 +127,10 @@ class Evaluator:
             self.need(part.args[0], False, lag + 1)
         elif part.op in ("C", *DATE_PARTS):
             self.need(part.args[0], True, lag)
+        elif part.op in LOGIC:
+            truths = self._truth(part, self.kept, lag)
+            unknown = [row for row in self.kept if truths[row] is None]
+            self.leave_out(unknown, f"{shorten(part.typed)} turns on a missing value")
         else:
             for arg in part.args:
                 self.need(arg, _compares_text(part), lag)
@@ -112,9 +138,9 @@ class Evaluator:
     def _need_column(self, name: str, as_labels: bool, lag: int) -> None:
         if as_labels:
             labels = self.column_labels(name)
-            missing = (
-                [i for i, label in enumerate(labels) if label is None] if None in labels else []
-            )
+            missing = []
+            if None in labels:  # a quick search, which spares most columns the slower loop
+                missing = [row for row, label in enumerate(labels) if label is None]
         else:
             missing = require_numbers(self.frame[name], self.numbers(name)).missing
         if not lag:
@@ -136,9 +162,12 @@ class Evaluator:
         return list(map(self._earlier_rows(lag).__getitem__, self.kept)) if lag else self.kept
 
     def labels(self, part: Node, lag: int = 0) -> list[str]:
+        """The expression as a category: its level in each row kept."""
         part = part.bare()
-        if part.op in ("C", "lag"):
-            return self.labels(part.args[0], lag + (lag_length(part) if part.op == "lag" else 0))
+        if part.op == "C":
+            return self.labels(part.args[0], lag)
+        if part.op == "lag":
+            return self.labels(part.args[0], lag + lag_length(part))
         labels: list[Any]
         if part.op == "name":
             labels = self.column_labels(part.value)
@@ -149,6 +178,7 @@ class Evaluator:
         return list(map(names.__getitem__, labels))
 
     def values(self, part: Node, lag: int = 0) -> Column:
+        """The expression as numbers, one for each row kept."""
         if (part.key, lag) not in self._values:
             self._values[part.key, lag] = self._evaluate(part.bare(), lag)
         return self._values[part.key, lag]
@@ -157,7 +187,8 @@ class Evaluator:
         op, args = part.op, part.args
         if op == "name":
             values = self.numbers(part.value).values
-            return values.take(self._sources(lag)) if lag or self.reasons else values
+            is_whole_column = lag == 0 and len(self.kept) == self.count
+            return values if is_whole_column else values.take(self._sources(lag))
         if (value := constant(part)) is not None:
             return Column.constant(value, len(self.kept))
         if op == "lag":
@@ -173,13 +204,16 @@ class Evaluator:
             return self._date_part(part, lag)
         if op in COMPARISONS:
             return self._comparison(part, lag)
+        if op in LOGIC:
+            truths = self._truth(part, self.kept, lag)
+            return Column([1 if truths[row] else 0 for row in self.kept])
         if op not in ("neg", "+", "*", "/", "^", *MATH_FUNCTIONS):
             raise FormulaError(f"{quote(part.typed)} is not a number, so it cannot stand here.")
         return self._arithmetic(part, [self.values(arg, lag) for arg in args], lag)
 
     def _arithmetic(self, part: Node, operands: list[Column], lag: int) -> Column:
         op, first, last = part.op, operands[0], operands[-1]
-        name = f"{part.key}@{lag}"
+        name = f"{part.key}@{lag}"  # under which the result's rounding error is recorded
         if op in ("neg", "+"):
             return -first if op == "neg" else total(operands, name)
         if op == "*":
@@ -194,22 +228,29 @@ class Evaluator:
         try:
             if op in MATH_FUNCTIONS:
                 return function_of(op, first, name)
-            return (quotient if op == "/" else power)(first, last, name)
+            if op == "/":
+                return quotient(first, last, name)
+            return power(first, last, name)
         except Undefined as problem:
             raise self._undefined(part, lag, problem.row, problem.reason) from None
 
-    def _undefined(self, part: Node, lag: int, kept_row: int, reason: str) -> DataError:
-        names = [inner.value for inner in part.walk() if inner.op == "name"]
-        row = self.kept[kept_row] if not (lag and names) else self._sources(lag)[kept_row]
-        place = (self.frame[names[0]] if names else self.first_column).place(row)
-        cells = {name: shorten(self.frame[name].cells[row]) for name in names[:3]}
-        there = "".join(f", where {shorten(name)} is {cell}" for name, cell in cells.items())
+    def _undefined(self, part: Node, lag: int, position: int, reason: str) -> DataError:
         condition = quote(f"{part.args[0].typed} > 0") if part.op.startswith("log") else ""
         return DataError(
-            f"{shorten(part.typed)} is undefined in {place}{there}: {reason}. "
+            f"{shorten(part.typed)} is undefined in {self._place(part, lag, position)}: {reason}. "
             f"Correct the row, leave such rows out with where={condition}, or use another form of "
             "the variable."
         )
+
+    def _place(self, part: Node, lag: int, position: int) -> str:
+        """For a message: the row at this position among those kept, and the cells that it uses."""
+        names = [inner.value for inner in part.walk() if inner.op == "name"]
+        if not names:
+            return self.first_column.place(self.kept[position])
+        row = self._sources(lag)[position]
+        cells = {name: shorten(self.frame[name].cells[row]) for name in names[:3]}
+        there = "".join(f", where {shorten(name)} is {cell}" for name, cell in cells.items())
+        return self.frame[names[0]].place(row) + there
 
     def _date_part(self, part: Node, lag: int) -> Column:
         from ..tables.dates import date_part, read_dates
@@ -223,24 +264,76 @@ class Evaluator:
 
     def _comparison(self, part: Node, lag: int) -> Column:
         compare = _COMPARE[part.op]
-        if any(arg.op in COMPARISONS for arg in part.args):
-            raise FormulaError(
-                f"{quote(part.typed)} chains comparisons. Multiply them instead: (1 < x)*(x < 3)."
-            )
         if not _compares_text(part):
-            # In floats, so that the float 0.1 and the text 0.1 are equal, as a reader expects.
-            left, right = (self.values(arg, lag) for arg in part.args)
-            if left.denominator == right.denominator == 1:
-                return Column(list(map(int, map(compare, left.numerators, right.numerators))))
-            kind = "f" if max(left.rounding.relative, right.rounding.relative) >= SINGLE else "d"
-            return Column(
-                list(map(int, map(compare, *(array(kind, x.floats()) for x in (left, right)))))
-            )
+            left, right = _comparable(*(self.values(arg, lag) for arg in part.args))
+            return Column(list(map(int, map(compare, left, right))))
         if part.op not in ("==", "!="):
             raise FormulaError(f"In {quote(part.typed)}, text can be compared only by == and !=.")
         text, other = sorted(part.args, key=lambda arg: arg.op != "text")
         label = typed_label(text.value, self.merge_labels)
         return Column([int(compare(found, label)) for found in self.labels(other, lag)])
+
+    def _truth(self, condition: Node, rows: Sequence[int], lag: int) -> dict[int, bool | None]:
+        """Whether a condition holds, by row, for at least these rows. None means "unknown"."""
+        condition = condition.bare()
+        known = self._truths.setdefault((condition.key, lag), {})
+        new = [row for row in rows if row not in known]
+        if condition.op == "not":
+            inner = self._truth(condition.args[0], new, lag)
+            known.update({row: None if inner[row] is None else not inner[row] for row in new})
+        elif condition.op in ("and", "or"):
+            known.update(self._truth_of_joined(condition, new, lag))
+        elif new or not known:  # even with no rows to judge, its columns must be read once
+            part = self.among(new)
+            part.need(condition, lag=lag)
+            known.update(dict.fromkeys(new))
+            known.update(zip(part.kept, map(bool, part._zeros_and_ones(condition, lag))))
+        return known
+
+    def _truth_of_joined(
+        self, condition: Node, rows: Sequence[int], lag: int
+    ) -> dict[int, bool | None]:
+        """One true part settles an "or", and one false part an "and", whatever the others are.
+
+        So a row with a = 1 passes "a > 0 or b > 0" though its b is missing, as in R and SQL. And a
+        part is tried only on the rows still open, so "x > 0 and log(x) < 2" takes no log of zero.
+        """
+        decisive = condition.op == "or"
+        result: dict[int, bool | None] = dict.fromkeys(rows, not decisive)
+        for part in condition.args:
+            truths = self._truth(part, rows, lag)
+            for row in rows:
+                if truths[row] is decisive or truths[row] is None:
+                    result[row] = truths[row]
+            rows = [row for row in rows if result[row] is not decisive]
+        return result
+
+    def _zeros_and_ones(self, condition: Node, lag: int) -> list[int]:
+        """A condition's values. A dummy may stand as one, but no other number may."""
+        advice = 'Compare a column with a value each time, as in "x == 1 or x == 2".'
+        if condition.op == "text" or constant(condition) is not None:
+            raise FormulaError(f"{shorten(condition.typed)} is not a condition. {advice}")
+        values = self.values(condition, lag)
+        if strays := set(values.numerators) - {0, values.denominator}:
+            position = next(i for i, value in enumerate(values.numerators) if value in strays)
+            raise DataError(
+                f"{shorten(condition.typed)} is not a condition: it is neither 0 nor 1 in "
+                f"{self._place(condition, lag, position)}. {advice}"
+            )
+        return values.numerators
+
+
+def _comparable(left: Column, right: Column) -> tuple[Sequence[float], Sequence[float]]:
+    """Two columns as whole numbers if they are such, and otherwise as floats.
+
+    Exactly, the float 0.1 differs from the 0.1 typed in a condition. Rounded to the precision in
+    which the data were held, the two are equal, as a reader expects.
+    """
+    if left.denominator == right.denominator == 1:
+        return left.numerators, right.numerators
+    is_single = max(left.rounding.relative, right.rounding.relative) >= SINGLE
+    precision = "f" if is_single else "d"
+    return array(precision, left.floats()), array(precision, right.floats())
 
 
 def _compares_text(part: Node) -> bool:

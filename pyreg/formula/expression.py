@@ -1,7 +1,8 @@
 """Parse arithmetic into a tree. Formulas, hypotheses and nonlinear models all use this grammar.
 
-From the loosest binding to the tightest: comparisons; + and −; * and /; the interaction sign :;
-a leading minus; powers, written ^ or **.
+From the loosest binding to the tightest: or; and; not; comparisons; + and −; * and /; the
+interaction sign :; a leading minus; powers, written ^ or **. The signs | and & are other spellings
+of "or" and "and", and bind as loosely, so a > 0 & b > 0 needs no brackets.
 """
 
 from __future__ import annotations
@@ -10,6 +11,7 @@ import math
 import re
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ..errors import DataError, FormulaError, quote, suggestion
@@ -26,6 +28,8 @@ DATE_PARTS = ("year", "quarter", "month", "weekday")
 LAGS = ("lag", "diff")
 NEED_ORDER = (*LAGS, "trend")  # a row's value depends on the other rows
 COMPARISONS = ("==", "!=", "<=", ">=", "<", ">")
+LOGIC = ("and", "or", "not")
+CONDITIONS = (*COMPARISONS, *LOGIC)  # the operations whose value is true (1) or false (0)
 # For each function: its parameters, and how many of them are required.
 _SIGNATURES = {
     **dict.fromkeys((*MATH_FUNCTIONS, *DATE_PARTS, "I", "diff"), (("x",), 1)),
@@ -33,13 +37,21 @@ _SIGNATURES = {
     "lag": (("x", "k"), 1),
     **dict.fromkeys(("trend", "row"), ((), 0)),
 }
-_BINDING = {**dict.fromkeys(COMPARISONS, 1), "+": 2, "-": 2, "*": 3, "/": 3, ":": 4, "^": 6}
-_SIGN_BINDING = 5
+_NAMES_ELSEWHERE = {"ln": "log", "factor": "C", "c": "C", "i": "I"}
+# The higher an operator's number, the tighter it holds its operands. Comparisons have 1 and sums
+# have 2, so `expression(loosest=2)` reads arithmetic and stops before a comparison.
+_BINDING = {
+    **{"or": -1, "and": 0},
+    **dict.fromkeys(COMPARISONS, 1),
+    **{"+": 2, "-": 2, "*": 3, "/": 3, ":": 4, "^": 6},
+}
+_LEADING_MINUS_BINDING = 5
+_OTHER_SPELLINGS = {"**": "^", "&": "and", "&&": "and", "|": "or", "||": "or"}
 _TOKEN = re.compile(
     r"""(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?![\w.]))
       | (?P<name>[^\W\d][\w.]*|`[^`]*`)
       | (?P<text>"[^"]*"|'[^']*')
-      | (?P<sign>\*\*|[=!<>]=|[-+*/:^(),=<>.~])
+      | (?P<sign>\*\*|&&|\|\||[=!<>]=|[-+*/:^(),=<>.~&|!\[\]])
       | (?P<other>\w[\w.]*|\S)""",
     re.VERBOSE,
 )
@@ -49,7 +61,8 @@ class Node(NamedTuple):
     """One part of an expression.
 
     `op` is "number", "name" or "text" (each with a `value`), ".", "()", "neg", an operator or a
-    function's name. A sum is one "+" node, in which what is subtracted is wrapped in "neg".
+    function's name. A sum is one "+" node, in which what is subtracted is wrapped in "neg"; a run
+    of "and" or of "or" is one node too. "[]" holds endogenous terms and their instruments.
     """
 
     op: str
@@ -60,6 +73,7 @@ class Node(NamedTuple):
     depth: int
 
     def walk(self) -> Iterator[Node]:
+        """This part and every part inside it."""
         yield self
         for arg in self.args:
             yield from arg.walk()
@@ -74,8 +88,10 @@ def node(op: str, typed: str, *args: Node, value: Any = None) -> Node:
     _require_depth(depth)
     if op in ("()", "I"):
         key = args[0].key
+    elif value is None:
+        key = f"{op}({','.join(arg.key for arg in args)})"
     else:
-        key = f"{op}({','.join(arg.key for arg in args)})" if value is None else f"{op}:{value!r}"
+        key = f"{op}:{value!r}"
     return Node(op, args, value, typed, key, depth)
 
 
@@ -89,7 +105,9 @@ class _Token(NamedTuple):
 class Parser:
     """Reads expressions off a text. `resolve` turns a name as typed into the name it stands for."""
 
-    def __init__(self, text: str, resolve: Callable[[str], str] = str) -> None:
+    def __init__(
+        self, text: str, resolve: Callable[[str], str] = str, with_instruments: bool = False
+    ) -> None:
         if not isinstance(text, str):
             raise FormulaError(
                 f'A formula is text, such as "y ~ x", and comes first; not a {type(text).__name__}.'
@@ -100,62 +118,129 @@ class Parser:
                 'Use "." to stand for all other columns.'
             )
         self.text, self.resolve = composed(text).replace("−", "-"), resolve
+        self.with_instruments = with_instruments
         self.tokens = [
-            _Token(str(m.lastgroup), "^" if m[0] == "**" else m[0], m.start(), m.end())
-            for m in _TOKEN.finditer(self.text)
+            _Token(str(match.lastgroup), match[0], match.start(), match.end())
+            for match in _TOKEN.finditer(self.text)
         ]
         self.tokens.append(_Token("end", "", len(self.text), len(self.text)))
-        self.at = self.nesting = 0
+        self.at = 0  # the position of the next token
+        self.nesting = 0
 
     def accept(self, sign: str) -> bool:
         """Step over this sign if it comes next. The end of the text is the sign ""."""
-        found = self.tokens[self.at].text == sign
-        self.at += found and bool(sign)
-        return found
+        token = self.tokens[self.at]
+        if token.text != sign:
+            return False
+        if token.kind != "end":
+            self.at += 1
+        return True
 
     def expect(self, sign: str, wanted: str) -> None:
         if not self.accept(sign):
             raise self._unexpected(wanted)
 
-    def expression(self, loosest: int = 1) -> Node:
+    def expression(self, loosest: int = _BINDING["or"]) -> Node:
+        """Read on, until an operator that binds more loosely than `loosest`."""
         self.nesting += 1
         _require_depth(self.nesting)
         first = self.at
         left = self._operand()
-        while _BINDING.get(op := self.tokens[self.at].text, 0) >= loosest:
-            if op in "+-":
-                parts = [left]
-                while (sign := self.tokens[self.at].text) in ("+", "-"):
-                    self.at += 1
-                    part = self.expression(_BINDING["+"] + 1)
-                    parts.append(part if sign == "+" else node("neg", f"-{part.typed}", part))
-                left = node("+", self._since(first), *parts)
+        while (op := self._next_operator()) and _BINDING[op] >= loosest:
+            if op in ("+", "-"):
+                left = self._sum(left, first)
+            elif op in COMPARISONS:
+                left = self._comparisons(left, first)
+            elif op in LOGIC:
+                left = self._joined(op, left, first)
             else:
                 self.at += 1
-                right = self.expression(_SIGN_BINDING if op == "^" else _BINDING[op] + 1)
-                left = node(op, self._since(first), left, right)
+                # An exponent may have a sign, and may be a power itself: 2^-x and x^2^3.
+                right = self.expression(_LEADING_MINUS_BINDING if op == "^" else _BINDING[op] + 1)
+                left = node(op, self._typed_since(first), left, right)
         self.nesting -= 1
         return left
 
+    def _next_operator(self) -> str | None:
+        """A word is an operator only where one is due, so a column may still be called "or"."""
+        text = self.tokens[self.at].text.lower()
+        op = _OTHER_SPELLINGS.get(text, text)
+        return op if op in _BINDING else None
+
+    def _sum(self, left: Node, first: int) -> Node:
+        parts = [left]
+        while (sign := self._next_operator()) in ("+", "-"):
+            self.at += 1
+            part = self.expression(_BINDING["+"] + 1)
+            parts.append(part if sign == "+" else node("neg", f"-{part.typed}", part))
+        return node("+", self._typed_since(first), *parts)
+
+    def _joined(self, op: str, left: Node, first: int) -> Node:
+        parts = [left]
+        while self._next_operator() == op:
+            self.at += 1
+            parts.append(self.expression(_BINDING[op] + 1))
+        return node(op, self._typed_since(first), *parts)
+
+    def _comparisons(self, left: Node, first: int) -> Node:
+        """One comparison, or a chain of them: 1 < x < 3 means 1 < x and x < 3."""
+        sides, signs = [left], []
+        while (sign := self._next_operator()) in COMPARISONS:
+            self.at += 1
+            signs.append(sign)
+            sides.append(self.expression(_BINDING[sign] + 1))
+        typed = self._typed_since(first)
+        if len(signs) == 1:
+            return node(signs[0], typed, *sides)
+        if any(part.op in CONDITIONS for middle in sides[1:-1] for part in middle.walk()):
+            raise FormulaError(
+                f'{quote(typed)} has a condition inside a chain. Join single comparisons by "and".'
+            )
+        links = [
+            node(sign, f"{before.typed} {sign} {after.typed}", before, after)
+            for sign, (before, after) in zip(signs, pairwise(sides))
+        ]
+        return node("and", typed, *links)
+
     def _operand(self) -> Node:
         first, token = self.at, self.tokens[self.at]
-        if token.kind in ("end", "other") or (token.kind == "sign" and token.text not in "(+-."):
+        if self._accept_not():
+            condition = self.expression(_BINDING["=="])
+            return node("not", self._typed_since(first), condition)
+        if self.with_instruments and self.accept("["):
+            endogenous = self.expression()
+            self.expect("~", '"~" and the instruments')
+            instruments = self.expression()
+            self.expect("]", 'a closing "]"')
+            return node("[]", self._typed_since(first), endogenous, instruments)
+        if self.accept("("):
+            inside = self.expression()
+            self.expect(")", 'a closing ")"')
+            return node("()", self._typed_since(first), inside)
+        if self.accept("-"):
+            negated = self.expression(_LEADING_MINUS_BINDING)
+            return node("neg", self._typed_since(first), negated)
+        if self.accept("+"):
+            return self.expression(_LEADING_MINUS_BINDING)
+        if self.accept("."):
+            return node(".", ".")
+        if token.kind not in ("number", "text", "name"):
             raise self._unexpected("a name or a number")
         self.at += 1
         if token.kind == "number":
             return node("number", token.text, value=_number(token.text))
         if token.kind == "text":
             return node("text", token.text, value=token.text[1:-1])
-        if token.kind == "name":
-            return self._call(token.text, first) if self.accept("(") else self._name(token.text)
-        if token.text == ".":
-            return node(".", ".")
-        if token.text == "(":
-            inside = self.expression()
-            self.expect(")", 'a closing ")"')
-            return node("()", self._since(first), inside)
-        signed = self.expression(_SIGN_BINDING)
-        return node("neg", self._since(first), signed) if token.text == "-" else signed
+        return self._call(token.text, first) if self.accept("(") else self._name(token.text)
+
+    def _accept_not(self) -> bool:
+        """Step over "not", R's ! or pandas' ~. With nothing to negate, "not" names a column."""
+        word = self.tokens[self.at].text
+        if word.lower() != "not":
+            return self.accept("!") or self.accept("~")
+        following = self.tokens[self.at + 1]
+        negates = following.kind in ("number", "text", "name") or following.text == "("
+        return negates and self.accept(word)
 
     def _name(self, text: str) -> Node:
         typed = text.strip("`")
@@ -170,7 +255,7 @@ class Parser:
 
     def _call(self, function: str, first: int) -> Node:
         if function not in _SIGNATURES:
-            known = {"ln": "log", "factor": "C", "c": "C", "i": "I"}.get(function)
+            known = _NAMES_ELSEWHERE.get(function)
             advice = f'Write "{known}".' if known else suggestion(function, _SIGNATURES)
             raise FormulaError(f"There is no function {quote(function)}. {advice}")
         parameters, required = _SIGNATURES[function]
@@ -187,9 +272,10 @@ class Parser:
             args.append(self.expression())
         if len(args) < required:
             raise FormulaError(f"Too few arguments for {usage}.")
-        return node(function, self._since(first), *args)
+        return node(function, self._typed_since(first), *args)
 
-    def _since(self, first: int) -> str:
+    def _typed_since(self, first: int) -> str:
+        """The text from this token to the last one read, without backticks or extra spaces."""
         typed = self.text[self.tokens[first].start : self.tokens[self.at - 1].end]
         return " ".join(typed.replace("`", "").split())
 
@@ -197,9 +283,11 @@ class Parser:
         token = self.tokens[self.at]
         found = f"{quote(token.text)} at character {token.start + 1}" if token.text else "the end"
         advice = ""
-        if token.text == "|":
-            advice = " For fixed effects, use absorb=."
-        elif token.kind in ("name", "other", "number"):
+        if token.text == "[" and self.tokens[self.at - 1].text in ("+", "~"):
+            advice = " Square brackets name instruments, which only iv takes: y ~ w + [x ~ z]."
+        elif token.text == "=":
+            advice = " To compare two values, write ==."
+        elif token.kind in ("name", "other", "number") or token.text in ("[", "!"):
             advice = " A name with spaces or signs in it goes in backticks: `hourly wage`."
         return FormulaError(f"In {quote(self.text)}, expected {wanted} but found {found}.{advice}")
 

@@ -32,8 +32,11 @@ def function_of(function: str, x: Column, name: str) -> Column:
         return power(x, Column.constant(Fraction(1, 2), len(x)), name)
     if function in ("log", "log10"):
         _require(x, lambda value: value > 0, "a logarithm needs a value above zero")
+        # A relative error in x is an absolute error in log x.
         rounding = Rounding.of(name, DOUBLE, Fraction(_relative_error(x) + DOUBLE))
         return Column.from_floats(_logs(x, function), rounding)
+    # An absolute error in x is a relative one in exp x. It moves sin, cos and atan by no more
+    # than itself, as their slopes are at most 1.
     error = min(x.largest_error() + Fraction(DOUBLE) * x.largest(), Fraction(1))
     values = _mapped(getattr(math, function), x.floats())
     if function == "exp":
@@ -47,14 +50,17 @@ def total(parts: Sequence[Column], name: str) -> Column:
     if all(part.rounding == EXACT for part in parts):
         return result
     relatives = [Fraction(part.rounding.relative) for part in parts]
-    error = sum(
-        part.rounding.absolute * len(part) + (relative and relative * abs(part).total())
-        for part, relative in zip(parts, relatives)
-    )
+    error = Fraction(0)  # summed over the rows, as is the size
+    for part, relative in zip(parts, relatives):
+        error += part.rounding.absolute * len(part)
+        if relative:
+            error += relative * abs(part).total()
     size = abs(result).total()
     if size and error <= size * min(10**6 * max(relatives), Fraction(1, 1000)):
         result.rounding = Rounding.of(name, float(error / size))
-    else:  # next to nothing is left, and a share of that would mislead beside other rows
+    else:
+        # The parts nearly cancel. An error stated as a share of so little would be far too large
+        # for later blocks of rows in which they do not, so state it as an amount.
         result.rounding = Rounding({}, sum(part.largest_error() for part in parts))
     return result
 
@@ -62,11 +68,9 @@ def total(parts: Sequence[Column], name: str) -> Column:
 def quotient(top: Column, bottom: Column, name: str) -> Column:
     _require(bottom, bool, "it divides by zero")
     common = math.lcm(top.denominator, bottom.denominator)
-    values = _mapped(
-        lambda a, b: a / b or rounded(Fraction(a, b)), top.over(common), bottom.over(common)
-    )
+    values = _mapped(_divide, top.over(common), bottom.over(common))
     relative = DOUBLE + top.rounding.relative + _relative_error(bottom)
-    absolute = top.rounding.absolute and top.rounding.absolute / _typical(bottom)
+    absolute = top.rounding.absolute / _median_size(bottom) if top.rounding.absolute else 0
     return Column.from_floats(values, Rounding.of(name, relative, absolute))
 
 
@@ -78,9 +82,16 @@ def power(base: Column, exponent: Column, name: str) -> Column:
     return Column.from_floats(values, Rounding.of(name, min(error, 1e-8)))
 
 
+def _divide(a: int, b: int) -> float:
+    result = a / b
+    if result == 0:  # `rounded` tells a true zero from a value too small for a float
+        return rounded(Fraction(a, b))
+    return result
+
+
 def _logs(x: Column, function: str) -> list[float]:
     log = getattr(math, function)
-    if x.bits() < 1000:
+    if x.bits() < 1000:  # every value is within the range of a float
         return list(map(log, x.floats()))
     per_natural_log = log(math.e)
     return [
@@ -90,6 +101,7 @@ def _logs(x: Column, function: str) -> list[float]:
 
 
 def _mapped(function: Callable[..., float], *columns: Iterable[float]) -> list[float]:
+    """The function of each row. If it fails, the count of values so far is the row at fault."""
     values: list[float] = []
     try:
         values.extend(map(function, *columns))
@@ -107,12 +119,17 @@ def _require(x: Column, holds: Callable[[int], bool], reason: str) -> None:
         raise Undefined(list(map(holds, x.numerators)).index(False), reason)
 
 
-def _typical(x: Column) -> Fraction:
-    """The median size, so that one value that nearly cancels does not blur the whole column."""
-    sizes = sorted(map(abs, filter(None, x.numerators))) or [x.denominator]
-    return Fraction(sizes[len(sizes) // 2], x.denominator)
+def _median_size(x: Column) -> Fraction:
+    """The typical size of the values other than zero; or 1, if there are none."""
+    sizes = sorted(abs(value) for value in x.numerators if value)
+    return Fraction(sizes[len(sizes) // 2], x.denominator) if sizes else Fraction(1)
 
 
 def _relative_error(x: Column) -> float:
-    absolute = x.rounding.absolute and min(x.rounding.absolute / _typical(x), Fraction(1))
-    return x.rounding.relative + float(absolute)
+    """The error as a share of a typical value.
+
+    As a share of the smallest, one value near zero would make the whole column look like noise.
+    """
+    if not x.rounding.absolute:
+        return x.rounding.relative
+    return x.rounding.relative + float(min(x.rounding.absolute / _median_size(x), Fraction(1)))

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from ..errors import FormulaError, quote, shorten
 from ..tables.names import Names
-from .constants import constant, degree
-from .expression import COMPARISONS, Node, Parser, node
+from .constants import constant, require_low_degree
+from .expression import CONDITIONS, Node, Parser, node
 
 MOST_TERMS = 500
 
@@ -28,23 +28,32 @@ class Term(NamedTuple):
 
 
 class Formula(NamedTuple):
+    """In y ~ w + [x ~ z], the `terms` are w and x; x is `endogenous`, and z its instrument."""
+
     text: str
     response: Node
     terms: tuple[Term, ...]  # as typed, with interactions last
     has_intercept: bool
+    endogenous: tuple[Term, ...] = ()
+    instruments: tuple[Term, ...] = ()  # only those that are not regressors
 
     @property
     def factors(self) -> list[Node]:
         """Each distinct factor of the terms."""
-        return list({f.key: f for term in self.terms for f in term.factors}.values())
+        return factors_of(self.terms)
 
     def nodes(self) -> Iterator[Node]:
-        for part in (self.response, *self.factors):
+        """Every part of the response, the terms and the instruments."""
+        for part in (self.response, *factors_of(self.terms + self.instruments)):
             yield from part.walk()
 
 
+def factors_of(terms: Iterable[Term]) -> list[Node]:
+    return list({factor.key: factor for term in terms for factor in term.factors}.values())
+
+
 class Conditions(NamedTuple):
-    """Comparisons that a row must pass to be used."""
+    """What where= asks of a row. The row is used if it passes all the `parts`, tried in order."""
 
     text: str
     parts: tuple[Node, ...]
@@ -54,18 +63,31 @@ EVERY_ROW = Conditions("", ())
 
 
 def parse_conditions(text: str, names: Names) -> Conditions:
-    usage = "where= takes comparisons joined by commas, such as \"educ > 0, region == 'north'\"."
+    """A comma means "and", and binds more loosely than anything else.
+
+    >>> [part.typed for part in parse_conditions("0 < a < 9, a > b | b > 5", Names("ab")).parts]
+    ['0 < a', 'a < 9', 'a > b | b > 5']
+    """
     if not isinstance(text, str):
-        raise FormulaError(usage)
+        raise FormulaError(
+            "where= takes a condition as text, such as \"educ > 0 and region == 'north'\"."
+        )
     parser = Parser(text, names.resolve)
-    parts = [parser.expression().bare()]
+    parts = _requirements(parser.expression())
     while parser.accept(","):
-        parts.append(parser.expression().bare())
-    if not parser.accept("") or any(part.op not in COMPARISONS for part in parts):
-        raise FormulaError(usage)
+        parts += _requirements(parser.expression())
+    parser.expect("", '"and", "or" or a comparison')
     for part in parts:
-        degree(part)
+        require_low_degree(part)
     return Conditions(text, tuple(parts))
+
+
+def _requirements(condition: Node) -> list[Node]:
+    """The parts of "a and b" one by one, so that a printout can count the rows that fail each."""
+    condition = condition.bare()
+    if condition.op != "and":
+        return [condition]
+    return [part for arg in condition.args for part in _requirements(arg)]
 
 
 def parse_sides(parser: Parser) -> tuple[Node, Node]:
@@ -74,6 +96,8 @@ def parse_sides(parser: Parser) -> tuple[Node, Node]:
         raise FormulaError(
             f'{quote(parser.text)} has no "~". Put it between the response and the model: y ~ x.'
         )
+    if parser.accept("~"):
+        raise FormulaError(f'{quote(parser.text)} has no response. Put it before the "~": y ~ x.')
     left = parser.expression()
     parser.expect("~", '"~"')
     right = parser.expression()
@@ -83,26 +107,88 @@ def parse_sides(parser: Parser) -> tuple[Node, Node]:
     return left, right
 
 
-def parse_formula(text: str, names: Names, reserved: Collection[str] = ()) -> Formula:
-    """`.` stands for every column but the response's and the `reserved` ones.
+def parse_formula(
+    text: str, names: Names, reserved: Collection[str] = (), with_instruments: bool = False
+) -> Formula:
+    """`.` stands for every column but the `reserved` ones, the response's and those in [x ~ z].
+
+    That part in square brackets is required `with_instruments`, and refused without.
 
     >>> [term.name for term in parse_formula("y ~ a*b + c^2", Names("yabc")).terms]
     ['a', 'b', 'c^2', 'a:b']
     """
-    parser = Parser(text, names.resolve)
+    parser = Parser(text, names.resolve, with_instruments)
     response, right = parse_sides(parser)
-    used = {part.value for part in response.walk() if part.op == "name"}
-    if not used:
+    if not _columns_of(response):
         raise FormulaError(f"The left side, {quote(response.typed)}, must use a column.")
-    others = [name for name in names.named() if name not in used and name not in reserved]
-    expansion = _Expansion(others)
-    terms = sorted(expansion.terms(right), key=lambda term: len(term.factors))
-    formula = Formula(" ".join(parser.text.split()), response, tuple(terms), expansion.intercept)
-    for part in (response, *formula.factors):
-        degree(part)
-    if any(term.key == {response.key} for term in terms):
+    brackets = _square_brackets(response, right) if with_instruments else None
+    taken = {*reserved, *_columns_of(response), *(_columns_of(brackets) if brackets else ())}
+    expansion = _Expansion([name for name in names.named() if name not in taken])
+    terms = _interactions_last(expansion.terms(right))
+    formula = Formula(" ".join(parser.text.split()), response, terms, expansion.has_intercept)
+    if brackets:
+        formula = _with_instruments(formula, right, brackets, expansion)
+    for part in (response, *factors_of(terms + formula.instruments)):
+        require_low_degree(part)
+    if any(term.key == {response.key} for term in terms + formula.instruments):
         raise FormulaError(f"{quote(response.typed)} is on both sides. Remove it from the right.")
     return formula
+
+
+def _columns_of(expression: Node) -> set[str]:
+    return {part.value for part in expression.walk() if part.op == "name"}
+
+
+def _interactions_last(terms: Iterable[Term]) -> tuple[Term, ...]:
+    return tuple(sorted(terms, key=lambda term: len(term.factors)))
+
+
+def _summands(expression: Node) -> tuple[Node, ...]:
+    return expression.args if expression.op == "+" else (expression,)
+
+
+def _square_brackets(response: Node, right: Node) -> Node:
+    """The one [x ~ z] of a formula, which must be added to the other terms."""
+    found = [part for side in (response, right) for part in side.walk() if part.op == "[]"]
+    if len(found) != 1 or found[0] not in _summands(right):
+        raise FormulaError(
+            "Put the endogenous terms and their instruments in one pair of square brackets, and "
+            "add it to the other terms: y ~ w + [x1 + x2 ~ z1 + z2]."
+        )
+    return found[0]
+
+
+def _with_instruments(
+    formula: Formula, right: Node, brackets: Node, expansion: _Expansion
+) -> Formula:
+    """Say which of the formula's terms are endogenous, and what instruments them.
+
+    A term on both sides of the inner ~ is its own instrument, and so exogenous. That makes
+    [x*w ~ z*w] mean w + [x + x:w ~ z + z:w].
+    """
+    left, instruments = (expansion.terms(side, is_outermost=False) for side in brackets.args)
+    suspects = {term.key for term in left} - {term.key for term in instruments}
+    endogenous = tuple(term for term in formula.terms if term.key in suspects)
+    if not endogenous:
+        raise FormulaError(
+            f"{quote(brackets.typed)} leaves no term endogenous: one that is its own instrument "
+            "is an ordinary regressor. Name another instrument, or use ols."
+        )
+    outside = [part for part in _summands(right) if part.op not in ("[]", "neg", "number")]
+    for term in (term for part in outside for term in expansion.terms(part)):
+        if term.key in suspects:
+            raise FormulaError(
+                f"{quote(term.name)} is both inside the square brackets and outside them. "
+                "If it is endogenous, keep it inside only."
+            )
+    regressors = {term.key for term in formula.terms}
+    excluded = [term for term in instruments if term.key not in regressors]
+    if not excluded:
+        raise FormulaError(
+            f"Too few instruments: each one in {quote(brackets.typed)} is a regressor too. "
+            "An instrument must be left out of the equation itself."
+        )
+    return formula._replace(endogenous=endogenous, instruments=_interactions_last(excluded))
 
 
 def require_few_terms(count: int, advice: str = "Leave some out.") -> None:
@@ -111,15 +197,20 @@ def require_few_terms(count: int, advice: str = "Leave some out.") -> None:
 
 
 class _Expansion:
+    """Multiplies out the right side of a formula, and notes whether it keeps the intercept."""
+
     def __init__(self, other_columns: list[str]) -> None:
-        self.other_columns = other_columns
-        self.intercept = True
+        self.other_columns = other_columns  # what "." stands for
+        self.has_intercept = True
 
     def terms(self, part: Node, is_outermost: bool = True) -> list[Term]:
+        """Only in the outermost sum do 0 and 1 speak of the intercept."""
+        if part.op == "[]":
+            return self.terms(part.args[0], is_outermost=False)
         if part.op == "()":
             return self.terms(part.args[0], is_outermost)
         if part.op in ("+", "neg") or (part.op == "number" and is_outermost):
-            return self._sum(part.args if part.op == "+" else (part,), is_outermost)
+            return self._sum(_summands(part), is_outermost)
         if part.op in ("*", ":"):
             return self._product(part)
         if part.op == ".":
@@ -136,7 +227,7 @@ class _Expansion:
             if part.op == "number":
                 if part.value not in (0, 1) or not is_outermost:
                     raise _number_as_term(part)
-                self.intercept = bool(part.value) != is_removed
+                self.has_intercept = part.value == (0 if is_removed else 1)  # "+ 1" or "- 0"
                 continue
             for term in self.terms(part, is_outermost and not is_removed):
                 if not is_removed:
@@ -162,7 +253,7 @@ class _Expansion:
         terms = {term.key: term for term in left + right} if part.op == "*" else {}
         for b in right:
             for a in left:
-                term = Term(tuple({f.key: f for f in a.factors + b.factors}.values()))
+                term = Term(tuple(factors_of([a, b])))
                 terms.setdefault(term.key, term)
             require_few_terms(len(terms), "Each * doubles their number; use + or : instead.")
         return list(terms.values())
@@ -176,8 +267,16 @@ class _Expansion:
             raise _number_as_term(part)
         if part.op == "/":
             raise _needs_protection(part, "would mean nesting in R")
-        if part.op in COMPARISONS:
-            raise _needs_protection(part, "is a comparison")
+        if part.op == "or" and "|" in part.typed:
+            raise FormulaError(
+                'In a formula, "|" means "or" and belongs inside I(). For fixed effects, use '
+                "absorb=; for instruments, use iv with y ~ w + [x ~ z]."
+            )
+        if part.op in CONDITIONS:
+            raise FormulaError(
+                f"{quote(part.typed)} is a condition. For a dummy that marks where it holds, "
+                f"write {shorten(f'I({part.typed})')}."
+            )
         base = part.args[0] if part.op == "^" else part
         while base.op == "()":
             base = base.args[0]
