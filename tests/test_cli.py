@@ -11,7 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from pyreg.cli.main import COMMANDS, main
+from pyreg.cli.commands import COMMANDS
+from pyreg.cli.main import main
 
 ENGEL = ["example:engel", "foodexp ~ income"]
 TEXT = "y,x\n2,1\n5,2\n4,3\n9,5\n7,8\n12,9\n"

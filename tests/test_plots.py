@@ -158,13 +158,13 @@ def test_refusals(formula, options, message):
         pyreg.plot(pyreg.ols(formula, SMALL), **options)
 
 
-def test_a_plot_is_saved_as_svg_only(engel, tmp_path):
+def test_a_plot_is_not_saved_under_another_formats_name(engel, tmp_path):
     plot = pyreg.plot(engel)
     plot.save(tmp_path / "fit.svg")
     assert (tmp_path / "fit.svg").read_text("utf-8").strip() == plot._repr_svg_()
     assert json.loads(json.dumps(plot.to_dict()))["x_label"] == "income"
-    with pytest.raises(pyreg.PyregError, match="SVG"):
-        plot.save(tmp_path / "fit.png")
+    with pytest.raises(pyreg.PyregError, match="svg"):
+        plot.save(tmp_path / "fit.jpg")
 
 
 def test_the_report_is_one_self_contained_page(tmp_path):

@@ -1,61 +1,72 @@
-"""Write a result to the terminal or a file, in the format asked for."""
+"""Choose the format of a result, and write it to the terminal or a file."""
 
 from __future__ import annotations
 
-import math
 import os
 import sys
-from collections.abc import Iterable, Mapping
-from typing import Any, TextIO
+from collections.abc import Iterable, Sequence
+from typing import TextIO
 
 from ..errors import PyregError, quote
-from ..output.characters import for_encoding
+from ..output.characters import for_encoding, visible
 from ..output.document import Printable
+from ..output.formats import format_of, suffix_of
 
-FORMATS = ("text", "markdown", "latex", "html", "json")
+_BINARY_FORMATS = ("png", "pdf")
+
+
+def chosen_format(form: str | None, path: str | None, formats: Sequence[str]) -> str:
+    """That of --format, or else the one that -o's suffix names, or else the command's first."""
+    if not form:
+        form = format_of(path, formats) if path and suffix_of(path) else formats[0]
+    elif path and suffix_of(path) in (".png", ".pdf") and suffix_of(path) != f".{form}":
+        raise PyregError(f"{quote(path)} would not open if it held {form}. Choose another name.")
+    if form in _BINARY_FORMATS:
+        from ..output.picture import require_converter
+
+        if path in (None, "-"):
+            raise PyregError(f"A {form.upper()} cannot be printed. Add -o plot.{form}.")
+        require_converter()
+    return form
 
 
 def require_other_file(output: str | None, inputs: Iterable[str | None]) -> None:
-    for path in filter(None, inputs):
-        path = "/dev/stdin" if path == "-" else path
-        are_files = output and os.path.isfile(output) and os.path.exists(path)
-        if are_files and os.path.samefile(str(output), path):
+    if not output or not os.path.isfile(output):
+        return
+    for path in inputs:
+        if path == "-":
+            path = "/dev/stdin"
+        if path and os.path.exists(path) and os.path.samefile(output, path):
             raise PyregError(f"-o would overwrite the data, {quote(output)}. Choose another path.")
 
 
-def printable(text: str, stream: TextIO) -> str:
-    return for_encoding(text, getattr(stream, "encoding", None) or "utf-8")
+def encoding_of(stream: TextIO) -> str:
+    return getattr(stream, "encoding", None) or "utf-8"
 
 
 def write(result: Printable, form: str, path: str | None) -> None:
-    if path is None or path == "-":
-        print(_rendered(result, form, getattr(sys.stdout, "encoding", None) or "utf-8"))
-        return
-    from ..output.files import write_whole
-
-    write_whole(path, _rendered(result, form, "utf-8") + "\n")
+    if path is not None and path != "-":
+        result._write(path, form)
+    elif form == "csv":
+        _print_csv(result.to_csv())
+    else:
+        print(_rendered(result, form, encoding_of(sys.stdout)))
 
 
 def _rendered(result: Printable, form: str, encoding: str) -> str:
-    if form == "json":
-        import json
-
-        return json.dumps(_finite(result.to_dict()), indent=2)
-    if form == "text":
+    if form in ("text", "svg"):
         return result.to_text(encoding)
-    text: str = getattr(result, f"to_{form}")()
-    if form == "latex":
-        return for_encoding(text, encoding)
-    # References mean the same in any encoding, in Markdown as in HTML.
-    return text.encode(
-        "utf-8" if "utf" in encoding.lower() else "ascii", "xmlcharrefreplace"
-    ).decode()
+    if form == "markdown":
+        return result.to_markdown(encoding)
+    if form == "html" and "utf" not in encoding.lower():
+        # A browser reads character references rightly, whatever it takes the encoding to be.
+        return result.to_html().encode("ascii", "xmlcharrefreplace").decode()
+    return for_encoding(getattr(result, f"to_{form}")(), encoding)
 
 
-def _finite(value: Any) -> Any:
-    """With null for every number that JSON cannot hold."""
-    if isinstance(value, Mapping):
-        return {key: _finite(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return list(map(_finite, value))
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+def _print_csv(text: str) -> None:
+    """A terminal must not be sent control codes; a pipe or a file must get the data unchanged."""
+    if sys.stdout and hasattr(sys.stdout, "buffer") and not sys.stdout.isatty():
+        sys.stdout.buffer.write(f"{text}\n".encode("utf-8", "backslashreplace"))
+    else:
+        print(for_encoding("\n".join(map(visible, text.split("\n"))), encoding_of(sys.stdout)))

@@ -1,86 +1,26 @@
-"""The blocks that every printout is made of. All their strings are plain text, never markup."""
+"""A printable result: it describes itself as blocks, and the renderers do the rest.
+
+A renderer is imported when it is first used, so that printing text does not load the others.
+"""
 
 from __future__ import annotations
 
+import math
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
-from ..errors import PyregError, quote
+from .blocks import Block, Heading, Lines, Paragraph, Table
+from .formats import DOCUMENT_FORMATS, format_of
 
-if TYPE_CHECKING:
-    from .figure import Figure
-
-_SUFFIXES = {
-    ".txt": "text",
-    ".md": "markdown",
-    ".tex": "latex",
-    ".html": "html",
-    ".htm": "html",
-    ".json": "json",
-}
-
-
-class Heading(NamedTuple):
-    text: str
-    level: int = 1
-
-
-class Paragraph(NamedTuple):
-    text: str
-
-
-class Lines(NamedTuple):
-    """Lines whose breaks and spacing matter: worked steps, or something to type."""
-
-    lines: Sequence[str]
-
-
-class Table(NamedTuple):
-    """Cells of text. Without a header, the table is a plain list of labels and values."""
-
-    header: Sequence[str]
-    rows: Sequence[Sequence[str]]
-    align: str = ""  # "l" or "r" for each column; by default, the first left and the others right
-    rules: Sequence[int] = ()  # the rows that have a line above them
-
-    @property
-    def alignment(self) -> str:
-        width = max(map(len, [self.header, *self.rows]))
-        return (self.align or "l").ljust(width, "r")[:width]
-
-
-Block: TypeAlias = "Heading | Paragraph | Lines | Table | Figure"
-
-
-def prepared(blocks: Iterable[Block], clean: Callable[[str], str]) -> Iterator[Block]:
-    """The blocks that hold anything, with each string cleaned and each table's rows filled out."""
-    for block in blocks:
-        if isinstance(block, Heading | Paragraph):
-            if block.text:
-                yield block._replace(text=clean(block.text))
-        elif isinstance(block, Lines):
-            if block.lines:
-                yield Lines(list(map(clean, block.lines)))
-        elif isinstance(block, Table):
-            if align := block.alignment:
-                header, *rows = (
-                    [*map(clean, row), *[""] * (len(align) - len(row))]
-                    for row in (block.header, *block.rows)
-                )
-                yield Table(header if block.header else (), rows, align, block.rules)
-        else:
-            yield block._replace(title=clean(block.title), caption=clean(block.caption))
-
-
-def format_of(path: str | os.PathLike[str] | None) -> str | None:
-    """The format that a file's suffix names."""
-    return _SUFFIXES.get(os.path.splitext(path or "")[1].lower())
+__all__ = ["Block", "Heading", "Lines", "Paragraph", "Printable", "Table"]
 
 
 class Printable:
-    """A result that describes itself as blocks, and so can be shown in every format."""
+    """A subclass supplies `blocks` and `to_dict`, and can then be shown in every format."""
+
+    _formats: Sequence[str] = DOCUMENT_FORMATS
 
     def blocks(self) -> list[Block]:
         raise NotImplementedError
@@ -95,10 +35,10 @@ class Printable:
 
         return render_text(self.blocks(), encoding)
 
-    def to_markdown(self) -> str:
+    def to_markdown(self, encoding: str | None = None) -> str:
         from .markdown import render_markdown
 
-        return render_markdown(self.blocks())
+        return render_markdown(self.blocks(), encoding)
 
     def to_latex(self) -> str:
         """To be put inside a document. It needs no package."""
@@ -112,14 +52,40 @@ class Printable:
 
         return render_html(self.blocks())
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the form that the suffix names. A failure leaves an existing file whole."""
-        from .files import write_whole
+    def to_csv(self) -> str:
+        """The result's tables with their numbers unrounded, and a blank line between tables."""
+        from .csv import csv_text
 
-        form = format_of(path)
-        if form in (None, "json"):
-            raise PyregError(f"End the name {quote(path)} with .txt, .md, .tex or .html.")
-        write_whole(path, getattr(self, f"to_{form}")() + "\n")
+        return csv_text(self._csv_rows())
+
+    def _csv_rows(self) -> Iterable[Sequence[object]]:
+        """A result whose printed tables would not suit a spreadsheet gives other rows here."""
+        from .csv import rows_of_tables
+
+        return rows_of_tables(self.blocks())
+
+    def to_json(self) -> str:
+        """`to_dict` as JSON, with null for a number that is not finite."""
+        import json
+
+        return json.dumps(_with_nulls(self.to_dict()), indent=2, default=str)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the format that the suffix names. A failure leaves an existing file whole."""
+        from .files import require_path
+
+        require_path(path)
+        self._write(path, format_of(path, self._formats))
+
+    def _write(self, path: str | os.PathLike[str], form: str) -> None:
+        if form == "markdown":
+            from .markdown import save_markdown
+
+            save_markdown(self.blocks(), path)
+        else:
+            from .files import write_whole
+
+            write_whole(path, getattr(self, f"to_{form}")() + "\n")
 
     def _repr_html_(self) -> str:
         return Printable.to_html(self)  # a notebook wants a fragment, even of a whole report
@@ -129,3 +95,13 @@ class Printable:
 
     def __repr__(self) -> str:
         return str(self)
+
+
+def _with_nulls(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _with_nulls(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_with_nulls(item) for item in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    return value

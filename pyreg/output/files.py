@@ -1,4 +1,4 @@
-"""Saving text without ever leaving half a file."""
+"""Saving without ever leaving half a file."""
 
 from __future__ import annotations
 
@@ -7,15 +7,25 @@ import os
 from ..errors import PyregError, quote
 
 
-def write_whole(path: str | os.PathLike[str], text: str) -> None:
-    """Write UTF-8 beside the target and then take its place, so a failure leaves it as it was."""
+def require_path(path: object) -> None:
     if not isinstance(path, str | os.PathLike):
         raise PyregError(f"The place to save must be a path, not {quote(path)}.")
+
+
+def is_stream(path: str | os.PathLike[str]) -> bool:
+    """Whether it is a device or a pipe, which can be written to but not replaced."""
+    if os.path.abspath(path).startswith(("/dev/std", "/dev/fd/")):
+        return True
+    return os.path.exists(path) and not os.path.isfile(path)
+
+
+def write_whole(path: str | os.PathLike[str], content: str | bytes) -> None:
+    """Write beside the target and then take its place, so a failure leaves it as it was."""
+    require_path(path)
     try:
-        data = text.encode("utf-8", "backslashreplace")
-        is_stream = os.path.abspath(path).startswith(("/dev/std", "/dev/fd/"))
-        if is_stream or (os.path.exists(path) and not os.path.isfile(path)):
-            with open(path, "ab") as stream:  # a device or a pipe cannot be replaced
+        data = content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
+        if is_stream(path):
+            with open(path, "ab") as stream:
                 stream.write(data)
         elif not os.path.basename(path):
             raise ValueError("it names no file")

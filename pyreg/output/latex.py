@@ -6,8 +6,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
+from .blocks import Block, Heading, Lines, Paragraph, Table, prepared
 from .characters import LOWERED, RAISED, display_width, greek_name, pieces, visible
-from .document import Block, Heading, Lines, Paragraph, Table, prepared
 from .layout import decimal_tails, hanging, panels, span, wrap
 
 # What an article's page holds, in characters of small type and in lines.

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from .blocks import Table
 from .characters import display_width
-from .document import Table
 
 GAP = 2
 _NARROWEST_TEXT = 18

@@ -8,22 +8,45 @@ from collections.abc import Iterable
 UNDEFINED = "undefined"
 
 
+class Rounded(str):
+    """A number's text that remembers the number, so that a table saved as CSV loses no digits."""
+
+    value: float
+
+
+def shown_as(text: str, value: float) -> str:
+    cell = Rounded(text)
+    cell.value = value
+    return cell
+
+
 def number(value: float, digits: int = 5) -> str:
     """To so many significant digits, and without an exponent at everyday sizes.
 
     >>> [number(x) for x in (0.54135925, 82517.228, 1234567.8, 2.5e-9, 3.0)]
     ['0.54136', '82517', '1234568', '2.5e-09', '3']
     """
-    if not math.isfinite(value):
-        return UNDEFINED if math.isnan(value) else "infinite"
-    if 10**digits - 1 <= abs(value) < 1e10:
-        return f"{value:.0f}"
-    return f"{value + 0.0:.{digits}g}"
+    if math.isnan(value):
+        text = UNDEFINED
+    elif math.isinf(value):
+        text = "infinite"
+    elif 10**digits - 1 <= abs(value) < 1e10:
+        text = f"{value:.0f}"
+    else:
+        text = f"{value + 0.0:.{digits}g}"  # adding zero turns -0.0 into 0.0
+    return shown_as(text, value)
 
 
 def fixed(value: float, places: int = 2) -> str:
     """To so many decimal places, as statistics are quoted."""
-    return f"{value:.{places}f}" if abs(value) < 1e7 else number(value, 3)
+    if abs(value) < 1e7:
+        return shown_as(f"{value:.{places}f}", value)
+    return number(value, 3)
+
+
+def whole_number(count: int) -> str:
+    """With commas between the thousands."""
+    return shown_as(f"{count:,}", count)
 
 
 def p_value(p: float) -> str:
@@ -33,8 +56,10 @@ def p_value(p: float) -> str:
     ['0.0432', '2.8e-22', '<1e-300']
     """
     if p < 1e-300:
-        return "<1e-300"
-    return f"{p:.1e}" if p < 1e-3 else fixed(p, 4)
+        return shown_as("<1e-300", p)
+    if p < 1e-3:
+        return shown_as(f"{p:.1e}", p)
+    return fixed(p, 4)
 
 
 def percent(share: float) -> str:
@@ -51,5 +76,8 @@ def linear_sum(parts: Iterable[tuple[float, str]], digits: int = 5) -> str:
     for factor, name in parts:
         size = number(abs(factor), digits)
         term = name if name and size == "1" else f"{size} {name}".rstrip()
-        text += (" - " if factor < 0 else " + ") + term if text else "-" * (factor < 0) + term
+        if text:
+            text += f" - {term}" if factor < 0 else f" + {term}"
+        else:
+            text = f"-{term}" if factor < 0 else term
     return text or "0"

@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 import os
+from importlib import import_module
+from types import ModuleType
 from typing import Any
 
-from ..errors import PyregError, quote
+from ..errors import PyregError
 from .document import Block, Printable
 from .figure import Figure
 from .files import write_whole
+from .formats import PICTURE_FORMATS
 from .svg import draw
 
 
 class Plot(Printable):
     """Prints as SVG. `figure.layers` holds the numbers drawn, in the units of the data."""
+
+    _formats = PICTURE_FORMATS
 
     def __init__(self, figure: Figure) -> None:
         self.figure = figure
@@ -37,16 +42,35 @@ class Plot(Printable):
             return self.to_svg()
         return self.to_svg().encode("ascii", "xmlcharrefreplace").decode()
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        require_svg_name(path)
-        write_whole(path, self.to_svg() + "\n")
+    def to_png(self) -> bytes:
+        """At about 300 dots to the inch. This and `to_pdf` need the extra pyreg[pictures]."""
+        return converted(self.to_svg(), "png")
+
+    def to_pdf(self) -> bytes:
+        return converted(self.to_svg(), "pdf")
+
+    def _write(self, path: str | os.PathLike[str], form: str) -> None:
+        if form in ("png", "pdf"):
+            write_whole(path, converted(self.to_svg(), form))
+        else:
+            super()._write(path, form)
 
     def _repr_svg_(self) -> str:
         return self.to_svg()
 
 
-def require_svg_name(path: object) -> None:
-    if str(path).lower().endswith((".png", ".jpg", ".jpeg", ".gif", ".pdf", ".eps")):
+def require_converter() -> ModuleType:
+    try:
+        return import_module("vl_convert")
+    except ImportError:
         raise PyregError(
-            f"A plot is saved as SVG, so {quote(path)} would not open. End it in .svg."
-        )
+            "PNG and PDF need a converter: pip install vl-convert-python. "
+            "A name that ends in .svg needs nothing."
+        ) from None
+
+
+def converted(svg: str, form: str) -> bytes:
+    converter = require_converter()
+    if form == "png":
+        return bytes(converter.svg_to_png(svg, scale=3))
+    return bytes(converter.svg_to_pdf(svg))

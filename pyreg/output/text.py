@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
+from .blocks import Block, Heading, Lines, Paragraph, Table, prepared
 from .characters import for_encoding, visible
-from .document import Block, Heading, Lines, Paragraph, Table, prepared
 from .layout import GAP, hanging, padded, panels, span, wrap
 
 WIDTH = 80

@@ -1,0 +1,22 @@
+"""The table of estimators. A line here gives both `pyreg NAME` and `--model NAME`.
+
+NAME runs the function of that name in pyreg, with _ for -, on the formula and the file.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class Estimator(NamedTuple):
+    purpose: str
+    options: str  # the keywords of its function that flags may set, apart from those for reading
+
+
+_ROWS = "where entity time labels"
+_ERRORS = "cov lags cluster"
+
+ESTIMATORS = {
+    "ols": Estimator("fit a linear model", f"{_ROWS} {_ERRORS} weights absorb workers"),
+    "nls": Estimator("fit a nonlinear model", "start weights"),
+}

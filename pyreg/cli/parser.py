@@ -1,0 +1,107 @@
+"""An argument parser that never drops a request, and whose complaints take one line."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import Any, NoReturn
+
+from ..errors import PyregError, quote, require_choice, shorten
+
+
+class Arguments(argparse.Namespace):
+    """The parsed arguments. `given` tells a flag that was typed from one left at its default."""
+
+    given: frozenset[str] = frozenset()
+
+    def refuse(self, flags: Iterable[str], reason: str) -> None:
+        """Refuse any of these flags, because it would have no effect: "--alpha needs --test"."""
+        for flag in flags:
+            if flag in self.given:
+                raise PyregError(f"{flag} {reason}.")
+
+
+class _Recorded(argparse.Action):
+    """Notes that its flag was typed. A subclass says what it means to type it again."""
+
+    def __call__(self, parser: Any, args: Any, value: Any, flag: str | None = None) -> None:
+        if self.nargs == 0:
+            value = self.const
+        if self.option_strings:
+            flag = self.option_strings[-1]
+            if flag in args.given:
+                value = self.combined(getattr(args, self.dest), value)
+            args.given |= {flag}
+        setattr(args, self.dest, value)
+
+    def combined(self, earlier: Any, later: Any) -> Any:
+        raise PyregError(f"{self.option_strings[-1]} is given twice. Give it once.")
+
+
+class _Extend(_Recorded):
+    def combined(self, earlier: Any, later: Any) -> Any:
+        return [*earlier, *later]
+
+
+class _Append(_Extend):
+    def __call__(self, parser: Any, args: Any, value: Any, flag: str | None = None) -> None:
+        super().__call__(parser, args, [value], flag)
+
+
+class _Conditions(_Recorded):
+    def combined(self, earlier: Any, later: Any) -> Any:
+        return f"{earlier}, {later}"  # conditions joined by a comma must all hold
+
+
+class Parser(argparse.ArgumentParser):
+    """A flag may be given once, unless its action is "append", "extend" or "conditions"."""
+
+    def __init__(self, prog: str, description: str = "", epilog: str | None = None) -> None:
+        # With its width given, the formatter need not import shutil to ask the terminal.
+        formatter = partial(argparse.RawDescriptionHelpFormatter, width=80)
+        super().__init__(
+            prog,
+            description=description,
+            epilog=epilog,
+            formatter_class=formatter,
+            allow_abbrev=False,
+        )
+        self.register("action", None, _Recorded)
+        self.register("action", "store", _Recorded)
+        self.register(
+            "action", "store_true", partial(_Recorded, nargs=0, const=True, default=False)
+        )
+        self.register("action", "append", _Append)
+        self.register("action", "extend", _Extend)
+        self.register("action", "conditions", _Conditions)
+
+    @property
+    def flags(self) -> list[str]:
+        return [flag for action in self._actions for flag in action.option_strings]
+
+    def parse(self, words: Sequence[str]) -> Arguments:
+        self.require_known_flags(words)
+        args, extra = self.parse_known_args(words, Arguments())
+        if extra:  # flags may stand between the other arguments, but that is slower to parse
+            args, extra = self.parse_known_intermixed_args(words, Arguments())
+        if extra:
+            raise PyregError(f"Unexpected {quote(' '.join(extra))}. Put a formula in quotes.")
+        return args
+
+    def require_known_flags(self, words: Iterable[str]) -> None:
+        """Unlike argparse's own complaint, this one suggests the flag that was meant."""
+        for word in words:
+            if word == "--":
+                break
+            if word.startswith("--") and word[2:3].isalpha():
+                require_choice("option", word.partition("=")[0], self.flags)
+
+    def error(self, message: str) -> NoReturn:
+        cause, opening_quote, value = message.partition(" '")
+        raise PyregError(f"{cause}{opening_quote}{shorten(value)}. See {self.prog} --help.")
+
+    def _check_value(self, action: argparse.Action, value: Any) -> None:
+        if action.choices is not None:
+            name = action.option_strings[-1] if action.option_strings else action.dest
+            require_choice(name, value, action.choices)
