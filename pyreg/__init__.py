@@ -40,7 +40,9 @@ _HOMES = {
     "lessons.variance": "variance_breakdown",
     "matrix": "Matrix",
     "estimators.accumulator": "Accumulator",
-    "explore.describe": "correlation covariance describe mean stdev variance",
+    "explore.correlations": "correlations",
+    "explore.describe": "describe",
+    "explore.sample_statistics": "correlation covariance mean stdev variance",
     "models.fit": "Fit",
     "models.nested": "f_test",
     "nonlinear.nls": "nls",
@@ -72,12 +74,13 @@ if TYPE_CHECKING:
     from .errors import PyregError as PyregError
     from .estimators.accumulator import Accumulator as Accumulator
     from .estimators.ols import ols as ols
-    from .explore.describe import correlation as correlation
-    from .explore.describe import covariance as covariance
+    from .explore.correlations import correlations as correlations
     from .explore.describe import describe as describe
-    from .explore.describe import mean as mean
-    from .explore.describe import stdev as stdev
-    from .explore.describe import variance as variance
+    from .explore.sample_statistics import correlation as correlation
+    from .explore.sample_statistics import covariance as covariance
+    from .explore.sample_statistics import mean as mean
+    from .explore.sample_statistics import stdev as stdev
+    from .explore.sample_statistics import variance as variance
     from .hypotheses.test import Test as Test
     from .lessons.change import change as change
     from .lessons.compare import compare as compare

@@ -61,6 +61,7 @@ def test_bad_input_gives_one_line_and_status_2(argv, message, run):
 def test_every_command_reads_files_alike(command, run):
     rest = {
         "describe": [],
+        "correlations": [],
         "bias": ["y ~ x", "--omit", "x"],
         "simulate": ["y ~ x", "--samples", "5"],
         "predict": ["y ~ x", "--at", "x=4"],

@@ -1,1 +1,1 @@
-"""Describing a table and adding columns to it, before and after a fit."""
+"""The steps around a regression: describing the data, and making new columns from it or a fit."""

@@ -1,182 +1,167 @@
-"""Sample statistics of columns as users have them: with text, gaps and any type of number."""
+"""`pyreg.describe`: the first look at a table, as a whole or group by group."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, TypeAlias, overload
 
 from .. import descriptive
-from ..errors import DataError, PyregError, counted, require_same_length, shorten
-from ..exact import rounded, square_root
+from ..errors import DataError, PyregError, counted, listing, shorten
+from ..exact import rounded
+from ..formula.expression import Node
+from ..formula.variables import variable
 from ..numeric.column import Column
-from ..output.document import Block, Paragraph, Printable, Table
-from ..output.numbers import number
 from ..tables.column import RawColumn
-from ..tables.labels import labels_with_codes
-from ..tables.memory import as_column
+from ..tables.labels import level_order
 from ..tables.misreads import are_dates
-from ..tables.numbers import read_numbers, require_numbers, scan
-from ..tables.reading import is_file, open_data
-from ..tables.source import each_column
+from ..tables.numbers import scan
+from ..tables.reading import is_file
+from .description import Description, Descriptions, Group, Summary
+from .rows import RowOptions, Rows, open_table, variables_named
+from .sample_statistics import mean_of, name_of, stdev_of
+
+Variables: TypeAlias = str | Sequence[str]
 
 
-def mean(x: Iterable[Any]) -> float:
-    """The mean, with missing values left out. Like the others here, it is exact until rounded."""
-    [values] = _complete(x)
-    return rounded(_mean(values))
+@overload
+def describe(
+    data: Any, columns: Variables | None = None, *, by: None = None, **options: Any
+) -> Description: ...
+@overload
+def describe(
+    data: Any, columns: Variables | None = None, *, by: Variables, **options: Any
+) -> Descriptions: ...
+def describe(
+    data: Any,
+    columns: Variables | None = None,
+    *,
+    by: Variables | None = None,
+    where: str | None = None,
+    entity: str | None = None,
+    time: str | None = None,
+    labels: str | None = None,
+    **reading: Any,
+) -> Description | Descriptions:
+    """The count, mean, spread and range of each column, and the counts of each category.
 
+    `data` is a table or one column. `columns` and `by` may be expressions, as in a formula. With
+    `by`, the result maps each level to a description. The other options are as for `ols`.
 
-def variance(x: Iterable[Any]) -> float:
-    """The sample variance, with n − 1 as its divisor."""
-    [values] = _complete(x)
-    return rounded(_covariance(values, values))
-
-
-def stdev(x: Iterable[Any]) -> float:
-    """The sample standard deviation."""
-    [values] = _complete(x)
-    return _stdev(values)
-
-
-def covariance(x: Iterable[Any], y: Iterable[Any]) -> float:
-    """The sample covariance, over the rows that have both values."""
-    return rounded(_covariance(*_complete(x, y)))
-
-
-def correlation(x: Iterable[Any], y: Iterable[Any]) -> float:
-    """Pearson's r, over the rows that have both values."""
-    return descriptive.correlation(*(values.numerators for values in _complete(x, y)))
-
-
-class Summary(NamedTuple):
-    """One column of numbers. What its values do not define is nan."""
-
-    n: int
-    missing: int
-    mean: float
-    stdev: float
-    min: float
-    median: float
-    max: float
-
-
-class Description(Printable, Mapping[str, Summary]):
-    """A `Summary` of each numeric column. `others` says what each remaining column holds."""
-
-    def __init__(self, columns: Mapping[str, RawColumn | DataError]) -> None:
-        self._summaries: dict[str, Summary] = {}
-        self.others: dict[str, str] = {}
-        for name, column in columns.items():
-            try:
-                if isinstance(column, DataError):
-                    raise column
-                self._add(column)
-            except PyregError as problem:  # one bad column need not hide the rest
-                self.others[name] = str(problem)
-
-    def _add(self, column: RawColumn) -> None:
-        numbers = scan(column)
-        kind = "text" if numbers.words or column.style.is_category else ""
-        if kind and not numbers.count and are_dates(column, numbers.words):
-            kind = "dates"
-        elif numbers.words and not column.style.is_category:
-            read_numbers(column)  # refuses numbers in disguise, or mixed with words
-        if not kind:
-            values = _without(numbers.values, set(numbers.missing))
-            self._summaries[column.name] = _summary(values, len(numbers.missing))
-            return
-        labels = labels_with_codes(column)
-        self.others[column.name] = (
-            f"{shorten(column.name)} holds {kind}: "
-            f"{counted(len(set(labels) - {None}), 'distinct value')}, "
-            f"{labels.count(None):,} missing."
-        )
-
-    def __getitem__(self, name: str) -> Summary:
-        return self._summaries[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._summaries)
-
-    def __len__(self) -> int:
-        return len(self._summaries)
-
-    def to_dict(self) -> dict[str, Any]:
-        return {name: summary._asdict() for name, summary in self.items()} | self.others
-
-    def blocks(self) -> list[Block]:
-        header = ["", "n", "Missing", "Mean", "Std. dev.", "Min", "Median", "Max"]
-        rows = [
-            [name, f"{s.n:,}", f"{s.missing:,}", *map(number, s[2:])] for name, s in self.items()
-        ]
-        return [*([Table(header, rows)] if rows else []), *map(Paragraph, self.others.values())]
-
-
-def describe(data: Any, columns: Sequence[str] | None = None, **reading: Any) -> Description:
-    """Count, mean, standard deviation and range of each column of a table, or of one column."""
+    >>> data = {"wage": [1, 3, 8, 10], "female": [1, 1, 0, 0]}
+    >>> describe(data, "2 * wage", by="female")[1]["2 * wage"].mean
+    4.0
+    """
     if isinstance(data, Iterator) and not hasattr(data, "description") and not is_file(data):
-        data = list(data)
+        data = list(data)  # it can be read only once, and the next line must look at its start
     if _is_one_column(data):
-        name = _name(data, "x")
-        data, columns = {name: data}, None
-    source = open_data(data, **reading)
-    wanted = [columns] if isinstance(columns, str) else list(columns or ())
-    return Description(
-        each_column(source, map(source.names.resolve, wanted) if wanted else source.names.named())
+        data, columns = {name_of(data, "x"): data}, None
+    source = open_table(data, reading)
+    groupings = variables_named(by, source.names)
+    chosen = variables_named(columns, source.names)
+    every_other = (variable(name) for name in dict.fromkeys(source.names.named()))
+    expressions = chosen or [column for column in every_other if column not in groupings]
+    rows = Rows(source, [*expressions, *groupings], RowOptions(where, entity, time, labels))
+    rows.require_any()
+    groups = _Groups(rows, groupings)
+    descriptions = {group: Description(prints_every_level=bool(chosen)) for group in groups.sizes}
+    for expression in expressions:
+        try:
+            _add(expression, rows, groups, descriptions)
+        except PyregError as problem:
+            if expression.op != "name":
+                raise
+            for description in descriptions.values():  # one bad column need not hide the rest
+                description.others[expression.typed] = str(problem)
+    if not groupings:
+        descriptions[()].notes.append(rows.note())
+        return descriptions[()]
+    names = [grouping.typed for grouping in groupings]
+    return Descriptions(names, descriptions, [rows.note(), groups.note()])
+
+
+class _Groups:
+    """The rows kept, split by the levels of `by`. Without it, they are all in the group ()."""
+
+    def __init__(self, rows: Rows, groupings: list[Node]) -> None:
+        self._names = [grouping.typed for grouping in groupings]
+        self._group_of: dict[int, Group] = dict.fromkeys(rows.kept, ()) if groupings else {}
+        for grouping in groupings:
+            self._group_of = {
+                row: (*self._group_of[row], label)
+                for row, label in zip(*rows.labels(grouping))
+                if row in self._group_of
+            }
+        counts: Mapping[Group, int] = {(): len(rows.kept)}
+        if groupings:
+            counts = Counter(self._group_of.values())
+        if not counts:
+            raise DataError(f"No row has a value of {listing(self._names)} to be grouped by.")
+        in_order = sorted(counts, key=lambda group: [level_order(label) for label in group])
+        self.sizes = {group: counts[group] for group in in_order}
+        self._ungrouped = len(rows.kept) - sum(counts.values())
+
+    def split(self, rows: Sequence[int], values: list[Any]) -> dict[Group, list[Any]]:
+        """The values of these rows, group by group."""
+        if not self._names:
+            return {(): values}
+        parts: dict[Group, list[Any]] = {group: [] for group in self.sizes}
+        for group, value in zip(map(self._group_of.get, rows), values):
+            if group:
+                parts[group].append(value)
+        return parts
+
+    def note(self) -> str:
+        if not self._ungrouped:
+            return ""
+        names = " or ".join(map(shorten, self._names))
+        return f"{counted(self._ungrouped, 'row')} left out, where {names} is missing."
+
+
+def _add(
+    expression: Node, rows: Rows, groups: _Groups, descriptions: Mapping[Group, Description]
+) -> None:
+    """Describe one expression in each group."""
+    name = expression.typed
+    is_date = expression.op == "name" and _holds_dates(rows.column(name))
+    if is_date or rows.is_category(expression):
+        for group, labels in groups.split(*rows.labels(expression)).items():
+            missing = groups.sizes[group] - len(labels)
+            descriptions[group].add_category(name, Counter(labels), missing, is_date)
+        return
+    present, values = rows.numbers(expression)
+    summaries = {
+        group: _summary(Column(numerators, values.denominator), groups.sizes[group])
+        for group, numerators in groups.split(present, values.numerators).items()
+    }
+    for group, summary in summaries.items():
+        descriptions[group].summaries[name] = summary
+
+
+def _summary(x: Column, rows: int) -> Summary:
+    n, missing = len(x), rows - len(x)
+    if n == 0:
+        return Summary(0, missing, math.nan, math.nan, math.nan, math.nan, math.nan)
+    ordered = sorted(x.numerators)
+    middle = descriptive.quantile(ordered, Fraction(1, 2))
+    low, median, high = (
+        rounded(Fraction(value, x.denominator)) for value in (ordered[0], middle, ordered[-1])
     )
+    return Summary(n, missing, mean_of(x), stdev_of(x) if n > 1 else math.nan, low, median, high)
 
 
-def _name(values: Any, default: str) -> str:
-    """That of a pandas or polars series, or of a column that `read_csv` gave."""
-    return str(getattr(getattr(values, "column", values), "name", None) or default)
+def _holds_dates(column: RawColumn) -> bool:
+    numbers = scan(column)
+    return numbers.count == 0 and are_dates(column, numbers.words)
 
 
 def _is_one_column(data: Any) -> bool:
+    """As opposed to a table, whose entries are rows with names of their own."""
     if hasattr(data, "shape"):
         return len(data.shape) == 1 and not getattr(data.dtype, "names", None)
     if not isinstance(data, Sequence) or isinstance(data, str | bytes):
         return False
     return not any(hasattr(row, "keys") or hasattr(row, "_fields") for row in islice(data, 1))
-
-
-def _complete(*variables: Iterable[Any]) -> list[Column]:
-    """The variables as exact numbers, without the rows in which any is missing."""
-    columns = [as_column(_name(values, name), values) for values, name in zip(variables, "xy")]
-    require_same_length("The two variables", *(column.cells for column in columns))
-    readings = list(map(require_numbers, columns))
-    gaps = {row for numbers in readings for row in numbers.missing}
-    return [_without(numbers.values, gaps) for numbers in readings]
-
-
-def _without(values: Column, gaps: set[int]) -> Column:
-    return values.take(row for row in range(len(values)) if row not in gaps) if gaps else values
-
-
-# The core's formulas run on the integer numerators, and the common denominator is put back after.
-def _mean(x: Column) -> Fraction:
-    return Fraction(descriptive.mean(x.numerators), x.denominator)
-
-
-def _covariance(x: Column, y: Column) -> Fraction:
-    return Fraction(
-        descriptive.covariance(x.numerators, y.numerators), x.denominator * y.denominator
-    )
-
-
-def _stdev(x: Column) -> float:
-    return rounded(square_root(_covariance(x, x)))
-
-
-def _summary(x: Column, missing: int) -> Summary:
-    if not x:
-        return Summary(0, missing, *[math.nan] * 5)
-    ordered = sorted(x.numerators)
-    middle = descriptive.quantile(ordered, Fraction(1, 2))
-    low, median, high = (
-        rounded(Fraction(v, x.denominator)) for v in (ordered[0], middle, ordered[-1])
-    )
-    spread = _stdev(x) if len(x) > 1 else math.nan
-    return Summary(len(x), missing, rounded(_mean(x)), spread, low, median, high)

@@ -127,6 +127,9 @@ class Evaluator:
             self.need(part.args[0], False, lag + 1)
         elif part.op in ("C", *DATE_PARTS):
             self.need(part.args[0], True, lag)
+        elif part.op == "trend":
+            unplaced = [row for row, stamp in enumerate(self.stamps) if stamp is None]
+            self.leave_out(unplaced, "the period is missing")
         elif part.op in LOGIC:
             truths = self._truth(part, self.kept, lag)
             unknown = [row for row in self.kept if truths[row] is None]

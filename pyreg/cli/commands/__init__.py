@@ -11,6 +11,7 @@ COMMANDS = {
     "fit": ("fit a linear model and print its table", "fit"),
     **{name: (purpose, "fit") for name, (purpose, _) in ESTIMATORS.items() if name != "ols"},
     "describe": ("summarise the columns of a file", "describe"),
+    "correlations": ("give the correlation of each pair of columns", "correlations"),
     "predict": ("fit a model and predict new rows, with intervals", "predict"),
     "explain": ("show the work behind a fit, step by step", "explain"),
     "interpret": ("say what each coefficient means", "interpret"),

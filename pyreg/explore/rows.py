@@ -1,0 +1,149 @@
+"""The rows that where= keeps of a table, and the values of expressions in them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from ..errors import DataError, counted, quote, require_choice
+from ..formula.design import columns_in
+from ..formula.evaluation import Evaluator
+from ..formula.expression import NEED_ORDER, Node
+from ..formula.terms import EVERY_ROW, parse_conditions
+from ..formula.variables import parse_variable, require_known_labels, variable
+from ..numeric.column import Column
+from ..tables.column import RawColumn
+from ..tables.labels import labels_with_codes
+from ..tables.names import Names
+from ..tables.numbers import scan
+from ..tables.reading import READ_OPTIONS, open_data
+from ..tables.source import Source, each_column
+
+
+class RowOptions(NamedTuple):
+    """These mean what they do in a fit."""
+
+    where: str | None = None
+    entity: str | None = None
+    time: str | None = None
+    labels: str | None = None
+
+
+def open_table(data: Any, reading: dict[str, Any]) -> Source:
+    """Whatever keywords are left after a function's own must be about reading the data."""
+    for name in reading:
+        require_choice("option", name, [*RowOptions._fields, *READ_OPTIONS])
+    return open_data(data, **reading)
+
+
+def variables_named(wanted: str | Iterable[str] | None, names: Names) -> list[Node]:
+    """One name or expression, or several, without repeats. None gives an empty list."""
+    if wanted is None:
+        return []
+    if isinstance(wanted, str) or not isinstance(wanted, Iterable):
+        wanted = [wanted]
+    found = [parse_variable(text, names) for text in wanted]
+    return list({expression.typed: expression for expression in found}.values())
+
+
+class Rows:
+    """The columns of a table, and which of its rows are used.
+
+    A fit leaves out a row that lacks any value. Here each expression has its own rows.
+    """
+
+    def __init__(self, source: Source, expressions: Iterable[Node], options: RowOptions) -> None:
+        if options.labels is not None:
+            require_choice("labels", options.labels, ("merge", "distinct"))
+        names = source.names
+        self.where = EVERY_ROW if options.where is None else parse_conditions(options.where, names)
+        entity, time = (name and names.resolve(name) for name in (options.entity, options.time))
+        parts = [part for whole in (*expressions, *self.where.parts) for part in whole.walk()]
+        panel = [name for name in (entity, time) if name]
+        # An expression such as trend() uses no column, but must know how many rows there are.
+        self._columns = each_column(source, [*columns_in(parts), *panel] or names.named()[:1])
+        frame = {
+            name: _with_codes(column)
+            for name, column in self._columns.items()
+            if not isinstance(column, DataError)
+        }
+        self._all = Evaluator(frame, merge_labels=options.labels == "merge")
+        if any(part.op in NEED_ORDER for part in parts):
+            for name in panel:
+                self._require_sound(variable(name))
+            put_in_order(self._all, entity, time)
+        passing = self._all.among(range(self._all.count))
+        for condition in self.where.parts:
+            self._require_sound(condition)
+            passing.keep_where(condition)
+        self.kept = passing.kept
+
+    def column(self, name: str) -> RawColumn:
+        self._require_sound(variable(name))
+        return self._all.frame[name]
+
+    def require_any(self) -> None:
+        if self.where.parts and not self.kept:
+            raise DataError(f"No row passes {quote(self.where.text)}. Loosen the condition.")
+
+    @property
+    def count(self) -> int:
+        return self._all.count
+
+    def is_category(self, expression: Node) -> bool:
+        self._require_sound(expression)
+        return self._all.is_category(expression)
+
+    def numbers(self, expression: Node) -> tuple[Sequence[int], Column]:
+        """The rows kept in which an expression has a value, and those values."""
+        rows = self._having(expression, as_labels=False)
+        return rows.kept, rows.values(expression)
+
+    def labels(self, expression: Node) -> tuple[Sequence[int], list[str]]:
+        """The same, for an expression that is read as a category."""
+        rows = self._having(expression, as_labels=True)
+        return rows.kept, rows.labels(expression)
+
+    def note(self) -> str:
+        """A sentence on what where= did, or nothing."""
+        if not self.where.parts:
+            return ""
+        return f"{len(self.kept):,} of {counted(self.count, 'row')}, where {self.where.text}."
+
+    def _having(self, expression: Node, as_labels: bool) -> Evaluator:
+        self._require_sound(expression)
+        rows = self._all.among(self.kept)
+        rows.need(expression, as_labels)
+        return rows
+
+    def _require_sound(self, expression: Node) -> None:
+        """Checked for each expression in turn, so that one bad column need not hide the rest."""
+        parts = list(expression.walk())
+        for name in columns_in(parts):
+            if isinstance(problem := self._columns[name], DataError):
+                raise problem
+        require_known_labels(parts, self._labels_of, self._all.merge_labels)
+
+    def _labels_of(self, name: str) -> list[str]:
+        return [label for label in dict.fromkeys(self._all.column_labels(name)) if label]
+
+
+def put_in_order(rows: Evaluator, entity: str | None, time: str | None) -> None:
+    from ..formula.timeline import stamps_by_time, stamps_in_row_order
+
+    entities = rows.column_labels(entity) if entity else [""] * rows.count
+    if time:
+        rows.stamps, _ = stamps_by_time(entities, rows.frame[time])
+    else:
+        rows.stamps = stamps_in_row_order(entities)
+
+
+def _with_codes(column: RawColumn) -> RawColumn:
+    """Among codes such as US and DE, NA is one more and not a gap."""
+    if column.readings is None:
+        column = column.for_many_fits()
+    with suppress(DataError):  # a bad cell is reported when the column is used
+        if scan(column).words and "NA" in labels_with_codes(column):
+            return column._replace(style=column.style.with_na_as_label())
+    return column

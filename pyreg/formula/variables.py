@@ -1,0 +1,55 @@
+"""An option or argument that is one variable: a column's name, or an expression such as 1/inc."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable
+
+from ..errors import DataError, quote, suggestion
+from ..tables.labels import typed_label
+from ..tables.names import Names
+from .constants import require_low_degree
+from .expression import LOGIC, Node, Parser, node
+
+
+def variable(name: str) -> Node:
+    """The expression that is just this column."""
+    return node("name", name, value=name)
+
+
+def parse_variable(text: str, names: Names) -> Node:
+    """A column's own name needs no backticks here, whatever spaces or signs are in it.
+
+    >>> [parse_variable(text, Names(["a/b", "a"])).op for text in ("a/b", "1/a")]
+    ['name', '/']
+    """
+    if not isinstance(text, str) or text in names or _is_mere_words(text):
+        return variable(names.resolve(text))
+    parser = Parser(text, names.resolve)
+    expression = parser.expression()
+    parser.expect("", "an operator such as +")
+    require_low_degree(expression)
+    if expression.op == "name":  # called as the data call it, not as it was typed
+        return variable(expression.value)
+    return expression
+
+
+def _is_mere_words(text: str) -> bool:
+    """Then it can only be a misspelt name, and the message should say which one was meant."""
+    words = text.lower().split()
+    return len(words) > 1 and all(word.isalnum() and word not in LOGIC for word in words)
+
+
+def require_known_labels(
+    parts: Iterable[Node], labels_of: Callable[[str], Collection[str]], merge_labels: bool
+) -> None:
+    """Refuse g == 'nroth' if g has no such label: it would silently hold in no row."""
+    for part in parts:
+        sides = {side.bare().op: side.bare().value for side in part.args}
+        if part.op not in ("==", "!=") or sides.keys() != {"name", "text"}:
+            continue
+        label, known = typed_label(sides["text"], merge_labels), labels_of(sides["name"])
+        if label not in known and not label.isdigit():
+            raise DataError(
+                f"Column {quote(sides['name'])} has no label {quote(label)} to compare with. "
+                f"{suggestion(label, list(known)[:500])}"
+            )
