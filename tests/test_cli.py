@@ -11,8 +11,11 @@ from pathlib import Path
 
 import pytest
 
+import pyreg
 from pyreg.cli.commands import COMMANDS
-from pyreg.cli.main import main
+from pyreg.cli.main import _command_and_parser, main
+from pyreg.cli.parser import Arguments
+from pyreg.cli.values import named_values
 
 ENGEL = ["example:engel", "foodexp ~ income"]
 TEXT = "y,x\n2,1\n5,2\n4,3\n9,5\n7,8\n12,9\n"
@@ -49,6 +52,22 @@ def start(*argv, env=(), **streams):
         (["fit", "absent.csv", "y ~ x"], "No such file"),
         (["fit"], "FILE"),
         (["fit", "data.csv", "y ~ x", "-o", "./data.csv"], "overwrite"),
+        (["fit", "absent.csv", "y ~ x", "-o", "t.docx"], "End the name with"),
+        (["fit", "absent.csv", "y ~ x", "-o", "t.pdf", "--format", "latex"], "would not open"),
+        (["plot", "absent.csv", "y ~ x", "-o", "t.csv"], "End the name with"),
+        (["plot", *ENGEL, "--format", "png"], "Add -o"),
+        (["fit", *ENGEL, "--alpha", "0.01"], "needs --test"),
+        (["fit", *ENGEL, "--alternative", "less"], "needs --test"),
+        (["check", *ENGEL, "--only", "vif", "--alpha", "0.01"], "is a table"),
+        (["plot", *ENGEL, "--kind", "qq", "--level", "0.9"], "--level applies"),
+        (["fit", *ENGEL, "--model", "ols", "--start", "a=1"], "--start does not apply to ols"),
+        (["fit", *ENGEL, "--model", "osl"], 'Did you mean "ols"'),
+        (["fit", "example:engel", "foodexp ~ income --cov HC1", "--cov", "HC3"], "twice"),
+        (["fit", "example:engel", "foodexp ~ income --clustr a"], 'Did you mean "--cluster"'),
+        (["fit", "example:engel", "foodexp ~ income --cov"], "no value"),
+        (["nls", "example:engel", "foodexp ~ a*income --model ols"], "This command fits nls"),
+        (["predict", *ENGEL, "--at", "income"], "NAME=VALUE"),
+        (["predict", *ENGEL, "--at", "income=1,income=2"], "twice"),
     ],
 )
 def test_bad_input_gives_one_line_and_status_2(argv, message, run):
@@ -57,8 +76,14 @@ def test_bad_input_gives_one_line_and_status_2(argv, message, run):
     assert message in err and len(err) < 300
 
 
-@pytest.mark.parametrize("command", COMMANDS)
-def test_every_command_reads_files_alike(command, run):
+@pytest.mark.parametrize(
+    "command",
+    [
+        *("fit", "nls", "describe", "predict", "explain", "interpret"),
+        *("check", "compare", "bias", "simulate", "plot", "report"),
+    ],
+)
+def test_commands_read_files_alike(command, run):
     rest = {
         "describe": [],
         "correlations": [],
@@ -79,6 +104,71 @@ def test_help_lists_the_commands(run, capsys):
     with pytest.raises(SystemExit):
         run()
     assert set(COMMANDS) <= set(capsys.readouterr().out.split())
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_no_repeated_flag_drops_its_first_value(command):
+    _, parser = _command_and_parser(command)
+    for action in parser._actions:
+        if action.option_strings and action.nargs != 0:
+            args = Arguments(**{action.dest: action.default})
+            first, second = (["first"], ["second"]) if action.dest == "absorb" else ("one", "two")
+            action(parser, args, first)
+            kept = str(getattr(args, action.dest)).strip("[]")
+            try:
+                action(parser, args, second)
+            except pyreg.PyregError as refusal:
+                assert "twice" in str(refusal)
+            assert kept in str(getattr(args, action.dest))
+
+
+def test_two_conditions_must_both_hold(run):
+    either, other = "x < 2 or x > 4", "y > 2"
+    _, out, _ = run("fit", "data.csv", "y ~ x", "--where", either, "--where", other, "-o", "f.json")
+    assert (out, json.loads(Path("f.json").read_text())["n"]) == ("", 3)
+
+
+@pytest.mark.parametrize(
+    ("inside", "outside"),
+    [
+        ("| firm + year", ["--absorb", "firm,year"]),
+        ("--where year < 1940 | year > 1950", ["--where", "year < 1940 | year > 1950"]),
+        ("--where 'year > 1940' --cov=HC1", ["--where", "year > 1940", "--cov", "HC1"]),
+        ("--where firm != 'US Steel'", ["--where", "firm != 'US Steel'"]),
+        ("| firm --cluster firm", ["--absorb", "firm", "--cluster", "firm"]),
+    ],
+)
+def test_a_formula_may_carry_its_own_flags(inside, outside, run):
+    expected = run("fit", "example:grunfeld", "invest ~ value", *outside)
+    assert expected[0] == 0
+    assert run("fit", "example:grunfeld", f"invest ~ value {inside}") == expected
+
+
+def test_an_estimator_is_a_command_or_a_flag(run):
+    rest = ["data.csv", "y ~ a*x^b", "--start", "a=1,b=1"]
+    expected = run("nls", *rest)
+    assert expected[0] == 0
+    assert run("fit", *rest, "--model", "nls") == run("fit", *rest) == expected
+
+
+def test_names_and_values():
+    texts = ["a=1,b = lag(x, 2), `c,=`=x == 1, 2", "city=O'Fallon, IL,lag(y, 2)=3"]
+    assert named_values("--at", texts, "") == {
+        "a": "1",
+        "b": "lag(x, 2)",
+        "c,=": "x == 1, 2",
+        "city": "O'Fallon, IL",
+        "lag(y, 2)": "3",
+    }
+
+
+def test_a_plain_fit_loads_no_other_command_or_format():
+    code = f"import sys, pyreg.cli.main as m; m.main({['fit', *ENGEL]}); print(*sys.modules)"
+    printed = subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parents[1])
+    loaded = printed.decode(errors="replace").splitlines()[-1].split()
+    assert [name for name in loaded if ".commands." in name] == ["pyreg.cli.commands.fit"]
+    unwanted = ("pyreg.lessons", "pyreg.plots", "pyreg.output.latex", "pyreg.output.svg")
+    assert not set(unwanted) & set(loaded)
 
 
 def test_absorb_takes_a_list(run):

@@ -51,10 +51,12 @@ def prepared(blocks: Iterable[Block], clean: Callable[[str], str]) -> Iterator[B
                 yield Lines(list(map(clean, block.lines)))
         elif isinstance(block, Table):
             if align := block.alignment:
-                header, *rows = (
-                    [*map(clean, row), *[""] * (len(align) - len(row))]
-                    for row in (block.header, *block.rows)
-                )
-                yield Table(header if block.header else (), rows, align, block.rules)
+                header = _filled(block.header, len(align), clean) if block.header else []
+                rows = [_filled(row, len(align), clean) for row in block.rows]
+                yield Table(header, rows, align, block.rules)
         else:
             yield block._replace(title=clean(block.title), caption=clean(block.caption))
+
+
+def _filled(row: Sequence[str], width: int, clean: Callable[[str], str]) -> list[str]:
+    return [clean(cell) for cell in row] + [""] * (width - len(row))

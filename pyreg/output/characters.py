@@ -15,6 +15,7 @@ _SPELLINGS = {
     **{"⇒": "=>", "—": "--", "…": "...", "⋯": "...", "√": "sqrt", "∞": "inf", "½": "1/2"},
     **{"Σ": "sum ", "∑": "sum ", "∂": "d"},
 }
+_STATISTICAL_LETTERS = "ŷȳŶȲûêēẑ"
 _JOINERS = "\u200c\u200d"  # invisible, but part of the spelling in Persian and in emoji
 
 
@@ -48,17 +49,19 @@ def display_width(text: str) -> int:
     """
     if text.isascii():
         return len(text)
-    return sum(
-        2 if unicodedata.east_asian_width(char) in "WF" else 1
-        for char in text
-        if unicodedata.category(char) not in ("Mn", "Me", "Cf")
-    )
+    return sum(map(_columns_of, text))
+
+
+def _columns_of(char: str) -> int:
+    if unicodedata.category(char) in ("Mn", "Me", "Cf"):  # accents, and invisible controls
+        return 0
+    return 2 if unicodedata.east_asian_width(char) in ("W", "F") else 1  # wide, or full-width
 
 
 def greek_name(char: str) -> str:
     """Of an unaccented Greek letter, with a capital for a capital; otherwise empty."""
     name = re.fullmatch(r"GREEK (SMALL|CAPITAL) LETTER (\w+)", unicodedata.name(char, ""))
-    word = name[2].replace("LAMDA", "LAMBDA") if name else ""
+    word = name[2].replace("LAMDA", "LAMBDA") if name else ""  # Unicode spells it without the b
     return word.capitalize() if char.isupper() else word.lower()
 
 
@@ -67,27 +70,36 @@ def pieces(text: str) -> list[str]:
     return re.findall(f"(?s)[{''.join(RAISED)}]+|[{''.join(LOWERED)}]+|.[\u0300-\u036f]*", text)
 
 
+def script_of(piece: str) -> tuple[str, str] | None:
+    """For a run of superscripts or subscripts: ^ or _, and the same run in plain characters."""
+    for sign, plain in (("^", RAISED), ("_", LOWERED)):
+        if piece[0] in plain:
+            return sign, "".join(plain[char] for char in piece)
+    return None
+
+
 def for_encoding(text: str, encoding: str | None) -> str:
     r"""With what the encoding lacks spelt in ASCII or, failing that, escaped.
 
     >>> print(for_encoding("σ̂² ≠ β₁, (X'X)⁻¹, ŷ, 東", "ascii"))
     sigma-hat^2 != beta_1, (X'X)^-1, y-hat, \u6771
     """
-    if encoding is None or _fits(text, encoding):
+    if encoding is None or _is_encodable(text, encoding):
         return text
-    spelt = "".join(part if _fits(part, encoding) else _spelt(part) for part in pieces(text))
-    return spelt.encode(encoding, "backslashreplace").decode(encoding)
+    parts = (part if _is_encodable(part, encoding) else _in_ascii(part) for part in pieces(text))
+    return "".join(parts).encode(encoding, "backslashreplace").decode(encoding)
 
 
-def _fits(text: str, encoding: str) -> bool:
+def _is_encodable(text: str, encoding: str) -> bool:
     return text.encode(encoding, "ignore").decode(encoding) == text
 
 
-def _spelt(piece: str) -> str:
-    for sign, script in (("^", RAISED), ("_", LOWERED)):
-        if piece[0] in script:
-            return sign + "".join(map(script.__getitem__, piece))
-    # An accent is a statistician's where it was typed apart, or sits on ŷ or ȳ; not in São Tomé.
-    base, *marks = list(unicodedata.normalize("NFD", piece) if piece in "ŷȳŶȲûêēẑ" else piece)
+def _in_ascii(piece: str) -> str:
+    if script := script_of(piece):
+        return "".join(script)
+    # ŷ is spelt y-hat, but the ã of São Tomé is no symbol and must not become a-tilde.
+    if piece in _STATISTICAL_LETTERS:
+        piece = unicodedata.normalize("NFD", piece)
+    base, *marks = list(piece)
     letter = _SPELLINGS.get(base) or greek_name(base) or base
     return letter + "".join(f"-{ACCENTS[mark]}" if mark in ACCENTS else mark for mark in marks)

@@ -90,7 +90,8 @@ def _html_rows(table: Table) -> Iterator[str]:
     alignment = table.alignment
     if table.header:
         cells = (
-            f'<th class="{s}">{html_escape(cell)}</th>' for cell, s in zip(table.header, alignment)
+            f'<th class="{side}">{html_escape(cell)}</th>'
+            for cell, side in zip(table.header, alignment)
         )
         yield f"<thead><tr>{''.join(cells)}</tr></thead>"
     yield "<tbody>"
@@ -101,7 +102,13 @@ def _html_rows(table: Table) -> Iterator[str]:
 
 
 def _html_cell(text: str, side: str, tail: str) -> str:
-    name = "prose" if len(text) > 24 else "whole" if re.search(r"\de-\d", text) else ""
-    kind = ' class="r"' if side == "r" else name and f' class="{name}"'
+    if side == "r":
+        kind = ' class="r"'
+    elif len(text) > 24:
+        kind = ' class="prose"'
+    elif re.search(r"\de-\d", text):  # a browser would break 1e-9 at its hyphen
+        kind = ' class="whole"'
+    else:
+        kind = ""
     padding = f' data-pad="{tail}"' if tail else ""
     return f"<td{kind}{padding}>{html_escape(text)}</td>"

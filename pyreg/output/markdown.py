@@ -12,7 +12,16 @@ from .figure import Figure
 from .layout import padded
 
 # A tilde between spaces, an underscore inside a word and a lone & are no markup.
-_MARKUP = r"[\\`*\[\]<>|$^]|(?<! )~|~(?! )|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|(?<!\S)#"
+_MARKUP = "|".join(
+    [
+        r"[\\`*\[\]<>|$^]",
+        r"(?<! )~|~(?! )",
+        r"(?<![^\W_])_|_(?![^\W_])",
+        r"&(?=#?\w+;)",
+        r"(?<!\S)#",
+    ]
+)
+# Where a backslash must go, so that a paragraph like "1. Step" or "- 3" does not become a list.
 _LIST_MARK = r"^(\d+(?=[.)](?: |$))|(?=[-+=:]))"
 
 
@@ -62,7 +71,8 @@ def _markdown_block(block: Block, link_to: Callable[[Figure], str]) -> str:
         return re.sub(_LIST_MARK, r"\1\\", markdown_escape(block.text))
     if isinstance(block, Lines):
         text = "\n".join(block.lines)
-        fence = "`" + max(["``", *re.findall("`+", text)])
+        longest_run = max(re.findall("`+", text), key=len, default="")
+        fence = "`" * max(3, len(longest_run) + 1)
         return f"{fence}text\n{text}\n{fence}"
     if isinstance(block, Table):
         return _pipe_table(block)

@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from .blocks import Block, Heading, Lines, Paragraph, Table, prepared
 from .characters import for_encoding, visible
-from .layout import GAP, hanging, padded, panels, span, wrap
+from .layout import GAP, padded, panels, total_width, with_hanging_indent, wrap
 
 WIDTH = 80
 
@@ -22,15 +22,19 @@ def _lines(block: Block) -> list[str]:
     if isinstance(block, Heading | Paragraph):
         return wrap(block.text, WIDTH)
     if isinstance(block, Lines):
-        return [part for line in block.lines for part in hanging(line, WIDTH)]
+        return [part for line in block.lines for part in with_hanging_indent(line, WIDTH)]
     if isinstance(block, Table):
-        parts = panels(block, WIDTH)
-        return [line for table, widths in parts for line in ("", *_table(table, widths))][1:]
+        lines: list[str] = []
+        for panel, widths in panels(block, WIDTH):
+            if lines:
+                lines.append("")
+            lines += _table(panel, widths)
+        return lines
     return wrap(f"[{block.title}: a plot, shown in HTML]", WIDTH)
 
 
 def _table(table: Table, widths: list[int]) -> Iterator[str]:
-    rule, alignment = "─" * span(widths), table.alignment
+    rule, alignment = "─" * total_width(widths), table.alignment
     if table.header:
         yield from _row(table.header, widths, alignment)
         yield rule
@@ -41,7 +45,7 @@ def _table(table: Table, widths: list[int]) -> Iterator[str]:
 
 
 def _row(cells: Sequence[str], widths: list[int], alignment: str) -> Iterator[str]:
-    # Beside numbers, the rest of a long name is set in, so as not to look like a row of its own.
+    # Beside numbers, the rest of a long name is indented, or it would look like a row of its own.
     indents = ["  " if "r" in alignment and side == "l" else "" for side in alignment]
     for line in zip_longest(*map(wrap, cells, widths, indents), fillvalue=""):
         yield (" " * GAP).join(map(padded, line, widths, alignment)).rstrip(" ")
