@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
+MOST_GROUPS = 12  # that can be told apart by their colours and lines
+
 
 class Points(NamedTuple):
     x: Sequence[float]
     y: Sequence[float]
     label: str = ""  # layers with a label are listed in the legend
+    group: int | None = None  # counted from 0; the layers of one group share a colour
 
 
 class Curve(NamedTuple):
@@ -17,6 +20,7 @@ class Curve(NamedTuple):
     y: Sequence[float]
     label: str = ""
     style: str = "main"  # or "accent", "guide" (dashed) or "faint" (one of many)
+    group: int | None = None
 
 
 class Band(NamedTuple):
@@ -27,6 +31,7 @@ class Band(NamedTuple):
     high: Sequence[float]
     label: str = ""
     style: str = "main"  # or "accent" or "faint"
+    group: int | None = None
 
 
 class Bars(NamedTuple):
@@ -56,3 +61,4 @@ class Figure(NamedTuple):
     layers: Sequence[Layer]  # drawn in order
     caption: str = ""  # how to read it
     x_names: Sequence[str] = ()  # for an axis of categories: the names of x = 0, 1, 2, ...
+    x_is_date: bool = False  # then x counts days, as `date.toordinal` does
