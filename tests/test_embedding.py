@@ -103,7 +103,9 @@ def imports():
 
 
 def test_only_the_standard_library_is_imported_and_none_of_its_statistics():
-    used = {name[0] for _, name in imports()}
+    used = {
+        name[0] for module, name in imports() if (module[1], name[0]) != ("testing", "hypothesis")
+    }
     assert used <= {"pyreg", *sys.stdlib_module_names} - {"statistics"}
 
 

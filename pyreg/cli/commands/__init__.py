@@ -21,4 +21,5 @@ COMMANDS = {
     "simulate": ("draw many samples from a fit, and see bias and coverage", "simulate"),
     "plot": ("draw the data, a fit or a test", "plot"),
     "report": ("write one page with estimates, meaning, checks, plots and work", "report"),
+    "audit": ("check a least-squares routine against the theorems", "audit"),
 }
