@@ -54,14 +54,16 @@ class Family(NamedTuple):
 def families() -> list[Family]:
     decimals = data_sets(origins=[0, 0, -5], units=[0.1, 1, -0.7, 1 / 3])
     small = [
-        (_whole_numbers(), 50),
+        (_whole_numbers(slopes=[0, 0, 1]), 50),
+        (_whole_numbers(slopes=[-30, 2000]), 10),
         (decimals.map(lambda data: Problem.of(*data)), 20),
         *((_rescaled_x(unit, origin), 12) for unit, origin in _X_SCALES),
         *((_rescaled_y(unit, origin), 8) for unit, origin in _Y_SCALES),
     ]
     return [
         *(Family(problems, tries, problems) for problems, tries in small),
-        _simulated_family(rows=(10, 40), regressors=(1, 4), tries=25),
+        *(_simulated_family((n, n), (1 + n % 3, 3), 1) for n in range(5, 41)),
+        _simulated_family(rows=(10, 40), regressors=(1, 4), tries=10),
         *(_simulated_family((12, 40), (k, k), 3) for k in range(4, MOST_REGRESSORS + 1)),
         _simulated_family(rows=(41, 130), regressors=(1, 5), tries=8),
         _simulated_family(rows=(260, 300), regressors=(2, 3), tries=2),
@@ -70,10 +72,10 @@ def families() -> list[Family]:
 
 
 @st.composite
-def _whole_numbers(draw: st.DrawFn) -> Problem:
-    """Small integers. Some have a strong relation, and so an R² near 1 and tiny p-values."""
+def _whole_numbers(draw: st.DrawFn, slopes: list[int]) -> Problem:
+    """Small integers. A steep slope on x1 gives an R² near 1 and a tiny p-value."""
     y, xs = draw(data_sets(origins=[0], units=[1]))
-    slope = draw(st.sampled_from([0, 0, 0, 1, -30]))
+    slope = draw(st.sampled_from(slopes))
     return Problem.of([value + slope * x for value, x in zip(y, xs[0])], xs)
 
 
@@ -101,6 +103,7 @@ def _simulated_family(rows: tuple[int, int], regressors: tuple[int, int], tries:
 def _simulated(n: int, k: int, seed: int) -> Problem:
     """Data like a course's: correlated regressors with two decimals, and now and then an outlier.
 
+    The true intercept is zero, so that even with many rows some p-value is not tiny.
     With the same seed, a smaller n gives the first rows of a larger one.
     """
     random = Random(seed)
@@ -111,5 +114,5 @@ def _simulated(n: int, k: int, seed: int) -> Problem:
         row = [round(common + random.gauss(0, 2), 2) for _ in slopes][:k]
         error = random.gauss(0, 30 if random.random() < 0.03 else 2)
         rows.append(row)
-        y.append(round(3 + sum(b * x for b, x in zip(slopes, row)) + error, 2))
+        y.append(round(sum(b * x for b, x in zip(slopes, row)) + error, 2))
     return Problem.of(y, zip(*rows))
