@@ -11,11 +11,18 @@ from fractions import Fraction
 from functools import cached_property
 
 import pyreg
-from pyreg.inference import coefficient_covariance, standard_error
+from pyreg.inference import (
+    coefficient_covariance,
+    confidence_intervals,
+    critical_t,
+    mean_variances,
+    prediction_variances,
+    standard_error,
+)
 from pyreg.least_squares import fitted_values, least_squares, residuals
 from pyreg.matrix import Matrix
 from pyreg.moments import sums_of_products, with_intercept
-from pyreg.variation import analysis_of_variance
+from pyreg.variation import analysis_of_variance, centred_ss, error_variance
 
 
 def table(xs, **others):
@@ -29,6 +36,24 @@ def ols(y, xs, intercept=True, columns=None, weights=None, **options):
     if weights:
         data["w"], options["weights"] = weights, "w"
     return pyreg.ols("y ~ " + " + ".join([str(int(intercept)), *table(xs)]), data, **options)
+
+
+def variation(sums):
+    """The analysis of variance of a fit whose first column is the intercept."""
+    total_ss = centred_ss(sums.XtX[0, 0], sums.Xty[0], sums.yty)
+    return analysis_of_variance(least_squares(sums), total_ss, sums.n - 1)
+
+
+def interval(estimate, x, kind, level=0.95):
+    """At the point x, by the chapters."""
+    X = Matrix([x])
+    variances = mean_variances(coefficient_covariance(estimate), X)
+    if kind == "prediction":
+        variances = prediction_variances(
+            variances, error_variance(estimate.residual_ss, estimate.df_residual)
+        )
+    c = critical_t(estimate.df_residual, level)
+    return confidence_intervals(fitted_values(X, estimate.b), variances, c)[0]
 
 
 def are_roundings(floats, values):
@@ -53,20 +78,20 @@ class Regression:
 
     @cached_property
     def fitted(self):
-        values = self.X @ self.b if self._weights else fitted_values(self.X, self.y)
+        values = tuple(fitted_values(self.X, self.b))
         assert self.fit.exact.fitted == values
         return values
 
     @cached_property
     def residuals(self):
-        values = minus(self.y, self.fitted) if self._weights else residuals(self.X, self.y)
+        values = tuple(residuals(self.y, self.fitted))
         assert self.fit.exact.residuals == values
         return values
 
     @cached_property
     def variation(self):
         assert self._intercept, "the core's analysis of variance takes an intercept for granted"
-        split, fit = analysis_of_variance(self.sums), self.fit
+        split, fit = variation(self.sums), self.fit
         for name in ("total_ss", "explained_ss", "residual_ss", "r2"):
             assert getattr(fit.exact, name) == getattr(split, name)
             assert are_roundings([getattr(fit, name)], [getattr(split, name)])

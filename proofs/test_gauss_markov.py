@@ -57,7 +57,7 @@ def test_against_generated_rivals(drawn, target):
     (y, xs), z = drawn
     fit = Regression(y, xs)
     c, inverse = tuple(target[: len(fit.b)]), fit.estimate.XtX_inverse
-    best, d = fit.X @ (inverse @ c), residuals(fit.X, z)
+    best, d = fit.X @ (inverse @ c), tuple(residuals(z, fit.X @ coefficients(fit.X, z)))
     rival = plus(best, d)
     assert dot(best, y) == dot(c, fit.b)
     assert fit.X.T @ rival == c  # it is unbiased

@@ -40,19 +40,17 @@ from pyreg.distributions import FisherF, StudentT
 from pyreg.inference import (
     coefficient_covariance,
     f_outcome,
-    mean_interval,
     nested_f_statistic,
-    prediction_interval,
     t_test,
     wald_statistic,
 )
 from pyreg.matrix import Matrix, quadratic_form
-from pyreg.variation import analysis_of_variance, error_variance
+from pyreg.variation import error_variance
 
 from . import symbols
 from .kinds import close_to, counterexample, for_1_2_and_3_regressors, rounded, sampled, symbolic
 from .rational import symbol
-from .routes import Regression, are_roundings, minus, ols, plus, table, times
+from .routes import Regression, are_roundings, interval, minus, ols, plus, table, times, variation
 from .strategies import data_sets, numbers, picks
 from .symbols import N, Y, design, estimate, sums, unknowns
 
@@ -81,10 +79,10 @@ def test_f_is_t_squared_for_any_null_value(k):
 @for_1_2_and_3_regressors
 def test_f_from_r2_for_any_number_of_regressors_left_out(k):
     X = design(k)
-    long, df = analysis_of_variance(sums(Y, X)), N - k - 1
+    long, df = variation(sums(Y, X)), N - k - 1
     assert long.f == (long.r2 / k) / ((1 - long.r2) / df)
     for q in range(1, k + 1):
-        short = analysis_of_variance(sums(Y, X[:-q]))
+        short = variation(sums(Y, X[:-q]))
         F = nested_f_statistic(short.residual_ss, long.residual_ss, q, long.df_residual)
         assert ((long.r2 - short.r2) / q) / ((1 - long.r2) / df) == F
 
@@ -92,7 +90,7 @@ def test_f_from_r2_for_any_number_of_regressors_left_out(k):
 @symbolic
 @for_1_2_and_3_regressors
 def test_walds_form_gives_the_overall_f(k):
-    fit, split = estimate(Y, design(k)), analysis_of_variance(sums(Y, design(k)))
+    fit, split = estimate(Y, design(k)), variation(sums(Y, design(k)))
     V = coefficient_covariance(fit)
     assert wald_statistic(fit.b, V, last_rows(k + 1, k), [0] * k) == split.f
 
@@ -184,8 +182,8 @@ def test_prediction_intervals_are_wider_and_both_are_narrowest_at_the_means(data
     away = plus(centre, [0, *(step * (max(x) - min(x)) for step, x in zip(steps, xs))])
     new = table(zip(centre[1:], away[1:]))
     widths = {}
-    for kind, interval in ("mean", mean_interval), ("prediction", prediction_interval):
-        ends = [interval(fit.estimate, x, level) for x in (centre, away)]
+    for kind in "mean", "prediction":
+        ends = [interval(fit.estimate, x, kind, level) for x in (centre, away)]
         widths[kind] = [high - low for low, high in ends]
         for mine, theirs in zip(fit.fit.interval(new, kind, level), ends, strict=True):
             assert max(map(abs, minus(mine, theirs))) <= 1e-9 * widths[kind][0]

@@ -35,10 +35,9 @@ import pytest
 from pyreg.descriptive import deviation_products, mean, squared_correlation, variance
 from pyreg.inference import coefficient_covariance
 from pyreg.matrix import dot
-from pyreg.variation import analysis_of_variance
 
 from .kinds import counterexample, for_1_2_and_3_regressors, sampled, symbolic
-from .routes import Regression
+from .routes import Regression, variation
 from .strategies import data_sets
 from .symbols import Y, centred, design, estimate, fitted, sums
 
@@ -46,7 +45,7 @@ from .symbols import Y, centred, design, estimate, fitted, sums
 @symbolic
 @for_1_2_and_3_regressors
 def test_the_three_sums_of_squares_are_what_their_names_say(k):
-    split = analysis_of_variance(sums(Y, design(k)))
+    split = variation(sums(Y, design(k)))
     y, y_hat = centred(Y), centred(fitted(Y, design(k)))
     assert split.total_ss == y @ y
     assert split.explained_ss == y_hat @ y_hat
@@ -57,7 +56,7 @@ def test_the_three_sums_of_squares_are_what_their_names_say(k):
 @symbolic
 def test_with_one_regressor_r2_is_the_squared_correlation():
     x, y = centred(design(1)[1]), centred(Y)
-    assert analysis_of_variance(sums(Y, design(1))).r2 == (x @ y) ** 2 / (x @ x) / (y @ y)
+    assert variation(sums(Y, design(1))).r2 == (x @ y) ** 2 / (x @ x) / (y @ y)
 
 
 @sampled(data_sets())
@@ -91,7 +90,7 @@ def test_what_one_more_regressor_adds_to_r2_and_to_adjusted_r2(k):
     """Each change is a positive multiple of something whose sign is plain: t², and t² − 1."""
     X = design(k)
     fit = estimate(Y, X)
-    short, long = (analysis_of_variance(sums(Y, columns)) for columns in (X[:-1], X))
+    short, long = (variation(sums(Y, columns)) for columns in (X[:-1], X))
     t2 = fit.b[k] ** 2 / coefficient_covariance(fit)[k, k]
     assert long.r2 - short.r2 == t2 * long.error_variance / long.total_ss
     assert long.adj_r2 - short.adj_r2 == (t2 - 1) * (1 - long.adj_r2) / short.df_residual

@@ -40,10 +40,8 @@ from hypothesis import strategies as st
 from pyreg.elimination import solve
 from pyreg.least_squares import coefficients
 from pyreg.matrix import Matrix
-from pyreg.models.robust import sandwich
+from pyreg.methods.sandwich import sandwich, white_filling
 from pyreg.moments import sums_of_products
-from pyreg.numeric.column import Column
-from pyreg.numeric.products import Products
 
 from .expectations import MULTIPLE, SIMPLE, error, for_each_model, independent
 from .kinds import counterexample, expectation, rounded, sampled
@@ -51,8 +49,8 @@ from .routes import Regression, minus, ols
 from .strategies import data_sets, perhaps_weighted
 
 
-def matrix(covariance):
-    return Matrix(map(Fraction, row) for row in covariance.matrix)
+def matrix(inference):
+    return Matrix(map(Fraction, row) for row in inference.V)
 
 
 def agree(V, exact, digits):
@@ -66,9 +64,7 @@ def agree(V, exact, digits):
 
 
 def filled_with(fit, variances):
-    """The sandwich by the core: its filling is an X'WX that has the variances for weights."""
-    bread = fit.estimate.XtX_inverse
-    return bread @ sums_of_products(fit.X, fit.y, variances).XtX @ bread
+    return sandwich(fit.estimate.XtX_inverse, white_filling(fit.X, variances))
 
 
 def white(fit, weights=None):
@@ -97,27 +93,16 @@ def test_the_sandwich_is_the_true_variance_under_unequal_variances(model):
 
 
 @rounded
-@expectation
-def test_so_is_the_sandwich_of_the_fast_path_when_filled_with_the_true_variances():
-    variances, true = variances_and_true_covariance(MULTIPLE)
-    fit = ols(variances, MULTIPLE.xs)
-    filling = Products.of(fit.sample.solved_columns, Column(variances))
-    assert agree(matrix(sandwich(fit.solution, filling, Fraction(1), "", "")), true, 20)
-
-
-@rounded
 @sampled(perhaps_weighted(data_sets()))
 def test_hc0_is_the_sandwich_of_squared_residuals(drawn):
     data, w = drawn
     V = white(Regression(*data, weights=w), w)
     assume_no_variance_is_zero(V)
-    assert agree(matrix(ols(*data, weights=w, cov="HC0").covariance), V, 20)
+    assert agree(matrix(ols(*data, weights=w, cov="HC0").inference), V, 20)
 
 
 def mean_estimate(model, errors, **options):
-    return (
-        model.responses(errors).map(lambda y: matrix(ols(y, model.xs, **options).covariance)).mean
-    )
+    return model.responses(errors).map(lambda y: matrix(ols(y, model.xs, **options).inference)).mean
 
 
 @rounded
@@ -143,7 +128,7 @@ def test_hc3_adds_up_the_changes_from_leaving_each_row_out(drawn):
         return minus(solve(XtX - own.XtX, minus(Xty, own.Xty)), fit.b)
 
     changes = Matrix(map(change_without, range(len(y))))
-    assert agree(matrix(ols(y, xs, weights=w, cov="HC3").covariance), changes.T @ changes, 14)
+    assert agree(matrix(ols(y, xs, weights=w, cov="HC3").inference), changes.T @ changes, 14)
 
 
 @sampled(perhaps_weighted(data_sets()))
@@ -153,7 +138,7 @@ def test_one_row_to_a_cluster_is_hc1_and_no_lags_is_hc0(drawn):
 
     def V(**options):
         fit = ols(*data, weights=w, columns={"row": range(len(data.y))}, **options)
-        return fit.covariance.matrix
+        return fit.inference.V
 
     assert V(cluster="row") == V(cov="HC1")
     assert V(cov="HAC", lags=0) == V(cov="HC0")
@@ -167,9 +152,9 @@ def test_copies_within_a_cluster_add_no_information(data, m):
     assume_no_variance_is_zero(V)
     copies = ols(y * m, [x * m for x in xs], columns={"row": [*range(G)] * m}, cluster="row")
     assert agree(
-        matrix(copies.covariance), V * Fraction(G, G - 1) * Fraction(m * G - 1, m * G - p), 20
+        matrix(copies.inference), V * Fraction(G, G - 1) * Fraction(m * G - 1, m * G - p), 20
     )
-    assert copies.covariance.df == G - 1
+    assert copies.inference.df == G - 1
 
 
 @rounded
@@ -180,7 +165,7 @@ def test_newey_west_is_the_sandwich_with_bartletts_weights(data, lags):
     omega = Matrix([max(0, 1 - Fraction(abs(s - t), lags + 1)) * a * b for t, b in e] for s, a in e)
     V = A @ omega @ A.T
     assume_no_variance_is_zero(V)
-    assert agree(matrix(ols(*data, cov="HAC", lags=lags).covariance), V, 20)
+    assert agree(matrix(ols(*data, cov="HAC", lags=lags).inference), V, 20)
 
 
 @counterexample

@@ -29,10 +29,9 @@ import math
 import pytest
 
 import pyreg
-from pyreg.variation import analysis_of_variance
 
 from .kinds import counterexample, for_1_2_and_3_regressors, rounded, sampled, symbolic
-from .routes import Regression, times
+from .routes import Regression, times, variation
 from .strategies import data_sets, factors, numbers, picks
 from .symbols import ONE, Y, design, estimate, sums, unknowns
 
@@ -46,7 +45,7 @@ def test_any_change_of_y(k):
     assert new.b == (a + c * old.b[0], *times(c, old.b[1:]))
     assert new.residual_ss == c**2 * old.residual_ss
     assert new.XtX_inverse == old.XtX_inverse
-    assert analysis_of_variance(sums(moved, X)).r2 == analysis_of_variance(sums(Y, X)).r2
+    assert variation(sums(moved, X)).r2 == variation(sums(Y, X)).r2
 
 
 @symbolic

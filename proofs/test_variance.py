@@ -27,7 +27,7 @@ from fractions import Fraction
 
 from pyreg.descriptive import deviation_products
 from pyreg.inference import coefficient_covariance
-from pyreg.variation import analysis_of_variance, error_variance
+from pyreg.variation import error_variance
 
 from .expectations import SIMPLE, error, for_each_model, independent
 from .kinds import (
@@ -39,7 +39,7 @@ from .kinds import (
     sampled,
     symbolic,
 )
-from .routes import Regression
+from .routes import Regression, variation
 from .strategies import data_sets
 from .symbols import N, Y, design, estimate, sums
 
@@ -50,7 +50,7 @@ def test_the_diagonal_of_the_inverse_is_one_over_sst_times_one_minus_r2(k):
     X = design(k)
     fit = estimate(Y, X)
     for j in range(1, k + 1):
-        side = analysis_of_variance(sums(X[j], X[:j] + X[j + 1 :]))
+        side = variation(sums(X[j], X[:j] + X[j + 1 :]))
         assert fit.XtX_inverse[j, j] == 1 / (side.total_ss * (1 - side.r2))
     assert (
         coefficient_covariance(fit)[k, k] == fit.residual_ss / (N - k - 1) * fit.XtX_inverse[k, k]

@@ -24,7 +24,6 @@ that sum to zero.
 
 from fractions import Fraction
 
-from pyreg.inference import prediction_interval
 from pyreg.least_squares import least_squares
 from pyreg.matrix import Matrix, dot
 from pyreg.moments import sums_of_products
@@ -39,7 +38,7 @@ from .kinds import (
     sampled,
     symbolic,
 )
-from .routes import Regression, table, times
+from .routes import Regression, interval, table, times
 from .strategies import data_sets, factors, picks, weights, with_column
 from .symbols import unknowns
 
@@ -95,7 +94,7 @@ def test_a_new_row_of_weight_w_is_predicted_as_its_multiplied_row_is(drawn):
     columns = [multiplied(x, roots) for x in weighted.X.T]
     ordinary = least_squares(sums_of_products(Matrix.from_columns(columns), multiplied(y, roots)))
     low, high = weighted.fit.interval(table(xs, w=w), "prediction")[0]
-    multiplied_low, multiplied_high = prediction_interval(ordinary, [x[0] for x in columns])
+    multiplied_low, multiplied_high = interval(ordinary, [x[0] for x in columns], "prediction")
     assert (high - low) * roots[0] == close_to(multiplied_high - multiplied_low, 1e-8)
 
 

@@ -17,12 +17,14 @@ import math
 from fractions import Fraction
 from typing import NamedTuple
 
-from .distributions import Distribution, FisherF, StudentT
+from .distributions import ChiSquared, Distribution, FisherF, Normal, StudentT
 from .elimination import PivotRule, largest_pivot, solve
 from .errors import require_alpha, require_choice, require_level
 from .exact import Number, logarithm, ratio, rounded, square_root
 from .least_squares import Estimate
-from .matrix import Matrix, Vector, dot, quadratic_form
+from .matrix import Matrix, Vector, dot
+from .numeric.column import Column, Values, Variables, column_of
+from .numeric.kernels import quadratic_forms
 from .variation import error_variance
 
 ALTERNATIVES = ("two-sided", "greater", "less")
@@ -81,6 +83,15 @@ class Outcome(NamedTuple):
         return self.p < alpha
 
 
+def t_distribution(df: float) -> Distribution:
+    """Student's t. Its limit, the normal, serves estimators that are known only in large samples.
+
+    >>> t_distribution(10), t_distribution(math.inf)
+    (StudentT(10), Normal())
+    """
+    return Normal() if df == math.inf else StudentT(df)
+
+
 def t_test(
     estimate: Number, variance: Number, df: float, null: Number = 0, alternative: str = "two-sided"
 ) -> Outcome:
@@ -93,7 +104,8 @@ def t_test(
     (3.0, 2.228, True)
     """
     require_choice("alternative", alternative, ALTERNATIVES)
-    return Outcome(rounded((estimate - null) / square_root(variance)), StudentT(df), alternative)
+    t = (estimate - null) / square_root(variance)
+    return Outcome(rounded(t), t_distribution(df), alternative)
 
 
 def critical_t(df: float, level: float) -> Number:
@@ -103,19 +115,31 @@ def critical_t(df: float, level: float) -> Number:
     1.0
     """
     require_level(level)
-    return Fraction(StudentT(df).isf((1 - level) / 2))
+    return Fraction(t_distribution(df).isf((1 - level) / 2))
 
 
-def confidence_interval(estimate: Number, variance: Number, c: Number) -> tuple[float, float]:
-    """estimate ± c standard errors: just the null values that the t test would not reject.
+def confidence_intervals(
+    estimates: Values, variances: Values, c: Number
+) -> list[tuple[float, float]]:
+    """Each estimate ± c standard errors: just the null values that the t test would not reject.
 
     Theory: proofs/test_inference.py.
 
-    >>> [round(end, 2) for end in confidence_interval(7, 4, critical_t(df=10, level=0.95))]
-    [2.54, 11.46]
+    >>> [(low, high)] = confidence_intervals([7], [4], critical_t(df=10, level=0.95))
+    >>> round(low, 2), round(high, 2)
+    (2.54, 11.46)
     """
-    margin = c * square_root(variance)
-    return rounded(estimate - margin), rounded(estimate + margin)
+    centres, margins = column_of(estimates), c * column_of(variances).roots()
+    return list(zip((centres - margins).floats(), (centres + margins).floats()))
+
+
+def covariance_of_combinations(V: Matrix, R: Matrix) -> Matrix:
+    """Var(Rb) = RVR', if V is the covariance of b.
+
+    >>> covariance_of_combinations(Matrix([[2, 1], [1, 3]]), R=Matrix([[1, -1]]))  # of b₀ − b₁
+    Matrix([[3]])
+    """
+    return R @ (R @ V).T  # V is symmetric, so (RV)' is VR'
 
 
 def squared_distance(d: Vector, V: Matrix, choose_pivot: PivotRule = largest_pivot) -> Number:
@@ -127,7 +151,9 @@ def squared_distance(d: Vector, V: Matrix, choose_pivot: PivotRule = largest_piv
     return dot(d, solve(V, d, choose_pivot))
 
 
-def wald_statistic(b: Vector, V: Matrix, R: Matrix, r: Vector) -> Number:
+def wald_statistic(
+    b: Vector, V: Matrix, R: Matrix, r: Vector, choose_pivot: PivotRule = largest_pivot
+) -> Number:
     """F for the q restrictions Rβ = r: how far Rb is from r, measured by its own covariance.
 
     With d = Rb − r, F = d'(RVR')⁻¹d / q. For one restriction that is t².
@@ -138,7 +164,7 @@ def wald_statistic(b: Vector, V: Matrix, R: Matrix, r: Vector) -> Number:
     9
     """
     d = [estimate - null for estimate, null in zip(R @ b, r)]
-    return squared_distance(d, R @ V @ R.T) / len(d)
+    return squared_distance(d, covariance_of_combinations(V, R), choose_pivot) / len(d)
 
 
 def nested_f_statistic(restricted_ss: Number, residual_ss: Number, q: int, df: Number) -> Number:
@@ -155,45 +181,62 @@ def nested_f_statistic(restricted_ss: Number, residual_ss: Number, q: int, df: N
 def f_outcome(statistic: Number, q: int, df: float) -> Outcome:
     """Only a large F speaks against the restrictions, so its p-value is the upper tail.
 
+    With infinite degrees of freedom σ² is as good as known, and qF is χ² with q.
+
     >>> round(f_outcome(3, q=2, df=2).p, 12)
     0.25
     """
+    if df == math.inf:
+        return Outcome(rounded(q * statistic), ChiSquared(q))
     return Outcome(rounded(statistic), FisherF(q, df))
 
 
-def mean_interval(fit: Estimate, x: Vector, level: float = 0.95) -> tuple[float, float]:
-    """For the mean of y at the point x. Only b is uncertain, so the variance is x'Vx.
+def mean_variances(V: Matrix, X: Variables) -> Column:
+    """For the mean of y at each row x of X. Only b is uncertain, so the variance of x'b is x'Vx.
 
     Theory: proofs/test_inference.py.
 
-    >>> fit = Estimate(b=[10], XtX_inverse=Matrix([[ratio(1, 3)]]), residual_ss=6, df_residual=2)
-    >>> [round(end, 1) for end in mean_interval(fit, [1])]
-    [5.7, 14.3]
+    >>> print(*mean_variances(Matrix([[5, -3], [-3, 3]]), Matrix([[1, 0], [1, 1], [1, 2]])))
+    5 2 5
     """
-    variance = quadratic_form(coefficient_covariance(fit), x)
-    return confidence_interval(dot(x, fit.b), variance, critical_t(fit.df_residual, level))
+    return quadratic_forms(X, V)
 
 
-def prediction_interval(fit: Estimate, x: Vector, level: float = 0.95) -> tuple[float, float]:
-    """For one new y at x. It brings an error of its own, which adds σ̂² however large n is.
+def prediction_variances(of_the_means: Values, of_the_errors: Values | Number) -> Column:
+    """For one new y at each row. It brings an error of its own, which adds σ̂² however large n is.
 
     Theory: proofs/test_inference.py.
 
-    >>> fit = Estimate(b=[10], XtX_inverse=Matrix([[ratio(1, 3)]]), residual_ss=6, df_residual=2)
-    >>> [round(end, 1) for end in prediction_interval(fit, [1])]
-    [1.4, 18.6]
+    >>> print(*prediction_variances([5, 2, 5], 6))
+    11 8 11
     """
-    own_error = error_variance(fit.residual_ss, fit.df_residual)
-    variance = quadratic_form(coefficient_covariance(fit), x) + own_error
-    return confidence_interval(dot(x, fit.b), variance, critical_t(fit.df_residual, level))
+    return column_of(of_the_means) + of_the_errors
 
 
 def log_likelihood(n: int, residual_ss: Number) -> float:
     """The log of the sample's density under normal errors, at its highest: b and σ² = e'e / n.
 
-    AIC and BIC choose among models by this number, less a charge for each parameter.
+    Theory: proofs/test_inference.py.
 
     >>> round(log_likelihood(2, 2), 4)
     -2.8379
     """
     return -n / 2 * (math.log(2 * math.pi) + logarithm(ratio(residual_ss, n)) + 1)
+
+
+def aic(log_likelihood: float, parameters: int) -> float:
+    """Akaike's criterion: the lack of fit, plus a charge for each parameter. Lower is better.
+
+    >>> aic(-10.0, parameters=3)
+    26.0
+    """
+    return -2 * log_likelihood + 2 * parameters
+
+
+def bic(log_likelihood: float, parameters: int, n: int) -> float:
+    """Schwarz's criterion. Its charge grows with n, so it prefers smaller models than AIC does.
+
+    >>> round(bic(-10.0, parameters=3, n=100), 2)
+    33.82
+    """
+    return -2 * log_likelihood + math.log(n) * parameters

@@ -15,9 +15,11 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from .elimination import PivotRule, diagonal_pivot, solve_all
-from .exact import Number, exact
-from .matrix import Matrix, Vector, dot
+from .exact import Number
+from .matrix import Matrix, Vector, dot, quadratic_form
 from .moments import Sums, sums_of_products
+from .numeric.column import Column, Values, Variables, column_of
+from .numeric.kernels import combination
 
 
 class Estimate(NamedTuple):
@@ -47,7 +49,7 @@ def least_squares(sums: Sums, choose_pivot: PivotRule = diagonal_pivot) -> Estim
     return Estimate(b, Matrix(row[1:] for row in solved), yty - dot(b, Xty), n - size)
 
 
-def coefficients(X: Matrix, y: Vector, weights: Vector | None = None) -> Vector:
+def coefficients(X: Variables, y: Values, weights: Values | None = None) -> Vector:
     """b = (X'X)⁻¹X'y, straight from the data.
 
     Theory: proofs/test_unbiasedness.py, proofs/test_gauss_markov.py,
@@ -59,23 +61,36 @@ def coefficients(X: Matrix, y: Vector, weights: Vector | None = None) -> Vector:
     return least_squares(sums_of_products(X, y, weights)).b
 
 
-def fitted_values(X: Matrix, y: Vector) -> Vector:
+def residual_ss_at(sums: Sums, b: Vector) -> Number:
+    """e'e for any candidate b, best or not: (y − Xb)'(y − Xb), multiplied out.
+
+    Theory: proofs/test_normal_equations.py.
+
+    >>> sums = Sums(n=3, XtX=Matrix([[3, 3], [3, 5]]), Xty=[7, 10], yty=21)
+    >>> residual_ss_at(sums, [1, 1])  # the line 1 + x misses only (2, 4), and by 1
+    1
+    """
+    return sums.yty - 2 * dot(b, sums.Xty) + quadratic_form(sums.XtX, b)
+
+
+def fitted_values(X: Variables, b: Vector) -> Column:
     """ŷ = Xb: of all the combinations of the regressors, the one nearest to y.
 
     Theory: proofs/test_residuals.py.
 
-    >>> print(*fitted_values(Matrix([[1, 0], [1, 1], [1, 2]]), [1, 2, 4]))
+    >>> X, y = Matrix([[1, 0], [1, 1], [1, 2]]), [1, 2, 4]
+    >>> print(*fitted_values(X, coefficients(X, y)))
     5/6 7/3 23/6
     """
-    return Matrix(map(exact, X)) @ coefficients(X, y)
+    return combination(X, b)
 
 
-def residuals(X: Matrix, y: Vector) -> Vector:
+def residuals(y: Values, fitted: Values) -> Column:
     """e = y − ŷ: the part of y that the regressors cannot account for.
 
     Theory: proofs/test_residuals.py, proofs/test_partialling_out.py.
 
-    >>> print(*residuals(Matrix([[1, 0], [1, 1], [1, 2]]), [1, 2, 4]))
+    >>> print(*residuals([1, 2, 4], fitted=["5/6", "7/3", "23/6"]))
     1/6 -1/3 1/6
     """
-    return tuple(actual - fitted for actual, fitted in zip(exact(y), fitted_values(X, y)))
+    return column_of(y) - fitted

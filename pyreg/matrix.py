@@ -78,8 +78,8 @@ class Matrix:
     def __matmul__(self, other: Matrix | Vector) -> Matrix | Vector:
         """Entry (i, j) of AB is row i of A times column j of B."""
         if isinstance(other, Matrix):
-            columns = other.T
-            return Matrix(columns @ row for row in self)
+            require_same_length("The rows and columns in a product", *self.rows[:1], other)
+            return Matrix(_row_times(row, other) for row in self)
         return tuple(dot(row, other) for row in self)
 
     def __add__(self, other: Matrix) -> Matrix:
@@ -120,6 +120,15 @@ class Matrix:
     def __repr__(self) -> str:
         rows = ", ".join(f"[{', '.join(map(str, row))}]" for row in self)
         return f"Matrix([{rows}])"
+
+
+def _row_times(row: Vector, B: Matrix) -> Vector:
+    """One row of a product. A zero in it adds nothing, so that row of B is passed over."""
+    factors = [entry for entry in row if entry]
+    if not factors:
+        return [0] * B.shape[1]
+    columns = zip(*(row_of_B for entry, row_of_B in zip(row, B) if entry))
+    return [sum(map(mul, factors, column)) for column in columns]
 
 
 def quadratic_form(A: Matrix, v: Vector) -> Number:

@@ -4,22 +4,39 @@ Only sums of products: X'X, X'y and y'y. With one regressor they are n, Σx, Σx
 However many rows there are, these few numbers give the coefficients, R² and the standard errors.
 Libraries avoid them because forming X'X in floats loses half the digits. Summed exactly, it
 loses none, and the order of the rows cannot matter.
+
+From here on, a function that goes through the rows takes each variable as a plain sequence or as a
+`Column`, which is an exact sequence with + − × ÷ row by row. X is a Matrix, or a list of columns.
+Two products of columns are so frequent that numeric/ computes them quickly: `cross_products(X)` is
+X.T @ X, and `combination(X, b)` is X @ b.
 """
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
-from .errors import require_same_length
 from .exact import Number, exact
-from .matrix import Matrix, Vector, dot
+from .matrix import Matrix, Vector
+from .numeric.column import Values, Variables, columns_of
+from .numeric.kernels import cross_products
 
 
 class Sums(NamedTuple):
+    """Those of two sets of rows add up to those of all the rows, so a file can be read in blocks.
+
+    >>> first, second = Sums(1, Matrix([[1]]), [3], 9), Sums(2, Matrix([[2]]), [4], 10)
+    >>> first + second
+    Sums(n=3, XtX=Matrix([[3]]), Xty=(7,), yty=19)
+    """
+
     n: Number
     XtX: Matrix
     Xty: Vector
     yty: Number
+
+    def __add__(self, other: Sums) -> Sums:  # type: ignore[override]
+        Xty = tuple(mine + theirs for mine, theirs in zip(self.Xty, other.Xty))
+        return Sums(self.n + other.n, self.XtX + other.XtX, Xty, self.yty + other.yty)
 
 
 def with_intercept(*regressors: Vector) -> Matrix:
@@ -31,8 +48,10 @@ def with_intercept(*regressors: Vector) -> Matrix:
     return Matrix([1, *row] for row in Matrix.from_columns(map(exact, regressors)))
 
 
-def sums_of_products(X: Matrix, y: Vector, weights: Vector | None = None) -> Sums:
+def sums_of_products(X: Variables, y: Values, weights: Values | None = None) -> Sums:
     """X'X, X'y and y'y; or, with weights on the diagonal of W, X'WX, X'Wy and y'Wy.
+
+    All three are parts of Z'Z, where Z is X with y beside it.
 
     For b, a row of weight 2 counts as if it stood in the data twice: that is weighted least
     squares. It is still one observation, so n does not change.
@@ -42,8 +61,5 @@ def sums_of_products(X: Matrix, y: Vector, weights: Vector | None = None) -> Sum
     >>> sums_of_products(with_intercept([0, 1, 2]), [1, 2, 4])
     Sums(n=3, XtX=Matrix([[3, 3], [3, 5]]), Xty=(7, 10), yty=21)
     """
-    X, y = Matrix(map(exact, X)), exact(y)
-    weights = [1] * len(y) if weights is None else exact(weights)
-    require_same_length("The columns of X, y and the weights", X, y, weights)
-    WX = Matrix([w * x for x in row] for w, row in zip(weights, X))
-    return Sums(len(y), WX.T @ X, WX.T @ y, dot(weights, [value * value for value in y]))
+    *x_rows, y_row = cross_products([*columns_of(X), y], weights)
+    return Sums(n=len(y), XtX=Matrix(row[:-1] for row in x_rows), Xty=y_row[:-1], yty=y_row[-1])

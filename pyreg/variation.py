@@ -14,8 +14,7 @@ from typing import NamedTuple
 
 from .errors import PyregError
 from .exact import Number, ratio
-from .least_squares import least_squares
-from .moments import Sums
+from .least_squares import Estimate
 
 
 def error_variance(residual_ss: Number, df_residual: Number) -> Number:
@@ -87,17 +86,18 @@ def centred_ss(n: Number, sum_y: Number, yty: Number) -> Number:
     return yty - ratio(sum_y * sum_y, n)
 
 
-def analysis_of_variance(sums: Sums) -> Variation:
-    """The split of the total for a fit whose first column is the intercept.
+def analysis_of_variance(fit: Estimate, total_ss: Number, df_total: Number) -> Variation:
+    """The split of the total: what a fit with no regressors would leave, and what this one does.
 
-    The column of ones has already put n and Σy among the sums; with weights, Σw and Σwy.
+    With an intercept, the total is the centred sum of squares, on n − 1 degrees of freedom.
+    Without one it is y'y, on n.
 
     Theory: proofs/test_r_squared.py.
 
+    >>> from pyreg.least_squares import least_squares
     >>> from pyreg.moments import sums_of_products, with_intercept
-    >>> print(analysis_of_variance(sums_of_products(with_intercept([0, 1, 2]), [1, 2, 4])).r2)
+    >>> fit = least_squares(sums_of_products(with_intercept([0, 1, 2]), [1, 2, 4]))
+    >>> print(analysis_of_variance(fit, centred_ss(n=3, sum_y=7, yty=21), df_total=2).r2)
     27/28
     """
-    fit = least_squares(sums)
-    total_ss = centred_ss(sums.XtX[0, 0], sums.Xty[0], sums.yty)
-    return Variation(total_ss, fit.residual_ss, len(fit.b) - 1, fit.df_residual)
+    return Variation(total_ss, fit.residual_ss, df_total - fit.df_residual, fit.df_residual)

@@ -14,7 +14,8 @@ from pyreg import ChiSquared, FisherF, Matrix, Normal, PyregError, StudentT
 from pyreg.elimination import determinant, inverse, null_space, rank, solve
 from pyreg.exact import rounded, square_root
 from pyreg.numeric.column import Column
-from pyreg.numeric.packing import cross_products, most_bits
+from pyreg.numeric.kernels import cross_products
+from pyreg.numeric.packing import most_bits
 
 
 def matrices(rows, columns, largest=3):

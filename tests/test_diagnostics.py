@@ -290,7 +290,7 @@ def test_all_advice_runs_and_keeps_the_fits_options(options):
     logged = eval(findings["linearity"].next[1], names)
     assert logged.formula == "log(`net y`) ~ log(x) + z"
     assert logged.covariance.description == fit.covariance.description
-    assert logged.solution.design[1:6] == fit.design[1:6]
+    assert logged.design[1:6] == fit.design[1:6]
 
 
 def test_a_folded_command_can_be_pasted():

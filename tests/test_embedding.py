@@ -20,6 +20,7 @@ LAYERS = [
     "tables",
     "formula",
     "output",
+    "hypotheses",
     "models",
     "estimators",
     "nonlinear",
@@ -111,8 +112,7 @@ def test_only_the_standard_library_is_imported_and_none_of_its_statistics():
 
 def test_imports_point_one_way():
     def layer(name):
-        folder = "models" if name[1] == "hypotheses" else name[1]
-        return LAYERS.index(folder) if folder in LAYERS else 0
+        return LAYERS.index(name[1]) if name[1] in LAYERS else 0
 
     for module, name in imports():
         if name[0] == "pyreg" and module[1] not in ("__init__", "__main__"):

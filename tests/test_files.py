@@ -308,7 +308,7 @@ def test_a_change_during_a_pass(saved):
 
 def test_a_stream_is_kept_only_while_it_is_needed():
     fit = pyreg.ols(FORMULA, io.StringIO(CLEAN))
-    copy = Path(fit.source.file.path)
+    copy = Path(fit.model.table.file.path)
     assert numbers(fit) == RIGHT and len(fit.residuals) == 7 and copy.exists()
     del fit
     gc.collect()

@@ -86,7 +86,7 @@ def test_nested_f_is_the_joint_test(options):
     ]:
         test = pyreg.f_test(pyreg.ols(formula, DATA, **options), larger)
         assert test.statistic == larger.test(restrictions).statistic
-        assert test.df == (2, larger.covariance.df)
+        assert test.df == (2, larger.inference.df)
 
 
 @pytest.mark.parametrize(

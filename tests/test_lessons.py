@@ -84,7 +84,7 @@ def test_the_work_reaches_the_fit_and_its_identities_hold(formula, options):
 def test_a_wrong_b_fails_the_identities():
     fit = ols("y ~ x", DATA)
     b0, b1 = fit.exact.coef.values()
-    found = identities(fit.solution, [b0, b1 + Fraction(1, 10**9)], exactly=False)
+    found = identities(fit, [b0, b1 + Fraction(1, 10**9)], exactly=False)
     assert not any(identity.holds for identity in found)
 
 

@@ -91,10 +91,10 @@ def long_file(tmp_path_factory):
 def test_workers_and_streaming_give_the_same_bits(long_file, options):
     streamed = pyreg.ols(FORMULA, long_file, **options)
     spread = pyreg.ols(FORMULA, long_file, workers=2, **options)
-    assert len(list(streamed.source.pieces())) > 1
+    assert len(list(streamed.model.passes.source.pieces())) > 1
     assert spread.to_dict() == streamed.to_dict()
     assert spread.dropped == streamed.dropped == tuple(range(5, 25_000, 17))
-    assert streamed.residuals == tuple(streamed.sample.residuals.floats())
+    assert streamed.residuals == tuple(streamed.per_row.residuals.floats())
 
 
 def test_a_fold_on_a_dask_cluster():

@@ -10,22 +10,22 @@ from __future__ import annotations
 from typing import Any
 
 from ..errors import require_alpha
-from ..models.fit import Fit, require_fit
+from ..models.linear_fit import LinearFit, require_linear
 from ..output.document import Block, Heading, Lines, Paragraph, Printable, Table
 from ..output.numbers import number, p_value, percent
 from .commands import Python, folded
 from .verdicts import Examiner, Finding
 
 
-def check(fit: Fit, alpha: float = 0.05) -> Check:
+def check(fit: LinearFit, alpha: float = 0.05) -> Check:
     """Each assumption with its evidence, a cautious verdict and the next thing to type."""
-    return Check(require_fit(fit), alpha, Python(fit))
+    return Check(require_linear(fit), alpha, Python(fit))
 
 
 class Check(Printable):
     """`findings` maps the name of each assumption to its `Finding`."""
 
-    def __init__(self, fit: Fit, alpha: float, commands: Python) -> None:
+    def __init__(self, fit: LinearFit, alpha: float, commands: Python) -> None:
         require_alpha(alpha)
         self.formula, self.alpha = fit.formula, alpha
         examiner = Examiner(fit, alpha, commands)

@@ -14,20 +14,27 @@ from collections.abc import Sequence
 
 from ..distributions import ChiSquared
 from ..errors import PyregError, counted, listing, quote
-from ..estimators.ols import ols
 from ..formula.design import columns_in
 from ..formula.expression import LAGS
+from ..formula.timeline import earlier_rows
 from ..guard_digits import working_digits
+from ..hypotheses.linear import hypothesis_test
 from ..hypotheses.test import Lopsided, Test
 from ..inference import Outcome
 from ..matrix import Matrix, dot
-from ..models.fit import Fit, require_fit
+from ..methods.weights import equalised
+from ..models.linear_fit import LinearFit, require_linear
 from ..models.options import require_whole
 from ..numeric.column import Column
-from ..numeric.products import Products
+from ..numeric.kernels import cross_products
 from ..numeric.solver import decimals
 from ..output.numbers import number
-from .auxiliary import once_per_fit, require_spare_rows, root_weights, scaled_residuals, with_added
+from ..regression.fitted import regress
+from ..regression.inference import Covariance
+from ..regression.linear import nested_residual_ss
+from ..regression.robust import inference_on
+from ..regression.sample import Sample
+from .auxiliary import once_per_fit, require_spare_rows, scaled_residuals, with_added
 from .bounded import Bounded
 from .quadratic_forms import BetaRatio, ExactRatio, eigenvalues
 
@@ -37,9 +44,10 @@ _NULL = "the errors are not autocorrelated"
 Pairs = Sequence[tuple[int, int]]  # a row, and the one a period before it
 
 
-def durbin_watson(fit: Fit, alpha: float = 0.05) -> Test:
+def durbin_watson(fit: LinearFit, alpha: float = 0.05) -> Test:
     """d = Σ(eₜ − eₜ₋₁)² / Σe², which is about 2(1 − ρ). The p-value is two-sided.
 
+    >>> from pyreg import ols
     >>> durbin_watson(ols("y ~ 1", {"y": [0, 0, 2, 2]})).statistic
     1.0
     """
@@ -68,7 +76,7 @@ def durbin_watson(fit: Fit, alpha: float = 0.05) -> Test:
     return Test("Durbin-Watson test", _NULL, alternative, outcome, alpha, notes=notes)
 
 
-def breusch_godfrey(fit: Fit, order: int = 1, alpha: float = 0.05) -> Test:
+def breusch_godfrey(fit: LinearFit, order: int = 1, alpha: float = 0.05) -> Test:
     """nR² from the residuals on the regressors and on `order` lags of themselves.
 
     A lag that does not exist counts as 0, its mean. Lags of y may be among the regressors.
@@ -78,17 +86,19 @@ def breusch_godfrey(fit: Fit, order: int = 1, alpha: float = 0.05) -> Test:
     require_spare_rows(fit, order, f"Breusch-Godfrey of order {order}")
     padded, weights = Column([*e.numerators, 0], e.denominator, e.rounding), fit.sample.weights
     lags = {
-        lag: padded.take(-1 if row is None else row for row in fit.sample.earlier(lag))
+        lag: padded.take(-1 if row is None else row for row in earlier_rows(fit.sample.stamps, lag))
         for lag in range(1, order + 1)
     }
     if weights:  # the regression will multiply each row by its own √w
-        undo = Column.from_floats([1 / root for root in root_weights(weights).floats()])
+        undo = Column.from_floats([1 / root for root in weights.roots().floats()])
         lags = {lag: column * undo for lag, column in lags.items()}
-    larger, kept = with_added(fit, lags)
+    larger = with_added(fit, lags, "Breusch-Godfrey").regression
+    kept = larger.keys[len(fit.coef) :]
     if not kept:
         neighbours(fit)
         raise PyregError("The lagged residuals repeat the regressors, so there is nothing to test.")
-    r2 = larger.explained_ss / fit.solution.regression.residual_ss
+    restricted_ss, residual_ss = nested_residual_ss(fit.regression, larger)
+    r2 = 1 - residual_ss / restricted_ss
     notes = _order_notes(fit)
     if len(kept) < order:
         notes.append(f"The rows can show only lags {listing(kept)}.")
@@ -100,13 +110,13 @@ def breusch_godfrey(fit: Fit, order: int = 1, alpha: float = 0.05) -> Test:
     return Test("Breusch-Godfrey test", _NULL, alternative, outcome, alpha, working, notes)
 
 
-def wooldridge(fit: Fit, alpha: float = 0.05) -> Test:
+def wooldridge(fit: LinearFit, alpha: float = 0.05) -> Test:
     """The test for a panel with absorbed entities, whose effects drop out of a change.
 
     Two changes in a row, uₜ − uₜ₋₁ and uₜ₋₁ − uₜ₋₂, share one error. If the errors are
     uncorrelated, the slope of the one change on the other is therefore −1/2.
     """
-    design = require_fit(fit).solution.design
+    design = require_linear(fit).design
     if design.entity not in design.absorb or design.weights:
         raise PyregError(
             "Wooldridge's test needs an unweighted panel whose absorbed unit is named by entity=, "
@@ -114,22 +124,20 @@ def wooldridge(fit: Fit, alpha: float = 0.05) -> Test:
         )
     e, before, stamps = scaled_residuals(fit), dict(neighbours(fit)), fit.sample.stamps
     pairs = [(row, earlier) for row, earlier in before.items() if earlier in before]
-    first_rows: dict[str, int] = {}
-    data = {
-        "change": _changes(e, pairs).numerators,
-        "previous": _changes(e, [(earlier, before[earlier]) for _, earlier in pairs]).numerators,
-        "entity": [first_rows.setdefault(stamps[row][0], row) for row, _ in pairs],
-    }
-    if len(first_rows) < 3:
+    entities = [stamps[row][0] for row, _ in pairs]
+    if len(set(entities)) < 3:
         raise PyregError("Wooldridge's test needs three entities with three periods in a row.")
-    slope = ols("change ~ 0 + previous", data, cluster="entity").test("previous = -0.5")
+    previous = _changes(e, [(earlier, before[earlier]) for _, earlier in pairs])
+    changes = regress(Sample(_changes(e, pairs), {"previous": previous}, clusters=entities))
+    inference = inference_on(changes, Covariance("cluster", cluster=design.entity))
+    slope = hypothesis_test(inference, "previous = -0.5", "two-sided", alpha, {})
     notes = ["The slope of a residual's change on its previous change is set against -0.5."]
     alternative, notes = "they are, within an entity", notes + _order_notes(fit)
     return Test("Wooldridge test", _NULL, alternative, slope.outcome, alpha, slope.working, notes)
 
 
-def _free_residuals(fit: Fit) -> Column:
-    if require_fit(fit).solution.design.absorb:
+def _free_residuals(fit: LinearFit) -> Column:
+    if require_linear(fit).design.absorb:
         raise PyregError(
             "Durbin-Watson and Breusch-Godfrey do not suit absorbed effects: a group's residuals "
             "sum to zero, so they are negatively correlated by construction. Name the absorbed "
@@ -139,8 +147,9 @@ def _free_residuals(fit: Fit) -> Column:
 
 
 @once_per_fit
-def neighbours(fit: Fit) -> Pairs:
-    pairs = [(row, before) for row, before in enumerate(fit.sample.earlier()) if before is not None]
+def neighbours(fit: LinearFit) -> Pairs:
+    earlier = earlier_rows(fit.sample.stamps, 1)
+    pairs = [(row, before) for row, before in enumerate(earlier) if before is not None]
     if not pairs:
         raise PyregError(
             "No row used has another a period before it, so no residuals can be paired. "
@@ -154,7 +163,7 @@ def _changes(column: Column, pairs: Pairs) -> Column:
     return Column([values[row] - values[before] for row, before in pairs], column.denominator)
 
 
-def lagged_response(fit: Fit) -> str:
+def lagged_response(fit: LinearFit) -> str:
     """A regressor that holds an earlier y, by its formula or by its values; or nothing."""
     formula, y = fit.design.formula, fit.sample.y
     in_response = set(columns_in(formula.response.walk()))
@@ -162,26 +171,26 @@ def lagged_response(fit: Fit) -> str:
         if part.op in LAGS and in_response <= set(columns_in(part.walk())):
             return part.typed
     pairs = neighbours(fit)
-    copies = (name for name, x in fit.sample.X.items() if all(x[t] == y[s] for t, s in pairs))
+    columns = zip(fit.coef, fit.sample.X.values())
+    copies = (name for name, x in columns if all(x[t] == y[s] for t, s in pairs))
     return next(copies, "") if len({y.numerators[s] for _, s in pairs}) > 2 else ""
 
 
-def _order_notes(fit: Fit) -> list[str]:
+def _order_notes(fit: LinearFit) -> list[str]:
     if fit.design.time:
         return []
     return ["The rows were taken as consecutive periods. If they are not, the test means nothing."]
 
 
-def _null_distribution(fit: Fit, pairs: Pairs) -> Bounded:
+def _null_distribution(fit: LinearFit, pairs: Pairs) -> Bounded:
     """With D the matrix that takes changes, A = D'D, and MAM has the eigenvalues of DMD'."""
-    regression, weights, df = fit.solution.regression, fit.sample.weights, fit.df_residual
-    X = [x.as_exact() for x in fit.sample.solved_columns.values()]
+    regression, weights, df = fit.regression, fit.sample.weights, fit.df_residual
+    X = [x.as_exact() for x in fit.sample.X.values()]
     if weights:
-        roots = root_weights(weights)
-        X = [x * roots for x in X]
+        X = [equalised(x, weights) for x in X]
     DX = [_changes(x, pairs) for x in X]
     with working_digits(2 * regression.digits):
-        mean, variance = _moments(DX, pairs, regression.inverse, fit.n)
+        mean, variance = _moments(DX, pairs, regression.estimate.XtX_inverse, fit.n)
         if variance < 1e-13:
             raise PyregError("These regressors give d the same value whatever the errors are.")
         if fit.n > MOST_EXACT_ROWS:
@@ -189,7 +198,7 @@ def _null_distribution(fit: Fit, pairs: Pairs) -> Bounded:
             longest = max(Counter(entity for entity, _ in fit.sample.stamps).values())
             return BetaRatio(mean, variance, 2 + 2 * math.cos(math.pi / longest))
         rows = decimals(Matrix.from_columns(x.fractions() for x in DX))
-        explained = rows @ regression.inverse @ rows.T
+        explained = rows @ regression.estimate.XtX_inverse @ rows.T
     DMD = [
         [2 * (p == q) - (p[0] == q[1]) - (p[1] == q[0]) - float(v) for q, v in zip(pairs, row)]
         for p, row in zip(pairs, explained)
@@ -206,9 +215,7 @@ def _moments(DX: Sequence[Column], pairs: Pairs, inverse: Matrix, n: int) -> tup
             column[row] += change
             column[before] -= change
         AX.append(Column(column, changes.denominator))
-    S, T = (
-        inverse @ decimals(Products.of(dict(enumerate(Z))).matrix(range(len(Z)))) for Z in (DX, AX)
-    )
+    S, T = (inverse @ decimals(cross_products(Z)) for Z in (DX, AX))
     middles = len({row for row, _ in pairs} & {before for _, before in pairs})
     total = 2 * len(pairs) - sum(S.diagonal)
     squares = 4 * len(pairs) + 2 * middles - 2 * sum(T.diagonal) + sum(map(dot, S, S.T))

@@ -16,41 +16,38 @@ from typing import Any
 
 from ..errors import PyregError
 from ..exact import rounded
-from ..models.fit import Fit, require_fit
+from ..models.linear_fit import LinearFit, require_linear
 from ..numeric.products import ONE
-from ..numeric.solver import regress
 from ..output.document import Block, Heading, Paragraph, Printable, Table
 from ..output.numbers import fixed
 from ..regression.by_term import ByTerm
+from ..regression.linear import Regression
 
 LARGE_VIF = 10
 
 
-def vif(fit: Fit) -> Inflation:
+def vif(fit: LinearFit) -> Inflation:
     """The variance inflation factor of each coefficient but the intercept.
 
     >>> from pyreg import ols
     >>> vif(ols("y ~ a + b", {"a": [0, 0, 1, 1], "b": [0, 1, 1, 2], "y": [1, 0, 2, 5]}))["a"]
     2.0
     """
-    solution = require_fit(fit).solution
-    hidden, factors, uncentred = solution.hidden, {}, False
-    for j, column in enumerate(solution.regressors):
+    regression = require_linear(fit).regression
+    factors, uncentred = {}, False
+    for j, column in enumerate(fit.regressors):
         if column.key == ONE:
             continue
         # SSTⱼ is taken about the mean only if the other columns can make a constant.
-        has_constant = solution.constant and not solution.constant[j]
-        uncentred |= not (has_constant or solution.design.absorb)
-        baseline = [ONE] if has_constant else hidden
-        total_ss = solution.products[column.key, column.key]
-        if baseline:
-            total_ss = regress(solution.products, baseline, column.key).residual_ss
-        diagonal = solution.regression.inverse.diagonal[len(hidden) + j]
-        factors[column.name] = rounded(total_ss * Fraction(diagonal))
+        has_constant = regression.constant and not regression.constant[j]
+        uncentred |= not (has_constant or fit.design.absorb)
+        baseline = Regression(regression.sums, [ONE] if has_constant else [], column.key)
+        diagonal = regression.estimate.XtX_inverse[j, j]
+        factors[column.name] = rounded(baseline.residual_ss * Fraction(diagonal))
     if not factors:
         raise PyregError("The model has only an intercept, so nothing can be collinear.")
     note = "Where the other terms make no constant, R² is uncentred." if uncentred else ""
-    if solution.design.absorb:
+    if fit.design.absorb:
         note = "R² is a share of the variation that the absorbed effects leave."
     return Inflation(factors, note)
 

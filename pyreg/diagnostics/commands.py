@@ -8,12 +8,12 @@ import shlex
 from collections.abc import Mapping
 from typing import Any
 
-from ..models.fit import Fit
+from ..models.linear_fit import LinearFit
 
 WIDTH = 76  # of a command's line, before the mark that continues it
 
 
-def options_of(fit: Fit) -> dict[str, Any]:
+def options_of(fit: LinearFit) -> dict[str, Any]:
     """The keywords with which `ols` made this fit."""
     design, covariance = fit.design, fit.covariance
     options = {
@@ -33,7 +33,7 @@ def options_of(fit: Fit) -> dict[str, Any]:
 class Python:
     """Calls for a session in which the fit is called `fit` and its table `data`."""
 
-    def __init__(self, fit: Fit) -> None:
+    def __init__(self, fit: LinearFit) -> None:
         self.fit = fit
 
     def option(self, name: str) -> str:
@@ -48,7 +48,7 @@ class Python:
 
     def without(self, row: int) -> str:
         """Less one of the rows used."""
-        options, rows = options_of(self.fit), self.fit.sample.batch.rows
+        options, rows = options_of(self.fit), self.fit.rows.evaluator
         number = rows.first_column.places[rows.kept[row]]
         where = ", ".join(filter(None, [options.get("where"), f"row() != {number}"]))
         return self._fit(self.fit.formula, options | {"where": where})
@@ -67,7 +67,7 @@ class Python:
 class Shell(Python):
     """The same as commands, on this file and with the flags that it was read with."""
 
-    def __init__(self, fit: Fit, file: str, reading: Mapping[str, Any]) -> None:
+    def __init__(self, fit: LinearFit, file: str, reading: Mapping[str, Any]) -> None:
         super().__init__(fit)
         self.file, self.reading = file, reading
 

@@ -18,12 +18,14 @@ from ..distributions import ChiSquared
 from ..errors import PyregError, counted, require_choice
 from ..hypotheses.test import Test
 from ..inference import Outcome
-from ..models.fit import Fit, require_fit
+from ..models.linear_fit import LinearFit, require_linear
 from ..numeric.column import Column
-from ..numeric.groups import GroupSums
+from ..numeric.groups import Groups
 from ..numeric.products import ONE, Key
-from ..numeric.solver import regress, regress_columns
 from ..output.numbers import number
+from ..regression.fitted import regress
+from ..regression.linear import TooFewRows
+from ..regression.sample import Sample
 from .auxiliary import fitted_index, has_short_groups, scaled_residuals
 
 MOST_WHITE_TERMS = 100
@@ -33,23 +35,23 @@ class _TooManyTerms(PyregError):
     """An auxiliary regression that the rows cannot support."""
 
 
-def breusch_pagan(fit: Fit, alpha: float = 0.05) -> Test:
+def breusch_pagan(fit: LinearFit, alpha: float = 0.05) -> Test:
     """nR² from the squared residuals on a constant and the regressors.
 
     >>> from pyreg import ols
     >>> breusch_pagan(ols("y ~ x", {"x": [0, 0, 1, 1], "y": [-1, 1, -3, 3]})).statistic
     4.0
     """
-    columns = list(require_fit(fit).sample.X.values())
+    columns = list(require_linear(fit).sample.X.values())
     return _variance_test(fit, "Breusch-Pagan test", columns, "the regressors", alpha)
 
 
-def white(fit: Fit, form: str | None = None, alpha: float = 0.05) -> Test:
+def white(fit: LinearFit, form: str | None = None, alpha: float = 0.05) -> Test:
     """The same on the regressors, their squares and their products; for form="fitted", on ŷ and ŷ².
 
     Without `form`, the test is the "full" one unless that has too many terms.
     """
-    require_fit(fit)
+    require_linear(fit)
     reason = ""
     if form is not None:
         require_choice("form", form, ("full", "fitted"))
@@ -65,7 +67,7 @@ def white(fit: Fit, form: str | None = None, alpha: float = 0.05) -> Test:
     return _variance_test(fit, "White test on ŷ", [index, index**2], "ŷ and ŷ²", alpha, reason)
 
 
-def _second_order_terms(fit: Fit) -> list[Column]:
+def _second_order_terms(fit: LinearFit) -> list[Column]:
     """Less the plain repeats: a dummy's square, and the product of two that exclude each other."""
     xs = [x for x in fit.sample.X.values() if len(set(x.numerators)) > 1]
     terms = list(xs)
@@ -79,17 +81,23 @@ def _second_order_terms(fit: Fit) -> list[Column]:
 
 
 def _variance_test(
-    fit: Fit, title: str, columns: Sequence[Column], tried: str, alpha: float, reason: str = ""
+    fit: LinearFit,
+    title: str,
+    columns: Sequence[Column],
+    tried: str,
+    alpha: float,
+    reason: str = "",
 ) -> Test:
     squares, n = scaled_residuals(fit) ** 2, fit.n
     xs: dict[Key, Column] = {ONE: Column.constant(1, n), **dict(enumerate(columns))}
-    regression, products = regress_columns(squares, xs)
-    q, total_ss = len(regression.keys) - 1, regress(products, [ONE], None).residual_ss
+    try:
+        regression = regress(Sample(squares, xs), drop_redundant=True).regression
+    except TooFewRows:
+        raise _TooManyTerms(f"There are too few rows, {n}, for a test on {tried}.") from None
+    q = len(regression.keys) - 1
     if not q:
         raise PyregError("The model has nothing that varies for the variance to depend on.")
-    if n <= q + 1:
-        raise _TooManyTerms(f"There are too few rows, {n}, for a test on {tried}.")
-    if not total_ss:
+    if not regression.response_varies:
         raise PyregError("The residuals all have one size, so their squares have nothing to show.")
     notes = [reason] if reason else []
     notes.append(f"The squared residuals were regressed on {tried}: {counted(q, 'term')}.")
@@ -98,7 +106,7 @@ def _variance_test(
         statistic, working = _grouped_statistic(fit, squares, kept), ""
         notes.append("The statistic allows for the correlation of residuals in an absorbed group.")
     else:
-        r2 = regress(products, regression.keys, None, total_ss).explained_ss / total_ss
+        r2 = regression.variation.r2
         statistic, working = n * r2, f"nR² = {n} × {number(float(r2))}"
         if fit.covariance.name in ("cluster", "HAC"):
             notes.append("The test takes the errors as independent, or else rejects too often.")
@@ -108,22 +116,23 @@ def _variance_test(
     return Test(title, *hypotheses, outcome, alpha, working, notes)
 
 
-def _grouped_statistic(fit: Fit, squares: Column, columns: Sequence[Column]) -> Fraction:
+def _grouped_statistic(fit: LinearFit, squares: Column, columns: Sequence[Column]) -> Fraction:
     """The score test when short groups are absorbed, and nR² would reject too often.
 
     A group's effect takes the share h of a row's variance, so under H0 the squares are a multiple
     of 1 − h. What they have beyond that, times what a column has, averages zero. The groups'
     totals s of that product are independent, and 1's(s's)⁻¹s'1 is about χ².
     """
-    labels = fit.sample.batch.groups[fit.design.absorb[0]]
+    labels = fit.rows.groups[fit.design.absorb[0]]
     weights = fit.sample.weights or Column.constant(1, fit.n)
-    groups = GroupSums().add(labels, {ONE: weights})
-    count = len(groups.index)
+    groups = Groups(labels)
+    count = len(groups)
     if count <= 3 * len(columns):
         raise _TooManyTerms(f"There are too few groups, {count}, for {len(columns)} terms.")
-    h = weights * groups.reciprocal_weights()[0].take(map(groups.index.__getitem__, labels))
+    h = weights / groups.by_row(groups.totals(weights))
     shares = (Column.constant(1, fit.n) - h).to_nearest(-60)
     excess = (squares - shares * (squares.total() / shares.total())).to_nearest(-60)
     centred = (x - Column.constant((x * shares).total() / shares.total(), fit.n) for x in columns)
-    scores = GroupSums().add(labels, {j: x * excess for j, x in enumerate(centred)})
-    return regress_columns(Column.constant(1, count), scores.columns)[0].explained_ss
+    scores = {j: groups.totals(x * excess) for j, x in enumerate(centred)}
+    ones = regress(Sample(Column.constant(1, count), scores), drop_redundant=True)
+    return count - ones.regression.residual_ss

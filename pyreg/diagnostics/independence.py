@@ -7,38 +7,27 @@ down, and then an intercept for each group fits much better than one for all.
 
 from __future__ import annotations
 
-import math
-
-from ..distributions import FisherF
 from ..errors import PyregError, shorten
-from ..formula.design import RESPONSE
 from ..hypotheses.linear import require_residuals
 from ..hypotheses.test import Test
-from ..inference import Outcome, f_outcome, nested_f_statistic
-from ..models.fit import Fit
-from ..numeric.groups import GroupSums
-from ..numeric.solver import independent, nested_residual_ss, regress
+from ..models.linear_fit import LinearFit
+from ..regression.fitted import regress
+from ..regression.inference import nested_f
+from ..regression.linear import TooFewRows
 
 
-def group_effects(fit: Fit, name: str, alpha: float = 0.05) -> Test:
+def group_effects(fit: LinearFit, name: str, alpha: float = 0.05) -> Test:
     """The F test of adding an intercept for each entity or cluster, to a fit that absorbs none."""
-    solution, batch = fit.solution, fit.sample.batch
-    require_residuals(fit.covariance)
-    groups = GroupSums().add(batch.groups[name], batch.columns, batch.weights)
-    within = groups.within(solution.products)
-    kept = independent(within, solution.regression.keys)  # not what is constant in each group
-    df = fit.n - len(groups.index) - len(kept)
-    q = fit.df_residual - df
-    if q < 1 or df < 1:
-        why = "The model already has" if q < 1 else "There are too few rows to try"
-        raise PyregError(f"{why} an intercept for each {shorten(name)}.")
-    pooled, full = nested_residual_ss(
-        RESPONSE,
-        (solution.products, solution.regression),
-        (within, regress(within, kept, RESPONSE)),
-    )
-    outcome = Outcome(math.inf, FisherF(q, df))
-    if full:
-        outcome = f_outcome(nested_f_statistic(pooled, full, q, df), q, df)
+    require_residuals(fit.inference)
+    with_effects = fit.sample._replace(absorbed={name: fit.rows.groups[name]})
+    try:
+        larger = regress(with_effects, drop_redundant=True).regression
+    except TooFewRows:
+        raise PyregError(
+            f"There are too few rows to try an intercept for each {shorten(name)}."
+        ) from None
+    if larger.df_residual >= fit.df_residual:
+        raise PyregError(f"The model already has an intercept for each {shorten(name)}.")
+    outcome = nested_f(fit.regression, larger)
     null = f"rows with the same {name} share no error"
     return Test(f"Effects of {name}", null, "they do", outcome, alpha)

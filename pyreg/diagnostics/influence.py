@@ -18,16 +18,17 @@ from heapq import nlargest
 from typing import Any
 
 from ..errors import counted, listing
-from ..models.fit import Fit
+from ..models.linear_fit import LinearFit
 from ..numeric.column import Column
+from ..numeric.tolerances import leverage_bits
 from ..output.document import Block, Heading, Paragraph, Printable, Table
 from ..output.numbers import number
-from .auxiliary import input_noise, once_per_fit
+from .auxiliary import input_rounding, once_per_fit
 
 _MEASURES = ("leverage", "standardized", "studentized", "cooks_distance")
 
 
-def influence(fit: Fit) -> Influence:
+def influence(fit: LinearFit) -> Influence:
     """The leverage, scaled residuals and Cook's distance of each row used.
 
     >>> from pyreg import ols
@@ -38,16 +39,16 @@ def influence(fit: Fit) -> Influence:
 
 
 @once_per_fit
-def _measures(fit: Fit) -> tuple[tuple[float, ...], ...]:
+def _measures(fit: LinearFit) -> tuple[tuple[float, ...], ...]:
     sample, df, parameters = fit.sample, fit.df_residual, fit.n - fit.df_residual
-    leverage = tuple(sample.leverages.floats())
-    e, residual_ss = sample.residuals.as_exact(), fit.solution.regression.residual_ss
+    leverage = tuple(fit.per_row.leverages.floats())
+    e, residual_ss = fit.per_row.residuals.as_exact(), fit.regression.residual_ss
     w, unit = sample.weights or Column.constant(1, fit.n), 1 / residual_ss if residual_ss else 0
-    shares, noise = e * e * w.as_exact() * unit, float(input_noise(fit, of_y=1) ** 2 * unit)
+    shares, noise = e * e * w.as_exact() * unit, float(input_rounding(fit, of_y=1) ** 2 * unit)
     # Subtract before rounding: for a gross outlier, nearly everything cancels.
-    free = Column.constant(1, fit.n) - sample.mean_variances.as_exact() * w.as_exact()
+    free = 1 - fit.per_row.unrounded_leverages
     rows = zip(leverage, e.numerators, *(c.floats() for c in (shares, free, free - shares)))
-    measures, dust = [], 2.0**-sample.leverage_bits
+    measures, dust = [], 2.0 ** -leverage_bits(fit.regression.digits)
     for h, residual, share, one_less_h, rest in rows:
         r = t = cook = math.nan
         if residual_ss and one_less_h > dust:
@@ -62,7 +63,7 @@ def _measures(fit: Fit) -> tuple[tuple[float, ...], ...]:
 class Influence(Printable):
     """Each measure has one float for each row used, and nan where the data do not define it."""
 
-    def __init__(self, fit: Fit) -> None:
+    def __init__(self, fit: LinearFit) -> None:
         self._fit = fit
         self.leverage, self.standardized, self.studentized, self.cooks_distance = _measures(fit)
 
@@ -73,7 +74,8 @@ class Influence(Printable):
 
     def place(self, row: int, with_file: bool = True) -> str:
         """Where one of the rows used stands in the user's data."""
-        return self._fit.sample.place(row, with_file)
+        place = self._fit.sample.place(row)
+        return place if with_file else place.partition(" of ")[0]
 
     def to_dict(self) -> dict[str, Any]:
         return {name: list(getattr(self, name)) for name in _MEASURES}
@@ -97,7 +99,7 @@ class Influence(Printable):
             "influential is no reason to drop it."
         ]
         pinned = [row for row, r in enumerate(self.standardized) if math.isnan(r)]
-        if fit.solution.is_exact:
+        if fit.is_exact:
             notes = ["The fit is exact, so only leverage is defined. These rows have the most."]
         elif pinned:
             notes.append(

@@ -15,7 +15,7 @@ from ..errors import PyregError
 from ..hypotheses.test import Lopsided, Test
 from ..inference import Outcome
 from ..matrix import dot
-from ..models.fit import Fit
+from ..models.linear_fit import LinearFit
 from ..numeric.column import Column
 from ..output.numbers import number
 from .auxiliary import SHORT_GROUP, has_short_groups, scaled_residuals
@@ -35,7 +35,7 @@ _MEAN_AND_LOG_SD_TO_11 = (
 _MEAN_AND_LOG_SD = (-1.5861, -0.31082, -0.083751, 0.0038915), (-0.4803, -0.082676, 0.0030302)
 
 
-def jarque_bera(fit: Fit, alpha: float = 0.05) -> Test:
+def jarque_bera(fit: LinearFit, alpha: float = 0.05) -> Test:
     """n(S²/6 + (K − 3)²/24), for skewness S and kurtosis K. Under H0 each part is a squared z.
 
     >>> from pyreg import ols
@@ -55,7 +55,7 @@ def jarque_bera(fit: Fit, alpha: float = 0.05) -> Test:
     return Test("Jarque-Bera test", *_HYPOTHESES, outcome, alpha, working, notes)
 
 
-def shapiro_wilk(fit: Fit, alpha: float = 0.05) -> Test:
+def shapiro_wilk(fit: LinearFit, alpha: float = 0.05) -> Test:
     """W, the squared correlation of the sorted residuals with weights that normal ones follow.
 
     >>> from pyreg import ols
@@ -76,7 +76,7 @@ def shapiro_wilk(fit: Fit, alpha: float = 0.05) -> Test:
     return Test("Shapiro-Wilk test", *_HYPOTHESES, outcome, alpha, notes=notes)
 
 
-def _deviations(fit: Fit) -> Column:
+def _deviations(fit: LinearFit) -> Column:
     """The residuals about their mean, which without a constant or with weights is not zero."""
     e = scaled_residuals(fit)
     if fit.n < 3:

@@ -8,14 +8,15 @@ from __future__ import annotations
 from collections import Counter
 from fractions import Fraction
 
+from ..errors import PyregError
 from ..formula.design import columns_in
 from ..formula.expression import Node, Parser
-from ..models.fit import Fit
+from ..models.linear_fit import LinearFit
 from ..numeric.column import Column
 from .auxiliary import with_added
 
 
-def in_logs(fit: Fit) -> str:
+def in_logs(fit: LinearFit) -> str:
     """The formula with the response and the regressors that are amounts in logs; or nothing."""
     formula = fit.design.formula
     if formula.response.op != "name" or not _is_amount(fit.sample.y):
@@ -36,27 +37,31 @@ def in_logs(fit: Fit) -> str:
     return text
 
 
-def with_square(fit: Fit) -> str:
+def with_square(fit: LinearFit) -> str:
     """The formula with the square that has the largest t when all are tried; or nothing."""
     squares = {
         f"{_spelt(factor)}^2": x * x
         for factor, x in _simple_terms(fit).items()
         if [part.op for part in factor.walk()] in (["name"], ["log", "name"])
     }
-    if not squares or fit.df_residual < 2 or fit.solution.is_exact:
+    if not squares or fit.df_residual < 2 or fit.is_exact:
         return ""
-    larger, kept = with_added(fit, squares)
+    try:
+        larger = with_added(fit, squares, "A trial of squares").regression
+    except PyregError:
+        return ""
+    kept = list(map(str, larger.keys[len(fit.coef) :]))
     falls = {
         key: b * b / Fraction(variance)
-        for key, b, variance in zip(larger.keys, larger.b, larger.inverse.diagonal)
+        for key, b, variance in zip(larger.keys, larger.b, larger.estimate.XtX_inverse.diagonal)
     }
     return f"{fit.formula} + {max(kept, key=falls.__getitem__)}" if kept else ""
 
 
-def _simple_terms(fit: Fit) -> dict[Node, Column]:
+def _simple_terms(fit: LinearFit) -> dict[Node, Column]:
     """The columns of the terms that are neither categories nor interactions."""
-    columns = (c for c in fit.solution.regressors if len(c.term.factors) == 1 and not c.levels)
-    return {column.term.factors[0]: fit.sample.X[column.name] for column in columns}
+    columns = (c for c in fit.regressors if len(c.term.factors) == 1 and not c.levels)
+    return {column.term.factors[0]: fit.sample.X[column.key] for column in columns}
 
 
 def _is_amount(x: Column) -> bool:

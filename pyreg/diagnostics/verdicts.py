@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from ..errors import PyregError, counted, listing
 from ..formula.design import columns_in
 from ..hypotheses.test import Test
-from ..models.fit import Fit
+from ..models.linear_fit import LinearFit
 from ..output.numbers import fixed, number
 from .autocorrelation import breusch_godfrey, durbin_watson, lagged_response, neighbours, wooldridge
 from .collinearity import LARGE_VIF, vif
@@ -42,13 +42,13 @@ class Finding(NamedTuple):
 class Examiner:
     """One method for each assumption."""
 
-    def __init__(self, fit: Fit, alpha: float, commands: Python) -> None:
+    def __init__(self, fit: LinearFit, alpha: float, commands: Python) -> None:
         self.fit, self.alpha, self.commands = fit, alpha, commands
         self.design, self.errors = fit.design, fit.covariance.name
         self.obstacle = ""  # to every test of the residuals
-        if fit.source is None:
+        if not fit.has_rows:
             self.obstacle = "An Accumulator keeps no residuals. Fit with pyreg.ols to test them."
-        elif not fit.sample or fit.solution.is_exact:  # reading now lets a changed file raise
+        elif not fit.sample or fit.is_exact:  # reading now lets a changed file raise
             self.obstacle = "The fit is exact, so there are no residuals to test."
         elif fit.df_residual < _FEWEST_DF:
             spare = counted(fit.df_residual, "degree")
@@ -105,7 +105,7 @@ class Examiner:
             }.get(found.verdict, "")
         if self.obstacle or (found.verdict == CLEAR and not design.cluster):
             return _advised(found, advice)
-        count = len(set(self.fit.sample.batch.groups[name]))
+        count = len(set(self.fit.rows.groups[name]))
         few = f" With only {count} clusters they are rough." if count < _MANY_GROUPS else ""
         if design.cluster:
             advice += f"The standard errors allow for any dependence within one {name}.{few}"
@@ -232,9 +232,9 @@ class Examiner:
     def unit(self) -> str | None:
         """The column that groups the rows of a panel, if it has enough groups to cluster by."""
         name = self.design.entity or next(iter(self.design.absorb), None)
-        if not name or self.fit.source is None:
+        if not name or not self.fit.has_rows:
             return None
-        return name if len(set(self.fit.sample.batch.groups[name])) > 2 else None
+        return name if len(set(self.fit.rows.groups[name])) > 2 else None
 
     @property
     def serial_errors(self) -> dict[str, Any]:
@@ -242,7 +242,7 @@ class Examiner:
 
     @property
     def clusters_hold_neighbours(self) -> bool:
-        clusters = self.fit.sample.batch.groups[str(self.design.cluster)]
+        clusters = self.fit.rows.groups[str(self.design.cluster)]
         return all(clusters[row] == clusters[before] for row, before in neighbours(self.fit))
 
     @cached_property

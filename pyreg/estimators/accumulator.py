@@ -2,17 +2,33 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..errors import DataError, PyregError, listing, quote
+from ..formula.design import Design
 from ..formula.expression import NEED_ORDER, Parser
 from ..formula.terms import parse_sides
-from ..models.covariance import classical_covariance
-from ..models.fit import Fit
+from ..models.census import Census
+from ..models.linear_fit import LinearFit
+from ..models.model import Model, first_pass
 from ..models.options import Options, require_known
-from ..models.solution import solve_tally
-from ..models.tally import Tally
+from ..models.passes import Passes
+from ..regression.inference import CLASSICAL
+from ..regression.sums import SampleSums
 from ..tables.reading import open_data
+
+
+class _Kept(NamedTuple):
+    """What an accumulator keeps once it has been given rows."""
+
+    design: Design
+    census: Census
+    sums: SampleSums
+
+    def copy(self) -> _Kept:
+        census = Census()
+        census.include(self.census, self.design)
+        return _Kept(self.design, census, self.sums.copy())
 
 
 class Accumulator:
@@ -47,20 +63,18 @@ class Accumulator:
                 )
         self.formula, self._reading = formula, reading
         self._options = Options(weights=weights, absorb=absorb, labels=labels).checked()
-        self._tally: Tally | None = None
+        self._kept: _Kept | None = None
 
     def add(self, chunk: Any) -> Accumulator:
         """Take in more rows, in any form that `ols` accepts. If they are refused, none is kept."""
         if isinstance(chunk, list | tuple) and not chunk:
             return self
         source = open_data(chunk, **self._reading)
-        design = (
-            self._tally.design if self._tally else self._options.design(self.formula, source.names)
-        )
-        tally = Tally(design)
-        for piece in source.select(design.columns).pieces():
-            tally.include(Tally.of(design, piece))
-        self._include(tally)
+        if self._kept:
+            design = self._kept.design
+        else:
+            design = self._options.design(self.formula, source.names)
+        self._include(_Kept(design, *first_pass(Passes(design, source.select(design.columns)))))
         return self
 
     def __add__(self, other: Accumulator) -> Accumulator:
@@ -72,7 +86,7 @@ class Accumulator:
                 f"{quote(other.formula)} or two with different options."
             )
         total = self._empty()
-        for part in (self._tally, other._tally):
+        for part in (self._kept, other._kept):
             if part:
                 total._include(part)
         return total
@@ -81,34 +95,36 @@ class Accumulator:
         """So that the built-in sum, which starts from 0, can add accumulators."""
         return self + self._empty() if zero == 0 else NotImplemented
 
-    def fit(self) -> Fit:
+    def fit(self) -> LinearFit:
         """The fit of all rows so far. It has no residuals or fitted values, as no row was kept."""
-        if self._tally is None:
+        if self._kept is None:
             raise DataError("The accumulator has no rows yet. Give it some with .add(chunk).")
-        if codes := self._tally.columns_of_codes():
+        if codes := self._kept.census.spelling.columns_of_codes():
             raise DataError(
                 f"In {listing(sorted(codes))}, NA stands among codes and may be one of them. "
                 'Pass missing="" if it is, or missing="NA" if it marks a missing value.'
             )
-        tally = Tally(self._tally.design)  # a copy, which later chunks will not change
-        tally.include(self._tally)
-        solution = solve_tally(tally)
-        return Fit(solution, classical_covariance(solution), source=None)
+        model = Model(*self._kept.copy())  # a copy, which later chunks will not change
+        regression = model.least_squares()
+        return LinearFit(model, regression, model.linear_inference(regression, CLASSICAL))
 
     def _empty(self) -> Accumulator:
         from copy import copy
 
         empty = copy(self)
-        empty._tally = None
+        empty._kept = None
         return empty
 
     def _model(self) -> object:
         return [side.key for side in parse_sides(Parser(self.formula))], self._options
 
-    def _include(self, part: Tally) -> None:
-        tally = self._tally or Tally(part.design)
-        mine, theirs = ({term.key for term in t.design.formula.terms} for t in (tally, part))
+    def _include(self, part: _Kept) -> None:
+        if self._kept is None:
+            self._kept = part.copy()
+            return
+        design, census, sums = self._kept
+        mine, theirs = ({term.key for term in d.formula.terms} for d in (design, part.design))
         if mine != theirs:
             raise DataError("The chunks name their columns differently. Give all the same header.")
-        tally.include(part)
-        self._tally = tally
+        census.include(part.census, design)
+        sums.include(part.sums)

@@ -7,29 +7,29 @@ from fractions import Fraction
 
 from ..errors import PyregError, counted, require_choice
 from ..exact import rounded
-from ..inference import ALTERNATIVES, f_outcome, standard_error, t_test
+from ..inference import ALTERNATIVES, standard_error
 from ..matrix import Matrix, dot
-from ..models.covariance import Covariance
 from ..output.numbers import linear_sum, number
+from ..regression.inference import Inference
 from .restrictions import parse_restrictions
 from .test import Test
 
 DENIAL = "at least one of these does not hold"
-_DUST = Fraction(1, 10**60)  # a squared t below this is the solver's last digits, and so is zero
 
 
 def hypothesis_test(
-    terms: Mapping[str, str],
-    b: Sequence[Fraction],
-    covariance: Covariance,
+    inference: Inference,
     hypothesis: str,
     alternative: str,
     alpha: float,
+    categories: Mapping[str, str],
 ) -> Test:
+    """`categories` maps each dummy's name to that of its term, which stands for all of them."""
     require_choice("alternative", alternative, ALTERNATIVES)
-    R, r = parse_restrictions(hypothesis, terms)
-    require_residuals(covariance)
-    sides = [linear_sum((rounded(a), name) for a, name in zip(row, terms) if a) for row in R]
+    names = inference.names
+    R, r = parse_restrictions(hypothesis, {name: categories.get(name, "") for name in names})
+    require_residuals(inference)
+    sides = [linear_sum((rounded(a), name) for a, name in zip(row, names) if a) for row in R]
     nulls = [number(rounded(value), 12) for value in r]
     null = ", ".join(f"{side} = {value}" for side, value in zip(sides, nulls))
     if len(R) > 1:
@@ -37,58 +37,44 @@ def hypothesis_test(
             raise PyregError(
                 "A joint test has no direction. Leave out alternative=, or test one restriction."
             )
-        return wald_test(b, covariance, R, r, null, alpha)
-    estimate, variance = dot(R[0], b), covariance.variance(R[0])
-    if not variance:
-        raise _singular(covariance, 1)
-    if (estimate - r[0]) ** 2 < _DUST * variance:
-        estimate = r[0]
-    outcome = t_test(estimate, variance, covariance.df, r[0], alternative)
-    sign = {"two-sided": "≠", "greater": ">", "less": "<"}[alternative]
+        return joint_test(inference, R, r, null, alpha)
+    outcome = inference.t_test(R[0], r[0], alternative)
+    if outcome is None:
+        raise _singular(inference, 1)
+    estimate = dot(R[0], inference.b) if outcome.statistic else r[0]
     gap = f"{number(rounded(estimate))} {'+' if r[0] < 0 else '-'} {nulls[0].lstrip('-')}"
-    working = f"({gap}) / {number(standard_error(variance))}"
-    return Test(
-        "t test",
-        null,
-        f"{sides[0]} {sign} {nulls[0]}",
-        outcome,
-        alpha,
-        working,
-        _covariance_notes(covariance),
-    )
+    working = f"({gap}) / {number(standard_error(inference.variance(R[0])))}"
+    sign = {"two-sided": "≠", "greater": ">", "less": "<"}[alternative]
+    title, denial = f"{outcome.distribution.symbol} test", f"{sides[0]} {sign} {nulls[0]}"
+    return Test(title, null, denial, outcome, alpha, working, _covariance_notes(inference))
 
 
-def wald_test(
-    b: Sequence[Fraction],
-    covariance: Covariance,
-    R: Matrix,
-    r: Sequence[Fraction],
-    null: str,
-    alpha: float,
+def joint_test(
+    inference: Inference, R: Matrix, r: Sequence[Fraction] | None, null: str, alpha: float
 ) -> Test:
-    statistic = covariance.wald(b, R, r)
-    if statistic is None:
-        raise _singular(covariance, len(R))
-    outcome = f_outcome(statistic if statistic > _DUST else 0, len(R), covariance.df)
-    title = f"F test of {counted(len(R), 'restriction')}"
-    return Test(title, null, DENIAL, outcome, alpha, notes=_covariance_notes(covariance))
+    outcome = inference.wald_test(R, r)
+    if outcome is None:
+        raise _singular(inference, len(R))
+    title = f"{outcome.distribution.symbol} test of {counted(len(R), 'restriction')}"
+    return Test(title, null, DENIAL, outcome, alpha, notes=_covariance_notes(inference))
 
 
-def require_residuals(covariance: Covariance) -> None:
-    if not any(covariance.classical.diagonal):
+def require_residuals(inference: Inference) -> None:
+    if inference.is_exact:
         raise PyregError(
             "The fit is exact, so there is no error variance to base a test on. "
             "Check that the response was not computed from the regressors."
         )
 
 
-def _covariance_notes(covariance: Covariance) -> list[str]:
+def _covariance_notes(inference: Inference) -> list[str]:
+    covariance = inference.covariance
     return [] if covariance.is_classical else [f"Standard errors: {covariance.description}."]
 
 
-def _singular(covariance: Covariance, q: int) -> PyregError:
+def _singular(inference: Inference, q: int) -> PyregError:
     return PyregError(
-        f"The covariance, {covariance.description}, is singular and gives no variance for "
-        f"{'this restriction' if q == 1 else f'these {q} restrictions together'}. "
+        f"The covariance, {inference.covariance.description}, is singular and gives no variance "
+        f"for {'this restriction' if q == 1 else f'these {q} restrictions together'}. "
         "Test fewer at once (fewer than there are clusters), or use another covariance."
     )

@@ -13,12 +13,13 @@ from typing import Any
 from ..errors import DataError, PyregError, listing, quote, shorten, suggestion
 from ..exact import rounded
 from ..formula.constants import constant
-from ..formula.design import Design, build_batch
+from ..formula.design import Design
 from ..formula.expression import Node
+from ..formula.rows import usable_rows
 from ..formula.terms import Term
-from ..inference import confidence_interval, critical_t, standard_error
+from ..inference import standard_error
 from ..matrix import dot
-from ..models.fit import Fit, require_fit
+from ..models.linear_fit import LinearFit, require_linear
 from ..output.document import Heading, Paragraph, Table
 from ..output.numbers import number, percent
 from ..regression.by_term import find_term
@@ -30,13 +31,16 @@ from .variables import Span, inputs, label_inputs, observed, unit_of
 
 
 def change(
-    fit: Fit, changes: Mapping[str, Any], at: Mapping[str, Any] | None = None, level: float = 0.95
+    fit: LinearFit,
+    changes: Mapping[str, Any],
+    at: Mapping[str, Any] | None = None,
+    level: float = 0.95,
 ) -> Change:
     """Each change is an amount, a percentage such as "10%", or the new level of a category.
 
     `at` is the starting point, for the variables on which the answer depends.
     """
-    require_fit(fit)
+    require_linear(fit)
     if not (isinstance(changes, Mapping) and changes and isinstance(at or {}, Mapping)):
         raise PyregError('Give the changes and at= as mappings, such as {"educ": 1, "exper": 2}.')
     return Change(fit, _Move(fit, changes, at or {}), level)
@@ -45,22 +49,20 @@ def change(
 class Change(Lesson):
     """On the scale of the formula's left side. The percentages are for a logged response."""
 
-    def __init__(self, fit: Fit, move: _Move, level: float) -> None:
+    def __init__(self, fit: LinearFit, move: _Move, level: float) -> None:
         a, b, unit = (
             move.differences(),
-            fit.solution.b,
+            fit.inference.b,
             unit_of(fit.design.formula.response),
         )
-        estimate, variance = dot(a, b), fit.covariance.variance(a)
-        if any(a) and not variance and not fit.solution.is_exact:
+        estimate, variance = dot(a, b), fit.inference.variance(a)
+        if any(a) and not variance and not fit.is_exact:
             raise PyregError(
                 f"The covariance, {fit.covariance.description}, is singular and gives no variance "
                 "for this change. Use another covariance."
             )
         self.estimate, self.se, self.level = rounded(estimate), standard_error(variance), level
-        self.interval = confidence_interval(
-            estimate, variance, critical_t(fit.covariance.df, level)
-        )
+        self.interval = fit.inference.intervals([estimate], [variance], level)[0]
         self.percent = self.exact_percent = self.percent_interval = None
         self.notes = list(move.warnings())
         rows = [
@@ -95,13 +97,13 @@ class Change(Lesson):
 class _Move:
     """Two points, each with a value for every input of the terms that change."""
 
-    def __init__(self, fit: Fit, changes: Mapping[str, Any], at: Mapping[str, Any]) -> None:
+    def __init__(self, fit: LinearFit, changes: Mapping[str, Any], at: Mapping[str, Any]) -> None:
         formula = fit.design.formula
         self.fit, self.labels = fit, label_inputs(fit)
         self.inputs = {part.key: part for factor in formula.factors for part in inputs(factor)}
         self.changes, self.at = self._by_key(changes), self._by_key(at)
         self.terms = [term for term in formula.terms if any(map(self._moves, term.factors))]
-        for column in fit.solution.regressors:  # a category starts from its base
+        for column in fit.regressors:  # a category starts from its base
             for key in self.changes.keys() & self.labels.keys():
                 if (base := column.bases.get(self.labels[key].key)) is not None:
                     self.at.setdefault(key, base)
@@ -172,14 +174,14 @@ class _Move:
 
     def differences(self) -> list[Fraction]:
         """x₁ − x₀, from the code that built the fit's own columns."""
-        solution = self.fit.solution
+        fit = self.fit
         terms = tuple(Term(tuple(map(self._as_columns, term.factors))) for term in self.terms)
-        formula, known = solution.design.formula._replace(terms=terms), solution.design.categorical
-        design = Design(formula, labels=solution.design.labels, categorical=known)
+        formula, known = fit.design.formula._replace(terms=terms), fit.design.categorical
+        design = Design(formula, labels=fit.design.labels, categorical=known)
         names = {key: self.inputs[key].typed for key in self.ends}
         frame = {name: RawColumn.of(name, self.ends[key]) for key, name in names.items()}
         for key in self.ends.keys() & self.labels.keys():
-            levels = solution.tally.levels.get(self.labels[key].key)
+            levels = fit.levels.get(self.labels[key].key)
             for level in self.ends[key]:
                 label = label_of(str(level), merge=design.labels == "merge")
                 if label is None or (levels and label not in levels):
@@ -187,8 +189,8 @@ class _Move:
                         f"{shorten(names[key])} is a category, and has no level {quote(level)}. "
                         f"{suggestion(level, sorted(levels or ()))}"
                     )
-        batch = build_batch(design, frame, with_response=False)
-        columns = (batch.column(column.key) for column in solution.regressors)
+        sample = usable_rows(design, frame, with_response=False).sample
+        columns = (sample.column(column.key) for column in fit.regressors)
         return [column[1] - column[0] for column in columns]
 
     def _as_columns(self, part: Node) -> Node:

@@ -8,8 +8,7 @@ from typing import Any
 from ..errors import PyregError, counted, listing
 from ..formula.coding import INTERCEPT
 from ..formula.design import column_key
-from ..models.fit import Fit
-from ..models.summary import estimator_name, r2_name
+from ..models.linear_fit import LinearFit
 from ..output.document import Paragraph, Table
 from ..output.numbers import fixed, number
 from .lesson import Lesson
@@ -34,7 +33,7 @@ class Comparison(Lesson):
 
     def __init__(self, fits: Sequence[Any], names: list[str], stars: bool) -> None:
         self.names, self.n = names, [fit.n for fit in fits]
-        self.r2 = [fit.r2 if isinstance(fit, Fit) else None for fit in fits]
+        self.r2 = [fit.r2 if isinstance(fit, LinearFit) else None for fit in fits]
         labels: dict[Hashable, str] = {}
         terms: list[dict[str, str]] = []  # for each fit, its own name for each row
         notes = []
@@ -44,7 +43,7 @@ class Comparison(Lesson):
             terms.append({labels.setdefault(key, label): own for key, label, own in found})
             if moved := [label for _, label, own in found if label != own]:
                 notes.append(f"In {name}, these enter as first differences: {listing(moved)}.")
-                if any(column.levels for column in fit.solution.regressors):
+                if any(column.levels for column in fit.regressors):
                     notes.append("Its dummies shift the change, not the level.")
         order = sorted(dict.fromkeys(labels.values()), key=INTERCEPT.__eq__)
         self.coef, self.se, self.p = (
@@ -89,16 +88,16 @@ def four_digits(value: float) -> str:
 
 
 def _is_differenced(fit: Any) -> bool:
-    return isinstance(fit, Fit) and fit.design.formula.response.op == "diff"
+    return isinstance(fit, LinearFit) and fit.design.formula.response.op == "diff"
 
 
 def _rows(fit: Any, undo_diff: bool) -> Iterator[tuple[Hashable, str, str]]:
     """Key, label and own name. In first differences, diff(x) estimates the coefficient of x."""
-    if not isinstance(fit, Fit):
+    if not isinstance(fit, LinearFit):
         yield from ((name, name, name) for name in fit.coef)
         return
-    keys = {column.key for column in fit.solution.regressors}
-    for name, key, term, _, _ in fit.solution.regressors:
+    keys = {column.key for column in fit.regressors}
+    for name, key, term, _, _ in fit.regressors:
         if undo_diff and len(term.factors) == 1 and term.factors[0].op == "diff":
             inner = term.factors[0].args[0]
             if column_key([inner.key]) not in keys:
@@ -114,15 +113,15 @@ _FACTS = (
 
 
 def _facts(fit: Any) -> dict[str, str]:
-    if not isinstance(fit, Fit):
+    if not isinstance(fit, LinearFit):
         return {"Estimator": "Nonlinear", "Observations": f"{fit.n:,}"}
     design, covariance = fit.design, fit.covariance.name
     if fit.covariance.lags is not None:
         covariance += f", {counted(fit.covariance.lags, 'lag')}"
     return {
-        "Estimator": estimator_name(fit),
+        "Estimator": fit.estimator,
         "Observations": f"{fit.n:,}",
-        r2_name(fit): fixed(fit.r2, 4),
+        fit.r2_name: fixed(fit.r2, 4),
         "Adjusted R²": "" if design.absorb else fixed(fit.adj_r2, 4),
         "Absorbed effects": ", ".join(design.absorb),
         "Rows": design.where.text,

@@ -6,8 +6,7 @@ import math
 
 from ..errors import listing
 from ..formula.coding import INTERCEPT
-from ..models.fit import Fit, require_fit
-from ..models.summary import r2_name
+from ..models.linear_fit import LinearFit, require_linear
 from ..output.document import Lines, Paragraph
 from ..output.numbers import fixed
 from ..output.text import WIDTH
@@ -15,14 +14,14 @@ from .compare import four_digits
 from .lesson import Lesson
 
 
-def equation(fit: Fit) -> Equation:
+def equation(fit: LinearFit) -> Equation:
     """The fitted equation, with each standard error beneath its coefficient."""
-    require_fit(fit)
+    require_linear(fit)
     return Equation(fit)
 
 
 class Equation(Lesson):
-    def __init__(self, fit: Fit) -> None:
+    def __init__(self, fit: LinearFit) -> None:
         self.response, self.coef, self.se = fit.response, fit.coef, fit.se
         self.n, self.r2 = fit.n, fit.r2
         pieces: list[tuple[str, str]] = []
@@ -39,13 +38,9 @@ class Equation(Lesson):
             if start + max(len(top), len(below)) > WIDTH:
                 lines, start = [*lines, "", ""], 4
             lines[-2:] = lines[-2].ljust(start) + top, lines[-1].ljust(start) + below
-        facts = [f"n = {fit.n:,}"] + [f"{r2_name(fit)} = {fixed(fit.r2, 4)}"] * math.isfinite(
-            fit.r2
-        )
+        facts = [f"n = {fit.n:,}"] + [f"{fit.r2_name} = {fixed(fit.r2, 4)}"] * math.isfinite(fit.r2)
         errors = f"Standard errors, in brackets, are {fit.covariance.description}."
         self._blocks = [
             Lines([line.rstrip() for line in lines if line.strip()]),
-            Paragraph(
-                f"{', '.join(facts)}. {'The fit is exact.' if fit.solution.is_exact else errors}"
-            ),
+            Paragraph(f"{', '.join(facts)}. {'The fit is exact.' if fit.is_exact else errors}"),
         ]

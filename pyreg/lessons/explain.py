@@ -7,12 +7,9 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ..errors import counted, listing, shorten
-from ..formula.design import RESPONSE
 from ..inference import critical_t
-from ..models.fit import Fit, require_fit
-from ..models.solution import dropped_rows
-from ..models.summary import r2_name
-from ..numeric.products import ONE
+from ..models.linear_fit import LinearFit, require_linear
+from ..numeric.products import ONE, RESPONSE
 from ..output.document import Block, Heading, Paragraph, Table
 from ..output.numbers import p_value
 from ..regression.by_term import ByTerm
@@ -31,25 +28,25 @@ _FILLINGS = {
 }
 
 
-def explain(fit: Fit) -> Explanation:
+def explain(fit: LinearFit) -> Explanation:
     """Every step from the data to the tests: formula, numbers substituted, result."""
-    require_fit(fit)
+    require_linear(fit)
     return Explanation(fit)
 
 
 class Explanation(Lesson):
     """The sums and `identities` are Fractions. With absorbed effects, the sums are "within"."""
 
-    def __init__(self, fit: Fit) -> None:
+    def __init__(self, fit: LinearFit) -> None:
         work = Work(fit)
         self.formula, self.n, self.columns = fit.formula, fit.n, list(work.names.values())
         self.XtX = work.sums.matrix(list(work.names)).rows
         self.Xty = [work.sums[key, RESPONSE] for key in work.names]
-        self.coef = ByTerm(fit.coef, (work.b[column.key] for column in fit.solution.regressors))
+        self.coef = ByTerm(fit.coef, (work.b[column.key] for column in fit.regressors))
         self.se, self.t, self.p, self.r2 = fit.se, fit.t, fit.p, fit.r2
         self.total_ss, self.residual_ss = work.variation[:2]
         self.explained_ss = work.variation.explained_ss
-        self.identities = list(identities(fit.solution, list(work.b.values()), work.in_fractions))
+        self.identities = list(identities(fit, list(work.b.values()), work.in_fractions))
         verdict = "exactly" if work.in_fractions else "to 25 digits"
         checks = [
             [statement, work.pen(left), work.pen(right), verdict if holds else "NO"]
@@ -61,13 +58,13 @@ class Explanation(Lesson):
             *(worksheet(work, work.only_slope) if work.only_slope else normal_equations(work)),
             *_sums_of_squares(fit, work),
             *_standard_errors(fit, work),
-            *(() if fit.solution.is_exact else _tests(fit, work)),
+            *(() if fit.is_exact else _tests(fit, work)),
             Heading("The identities, checked on this fit", 2),
             Table(["", "Left", "Right", "Holds"], checks, "lrrl"),
         ]
 
 
-def _notation(fit: Fit, work: Work) -> Iterator[str]:
+def _notation(fit: LinearFit, work: Work) -> Iterator[str]:
     design = fit.design
     names = {"y": fit.response} | {
         "x" if work.only_slope else subscript("x", work.index[key]): name
@@ -76,7 +73,7 @@ def _notation(fit: Fit, work: Work) -> Iterator[str]:
     }
     named = listing((f"{symbol} is {name}" for symbol, name in names.items() if symbol != name), 6)
     yield f"There are n = {fit.n:,} rows{named and '; '}{named}."
-    yield dropped_rows(fit.solution.tally.reasons, fit.solution.tally.rows)
+    yield fit.left_out
     if ONE in work.b and not work.only_slope:
         yield "The first column of X is all ones, for the intercept b₀."
     if design.weights:
@@ -86,56 +83,53 @@ def _notation(fit: Fit, work: Work) -> Iterator[str]:
             f"To absorb the effects of {shorten(design.absorb[0])}, y and each x are measured "
             "from their means in that group, which leaves no intercept."
         )
-    if fit.solution.hidden:
-        dummies = counted(len(fit.solution.hidden), "more column")
+    if work.dummies:
+        dummies = counted(len(work.dummies), "more column")
         yield f"The effects of {listing(design.absorb[1:])} enter as dummies, in {dummies}."
-    if not work.sample:
+    if not work.per_row:
         yield "An Accumulator keeps no rows, so only their sums are shown."
     yield "Decimals are rounded for show; the work is done without that rounding."
 
 
-def _sums_of_squares(fit: Fit, work: Work) -> Iterator[Block]:
-    solution, step, S, table = fit.solution, work.pen.step, work.S, work.variation
+def _sums_of_squares(fit: LinearFit, work: Work) -> Iterator[Block]:
+    regression, step, S, table = fit.regression, work.pen.step, work.S, work.variation
     total, residual, explained = table.total_ss, table.residual_ss, table.explained_ss
     yield Heading("Residuals and sums of squares", 2)
-    if sample := work.sample:
-        e = sample.y - sample.combined(list(work.b.values()))
-        y, rows = sample.within(RESPONSE), []
+    if work.per_row:
+        y, e, rows = work.per_row.within(RESPONSE), work.per_row.residuals, []
         for i in work.rows:
-            error = Fraction(0) if solution.is_exact else e[i]
+            error = Fraction(0) if regression.is_exact else e[i]
             rows.append([y[i], y[i] - error, error, work.weight(i) * error**2])
         yield work.sheet(["y", "ŷ", "e = y − ŷ", f"{S[1:]}e²"], rows, [None, None, None, residual])
-    if solution.constant:
+    if regression.constant:
         sums = work.sums[RESPONSE, RESPONSE], work.sums[ONE, RESPONSE], work.sums[ONE, ONE]
         formula = f"Total SS = {S}(y − ȳ)² = {S}y² − ({S}y)² / {work.count}"
         steps = [step(formula, "{} − {}² / {}", *sums, total)]
     else:
-        steps = [
-            step(f"Total SS = {S}y²{' net of all effects' * bool(solution.hidden)}", "", total)
-        ]
+        steps = [step(f"Total SS = {S}y²{' net of all effects' * bool(work.dummies)}", "", total)]
     steps.append(step(f"Residual SS = {S}e²", "", residual))
     steps.append(
         step("Explained SS = Total SS − Residual SS", "{} − {}", total, residual, explained)
     )
-    if solution.response_varies:
+    if regression.response_varies:
         steps.append(
-            step(f"{r2_name(fit)} = Explained SS / Total SS", "{} / {}", explained, total, table.r2)
+            step(f"{fit.r2_name} = Explained SS / Total SS", "{} / {}", explained, total, table.r2)
         )
     yield lines(*steps)
-    if not solution.response_varies:
+    if not regression.response_varies:
         yield Paragraph("y does not vary, so R² is undefined.")
 
 
-def _standard_errors(fit: Fit, work: Work) -> Iterator[Block]:
-    solution, step, table, x = fit.solution, work.pen.step, work.variation, work.only_slope
+def _standard_errors(fit: LinearFit, work: Work) -> Iterator[Block]:
+    regression, step, table, x = fit.regression, work.pen.step, work.variation, work.only_slope
     yield Heading("Standard errors", 2)
-    if solution.is_exact:
+    if regression.is_exact:
         yield Paragraph(
             "The fit is exact. With no residuals, there are no standard errors or tests."
         )
         return
     df, variance = table.df_residual, table.error_variance
-    used = {"coefficients": len(fit.coef), "effects": solution.absorbed}
+    used = {"coefficients": len(fit.coef), "effects": regression.effect_count}
     used = {name: count for name, count in used.items() if count}
     steps = [
         step(" − ".join(["df = n", *used]), "{}" + " − {}" * len(used), fit.n, *used.values(), df),
@@ -158,9 +152,7 @@ def _standard_errors(fit: Fit, work: Work) -> Iterator[Block]:
         name, se = f"se({work.symbol(key)})", fit.se[work.names[key]]
         if not fit.covariance.is_classical:
             entry = subscript(subscript("V", work.index[key]), work.index[key])
-            steps.append(
-                step(f"{name} = √{entry}", "√{}", Fraction(fit.covariance.matrix[j, j]), se)
-            )
+            steps.append(step(f"{name} = √{entry}", "√{}", Fraction(fit.inference.V[j, j]), se))
         elif not x:
             c = subscript("c", work.index[key])
             steps.append(step(f"{name} = √(σ̂² {c})", "√({} × {})", variance, work.c[key], se))
@@ -175,8 +167,8 @@ def _standard_errors(fit: Fit, work: Work) -> Iterator[Block]:
     yield lines(*steps)
 
 
-def _tests(fit: Fit, work: Work) -> Iterator[Block]:
-    step, table, df = work.pen.step, work.variation, fit.covariance.df
+def _tests(fit: LinearFit, work: Work) -> Iterator[Block]:
+    step, table, df = work.pen.step, work.variation, int(fit.inference.df)
     c, intervals = decimal(critical_t(df, 0.95)), fit.conf_int()
     yield Heading("Tests and intervals", 2)
     yield Paragraph(

@@ -17,7 +17,7 @@ from ..errors import counted, listing
 from ..formula.coding import Regressor
 from ..formula.constants import constant
 from ..formula.expression import MATH_FUNCTIONS, Node
-from ..models.fit import Fit, require_fit
+from ..models.linear_fit import LinearFit, require_linear
 from ..output.document import Heading, Paragraph
 from ..output.numbers import number
 from ..regression.by_term import ByTerm
@@ -41,19 +41,19 @@ class Reading(NamedTuple):
     turns_in_data: bool | None = None
 
 
-def interpret(fit: Fit) -> Interpretation:
+def interpret(fit: LinearFit) -> Interpretation:
     """A sentence for each coefficient, in the variables' own names and units."""
-    require_fit(fit)
+    require_linear(fit)
     return Interpretation(fit)
 
 
 class Interpretation(Lesson):
     """`readings` maps each term to its `Reading`; so does indexing."""
 
-    def __init__(self, fit: Fit) -> None:
+    def __init__(self, fit: LinearFit) -> None:
         reader = _Reader(fit)
         self.formula, self.coef = fit.formula, fit.coef
-        self.readings = ByTerm(fit.coef, map(reader.read, fit.solution.regressors))
+        self.readings = ByTerm(fit.coef, map(reader.read, fit.regressors))
         self.long_run, self.notes = reader.long_run(), list(reader.notes())
         self._blocks = [Heading(f"What the coefficients say: {fit.formula}")]
         for name, reading in self.readings.items():
@@ -65,8 +65,8 @@ class Interpretation(Lesson):
 
 
 class _Reader:
-    def __init__(self, fit: Fit) -> None:
-        self.fit, self.columns = fit, fit.solution.regressors
+    def __init__(self, fit: LinearFit) -> None:
+        self.fit, self.columns = fit, fit.regressors
         self.y = measured(fit, fit.design.formula.response)
         self.parts: dict[str, Node] = {}  # every quantity, by its key
         self.keys: dict[str, list[str]] = {}  # each coefficient's quantities, with repeats
@@ -112,7 +112,7 @@ class _Reader:
 
     def _level(self, column: Regressor) -> Reading:
         b, y, own = self.b[column.name], self.y, self.keys[column.name]
-        unbased = self.fit.solution.tally.levels.keys() - self.bases.keys()
+        unbased = self.fit.levels.keys() - self.bases.keys()
         others = [key for key in self.parts if key not in own and key not in unbased]
         value = amount(y, b).replace(" percentage points", "%")
         says = f"the predicted {subject(y)} is {'about ' * (y.kind == 'growth')}{value}"
@@ -272,7 +272,7 @@ class _Reader:
         return next((self.b[c.name] for c in alike), None)
 
     def _lacks_a_cell(self, column: Regressor) -> bool:
-        cells = math.prod(len(self.fit.solution.tally.levels[key]) for key in column.levels)
+        cells = math.prod(len(self.fit.levels[key]) for key in column.levels)
         return sum(other.term is column.term for other in self.columns) < cells
 
     def long_run(self) -> dict[str, float]:
@@ -302,7 +302,7 @@ class _Reader:
                 f"{'about ' * (size != 1 or self.y.kind == 'log')}{amount(self.y, total * size)} "
                 f"in the predicted {subject(self.y)}."
             )
-        if fit.solution.is_exact:
+        if fit.is_exact:
             yield "The fit is exact. A tiny coefficient may be only the rounding of the input."
         if absorbed := fit.design.absorb:
             yield f"Each comparison is net of the fixed effects of {listing(absorbed)}."

@@ -12,26 +12,25 @@ from fractions import Fraction
 from ..errors import PyregError, listing, quote
 from ..exact import rounded
 from ..formula.coding import Regressor
-from ..formula.design import RESPONSE
-from ..models.fit import Fit, require_fit
-from ..numeric.products import Key
-from ..numeric.solver import regress
+from ..models.linear_fit import LinearFit, require_linear
+from ..numeric.products import RESPONSE, Key
+from ..numeric.tolerances import SURE
 from ..output.document import Heading, Lines, Paragraph, Table
 from ..output.numbers import number
 from ..regression.by_term import ByTerm, find_term
-from .identities import AGREEMENT
+from ..regression.linear import Regression
 from .lesson import Lesson
 from .working import Pen
 
 
 def omitted_variable_bias(
-    fit: Fit, omitted: str | Sequence[str] | Fit, *more: str
+    fit: LinearFit, omitted: str | Sequence[str] | LinearFit, *more: str
 ) -> OmittedVariableBias:
     """Give the long fit and the terms to leave out, or else the short fit and the long one."""
-    require_fit(fit)
-    if isinstance(omitted, Fit):
+    require_linear(fit)
+    if isinstance(omitted, LinearFit):
         return OmittedVariableBias(omitted, _extra_columns(fit, omitted), fit.n)
-    columns = fit.solution.regressors
+    columns = fit.regressors
     known = dict.fromkeys([*fit.coef, *(c.term.name for c in columns if c.term.factors)])
     given = omitted if isinstance(omitted, list | tuple) else [omitted]
     names = {find_term(name, known) for name in (*given, *more)}
@@ -41,19 +40,18 @@ def omitted_variable_bias(
 class OmittedVariableBias(Lesson):
     """`short`, `long` and `bias` map terms to numbers; so does `delta[omitted term]`."""
 
-    def __init__(self, fit: Fit, left_out: list[Regressor], short_n: int) -> None:
-        solution = fit.solution
-        kept = [column for column in solution.regressors if column not in left_out]
+    def __init__(self, fit: LinearFit, left_out: list[Regressor], short_n: int) -> None:
+        kept = [column for column in fit.regressors if column not in left_out]
         if not (kept and left_out):
             raise PyregError(
                 "Leave out at least one term of the long model, and keep at least one."
             )
-        names, keys = [c.name for c in kept], [*solution.hidden, *(c.key for c in kept)]
+        names, keys = [c.name for c in kept], [c.key for c in kept]
 
         def on_kept(key: Key) -> ByTerm[Fraction]:
-            return ByTerm(names, regress(solution.products, keys, key).b[len(solution.hidden) :])
+            return ByTerm(names, Regression(fit.regression.sums, keys, key).b)
 
-        b, short = dict(zip(fit.coef, solution.b)), on_kept(RESPONSE)
+        b, short = dict(zip(fit.coef, fit.inference.b)), on_kept(RESPONSE)
         deltas = {column.name: on_kept(column.key) for column in left_out}
         shifts = {name: [b[out] * delta[name] for out, delta in deltas.items()] for name in names}
         self.omitted, self.n, self.long = list(deltas), fit.n, fit.coef
@@ -63,7 +61,7 @@ class OmittedVariableBias(Lesson):
         )
         self.bias = ByTerm(names, (rounded(sum(shifts[name])) for name in names))
         self.holds = all(
-            abs(short[name] - b[name] - sum(parts)) <= AGREEMENT * sum(map(abs, [b[name], *parts]))
+            abs(short[name] - b[name] - sum(parts)) <= SURE * sum(map(abs, [b[name], *parts]))
             for name, parts in shifts.items()
         )
         columns = [self.long, self.short, *self.delta.values(), self.bias]
@@ -102,25 +100,25 @@ class OmittedVariableBias(Lesson):
         ]
 
 
-def _extra_columns(short: Fit, long: Fit) -> list[Regressor]:
-    mine, theirs = short.solution, long.solution
-    keys = [column.key for column in mine.regressors]
-    known = {column.key for column in theirs.regressors}
-    if stray := [column.name for column in mine.regressors if column.key not in known]:
+def _extra_columns(short: LinearFit, long: LinearFit) -> list[Regressor]:
+    keys = [column.key for column in short.regressors]
+    known = {column.key for column in long.regressors}
+    if stray := [column.name for column in short.regressors if column.key not in known]:
         raise PyregError(
             f"{quote(stray[0])} is in the first model but not in the second. "
             "Give the short fit first, and a long one that contains it."
         )
     roles = [
-        (s.design.formula.response.key, s.design.weights, {*s.design.absorb})
-        for s in (mine, theirs)
+        (s.design.formula.response.key, s.design.weights, {*s.design.absorb}) for s in (short, long)
     ]
-    sums = [s.products.raw.matrix([*keys, RESPONSE]) for s in (mine, theirs)]
+    sums = [s.regression.products.raw.matrix([*keys, RESPONSE]) for s in (short, long)]
     # The long fit may have lost rows in which an omitted term is missing.
-    has_lost_rows = mine.tally.rows == theirs.tally.rows and {*short.dropped} < {*long.dropped}
+    has_lost_rows = short.n + len(short.dropped) == long.n + len(long.dropped) and {
+        *short.dropped
+    } < {*long.dropped}
     if roles[0] != roles[1] or (sums[0] != sums[1] and not has_lost_rows):
         raise PyregError(
             "The two fits differ in their data, response, weights or absorbed effects. Fit both "
             'alike, or name what to leave out: omitted_variable_bias(long, "x").'
         )
-    return [column for column in theirs.regressors if column.key not in keys]
+    return [column for column in long.regressors if column.key not in keys]

@@ -21,8 +21,9 @@ from ..formula.design import columns_in
 from ..formula.evaluation import Evaluator
 from ..formula.expression import Node, Parser
 from ..formula.timeline import Stamp, earlier_rows
-from ..models.fit import Fit
-from ..numeric.column import Column, combination
+from ..models.linear_fit import LinearFit
+from ..numeric.column import Column
+from ..numeric.kernels import combination
 from ..tables.column import RawColumn
 from ..tables.reading import open_data
 from ..tables.source import whole_frame
@@ -47,17 +48,17 @@ class Population(NamedTuple):
     groups: tuple[list[str], ...] = ()  # the labels of each absorbed factor
 
 
-def of_fit(fit: Fit, as_table: bool = False) -> Population:
+def of_fit(fit: LinearFit, as_table: bool = False) -> Population:
     sample, design = fit.sample, fit.design
     return Population(
         fit.response,
         dict(fit.coef),
-        {name: _cells(column) for name, column in sample.X.items() if name != INTERCEPT},
-        (sample.y if as_table else sample.fitted).floats(),
+        {x.name: _cells(sample.X[x.key]) for x in fit.regressors if x.name != INTERCEPT},
+        (sample.y if as_table else fit.per_row.fitted).floats(),
         fit.sigma,
-        sample.stamps,
+        list(sample.stamps),
         sample.weights.floats() if sample.weights else None,
-        tuple(sample.batch.groups[name] for name in design.absorb),
+        tuple(fit.rows.groups[name] for name in design.absorb),
     )
 
 

@@ -11,8 +11,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..errors import PyregError, listing, require_level, shorten
-from ..models.fit import Fit, require_fit
-from ..models.prediction import Prediction, spread
+from ..models.linear_fit import LinearFit, require_linear
+from ..models.new_rows import in_their_rows
+from ..models.prediction import Prediction
 from ..output.document import Heading, Paragraph, Table
 from ..output.numbers import number, percent
 from .lesson import Lesson
@@ -22,17 +23,17 @@ MOST_INPUTS_SHOWN = 3
 Intervals = list[tuple[float, float]]
 
 
-def predictions(fit: Fit, new: Any, level: float = 0.95) -> Predictions:
+def predictions(fit: LinearFit, new: Any, level: float = 0.95) -> Predictions:
     """A table of predictions with both intervals. `new` is a table, or one row as a mapping."""
-    require_fit(fit)
+    require_linear(fit)
     require_level(level)
-    return Predictions(fit, Prediction(fit.solution, fit.covariance, new), level)
+    return Predictions(fit, fit.prediction(new), level)
 
 
 class Predictions(Lesson):
     """Each list has an entry for every new row. What the fit cannot give is None; see `notes`."""
 
-    def __init__(self, fit: Fit, prediction: Prediction, level: float) -> None:
+    def __init__(self, fit: LinearFit, prediction: Prediction, level: float) -> None:
         self.response, self.level, self.predicted = fit.response, level, prediction.values()
         self.notes: list[str] = []
         self.outside: list[list[str]] = [[] for _ in self.predicted]
@@ -42,7 +43,7 @@ class Predictions(Lesson):
         self.smearing: float | None = None
         self.in_levels: list[float] | None = None
         self.interval_in_levels: Intervals | None = None
-        rows = prediction.sample.batch.rows
+        rows = prediction.rows.evaluator
         given = {
             name: ["" if cell is None else shorten(cell) for cell in column.cells]
             for name, column in rows.frame.items()
@@ -76,16 +77,16 @@ class Predictions(Lesson):
             self.notes.append(f"The interval for {what} is left out. {reason}")
             return None
 
-    def _extrapolations(self, fit: Fit, prediction: Prediction) -> Iterator[str]:
-        if not fit.source:
+    def _extrapolations(self, fit: LinearFit, prediction: Prediction) -> Iterator[str]:
+        if not fit.has_rows:
             yield "An Accumulator keeps no rows, so the range of the data is not checked."
-        sample, labels = prediction.sample, label_inputs(fit)
+        rows, labels = prediction.rows, label_inputs(fit)
         factors = fit.design.formula.factors
         for key, part in {part.key: part for f in factors for part in inputs(f)}.items():
             if key in labels or not (values := observed(fit, part)):
                 continue
-            span, new = Span.of(values), sample.batch.rows.values(part).floats()
-            beyond = spread(sample.batch.rows, (not span.holds(value) for value in new), False)
+            span, new = Span.of(values), rows.evaluator.values(part).floats()
+            beyond = in_their_rows(rows, (not span.holds(value) for value in new), False)
             for names, is_beyond in zip(self.outside, beyond):
                 names += [part.typed] * is_beyond
             if any(beyond):
@@ -94,9 +95,9 @@ class Predictions(Lesson):
                     "take it on trust that the model still holds there."
                 )
 
-    def _in_levels(self, fit: Fit, unit: Unit) -> None:
-        if fit.design.weights or not fit.source:
-            why = "errors of equal variance" if fit.source else "the residuals"
+    def _in_levels(self, fit: LinearFit, unit: Unit) -> None:
+        if fit.design.weights or not fit.has_rows:
+            why = "errors of equal variance" if fit.has_rows else "the residuals"
             says = f"The mean of {unit.name} is left out: Duan's smearing needs {why}."
         else:
             factor = self.smearing = math.fsum(unit.antilog(e) / fit.n for e in fit.residuals)

@@ -8,7 +8,7 @@ errors match their spread, and do 95% of the intervals hold the truth?
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import islice
 from random import Random
 from typing import Any
@@ -20,13 +20,17 @@ from ..estimators.ols import ols
 from ..exact import rounded
 from ..formula.coding import INTERCEPT
 from ..inference import critical_t, standard_error
-from ..models.fit import Fit, require_fit
+from ..models.linear_fit import LinearFit, require_linear
 from ..models.options import Options, require_whole
+from ..numeric.column import Column, column_of
 from ..output.document import Block, Heading, Paragraph, Table
 from ..output.figure import Bars, Curve, Figure, Layer, Points
 from ..output.numbers import linear_sum, number, percent
 from ..regression.by_term import ByTerm, find_term
-from ..tables.column import RawColumn
+from ..regression.fitted import regress
+from ..regression.inference import Covariance
+from ..regression.robust import inference_on
+from ..regression.sample import Sample
 from .lesson import Lesson
 from .population import VIOLATIONS, Population, of_equation, of_fit, resampled, with_errors
 
@@ -35,7 +39,7 @@ LINES_DRAWN, HISTOGRAMS, BINS, MOST_MEANS = 40, 3, 25, 20
 
 
 def simulate(
-    population: str | Fit,
+    population: str | LinearFit,
     data: Any = None,
     *,
     n: int | None = None,
@@ -80,7 +84,7 @@ def simulate(
         _refuse("data, which set the rows", n=None if data is None else n)
         truth = of_equation(population, data, n or USUAL_N, sigma or 1, uniform)
     else:
-        require_fit(population)
+        require_linear(population)
         _refuse("a fit, whose own rows are used", n=n, data=data)
         if lagged_response(population):
             raise PyregError(
@@ -119,27 +123,15 @@ def _refuse(what: str, **options: object) -> None:
         raise PyregError(f"Leave out {listing(given)}: it does not go with {what}.")
 
 
-def _fit(sample: Population, X: Mapping[str, Any], options: Options) -> Fit:
-    """pyreg's own estimator, on columns that are named after the terms."""
-    columns = {sample.response: sample.y, **X}
-    data: dict[str, Any] = {name.replace("`", "'"): cells for name, cells in columns.items()}
-    response, *terms = (f"`{name}`" for name in data)
-    formula = f"{response} ~ {' + '.join([str(int(INTERCEPT in sample.beta)), *terms])}"
-    effects = {f"(effect {i})": labels for i, labels in enumerate(sample.groups)}
-    roles: dict[str, Any] = {"weights": sample.weights} if sample.weights else {}
-    if options.cov == "HAC" and sample.stamps != [("", t) for t in range(len(sample.y))]:
-        roles["entity"], roles["time"] = zip(*((f"#{e}", t) for e, t in sample.stamps))
-    data |= effects | {f"({role})": cells for role, cells in roles.items()}
-    named: dict[str, Any] = {role: f"({role})" for role in roles}
-    return ols(
-        formula,
-        data,
-        cov=options.cov,
-        lags=options.lags,
-        absorb=[*effects],
-        labels="distinct",
-        **named,
-    )
+def _as_sample(draw: Population) -> Sample:
+    """Each column is under the name of its coefficient."""
+    y = column_of(draw.y)
+    X = {name: column_of(values) for name, values in draw.X.items()}
+    if INTERCEPT in draw.beta:
+        X = {INTERCEPT: Column.constant(1, len(y)), **X}
+    weights = column_of(draw.weights) if draw.weights else None
+    absorbed = {str(i): labels for i, labels in enumerate(draw.groups)}
+    return Sample(y, X, weights, absorbed=absorbed, stamps=draw.stamps)
 
 
 class Simulation(Lesson):
@@ -156,10 +148,12 @@ class Simulation(Lesson):
         is_table: bool = False,
     ) -> None:
         results, self.skipped = [], 0
-        fixed = {x: RawColumn.of(x, cells).for_many_fits() for x, cells in truth.X.items()}
-        for sample in islice(draws, samples):
+        covariance = Covariance(options.cov or "classical", options.lags)
+        fixed = _as_sample(truth)
+        for draw in islice(draws, samples):
             try:
-                fit = _fit(sample, sample.X if is_table else fixed, options)
+                sample = _as_sample(draw) if is_table else fixed._replace(y=column_of(draw.y))
+                fit = inference_on(regress(sample), covariance)
                 results.append((list(fit.coef.values()), list(fit.se.values())))
             except PyregError as problem:  # a draw from a table may leave a regressor constant
                 self.skipped += 1
@@ -169,9 +163,9 @@ class Simulation(Lesson):
                     raise PyregError(
                         f"Half the samples cannot be fitted; raise n=. {problem}"
                     ) from None
-        names, c = list(truth.beta), float(critical_t(fit.covariance.df, level))
+        names, c = list(truth.beta), float(critical_t(fit.df, level))
         bs, ses = ([list(column) for column in zip(*part)] for part in zip(*results))
-        self.n, self.samples, self.level = fit.n, len(results), level
+        self.n, self.samples, self.level = sample.n, len(results), level
         self.truth, self.estimates = ByTerm(names, truth.beta.values()), ByTerm(names, bs)
         self.mean = ByTerm(names, (rounded(mean(b)) for b in bs))
         self.bias = ByTerm(names, (self.mean[x] - self.truth[x] for x in names))

@@ -4,18 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import Any
 
 from ..elimination import Step, diagonal_pivot, eliminate
 from ..errors import counted, listing
 from ..exact import Number
-from ..formula.design import EFFECT, RESPONSE
-from ..least_squares import Estimate, least_squares
 from ..matrix import Matrix
-from ..models.fit import Fit
-from ..models.sample import samples
-from ..numeric.products import ONE, Key
+from ..models.linear_fit import LinearFit
+from ..numeric.products import ONE, RESPONSE, Key
 from ..output.document import Block, Heading, Lines, Paragraph, Table
+from ..regression.absorbed import Effect
+from ..regression.fitted import FittedSample
 from .working import Pen, decimal, subscript
 
 MOST_IN_FRACTIONS = 8  # coefficients; past this, Fractions grow slow and are never short
@@ -30,34 +28,28 @@ def lines(*steps: str) -> Lines:
 class Work:
     """One fit's numbers, exact where that is cheap, and the notation to write them in."""
 
-    def __init__(self, fit: Fit) -> None:
-        self.solution = solution = fit.solution
-        self.sums, regression = solution.products, solution.regression
-        self.variation, self.keys = solution.variation, regression.keys
-        self.in_fractions = len(self.keys) <= MOST_IN_FRACTIONS
-        estimate = Estimate(regression.b, regression.inverse, None, None)
-        if self.in_fractions:
-            estimate = least_squares(self.sums.sums(self.keys, RESPONSE))
-            if not solution.is_exact and not solution.hidden:
-                self.variation = self.variation._replace(residual_ss=estimate.residual_ss)
-        self.b: dict[Key, Fraction] = dict(zip(self.keys, estimate.b))
-        self.c = dict(zip(self.keys, map(Fraction, estimate.XtX_inverse.diagonal)))
-        self.names = {column.key: column.name for column in solution.regressors}
-        for key in solution.hidden:
-            marks: Any = key
-            [(factor, level)] = marks[1]
-            self.names[key] = f"{factor.removeprefix(EFFECT)}[{level}]"
+    def __init__(self, fit: LinearFit) -> None:
+        self.fit = fit
+        self.in_fractions = len(fit.regression.all_keys) <= MOST_IN_FRACTIONS
+        regression = fit.regression.in_fractions() if self.in_fractions else fit.regression
+        self.sums, self.keys = fit.regression.products, regression.all_keys
+        self.variation = (fit.regression if fit.is_exact else regression).variation
+        self.b = regression.fitted_combination
+        inverse = regression.solved.estimate.XtX_inverse
+        self.c = dict(zip(self.keys, map(Fraction, inverse.diagonal)))
+        self.names = {column.key: column.name for column in fit.regressors}
+        self.dummies = [key for key in self.keys if isinstance(key, Effect)]
+        self.names |= {key: f"{key.factor}[{key.level}]" for key in self.dummies}
         self.index = {key: j for j, key in enumerate(self.names, ONE not in self.names)}
         self.shown = list(self.names)[: WHEN_WIDE if len(self.keys) > MOST_IN_FULL else None]
         slopes = [key for key in self.keys if key != ONE]
         self.only_slope = slopes[0] if len(slopes) == 1 else None
-        self.S = "Σw" if solution.design.weights else "Σ"
-        self.count = "Σw" if solution.design.weights else "n"
-        self.XtX, self.Xty = ("X'WX", "X'Wy") if solution.design.weights else ("X'X", "X'y")
+        self.S = "Σw" if fit.design.weights else "Σ"
+        self.count = "Σw" if fit.design.weights else "n"
+        self.XtX, self.Xty = ("X'WX", "X'Wy") if fit.design.weights else ("X'X", "X'y")
         raw = self.sums.raw
         self.pen = Pen(all(raw[key, key].denominator == 1 for key in (*self.keys, RESPONSE)))
-        # Only the first rows are shown, so only the first run of them is read.
-        self.sample = next(filter(len, samples(solution, fit.source))) if fit.source else None
+        self.per_row = FittedSample(regression, fit.first_rows(MOST_ROWS)) if fit.has_rows else None
 
     def symbol(self, key: Key) -> str:
         return subscript("b", self.index[key])
@@ -71,23 +63,24 @@ class Work:
 
     @property
     def rows(self) -> range:
-        most = MOST_ROWS if self.solution.n <= MOST_ROWS else WHEN_LONG
-        return range(min(most, len(self.sample or ())))
+        most = MOST_ROWS if self.fit.n <= MOST_ROWS else WHEN_LONG
+        return range(min(most, self.per_row.sample.n if self.per_row else 0))
 
     def weight(self, row: int) -> Fraction:
-        return self.sample.weights[row] if self.sample and self.sample.weights else Fraction(1)
+        weights = self.per_row.sample.weights if self.per_row else None
+        return Fraction(weights[row] if weights else 1)
 
     def sheet(self, header: list[str], rows: list[list[Number]], totals: list[Number]) -> Table:
         """A table of the first rows. Its sums are over all of them."""
         cells = [[str(i + 1), *map(self.pen, row)] for i, row in enumerate(rows)]
         last = ["Sum", *("" if total is None else self.pen(total) for total in totals)]
         header = ["Row", *header]
-        if self.solution.design.weights:
+        if self.fit.design.weights:
             header.insert(1, "w")
             last.insert(1, self.pen(self.sums.raw[ONE, ONE]))
             for i, row in enumerate(cells):
                 row.insert(1, decimal(self.weight(i)))
-        if len(rows) < self.solution.n:
+        if len(rows) < self.fit.n:
             cells.append(["…"] * len(header))
         return Table(header, [*cells, last], rules=[len(cells)])
 
@@ -104,8 +97,8 @@ def worksheet(work: Work, x: Key) -> Iterator[Block]:
             step(f"x̄ = {S}x / {work.count}", "{} / {}", sums[ONE, x], sums[ONE, ONE], x_bar),
             step(f"ȳ = {S}y / {work.count}", "{} / {}", sums[ONE, y], sums[ONE, ONE], y_bar),
         )
-    if work.sample:
-        xs, ys, rows = work.sample.within(x), work.sample.within(y), []
+    if work.per_row:
+        xs, ys, rows = work.per_row.within(x), work.per_row.within(y), []
         for i in work.rows:
             u, v, weight = xs[i] - x_bar, ys[i] - y_bar, work.weight(i)
             rows.append([xs[i], ys[i], *[u, v] * has_intercept, weight * u * u, weight * u * v])
@@ -159,7 +152,7 @@ def normal_equations(work: Work) -> Iterator[Block]:
         f"After {counted(len(work.keys) - 2, 'more step')} like these, each" if hidden else "Each"
     )
     yield Paragraph(f"{more} equation holds one unknown, and the right side is b.")
-    named = work.solution.regressors[:MOST_ROWS]
+    named = work.fit.regressors[:MOST_ROWS]
     yield lines(*(pen.step(f"{work.symbol(c.key)} ({c.name})", "", work.b[c.key]) for c in named))
-    if rest := work.solution.names[len(shown) :]:
+    if rest := list(work.fit.coef)[len(shown) :]:
         yield Paragraph(f"The work below leaves out {listing(rest, 4)}: it goes the same way.")

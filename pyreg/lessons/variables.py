@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..errors import counted
 from ..formula.constants import lag_length
 from ..formula.expression import COMPARISONS, DATE_PARTS, NEED_ORDER, Node
-from ..models.fit import Fit
+from ..models.linear_fit import LinearFit
 from ..numeric.column import Column
 from ..output.numbers import number
 
@@ -63,11 +63,11 @@ def inputs(part: Node) -> Iterator[Node]:
             yield from inputs(arg)
 
 
-def label_inputs(fit: Fit) -> dict[str, Node]:
+def label_inputs(fit: LinearFit) -> dict[str, Node]:
     """By key, the inputs that are levels and not amounts, each with the factor that it is in."""
     found = {}
     for factor in fit.design.formula.factors:
-        if factor.key in fit.solution.tally.levels:
+        if factor.key in fit.levels:
             found[(factor.args[0] if factor.op == "C" else factor).key] = factor
         for part in factor.walk():
             if part.op in COMPARISONS and any(arg.op == "text" for arg in part.args):
@@ -75,9 +75,9 @@ def label_inputs(fit: Fit) -> dict[str, Node]:
     return found
 
 
-def observed(fit: Fit, part: Node) -> Column | None:
+def observed(fit: LinearFit, part: Node) -> Column | None:
     """An expression's values in the rows used. An Accumulator has kept none."""
-    return fit.sample.batch.rows.values(part) if fit.source else None
+    return fit.rows.evaluator.values(part) if fit.has_rows else None
 
 
 class Span(NamedTuple):

@@ -10,7 +10,7 @@ from fractions import Fraction
 from ..diagnostics.collinearity import vif
 from ..hypotheses.linear import require_residuals
 from ..inference import standard_error
-from ..models.fit import Fit, require_fit
+from ..models.linear_fit import LinearFit, require_linear
 from ..output.document import Heading, Lines, Paragraph, Table
 from ..output.numbers import fixed, number
 from ..regression.by_term import ByTerm
@@ -18,19 +18,19 @@ from .lesson import Lesson
 from .working import decimal
 
 
-def variance_breakdown(fit: Fit) -> VarianceBreakdown:
+def variance_breakdown(fit: LinearFit) -> VarianceBreakdown:
     """σ̂², SSTⱼ and Rⱼ² for each coefficient but the intercept."""
-    require_fit(fit)
-    require_residuals(fit.covariance)
+    require_linear(fit)
+    require_residuals(fit.inference)
     return VarianceBreakdown(fit)
 
 
 class VarianceBreakdown(Lesson):
     """`error_variance` is σ̂²; `total_ss`, `r2`, `vif`, `variance` and `se` map terms to numbers."""
 
-    def __init__(self, fit: Fit) -> None:
-        inflation, sigma2 = vif(fit), fit.solution.variation.error_variance
-        classical = dict(zip(fit.coef, map(Fraction, fit.covariance.classical.diagonal)))
+    def __init__(self, fit: LinearFit) -> None:
+        inflation, sigma2 = vif(fit), fit.regression.variation.error_variance
+        classical = dict(zip(fit.coef, map(Fraction, fit.inference.classical_V.diagonal)))
         names = list(inflation)
         self.error_variance: Fraction = sigma2
         self.vif = ByTerm(names, inflation.values())

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from ..formula.expression import Node
-from ..models.fit import Fit
+from ..models.linear_fit import LinearFit
 from ..output.numbers import number
 from .variables import Unit, observed, unit_of
 
 
-def measured(fit: Fit, part: Node) -> Unit:
+def measured(fit: LinearFit, part: Node) -> Unit:
     """The unit of an expression, with what the data add: that it is a category, or only 0 or 1."""
     unit = unit_of(part)
-    if part.key in fit.solution.tally.levels:
+    if part.key in fit.levels:
         return unit._replace(kind="category")
     values = observed(fit, part) if unit.kind == "level" and part.bare().op != "diff" else None
     is_dummy = values and set(values.numerators) == {0, values.denominator}

@@ -1,1 +1,1 @@
-"""Fitted models: from a formula and data to estimates, tests and predictions."""
+"""A formula tied to its data, and the fit that results: its numbers, predictions and printout."""

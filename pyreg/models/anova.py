@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from ..errors import PyregError
 from ..exact import rounded
+from ..formula.design import Design
 from ..output.document import Block, Heading, Paragraph, Printable, Table
 from ..output.numbers import number, p_value
-from .covariance import Covariance
-from .joint import overall_f
-from .solution import Solution
+from ..regression.inference import Inference, overall_f
+from ..regression.linear import Regression
 
 
 class AnovaRow(NamedTuple):
@@ -23,14 +23,15 @@ class AnovaRow(NamedTuple):
 class Anova(Printable):
     """The rows `model`, `residual` and `total`, with the overall `f` and its `p`."""
 
-    def __init__(self, solution: Solution, covariance: Covariance) -> None:
+    def __init__(self, design: Design, regression: Regression, inference: Inference) -> None:
+        covariance = inference.covariance
         if not covariance.is_classical:
             raise PyregError(
                 "The F of an ANOVA table assumes independent errors of equal variance, but this "
                 f"fit's errors are {covariance.description}. Use fit.f and fit.test(...), "
                 "or fit again with the classical covariance."
             )
-        table, self._solution = solution.variation, solution
+        self._design, self._is_centred, table = design, regression.is_centred, regression.variation
         self.model, self.residual, self.total = (
             AnovaRow(rounded(ss), df, rounded(ss / df) if df else math.nan)
             for ss, df in [
@@ -39,7 +40,7 @@ class Anova(Printable):
                 (table.total_ss, table.df_total),
             ]
         )
-        outcome = overall_f(solution, covariance)
+        outcome = overall_f(regression, inference)
         self.f, self.p = outcome.statistic, outcome.p
 
     def to_dict(self) -> dict[str, Any]:
@@ -47,7 +48,7 @@ class Anova(Printable):
         return rows | {"f": self.f, "p": self.p}
 
     def blocks(self) -> list[Block]:
-        design = self._solution.design
+        design = self._design
         f = [number(self.f), p_value(self.p) if math.isfinite(self.f) else ""]
         rows = [
             [name, number(row.ss, 7), str(row.df), number(row.mean_square, 7), *rest]
@@ -60,7 +61,7 @@ class Anova(Printable):
         notes = {
             "The sums are of what is left once the effects are absorbed.": design.absorb,
             "The squares are weighted.": design.weights,
-            "With no constant, the sums are uncentred.": not self._solution.is_centred,
+            "With no constant, the sums are uncentred.": not self._is_centred,
         }
         return [
             Heading(f"Analysis of variance: {design.formula.text}"),

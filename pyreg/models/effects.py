@@ -3,30 +3,32 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 
-from ..errors import PyregError, listing
-from ..formula.design import RESPONSE
+from ..errors import PyregError, counted, listing
 from ..hypotheses.linear import require_residuals
 from ..hypotheses.test import Test
-from ..inference import f_outcome, nested_f_statistic
 from ..numeric.products import ONE
-from ..numeric.solver import nested_residual_ss, regress
+from ..output.numbers import fixed
+from ..regression.inference import Inference, nested_f
+from ..regression.linear import Regression
+from ..regression.sums import SampleSums
 from ..variation import centred_ss
-from .covariance import Covariance
-from .solution import Solution
+from .summary import in_brief
 
 
 class Effects:
     """`count` parameters were absorbed; `r2` is that of the regression with a dummy for each."""
 
-    def __init__(self, solution: Solution, covariance: Covariance) -> None:
-        if not solution.design.absorb:
+    def __init__(self, regression: Regression, inference: Inference) -> None:
+        if not regression.absorbed:
             raise PyregError("This fit has no absorbed effects. Name a factor with absorb=.")
-        self._solution, self._covariance = solution, covariance
-        self.count = solution.absorbed
-        raw = solution.products.raw
-        total_ss = centred_ss(raw[ONE, ONE], raw[ONE, RESPONSE], raw[RESPONSE, RESPONSE])
-        variation = solution.variation._replace(total_ss=total_ss)
+        self._regression, self._inference = regression, inference
+        self._factors = listing(regression.absorbed.factors)
+        self.count = regression.effect_count
+        raw, y = regression.products.raw, regression.response
+        total_ss = centred_ss(raw[ONE, ONE], raw[ONE, y], raw[y, y])
+        variation = regression.variation._replace(total_ss=total_ss)
         self.r2 = float(variation.r2) if total_ss else math.nan
 
     def __repr__(self) -> str:
@@ -34,20 +36,31 @@ class Effects:
 
     def test(self, alpha: float = 0.05) -> Test:
         """The F test of this fit against pooled OLS, which has one intercept for all."""
-        solution = self._solution
-        require_residuals(self._covariance)
-        if not self._covariance.is_classical:
-            raise PyregError(
+        regression = self._regression
+        require_residuals(self._inference)
+        if obstacle := self._obstacle_to_test():
+            raise PyregError(obstacle)
+        without_effects = SampleSums(regression.products.raw)
+        pooled = Regression(without_effects, [ONE, *regression.keys], regression.response)
+        null = f"the effects of {self._factors} are all equal"
+        outcome = nested_f(pooled, regression)
+        return Test("F test of the fixed effects", null, "they differ", outcome, alpha)
+
+    def statistics(self) -> Iterator[list[str]]:
+        """The lines that the effects add to the printout."""
+        yield ["Absorbed", f"{self._factors} ({counted(self.count, 'effect')})"]
+        yield ["R² with effects", fixed(self.r2, 4)]
+        if not (self._regression.is_exact or self._obstacle_to_test()):
+            yield ["F test of effects", in_brief(self.test().outcome)]
+
+    def _obstacle_to_test(self) -> str:
+        if not self._regression.minimises_squares:
+            return "The F test of the effects compares sums of squares, so it needs least squares."
+        if not self._inference.covariance.is_classical:
+            return (
                 "The F test of the effects assumes independent errors of equal variance. "
                 "Fit again without cov= or cluster= to get it."
             )
         if self.count < 2:
-            raise PyregError("The absorbed factor has a single level, so there is nothing to test.")
-        keys = [ONE, *(column.key for column in solution.regressors)]
-        raw, q, df = solution.products.raw, self.count - 1, self._covariance.df
-        pooled, full = nested_residual_ss(
-            RESPONSE, (raw, regress(raw, keys, RESPONSE)), (solution.products, solution.regression)
-        )
-        outcome = f_outcome(nested_f_statistic(pooled, full, q, df), q, df)
-        null = f"the effects of {listing(solution.design.absorb)} are all equal"
-        return Test("F test of the fixed effects", null, "they differ", outcome, alpha)
+            return "The absorbed factor has a single level, so there is nothing to test."
+        return ""

@@ -1,215 +1,170 @@
-"""A fitted linear model: the numbers it holds, and where to turn for what can be asked of it."""
+"""What every fit has, whatever its estimator: a model, an inference, and a printout."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
-from fractions import Fraction
-from functools import cached_property
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from ..errors import PyregError
-from ..exact import rounded
-from ..inference import Outcome, log_likelihood, standard_error
-from ..output.document import Block, Printable
-from ..tables.source import Source
-from .coefficients import Coefficients
-from .covariance import Covariance
-from .solution import Solution
+from ..formula.coding import Regressor
+from ..formula.design import Design
+from ..formula.rows import Rows
+from ..hypotheses.table import coefficient_table
+from ..output.document import Block, Heading, Paragraph, Printable, Table
+from ..regression.inference import Covariance, Inference
+from ..regression.sample import Sample
+from .model import Model
 
 if TYPE_CHECKING:
     from ..hypotheses.test import Test
-    from .anova import Anova
-    from .effects import Effects
-    from .exact_fit import ExactFit
-    from .sample import Sample
 
 
 class Fit(Printable):
-    """What `pyreg.ols` returns. With absorbed effects, R² and the sums of squares are "within"."""
+    """An estimator's own class adds its statistics and its predictions."""
 
-    def __init__(self, solution: Solution, covariance: Covariance, source: Source | None) -> None:
-        self.solution, self.covariance, self.source = solution, covariance, source
-        self.design = solution.design
-        variances = list(map(Fraction, covariance.matrix.diagonal))
-        self.coefficients = Coefficients(solution.names, solution.b, variances, covariance.df)
+    scalars: Sequence[str] = ("n",)  # the attributes that `to_dict` gives beside the estimates
+
+    def __init__(self, model: Model, inference: Inference) -> None:
+        self.model, self.inference = model, inference
+
+    # The model.
+
+    @property
+    def estimator(self) -> str:
+        """Its name, as the printout gives it."""
+        raise NotImplementedError
+
+    @property
+    def design(self) -> Design:
+        return self.model.design
 
     @property
     def formula(self) -> str:
-        return self.solution.design.formula.text
+        return self.design.formula.text
 
     @property
     def response(self) -> str:
-        return self.solution.design.formula.response.typed
+        return self.design.formula.response.typed
+
+    @property
+    def regressors(self) -> list[Regressor]:
+        """What each coefficient's column is made of."""
+        return self.model.regressors
+
+    @property
+    def levels(self) -> Mapping[str, set[str]]:
+        """Those of each categorical factor, by its key."""
+        return self.model.census.levels
+
+    # The estimates.
 
     @property
     def coef(self) -> Mapping[str, float]:
-        return self.coefficients.coef
+        return self.inference.coef
 
     @property
     def se(self) -> Mapping[str, float]:
-        return self.coefficients.se
+        return self.inference.se
 
     @property
     def t(self) -> Mapping[str, float]:
-        return self.coefficients.t_and_p[0]
+        return self.inference.t
 
     @property
     def p(self) -> Mapping[str, float]:
-        return self.coefficients.t_and_p[1]
+        return self.inference.p
 
     @property
-    def n(self) -> int:
-        return self.solution.n
-
-    @property
-    def df_residual(self) -> int:
-        return int(self.solution.variation.df_residual)
-
-    @property
-    def total_ss(self) -> float:
-        return rounded(self.solution.variation.total_ss)
-
-    @property
-    def explained_ss(self) -> float:
-        return rounded(self.solution.variation.explained_ss)
-
-    @property
-    def residual_ss(self) -> float:
-        return rounded(self.solution.variation.residual_ss)
-
-    @property
-    def sigma(self) -> float:
-        return standard_error(self.solution.variation.error_variance)
-
-    @property
-    def r2(self) -> float:
-        return float(self.solution.variation.r2) if self.solution.response_varies else math.nan
-
-    @property
-    def adj_r2(self) -> float:
-        """With absorbed effects it charges for them too, as R's plm does."""
-        if not self.solution.response_varies:
-            return math.nan
-        variation = self.solution.variation
-        df_model = self.n - self.solution.is_centred - self.df_residual
-        adjusted = float(variation._replace(df_model=df_model).adj_r2)
-        return adjusted if abs(adjusted) > 1e-30 else 0.0  # past the solver's digits
-
-    @property
-    def f(self) -> float:
-        """The statistic for "no regressor matters", from the fit's own covariance."""
-        return self._overall.statistic
-
-    @property
-    def f_p(self) -> float:
-        return self._overall.p
-
-    @cached_property
-    def _overall(self) -> Outcome:
-        from .joint import overall_f
-
-        return overall_f(self.solution, self.covariance)
-
-    @property
-    def log_likelihood(self) -> float:
-        if self.solution.is_exact:
-            return math.inf
-        of_weights = float(self.solution.tally.log_weights) / 2
-        return log_likelihood(self.n, self.solution.variation.residual_ss) + of_weights
-
-    @property
-    def aic(self) -> float:
-        """σ² counts as a parameter here and in `bic`, as in R."""
-        return -2 * self.log_likelihood + 2 * (self.n - self.df_residual + 1)
-
-    @property
-    def bic(self) -> float:
-        return -2 * self.log_likelihood + math.log(self.n) * (self.n - self.df_residual + 1)
-
-    @cached_property
-    def dropped(self) -> tuple[int, ...]:
-        """The positions of the rows left out, counting from 0."""
-        return tuple(self.solution.tally.dropped)
-
-    @cached_property
-    def fitted(self) -> tuple[float, ...]:
-        return self._per_row("fitted")
-
-    @cached_property
-    def residuals(self) -> tuple[float, ...]:
-        return self._per_row("residuals")
-
-    def _per_row(self, column: str) -> tuple[float, ...]:
-        from .sample import samples
-
-        parts = samples(self.solution, self.source)
-        return tuple(value for part in parts for value in getattr(part, column).floats())
-
-    @cached_property
-    def sample(self) -> Sample:
-        """All the rows used, as exact columns: what diagnostics and lessons work from."""
-        from .sample import samples
-
-        [sample] = samples(self.solution, self.source, whole=True)
-        return sample
-
-    @cached_property
-    def exact(self) -> ExactFit:
-        from .exact_fit import ExactFit
-
-        return ExactFit(self.solution, self.source)
-
-    @cached_property
-    def effects(self) -> Effects:
-        """Of a fit with `absorb=`: the R² with the effects included, and their F test."""
-        from .effects import Effects
-
-        return Effects(self.solution, self.covariance)
+    def covariance(self) -> Covariance:
+        """The kind of standard errors."""
+        return self.inference.covariance
 
     def conf_int(self, level: float = 0.95) -> Mapping[str, tuple[float, float]]:
-        return self.coefficients.conf_int(level)
+        return self.inference.conf_int(level)
 
     def test(self, hypothesis: str, alternative: str = "two-sided", alpha: float = 0.05) -> Test:
         """A t test of one linear restriction ("educ = 0.1"), or an F test of several."""
         from ..hypotheses.linear import hypothesis_test
 
-        terms = {x.name: x.term.name if x.levels else "" for x in self.solution.regressors}
-        return hypothesis_test(
-            terms, self.solution.b, self.covariance, hypothesis, alternative, alpha
-        )
+        categories = {x.name: x.term.name for x in self.regressors if x.levels}
+        return hypothesis_test(self.inference, hypothesis, alternative, alpha, categories)
 
-    def anova(self) -> Anova:
-        from .anova import Anova
+    # The rows.
 
-        return Anova(self.solution, self.covariance)
+    @property
+    def n(self) -> int:
+        return self.model.sums.n
+
+    @cached_property
+    def dropped(self) -> tuple[int, ...]:
+        """The positions of the rows left out, counting from 0."""
+        return tuple(self.model.census.dropped)
+
+    @property
+    def left_out(self) -> str:
+        """A sentence on those rows, or nothing."""
+        return self.model.census.left_out
+
+    @property
+    def has_rows(self) -> bool:
+        """False for the fit of an Accumulator, which keeps only sums."""
+        return self.model.has_rows
+
+    @property
+    def sample(self) -> Sample:
+        """All the rows used, as exact columns: what diagnostics and lessons work from."""
+        return self.model.sample
+
+    def first_rows(self, count: int) -> Sample:
+        """The start of the sample, for which only the first block of a long file is read."""
+        blocks = self.model.passes.each_block(partial(Sample.first_rows, count=count))
+        return next(block for block in blocks if block.n)
+
+    @property
+    def rows(self) -> Rows:
+        """The same rows as the table has them: their labels, and any expression's values."""
+        return self.model.passes.all_rows()
+
+    @property
+    def fitted(self) -> tuple[float, ...]:
+        raise NotImplementedError
+
+    @property
+    def residuals(self) -> tuple[float, ...]:
+        raise NotImplementedError
 
     def predict(self, new: Any) -> list[float]:
         """The fitted value for each row of new data; nan where an input is missing."""
-        from .prediction import Prediction
+        raise NotImplementedError
 
-        return Prediction(self.solution, self.covariance, new).values()
+    # The printout.
 
-    def interval(
-        self, new: Any, kind: str = "mean", level: float = 0.95
-    ) -> list[tuple[float, float]]:
-        """For the mean of y at each new row or, with kind="prediction", for one new y there."""
-        from .prediction import Prediction
+    def statistics(self) -> Iterator[list[str]]:
+        """The label and text of each line below the table of coefficients."""
+        raise NotImplementedError
 
-        return Prediction(self.solution, self.covariance, new).intervals(kind, level)
-
-    def to_dict(self) -> dict[str, Any]:
-        from .summary import fit_numbers
-
-        return fit_numbers(self)
+    def notes(self) -> Iterator[str]:
+        return self.model.notes()
 
     def blocks(self, level: float = 0.95) -> list[Block]:
-        from .summary import summary
+        return [
+            Heading(f"{self.estimator}: {self.formula}"),
+            coefficient_table(self.inference, level),
+            Table((), list(self.statistics()), "ll"),
+            *map(Paragraph, self.notes()),
+        ]
 
-        return summary(self, level)
-
-
-def require_fit(fit: Fit) -> Fit:
-    if not isinstance(fit, Fit):
-        raise PyregError(f"This needs a fit made by pyreg.ols, not a {type(fit).__name__}.")
-    return fit
+    def to_dict(self) -> dict[str, Any]:
+        """The attributes of a fit, less those per row. A number that fits no float is nan."""
+        numbers: dict[str, Any] = {"formula": self.formula}
+        numbers["covariance"] = self.covariance.description
+        numbers.update({name: dict(getattr(self, name)) for name in ("coef", "se", "t", "p")})
+        numbers["conf_int"] = dict(self.conf_int())
+        for name in self.scalars:
+            try:
+                numbers[name] = getattr(self, name)
+            except PyregError:
+                numbers[name] = math.nan
+        return numbers | {"notes": list(self.notes())}

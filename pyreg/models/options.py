@@ -72,6 +72,11 @@ class Options(NamedTuple):
                 f"Lags would follow row order, and run from one {shorten(unit)} into the "
                 "next. Name a panel's unit with entity=, or the period of one series with time=."
             )
+        if self.workers and self.workers > 1 and (design.uses_order or self.cov == "HAC"):
+            raise PyregError(
+                "workers= splits the rows among processes, but lags, trends, entity=, time= and "
+                "HAC need them together. Leave workers= out."
+            )
         return design
 
 

@@ -1,34 +1,84 @@
-"""One pass over the data, in this process or spread over several."""
+"""Passes over the data, a block of rows at a time, in this process or spread over several."""
 
 from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 from typing import TypeVar
 
 from ..errors import PyregError
-from ..tables.source import Piece
+from ..formula.design import Design
+from ..formula.rows import Rows, usable_rows
+from ..regression.sample import Sample
+from ..tables.source import Piece, Source, whole_frame
 
 Result = TypeVar("Result")
+_MOST_WINDOWS_WORKERS = 61  # that a pool of processes can wait for there
 
 
-def each_piece(
-    job: Callable[[Piece], Result], pieces: Iterable[Piece], workers: int | None = None
+class Passes:
+    """The rows of a source that a design can use. If they make one block, it is read only once."""
+
+    def __init__(self, design: Design, source: Source, workers: int | None = None) -> None:
+        self.design, self.source, self.workers = design, source, workers
+        self._all_rows: Rows | None = None
+
+    def each(self, job: Callable[[Rows], Result]) -> Iterable[Result]:
+        """The job's result for each block, in order. Only a few blocks are in memory at a time."""
+        if self._all_rows is None:
+            pieces = iter(self.source.pieces(self.design.uses_order))
+            first = list(islice(pieces, 2))
+            if len(first) > 1:
+                on_piece = partial(_on_piece, job, self.design)
+                if self.workers and self.workers > 1:
+                    return _in_processes(on_piece, chain(first, pieces), self.workers)
+                return map(on_piece, chain(first, pieces))
+            self._all_rows = usable_rows(self.design, first[0]())
+        return [job(self._all_rows)]
+
+    def each_block(self, job: Callable[[Sample], Result]) -> Iterable[Result]:
+        return self.each(partial(_on_sample, job))
+
+    def all_rows(self) -> Rows:
+        if self._all_rows is None:
+            self._all_rows = usable_rows(self.design, whole_frame(self.source))
+        return self._all_rows
+
+    def whole(self) -> Sample:
+        rows = self.all_rows()
+        return rows.sample._replace(stamps=rows.stamps())
+
+    def forget_rows(self) -> None:
+        self._all_rows = None
+
+
+def _on_piece(job: Callable[[Rows], Result], design: Design, piece: Piece) -> Result:
+    return job(usable_rows(design, piece()))
+
+
+def _on_sample(job: Callable[[Sample], Result], rows: Rows) -> Result:
+    return job(rows.sample)
+
+
+def _in_processes(
+    job: Callable[[Piece], Result], pieces: Iterable[Piece], workers: int
 ) -> Iterator[Result]:
-    """The job's results, in the order of the pieces. Only a few pieces are in memory at a time."""
-    pieces = iter(pieces)
-    first = list(islice(pieces, 2)) if workers and workers > 1 else []
-    if not workers or len(first) < 2:
-        yield from map(job, chain(first, pieces))
-        return
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+    import sys
+    from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+    from multiprocessing import current_process
     from signal import SIG_IGN, SIGINT, signal
 
+    if current_process().daemon:  # it may start no others, and alone it gets the same bits
+        yield from map(job, pieces)
+        return
+    if sys.platform == "win32":
+        workers = min(workers, _MOST_WINDOWS_WORKERS)
     # Ctrl-C is for this process to answer, not for each worker.
     pool = ProcessPoolExecutor(workers, initializer=signal, initargs=(SIGINT, SIG_IGN))
+    waiting: deque[Future[Result]] = deque()
     try:
-        waiting = deque(pool.submit(job, piece) for piece in first)
         for piece in pieces:
             waiting.append(pool.submit(job, piece))
             if len(waiting) > 2 * workers:

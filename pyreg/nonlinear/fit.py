@@ -15,18 +15,20 @@ from typing import Any
 
 from ..errors import DataError, PyregError, counted, quote, require_choice
 from ..exact import rounded
-from ..formula.design import Design, build_batch, columns_in
+from ..formula.design import Design, columns_in
 from ..formula.evaluation import Evaluator
+from ..formula.rows import Rows, usable_rows
+from ..hypotheses.table import coefficient_table
 from ..hypotheses.test import Test
-from ..inference import confidence_interval, critical_t, standard_error
-from ..models.coefficients import Coefficients
-from ..models.covariance import Covariance
-from ..models.prediction import as_rows, new_frame, spread
-from ..models.solution import dropped_rows
+from ..inference import standard_error
+from ..models.census import rows_left_out
+from ..models.new_rows import as_rows, in_their_rows, new_frame
 from ..numeric.pivots import to_decimal
-from ..numeric.solver import regress
+from ..numeric.products import RESPONSE
+from ..numeric.solver import solve_in_decimals
 from ..output.document import Block, Heading, Paragraph, Printable, Table
 from ..output.numbers import number
+from ..regression.inference import Inference
 from ..tables.reading import open_data
 from .curve import evaluate, variables
 from .dual import Array
@@ -57,16 +59,15 @@ class NonlinearFit(Printable):
         self.formula, self.response = design.formula.text, design.formula.response.typed
         self.n, self.df_residual = curve.n, curve.n - len(point.b)
         self.is_exact = point.ss <= point.noise**2
-        self._ss = Fraction(0) if self.is_exact else point.products[None, None]
+        self._ss = Fraction(0) if self.is_exact else point.products[RESPONSE, RESPONSE]
         self._variance = self._ss / self.df_residual
         self.sigma = standard_error(self._variance)
-        step = regress(point.products, curve.names, None)
-        V = step.inverse * to_decimal(self._variance)
-        self.covariance = Covariance("classical", "classical", V, V, self.df_residual, step.digits)
-        b, variances = (list(map(Fraction, column)) for column in (point.b.values(), V.diagonal))
-        self.coefficients = Coefficients(curve.names, b, variances, self.df_residual)
-        self.coef, self.se = self.coefficients.coef, self.coefficients.se
-        self.t, self.p = self.coefficients.t_and_p
+        step = solve_in_decimals(point.products, curve.names)
+        V = step.estimate.XtX_inverse * to_decimal(self._variance)
+        b = list(map(Fraction, point.b.values()))
+        self.inference = Inference(curve.names, b, V, self.df_residual, step.digits)
+        self.coef, self.se = self.inference.coef, self.inference.se
+        self.t, self.p = self.inference.t, self.inference.p
         e = Array([0.0] * self.n) if self.is_exact else Array(point.e) / curve.roots
         self.residuals, self.fitted = tuple(e.rows), tuple((curve.known[curve.y.key] - e).rows)
         self.dropped = tuple(sorted(rows.reasons))
@@ -87,39 +88,36 @@ class NonlinearFit(Printable):
         return rounded(self._ss)
 
     def conf_int(self, level: float = 0.95) -> Mapping[str, tuple[float, float]]:
-        return self.coefficients.conf_int(level)
+        return self.inference.conf_int(level)
 
     def predict(self, new: Any) -> list[float]:
         """The fitted value for each row of new data; nan where an input is missing."""
         rows, f = self._on(new, self._design._replace(weights=None), [])
-        return spread(rows, f[0], math.nan)
+        return in_their_rows(rows, f[0], math.nan)
 
     def interval(
         self, new: Any, kind: str = "mean", level: float = 0.95
     ) -> list[tuple[float, float]]:
         """For the mean of y at each new row or, with kind="prediction", for one new y there."""
         require_choice("kind", kind, ("mean", "prediction"))
-        c = critical_t(self.df_residual, level)
         weights = self._design.weights if kind == "prediction" else None
         rows, f = self._on(new, self._design._replace(weights=weights), list(self._b))
-        ends = []
-        for row, (value, *gradient) in zip(rows.kept, zip(*(map(Fraction, x) for x in f))):
-            variance = self.covariance.variance(gradient)
-            if kind == "prediction":
-                variance += self._variance / (rows.numbers(weights).values[row] if weights else 1)
-            ends.append(confidence_interval(value, variance, c))
-        return spread(rows, ends, (math.nan, math.nan))
+        variances = [self.inference.variance(list(map(Fraction, g))) for g in zip(*f[1:])]
+        if kind == "prediction":
+            w = rows.sample.weights or [1] * len(variances)
+            variances = [v + self._variance / weight for v, weight in zip(variances, w)]
+        ends = self.inference.intervals(f[0], variances, level)
+        return in_their_rows(rows, ends, (math.nan, math.nan))
 
-    def _on(
-        self, new: Any, design: Design, varying: list[str]
-    ) -> tuple[Evaluator, list[list[float]]]:
+    def _on(self, new: Any, design: Design, varying: list[str]) -> tuple[Rows, list[list[float]]]:
         """The new rows, and on them the columns of f and its derivatives."""
         source, nodes = open_data(as_rows(new)), [*self._f.walk()]
         if any(part.op == "trend" for part in nodes):
             raise PyregError("New rows have no place on a trend(). Fit with a column for time.")
         names = [name for name in [*columns_in(nodes), design.weights or ""] if name not in self._b]
         frame = new_frame(source, filter(None, names))
-        rows = build_batch(design, frame, with_response=False).rows
+        used = usable_rows(design, frame, with_response=False)
+        rows = used.evaluator
         if not rows.kept:
             raise DataError(f"The new data have no row to predict. {left_out(rows)}".strip())
         known = {part.key: Array(rows.values(part).floats()) for part in design.formula.factors}
@@ -130,14 +128,13 @@ class NonlinearFit(Printable):
             if not all(map(math.isfinite, values)):
                 place = rows.first_column.place(row)
                 raise DataError(f"The model is undefined in {place} of the new data. Leave it out.")
-        return rows, columns
+        return used, columns
 
     def test(self, hypothesis: str, alternative: str = "two-sided", alpha: float = 0.05) -> Test:
         """A t test of one linear restriction ("a + b = 1"), or a Wald F test of several."""
         from ..hypotheses.linear import hypothesis_test
 
-        terms, b = dict.fromkeys(self._b, ""), list(map(Fraction, self._b.values()))
-        return hypothesis_test(terms, b, self.covariance, hypothesis, alternative, alpha)
+        return hypothesis_test(self.inference, hypothesis, alternative, alpha, {})
 
     def to_dict(self) -> dict[str, Any]:
         numbers: dict[str, Any] = {"formula": self.formula}
@@ -158,9 +155,9 @@ class NonlinearFit(Printable):
             *([] if self.is_exact else [["Standard errors", "classical, for large samples"]]),
         ]
         heading = Heading(f"Nonlinear least squares: {self.formula}")
-        tables = self.coefficients.table(level), Table((), statistics, "ll")
+        tables = coefficient_table(self.inference, level), Table((), statistics, "ll")
         return [heading, *tables, *map(Paragraph, self._notes)]
 
 
 def left_out(rows: Evaluator) -> str:
-    return dropped_rows(Counter(rows.reasons.values()), rows.count)
+    return rows_left_out(Counter(rows.reasons.values()), rows.count)

@@ -57,11 +57,11 @@ class Point:
 
     @cached_property
     def products(self) -> Products:
-        return Products.of({**self.columns, None: on_grid(None, self.e)})
+        return Products.of(on_grid(None, self.e), self.columns)
 
     @cached_property
     def sums(self) -> Sums:
-        return decimal_sums(self.products.sums(list(self.J), None))
+        return decimal_sums(self.products.sums(list(self.J)))
 
     def solve(self, penalty: Mapping[str, Decimal], right: Vector | None = None) -> Vector:
         """The d with (J'J + penalty)d = J'e, or with another right side."""

@@ -13,7 +13,7 @@ from ..errors import ConvergenceError, listing
 from ..formula.expression import Node
 from ..matrix import Matrix
 from ..numeric.pivots import Dependence
-from ..numeric.solver import regress
+from ..numeric.solver import solve_in_decimals
 from ..output.numbers import number
 from .curve import Parameters, parameters_in
 from .dual import Array
@@ -133,7 +133,7 @@ def _curves_upwards(hessian: Matrix, JtJ: Matrix) -> bool:
 def _resolution(point: Point) -> Parameters:
     """How far rounding alone could move each parameter. So small a move must leave J as it is."""
     try:
-        inverse = regress(point.products, list(point.J), None).inverse
+        inverse = solve_in_decimals(point.products, list(point.J)).estimate.XtX_inverse
     except Dependence as dependence:
         names = [*dependence.combination, dependence.key]
         what = "tell apart the effects of" if names[1:] else "show any effect of"

@@ -8,8 +8,9 @@ from decimal import Decimal
 from typing import Any
 
 from ..errors import DataError, FormulaError, PyregError, counted, listing, quote, shorten
-from ..formula.design import Design, build_batch
+from ..formula.design import Design
 from ..formula.expression import Parser
+from ..formula.rows import usable_rows
 from ..formula.terms import Formula, Term, parse_sides
 from ..guard_digits import working_digits
 from ..models.options import Options, require_known
@@ -61,14 +62,14 @@ def nls(
     model = Formula(" ".join(parser.text.split()), y, tuple(Term((p,)) for p in parts), False)
     weights = None if weights is None else source.names.resolve(weights)
     design = Design(model, weights, categorical=frozenset())
-    batch = build_batch(design, whole_frame(source.select(design.columns)))
-    rows = batch.rows
+    used = usable_rows(design, whole_frame(source.select(design.columns)))
+    rows = used.evaluator
     if len(rows.kept) <= len(b):
         raise DataError(
             f"Too few rows: {len(rows.kept)} can be used, and {counted(len(b), 'parameter')} would "
             f"need {len(b) + 1}. Add rows or drop parameters. {left_out(rows)}".strip()
         )
-    roots = apply("sqrt", Array(batch.weights.floats())) if batch.weights else ONES
+    roots = apply("sqrt", Array(used.sample.weights.floats())) if used.sample.weights else ONES
     curve = Curve(y.bare(), f, names, {part.key: rows.values(part) for part in (y, *parts)}, roots)
     with working_digits(DIGITS):
         first = Point(curve, b)

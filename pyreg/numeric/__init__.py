@@ -1,1 +1,1 @@
-"""Exact arithmetic at speed: columns as integers, their sums, and the core run on Decimals."""
+"""What lies under the chapters: exact columns, their sums at speed, and the choice of digits."""

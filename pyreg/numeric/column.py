@@ -1,35 +1,39 @@
-"""A column of exact numbers, held as integers over one common denominator.
+"""A column of exact numbers, with + − × ÷ row by row: the type that the chapters compute with.
 
-A Fraction for each cell would reduce itself after every operation. Integers do not, and Python
-maps over them some thirty times faster.
+A Fraction for each cell would reduce itself after every operation. So a column holds integers over
+one common denominator, and Python maps over those some thirty times faster. Entries of another
+type, such as the symbols of proofs/, are held as they are, over a denominator of 1.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import compress, islice, repeat
+from functools import cached_property
+from itertools import accumulate, compress, repeat
 from operator import add, mul, neg, sub, truediv
+from typing import TypeAlias
 
-from ..errors import DataError
-from ..exact import rounded
-from ..matrix import Matrix
-from .packing import exponent_range, is_sparse, most_bits
-from .tolerances import EXACT, Rounding
+from ..errors import DataError, require_same_length
+from ..exact import Number, exact, logarithm, ratio, rounded
+from ..matrix import Matrix, Vector
+from .packing import exponent_range, most_bits
+from .tolerances import EXACT, QUOTIENT_BITS, Rounding
 
 MOST_BITS = 40_000
+_ROOT_BITS = 120
 
 
 class Column:
-    """Values `numerators[i] / denominator`, with exact + − × and a bound on inherited rounding.
+    """The values `numerators[i] / denominator`, and a bound on their input rounding.
 
-    >>> x = Column.from_floats([0.5, 1.25])
-    >>> (x * x - x).floats()
-    [-0.25, 0.3125]
+    The other operand may be a column, a plain sequence or a single number.
+
+    >>> x = column_of([0.5, 1.25])
+    >>> print(*(x * x - x), *(1 - x))
+    -1/4 5/16 1/2 -1/4
     """
-
-    __slots__ = ("bits_bound", "denominator", "numerators", "rounding")
 
     def __init__(
         self,
@@ -44,8 +48,9 @@ class Column:
         self.bits_bound = bits_bound  # of the numerators, where that came cheaply; otherwise 0
 
     @staticmethod
-    def constant(value: Fraction | int, length: int) -> Column:
-        return Column([value.numerator] * length, value.denominator)
+    def constant(value: Number, length: int) -> Column:
+        top, bottom = _top_and_bottom(value)
+        return Column([top] * length, bottom)
 
     @staticmethod
     def from_fractions(values: Sequence[Fraction | int]) -> Column:
@@ -69,51 +74,49 @@ class Column:
             return Column(whole, 1 << shift, rounding, high + shift)
         except OverflowError:  # the values span more than a float's range
             ratios = map(float.as_integer_ratio, values)
-            return Column(
-                [(top << shift) // bottom for top, bottom in ratios], 1 << shift, rounding
-            )
+            whole = [(top << shift) // bottom for top, bottom in ratios]
+            return Column(whole, 1 << shift, rounding)
 
-    def over(self, denominator: int) -> list[int]:
-        """The numerators over a multiple of the present denominator."""
-        return _times(self.numerators, denominator // self.denominator)
+    # Reading the values.
 
-    def as_exact(self) -> Column:
-        """The same values without their error bound, which takes time to carry along."""
-        return Column(self.numerators, self.denominator)
+    def __len__(self) -> int:
+        return len(self.numerators)
 
-    def take(self, rows: Iterable[int]) -> Column:
-        return Column(list(map(self.numerators.__getitem__, rows)), self.denominator, self.rounding)
+    def __getitem__(self, row: int) -> Number:
+        return ratio(self.numerators[row], self.denominator)
 
-    def to_nearest(self, exponent: int) -> Column:
-        """Each value moved to the nearest multiple of 2 to this power."""
-        up, down = 1 << max(0, -exponent), 1 << max(0, exponent)
-        scale, step = Fraction(up, self.denominator * down).as_integer_ratio()
-        values, half = _times(self.numerators, scale), step // 2
-        if step & (step - 1):
-            steps = [(value + half) // step for value in values]
-        else:
-            shift = half.bit_length()
-            steps = [(value + half) >> shift for value in values]
-        return Column(_times(steps, down), up, self.rounding)
+    def __iter__(self) -> Iterator[Number]:
+        return map(ratio, self.numerators, repeat(self.denominator))
 
-    def roots(self) -> Column:
-        """Square roots, to 36 digits or more."""
-        least = min(filter(None, self.numerators), default=1) * self.denominator
-        spare = max(0, 120 - least.bit_length() // 2)
-        squares = _times(self.numerators, self.denominator << 2 * spare)
-        return Column(list(map(math.isqrt, squares)), self.denominator << spare)
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Column | Sequence) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        return f"Column([{', '.join(map(str, self))}])"
+
+    def fractions(self) -> list[Fraction]:
+        return list(self)
 
     def floats(self) -> list[float]:
         try:
             return list(map(truediv, self.numerators, repeat(self.denominator)))
         except OverflowError:
-            return list(map(rounded, self.fractions()))  # raises, and says why
+            return list(map(rounded, self))  # raises, and says why
 
-    def fractions(self) -> list[Fraction]:
-        return [Fraction(value, self.denominator) for value in self.numerators]
+    def over(self, denominator: int) -> list[int]:
+        """The numerators over a multiple of the present denominator."""
+        return _times(self.numerators, denominator // self.denominator)
 
-    def total(self) -> Fraction:
-        return Fraction(sum(self.numerators), self.denominator)
+    def sparse_entries(self) -> dict[int, int] | None:
+        """The nonzero numerators by row, if a glance shows mostly zeros. Only speed hangs on it."""
+        values = self.numerators
+        glance = values[:: len(values) // 31 + 1]
+        if 4 * glance.count(0) < 3 * len(glance):
+            return None
+        return dict(zip(compress(range(len(values)), values), filter(None, values)))
+
+    def total(self) -> Number:
+        return ratio(sum(self.numerators), self.denominator)
 
     def largest(self) -> Fraction:
         """The greatest size of any value."""
@@ -126,11 +129,18 @@ class Column:
         relative = self.rounding.relative
         return self.rounding.absolute + (Fraction(relative) * self.largest() if relative else 0)
 
-    def __len__(self) -> int:
-        return len(self.numerators)
+    # Exact operations.
 
-    def __getitem__(self, row: int) -> Fraction:
-        return Fraction(self.numerators[row], self.denominator)
+    def as_exact(self) -> Column:
+        """The same values without their input rounding, which takes time to carry along."""
+        return Column(self.numerators, self.denominator, EXACT, self.bits_bound)
+
+    def take(self, rows: Iterable[int]) -> Column:
+        return Column(list(map(self.numerators.__getitem__, rows)), self.denominator, self.rounding)
+
+    def running_totals(self) -> Column:
+        """The sum of the first 0, 1, …, n values."""
+        return Column(list(accumulate(self.numerators, initial=0)), self.denominator)
 
     def __neg__(self) -> Column:
         return Column(list(map(neg, self.numerators)), self.denominator, self.rounding)
@@ -138,31 +148,30 @@ class Column:
     def __abs__(self) -> Column:
         return Column(list(map(abs, self.numerators)), self.denominator, self.rounding)
 
-    def __add__(self, other: Column) -> Column:
-        """The sum has no error bound of its own: `data.functions.total` gives a formula's one."""
+    def __add__(self, other: Operand) -> Column:
+        """A sum carries no input rounding. A formula works that out, as it knows the parts."""
         return self._paired(add, other)
 
-    def __sub__(self, other: Column) -> Column:
+    def __sub__(self, other: Operand) -> Column:
         return self._paired(sub, other)
 
-    def _paired(self, operation: Callable[[int, int], int], other: Column) -> Column:
-        common = math.lcm(self.denominator, other.denominator)
-        return Column(list(map(operation, self.over(common), other.over(common))), common)
+    def __rsub__(self, other: Operand) -> Column:
+        return self._beside(other) - self
 
-    def __mul__(self, other: Column | Fraction | int) -> Column:
-        mine = self.rounding
-        if not isinstance(other, Column):
-            values = _times(self.numerators, other.numerator)
-            rounding = Rounding(
-                mine.sources, mine.absolute and mine.absolute * abs(Fraction(other))
-            )
-            return Column(values, self.denominator * other.denominator, rounding)
-        theirs = other.rounding
-        absolute = (mine.absolute and mine.absolute * other.largest()) + (
-            theirs.absolute and theirs.absolute * self.largest()
-        )
+    def __mul__(self, other: Operand) -> Column:
+        if not isinstance(other, Column | Sequence):
+            top, bottom = _top_and_bottom(other)
+            rounding = self.rounding
+            if rounding.absolute:
+                rounding = rounding._replace(absolute=rounding.absolute * abs(Fraction(other)))
+            return Column(_times(self.numerators, top), self.denominator * bottom, rounding)
+        other = self._beside(other)
+        if isinstance(other, SparseColumn):
+            return other * self
         values = list(map(mul, self.numerators, other.numerators))
-        return Column(values, self.denominator * other.denominator, mine.times(theirs, absolute))
+        return Column(values, self.denominator * other.denominator, self._rounding_times(other))
+
+    __radd__, __rmul__ = __add__, __mul__
 
     def __pow__(self, power: int) -> Column:
         """A whole power of 0 or more, by repeated squaring."""
@@ -171,49 +180,153 @@ class Column:
         half = self ** (power // 2)
         return half * half * self if power % 2 else half * half
 
+    # Operations that may round.
 
-def combination(columns: Sequence[Column], factors: Sequence[Fraction | int]) -> Column:
-    """Σ factor × column, exactly: the product Xb. There must be at least one column."""
-    scales = Column.from_fractions([Fraction(f, c.denominator) for c, f in zip(columns, factors)])
-    n, total = len(columns[0]), [0] * len(columns[0])
-    for column, scale in zip(columns, scales.numerators):
-        values = column.numerators
-        if is_sparse(values):
-            for row in compress(range(n), values):
-                total[row] += scale * values[row]
-        elif scale:
-            total = [t + scale * x for t, x in zip(total, values)]
-    return Column(total, scales.denominator)
+    def __truediv__(self, other: Operand) -> Column:
+        if isinstance(other, Column | Sequence):
+            return self.divided_by(self._beside(other), QUOTIENT_BITS)
+        reciprocal: Fraction = ratio(1, *exact([other]))
+        return self * reciprocal
+
+    def __rtruediv__(self, other: Operand) -> Column:
+        return self._beside(other) / self
+
+    def divided_by(self, other: Column, bits: float) -> Column:
+        """Exact if the divisors have a common multiple of at most `bits` bits, as small counts do.
+
+        Otherwise the exact quotients would be vastly long, so each is kept to that many bits.
+        """
+        divisors = other.numerators
+        if not all(isinstance(value, int) for value in divisors):
+            return Column(list(map(ratio, self, other)))
+        multiple = 1
+        for divisor in set(divisors):
+            multiple = math.lcm(multiple, divisor)
+            if multiple.bit_length() > bits:
+                shortest = min(map(int.bit_length, filter(None, self.numerators)), default=0)
+                multiple = 1 << most_bits(divisors) + max(0, int(bits) - shortest)
+                break
+        scale = Fraction(other.denominator, self.denominator * multiple)
+        if all(isinstance(value, int) for value in self.numerators):
+            values = [top * multiple // bottom for top, bottom in zip(self.numerators, divisors)]
+        else:
+            values = [top * (multiple // bottom) for top, bottom in zip(self.numerators, divisors)]
+        return Column(values) * scale
+
+    def to_nearest(self, exponent: int) -> Column:
+        """Each value moved to the nearest multiple of 2 to this power."""
+        up, down = 1 << max(0, -exponent), 1 << max(0, exponent)
+        scale, step = Fraction(up, self.denominator * down).as_integer_ratio()
+        values, half = _times(self.numerators, scale), step // 2
+        if step.bit_count() == 1:  # a power of two, so the division is a shift
+            shift = half.bit_length()
+            steps = [(value + half) >> shift for value in values]
+        else:
+            steps = [(value + half) // step for value in values]
+        return Column(_times(steps, down), up, self.rounding)
+
+    def roots(self) -> Column:
+        """Square roots, to 36 digits or more."""
+        least = Fraction(min(filter(None, self.numerators), default=1), self.denominator)
+        places = max(0, _ROOT_BITS - binary_exponent(least) // 2)
+        squares = self.to_nearest(-2 * places).numerators
+        return Column(list(map(math.isqrt, squares)), 1 << places)
+
+    def logs(self) -> list[float]:
+        """Natural logarithms of positive values, even of those that no float can hold."""
+        if self.bits() < 1000:
+            return list(map(math.log, self.floats()))
+        return list(map(logarithm, self))
+
+    def _beside(self, other: Operand) -> Column:
+        """The other operand as a column of the same length."""
+        if not isinstance(other, Column | Sequence):
+            return Column.constant(other, len(self))
+        require_same_length("Columns that are combined row by row", self, other)
+        return column_of(other)
+
+    def _paired(self, operation: Callable[[int, int], int], operand: Operand) -> Column:
+        other = self._beside(operand)
+        common = math.lcm(self.denominator, other.denominator)
+        return Column(list(map(operation, self.over(common), other.over(common))), common)
+
+    def _rounding_times(self, other: Column) -> Rounding:
+        absolute: Fraction | int = 0
+        if self.rounding.absolute:
+            absolute += self.rounding.absolute * other.largest()
+        if other.rounding.absolute:
+            absolute += other.rounding.absolute * self.largest()
+        return self.rounding.times(other.rounding, absolute)
 
 
-def quadratic_forms(columns: Sequence[Column], A: Matrix) -> Column:
-    """x'Ax for each row x of the columns, exactly. A must be symmetric."""
-    n, used = len(columns[0]), [j for j, column in enumerate(columns) if any(column.numerators)]
-    # A in units that make every column whole, and then as whole numbers itself.
-    pairs = [(j, i) for place, j in enumerate(used) for i in used[: place + 1]]
-    units = [column.denominator for column in columns]
-    factors = Column.from_fractions(
-        [Fraction(A[j, i]) * (2 - (i == j)) / (units[i] * units[j]) for j, i in pairs]
-    )
-    total, whole = [0] * n, iter(factors.numerators)
-    earlier: list[Column] = []
-    occupied: list[set[int]] = []  # the rows of each column that is mostly zeros
-    for j in used:
-        values = columns[j].numerators
-        rows = list(compress(range(n), values)) if is_sparse(values) else []
-        mine = set(rows)
-        earlier.append(Column(values))
-        occupied.append(mine)
-        # Two dummies of one category share no row, so their product is skipped.
-        meet = [not (mine and theirs and mine.isdisjoint(theirs)) for theirs in occupied]
-        parts = [part.take(rows) if rows else part for part in compress(earlier, meet)]
-        scales = list(compress(list(islice(whole, len(earlier))), meet))
-        term = (combination(parts, scales) * parts[-1]).numerators
-        if not rows:
-            total = list(map(add, total, term))
-        for row, value in zip(rows, term):
-            total[row] += value
-    return Column(total, factors.denominator)
+class SparseColumn(Column):
+    """A column that is zero but for its `entries`, so that 500 dummies take the room of one."""
+
+    def __init__(
+        self, entries: dict[int, int], length: int, denominator: int = 1, rounding: Rounding = EXACT
+    ) -> None:
+        self.entries, self.length = entries, length
+        self.denominator, self.rounding, self.bits_bound = denominator, rounding, 0
+
+    @cached_property
+    def numerators(self) -> list[int]:  # type: ignore[override]
+        """Written out in full only for an operation that has no sparse form."""
+        values = [0] * self.length
+        for row, value in self.entries.items():
+            values[row] = value
+        return values
+
+    def __len__(self) -> int:
+        return self.length
+
+    def __getitem__(self, row: int) -> Number:
+        return ratio(self.entries.get(row, 0), self.denominator)
+
+    def sparse_entries(self) -> dict[int, int] | None:
+        return self.entries if 4 * len(self.entries) <= self.length else None
+
+    def total(self) -> Number:
+        return ratio(sum(self.entries.values()), self.denominator)
+
+    def take(self, rows: Iterable[int]) -> Column:
+        return Column([self.entries.get(row, 0) for row in rows], self.denominator, self.rounding)
+
+    def as_exact(self) -> Column:
+        return SparseColumn(self.entries, self.length, self.denominator)
+
+    def __mul__(self, other: Operand) -> Column:
+        other = self._beside(other)
+        if isinstance(other, SparseColumn):
+            rows = self.entries.keys() & other.entries.keys()
+            entries = {row: self.entries[row] * other.entries[row] for row in rows}
+        else:
+            entries = {row: value * other.numerators[row] for row, value in self.entries.items()}
+        denominator = self.denominator * other.denominator
+        return SparseColumn(entries, self.length, denominator, self._rounding_times(other))
+
+    __rmul__ = __mul__
+
+
+Values: TypeAlias = Column | Vector
+Operand: TypeAlias = Values | Number
+# Several variables: a Matrix, which is given by rows, or a sequence with the values of each.
+Variables: TypeAlias = Matrix | Sequence[Values]
+
+
+def column_of(values: Values) -> Column:
+    """Any sequence of numbers as a column, each meaning just what it holds or spells."""
+    if isinstance(values, Column):
+        return values
+    if set(map(type, values)) == {float} and math.isfinite(sum(values)):
+        return Column.from_floats(values)
+    entries = exact(values)
+    if all(isinstance(entry, int | Fraction) for entry in entries):
+        return Column.from_fractions(entries)
+    return Column(entries)
+
+
+def columns_of(X: Variables) -> list[Column]:
+    return list(map(column_of, X.T if isinstance(X, Matrix) else X))
 
 
 def binary_exponent(value: Fraction) -> int:
@@ -229,5 +342,10 @@ def require_size(bits: int) -> None:
         )
 
 
-def _times(values: list[int], factor: int) -> list[int]:
+def _top_and_bottom(value: Number) -> tuple[Number, int]:
+    [value] = exact([value])
+    return (value.numerator, value.denominator) if isinstance(value, Fraction) else (value, 1)
+
+
+def _times(values: list[int], factor: Number) -> list[int]:
     return values if factor == 1 else list(map(mul, values, repeat(factor)))

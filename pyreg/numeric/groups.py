@@ -1,81 +1,84 @@
-"""Column totals by group, for absorbed effects and clustered errors."""
+"""Totals by group: the one operation that clusters and fixed effects add to those of columns."""
 
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
-from fractions import Fraction
-from itertools import compress
-from typing import Any
+from typing import Any, TypeAlias
 
-from .column import Column, binary_exponent
-from .products import ONE, Key, Products
+from .column import Column, SparseColumn, Values, column_of
 
-# Reciprocals of group weights are exact while their common denominator fits in this many bits,
-# as that of row counts does. Past it they are rounded far below anything that a float can show.
-RECIPROCAL_BITS = 3700
+Labels: TypeAlias = Sequence[Hashable]  # for each row, the name of its group
 
 
-class GroupSums:
-    """For each column, its total in each group. `index` gives a group's place in the columns."""
+class Groups:
+    """The groups that some labels name, numbered in order of first appearance.
 
-    def __init__(self) -> None:
-        self.index: dict[Any, int] = {}
-        self.columns: dict[Key, Column] = {}
-        self._reciprocals: dict[bool, tuple[Column, bool]] = {}
+    >>> groups = Groups("abab")
+    >>> print(*groups.totals([1, 2, 3, 4]), "|", *groups.by_row([10, 20]))
+    4 6 | 10 20 10 20
+    """
 
-    def add(
-        self,
-        labels: Sequence[Hashable],
-        columns: Mapping[Any, Column],
-        weights: Column | None = None,
-    ) -> GroupSums:
-        """Add each row, times its weight, to the group that its label names."""
-        self._reciprocals.clear()
-        index = self.index
-        groups = [index.setdefault(label, len(index)) for label in labels]
-        for key in columns:
+    def __init__(self, labels: Labels) -> None:
+        self.labels: list[Any] = list(dict.fromkeys(labels))
+        numbers = {label: number for number, label in enumerate(self.labels)}
+        self.numbers = list(map(numbers.__getitem__, labels))
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def totals(self, values: Values) -> Column:
+        """One total for each group."""
+        x, totals = column_of(values), [0] * len(self)
+        entries = x.sparse_entries()
+        if entries is None:
+            for number, value in zip(self.numbers, x.numerators, strict=True):
+                totals[number] += value
+        else:
+            for row, value in entries.items():
+                totals[self.numbers[row]] += value
+        return Column(totals, x.denominator)
+
+    def by_row(self, per_group: Values) -> Column:
+        """For each row, the value that belongs to its group."""
+        return column_of(per_group).take(self.numbers)
+
+
+def split_by_label(x: Column, labels: Labels) -> dict[Any, Column]:
+    """For each label, the column that is x in its rows and zero elsewhere: x times its dummy."""
+    entries: dict[Hashable, dict[int, int]] = defaultdict(dict)
+    for row, (label, value) in enumerate(zip(labels, x.numerators)):
+        entries[label][row] = value
+    return {
+        label: SparseColumn(values, len(x), x.denominator, x.rounding)
+        for label, values in entries.items()
+    }
+
+
+class GroupTotals:
+    """The totals of keyed columns, gathered block by block. `index` gives each group's place."""
+
+    def __init__(self, labels: Labels = (), columns: Mapping[Any, Column] | None = None) -> None:
+        self.index: dict[Any, int] = {label: place for place, label in enumerate(labels)}
+        self.columns: dict[Any, Column] = dict(columns or {})
+
+    def __len__(self) -> int:
+        return len(self.index)
+
+    def include(self, other: GroupTotals) -> None:
+        """Add the totals of further rows in place, since a copy would cost a pass over all groups.
+
+        A group or a column that one side lacks is zero there.
+        """
+        places = [self.index.setdefault(label, len(self.index)) for label in other.index]
+        for key in other.columns:
             self.columns.setdefault(key, Column([]))
         for totals in self.columns.values():
-            totals.numerators += [0] * (len(index) - len(totals))
-        for key, column in columns.items():
-            column = column.as_exact() * weights if weights else column
-            denominator = math.lcm(self.columns[key].denominator, column.denominator)
-            sums, values = self.columns[key].over(denominator), column.over(denominator)
-            for group, value in zip(compress(groups, values), filter(None, values)):
-                sums[group] += value
+            totals.numerators += [0] * (len(self) - len(totals))
+        for key, more in other.columns.items():
+            denominator = math.lcm(self.columns[key].denominator, more.denominator)
+            sums = self.columns[key].over(denominator)
+            for place, value in zip(places, more.over(denominator)):
+                sums[place] += value
             self.columns[key] = Column(sums, denominator)
-        return self
-
-    def merge(self, other: GroupSums) -> GroupSums:
-        return self.add(list(other.index), other.columns)
-
-    def reciprocal_weights(self, exactly: bool = False) -> tuple[Column, bool]:
-        """One over each group's total weight (its number of rows), and whether that is exact."""
-        if exactly in self._reciprocals:
-            return self._reciprocals[exactly]
-        sizes = self.columns[ONE]
-        common, is_exact = 1, True
-        for size in set(sizes.numerators):
-            common = math.lcm(common, size)
-            if common.bit_length() > RECIPROCAL_BITS and not exactly:
-                common = 1 << RECIPROCAL_BITS + max(0, binary_exponent(sizes.largest()))
-                is_exact = False
-                break
-        top = common * sizes.denominator
-        reciprocals = Column([top // size for size in sizes.numerators], common)
-        return self._reciprocals.setdefault(exactly, (reciprocals, is_exact))
-
-    def within(self, products: Products, exactly: bool = False) -> Products:
-        """The sums of products of deviations from group means.
-
-        Each group gives what the whole sample gives in Sxy = Σxy − ΣxΣy / n.
-        """
-        reciprocals, is_exact = self.reciprocal_weights(exactly)
-        table = (products + Products.of(self.columns, -reciprocals)).table
-        if not is_exact:  # what rounding the reciprocals leaves of a true zero
-            dust = Fraction(1, 1 << RECIPROCAL_BITS - 8)
-            for a in [a for a, row in table.items() if row.get(a, 0) <= dust * products[a, a]]:
-                for b in table.pop(a):
-                    table.get(b, {}).pop(a, None)
-        return Products(products.n, table, products.rounding, raw=products)

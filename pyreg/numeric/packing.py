@@ -1,4 +1,4 @@
-"""X'WX for columns of integers, quickly. The speed tricks of the sums live here and nowhere else.
+"""X'WX for dense columns of integers, quickly, by packing each row into one long integer.
 
 The result is exactly that of `X.T @ X`; the tests hold it to that with `==`.
 """
@@ -9,58 +9,60 @@ import math
 import struct
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import accumulate, compress
-from operator import countOf, itemgetter, mul
+from itertools import accumulate
+from operator import countOf, mul
 
 ROWS_AT_ONCE = 512  # keeps the packed rows in the processor's cache
 WIDEST_SLOT = 600  # bits, past which multiplying the slots' padding costs more than packing saves
 _BYTES = bytes(range(256))
 _WITHOUT_SIGN = _BYTES[:128] * 2
 
-Columns = Sequence[list[int]]
+Integers = Sequence[list[int]]
 
 
-def cross_products(
-    columns: Columns, weights: list[int] | None = None, bits: Sequence[int] = ()
-) -> list[list[int]]:
-    """Entry (i, j) is Σ w × column i × column j. `bits` bounds each column's size, where known.
+def lower_triangle(
+    columns: Integers, weights: list[int] | None, known_bits: Sequence[int]
+) -> Iterator[tuple[int, int, int]]:
+    """(i, j, Σ w × column i × column j), once for each pair. A known size of 0 means unknown.
 
-    >>> cross_products([[1, 1, 1], [0, 1, 2]])
-    [[3, 3], [3, 5]]
+    >>> sorted(lower_triangle([[1, 1, 1], [0, 1, 2]], None, [0, 0]))
+    [(0, 0, 3), (1, 0, 3), (1, 1, 5)]
     """
-    weighted = [list(map(mul, weights, column)) for column in columns] if weights else columns
-    products = [[0] * len(columns) for _ in columns]
-
-    def record(i: int, others: Iterable[int], sums: Iterable[int]) -> None:
-        for j, total in zip(others, sums):
-            products[i][j] = products[j][i] = total
-
-    rest = list(range(len(columns)))
-    for i, column in enumerate(weighted):
-        if is_sparse(column):
-            record(i, rest, _sparse(column, [columns[j] for j in rest]))
-            rest.remove(i)
+    n, order = len(columns[0]), list(range(len(columns)))
     # The intercept's column needs no multiplication, so it is kept out of the packing.
-    has_ones = len(rest) > 1 and not weights and countOf(columns[rest[0]], 1) == len(columns[0])
-    sizes = {j: (bits and bits[j]) or most_bits(columns[j]) for j in rest[has_ones:]}
-    dense = sorted(sizes, key=sizes.__getitem__)  # the first are multiplied most often
-    if dense:
-        room = sizes[dense[-1]] + most_bits(weights or ()) + len(columns[0]).bit_length() + 1
-        widths = [sizes[j] + room for j in dense]
-        left, right = [weighted[j] for j in dense], [columns[j] for j in dense]
-        is_narrow = widths[-1] < WIDEST_SLOT
-        *rows, totals = _packed(left, right, widths) if is_narrow else _plain(left, right)
-        for place, i in enumerate(dense):
-            record(i, dense[: place + 1], rows[place])
-        if has_ones:
-            record(rest[0], [rest[0], *dense], [len(columns[0]), *totals])
-    return products
+    has_ones = len(columns) > 1 and not weights and countOf(columns[0], 1) == n
+    if has_ones:
+        order.remove(0)
+    widths = _slot_widths(columns, order, weights, known_bits)
+    if widths:
+        order.sort(key=widths.__getitem__)  # the first are multiplied most often
+    right = [columns[j] for j in order]
+    left = [list(map(mul, weights, column)) for column in right] if weights else right
+    if widths:
+        *rows, totals = _packed(left, right, [widths[j] for j in order])
+    else:
+        *rows, totals = _plain(left, right)
+    for i, row in zip(order, rows):
+        for j, total in zip(order, row):
+            yield i, j, total
+    if has_ones:
+        yield 0, 0, n
+        for i, total in zip(order, totals):
+            yield i, 0, total
 
 
-def is_sparse(column: list[int]) -> bool:
-    """Whether it is mostly zeros, at a glance. A wrong answer costs only time."""
-    glance = column[:: len(column) // 31 + 1]
-    return 4 * glance.count(0) >= 3 * len(glance)
+def _slot_widths(
+    columns: Integers, used: list[int], weights: list[int] | None, known_bits: Sequence[int]
+) -> dict[int, int] | None:
+    """The bits that each column's sums need, or None where packing is no use."""
+    try:
+        bits = {j: known_bits[j] or most_bits(columns[j]) for j in used}
+        room = max(bits.values()) + most_bits(weights or ()) + len(columns[0]).bit_length() + 1
+    except TypeError:  # the entries are symbols
+        return None
+    if max(bits.values()) + room >= WIDEST_SLOT:
+        return None
+    return {j: size + room for j, size in bits.items()}
 
 
 def most_bits(values: Iterable[int]) -> int:
@@ -68,7 +70,7 @@ def most_bits(values: Iterable[int]) -> int:
 
 
 def exponent_range(values: Sequence[float]) -> tuple[int, int]:
-    """Powers of two between which the sizes of the finite, nonzero values lie, with little slack.
+    """Two close powers of two between which the sizes of the finite, nonzero values lie.
 
     In single precision, a value's first byte has its sign and all but the last bit of its exponent,
     and bytes are searched many times faster than floats.
@@ -78,33 +80,23 @@ def exponent_range(values: Sequence[float]) -> tuple[int, int]:
     """
     with suppress(OverflowError):
         firsts = struct.pack(f"<{len(values)}f", *values)[3::4].translate(_WITHOUT_SIGN)
-        found = _BYTES.translate(None, _BYTES.translate(None, firsts))  # each once, in order
-        if found[0] or firsts.count(0) == values.count(0.0):  # so none was too small to show
+        absent = _BYTES.translate(None, firsts)
+        found = _BYTES.translate(None, absent)  # each first byte once, in rising order
+        # A first byte of 0 must come from a true zero, not from a value too small to show.
+        if found[0] or firsts.count(0) == values.count(0.0):
             return 2 * found.lstrip(b"\0")[0] - 128, 2 * found[-1] - 125
     sizes = list(map(abs, filter(None, values)))
     return math.frexp(min(sizes))[1] - 1, math.frexp(max(sizes))[1]
 
 
-def _sparse(column: list[int], others: Columns) -> list[int]:
-    """The products of a column of mostly zeros, such as a dummy, with the others."""
-    rows = list(compress(range(len(column)), column))
-    if len(rows) < 2:
-        return [sum(column[row] * other[row] for row in rows) for other in others]
-    pick = itemgetter(*rows)
-    values = pick(column)
-    if values.count(1) == len(values):
-        return [sum(pick(other)) for other in others]
-    return [sum(map(mul, values, pick(other))) for other in others]
-
-
-def _plain(left: Columns, right: Columns) -> Iterator[list[int]]:
+def _plain(left: Integers, right: Integers) -> Iterator[list[int]]:
     """Each column of `left` times those of `right` up to its place; last, the sums of `right`."""
     for i, column in enumerate(left):
         yield [sum(map(mul, column, other)) for other in right[: i + 1]]
     yield list(map(sum, right))
 
 
-def _packed(left: Columns, right: Columns, widths: list[int]) -> Iterator[list[int]]:
+def _packed(left: Integers, right: Integers, widths: list[int]) -> Iterator[list[int]]:
     """The same, in about half the time.
 
     The entries of a row, shifted into slots of one long integer, are all multiplied by a single

@@ -3,6 +3,8 @@
 When elimination of X'X reaches a column, the entries above the diagonal are the coefficients of
 that column's regression on the earlier ones, and the pivot is that regression's residual sum of
 squares. So the pivot rule has all it needs to judge collinearity, and to spell it out.
+
+The length of a column is the root of its sum of squares.
 """
 
 from __future__ import annotations
@@ -15,11 +17,11 @@ from operator import mul
 from ..errors import CollinearityError
 from ..exact import square_root
 from ..matrix import Vector
-from .products import ONE, Combination, Key, Products
-from .tolerances import EXACT, SEVEN_DIGITS
+from .products import Combination, Key, Products
+from .tolerances import EXACT, SEVEN_DIGITS, ZERO_SQUARE, lowest_known_pivot, lowest_sure_pivot
 
 _FEW_DIGITS = Context(6, Emin=MIN_EMIN, Emax=MAX_EMAX, traps=[])
-_ROUGH = Decimal("1e-1000")  # the squared length, relatively, that rounded group weights can leave
+_ZERO = Decimal(0)
 
 
 class Dependence(CollinearityError):
@@ -39,7 +41,7 @@ class TooFewDigits(Exception):
 
 def to_decimal(value: Fraction | int) -> Decimal:
     """Rounded to the working precision."""
-    return Decimal(value.numerator) / value.denominator
+    return Decimal(value.numerator) / value.denominator if value else _ZERO
 
 
 class PivotJudge:
@@ -50,89 +52,94 @@ class PivotJudge:
         self.digits = getcontext().prec
         self.kept: list[Key] = []
         self.lengths: list[Decimal] = []  # of the columns kept
-        self.errors: list[Decimal] = []
-        self.condition = Decimal(1)  # bounds the factor by which rounding errors can grow
-        self.doubtful: list[list[Key]] = []  # sets of columns dependent to about 7 digits
+        self.roundings: list[Decimal] = []  # of their input rounding, generously
+        self.condition = Decimal(1)  # bounds the factor by which solver error can grow
+        self.nearly_collinear: list[list[Key]] = []  # sets that are dependent to about 7 digits
 
     def __call__(self, rows: Sequence[Vector], top: int, column: int) -> int | None:
         key, pivot = self.keys[column], rows[column][column]
         factors = [row[column] for row in rows[:top]]
-        length, error = self.measure(key)
-        size = self.size(length, factors)
-        sure = pivot > (size * size).scaleb(
-            -self.digits // 3
-        )  # it has kept two thirds of its digits
-        if not (sure and self.clear_of_noise(pivot, error, factors)):
+        length, rounding = self.length_and_rounding(key)
+        size = self.size_of_terms(length, factors)
+        is_sure = pivot > lowest_sure_pivot(size, self.digits)
+        if not (is_sure and self.far_exceeds_rounding(pivot, rounding, factors)):
             dependence = self._dependence(key, pivot, factors, size)
             if dependence and self.skip:
                 return None
             if dependence:
                 raise dependence
-            if not sure:
+            if not is_sure:
                 raise TooFewDigits
         self.kept.append(key)
         self.lengths.append(length)
-        self.errors.append(error)
+        self.roundings.append(rounding)
         self.condition += size * size / pivot
         return column
 
-    def measure(self, key: Key) -> tuple[Decimal, Decimal]:
-        """A column's length, and a generous bound on the length of its rounding error."""
+    def length_and_rounding(self, key: Key) -> tuple[Decimal, Decimal]:
+        """A column's length, and a generous bound on the length of its input rounding."""
         products, raw = self.products, self.products.raw
         length = _length(products[key, key])
         sources, absolute = raw.rounding.get(key, EXACT)
-        error = Decimal(0)
+        rounding = _ZERO
         if sources:
             relative = sum(power * max(error, SEVEN_DIGITS) for power, error in sources.values())
-            error += Decimal(relative) * (length if raw is products else _length(raw[key, key]))
+            rounding += Decimal(relative) * (length if raw is products else _length(raw[key, key]))
         if absolute:
-            error += to_decimal(absolute) * _length(raw[ONE, ONE] or Fraction(raw.n))
-        return length, error
+            rounding += to_decimal(absolute) * _length(products.total_weight)
+        return length, rounding
 
-    def size(self, length: Decimal, factors: Vector) -> Decimal:
-        """The total length of the parts that cancel when the kept columns are taken from one."""
+    def size_of_terms(self, length: Decimal, factors: Vector) -> Decimal:
+        """The total length of the terms that cancel when the kept columns are taken from one."""
         return sum(map(mul, map(abs, factors), self.lengths), length)
 
-    def clear_of_noise(self, square: Decimal, error: Decimal, factors: Vector) -> bool:
-        """A quick test that spares nearly every column the exact one."""
-        bound: Decimal = sum(map(mul, map(abs, factors), self.errors), error)
+    def far_exceeds_rounding(self, square: Decimal, rounding: Decimal, factors: Vector) -> bool:
+        """A quick test of a residual sum of squares, which spares most columns the exact one."""
+        bound: Decimal = sum(map(mul, map(abs, factors), self.roundings), rounding)
         return square > bound * bound
 
-    def leftover(self, key: Key, factors: Sequence[Fraction]) -> dict[Key, Fraction]:
+    def residual(self, key: Key, factors: Sequence[Fraction]) -> dict[Key, Fraction]:
         """The column less its regression on those kept, as a combination."""
         return {**{k: -c for k, c in zip(self.kept, factors) if c}, key: Fraction(1)}
 
     def _dependence(
         self, key: Key, pivot: Decimal, factors: Vector, size: Decimal
     ) -> Dependence | None:
-        if pivot > (size * size).scaleb(8 - self.digits):
-            leftover, square = self.leftover(key, list(map(Fraction, factors))), Fraction(pivot)
-        else:  # no digit of the pivot is known, so guess the exact combination and try it
-            dust = (size * self.condition).scaleb(6 - self.digits)
-            guesses = [
-                self._simplest(c) if abs(c) * length > dust else Fraction(0)
-                for c, length in zip(factors, self.lengths)
-            ]
-            leftover = self.leftover(key, guesses)
-            square = self.products.square(leftover)
-        noise = self.products.noise(leftover)
-        is_exact = square <= Fraction(size * size * _ROUGH)
-        if is_exact or square <= noise * noise:
-            parts = self._larger_than(leftover, key, 0 if is_exact else 3 * square_root(square))
-            return Dependence(key, {k: -leftover[k] for k in parts}, is_exact)
-        if square <= self.products.noise(leftover, SEVEN_DIGITS) ** 2:
-            self.doubtful.append([*self._larger_than(leftover, key, 30 * square_root(square)), key])
+        if pivot > lowest_known_pivot(size, self.digits):
+            residual, square = self.residual(key, list(map(Fraction, factors))), Fraction(pivot)
+        else:  # the pivot may be a true zero, so guess the exact combination and try it
+            residual = self.residual(key, self._simplest_factors(factors, size))
+            square = self.products.square(residual)
+        if square <= Fraction(size * size) * ZERO_SQUARE:
+            return Dependence(key, self._parts(residual, key, longer_than=0), is_exact=True)
+        if square <= self.products.input_rounding(residual) ** 2:
+            parts = self._parts(residual, key, longer_than=3 * square_root(square))
+            return Dependence(key, parts, is_exact=False)
+        if square <= self.products.input_rounding(residual, SEVEN_DIGITS) ** 2:
+            parts = self._parts(residual, key, longer_than=30 * square_root(square))
+            self.nearly_collinear.append([*parts, key])
         return None
 
-    def _larger_than(self, leftover: Combination, key: Key, least: Fraction | int) -> list[Key]:
-        """The other columns that play a real part in a combination."""
-        squares = {k: c * c * self.products[k, k] for k, c in leftover.items() if k != key}
-        return [k for k, square in squares.items() if square > least * least]
+    def _parts(self, residual: Combination, key: Key, longer_than: Fraction | int) -> Combination:
+        """What the column is made of, less the terms that are too short to play a real part."""
+        return {
+            other: -factor
+            for other, factor in residual.items()
+            if other != key and factor**2 * self.products[other, other] > longer_than**2
+        }
 
-    def _simplest(self, value: Decimal) -> Fraction:
-        """The simplest fraction that agrees with the leading digits of a value."""
-        unit = Fraction(10) ** value.adjusted()
-        return (Fraction(value) / unit).limit_denominator(10 ** (self.digits // 4)) * unit
+    def _simplest_factors(self, factors: Vector, size: Decimal) -> list[Fraction]:
+        """For each factor, the simplest fraction that agrees with its leading digits."""
+        solver_error = (size * self.condition).scaleb(6 - self.digits)
+        simplest = []
+        for factor, length in zip(factors, self.lengths):
+            if abs(factor) * length <= solver_error:
+                simplest.append(Fraction(0))
+                continue
+            unit = Fraction(10) ** factor.adjusted()
+            leading = (Fraction(factor) / unit).limit_denominator(10 ** (self.digits // 4))
+            simplest.append(leading * unit)
+        return simplest
 
 
 def _length(square: Fraction) -> Decimal:

@@ -1,4 +1,8 @@
-"""Exact sums of products of named columns, which can be added up part by part."""
+"""Sums whose columns have keys.
+
+Keys let blocks of rows add up even if each holds other dummies, and let any column serve as the
+response to any others.
+"""
 
 from __future__ import annotations
 
@@ -8,77 +12,80 @@ from typing import Any, TypeAlias
 
 from ..exact import square_root
 from ..matrix import Matrix
-from ..moments import Sums
+from ..moments import Sums, sums_of_products
 from .column import Column
-from .packing import cross_products
-from .tolerances import EXACT, Rounding
+from .tolerances import EXACT, MOST_CANCELLATION, Rounding
 
 Key: TypeAlias = Hashable
-Combination: TypeAlias = Mapping[Any, Fraction]  # key -> factor
+Combination: TypeAlias = Mapping[Any, Fraction]  # for each column's key, its factor
 ONE: Key = ((), ())  # the column of ones
+RESPONSE: Key = "response"
 _ZERO = Fraction(0)
 
 
 class Products:
-    """`products[a, b]` is Σ w a b over `n` rows. A column that some part lacks is zero there.
+    """`products[a, b]` is Σ w a b. `keys` names the columns of X; y has the key RESPONSE.
 
-    After effects are absorbed, `raw` still holds the sums as they were before: a value's rounding
-    error goes with its full size, not with its distance from a group mean.
+    A column that the rows lack, such as the dummy of an absent level, counts as zero.
+
+    If these are sums of deviations from group means, `raw` has those of the values themselves: a
+    value's input rounding goes with its full size, not with its distance from a mean.
     """
 
     def __init__(
         self,
-        n: int = 0,
-        table: dict[Key, dict[Key, Fraction]] | None = None,
-        rounding: dict[Key, Rounding] | None = None,
+        keys: Sequence[Key],
+        sums: Sums,
+        rounding: Mapping[Key, Rounding],
         raw: Products | None = None,
     ) -> None:
-        self.n = n
-        self.table = table or {}
-        self.rounding = rounding or {}
-        self._raw = raw
+        self.keys, self.all_sums, self.rounding, self._raw = tuple(keys), sums, rounding, raw
+        self.n: int = sums.n
+        rows = [(*row, xy) for row, xy in zip(sums.XtX, sums.Xty)] + [(*sums.Xty, sums.yty)]
+        self._rows = dict(zip((*keys, RESPONSE), rows))
+        self._places = {key: place for place, key in enumerate(self._rows)}
 
     @staticmethod
-    def of(columns: Mapping[Any, Column], weights: Column | None = None) -> Products:
-        keys, values = list(columns), list(columns.values())
-        whole = cross_products(
-            [v.numerators for v in values],
-            weights.numerators if weights else None,
-            [v.bits_bound for v in values],
-        )
-        table: dict[Key, dict[Key, Fraction]] = {key: {} for key in keys}
-        for i, (a, row) in enumerate(zip(keys, whole)):
-            scale = values[i].denominator * (weights.denominator if weights else 1)
-            for b, column, total in zip(keys[: i + 1], values, row):
-                if total:
-                    table[a][b] = table[b][a] = Fraction(total, scale * column.denominator)
-        return Products(len(values[0]), table, {key: columns[key].rounding for key in keys})
+    def of(y: Column, X: Mapping[Any, Column], weights: Column | None = None) -> Products:
+        rounding = {key: x.rounding for key, x in X.items()} | {RESPONSE: y.rounding}
+        return Products(list(X), sums_of_products(list(X.values()), y, weights), rounding)
 
     @property
     def raw(self) -> Products:
         return self._raw or self
 
+    @property
+    def total_weight(self) -> Fraction:
+        """Σw, which without weights is n."""
+        return self.raw[ONE, ONE] or Fraction(self.n)
+
     def __getitem__(self, pair: tuple[Key, Key]) -> Fraction:
-        row = self.table.get(pair[0])
-        return row.get(pair[1], _ZERO) if row else _ZERO
+        a, b = pair
+        if a not in self._places or b not in self._places:
+            return _ZERO
+        total: Fraction | int = self._rows[a][self._places[b]]
+        return Fraction(total) if isinstance(total, int) else total
 
     def __add__(self, other: Products) -> Products:
-        table = {key: dict(row) for key, row in self.table.items()}
-        rounding = dict(self.rounding)
-        for a, row in other.table.items():
-            mine = table.setdefault(a, {})
-            for b, total in row.items():
-                mine[b] = mine[b] + total if b in mine else total
-            rounding[a] = rounding.get(a, EXACT).widest(other.rounding[a])
-        return Products(self.n + other.n, table, rounding)
+        keys = list(dict.fromkeys(self.keys + other.keys))
+        rounding = {
+            key: self.rounding.get(key, EXACT).widest(other.rounding.get(key, EXACT))
+            for key in (*keys, RESPONSE)
+        }
+        return Products(keys, self.sums(keys) + other.sums(keys), rounding)
 
     def matrix(self, keys: Sequence[Key]) -> Matrix:
-        rows = [self.table.get(key, {}) for key in keys]
-        return Matrix([row.get(key, _ZERO) for key in keys] for row in rows)
+        places = [self._places.get(key) for key in keys]
+        rows = (self._rows.get(key) for key in keys)
+        return Matrix([0 if j is None or row is None else row[j] for j in places] for row in rows)
 
-    def sums(self, xs: Sequence[Key], y: Key) -> Sums:
-        """The input of the core's estimator, for a regression of y on the xs."""
+    def sums(self, xs: Sequence[Key], y: Key = RESPONSE) -> Sums:
+        """What the chapters need for a regression of y on the xs."""
         return Sums(self.n, self.matrix(xs), [self[x, y] for x in xs], self[y, y])
+
+    def partners(self, key: Key) -> list[Key]:
+        """The columns whose sum of products with this one is not zero."""
+        return [other for other, total in zip(self._places, self._rows.get(key, ())) if total]
 
     def square(self, combination: Combination) -> Fraction:
         """The sum of squares of a combination of the columns."""
@@ -86,27 +93,27 @@ class Products:
         terms = (c * sum(d * self[a, b] for b, d in pairs if self[a, b]) for a, c in pairs)
         return sum(terms, _ZERO)
 
-    def noise(self, combination: Combination, at_least: float = 0.0) -> Fraction:
-        """How long a combination of the columns could be from their rounding errors alone.
+    def input_rounding(self, combination: Combination, at_least: float = 0.0) -> Fraction:
+        """How long a combination of the columns could be from their input rounding alone.
 
         A relative error ε in a source v moves a column that holds vᵈ by dε of itself.
         `at_least` supposes that much error in every input that is not a whole number.
         """
-        moves: dict[tuple[str, float], dict[Key, Fraction]] = {}
-        absolute = _ZERO
+        raw, absolute = self.raw, _ZERO
+        moves: dict[tuple[str, float], dict[Key, Fraction]] = {}  # by source and its error
         for key, factor in combination.items():
-            rounding = self.raw.rounding.get(key, EXACT)
+            rounding = raw.rounding.get(key, EXACT)
             absolute += abs(factor) * rounding.absolute
             for name, (power, error) in rounding.sources.items():
                 moves.setdefault((name, max(error, at_least)), {})[key] = factor * power
-        noise = absolute * square_root(self.raw[ONE, ONE] or self.n)
-        lengths = {key: abs(c) * square_root(self.raw[key, key]) for key, c in combination.items()}
-        size, computed = sum(lengths.values(), _ZERO), _ZERO
+        bound = absolute * square_root(self.total_weight)
+        lengths = {key: abs(c) * square_root(raw[key, key]) for key, c in combination.items()}
+        all_terms, cancelled = sum(lengths.values(), _ZERO), _ZERO
         for (_, error), move in moves.items():
-            if error:
-                noise += Fraction(error) * square_root(self.raw.square(move))
-                # A column that the user computed from the others, as in 0.1*year − 200, has the
-                # rounding of the terms that cancelled. Vast ones are mere ill-conditioning.
-                if len(move) == 1:
-                    computed = max(computed, min(size, 10**4 * lengths[next(iter(move))]))
-        return noise + computed / 2**53
+            if not error:
+                continue
+            bound += Fraction(error) * square_root(raw.square(move))
+            if len(move) == 1:  # a column that may have been computed from the others
+                [key] = move
+                cancelled = max(cancelled, min(all_terms, MOST_CANCELLATION * lengths[key]))
+        return bound + cancelled / 2**53  # one rounding to a float of the terms that cancelled

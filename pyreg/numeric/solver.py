@@ -1,4 +1,4 @@
-"""Run the core's estimator in Decimals, with as many digits as the pivots call for.
+"""Run `least_squares` in Decimals, with as many digits as the pivots call for.
 
 Fractions grow with every step of an elimination: 50 regressors would take minutes. Decimals do
 not. Their error is bounded as we go, and any result near that bound is refined until it is known
@@ -7,100 +7,70 @@ to a float's last bit, or is smaller than any float and so counts as zero.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from decimal import Decimal, getcontext
+from collections.abc import Callable, Sequence
+from decimal import Decimal
 from fractions import Fraction
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from ..elimination import eliminate
 from ..guard_digits import working_digits
 from ..least_squares import Estimate, least_squares
 from ..matrix import Matrix, Vector, dot
 from ..moments import Sums
-from .column import Column
 from .pivots import Dependence, PivotJudge, TooFewDigits, to_decimal
-from .products import Key, Products
+from .products import RESPONSE, Key, Products
+from .tolerances import DIGITS, DIGITS_BELOW_FLOATS, DIGITS_IF_WIDE, FLOAT_MARGIN
 
 _WIDE = 40  # columns, from which the time of an elimination is felt
-_MARGIN = Decimal("1e19")  # a result this far above its error bound rounds to the right float
-_BELOW_FLOATS = 345  # digits from 1 down to well under the smallest float
 
 Result = TypeVar("Result")
 
 
-class Regression(NamedTuple):
-    """The regression of one column on those that `keys` names."""
+class Solved(NamedTuple):
+    """An estimate, and how far it can be trusted.
 
-    keys: tuple[Key, ...]
-    b: tuple[Fraction, ...]
-    inverse: Matrix  # (X'X)⁻¹ in Decimals; compute with it under `working_digits(digits)`
-    residual_ss: Fraction  # zero if it is no more than the input's own rounding
-    explained_ss: Fraction  # the fall from the `total_ss` that was given
+    Its b and residual sum of squares are Fractions; the latter is zero if it is no more than input
+    rounding. Its inverse is in Decimals, to be computed with under `working_digits(digits)`.
+    """
+
+    estimate: Estimate
+    explained_ss: Fraction  # the fall from the `total_ss` that was given, to its own full digits
     digits: int
-    resolution: Fraction  # Xb is known to within this length
-    doubtful: list[list[Key]]  # sets of columns that are dependent to about 7 digits
+    solver_error: Fraction  # Xb is known to within this length
+    nearly_collinear: Sequence[Sequence[Key]] = ()  # sets that are dependent to about 7 digits
 
 
-def regress(
-    products: Products, xs: Sequence[Key], y: Key, total_ss: Fraction | None = None
-) -> Regression:
+def solve_in_decimals(
+    products: Products, xs: Sequence[Key], y: Key = RESPONSE, total_ss: Fraction | None = None
+) -> Solved:
     """Regress y on the xs. Raises `Dependence` if the xs are collinear.
 
     In a wide model, dummies go first: those of one category are orthogonal, so their steps are
     nearly free until a column such as the intercept has filled the zeros between them.
     """
-    order = sorted(xs, key=lambda x: len(products.table.get(x, ()))) if len(xs) >= _WIDE else xs
-    if list(order) == list(xs):
-        return _regress(products, xs, y, total_ss)
+    order = sorted(xs, key=lambda x: len(products.partners(x))) if len(xs) >= _WIDE else list(xs)
+    if order == list(xs):
+        return _solve_in_order(products, xs, y, total_ss)
     try:
-        found = _regress(products, order, y, total_ss)
-    except Dependence as dependence:  # find it again as the user would, in the order of the xs
+        solved = _solve_in_order(products, order, y, total_ss)
+    except Dependence as dependence:
+        # Find it again in the order of the xs, so that it is spelled out as the user would.
         involved = {dependence.key, *dependence.combination}
-        _regress(products, [x for x in xs if x in involved], y, total_ss)
-        return _regress(products, xs, y, total_ss)
-    places = list(map(found.keys.index, xs))
-    inverse = Matrix([found.inverse.rows[i][j] for j in places] for i in places)
-    return found._replace(keys=tuple(xs), b=tuple(found.b[i] for i in places), inverse=inverse)
+        _solve_in_order(products, [x for x in xs if x in involved], y, total_ss)
+        return _solve_in_order(products, xs, y, total_ss)
+    b, inverse, residual_ss, df = solved.estimate
+    places = list(map(order.index, xs))
+    inverse = Matrix(map(inverse.rows[i].__getitem__, places) for i in places)
+    return solved._replace(estimate=Estimate([b[i] for i in places], inverse, residual_ss, df))
 
 
-def _regress(
-    products: Products, xs: Sequence[Key], y: Key, total_ss: Fraction | None
-) -> Regression:
-    sums = products.sums(xs, y)
-    total = sums.yty if total_ss is None else total_ss
-
-    def attempt() -> Regression:
-        judge = PivotJudge(products, xs)
-        fit = least_squares(decimal_sums(sums), judge)
-        length, error = judge.measure(y)
-        size = judge.size(length, fit.b)
-        slack = (judge.condition * (len(xs) + 1)).scaleb(2 - judge.digits)
-        blur = _MARGIN * slack * size
-        b, residual_ss = fit.b, fit.residual_ss
-        explained_ss = to_decimal(total) - residual_ss
-        settled = min(residual_ss, explained_ss) > blur * size and all(
-            abs(value) * x_length > blur for value, x_length in zip(b, judge.lengths)
-        )
-        if size and not settled:
-            b, residual_ss, explained_ss, slack = _refined(sums, total, fit, judge, size, slack)
-        exact_b = tuple(map(Fraction, b))
-        residual, explained = Fraction(residual_ss), Fraction(explained_ss)
-        if not judge.clear_of_noise(residual_ss, error, b) and (
-            residual <= products.noise(judge.leftover(y, exact_b)) ** 2
-        ):
-            residual, explained = Fraction(0), total
-        return Regression(
-            tuple(xs),
-            exact_b,
-            fit.XtX_inverse,
-            residual,
-            explained,
-            judge.digits,
-            Fraction(slack * size),
-            judge.doubtful,
-        )
-
-    return _with_more_digits(attempt, len(xs))
+def solve_in_fractions(
+    products: Products, xs: Sequence[Key], y: Key = RESPONSE, total_ss: Fraction | None = None
+) -> Solved:
+    """The same with no rounding at all, and no allowance for that of the input."""
+    estimate = least_squares(products.sums(xs, y))
+    total = products[y, y] if total_ss is None else total_ss
+    return Solved(estimate, total - estimate.residual_ss, DIGITS, Fraction(0))
 
 
 def independent(products: Products, keys: Sequence[Key]) -> list[Key]:
@@ -111,34 +81,7 @@ def independent(products: Products, keys: Sequence[Key]) -> list[Key]:
         eliminate(decimals(products.matrix(keys)), choose_pivot=judge)
         return judge.kept
 
-    return _with_more_digits(attempt, len(keys))
-
-
-def regress_columns(
-    y: Column, xs: Mapping[Any, Column], weights: Column | None = None
-) -> tuple[Regression, Products]:
-    """An auxiliary regression, leaving out columns that repeat earlier ones. y has the key None."""
-    products = Products.of({**xs, None: y}, weights)
-    return regress(products, independent(products, list(xs)), None), products
-
-
-def nested_residual_ss(
-    y: Key, smaller: tuple[Products, Regression], larger: tuple[Products, Regression]
-) -> tuple[Fraction, Fraction]:
-    """Those of two nested regressions, with enough digits for their difference, even a zero one.
-
-    Where the leading digits cancel, each is summed exactly at the b found. It then lies above its
-    minimum by no more than the square of the resolution.
-    """
-    restricted, full = smaller[1].residual_ss, larger[1].residual_ss
-    if restricted - full >= full / 10**3:
-        return restricted, full
-    restricted, full = (
-        products.square({y: Fraction(-1), **dict(zip(found.keys, found.b))})
-        for products, found in (smaller, larger)
-    )
-    is_zero = restricted - full <= smaller[1].resolution ** 2 + larger[1].resolution ** 2
-    return full if is_zero else restricted, full
+    return _with_enough_digits(attempt, len(keys))
 
 
 def decimals(A: Matrix) -> Matrix:
@@ -149,8 +92,8 @@ def decimal_sums(sums: Sums) -> Sums:
     return Sums(sums.n, decimals(sums.XtX), list(map(to_decimal, sums.Xty)), to_decimal(sums.yty))
 
 
-def _with_more_digits(attempt: Callable[[], Result], columns: int) -> Result:
-    digits = 57 if columns < _WIDE else 38  # three machine words, or two
+def _with_enough_digits(attempt: Callable[[], Result], columns: int) -> Result:
+    digits = DIGITS if columns < _WIDE else DIGITS_IF_WIDE
     while True:
         try:
             with working_digits(digits):
@@ -159,29 +102,87 @@ def _with_more_digits(attempt: Callable[[], Result], columns: int) -> Result:
             digits *= 2
 
 
+class _Approximation(NamedTuple):
+    """Results whose solver error is at most `relative_error` of the size of y's terms."""
+
+    b: Vector
+    residual_ss: Decimal
+    explained_ss: Decimal
+    relative_error: Decimal
+
+
+def _solve_in_order(
+    products: Products, xs: Sequence[Key], y: Key, total_ss: Fraction | None
+) -> Solved:
+    sums = products.sums(xs, y)
+    total = sums.yty if total_ss is None else total_ss
+
+    def attempt() -> Solved:
+        judge = PivotJudge(products, xs)
+        fit = least_squares(decimal_sums(sums), judge)
+        y_length, y_rounding = judge.length_and_rounding(y)
+        size = judge.size_of_terms(y_length, fit.b)
+        relative_error = (judge.condition * (len(xs) + 1)).scaleb(2 - judge.digits)
+        explained_ss = to_decimal(total) - fit.residual_ss
+        found = _Approximation(fit.b, fit.residual_ss, explained_ss, relative_error)
+        if size and not _rounds_to_the_right_floats(found, judge, size):
+            found = _refined(found, sums, total, fit.XtX_inverse, judge, size)
+        b = tuple(map(Fraction, found.b))
+        residual, explained = Fraction(found.residual_ss), Fraction(found.explained_ss)
+        may_be_rounding = not judge.far_exceeds_rounding(found.residual_ss, y_rounding, found.b)
+        if may_be_rounding and residual <= products.input_rounding(judge.residual(y, b)) ** 2:
+            residual, explained = Fraction(0), total
+        estimate = Estimate(b, fit.XtX_inverse, residual, fit.df_residual)
+        solver_error = Fraction(found.relative_error * size)
+        return Solved(estimate, explained, judge.digits, solver_error, judge.nearly_collinear)
+
+    return _with_enough_digits(attempt, len(xs))
+
+
+def _rounds_to_the_right_floats(found: _Approximation, judge: PivotJudge, size: Decimal) -> bool:
+    """Whether each result is far above its error, as it is unless it is near zero."""
+    least = FLOAT_MARGIN * found.relative_error * size
+    if min(found.residual_ss, found.explained_ss) <= least * size:
+        return False
+    return all(abs(value) * length > least for value, length in zip(found.b, judge.lengths))
+
+
 def _refined(
-    sums: Sums, total: Fraction, fit: Estimate, judge: PivotJudge, size: Decimal, slack: Decimal
-) -> tuple[Vector, Decimal, Decimal, Decimal]:
-    """Settle results that are near zero: b, the two sums of squares, and the new error bound.
+    found: _Approximation,
+    sums: Sums,
+    total_ss: Fraction,
+    inverse: Matrix,
+    judge: PivotJudge,
+    size: Decimal,
+) -> _Approximation:
+    """Settle the results that are near zero.
 
     The inverse at hand turns what b leaves of the normal equations into a correction. Each
-    correction shrinks the error by the factor `slack`, and costs no new elimination.
+    correction shrinks the error by the factor `relative_error`, and costs no new elimination.
     """
     largest_unit = max(size * size, *(size / length for length in judge.lengths), Decimal(1))
-    wanted = _BELOW_FLOATS + largest_unit.adjusted()
-    digits = getcontext().prec
-    with working_digits(wanted + digits + 10):
+    digits_wanted = DIGITS_BELOW_FLOATS + largest_unit.adjusted()
+    digits_gained_each_time = -(found.relative_error.adjusted() + 1)
+    with working_digits(digits_wanted + judge.digits + 10):
         _, XtX, Xty, yty = decimal_sums(sums)
-        b = fit.b
-        for _ in range(wanted // -(slack.adjusted() + 1) + 1):
+        b = found.b
+        for _ in range(digits_wanted // digits_gained_each_time + 1):
             gap = [target - reached for target, reached in zip(Xty, XtX @ b)]
-            b = [value + change for value, change in zip(b, fit.XtX_inverse @ gap)]
-        dust = size.scaleb(-wanted)
-        residual_ss = yty - dot(b, Xty)
-        squares = [residual_ss, to_decimal(total) - residual_ss]
-        residual_ss, explained_ss = (s if s > dust * size else Decimal(0) for s in squares)
-        b = [v if abs(v) * length > dust else Decimal(0) for v, length in zip(b, judge.lengths)]
+            b = [value + change for value, change in zip(b, inverse @ gap)]
+        error = size.scaleb(-digits_wanted)
+        left_over = yty - dot(b, Xty)
+        residual_ss = _zero_if_within(left_over, error * size)
+        explained_ss = _zero_if_within(to_decimal(total_ss) - left_over, error * size)
+        b = [_zero_if_within(value, error / length) for value, length in zip(b, judge.lengths)]
     # Residuals need as many more digits of b as they are smaller than y.
     extra = max(0, (size * size / residual_ss).adjusted() // 2) if residual_ss else 0
-    with working_digits(digits + extra):
-        return [+value for value in b], +residual_ss, +explained_ss, slack.scaleb(-extra)
+    with working_digits(judge.digits + extra) as context:
+        shorten = context.plus
+        relative_error = found.relative_error.scaleb(-extra)
+        return _Approximation(
+            list(map(shorten, b)), shorten(residual_ss), shorten(explained_ss), relative_error
+        )
+
+
+def _zero_if_within(value: Decimal, error: Decimal) -> Decimal:
+    return value if abs(value) > error else Decimal(0)

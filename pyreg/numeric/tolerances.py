@@ -1,49 +1,91 @@
-"""How much of a column may be rounding error.
+"""When is a number only rounding? Every threshold that answers this is defined here.
 
-Exact arithmetic would happily fit the last bit of a float. To tell signal from such noise, every
-column carries a bound on how far its values may lie from the numbers that were meant.
+pyreg's sums are exact, so error has just two origins.
+
+Input rounding is what the data had lost before pyreg saw them: the float 0.1 is not 1/10. Exact
+arithmetic would happily fit that last bit, so each column carries a bound on it, a `Rounding`.
+A combination of columns that is no longer than its input rounding counts as zero.
+
+Solver error comes from eliminating in Decimals. The solver starts with 38 digits or more, and
+accepts a pivot only if two thirds of them survive. So 25 digits are always sure, and usually all
+but a few. The thresholds in the second group lie between those and a float's 16: they turn solver
+error into zero, and change nothing that a float could show.
 """
 
 from __future__ import annotations
 
 from collections.abc import Mapping
+from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-# Relative errors. Those of binary floats leave room for a few operations before pyreg sees them.
-DOUBLE = 2.0**-50
-SINGLE = 2.0**-22
-FIFTEEN_DIGITS = 5e-15
-SEVEN_DIGITS = 5e-7
+# Input rounding, as a share of a value.
+
+DOUBLE = 2.0**-50  # a float's last bit, with room for a few operations before pyreg saw it
+SINGLE = 2.0**-22  # the same in single precision
+FIFTEEN_DIGITS = 5e-15  # what a spreadsheet keeps
+SEVEN_DIGITS = 5e-7  # what many exports keep; a dependence this close earns a note
+SAME_DATA = Fraction(1, 10**12)  # the gap allowed between data read as text and as floats
+# A column that the user computed from others, as in 0.1*year − 200, has the rounding of the terms
+# that cancelled. Terms more than this many times its size are taken for ill-conditioning instead.
+MOST_CANCELLATION = 10**4
+
+# Solver error.
+
+DIGITS, DIGITS_IF_WIDE = 57, 38  # to start with: three machine words, or two
+SURE = Fraction(1, 10**25)  # results that should be equal agree to this share of their size
+FLOAT_MARGIN = Decimal("1e19")  # a result this far above its error rounds to the right float
+DIGITS_BELOW_FLOATS = 345  # a result refined this far and still unsure is zero in any float
+ZERO_SHARE = Fraction(1, 10**30)  # a ratio such as t or adjusted R² that is below this is zero
+ZERO_VARIANCE = Decimal("1e-28")  # so is a robust variance below this share of the classical one
+RESIDUAL_BITS = 96  # kept of a typical residual in a sandwich: 29 digits, in short integers
+QUOTIENT_BITS = 100  # kept of a quotient of columns whose exact value would be too long
+GROUP_SIZE_BITS = 3700  # kept of one over a group's total weight, if the exact value is longer
+ZERO_SQUARE = Fraction(1, 10**1000)  # the share of a sum of squares that those bits can leave
 
 
-class Source(NamedTuple):
-    """One rounded input, which enters a column as a factor raised to `power`."""
+def lowest_sure_pivot(size: Decimal, digits: int) -> Decimal:
+    """A pivot is what is left when terms of this size cancel. It must keep 2/3 of the digits."""
+    return (size * size).scaleb(-digits // 3)
+
+
+def lowest_known_pivot(size: Decimal, digits: int) -> Decimal:
+    """Below this, not even the leading digits of a pivot can be trusted."""
+    return (size * size).scaleb(8 - digits)
+
+
+def leverage_bits(digits: int) -> int:
+    """Short of the digits that the solver is sure of, so that a leverage of 1 is just that."""
+    return (7 * digits + 3) // 4
+
+
+class RoundedInput(NamedTuple):
+    """An input with a relative `error`, which enters a column as a factor raised to `power`."""
 
     power: int
     error: float
 
 
 class Rounding(NamedTuple):
-    """A value v may be off by |v| × `relative` + `absolute`.
+    """A column's input rounding: a value v may be off by |v| × `relative` + `absolute`.
 
     Relative errors are kept by source, because an error in x moves x, x² and x³ together, and so
     cannot make them collinear. A source with no error is a short decimal, taken as exact.
     """
 
-    sources: Mapping[str, Source]
+    sources: Mapping[str, RoundedInput]
     absolute: Fraction | int = 0
 
     @staticmethod
     def of(name: str, error: float, absolute: Fraction | int = 0) -> Rounding:
-        return Rounding({name: Source(1, error)}, absolute)
+        return Rounding({name: RoundedInput(1, error)}, absolute)
 
     @property
     def relative(self) -> float:
         return sum(power * error for power, error in self.sources.values())
 
     def widest(self, other: Rounding) -> Rounding:
-        """A bound for the rows of two parts of one column."""
+        """A bound that holds for the rows of both of two parts of one column."""
         if self == other:
             return self
         sources = dict(self.sources)
@@ -52,9 +94,11 @@ class Rounding(NamedTuple):
         return Rounding(sources, max(self.absolute, other.absolute))
 
     def times(self, other: Rounding, absolute: Fraction | int) -> Rounding:
+        """That of a product, in which the powers of a common source add."""
         sources = dict(self.sources)
         for name, (power, error) in other.sources.items():
-            sources[name] = Source(power + sources.get(name, (0,))[0], error)
+            already = sources[name].power if name in sources else 0
+            sources[name] = RoundedInput(already + power, error)
         return Rounding(sources, absolute)
 
 

@@ -15,17 +15,17 @@ from functools import reduce
 from operator import mul, sub
 from typing import TypeAlias
 
-from ..errors import DataError, PyregError, listing, quote, suggestion
+from ..errors import DataError, PyregError, listing, quote, require_level, suggestion
 from ..exact import rounded
 from ..formula.coding import Regressor
-from ..formula.design import RESPONSE, variable
+from ..formula.design import variable
 from ..formula.evaluation import Evaluator
 from ..formula.expression import DATE_PARTS, LAGS, NEED_ORDER, Node
-from ..inference import confidence_interval, critical_t
 from ..matrix import dot
-from ..models.fit import Fit
-from ..numeric.column import Column, combination
-from ..numeric.products import ONE, Key
+from ..models.linear_fit import LinearFit
+from ..numeric.column import Column
+from ..numeric.kernels import combination
+from ..numeric.products import ONE, RESPONSE, Key
 from ..output.figure import Band, Curve, Figure, Layer, Points
 from ..output.numbers import percent
 from ..tables.column import RawColumn
@@ -37,15 +37,15 @@ _STEPS = 80
 _X = variable("x")._replace(key="the chosen x")
 
 
-def axes(fit: Fit) -> dict[str, Node]:
+def axes(fit: LinearFit) -> dict[str, Node]:
     """What a fit can be drawn against: its variables, numbers first, then its other factors."""
-    factors, levels = fit.design.formula.factors, fit.solution.tally.levels
+    factors, levels = fit.design.formula.factors, fit.levels
     inputs = [part for factor in factors for part in _inputs(factor)]
     inputs.sort(key=lambda part: part.key in levels)
     return {part.typed: part for part in (*inputs, *factors) if _moving(factors, part) is not None}
 
 
-def main_axes(fit: Fit) -> list[str]:
+def main_axes(fit: LinearFit) -> list[str]:
     """One name for each variable: x, say, and not x^2 as well."""
     names: dict[frozenset[str], str] = {}
     for name, part in axes(fit).items():
@@ -53,34 +53,34 @@ def main_axes(fit: Fit) -> list[str]:
     return list(names.values())
 
 
-def fitted_curve(fit: Fit, name: str | None, level: float) -> Figure:
+def fitted_curve(fit: LinearFit, name: str | None, level: float) -> Figure:
     if name is None and not axes(fit):
         return _y_against_fitted(fit)
-    x, sample, solution = _chosen(fit, name), fit.sample, fit.solution
-    factors, batch = solution.design.formula.factors, sample.batch
+    x, sample = _chosen(fit, name), fit.sample
+    factors, used = fit.design.formula.factors, fit.rows
     moving = _moving(factors, x) or {}
-    observed = {f.key: batch.categories.get(f.key) or batch.rows.values(f) for f in factors}
-    names = sorted(solution.tally.levels.get(x.key, ()), key=level_order)
+    observed = {f.key: used.categories.get(f.key) or used.evaluator.values(f) for f in factors}
+    names = sorted(fit.levels.get(x.key, ()), key=level_order)
     on_grid: Values
     if names:
         place = {label: float(i) for i, label in enumerate(names)}
-        xs = [place[label] for label in batch.categories[x.key]]
+        xs = [place[label] for label in used.categories[x.key]]
         grid, on_grid = list(place.values()), {x.key: names}
     else:
-        xs = batch.rows.values(x).floats()
+        xs = used.evaluator.values(x).floats()
         grid, on_grid = _grid(xs, moving)
-    means = [_mean_of_rest(fit, column, moving, observed) for column in solution.regressors]
-    parts = [_product(column, moving, on_grid, len(grid)) for column in solution.regressors]
+    means = [_mean_of_rest(fit, column, moving, observed) for column in fit.regressors]
+    parts = [_product(column, moving, on_grid, len(grid)) for column in fit.regressors]
     rows = [[part[i] * mean for part, mean in zip(parts, means)] for i in range(len(grid))]
-    centre = [_mean(fit, column.key) for column in solution.regressors]
-    mean_effect = _mean(fit, RESPONSE) - dot(centre, solution.b) if solution.design.absorb else 0
-    curve = [mean_effect + dot(row, solution.b) for row in rows]
+    centre = [_mean(fit, column.key) for column in fit.regressors]
+    mean_effect = _mean(fit, RESPONSE) - dot(centre, fit.inference.b) if fit.design.absorb else 0
+    curve = [mean_effect + dot(row, fit.inference.b) for row in rows]
     bands, caption = _bands(fit, rows, centre, curve, level)
 
     y, y_label = sample.y, fit.response
-    if len(moving) < len(factors) or solution.design.absorb:
-        parts = [_product(column, moving, observed, fit.n) for column in solution.regressors]
-        y = combination(parts, list(map(mul, solution.b, means))) + sample.residuals
+    if len(moving) < len(factors) or fit.design.absorb:
+        parts = [_product(column, moving, observed, fit.n) for column in fit.regressors]
+        y = combination(parts, list(map(mul, fit.inference.b, means))) + fit.per_row.residuals
         y, y_label = y + Column.constant(mean_effect, fit.n), f"{y_label}, adjusted"
         caption = (
             "The rest of the model is held at its average, and each point is the fitted value "
@@ -99,47 +99,47 @@ def fitted_curve(fit: Fit, name: str | None, level: float) -> Figure:
     return Figure(f"{fit.response} against {x.typed}", x.typed, y_label, layers, caption, names)
 
 
-def _y_against_fitted(fit: Fit) -> Figure:
-    fitted, y = fit.sample.fitted.floats(), fit.sample.y.floats()
+def _y_against_fitted(fit: LinearFit) -> Figure:
+    fitted, y = fit.per_row.fitted.floats(), fit.sample.y.floats()
     ends, name = [min(y), max(y)], fit.response
     layers: list[Layer] = [Points(fitted, y), Curve(ends, ends, "A perfect fit", "guide")]
     return Figure(f"{name} against its fitted values", f"Fitted {name}", name, layers, _NO_AXIS)
 
 
 def _bands(
-    fit: Fit,
+    fit: LinearFit,
     rows: list[list[Fraction]],
     centre: list[Fraction],
     curve: list[Fraction],
     level: float,
 ) -> tuple[list[tuple[str, str, list[tuple[float, float]]]], str]:
     """The label, style and intervals of each band that the fit defines, and how to read them."""
-    solution, covariance = fit.solution, fit.covariance
-    c, own_error = critical_t(covariance.df, level), solution.variation.error_variance
-    if solution.is_exact:
+    require_level(level)
+    covariance, own_error = fit.covariance, fit.regression.variation.error_variance
+    if fit.is_exact:
         return [], "The fit is exact, so there are no bands."
     subject, of_mean_effect = "the mean", Fraction(0)
-    if solution.design.absorb:  # the curve passes through the means, and only turns about them
+    if fit.design.absorb:  # the curve passes through the means, and only turns about them
         rows = [list(map(sub, row, centre)) for row in rows]
         if covariance.is_classical:
-            of_mean_effect = own_error / solution.products.raw[ONE, ONE]
+            of_mean_effect = own_error / fit.regression.products.total_weight
         else:
             subject = "the change from the average"
-    variances = [of_mean_effect + covariance.variance(row) for row in rows]
+    variances = [of_mean_effect + fit.inference.variance(row) for row in rows]
 
     def ends(extra: Fraction) -> list[tuple[float, float]]:
-        return [confidence_interval(y, v + extra, c) for y, v in zip(curve, variances)]
+        return fit.inference.intervals(curve, [v + extra for v in variances], level)
 
     bands = [(f"{percent(level)} for {subject}", "main", ends(Fraction(0)))]
     caption = f"The blue band is a confidence interval for {subject} at each point. "
-    if solution.design.weights or not covariance.is_classical:
-        reason = "weights" if solution.design.weights else "robust standard errors"
+    if fit.design.weights or not covariance.is_classical:
+        reason = "weights" if fit.design.weights else "robust standard errors"
         return bands, caption + f"With {reason}, there is no one band for a new observation."
     bands.insert(0, (f"{percent(level)} for a new observation", "faint", ends(own_error)))
     return bands, caption + "The grey one is a prediction interval, for one new observation."
 
 
-def _chosen(fit: Fit, name: str | None) -> Node:
+def _chosen(fit: LinearFit, name: str | None) -> Node:
     choices = axes(fit)
     if not choices:
         raise PyregError(f"{_NO_AXIS} Leave out x.")
@@ -212,14 +212,17 @@ def _product(column: Regressor, keys: Iterable[str], values: Values, length: int
     return reduce(mul, parts) if parts else Column.constant(1, length)
 
 
-def _mean(fit: Fit, key: Key) -> Fraction:
-    sums = fit.solution.products.raw
+def _mean(fit: LinearFit, key: Key) -> Fraction:
+    sums = fit.regression.products.raw
     return sums[ONE, key] / sums[ONE, ONE]
 
 
-def _mean_of_rest(fit: Fit, column: Regressor, moving: Iterable[str], values: Values) -> Fraction:
+def _mean_of_rest(
+    fit: LinearFit, column: Regressor, moving: Iterable[str], values: Values
+) -> Fraction:
     rest, weights = column.term.key.difference(moving), fit.sample.weights
     if rest == column.term.key:
         return _mean(fit, column.key)
     part = _product(column, rest, values, fit.n)
-    return (part * weights if weights else part).total() / fit.solution.products.raw[ONE, ONE]
+    total: Fraction = (part * weights if weights else part).total()
+    return total / fit.regression.products.total_weight

@@ -13,7 +13,7 @@ from ..diagnostics.normality import normal_scores
 from ..distributions import Normal
 from ..errors import PyregError, require_choice, shorten
 from ..hypotheses.test import Test
-from ..models.fit import Fit
+from ..models.linear_fit import LinearFit
 from ..output.figure import Band, Bars, Curve, Figure, Layer, Points, Tags
 from ..output.numbers import number, p_value, percent
 from ..output.picture import Plot
@@ -21,7 +21,7 @@ from .fitted_curve import fitted_curve
 
 
 def plot(
-    subject: Fit | Test, kind: str | None = None, *, x: str | None = None, level: float = 0.95
+    subject: LinearFit | Test, kind: str | None = None, *, x: str | None = None, level: float = 0.95
 ) -> Plot:
     """One of the `KINDS` of plot of a fit, or a test's distribution with its rejection region.
 
@@ -35,7 +35,7 @@ def plot(
         if kind or x:
             raise PyregError("A test has only one plot. Leave out the kind and x.")
         return Plot(_rejection_region(subject))
-    if not isinstance(subject, Fit):
+    if not isinstance(subject, LinearFit):
         raise PyregError(
             f"plot draws a fit from pyreg.ols, or a test, not a {shorten(type(subject).__name__)}."
         )
@@ -45,13 +45,13 @@ def plot(
         return Plot(fitted_curve(subject, x, level))
     if x is not None:
         raise PyregError(f'x chooses the variable of the kind "fit", and "{kind}" has none.')
-    if subject.solution.is_exact and kind not in ("residuals", "order"):
+    if subject.is_exact and kind not in ("residuals", "order"):
         raise PyregError("The fit is exact, so its residuals are all zero and have no scale.")
     return Plot(_OF_RESIDUALS[kind](subject))
 
 
-def _against_fitted(fit: Fit) -> Figure:
-    fitted, (e, name) = fit.sample.fitted.floats(), _residuals(fit)
+def _against_fitted(fit: LinearFit) -> Figure:
+    fitted, (e, name) = fit.per_row.fitted.floats(), _residuals(fit)
     layers = [Points(fitted, e), _level_line(fitted), *_local_mean(fitted, e)]
     caption = (
         "Look for an even band about zero. A bend suggests another form; a fan, unequal variances."
@@ -61,7 +61,7 @@ def _against_fitted(fit: Fit) -> Figure:
     )
 
 
-def _in_order(fit: Fit) -> Figure:
+def _in_order(fit: LinearFit) -> Figure:
     (times, x_label), (e, name), stamps = _times(fit), _residuals(fit), fit.sample.stamps
     layers: list[Layer] = [_level_line(times)]
     if fit.n <= 1000:  # more would only blacken the plot
@@ -78,8 +78,8 @@ def _in_order(fit: Fit) -> Figure:
     return Figure("Residuals in order", x_label, name, [*layers, Points(times, e)], caption)
 
 
-def _scale_location(fit: Fit) -> Figure:
-    fitted = fit.sample.fitted.floats()
+def _scale_location(fit: LinearFit) -> Figure:
+    fitted = fit.per_row.fitted.floats()
     sizes = [math.sqrt(abs(r)) for r in influence(fit).standardized]
     layers = [Points(fitted, sizes), *_local_mean(fitted, sizes)]
     caption = "With equal variances, the size of the residuals neither rises nor falls."
@@ -87,7 +87,7 @@ def _scale_location(fit: Fit) -> Figure:
     return Figure("Scale and location", f"Fitted {fit.response}", y_label, layers, caption)
 
 
-def _histogram(fit: Fit) -> Figure:
+def _histogram(fit: LinearFit) -> Figure:
     (e, name), sigma = _residuals(fit), fit.sigma
     z = [value / sigma for value in e]
     centre = math.fsum(z) / fit.n
@@ -103,7 +103,7 @@ def _histogram(fit: Fit) -> Figure:
     return Figure("Histogram of the residuals", name, "Rows", [bars, curve], caption)
 
 
-def _quantiles(fit: Fit) -> Figure:
+def _quantiles(fit: LinearFit) -> Figure:
     r = sorted(filter(math.isfinite, influence(fit).standardized))
     z = normal_scores(len(r), 3 / 8 if len(r) <= 10 else 1 / 2)  # as R's ppoints
     layers: list[Layer] = [Points(z, r), Curve([z[0], z[-1]], [z[0], z[-1]], "If normal", "accent")]
@@ -111,7 +111,7 @@ def _quantiles(fit: Fit) -> Figure:
     return Figure("Normal Q-Q plot", "Normal quantile", "Standardized residual", layers, caption)
 
 
-def _leverage(fit: Fit) -> Figure:
+def _leverage(fit: LinearFit) -> Figure:
     measures, parameters = influence(fit), fit.n - fit.df_residual
     h, r = measures.leverage, measures.standardized
     layers: list[Layer] = [_level_line([0, *h])]
@@ -134,7 +134,7 @@ def _leverage(fit: Fit) -> Figure:
     )
 
 
-_OF_RESIDUALS: dict[str, Callable[[Fit], Figure]] = {
+_OF_RESIDUALS: dict[str, Callable[[LinearFit], Figure]] = {
     "residuals": _against_fitted,
     "order": _in_order,
     "scale-location": _scale_location,
@@ -176,21 +176,21 @@ def _rejection_region(test: Test) -> Figure:
     return Figure(test.title, test.symbol, "Density", layers, caption)
 
 
-def _residuals(fit: Fit) -> tuple[list[float], str]:
+def _residuals(fit: LinearFit) -> tuple[list[float], str]:
     """With weights it is √w e that should have one variance."""
-    e, weights = fit.sample.residuals.floats(), fit.sample.weights
+    e, weights = fit.per_row.residuals.floats(), fit.sample.weights
     if weights:
         return [r * math.sqrt(w) for r, w in zip(e, weights.floats())], "Residual × √weight"
     return e, "Residual"
 
 
-def _times(fit: Fit) -> tuple[list[float], str]:
+def _times(fit: LinearFit) -> tuple[list[float], str]:
     design, stamps = fit.design, fit.sample.stamps
     calendar = design.calendar
     if not calendar or not design.time:
         if design.entity:
             return [period + 1.0 for _, period in stamps], f"Row within {design.entity}"
-        return [row + 1.0 for row in fit.sample.batch.rows.kept], "Row"
+        return [row + 1.0 for row in fit.rows.evaluator.kept], "Row"
     origin, step = float(calendar.origin), float(calendar.step)
     times = [origin + step * period for _, period in stamps]
     if calendar.unit == "month":

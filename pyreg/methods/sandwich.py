@@ -1,0 +1,168 @@
+"""What are the standard errors when the errors have unequal variances, or are correlated?
+
+Whatever the errors u are like, b − β = (X'X)⁻¹X'u, and so
+
+    Var(b) = (X'X)⁻¹ Var(X'u) (X'X)⁻¹.
+
+The outer factors are the bread of this "sandwich", and its estimators differ only in the filling.
+X'u is the sum of the rows' scores xᵢuᵢ. Put residuals for errors, add up the scores that may be
+correlated with one another, and take the sums of products of what results:
+
+    White (HC)    each row on its own;
+    clustered     the total of each cluster;
+    Newey–West    the total of each window of L + 1 consecutive periods.
+
+So each filling is one more X'X. With weights, e stands for we and the bread is (X'WX)⁻¹. Later
+chapters bring a bread and scores of their own, and use these same fillings.
+
+Theory: proofs/test_sandwich.py.
+"""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import pairwise
+
+from ..exact import Number, ratio
+from ..matrix import Matrix
+from ..numeric.column import Column, Values, Variables, column_of, columns_of
+from ..numeric.groups import Groups
+from ..numeric.kernels import cross_products
+
+
+def sandwich(bread: Matrix, filling: Matrix) -> Matrix:
+    """Var(b), for any estimator whose error is the bread times a sum of scores.
+
+    >>> sandwich(Matrix([[1, 0], [1, 1]]), Matrix([[2, 0], [0, 3]]))
+    Matrix([[2, 2], [2, 5]])
+    """
+    return bread @ (filling @ bread.T)
+
+
+def scores(X: Variables, e: Values) -> list[Column]:
+    """Each regressor times the residual. The normal equations make each of these sum to zero.
+
+    >>> scores([[1, 1, 1], [0, 1, 2]], e=[1, -2, 1])
+    [Column([1, -2, 1]), Column([0, -2, 2])]
+    """
+    return [x * e for x in columns_of(X)]
+
+
+def white_variances(kind: str, e: Values, h: Values = ()) -> Column:
+    """A guess at each row's error variance, from its own residual alone.
+
+    HC0 and HC1 take e². But the fit leans towards each row by its leverage h (see influence.py),
+    so that with equal variances E(e²) is only σ²(1 − h). HC2 makes up for just that. HC3 goes
+    further: it squares e/(1 − h), the miss of a fit made without the row.
+
+    >>> print(*(white_variances(kind, e=[3], h=["1/4"])[0] for kind in ("HC0", "HC2", "HC3")))
+    9 12 16
+    """
+    e, h = column_of(e), column_of(h)
+    if kind == "HC2":
+        return e**2 / (1 - h)
+    if kind == "HC3":
+        return (e / (1 - h)) ** 2
+    return e**2
+
+
+def white_filling(X: Variables, variances: Values) -> Matrix:
+    """Σ σᵢ² xᵢxᵢ', the variance of X'u when the errors are independent.
+
+    Each guess at σᵢ² is poor, but their errors average out in the sum.
+
+    >>> white_filling([[1, 1, 1], [0, 1, 2]], variances=[1, 4, 1])
+    Matrix([[6, 6], [6, 8]])
+    """
+    return cross_products(X, weights=variances)
+
+
+def hc1_factor(n: int, df_residual: int) -> Number:
+    """n/(n − k − 1): HC1 scales all the squares up alike, as σ̂² does.
+
+    >>> print(hc1_factor(n=10, df_residual=8))
+    5/4
+    """
+    return ratio(n, df_residual)
+
+
+def cluster_totals(scores: Variables, clusters: Groups) -> list[Column]:
+    """Errors may be correlated in any way inside a cluster, so only its total score counts.
+
+    >>> cluster_totals([[1, 2, -3]], Groups("aab"))
+    [Column([3, -3])]
+    """
+    return [clusters.totals(score) for score in columns_of(scores)]
+
+
+def clustered_filling(totals: Variables) -> Matrix:
+    """G/(G − 1) Σss', where s is the total of one of G clusters.
+
+    The totals are all the independent evidence there is. They sum to zero, so like deviations
+    from a mean they have G − 1 degrees of freedom, and so do the tests.
+
+    >>> clustered_filling([[3, -3]])
+    Matrix([[36]])
+    """
+    G = len(columns_of(totals)[0])
+    filling: Matrix = ratio(G, G - 1) * cross_products(totals)
+    return filling
+
+
+def cluster_factor(n: int, df_residual: int) -> Number:
+    """(n − 1)/(n − k − 1), a further factor for least squares. With a row to a cluster, it is HC1.
+
+    >>> print(cluster_factor(n=10, df_residual=8))
+    9/8
+    """
+    return ratio(n - 1, df_residual)
+
+
+def usual_lags(periods: int) -> int:
+    """Newey and West's rule for L: it must grow with the series, but much more slowly.
+
+    >>> usual_lags(100), usual_lags(1000)
+    (4, 6)
+    """
+    return math.floor(4 * math.pow(periods / 100, 2 / 9))
+
+
+def bartlett_weight(j: int, lags: int) -> Number:
+    """1 − j/(L + 1): how far Newey–West trusts the product of two scores j periods apart.
+
+    >>> print(*(bartlett_weight(j, lags=2) for j in range(4)))
+    1 2/3 1/3 0
+    """
+    return 1 - ratio(j, lags + 1)
+
+
+def newey_west_filling(scores: Variables, periods: Sequence[int], lags: int) -> Matrix:
+    """Σₜ Σᵤ w(|t − u|) sₜsᵤ', over the pairs of rows within L periods, with Bartlett's weights w.
+
+    Treat each window of L + 1 consecutive periods as a cluster. Two rows j periods apart share
+    L + 1 − j windows, and w(j) is (L + 1 − j) w(L). So the double sum is w(L) times the sum of
+    products of the windows' totals. That form takes one pass however long L is, and shows why
+    these weights were chosen: a sum of squares can never give a negative variance.
+
+    >>> newey_west_filling([[1, 2, -3]], periods=[0, 1, 2], lags=1)  # 1 + 4 + 9 + ½ × 2(2 − 6)
+    Matrix([[10]])
+    """
+    in_time_order = sorted(range(len(periods)), key=periods.__getitem__)
+    starts, ends, repeats = _windows(sorted(periods), width=lags + 1)
+    running = [score.take(in_time_order).running_totals() for score in columns_of(scores)]
+    totals = [so_far.take(ends) - so_far.take(starts) for so_far in running]
+    filling: Matrix = bartlett_weight(lags, lags) * cross_products(totals, weights=repeats)
+    return filling
+
+
+def _windows(periods: list[int], width: int) -> tuple[list[int], list[int], Column]:
+    """For each window, the rows before it and the rows up to its end, and how often it recurs.
+
+    A sliding window changes only when a row enters or leaves it, so gaps in time cost nothing.
+    """
+    changes = sorted({*periods, *(t + width for t in periods)})
+    starts = [bisect_right(periods, last - width) for last in changes[:-1]]
+    ends = [bisect_right(periods, last) for last in changes[:-1]]
+    return starts, ends, Column([later - last for last, later in pairwise(changes)])

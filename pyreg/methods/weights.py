@@ -1,0 +1,55 @@
+"""What should be done when some rows are noisier than others?
+
+Suppose that row i's error has the variance σ²/wᵢ, with wᵢ known: a mean over wᵢ people, say.
+Multiply that row by √wᵢ. Its error then has the variance σ² like every other, so least squares on
+the multiplied rows is again the best linear unbiased estimator. It minimises Σwe², and solves
+
+    X'WXb = X'Wy.
+
+The roots have met in pairs, so the fit needs none: `sums_of_products(X, y, w)` gives its sums
+exactly, and all of Part I follows as it stands. Only what concerns a single row needs more.
+"""
+
+from __future__ import annotations
+
+from ..exact import Number
+from ..numeric.column import Column, Values, column_of
+
+
+def equalised(x: Values, weights: Values) -> Column:
+    """√w x: a variable as it stands in the multiplied rows, whose errors have equal variances.
+
+    So it is √w e, not e, that a plot or a test of the residuals should look at.
+
+    Theory: proofs/test_weights.py.
+
+    >>> print(*equalised([1, 1, 5], weights=[4, 9, 1]))
+    2 3 5
+    """
+    return column_of(weights).roots() * x
+
+
+def error_variances(error_variance: Number, weights: Values) -> Column:
+    """σ̂²/w for each row. In a weighted fit, σ̂² itself belongs to a row of weight 1.
+
+    Theory: proofs/test_weights.py.
+
+    >>> print(*error_variances(6, weights=[1, 2, 4]))
+    6 3 3/2
+    """
+    variances: Column = error_variance / column_of(weights)
+    return variances
+
+
+def log_likelihood_of_weights(weights: Values) -> Number:
+    """½Σ log w, which the weights add to the log-likelihood of the multiplied rows.
+
+    Multiplying y by √w spreads its density that much thinner. The likelihood of y itself puts the
+    factor back. The logarithms are summed exactly, so blocks of rows add up in any order.
+
+    Theory: proofs/test_weights.py.
+
+    >>> round(float(log_likelihood_of_weights([1, 4])), 4)  # log 2
+    0.6931
+    """
+    return Column.from_floats(column_of(weights).logs()).total() / 2

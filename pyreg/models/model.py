@@ -1,0 +1,205 @@
+"""A model as it is learnt from the data in one pass: its columns, its sums and its rows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+
+from ..errors import DataError, FormulaError, PyregError, listing, quote, shorten
+from ..formula.coding import Coding, Regressor
+from ..formula.design import Design, require_few_levels
+from ..formula.rows import Rows
+from ..numeric.pivots import Dependence
+from ..numeric.products import Key
+from ..regression.inference import Covariance, Inference, classical_inference
+from ..regression.linear import Regression, TooFewRows
+from ..regression.sample import Sample
+from ..regression.sums import SampleSums
+from ..tables.labels import read_labels
+from ..tables.reading import open_data
+from ..tables.source import Source
+from .census import Census
+from .options import Options
+from .passes import Passes
+
+
+class Model:
+    """Every estimator starts from one. `table` is the data with all their columns.
+
+    A model that an Accumulator made has no table, and no passes over it.
+    """
+
+    def __init__(
+        self,
+        design: Design,
+        census: Census,
+        sums: SampleSums,
+        table: Source | None = None,
+        passes: Passes | None = None,
+    ) -> None:
+        self.design = design._replace(
+            calendar=census.calendar, categorical=frozenset(census.levels)
+        )
+        self.census, self.sums, self.table, self._passes = census, sums, table, passes
+        if passes:
+            passes.design = self.design
+        census.require_known_labels(design)
+        if not sums.n:
+            raise self._too_few_rows("Too few rows: 0 can be used.")
+        if design.labels is None:
+            census.spelling.require_distinct_labels()
+        absorbed = [""] if design.absorb else []
+        self._coding = Coding(design.formula, census.levels, absorbed, design.labels == "merge")
+
+    @cached_property
+    def regressors(self) -> list[Regressor]:
+        regressors = self._coding.regressors()
+        if not regressors:
+            raise FormulaError("The formula leaves nothing to estimate. Add a term after the ~.")
+        return regressors
+
+    @cached_property
+    def instruments(self) -> list[Regressor]:
+        """Those that are not regressors."""
+        return self._coding.instruments() if self.design.formula.instruments else []
+
+    @property
+    def names(self) -> list[str]:
+        return [regressor.name for regressor in self.regressors]
+
+    @property
+    def keys(self) -> list[Key]:
+        return [regressor.key for regressor in self.regressors]
+
+    def least_squares(self) -> Regression:
+        with self.refusals_by_name():
+            return Regression(self.sums, self.keys)
+
+    def linear_inference(self, regression: Regression, covariance: Covariance) -> Inference:
+        """A robust covariance takes a second pass over the rows."""
+        classical = classical_inference(regression, self.names)
+        if covariance.is_classical:
+            return classical
+        from ..regression.robust import robust_inference
+
+        return robust_inference(regression, classical, covariance, self.passes)
+
+    @contextmanager
+    def refusals_by_name(self) -> Iterator[None]:
+        """A regression knows only keys and counts. This puts its refusals in the user's terms."""
+        try:
+            yield
+        except Dependence as dependence:
+            from .collinearity import collinearity_error
+
+            columns = [*self.regressors, *self.instruments]
+            raise collinearity_error(dependence, columns, self.design) from None
+        except TooFewRows as problem:
+            raise self._too_few_rows(str(problem)) from None
+
+    def covariance(self, options: Options) -> Covariance:
+        """The kind that the options ask for."""
+        if self.design.cluster:
+            return Covariance("cluster", cluster=self.design.cluster)
+        period = self.design.calendar.period if self.design.calendar else ""
+        lags = None if options.lags is None else int(options.lags)
+        return Covariance(options.cov or "classical", lags, period=period)
+
+    @property
+    def has_rows(self) -> bool:
+        return self._passes is not None
+
+    @property
+    def passes(self) -> Passes:
+        if self._passes is None:
+            raise PyregError(
+                "This needs the rows, and an Accumulator keeps only their sums. "
+                "Fit with pyreg.ols, or pass the rows to fit.predict."
+            )
+        return self._passes
+
+    @cached_property
+    def sample(self) -> Sample:
+        """All the rows used, with just the columns that have a coefficient or are instruments."""
+        whole = self.passes.whole()
+        return whole._replace(
+            X={key: whole.column(key) for key in self.keys},
+            instruments={z.key: whole.column(z.key) for z in self.instruments},
+        )
+
+    def notes(self) -> Iterator[str]:
+        """What a reader of any fit must know of how the data were read."""
+        design, census = self.design, self.census
+        if census.dropped:
+            yield census.left_out
+        for name in sorted(census.spelling.has_na):
+            yield f'In {shorten(name)}, NA was read as missing. If it is a label, pass missing="".'
+        for name in sorted(design.na_is_label):
+            yield (
+                f"In {shorten(name)}, NA was read as a code like the others. "
+                'If it marks a missing value, pass missing="NA".'
+            )
+        bases = {key: level for x in self.regressors for key, level in x.bases.items()}
+        named = [f"{f.typed} = {bases[f.key]}" for f in design.formula.factors if f.key in bases]
+        if named:
+            yield f"Base {'level' if len(named) == 1 else 'levels'}: {listing(named)}."
+
+    def _too_few_rows(self, message: str) -> DataError:
+        census, design = self.census, self.design
+        sentences = [message, census.left_out]
+        if census.calendar and census.dropped:
+            sentences.append(
+                f"Lags follow {quote(design.time)} in steps of {census.calendar.period}."
+            )
+        for factor in design.formula.factors:
+            if 2 * len(census.levels.get(factor.key, ())) > self.sums.n > 3:
+                sentences.append(
+                    f"{quote(factor.typed)} is a category with a level for nearly every row."
+                )
+        return DataError(" ".join(filter(None, sentences)))
+
+
+def read_model(formula: str, data: Any, options: Options, reading: dict[str, Any]) -> Model:
+    """Open the data, tie the formula and the options to its columns, and make the first pass."""
+    table = open_data(data, **reading)
+    return learn(options.design(formula, table.names), table, options.workers)
+
+
+def learn(design: Design, table: Source, workers: int | None = None) -> Model:
+    source = table.select(design.columns)
+    passes = Passes(_largest_effect_first(design, source), source, workers)
+    census, sums = first_pass(passes)
+    if codes := census.spelling.columns_of_codes():
+        passes = Passes(passes.design._replace(na_is_label=codes), source, workers)
+        census, sums = first_pass(passes)
+    return Model(passes.design, census, sums, table, passes)
+
+
+def first_pass(passes: Passes) -> tuple[Census, SampleSums]:
+    blocks = iter(passes.each(_census_and_sums))
+    census, sums = next(blocks)
+    for more_census, more_sums in blocks:
+        census.include(more_census, passes.design)
+        sums.include(more_sums)
+    return census, sums
+
+
+def _census_and_sums(rows: Rows) -> tuple[Census, SampleSums]:
+    return Census.of(rows), SampleSums.of(rows.sample)
+
+
+def _largest_effect_first(design: Design, source: Source) -> Design:
+    """The factor with the most levels is the one worth absorbing through group sums."""
+    if len(design.absorb) < 2:
+        return design
+    levels: dict[str, set[str | None]] = {name: set() for name in design.absorb}
+    for piece in source.pieces():
+        frame = piece()
+        for name, found in levels.items():
+            found.update(read_labels(frame[name]))
+    largest_first = sorted(levels, key=lambda name: -len(levels[name]))
+    for name in largest_first[1:]:
+        require_few_levels(name, len(levels[name] - {None}), is_effect=True)
+    return design._replace(absorb=tuple(largest_first))

@@ -1,0 +1,109 @@
+"""New data, read as a model read its own."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any, TypeVar
+
+from ..errors import DataError, PyregError, quote, shorten, suggestion
+from ..formula.design import Design, columns_in
+from ..formula.expression import LAGS, NEED_ORDER
+from ..formula.rows import Rows, usable_rows
+from ..formula.terms import EVERY_ROW
+from ..tables.names import UnknownColumn
+from ..tables.reading import open_data
+from ..tables.source import Frame, Source, whole_frame
+from .model import Model
+
+Entry = TypeVar("Entry")
+
+
+class NewRows:
+    """Data in any form, or one row such as {"educ": 16}. They need no response."""
+
+    def __init__(self, model: Model, new: Any) -> None:
+        self._model, self._source = model, open_data(as_rows(new))
+
+    def read(self, with_weights: bool = False) -> Rows:
+        design = self._design(with_weights)
+        nodes = [part for factor in design.formula.factors for part in factor.walk()]
+        roles = filter(None, [design.weights, *design.groupings, design.time])
+        frame = new_frame(self._source, [*columns_in(nodes), *roles])
+        rows = usable_rows(design, frame, with_response=False)
+        if rows.evaluator.count and not rows.sample.n:
+            reason = next(iter(rows.evaluator.reasons.values()))
+            raise DataError(f"No row of the new data can be predicted: {reason}.")
+        self._require_known_levels(rows)
+        return rows
+
+    def _design(self, with_weights: bool) -> Design:
+        """The model's own, less all that a prediction does not need."""
+        design = self._model.design
+        ops = {part.op for factor in design.formula.factors for part in factor.walk()}
+        if "trend" in ops and not design.time:
+            raise PyregError(
+                "To place new rows on a trend(), fit with time= naming the time column."
+            )
+        design = design._replace(
+            formula=design.formula._replace(instruments=()),
+            where=EVERY_ROW,
+            cluster=None,
+            weights=design.weights if with_weights else None,
+        )
+        if ops.isdisjoint(NEED_ORDER):
+            design = design._replace(entity=None, time=None)
+        elif ops.isdisjoint(LAGS) and design.entity not in self._source.names:
+            design = design._replace(entity=None)
+        if design.weights and design.weights not in self._source.names:
+            raise DataError(
+                f"In a weighted fit a new row's error variance depends on its weight, so a "
+                f"prediction interval needs the column {quote(design.weights)} in the new data."
+            )
+        return design
+
+    def _require_known_levels(self, rows: Rows) -> None:
+        model = self._model
+        checks: list[tuple[str, Sequence[str], Collection[str]]] = [
+            (factor.typed, rows.categories[factor.key], model.census.levels[factor.key])
+            for factor in model.design.formula.factors
+            if factor.key in rows.categories
+        ]
+        if absorbed := model.sums.absorbed:
+            checks += [
+                (name, rows.groups[name], absorbed.levels(name)) for name in absorbed.factors
+            ]
+            if not absorbed.are_connected:
+                raise PyregError(
+                    "The absorbed factors are nested or fall into unconnected sets, so the data "
+                    "do not determine a new row's effects. Use fit.fitted, or absorb fewer."
+                )
+        for name, labels, known in checks:
+            for row, label in enumerate(labels):
+                if label not in known:
+                    raise DataError(
+                        f"{shorten(name)} is {quote(label)} in {rows.sample.place(row)} of the new "
+                        "data, a level that the fit has not seen. "
+                        f"{suggestion(label, sorted(known)[:500])}"
+                    )
+
+
+def new_frame(source: Source, names: Iterable[str]) -> Frame:
+    """These columns of new data; or any, as a model with no regressor still predicts each row."""
+    try:
+        return whole_frame(source.select(list(dict.fromkeys(names)) or source.names.names[:1]))
+    except UnknownColumn as lack:
+        raise UnknownColumn(f"The new rows need every variable of the model. {lack}") from None
+
+
+def as_rows(new: Any) -> Any:
+    """A mapping of single values, such as {"educ": 16}, is one row."""
+    is_one_row = isinstance(new, Mapping) and all(
+        isinstance(value, str) or not isinstance(value, Iterable) for value in new.values()
+    )
+    return [new] if is_one_row else new
+
+
+def in_their_rows(rows: Rows, values: Iterable[Entry], gap: Entry) -> list[Entry]:
+    """The values of the rows kept, set among gaps for the rows left out."""
+    found = dict(zip(rows.evaluator.kept, values))
+    return [found.get(row, gap) for row in range(rows.evaluator.count)]

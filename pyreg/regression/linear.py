@@ -1,0 +1,221 @@
+"""A least-squares regression on a sample's sums: the estimate, and the split of the variation."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property
+
+from ..elimination import diagonal_pivot, solve_all
+from ..errors import DataError, counted
+from ..guard_digits import working_digits
+from ..inference import log_likelihood, squared_distance
+from ..least_squares import Estimate
+from ..matrix import Matrix
+from ..numeric.pivots import to_decimal
+from ..numeric.products import ONE, RESPONSE, Combination, Key
+from ..numeric.solver import Solved, independent, solve_in_decimals, solve_in_fractions
+from ..numeric.tolerances import ZERO_SHARE
+from ..variation import Variation, analysis_of_variance, centred_ss
+from .sums import SampleSums
+
+
+class TooFewRows(DataError):
+    def __init__(self, n: int, parameters: int) -> None:
+        super().__init__(n, parameters)
+        self.n, self.parameters = n, parameters
+
+    def __str__(self) -> str:
+        return (
+            f"Too few rows: {self.n} can be used, and a model with "
+            f"{counted(self.parameters, 'parameter')} needs at least {self.parameters + 1}. "
+            "Add rows or drop terms."
+        )
+
+
+class Regression:
+    """The regression of one column on those that `keys` names, beside any absorbed effects.
+
+    `estimate` has the coefficients of the keys alone. `solved` has those of `all_keys`, which puts
+    the dummies of further absorbed factors before them. `products` are within groups, if effects
+    are absorbed. With `exactly`, all is done in Fractions.
+
+    Raises `Dependence` if the columns are collinear, and `TooFewRows`.
+    """
+
+    minimises_squares = True  # so that total = explained + residual, and F follows from those
+
+    def __init__(
+        self, sums: SampleSums, keys: Sequence[Key], response: Key = RESPONSE, exactly: bool = False
+    ) -> None:
+        self.sums, self.keys, self.response, self.exactly = sums, tuple(keys), response, exactly
+        self.n = sums.n
+        self.absorbed = sums.absorb(exactly=True) if exactly else sums.absorbed
+        self.products = self.absorbed.within if self.absorbed else sums.products
+        self.effect_count = self.absorbed.count if self.absorbed else 0
+        self.all_keys = (*(self.absorbed.dummies if self.absorbed else ()), *keys)
+        self.solve = solve_in_fractions if exactly else solve_in_decimals
+        parameters = self.effect_count + len(keys)
+        # A regressor that the effects absorb says more than a lack of rows, so it is sought first.
+        if self.n <= (self.effect_count or parameters):
+            raise TooFewRows(self.n, parameters)
+        self.solved = self._solved()
+        if self.n <= parameters:
+            raise TooFewRows(self.n, parameters)
+        b, inverse, residual_ss, df = self.solved.estimate
+        first = len(self.all_keys) - len(keys)
+        bread = Matrix(row[first:] for row in inverse.rows[first:]) if first else inverse
+        self.estimate = Estimate(tuple(b[first:]), bread, residual_ss, df)
+
+    def _solved(self) -> Solved:
+        return self.solve(self.products, self.all_keys, self.response, self._baseline_ss)
+
+    def in_fractions(self) -> Regression:
+        """The same regression with no rounding at all, which is slow if it is wide."""
+        return Regression(self.sums, self.keys, self.response, exactly=True)
+
+    @property
+    def b(self) -> Sequence[Fraction]:
+        return self.estimate.b
+
+    @property
+    def residual_ss(self) -> Fraction:
+        return Fraction(self.estimate.residual_ss)
+
+    @property
+    def df_residual(self) -> int:
+        return int(self.estimate.df_residual)
+
+    @property
+    def digits(self) -> int:
+        """Those of the Decimals in the inverse."""
+        return self.solved.digits
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether the residuals are no more than input rounding."""
+        return not self.estimate.residual_ss
+
+    @property
+    def fitted_combination(self) -> dict[Key, Fraction]:
+        """Xb as a combination of the columns, the dummies of further effects included."""
+        return dict(zip(self.all_keys, self.solved.estimate.b))
+
+    @property
+    def residual_combination(self) -> dict[Key, Fraction]:
+        return {key: -b for key, b in self.fitted_combination.items()} | {
+            self.response: Fraction(1)
+        }
+
+    @cached_property
+    def constant(self) -> Sequence[Fraction] | None:
+        """The c with Xc = 1, if the regressors span a constant, as a full set of dummies does."""
+        if self.absorbed or not self.keys:
+            return None
+        if ONE in self.keys:
+            return [Fraction(key == ONE) for key in self.keys]
+        ones = solve_in_decimals(self.products, self.keys, ONE).estimate
+        return None if ones.residual_ss else ones.b
+
+    @property
+    def is_centred(self) -> bool:
+        return bool(self.constant or self.absorbed)
+
+    @cached_property
+    def _baseline_ss(self) -> Fraction:
+        """The response's sum of squares about its mean or its group means, if the fit has such."""
+        products, y = self.products, self.response
+        if not self.constant:
+            return products[y, y]
+        return Fraction(centred_ss(products[ONE, ONE], products[ONE, y], products[y, y]))
+
+    def _total_and_residual_ss(self) -> tuple[Fraction, Fraction]:
+        total, residual, explained = self._baseline_ss, self.residual_ss, self.solved.explained_ss
+        if self.all_keys != self.keys:
+            # The total is what the effects alone leave. Dropping the regressors would raise e'e by
+            # b's squared distance from zero, so that needs no second elimination.
+            with working_digits(2 * self.digits):
+                b = self.b if self.exactly else list(map(to_decimal, self.b))
+                explained = Fraction(squared_distance(b, self.estimate.XtX_inverse, diagonal_pivot))
+            return residual + explained, residual
+        # Of the two parts, the smaller is the one that is known to more digits.
+        return total, total - explained if explained < residual else residual
+
+    @cached_property
+    def variation(self) -> Variation:
+        """With absorbed effects, the sums of squares are of what the effects leave."""
+        total_ss, residual_ss = self._total_and_residual_ss()
+        df_total = self.n - self.effect_count - bool(self.constant)
+        fit = self.estimate._replace(residual_ss=residual_ss)
+        return analysis_of_variance(fit, total_ss, df_total)
+
+    @property
+    def response_varies(self) -> bool:
+        """Whether there is anything to explain, beyond the input rounding of y."""
+        if not self.is_exact:
+            return bool(self.variation.total_ss)
+        rounding = self.products.input_rounding({self.response: Fraction(1)})
+        return bool(self.variation.total_ss > rounding**2)
+
+    @property
+    def r2(self) -> float:
+        return float(self.variation.r2) if self.response_varies else math.nan
+
+    @property
+    def adj_r2(self) -> float:
+        """With absorbed effects it charges for them too, as R's plm does."""
+        if not self.response_varies:
+            return math.nan
+        df_model = self.n - self.is_centred - self.df_residual
+        adjusted = self.variation._replace(df_model=df_model).adj_r2
+        return float(adjusted) if abs(adjusted) > ZERO_SHARE else 0.0
+
+    @property
+    def log_likelihood(self) -> float:
+        if self.is_exact:
+            return math.inf
+        of_weights = float(self.sums.likelihood_of_weights)
+        return log_likelihood(self.n, self.variation.residual_ss) + of_weights
+
+    @cached_property
+    def partialled_regressors(self) -> list[Combination]:
+        """For each coefficient, the column of its normal equation, as a combination of the data's.
+
+        That is its regressor, less that regressor's fit on the dummies of further effects. By
+        Frisch–Waugh–Lovell those columns alone have the same b and bread, so a sandwich can leave
+        the dummies out. Their factors are the rows of the inverse, divided by the bread.
+        """
+        if self.all_keys == self.keys:
+            return [{key: Fraction(1)} for key in self.keys]
+        first = len(self.all_keys) - len(self.keys)
+        rows = Matrix(row[:first] for row in self.solved.estimate.XtX_inverse.rows[first:])
+        with working_digits(2 * self.digits):
+            factors = solve_all(self.estimate.XtX_inverse, rows, diagonal_pivot)
+        return [
+            dict(zip(self.all_keys, map(Fraction, row))) | {key: Fraction(1)}
+            for key, row in zip(self.keys, factors)
+        ]
+
+
+def independent_keys(sums: SampleSums, keys: Sequence[Key]) -> list[Key]:
+    """Those that are not combinations of earlier ones and of the absorbed effects."""
+    if not sums.absorbed:
+        return independent(sums.products, keys)
+    dummies = sums.absorbed.dummies
+    return independent(sums.absorbed.within, [*dummies, *keys])[len(dummies) :]
+
+
+def nested_residual_ss(smaller: Regression, larger: Regression) -> tuple[Fraction, Fraction]:
+    """Those of two nested regressions, with enough digits for their difference, even a zero one.
+
+    Where the leading digits cancel, each is summed exactly at the b found. It then lies above its
+    minimum by no more than the square of the solver error.
+    """
+    restricted, full = smaller.residual_ss, larger.residual_ss
+    if restricted - full >= full / 1000:
+        return restricted, full
+    restricted, full = (fit.products.square(fit.residual_combination) for fit in (smaller, larger))
+    if restricted - full <= smaller.solved.solver_error**2 + larger.solved.solver_error**2:
+        return full, full
+    return restricted, full

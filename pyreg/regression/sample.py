@@ -1,0 +1,77 @@
+"""The input of every estimator: columns, with no table or formula behind them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar
+
+from ..numeric.column import Column, SparseColumn
+from ..numeric.groups import Labels
+from ..numeric.products import Key
+
+Stamp: TypeAlias = tuple[str, int]  # an entity, and a period
+Result = TypeVar("Result")
+_NONE: Mapping[Any, Any] = {}
+
+
+def _row_number(row: int) -> str:
+    return f"row {row + 1}"
+
+
+class Sample(NamedTuple):
+    """Each part has one entry for each row. An auxiliary regression is a changed Sample.
+
+    X holds the intercept's column too, under the key ONE, if there is to be one.
+    """
+
+    y: Column
+    X: Mapping[Any, Column]
+    weights: Column | None = None
+    instruments: Mapping[Any, Column] = _NONE  # those that are not among the regressors
+    absorbed: Mapping[str, Labels] = _NONE  # by factor, the one with the most levels first
+    clusters: Labels = ()
+    stamps: Sequence[Stamp] = ()  # without them, the rows are one series of consecutive periods
+    place: Callable[[int], str] = _row_number  # where a row came from, for messages
+
+    @property
+    def n(self) -> int:
+        return len(self.y)
+
+    def column(self, key: Key) -> Column:
+        """A regressor or an instrument. The dummy of a level that these rows lack is all zeros."""
+        if key in self.X:
+            return self.X[key]
+        return self.instruments.get(key, SparseColumn({}, self.n))
+
+    def with_regressors(self, added: Mapping[Any, Column]) -> Sample:
+        return self._replace(X={**self.X, **added})
+
+    def first_rows(self, count: int) -> Sample:
+        rows = range(min(count, self.n))
+        return self._replace(
+            y=self.y.take(rows),
+            X={key: x.take(rows) for key, x in self.X.items()},
+            weights=None if self.weights is None else self.weights.take(rows),
+            instruments={key: z.take(rows) for key, z in self.instruments.items()},
+            absorbed={factor: labels[:count] for factor, labels in self.absorbed.items()},
+            clusters=self.clusters[:count],
+            stamps=self.stamps[:count],
+        )
+
+    # A sample is the simplest case of `Blocks`.
+
+    def each_block(self, job: Callable[[Sample], Result]) -> Iterable[Result]:
+        return [job(self)]
+
+    def whole(self) -> Sample:
+        return self
+
+
+class Blocks(Protocol):
+    """A sample that may be too long to hold, and so is gone through a block at a time."""
+
+    def each_block(self, job: Callable[[Sample], Result]) -> Iterable[Result]:
+        """The job's result for each block. It may run in another process."""
+
+    def whole(self) -> Sample:
+        """All the rows at once, with their stamps."""
