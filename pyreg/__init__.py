@@ -25,7 +25,7 @@ _HOMES = {
     "diagnostics.heteroskedasticity": "breusch_pagan white",
     "diagnostics.influence": "influence",
     "diagnostics.normality": "jarque_bera shapiro_wilk",
-    "plots.of_fits": "plot",
+    "plots.plot": "plot",
     "distributions": "ChiSquared FisherF Normal StudentT",
     "errors": "CollinearityError ConvergenceError DataError FormulaError PyregError",
     "lessons.change": "change",
@@ -96,7 +96,7 @@ if TYPE_CHECKING:
     from .models.fit import Fit as Fit
     from .models.nested import f_test as f_test
     from .nonlinear.nls import nls as nls
-    from .plots.of_fits import plot as plot
+    from .plots.plot import plot as plot
     from .simple import simple_regression as simple_regression
     from .tables.table import example as example
     from .tables.table import read_csv as read_csv

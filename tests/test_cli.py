@@ -112,7 +112,7 @@ def test_no_repeated_flag_drops_its_first_value(command):
     for action in parser._actions:
         if action.option_strings and action.nargs != 0:
             args = Arguments(**{action.dest: action.default})
-            first, second = (["first"], ["second"]) if action.dest == "absorb" else ("one", "two")
+            first, second = ["first"], ["second"]
             action(parser, args, first)
             kept = str(getattr(args, action.dest)).strip("[]")
             try:

@@ -44,6 +44,7 @@ _FLAGS: dict[str, dict[str, Any]] = {
     },
 }
 _OPTIONS = ("where", *_FLAGS)
+MODEL_FLAGS = [f"--{name}" for name in ("model", *_OPTIONS)]
 
 
 def add_model(parser: Parser, estimator: str | None = None) -> None:

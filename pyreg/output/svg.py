@@ -22,6 +22,7 @@ def draw(figure: Figure) -> str:
     frame = _Frame(figure, top)
     height = frame.bottom + frame.x_labels_height + 28
     middle_x, middle_y = (frame.left + frame.right) / 2, top + PLOT_HEIGHT // 2
+    title_size = 15 if display_width(figure.title) <= 52 else 12
     sideways = f'{_CENTRED} transform="rotate(-90 16 {middle_y})"'
     head = (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {FIGURE_WIDTH} {height}" '
@@ -31,8 +32,8 @@ def draw(figure: Figure) -> str:
         f"{dark_style()}"
     )
     body = [
-        f'<rect width="{FIGURE_WIDTH}" height="{height}" rx="6" {paint("fill", "paper")}/>',
-        lettering(8, 22, figure.title, 'font-size="15" font-weight="600"', longest=52),
+        f'<rect width="{FIGURE_WIDTH}" height="{height}" {paint("fill", "paper")}/>',
+        lettering(8, 22, figure.title, f'font-size="{title_size}" font-weight="600"', longest=70),
         *legend,
         *frame.grid(),
         *(element for layer in figure.layers for element in _elements(layer, frame)),
@@ -150,7 +151,7 @@ def _legend(layers: Sequence[Layer]) -> tuple[list[str], int]:
     x, y = 8.0, 44
     for label, layer in {layer.label: layer for layer in layers if layer.label}.items():
         width = 36 + min(display_width(label), 60) * _CHARACTER_WIDTH
-        if elements and x + width > FIGURE_WIDTH + 20:
+        if elements and x + width > FIGURE_WIDTH + 4:
             x, y = 8.0, y + 19
         if isinstance(layer, Points):
             elements += dots([(x + 9, y - 4)], layer.group)
