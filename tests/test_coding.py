@@ -1,5 +1,6 @@
 """Dummy coding spans the model that a formula states, with no column to spare."""
 
+import io
 import itertools
 import math
 import random
@@ -7,6 +8,7 @@ import random
 import pytest
 
 import pyreg
+from pyreg.regression.sums import SampleSums
 
 LEVELS = {"a": "pq", "b": "rst", "c": "uv", "d": "mn"}
 _draw = random.Random(1)
@@ -91,3 +93,92 @@ def test_a_variable_is_the_same_with_or_without_its_base_named():
     assert list(fit.coef)[4:] == ["a[q]:C(b, base='t')[r]", "a[q]:C(b, base='t')[s]"]
     with pytest.raises(pyreg.CollinearityError, match=r"Drop C\(b\)"):
         pyreg.ols("y ~ b + C(b)", ROWS)
+
+
+EVENT = """y,tr,id,t / 3.1,0,0,-1 / 4.9,0,0,0 / 7.4,0,0,1 / 6.0,0,0,2 / 2.2,1,1,-1 / 5.8,1,1,0 /
+9.9,1,1,1 / 8.1,1,1,2 / 1.0,1,2,-1 / 4.4,1,2,0 / 5.3,1,2,1 / 9.0,1,2,2"""
+
+
+def event_study(formula, **options):
+    lines = map(str.strip, EVENT.split("/"))
+    return pyreg.ols(formula, io.StringIO("\n".join(lines)), **options)
+
+
+@pytest.mark.parametrize(
+    ("right", "absorb"),
+    [
+        ("tr:C(t, base=0)", ["id", "t"]),
+        ("tr:C(t, base=0)", ["t", "id"]),
+        ("C(tr):C(t, base=0)", ["id", "t"]),
+        ("tr*C(t, base=0) - tr", ["id", "t"]),
+        ("I(tr / 10 > 0):C(t, base=0) + C(t)", "id"),
+        ("tr:C(t, base=0) + C(id)", "t"),
+        ("tr:C(t, base=0) + C(id) + C(t)", None),
+    ],
+)
+def test_an_event_study_is_one_line(right, absorb):
+    fit = event_study(f"y ~ {right}", absorb=absorb)
+    effects = {name.rpartition("[")[2]: b for name, b in fit.coef.items() if ":" in name}
+    assert effects == {"-1]": -1.7, "1]": 0, "2]": 2.35}
+    assert "C(t, base=0) = 0" in str(fit)
+
+
+def panel(draw):
+    """Unbalanced and weighted, with a variable fixed within each unit and one within each year."""
+    educ, price = ([draw.uniform(8, 20) for _ in range(40)] for _ in range(2))
+    return [
+        {"y": draw.gauss(0, 1), "x": draw.gauss(0, 1), "w": draw.uniform(1, 2)}
+        | {"nr": nr, "year": year, "educ": educ[nr], "price": price[year], "g": "abc"[nr % 3]}
+        for nr in range(40)
+        for year in range(8)
+        if draw.random() < 0.8
+    ]
+
+
+@pytest.mark.parametrize("weights", [None, "w"])
+@pytest.mark.parametrize(
+    ("right", "absorb", "count"),
+    [
+        ("x + C(year)*educ - educ", ["nr"], 15),
+        ("price:g", ["nr", "year"], 2),
+        ("I(educ + price):C(year) + x:g", ["nr", "year"], 10),
+        ("g:C(year)", ["nr"], 21),
+        ("x:C(year)", ["nr"], 8),
+        ("x*C(year)", ["year"], 8),
+    ],
+)
+def test_absorbed_effects_count_as_their_dummies_do(right, absorb, count, weights):
+    rows = panel(random.Random(5))
+    fit = pyreg.ols(f"y ~ {right}", rows, absorb=absorb, weights=weights)
+    dummies = " + ".join(f"C({name})" for name in absorb)
+    in_full = pyreg.ols(f"y ~ {dummies} + {right}", rows, weights=weights)
+    assert len(fit.coef) == count
+    assert fit.coef == pytest.approx({name: in_full.coef[name] for name in fit.coef}, rel=1e-12)
+    assert fit.df_residual == in_full.df_residual
+
+
+def test_a_term_that_was_typed_is_never_dropped_in_silence():
+    for formula in ("y ~ tr*C(t)", "y ~ C(id) + C(t)"):
+        with pytest.raises(pyreg.CollinearityError, match="does not vary within id"):
+            event_study(formula, absorb="id")
+
+
+@pytest.mark.parametrize("right", ["a*b", "a:b", "x:a:b", "0 + a:b", "a + a:b"])
+@pytest.mark.parametrize(("a", "b"), ["pr", "qt"])
+def test_an_empty_cell_is_named(right, a, b):
+    with pytest.raises(pyreg.CollinearityError, match=f"empty cell.* a = {a} and b = {b}"):
+        pyreg.ols(f"y ~ {right}", ROWS, where=f"not (a == '{a}' and b == '{b}')")
+
+
+def test_too_many_cells_are_refused_before_the_sums(monkeypatch):
+    monkeypatch.setattr(SampleSums, "of", lambda sample: pytest.fail("the sums were taken"))
+    a, b = zip(*itertools.product(range(31), repeat=2))
+    with pytest.raises(pyreg.FormulaError, match=r"500 terms.*C\(a\):C\(b\) has 31 × 31 levels"):
+        pyreg.ols("y ~ C(a)*C(b)", {"y": a * 2, "a": a * 2, "b": b * 2})
+
+
+def test_levels_that_arrive_chunk_by_chunk_are_refused_once_they_are_too_many():
+    accumulator = pyreg.Accumulator("y ~ C(a)*C(b)")
+    accumulator.add({"y": range(31), "a": [0] * 31, "b": range(31)})
+    with pytest.raises(pyreg.FormulaError, match="31 × 31 levels"):
+        accumulator.add({"y": range(31), "a": range(31), "b": [0] * 31})

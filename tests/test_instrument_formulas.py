@@ -4,6 +4,7 @@ import pytest
 
 import pyreg
 from pyreg.formula.coding import Coding
+from pyreg.formula.design import Design
 from pyreg.formula.terms import parse_formula
 from pyreg.tables.names import Names
 
@@ -68,6 +69,6 @@ def test_only_iv_takes_instruments():
     ],
 )
 def test_the_columns_of_the_instruments(right, X, instruments):
-    coding = Coding(parsed(f"y ~ {right}"), {"name:'g'": set("abc")})
+    coding = Coding(Design(parsed(f"y ~ {right}")), {"name:'g'": set("abc")})
     assert [column.name for column in coding.regressors()] == X.split()
     assert [column.name for column in coding.instruments()] == instruments.split()

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from ..errors import DataError, PyregError, listing, quote
 from ..formula.design import Design
-from ..formula.expression import NEED_ORDER, Parser
+from ..formula.expression import NEED_ORDER, Node, Parser
 from ..formula.terms import parse_sides
 from ..models.census import Census
 from ..models.linear_fit import LinearFit
@@ -55,12 +56,9 @@ class Accumulator:
                 f"{listing(refused)}. Use pyreg.ols on a file, which reads it in pieces."
             )
         require_known(reading, ("weights", "absorb", "labels"))
-        for part in (part for side in parse_sides(Parser(formula)) for part in side.walk()):
-            if part.op in NEED_ORDER:
-                raise PyregError(
-                    f"{quote(part.typed)} needs neighbouring rows, which a chunk may lack. "
-                    "Compute it as a column first, or use pyreg.ols."
-                )
+        _require_no_neighbours(
+            part for side in parse_sides(Parser(formula)) for part in side.walk()
+        )
         self.formula, self._reading = formula, reading
         self._options = Options(weights=weights, absorb=absorb, labels=labels).checked()
         self._kept: _Kept | None = None
@@ -74,6 +72,7 @@ class Accumulator:
             design = self._kept.design
         else:
             design = self._options.design(self.formula, source.names)
+            _require_no_neighbours(design.nodes())  # the weights could not be read until now
         self._include(_Kept(design, *first_pass(Passes(design, source.select(design.columns)))))
         return self
 
@@ -128,3 +127,12 @@ class Accumulator:
             raise DataError("The chunks name their columns differently. Give all the same header.")
         census.include(part.census, design)
         sums.include(part.sums)
+
+
+def _require_no_neighbours(parts: Iterable[Node]) -> None:
+    for part in parts:
+        if part.op in NEED_ORDER:
+            raise PyregError(
+                f"{quote(part.typed)} needs neighbouring rows, which a chunk may lack. "
+                "Compute it as a column first, or use pyreg.ols."
+            )

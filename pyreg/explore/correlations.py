@@ -9,8 +9,8 @@ from typing import Any
 
 from .. import descriptive
 from ..errors import DataError, PyregError, listing
+from ..formula.design import variable
 from ..formula.expression import Node
-from ..formula.variables import variable
 from ..output.document import Block, Paragraph, Printable, Table
 from ..output.numbers import fixed
 from .description import column_named

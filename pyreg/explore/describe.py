@@ -12,8 +12,8 @@ from typing import Any, TypeAlias, overload
 from .. import descriptive
 from ..errors import DataError, PyregError, counted, listing, shorten
 from ..exact import rounded
+from ..formula.design import variable
 from ..formula.expression import Node
-from ..formula.variables import variable
 from ..numeric.column import Column
 from ..tables.column import RawColumn
 from ..tables.labels import level_order

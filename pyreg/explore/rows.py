@@ -7,11 +7,12 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from ..errors import DataError, counted, quote, require_choice
-from ..formula.design import columns_in
+from ..formula.design import columns_in, variable
 from ..formula.evaluation import Evaluator
 from ..formula.expression import NEED_ORDER, Node
+from ..formula.rows import put_in_order
 from ..formula.terms import EVERY_ROW, parse_conditions
-from ..formula.variables import parse_variable, require_known_labels, variable
+from ..formula.variables import parse_variable, require_known_labels
 from ..numeric.column import Column
 from ..tables.column import RawColumn
 from ..tables.labels import labels_with_codes
@@ -56,7 +57,7 @@ class Rows:
     def __init__(self, source: Source, expressions: Iterable[Node], options: RowOptions) -> None:
         if options.labels is not None:
             require_choice("labels", options.labels, ("merge", "distinct"))
-        names = source.names
+        names, self._options = source.names, options
         self.where = EVERY_ROW if options.where is None else parse_conditions(options.where, names)
         entity, time = (name and names.resolve(name) for name in (options.entity, options.time))
         parts = [part for whole in (*expressions, *self.where.parts) for part in whole.walk()]
@@ -123,20 +124,10 @@ class Rows:
         for name in columns_in(parts):
             if isinstance(problem := self._columns[name], DataError):
                 raise problem
-        require_known_labels(parts, self._labels_of, self._all.merge_labels)
+        require_known_labels(parts, self._labels_of, self._options.labels)
 
     def _labels_of(self, name: str) -> list[str]:
         return [label for label in dict.fromkeys(self._all.column_labels(name)) if label]
-
-
-def put_in_order(rows: Evaluator, entity: str | None, time: str | None) -> None:
-    from ..formula.timeline import stamps_by_time, stamps_in_row_order
-
-    entities = rows.column_labels(entity) if entity else [""] * rows.count
-    if time:
-        rows.stamps, _ = stamps_by_time(entities, rows.frame[time])
-    else:
-        rows.stamps = stamps_in_row_order(entities)
 
 
 def _with_codes(column: RawColumn) -> RawColumn:

@@ -16,24 +16,24 @@ cells left out, are fixed once they have, and each dummy kept then moves one fur
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Collection, Container, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from itertools import combinations, product
 from typing import NamedTuple, TypeAlias
 
 from ..errors import CollinearityError, DataError, FormulaError, listing, quote, shorten, suggestion
 from ..numeric.products import ONE, Key
+from ..regression.sums import SampleSums
 from ..tables.labels import level_order, typed_label
 from .constants import constant
-from .design import column_key, require_few_levels
-from .expression import Node, node
-from .terms import Formula, Term, require_few_terms
+from .design import Design, column_key, require_few_levels, variable
+from .expression import Node
+from .terms import MOST_TERMS, Term, require_few_terms
 
 INTERCEPT = "Intercept"
 
 Cell: TypeAlias = dict[str, str]  # the key of each categorical factor of a term -> one level
-# Given some columns and some groups of columns: is the sum of each group, in the data at hand, a
-# combination of the first columns and the absorbed effects?
-SpanTest: TypeAlias = Callable[[list[Key], list[list[Key]]], bool]
+# For each product of numeric factors, the sets of categories that the model crosses it with.
+Spanned: TypeAlias = dict[frozenset[str], list[set[str]]]
 
 
 class Regressor(NamedTuple):
@@ -46,73 +46,66 @@ class Regressor(NamedTuple):
     bases: Mapping[str, str]  # for those measured against a base level, that level
 
 
-def regressors(
-    formula: Formula,
-    levels: Mapping[str, Collection[str]],
-    absorbs_constant: bool,
-    merge: bool,
-) -> list[Regressor]:
-    """The model's columns, given the levels that the data hold of each categorical factor."""
-    return Coding(formula, levels, [""] if absorbs_constant else [], merge).regressors()
-
-
 class Coding:
-    """The columns of a formula, given the `levels` that the data hold of each categorical factor.
-
-    `absorbed` names the columns whose effects the model has without dummies. `occupied` has the
-    keys of the cells that hold a row; if it is given, an empty cell is refused.
+    """The columns of a design, given the `levels` that the data hold of each categorical factor.
 
     A formula does not show all that a model spans. In y ~ treated:C(t) with an effect for each
     person, the cells add up to `treated`, which those effects span because no person changes
-    group. Only the data can tell, and `is_spanned` asks them.
+    group. The `sums` of the data tell of that, and of cells with no rows.
     """
 
     def __init__(
-        self,
-        formula: Formula,
-        levels: Mapping[str, Collection[str]],
-        absorbed: Sequence[str] = (),
-        merge_labels: bool = False,
-        occupied: Container[Key] | None = None,
-        is_spanned: SpanTest | None = None,
+        self, design: Design, levels: Mapping[str, Collection[str]], sums: SampleSums | None = None
     ) -> None:
-        self.formula, self.levels, self.merge_labels = formula, levels, merge_labels
-        self.absorbed, self.occupied, self.is_spanned = absorbed, occupied, is_spanned
+        self.design, self.formula, self.levels, self.sums = design, design.formula, levels, sums
 
     def regressors(self) -> list[Regressor]:
         """The columns of X, in the order of the formula."""
-        columns = self._after_exogenous(self.formula.endogenous)
+        columns = self._columns(self._exogenous_and(self.formula.endogenous))
         place = {term: index for index, term in enumerate((Term(()), *self.formula.terms))}
         return sorted(columns, key=lambda column: place[column.term])
 
     def instruments(self) -> list[Regressor]:
         """The columns that take the endogenous ones' place in Z, beside the exogenous ones."""
-        columns = self._after_exogenous(self.formula.instruments)
+        columns = self._columns(self._exogenous_and(self.formula.instruments))
         return [column for column in columns if column.term in self.formula.instruments]
 
-    def _after_exogenous(self, last: Sequence[Term]) -> list[Regressor]:
+    def require_few_columns(self) -> None:
+        """Refuse too large a model before its sums are taken. The levels seen so far will do."""
+        for last in (self.formula.endogenous, self.formula.instruments):
+            spanned, count = self._spanned_at_first(), 0
+            for term in self._exogenous_and(last):
+                levels = {f.key: list(self.levels[f.key]) for f in self._categories(term)}
+                cells = _Cells(term, levels)  # the count is the same whichever level is the base
+                earlier = spanned.setdefault(cells.numeric, [])
+                count += len(cells.needed(earlier, count))
+                earlier.append(cells.variables)
+
+    def _exogenous_and(self, last: Sequence[Term]) -> list[Term]:
         """The exogenous terms are coded first, so that they have the same columns in X and in Z."""
-        formula = self.formula
-        terms = [term for term in formula.terms if term not in formula.endogenous] + list(last)
-        columns = []
-        # For each product of numeric factors, the sets of categories that it is crossed with.
-        spanned: dict[frozenset[str], list[set[str]]] = {}
-        if self.absorbed:
-            spanned[frozenset()] = [{_column(name).key} for name in self.absorbed]
-        elif formula.has_intercept:
-            spanned[frozenset()] = [set()]
+        exogenous = (term for term in self.formula.terms if term not in self.formula.endogenous)
+        return [*exogenous, *last]
+
+    def _spanned_at_first(self) -> Spanned:
+        if self.design.absorb:
+            return {frozenset(): [{variable(name).key} for name in self.design.absorb]}
+        return {frozenset(): [set()]} if self.formula.has_intercept else {}
+
+    def _columns(self, terms: list[Term]) -> list[Regressor]:
+        spanned, columns = self._spanned_at_first(), []
+        if self.formula.has_intercept and not self.design.absorb:
             columns.append(Regressor(INTERCEPT, ONE, Term(()), {}, {}))
         for term in terms:
-            cells = _Cells(term, self._levels_of(term))
+            cells = _Cells(term, {f.key: self._base_first(f) for f in self._categories(term)})
             earlier = spanned.setdefault(cells.numeric, [])
             if not cells.factors:
                 columns.append(Regressor(term.name, cells.key({}), term, {}, {}))
             elif _is_within(cells.variables, earlier):
                 self._require_use_in_interaction(term, cells, terms)
             else:
-                if self.is_spanned:
-                    earlier += _spanned_in_data(cells, earlier, columns, self.is_spanned)
-                columns += self._dummies(cells, earlier, columns)
+                if self.sums:
+                    earlier += _spanned_in_data(cells, earlier, columns, self.sums)
+                columns += self._dummies(cells, earlier)
             earlier.append(cells.variables)
         require_few_terms(sum(column.key != ONE for column in columns))
         for name, count in Counter(column.name for column in columns).items():
@@ -122,26 +115,18 @@ class Coding:
                 )
         return columns
 
-    def _dummies(
-        self, cells: _Cells, spanned: list[set[str]], before: list[Regressor]
-    ) -> list[Regressor]:
+    def _dummies(self, cells: _Cells, spanned: list[set[str]]) -> list[Regressor]:
         """The columns of one term with categories."""
         bases = cells.bases(spanned)
         for factor in cells.factors:
-            levels = cells.levels[factor.key]
-            require_few_levels(factor.typed, len(levels) - (1 if factor.key in bases else 0))
-            if len(levels) == 1 and factor.key in bases:
+            if factor.key in bases and len(cells.levels[factor.key]) == 1:
                 raise DataError(
-                    f"{shorten(factor.typed)} has the one level {quote(levels[0])} in the "
+                    f"{shorten(factor.typed)} has the one level {quote(bases[factor.key])} in the "
                     "rows used, so there is nothing to compare it with. Leave it out."
                 )
-        kept = []
-        for cell in cells:
-            if not _is_within(cells.away_from_base(cell), spanned):
-                kept.append(cell)
-                require_few_terms(len(before) + len(kept) - 1, cells.advice_on_size)
-        if self.occupied is not None:
-            cells.require_rows_in_each(self.occupied)
+        kept = cells.needed(spanned)
+        if self.sums:
+            cells.require_rows_in_each(set(self.sums.products.keys))
         if len(kept) < cells.count_without(bases):
             bases = {}  # further cells are left out, so no coefficient is a plain gap from a base
         return [Regressor(cells.name(c), cells.key(c), cells.term, c, bases) for c in kept]
@@ -151,7 +136,7 @@ class Coding:
 
         Typed by itself, it asks for coefficients that cannot be had, and that must be said.
         """
-        absorbed = [name for name in self.absorbed if {_column(name).key} == cells.variables]
+        absorbed = [name for name in self.design.absorb if {variable(name).key} == cells.variables]
         name = shorten(term.name)
         if cells.numeric or not absorbed:
             raise CollinearityError(
@@ -165,24 +150,23 @@ class Coding:
                 "them."
             )
 
-    def _levels_of(self, term: Term) -> dict[str, list[str]]:
-        """The levels of each of the term's categorical factors, with the base first."""
-        categorical = (factor for factor in term.factors if factor.key in self.levels)
-        return {factor.key: self._base_first(factor) for factor in categorical}
+    def _categories(self, term: Term) -> list[Node]:
+        return [factor for factor in term.factors if factor.key in self.levels]
 
     def _base_first(self, factor: Node) -> list[str]:
         ordered = sorted(self.levels[factor.key], key=level_order)
         if factor.op != "C" or len(factor.args) < 2:
             return ordered
-        variable, given = factor.args
+        category, given = factor.args
         if given.op != "text" and constant(given) is None:
             raise FormulaError(
                 f'In {quote(factor.typed)}, put the base level in quotes: base="north".'
             )
-        base = typed_label(given.value if given.op == "text" else given.typed, self.merge_labels)
+        text = given.value if given.op == "text" else given.typed
+        base = typed_label(text, merge=self.design.labels == "merge")
         if base not in ordered:
             raise DataError(
-                f"{shorten(variable.typed)} has no level {quote(base)} in the rows used. "
+                f"{shorten(category.typed)} has no level {quote(base)} in the rows used. "
                 f"{suggestion(base, ordered)}"
             )
         return [base, *(level for level in ordered if level != base)]
@@ -198,10 +182,6 @@ class _Cells:
         # g, C(g) and C(g, base=2) are three factors, but one variable.
         self.variable = {f.key: (f.args[0] if f.op == "C" else f).key for f in self.factors}
         self.variables = set(self.variable.values())
-        sizes = " × ".join(f"{len(found):,}" for found in levels.values())
-        self.advice_on_size = (
-            f"{shorten(term.name)} has {shorten(sizes)} levels. Merge some, or leave terms out."
-        )
 
     def __iter__(self) -> Iterator[Cell]:
         """Every cell. As in R, the first factor varies fastest."""
@@ -217,7 +197,25 @@ class _Cells:
             for factor in self.term.factors
         )
 
-    def away_from_base(self, cell: Cell) -> set[str]:
+    def needed(self, spanned: list[set[str]], columns_before: int = 0) -> list[Cell]:
+        """The cells that get a column, by the rule at the top of this file."""
+        for factor in self.factors:
+            require_few_levels(factor.typed, len(self.levels[factor.key]))
+        kept = []
+        for cell in self:
+            if not _is_within(self._away_from_base(cell), spanned):
+                kept.append(cell)
+            if columns_before + len(kept) > MOST_TERMS:
+                require_few_terms(columns_before + len(kept), self._advice_on_size())
+        return kept
+
+    def _advice_on_size(self) -> str:
+        if not self.factors:
+            return "Leave some out."
+        sizes = " × ".join(f"{len(levels):,}" for levels in self.levels.values())
+        return f"{shorten(self.term.name)} has {shorten(sizes)} levels. Merge some, or drop terms."
+
+    def _away_from_base(self, cell: Cell) -> set[str]:
         return {self.variable[key] for key, level in cell.items() if level != self.levels[key][0]}
 
     def bases(self, spanned: list[set[str]]) -> dict[str, str]:
@@ -256,17 +254,13 @@ class _Cells:
         )
 
 
-def _column(name: str) -> Node:
-    return node("name", name, value=name)
-
-
 def _is_within(variables: set[str], spanned: list[set[str]]) -> bool:
     """An interaction spans that of any of its variables; with none, that is a constant."""
     return any(variables <= others for others in spanned)
 
 
 def _spanned_in_data(
-    cells: _Cells, known: list[set[str]], before: list[Regressor], is_spanned: SpanTest
+    cells: _Cells, known: list[set[str]], before: list[Regressor], sums: SampleSums
 ) -> list[set[str]]:
     """The smaller interactions inside a term that the data show the model to span already."""
     found: list[set[str]] = []
@@ -277,7 +271,10 @@ def _spanned_in_data(
             spanned = known + found
             # An interaction cannot be spanned unless its parts are, which spares most of the tests.
             has_parts = all(_is_within(variables - {one}, spanned) for one in variables)
-            is_new = not _is_within(variables, spanned)
-            if has_parts and is_new and is_spanned(keys, cells.groups_by(variables)):
+            if not has_parts or _is_within(variables, spanned):
+                continue
+            from .spans import are_spanned  # most models never come this far
+
+            if are_spanned(cells.groups_by(variables), keys, sums):
                 found.append(variables)
     return found

@@ -18,21 +18,34 @@ class Design(NamedTuple):
     """A formula, and the columns that play another part than response or regressor."""
 
     formula: Formula
-    weights: str | None = None
+    weights: str | None = None  # a column's name, or the text of `weights_expression`
     cluster: str | None = None
     absorb: tuple[str, ...] = ()  # the first is absorbed by group sums, the others by dummies
     entity: str | None = None
     time: str | None = None
     labels: str | None = None  # "merge" or "distinct": what to make of "North" and "north"
     where: Conditions = EVERY_ROW
+    weights_expression: Node | None = None
     na_is_label: frozenset[str] = frozenset()  # columns of codes, in which NA is one of them
     # What a fit has learnt from its data, and new data must keep to:
     calendar: Calendar | None = None
     categorical: frozenset[str] | None = None  # the keys of the factors that are categories
 
+    @property
+    def weighting(self) -> Node | None:
+        """The expression that gives the weights, if there are any."""
+        if self.weights is None:
+            return None
+        return self.weights_expression or variable(self.weights)
+
+    @property
+    def weight_columns(self) -> list[str]:
+        return columns_in(self.weighting.walk()) if self.weighting else []
+
     def nodes(self) -> list[Node]:
-        conditions = (part for condition in self.where.parts for part in condition.walk())
-        return [*self.formula.nodes(), *conditions]
+        """Every part of the formula, the conditions and the weights."""
+        options = [*self.where.parts, *([self.weighting] if self.weighting else [])]
+        return [*self.formula.nodes(), *(part for option in options for part in option.walk())]
 
     @property
     def groupings(self) -> list[str]:
@@ -41,7 +54,7 @@ class Design(NamedTuple):
     @property
     def columns(self) -> list[str]:
         """Every column of the data that is used."""
-        names = [*columns_in(self.nodes()), self.weights, *self.groupings, self.time]
+        names = [*columns_in(self.nodes()), *self.groupings, self.time]
         return [name for name in dict.fromkeys(names) if name is not None]
 
     @property
@@ -61,10 +74,12 @@ def column_key(numbers: Iterable[str], levels: Iterable[tuple[str, str]] = ()) -
 
 
 def variable(name: str) -> Node:
+    """The expression that is just this column."""
     return node("name", name, value=name)
 
 
 def require_few_levels(name: str, count: int, is_effect: bool = False) -> None:
+    """Refuse a category that needs too many dummies. `is_effect` says that it is in absorb=."""
     advice = f"{shorten(name)} has at least {count:,} levels. "
     if is_effect:
         advice += "Only the largest absorbed factor is free of this limit."

@@ -240,12 +240,12 @@ class Evaluator:
     def _undefined(self, part: Node, lag: int, position: int, reason: str) -> DataError:
         condition = quote(f"{part.args[0].typed} > 0") if part.op.startswith("log") else ""
         return DataError(
-            f"{shorten(part.typed)} is undefined in {self._place(part, lag, position)}: {reason}. "
+            f"{shorten(part.typed)} is undefined in {self.place(part, position, lag)}: {reason}. "
             f"Correct the row, leave such rows out with where={condition}, or use another form of "
             "the variable."
         )
 
-    def _place(self, part: Node, lag: int, position: int) -> str:
+    def place(self, part: Node, position: int, lag: int = 0) -> str:
         """For a message: the row at this position among those kept, and the cells that it uses."""
         names = [inner.value for inner in part.walk() if inner.op == "name"]
         if not names:
@@ -321,7 +321,7 @@ class Evaluator:
             position = next(i for i, value in enumerate(values.numerators) if value in strays)
             raise DataError(
                 f"{shorten(condition.typed)} is not a condition: it is neither 0 nor 1 in "
-                f"{self._place(condition, lag, position)}. {advice}"
+                f"{self.place(condition, position, lag)}. {advice}"
             )
         return values.numerators
 

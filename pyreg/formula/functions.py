@@ -12,7 +12,7 @@ from fractions import Fraction
 from functools import reduce
 from operator import add
 
-from ..exact import logarithm, rounded
+from ..exact import rounded
 from ..numeric.column import Column
 from ..numeric.tolerances import DOUBLE, EXACT, Rounding
 
@@ -90,14 +90,11 @@ def _divide(a: int, b: int) -> float:
 
 
 def _logs(x: Column, function: str) -> list[float]:
-    log = getattr(math, function)
-    if x.bits() < 1000:  # every value is within the range of a float
-        return list(map(log, x.floats()))
-    per_natural_log = log(math.e)
-    return [
-        log(float(value)) if 1e-300 < value < 1e300 else logarithm(value) * per_natural_log
-        for value in x.fractions()
-    ]
+    if function == "log":
+        return x.logs()
+    if x.bits() < 1000:  # every value fits a float, and this way the log10 of 1000 is just 3
+        return list(map(math.log10, x.floats()))
+    return [log / math.log(10) for log in x.logs()]
 
 
 def _mapped(function: Callable[..., float], *columns: Iterable[float]) -> list[float]:

@@ -9,20 +9,24 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial, reduce
 from operator import mul
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from ..errors import DataError, shorten
+from ..errors import DataError, FormulaError, shorten
 from ..numeric.column import Column
 from ..numeric.products import ONE, Key
 from ..regression.sample import Sample, Stamp
 from ..tables.column import RawColumn
 from ..tables.source import Frame
+from .coding import Coding
 from .design import Design, column_key, require_few_levels, variable
 from .evaluation import Evaluator
-from .terms import MOST_TERMS, Term, factors_of, require_few_terms
+from .expression import Node
+from .terms import MOST_TERMS, Term, factors_of
 
 if TYPE_CHECKING:
     from .timeline import Calendar
+
+MOST_CELLS = 4 * MOST_TERMS  # each is summed, though coding then finds many redundant
 
 
 class Rows(NamedTuple):
@@ -54,7 +58,9 @@ def usable_rows(design: Design, frame: Frame, with_response: bool = True) -> Row
         frame[name] = frame[name]._replace(style=frame[name].style.with_na_as_label())
     rows, formula = Evaluator(frame, merge_labels=design.labels == "merge"), design.formula
     factors = factors_of(formula.terms + formula.instruments)
-    calendar = _put_in_order(design, rows) if design.uses_order else None
+    calendar = None
+    if design.uses_order:
+        calendar = put_in_order(rows, design.entity, design.time, design.calendar)
     for condition in design.where.parts:
         rows.keep_where(condition)
     categorical = design.categorical
@@ -66,11 +72,14 @@ def usable_rows(design: Design, frame: Frame, with_response: bool = True) -> Row
         rows.need(factor, as_labels=factor.key in categorical)
     for name in design.groupings:
         rows.need(variable(name), as_labels=True)
-    weights = _weights(design.weights, rows) if design.weights else None
+    weights = _weights(design.weighting, rows) if design.weighting else None
 
     n = len(rows.kept)
     y = rows.values(formula.response) if with_response else Column.constant(0, n)
     categories = {f.key: rows.labels(f) for f in factors if f.key in categorical}
+    if categories:
+        levels = {key: set(labels) for key, labels in categories.items()}
+        Coding(design, levels).require_few_columns()
     groups = {name: rows.labels(variable(name)) for name in design.groupings}
     for name in design.absorb[1:]:
         require_few_levels(name, len(set(groups[name])), is_effect=True)
@@ -109,39 +118,44 @@ def _columns(
         from ..numeric.groups import split_by_label
 
         cells = list(zip(*(categories[key] for key in by)))
-        count = len(set(cells))
-        # Of an interaction's cells, the terms before it may make up to half redundant.
-        require_few_levels(term.name, count if len(by) == 1 else count // 2)
-        if len(columns) + count > 4 * MOST_TERMS:
-            require_few_terms(len(columns) + count)
+        if len(columns) + len(set(cells)) > MOST_CELLS:
+            raise FormulaError(
+                f"The terms have more than {MOST_CELLS:,} combinations of levels in all. "
+                "Leave out some of the interactions."
+            )
         for cell, column in split_by_label(product, cells).items():
             columns[column_key(numeric_keys, zip(by, cell))] = column
     return columns
 
 
-def _weights(name: str, rows: Evaluator) -> Column:
-    rows.need(variable(name))
-    weights = rows.numbers(name).values.numerators
-    if min(weights, default=0) < 0 and (negative := [i for i in rows.kept if weights[i] < 0]):
-        row = negative[0]
+def _weights(weighting: Node, rows: Evaluator) -> Column:
+    """A row of weight zero is left out, so that it does not count towards n either."""
+    rows.need(weighting)
+    weights = rows.values(weighting).numerators
+    if min(weights, default=0) < 0:
+        position = next(i for i, weight in enumerate(weights) if weight < 0)
         raise DataError(
-            f"{rows.frame[name].cite(row)}, but a weight cannot be negative. Correct it."
+            f"A weight cannot be negative, but {shorten(weighting.typed)} is in "
+            f"{rows.place(weighting, position)}. Correct it, or leave the row out with where=."
         )
-    rows.leave_out((row for row, weight in enumerate(weights) if not weight), "the weight is zero")
-    return rows.values(variable(name))
+    rows.leave_out([row for row, w in zip(rows.kept, weights) if w == 0], "the weight is zero")
+    return rows.values(weighting)
 
 
-def _put_in_order(design: Design, rows: Evaluator) -> Calendar | None:
+def put_in_order(
+    rows: Evaluator, entity: str | None, time: str | None, calendar: Calendar | None = None
+) -> Calendar | None:
+    """Give each row its entity and period, for lags to follow, and leave out those with none."""
     from .timeline import stamps_by_time, stamps_in_row_order
 
-    entities: Sequence[Any] = [""] * rows.count
-    if design.entity:
-        rows.need(variable(design.entity), as_labels=True)
-        entities = rows.column_labels(design.entity)
-    if not design.time:
+    entities: Sequence[str | None] = [""] * rows.count
+    if entity:
+        rows.need(variable(entity), as_labels=True)
+        entities = rows.column_labels(entity)
+    if not time:
         rows.stamps = stamps_in_row_order(entities)
         return None
-    rows.stamps, calendar = stamps_by_time(entities, rows.frame[design.time], design.calendar)
+    rows.stamps, calendar = stamps_by_time(entities, rows.frame[time], calendar)
     unplaced = (row for row, stamp in enumerate(rows.stamps) if stamp is None)
-    rows.leave_out(unplaced, f"{shorten(design.time)} is missing")
+    rows.leave_out(unplaced, f"{shorten(time)} is missing")
     return calendar

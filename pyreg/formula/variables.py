@@ -8,12 +8,8 @@ from ..errors import DataError, quote, suggestion
 from ..tables.labels import typed_label
 from ..tables.names import Names
 from .constants import require_low_degree
-from .expression import LOGIC, Node, Parser, node
-
-
-def variable(name: str) -> Node:
-    """The expression that is just this column."""
-    return node("name", name, value=name)
+from .design import Design, variable
+from .expression import LOGIC, Node, Parser
 
 
 def parse_variable(text: str, names: Names) -> Node:
@@ -33,6 +29,16 @@ def parse_variable(text: str, names: Names) -> Node:
     return expression
 
 
+def with_weights(design: Design, weights: str | None, names: Names) -> Design:
+    """The design with the weights that the option names: a column, or an expression."""
+    if weights is None:
+        return design
+    expression = parse_variable(weights, names)
+    if expression.op == "name":
+        return design._replace(weights=expression.value)
+    return design._replace(weights=" ".join(weights.split()), weights_expression=expression)
+
+
 def _is_mere_words(text: str) -> bool:
     """Then it can only be a misspelt name, and the message should say which one was meant."""
     words = text.lower().split()
@@ -40,14 +46,14 @@ def _is_mere_words(text: str) -> bool:
 
 
 def require_known_labels(
-    parts: Iterable[Node], labels_of: Callable[[str], Collection[str]], merge_labels: bool
+    parts: Iterable[Node], labels_of: Callable[[str], Collection[str]], labels: str | None
 ) -> None:
     """Refuse g == 'nroth' if g has no such label: it would silently hold in no row."""
     for part in parts:
         sides = {side.bare().op: side.bare().value for side in part.args}
         if part.op not in ("==", "!=") or sides.keys() != {"name", "text"}:
             continue
-        label, known = typed_label(sides["text"], merge_labels), labels_of(sides["name"])
+        label, known = typed_label(sides["text"], labels == "merge"), labels_of(sides["name"])
         if label not in known and not label.isdigit():
             raise DataError(
                 f"Column {quote(sides['name'])} has no label {quote(label)} to compare with. "

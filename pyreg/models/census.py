@@ -6,10 +6,10 @@ from array import array
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from ..errors import DataError, counted, listing, quote, suggestion
-from ..formula.design import Design, require_few_levels
+from ..errors import counted, listing
+from ..formula.coding import Coding
+from ..formula.design import Design
 from ..formula.rows import Rows
-from ..tables.labels import typed_label
 from ..tables.spelling import Spelling
 
 if TYPE_CHECKING:
@@ -42,8 +42,8 @@ class Census:
     def include(self, other: Census, design: Design) -> None:
         """Take in that of further rows, which is left as it was. A refusal changes nothing."""
         levels = {key: self.levels.get(key, set()) | more for key, more in other.levels.items()}
-        for factor in design.formula.factors:
-            require_few_levels(factor.typed, len(levels.get(factor.key, ())))
+        if any(found != self.levels.get(key) for key, found in levels.items()):
+            Coding(design, levels).require_few_columns()
         self.spelling.include(other.spelling)
         self.levels.update(levels)
         self.dropped.extend([self.rows + row for row in other.dropped])
@@ -54,19 +54,6 @@ class Census:
     @property
     def left_out(self) -> str:
         return rows_left_out(self.reasons, self.rows)
-
-    def require_known_labels(self, design: Design) -> None:
-        """A misspelt label in a condition would pass every row, or none."""
-        for part in (part for condition in design.where.parts for part in condition.walk()):
-            sides = {side.bare().op: side.bare().value for side in part.args}
-            if sides.keys() == {"name", "text"}:
-                label = typed_label(sides["text"], design.labels == "merge")
-                known = self.spelling.words[sides["name"]]
-                if label not in known and not label.isdigit():
-                    raise DataError(
-                        f"Column {quote(sides['name'])} has no label {quote(label)} to compare "
-                        f"with. {suggestion(label, list(known)[:500])}"
-                    )
 
 
 def rows_left_out(reasons: Counter[str], rows: int) -> str:

@@ -11,6 +11,7 @@ from ..errors import DataError, FormulaError, PyregError, listing, quote, shorte
 from ..formula.coding import Coding, Regressor
 from ..formula.design import Design, require_few_levels
 from ..formula.rows import Rows
+from ..formula.variables import require_known_labels
 from ..numeric.pivots import Dependence
 from ..numeric.products import Key
 from ..regression.inference import Covariance, Inference, classical_inference
@@ -45,13 +46,12 @@ class Model:
         self.census, self.sums, self.table, self._passes = census, sums, table, passes
         if passes:
             passes.design = self.design
-        census.require_known_labels(design)
+        require_known_labels(design.nodes(), census.spelling.words.__getitem__, design.labels)
         if not sums.n:
             raise self._too_few_rows("Too few rows: 0 can be used.")
         if design.labels is None:
             census.spelling.require_distinct_labels()
-        absorbed = [""] if design.absorb else []
-        self._coding = Coding(design.formula, census.levels, absorbed, design.labels == "merge")
+        self._coding = Coding(design, census.levels, sums)
 
     @cached_property
     def regressors(self) -> list[Regressor]:

@@ -27,7 +27,7 @@ class NewRows:
     def read(self, with_weights: bool = False) -> Rows:
         design = self._design(with_weights)
         nodes = [part for factor in design.formula.factors for part in factor.walk()]
-        roles = filter(None, [design.weights, *design.groupings, design.time])
+        roles = filter(None, [*design.weight_columns, *design.groupings, design.time])
         frame = new_frame(self._source, [*columns_in(nodes), *roles])
         rows = usable_rows(design, frame, with_response=False)
         if rows.evaluator.count and not rows.sample.n:
@@ -39,7 +39,10 @@ class NewRows:
     def _design(self, with_weights: bool) -> Design:
         """The model's own, less all that a prediction does not need."""
         design = self._model.design
-        ops = {part.op for factor in design.formula.factors for part in factor.walk()}
+        inputs = design.formula.factors
+        if with_weights and design.weighting:
+            inputs.append(design.weighting)
+        ops = {part.op for expression in inputs for part in expression.walk()}
         if "trend" in ops and not design.time:
             raise PyregError(
                 "To place new rows on a trend(), fit with time= naming the time column."
@@ -54,11 +57,12 @@ class NewRows:
             design = design._replace(entity=None, time=None)
         elif ops.isdisjoint(LAGS) and design.entity not in self._source.names:
             design = design._replace(entity=None)
-        if design.weights and design.weights not in self._source.names:
-            raise DataError(
-                f"In a weighted fit a new row's error variance depends on its weight, so a "
-                f"prediction interval needs the column {quote(design.weights)} in the new data."
-            )
+        for name in design.weight_columns:
+            if name not in self._source.names:
+                raise DataError(
+                    f"In a weighted fit a new row's error variance depends on its weight, so a "
+                    f"prediction interval needs the column {quote(name)} in the new data."
+                )
         return design
 
     def _require_known_levels(self, rows: Rows) -> None:

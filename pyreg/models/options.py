@@ -10,6 +10,7 @@ from ..formula.constants import MOST_LAG
 from ..formula.design import Design
 from ..formula.expression import LAGS
 from ..formula.terms import EVERY_ROW, parse_conditions, parse_formula
+from ..formula.variables import parse_variable, with_weights
 from ..tables.names import Names
 from ..tables.reading import READ_OPTIONS
 
@@ -56,15 +57,20 @@ class Options(NamedTuple):
             self.absorb if isinstance(self.absorb, list | tuple) else [self.absorb]
         )
         absorb = tuple(dict.fromkeys(names.resolve(name) for name in given if name is not None))
-        weights, cluster, entity, time = roles = [
+        cluster, entity, time = (
             None if name is None else names.resolve(name)
-            for name in (self.weights, self.cluster, self.entity, self.time)
-        ]
+            for name in (self.cluster, self.entity, self.time)
+        )
         if entity and entity == time:
             raise PyregError(f"{quote(entity)} cannot be both the entity and the time.")
-        parsed = parse_formula(formula, names, reserved=[*absorb, *filter(None, roles)])
+        reserved = [*absorb, *filter(None, (cluster, entity, time))]
+        weighting = None if self.weights is None else parse_variable(self.weights, names)
+        if weighting and weighting.op == "name":  # but with "1/inc", inc may be a regressor
+            reserved.append(weighting.value)
+        parsed = parse_formula(formula, names, reserved)
         where = EVERY_ROW if self.where is None else parse_conditions(self.where, names)
-        design = Design(parsed, weights, cluster, absorb, entity, time, self.labels, where)
+        design = Design(parsed, None, cluster, absorb, entity, time, self.labels, where)
+        design = with_weights(design, self.weights, names)
         has_lags = any(part.op in LAGS for part in design.nodes())
         unit = absorb[0] if absorb else cluster
         if unit and (has_lags or self.cov == "HAC") and not (entity or time):

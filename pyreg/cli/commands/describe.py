@@ -21,13 +21,13 @@ def configure(parser: Parser) -> None:
     parser.add_argument(
         "--by",
         metavar="A[,B]",
-        action="extend",
-        type=lambda text: split_outside_quotes(text, r"\s*,\s*"),
+        action="append",
         help="describe each group of these columns or expressions",
     )
     add_row_options(parser)
 
 
 def run(args: Arguments) -> Printable:
-    result: Printable = describe(args.file, args.columns, by=args.by, **row_options(args))
+    by = [name.strip() for text in args.by or () for name in split_outside_quotes(text, ",")]
+    result: Printable = describe(args.file, args.columns, by=by, **row_options(args))
     return result
