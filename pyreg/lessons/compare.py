@@ -2,130 +2,172 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
-from typing import Any
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, TypeAlias
 
-from ..errors import PyregError, counted, listing
-from ..formula.coding import INTERCEPT
-from ..formula.design import column_key
-from ..models.linear_fit import LinearFit
-from ..output.document import Paragraph, Table
-from ..output.numbers import fixed, number
+from ..errors import PyregError, counted, quote
+from ..models.fit import Fit
+from ..models.options import require_whole
+from ..output.document import Block, Heading, Paragraph, Table
+from ..output.numbers import fixed, four_digits, number, to_places, whole_number
 from .lesson import Lesson
+from .shared_rows import SharedRows
 
-_STARS = (0.1, 0.05, 0.01)
+Fact: TypeAlias = str | float
+MOST_DIGITS = 15
+_STAR_LEVELS = (0.1, 0.05, 0.01)
 
 
-def compare(*fits: Any, names: Sequence[str] | None = None, stars: bool = True) -> Comparison:
-    """A column for each fit, linear or not, with standard errors beneath the estimates."""
+def compare(
+    *fits: Any,
+    names: Sequence[str] | None = None,
+    stars: bool = True,
+    digits: int | None = None,
+    labels: Mapping[str, str] | None = None,
+    caption: str | None = None,
+) -> Comparison:
+    """A column for each fit, by any estimator, with standard errors beneath the estimates.
+
+    `names` head the columns, and `labels` maps a term or a response to its printed name. `digits`
+    is the number of decimal places; by default each estimate has four significant digits.
+    """
     if len(fits) == 1 and isinstance(fits[0], list | tuple):
         fits = tuple(fits[0])
-    if not fits or not all(hasattr(fit, name) for fit in fits for name in ("coef", "se", "p", "n")):
-        raise PyregError("compare takes results of pyreg.ols or pyreg.nls: compare(fit1, fit2).")
-    names = [f"({i + 1})" for i in range(len(fits))] if names is None else names
-    if isinstance(names, str) or len(names) != len(fits):
-        raise PyregError(f"names= must be a list with one name for each fit: {len(fits)} in all.")
-    return Comparison(fits, list(map(str, names)), stars)
+    if not fits or not all(hasattr(fit, "inference") for fit in fits):
+        raise PyregError("compare takes fits, such as those of pyreg.ols: compare(fit1, fit2).")
+    if names is None:
+        names = [f"({place})" for place in range(1, len(fits) + 1)]
+    if not hasattr(names, "__len__") or isinstance(names, str) or len(names) != len(fits):
+        raise PyregError(f"Give one name for each fit, as a list: {len(fits)} in all.")
+    require_whole("digits", digits, 0, MOST_DIGITS)
+    if labels is not None and not isinstance(labels, Mapping):
+        raise PyregError('labels= maps a term to its printed name: {"educ": "Years of school"}.')
+    if caption is not None and not isinstance(caption, str):
+        raise PyregError(f"caption= takes text, not {quote(caption)}.")
+    return Comparison(fits, list(map(str, names)), stars, digits, labels or {}, caption)
 
 
 class Comparison(Lesson):
-    """`coef`, `se` and `p` map each row of the table to a list, with None where a fit lacks it."""
+    """`coef`, `se` and `p` map each term to a list, with None where a fit lacks it.
 
-    def __init__(self, fits: Sequence[Any], names: list[str], stars: bool) -> None:
-        self.names, self.n = names, [fit.n for fit in fits]
-        self.r2 = [fit.r2 if isinstance(fit, LinearFit) else None for fit in fits]
-        labels: dict[Hashable, str] = {}
-        terms: list[dict[str, str]] = []  # for each fit, its own name for each row
-        notes = []
-        is_mixed = not all(map(_is_differenced, fits))
-        for fit, name in zip(fits, names):
-            found = list(_rows(fit, is_mixed and _is_differenced(fit)))
-            terms.append({labels.setdefault(key, label): own for key, label, own in found})
-            if moved := [label for _, label, own in found if label != own]:
-                notes.append(f"In {name}, these enter as first differences: {listing(moved)}.")
-                if any(column.levels for column in fit.regressors):
-                    notes.append("Its dummies shift the change, not the level.")
-        order = sorted(dict.fromkeys(labels.values()), key=INTERCEPT.__eq__)
-        self.coef, self.se, self.p = (
-            {
-                row: [
-                    getattr(fit, what)[own[row]] if row in own else None
-                    for fit, own in zip(fits, terms)
-                ]
-                for row in order
-            }
-            for what in ("coef", "se", "p")
-        )
-        rows = [["Response", *(getattr(fit, "response", "") for fit in fits)]]
-        for row in order:
-            marks = (
-                "*" * sum(stars and p is not None and p < x for x in _STARS) for p in self.p[row]
+    `facts` does the same for the rows at the foot of the table.
+    """
+
+    def __init__(
+        self,
+        fits: Sequence[Fit],
+        names: list[str],
+        stars: bool,
+        digits: int | None,
+        labels: Mapping[str, str],
+        caption: str | None,
+    ) -> None:
+        rows = SharedRows(fits, names)
+        self.names, self.caption = names, caption
+        self.responses = [fit.response for fit in fits]
+        self.coef = rows.gather([fit.coef for fit in fits])
+        self.se = rows.gather([fit.se for fit in fits])
+        self.p = rows.gather([fit.p for fit in fits])
+        self.n, self.r2 = [fit.n for fit in fits], [getattr(fit, "r2", None) for fit in fits]
+        self.facts = _facts_by_row(fits)
+        self.labels = rows.printed_names(labels)
+        self.notes = rows.notes
+        if len(set(self.responses)) > 1 and any("R²" in label for label in self.facts):
+            self.notes.append(
+                "R² is comparable only where responses are the same but for their units."
             )
-            rows.append(
-                [
-                    row,
-                    *(
-                        "" if b is None else four_digits(b) + m
-                        for b, m in zip(self.coef[row], marks)
-                    ),
-                ]
-            )
-            rows.append(["", *(f"({four_digits(se)})" if se else "" for se in self.se[row])])
-        facts = list(map(_facts, fits))
-        footer = [[label, *(fact.get(label, "") for fact in facts)] for label in _FACTS]
-        says = "Standard errors are in brackets." + " * p < 0.1, ** p < 0.05, *** p < 0.01." * stars
-        if len({getattr(fit, "response", "") for fit in fits}) > 1:
-            notes.append("R² is comparable only where responses are the same but for their units.")
-        self._blocks = [
-            Table(["", *names], rows + [row for row in footer if any(row[1:])], "", [1, len(rows)]),
-            Paragraph(" ".join([says, *notes])),
+        self._stars, self._digits = stars, digits
+
+    def blocks(self) -> list[Block]:
+        body = [["Response", *map(self._printed, self.responses)]]
+        for term in self.coef:
+            body.append([self._printed(term), *map(self._starred, self.coef[term], self.p[term])])
+            body.append(["", *(f"({self._estimate(se)})" if se else "" for se in self.se[term])])
+        foot = [[label, *map(self._fact, facts)] for label, facts in self.facts.items()]
+        sentences = ["Standard errors are in brackets."]
+        if self._stars:
+            sentences.append("* p < 0.1, ** p < 0.05, *** p < 0.01.")
+        title: list[Block] = [Heading(self.caption)] if self.caption else []
+        return [
+            *title,
+            Table(["", *self.names], body + foot, rules=[1, len(body)]),
+            Paragraph(" ".join([*sentences, *self.notes])),
         ]
 
+    def _csv_rows(self) -> Iterator[Sequence[object]]:
+        """Bare numbers: a spreadsheet would take (0.5) for −0.5, and 0.5*** for text."""
+        yield [self.caption or "", "Statistic", *self.names]
+        yield ["Response", "", *map(self._printed, self.responses)]
+        for term in self.coef:
+            for statistic, by_term in (
+                ("Estimate", self.coef),
+                ("Std. error", self.se),
+                ("p", self.p),
+            ):
+                yield [self._printed(term), statistic, *map(self._for_csv, by_term[term])]
+        for label, facts in self.facts.items():
+            yield [label, "", *map(self._for_csv, facts)]
 
-def four_digits(value: float) -> str:
-    """Four significant digits, trailing zeros included."""
-    return f"{value:#.4g}" if 0 < abs(value) < 999 else number(value, 4)
+    def _for_csv(self, value: Fact | None) -> Fact | None:
+        if self._digits is None or not isinstance(value, float) or not math.isfinite(value):
+            return value
+        return to_places(value, self._digits)
+
+    def _printed(self, name: str) -> str:
+        return self.labels.get(name, name)
+
+    def _estimate(self, value: float) -> str:
+        return four_digits(value) if self._digits is None else to_places(value, self._digits)
+
+    def _starred(self, estimate: float | None, p: float | None) -> str:
+        if estimate is None:
+            return ""
+        levels_passed = [level for level in _STAR_LEVELS if p is not None and p < level]
+        stars = "*" * len(levels_passed) if self._stars else ""
+        return self._estimate(estimate) + stars
+
+    def _fact(self, fact: Fact | None) -> str:
+        if fact is None or isinstance(fact, str):
+            return fact or ""
+        if isinstance(fact, int):
+            return whole_number(fact)
+        if self._digits is not None:
+            return to_places(fact, self._digits)
+        return fixed(fact, 4) if 0.001 <= abs(fact) < 10 else number(fact)
 
 
-def _is_differenced(fit: Any) -> bool:
-    return isinstance(fit, LinearFit) and fit.design.formula.response.op == "diff"
+def _facts_by_row(fits: Sequence[Fit]) -> dict[str, list[Fact | None]]:
+    """The estimator and n; each kind of fit's own facts; and last how each fit was made."""
+    sections: list[Sequence[Mapping[str, Fact]]] = [
+        [
+            {"Estimator": getattr(fit, "estimator", "Nonlinear"), "Observations": fit.n}
+            for fit in fits
+        ],
+        [fit.facts() if isinstance(fit, Fit) else {} for fit in fits],
+        [_options_used(fit) if isinstance(fit, Fit) else {} for fit in fits],
+    ]
+    rows = {}
+    for section in sections:
+        labels = dict.fromkeys(label for facts in section for label in facts)
+        # The kinds of R² stand together at the top, with the adjusted one last among them.
+        for label in sorted(labels, key=lambda label: ("R²" not in label, "Adjusted" in label)):
+            row = [None if facts.get(label) == "" else facts.get(label) for facts in section]
+            if any(fact is not None for fact in row):
+                rows[label] = row
+    return rows
 
 
-def _rows(fit: Any, undo_diff: bool) -> Iterator[tuple[Hashable, str, str]]:
-    """Key, label and own name. In first differences, diff(x) estimates the coefficient of x."""
-    if not isinstance(fit, LinearFit):
-        yield from ((name, name, name) for name in fit.coef)
-        return
-    keys = {column.key for column in fit.regressors}
-    for name, key, term, _, _ in fit.regressors:
-        if undo_diff and len(term.factors) == 1 and term.factors[0].op == "diff":
-            inner = term.factors[0].args[0]
-            if column_key([inner.key]) not in keys:
-                yield column_key([inner.key]), inner.typed, name
-                continue
-        yield key, name, name
-
-
-_FACTS = (
-    *("Estimator", "Observations", "R²", "Within R²", "Uncentred R²", "Adjusted R²"),
-    *("Absorbed effects", "Weights", "Rows", "Time", "Standard errors"),
-)
-
-
-def _facts(fit: Any) -> dict[str, str]:
-    if not isinstance(fit, LinearFit):
-        return {"Estimator": "Nonlinear", "Observations": f"{fit.n:,}"}
-    design, covariance = fit.design, fit.covariance.name
-    if fit.covariance.lags is not None:
-        covariance += f", {counted(fit.covariance.lags, 'lag')}"
+def _options_used(fit: Fit) -> dict[str, Fact]:
+    design, covariance = fit.design, fit.covariance
+    errors = f"cluster: {design.cluster}" if design.cluster else covariance.name
+    if covariance.lags is not None:
+        errors += f", {counted(covariance.lags, 'lag')}"
+    follows_rows = design.uses_order and not (design.time or design.entity)
     return {
-        "Estimator": fit.estimator,
-        "Observations": f"{fit.n:,}",
-        fit.r2_name: fixed(fit.r2, 4),
-        "Adjusted R²": "" if design.absorb else fixed(fit.adj_r2, 4),
         "Absorbed effects": ", ".join(design.absorb),
-        "Rows": design.where.text,
-        "Time": "row order" * (design.uses_order and not (design.time or design.entity)),
         "Weights": design.weights or "",
-        "Standard errors": f"cluster: {design.cluster}" if design.cluster else covariance,
+        "Rows": design.where.text,
+        "Time": "row order" if follows_rows else "",
+        "Standard errors": errors,
     }

@@ -3,44 +3,62 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 
 from ..errors import listing
 from ..formula.coding import INTERCEPT
 from ..models.linear_fit import LinearFit, require_linear
+from ..output.characters import display_width
 from ..output.document import Lines, Paragraph
-from ..output.numbers import fixed
+from ..output.layout import padded
+from ..output.numbers import fixed, four_digits
 from ..output.text import WIDTH
-from .compare import four_digits
 from .lesson import Lesson
 
 
 def equation(fit: LinearFit) -> Equation:
     """The fitted equation, with each standard error beneath its coefficient."""
-    require_linear(fit)
-    return Equation(fit)
+    return Equation(require_linear(fit))
 
 
 class Equation(Lesson):
     def __init__(self, fit: LinearFit) -> None:
         self.response, self.coef, self.se = fit.response, fit.coef, fit.se
         self.n, self.r2 = fit.n, fit.r2
-        pieces: list[tuple[str, str]] = []
-        for name, b in fit.coef.items():
-            sign = ("- " if b < 0 else "+ ") if pieces else "-" * (b < 0)
-            top = sign + four_digits(abs(b)) + f" {name}" * (name != INTERCEPT)
-            below = " " * (len(sign) - 1) + f"({four_digits(fit.se[name])})" if fit.se[name] else ""
-            pieces.append((top, below) if len(sign) else (f" {top}", below))
-        if absorbed := fit.design.absorb:
-            pieces.append((f"+ effects of {listing(absorbed)}", ""))
-        lines = [f"Fitted {fit.response} =", ""]
-        for top, below in pieces:
-            start = max(map(len, lines[-2:])) + 1
-            if start + max(len(top), len(below)) > WIDTH:
-                lines, start = [*lines, "", ""], 4
-            lines[-2:] = lines[-2].ljust(start) + top, lines[-1].ljust(start) + below
-        facts = [f"n = {fit.n:,}"] + [f"{fit.r2_name} = {fixed(fit.r2, 4)}"] * math.isfinite(fit.r2)
+        terms = [
+            _term(name, b, fit.se[name], is_first=place == 0)
+            for place, (name, b) in enumerate(fit.coef.items())
+        ]
+        if fit.design.absorb:
+            terms.append((f"+ effects of {listing(fit.design.absorb)}", ""))
+        facts = f"n = {fit.n:,}"
+        if math.isfinite(fit.r2):
+            facts += f", {fit.r2_name} = {fixed(fit.r2, 4)}"
         errors = f"Standard errors, in brackets, are {fit.covariance.description}."
         self._blocks = [
-            Lines([line.rstrip() for line in lines if line.strip()]),
-            Paragraph(f"{', '.join(facts)}. {'The fit is exact.' if fit.is_exact else errors}"),
+            Lines(_in_lines(f"Fitted {fit.response} =", terms)),
+            Paragraph(f"{facts}. {'The fit is exact.' if fit.is_exact else errors}"),
         ]
+
+
+def _term(name: str, b: float, se: float, is_first: bool) -> tuple[str, str]:
+    """A term, and the text beneath it, whose first digit stands under the term's."""
+    minus, plus = ("-", " ") if is_first else ("- ", "+ ")
+    sign = minus if b < 0 else plus
+    above = sign + four_digits(abs(b))
+    if name != INTERCEPT:
+        above += f" {name}"
+    below = "(".rjust(len(sign)) + f"{four_digits(se)})" if se else ""
+    return above, below
+
+
+def _in_lines(start: str, terms: Iterable[tuple[str, str]]) -> list[str]:
+    """Pairs of lines, with as many terms on each pair as the page has room for."""
+    lines, upper, lower = [], start, ""
+    for above, below in terms:
+        column = max(display_width(upper), len(lower)) + 1
+        if column + max(display_width(above), len(below)) > WIDTH:
+            lines += [upper, lower]
+            upper, lower, column = "", "", 4
+        upper, lower = padded(upper, column, "l") + above, lower.ljust(column) + below
+    return [line.rstrip() for line in (*lines, upper, lower) if line.strip()]

@@ -19,6 +19,7 @@ from .model import Model
 
 if TYPE_CHECKING:
     from ..hypotheses.test import Test
+    from .intervals import Intervals
 
 
 class Fit(Printable):
@@ -81,8 +82,10 @@ class Fit(Printable):
         """The kind of standard errors."""
         return self.inference.covariance
 
-    def conf_int(self, level: float = 0.95) -> Mapping[str, tuple[float, float]]:
-        return self.inference.conf_int(level)
+    def conf_int(self, level: float = 0.95) -> Intervals:
+        from .intervals import Intervals
+
+        return Intervals(self.inference, level)
 
     def test(self, hypothesis: str, alternative: str = "two-sided", alpha: float = 0.05) -> Test:
         """A t test of one linear restriction ("educ = 0.1"), or an F test of several."""
@@ -144,6 +147,10 @@ class Fit(Printable):
     def statistics(self) -> Iterator[list[str]]:
         """The label and text of each line below the table of coefficients."""
         raise NotImplementedError
+
+    def facts(self) -> dict[str, str | float]:
+        """This kind of fit's own rows at the foot of `compare`'s table, such as its R²."""
+        return {}
 
     def notes(self) -> Iterator[str]:
         return self.model.notes()

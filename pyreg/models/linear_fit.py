@@ -173,6 +173,11 @@ class LinearFit(Fit):
             yield from self.effects.statistics()
         yield from summary.options_used(self.design, self.inference)
 
+    def facts(self) -> dict[str, str | float]:
+        if self.design.absorb:
+            return {self.r2_name: self.r2}
+        return {self.r2_name: self.r2, "Adjusted R²": self.adj_r2}
+
     def notes(self) -> Iterator[str]:
         yield from self.model.notes()
         yield from summary.cautions(self.model, self.regression, self.overall_test)

@@ -44,6 +44,23 @@ def fixed(value: float, places: int = 2) -> str:
     return number(value, 3)
 
 
+def four_digits(value: float) -> str:
+    """Four significant digits, trailing zeros included, as a paper prints an estimate."""
+    return f"{value:#.4g}" if 0 < abs(value) < 999 else number(value, 4)
+
+
+def to_places(value: float, places: int) -> str:
+    """So many decimal places, except that a small number is never shown as zero.
+
+    >>> [to_places(x, 2) for x in (1.005001, -0.00048, 0.0)]
+    ['1.01', '-0.0005', '0.00']
+    """
+    if math.isnan(value) or abs(value) >= 1e15:
+        return number(value)
+    text = f"{value + 0.0:.{places}f}"
+    return f"{value:.1g}" if value and not float(text) else text
+
+
 def whole_number(count: int) -> str:
     """With commas between the thousands."""
     return shown_as(f"{count:,}", count)
