@@ -81,9 +81,8 @@ def require_choice(option: str, value: object, choices: Iterable[str]) -> None:
 
 
 def require_same_length(what: str, *sequences: Sized) -> None:
-    lengths = [len(sequence) for sequence in sequences]
-    if len(set(lengths)) > 1:
-        raise PyregError(f"{what} must have the same length, not {listing(lengths)}.")
+    if len(set(map(len, sequences))) > 1:
+        raise PyregError(f"{what} must have the same length, not {listing(map(len, sequences))}.")
 
 
 def require_values(count: int, least: int, what: str) -> None:

@@ -29,12 +29,17 @@ class Estimate(NamedTuple):
     df_residual: Number
 
 
-def least_squares(sums: Sums, choose_pivot: PivotRule = diagonal_pivot) -> Estimate:
+def least_squares(
+    sums: Sums, choose_pivot: PivotRule = diagonal_pivot, unreported: int = 0
+) -> Estimate:
     """Solve the normal equations. Every linear fit in pyreg is made by this function.
 
     One elimination turns [X'X | X'y | I] into [I | b | (X'X)⁻¹]; inference will need the inverse.
     No residual has to be formed: as X'e = 0, e'e = y'e = y'y − b'X'y. Those k + 1 equations
     also leave only n − k − 1 of the residuals free, and that is the degrees of freedom.
+
+    Each column of the inverse costs as much as b does. So if the first few coefficients are
+    `unreported`, as those of fixed effects are, their columns are left out.
 
     Theory: proofs/test_normal_equations.py.
 
@@ -44,7 +49,8 @@ def least_squares(sums: Sums, choose_pivot: PivotRule = diagonal_pivot) -> Estim
     """
     n, XtX, Xty, yty = sums
     size = len(XtX)
-    solved = solve_all(XtX, Matrix.from_columns([Xty]).beside(Matrix.identity(size)), choose_pivot)
+    identity = Matrix(row[unreported:] for row in Matrix.identity(size))
+    solved = solve_all(XtX, Matrix.from_columns([Xty]).beside(identity), choose_pivot)
     b = tuple(row[0] for row in solved)
     return Estimate(b, Matrix(row[1:] for row in solved), yty - dot(b, Xty), n - size)
 

@@ -8,8 +8,8 @@ X @ b. A vector is any plain sequence. Entries may be of any number type.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from operator import add, mul
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import add, mul, sub
 from typing import TypeAlias, overload
 
 from .errors import require_same_length
@@ -83,12 +83,15 @@ class Matrix:
         return tuple(dot(row, other) for row in self)
 
     def __add__(self, other: Matrix) -> Matrix:
-        require_same_length("The columns of matrices in a sum", self, other)
-        require_same_length("The rows of matrices in a sum", *self.rows[:1], *other.rows[:1])
-        return Matrix(map(add, mine, theirs) for mine, theirs in zip(self, other))
+        return self._entry_by_entry(add, other)
 
     def __sub__(self, other: Matrix) -> Matrix:
-        return self + -other
+        return self._entry_by_entry(sub, other)
+
+    def _entry_by_entry(self, operation: Callable[..., Number], other: Matrix) -> Matrix:
+        require_same_length("The columns of matrices in a sum", self, other)
+        require_same_length("The rows of matrices in a sum", *self.rows[:1], *other.rows[:1])
+        return Matrix(map(operation, mine, theirs) for mine, theirs in zip(self, other))
 
     def __neg__(self) -> Matrix:
         return self * -1

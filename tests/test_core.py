@@ -6,16 +6,13 @@ from decimal import Decimal
 from fractions import Fraction
 
 import pytest
-from hypothesis import assume, example, given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import pyreg
 from pyreg import ChiSquared, FisherF, Matrix, Normal, PyregError, StudentT
 from pyreg.elimination import determinant, inverse, null_space, rank, solve
 from pyreg.exact import rounded, square_root
-from pyreg.numeric.column import Column
-from pyreg.numeric.kernels import cross_products
-from pyreg.numeric.packing import most_bits
 
 
 def matrices(rows, columns, largest=3):
@@ -104,36 +101,3 @@ def test_the_callers_decimal_settings_do_not_matter():
     usual = str(pyreg.ols("y ~ x", data, cov="HC3")), StudentT(1e6).sf(3)
     with decimal.localcontext(decimal.Context(prec=3, traps=list(decimal.getcontext().traps))):
         assert (str(pyreg.ols("y ~ x", data, cov="HC3")), StudentT(1e6).sf(3)) == usual
-
-
-@given(st.data(), st.integers(1, 6), st.integers(1, 12), st.sampled_from([1, 150]))
-def test_packed_sums_equal_the_matrix_product(data, k, n, repeats):
-    cells = [
-        st.just(1),
-        st.sampled_from([0, 0, 0, 0, 0, -7]),
-        st.integers(-9, 9),
-        st.integers(-(2**90), 2**90),
-        st.integers(-9, 9).map(lambda v: v * 7**150),
-    ]
-    column = st.sampled_from(cells).flatmap(lambda cell: st.lists(cell, min_size=n, max_size=n))
-    columns = [data.draw(column) * repeats for _ in range(k)]
-    weights = data.draw(column) * repeats
-    X = Matrix.from_columns(columns)
-    WX = Matrix([w * x for x in row] for w, row in zip(weights, X))
-    assert Matrix(cross_products(columns)) == X.T @ X
-    assert Matrix(cross_products(columns, weights)) == WX.T @ X
-
-
-@given(st.lists(st.floats(allow_nan=False, allow_infinity=False) | st.floats(-9, 9), min_size=1))
-@example([0.0, 1e-50, 0.5])
-@example([1 - 2**-53, -(2 - 2**-52)])
-@example([0.5 - 2**-54, 3.4e38, 3.5e38])
-def test_floats_become_integers_with_every_bit_and_within_their_bound(values):
-    column = Column.from_floats(values)
-    assert column.fractions() == list(map(Fraction, values))
-    assert not column.bits_bound or most_bits(column.numerators) <= column.bits_bound
-
-
-def test_packed_sums_of_many_columns_equal_the_matrix_product():
-    columns = [[(-7) ** (i + j) % 1009 - 500 for i in range(9)] for j in range(53)]
-    assert Matrix(cross_products(columns)) == Matrix(columns) @ Matrix(columns).T

@@ -35,8 +35,8 @@ class Work:
         self.sums, self.keys = fit.regression.products, regression.all_keys
         self.variation = (fit.regression if fit.is_exact else regression).variation
         self.b = regression.fitted_combination
-        inverse = regression.solved.estimate.XtX_inverse
-        self.c = dict(zip(self.keys, map(Fraction, inverse.diagonal)))
+        inverse = regression.estimate.XtX_inverse
+        self.c = dict(zip(regression.keys, map(Fraction, inverse.diagonal)))
         self.names = {column.key: column.name for column in fit.regressors}
         self.dummies = [key for key in self.keys if isinstance(key, Effect)]
         self.names |= {key: f"{key.factor}[{key.level}]" for key in self.dummies}

@@ -115,6 +115,14 @@ class Column:
             return None
         return dict(zip(compress(range(len(values)), values), filter(None, values)))
 
+    def is_ones(self) -> bool:
+        """Whether it is like the intercept's column, by which nothing need be multiplied."""
+        return (
+            self.denominator == 1
+            and self.numerators[:1] == [1]
+            and self.numerators.count(1) == len(self)
+        )
+
     def total(self) -> Number:
         return ratio(sum(self.numerators), self.denominator)
 
@@ -150,6 +158,8 @@ class Column:
 
     def __add__(self, other: Operand) -> Column:
         """A sum carries no input rounding. A formula works that out, as it knows the parts."""
+        if isinstance(other, int) and not other:
+            return self.as_exact()
         return self._paired(add, other)
 
     def __sub__(self, other: Operand) -> Column:
@@ -197,7 +207,7 @@ class Column:
         Otherwise the exact quotients would be vastly long, so each is kept to that many bits.
         """
         divisors = other.numerators
-        if not all(isinstance(value, int) for value in divisors):
+        if not _are_integers(divisors):
             return Column(list(map(ratio, self, other)))
         multiple = 1
         for divisor in set(divisors):
@@ -207,7 +217,7 @@ class Column:
                 multiple = 1 << most_bits(divisors) + max(0, int(bits) - shortest)
                 break
         scale = Fraction(other.denominator, self.denominator * multiple)
-        if all(isinstance(value, int) for value in self.numerators):
+        if _are_integers(self.numerators):
             values = [top * multiple // bottom for top, bottom in zip(self.numerators, divisors)]
         else:
             values = [top * (multiple // bottom) for top, bottom in zip(self.numerators, divisors)]
@@ -285,6 +295,9 @@ class SparseColumn(Column):
     def sparse_entries(self) -> dict[int, int] | None:
         return self.entries if 4 * len(self.entries) <= self.length else None
 
+    def is_ones(self) -> bool:
+        return len(self.entries) == self.length and super().is_ones()
+
     def total(self) -> Number:
         return ratio(sum(self.entries.values()), self.denominator)
 
@@ -345,6 +358,11 @@ def require_size(bits: int) -> None:
 def _top_and_bottom(value: Number) -> tuple[Number, int]:
     [value] = exact([value])
     return (value.numerator, value.denominator) if isinstance(value, Fraction) else (value, 1)
+
+
+def _are_integers(values: list[int]) -> bool:
+    """False for symbols."""
+    return set(map(type, values)) <= {int}
 
 
 def _times(values: list[int], factor: Number) -> list[int]:

@@ -26,6 +26,8 @@ def cross_products(X: Variables, weights: Values | None = None) -> Matrix:
     columns = columns_of(X)
     w = None if weights is None else column_of(weights)
     require_same_length("The columns and their weights", *columns, *([] if w is None else [w]))
+    if w and w.is_ones():
+        w = None
     products: list[list[Number]] = [[0] * len(columns) for _ in columns]
     for i, j, total in _Layout(columns).sums(w.numerators if w else None):
         denominator = columns[i].denominator * columns[j].denominator * (w.denominator if w else 1)
@@ -41,8 +43,11 @@ def combination(X: Variables, b: Vector) -> Column:
     columns = columns_of(X)
     require_same_length("The columns and their coefficients", columns, b)
     factors = column_of([ratio(value, x.denominator) for x, value in zip(columns, exact(b))])
+    terms = list(zip(columns, factors.numerators))
     total = [0] * len(columns[0])
-    for x, factor in zip(columns, factors.numerators):
+    if columns[0].is_ones():
+        total = [terms.pop(0)[1]] * len(total)
+    for x, factor in terms:
         if not factor:
             continue
         entries = x.sparse_entries()

@@ -41,34 +41,46 @@ class Solved(NamedTuple):
 
 
 def solve_in_decimals(
-    products: Products, xs: Sequence[Key], y: Key = RESPONSE, total_ss: Fraction | None = None
+    products: Products,
+    xs: Sequence[Key],
+    y: Key = RESPONSE,
+    total_ss: Fraction | None = None,
+    unreported: int = 0,
 ) -> Solved:
     """Regress y on the xs. Raises `Dependence` if the xs are collinear.
 
     In a wide model, dummies go first: those of one category are orthogonal, so their steps are
     nearly free until a column such as the intercept has filled the zeros between them.
     """
-    order = sorted(xs, key=lambda x: len(products.partners(x))) if len(xs) >= _WIDE else list(xs)
+    total = products[y, y] if total_ss is None else total_ss
+    order = list(xs)
+    if len(xs) - unreported >= _WIDE:
+        order[unreported:] = sorted(xs[unreported:], key=lambda x: len(products.partners(x)))
     if order == list(xs):
-        return _solve_in_order(products, xs, y, total_ss)
+        return _solve_in_order(products, xs, y, total, unreported)
     try:
-        solved = _solve_in_order(products, order, y, total_ss)
+        solved = _solve_in_order(products, order, y, total, unreported)
     except Dependence as dependence:
         # Find it again in the order of the xs, so that it is spelled out as the user would.
         involved = {dependence.key, *dependence.combination}
-        _solve_in_order(products, [x for x in xs if x in involved], y, total_ss)
-        return _solve_in_order(products, xs, y, total_ss)
+        _solve_in_order(products, [x for x in xs if x in involved], y, total, 0)
+        return _solve_in_order(products, xs, y, total, unreported)
     b, inverse, residual_ss, df = solved.estimate
-    places = list(map(order.index, xs))
-    inverse = Matrix(map(inverse.rows[i].__getitem__, places) for i in places)
-    return solved._replace(estimate=Estimate([b[i] for i in places], inverse, residual_ss, df))
+    rows = list(map(order.index, xs))
+    columns = [row - unreported for row in rows[unreported:]]
+    inverse = Matrix(map(inverse.rows[i].__getitem__, columns) for i in rows)
+    return solved._replace(estimate=Estimate([b[i] for i in rows], inverse, residual_ss, df))
 
 
 def solve_in_fractions(
-    products: Products, xs: Sequence[Key], y: Key = RESPONSE, total_ss: Fraction | None = None
+    products: Products,
+    xs: Sequence[Key],
+    y: Key = RESPONSE,
+    total_ss: Fraction | None = None,
+    unreported: int = 0,
 ) -> Solved:
     """The same with no rounding at all, and no allowance for that of the input."""
-    estimate = least_squares(products.sums(xs, y))
+    estimate = least_squares(products.sums(xs, y), unreported=unreported)
     total = products[y, y] if total_ss is None else total_ss
     return Solved(estimate, total - estimate.residual_ss, DIGITS, Fraction(0))
 
@@ -112,21 +124,21 @@ class _Approximation(NamedTuple):
 
 
 def _solve_in_order(
-    products: Products, xs: Sequence[Key], y: Key, total_ss: Fraction | None
+    products: Products, xs: Sequence[Key], y: Key, total: Fraction, unreported: int
 ) -> Solved:
     sums = products.sums(xs, y)
-    total = sums.yty if total_ss is None else total_ss
 
     def attempt() -> Solved:
         judge = PivotJudge(products, xs)
-        fit = least_squares(decimal_sums(sums), judge)
+        fit = least_squares(decimal_sums(sums), judge, unreported)
         y_length, y_rounding = judge.length_and_rounding(y)
         size = judge.size_of_terms(y_length, fit.b)
         relative_error = (judge.condition * (len(xs) + 1)).scaleb(2 - judge.digits)
         explained_ss = to_decimal(total) - fit.residual_ss
         found = _Approximation(fit.b, fit.residual_ss, explained_ss, relative_error)
-        if size and not _rounds_to_the_right_floats(found, judge, size):
-            found = _refined(found, sums, total, fit.XtX_inverse, judge, size)
+        if size and not _rounds_to_the_right_floats(found, judge, size, unreported):
+            with_whole_inverse = least_squares(decimal_sums(sums)) if unreported else fit
+            found = _refined(found, sums, total, with_whole_inverse.XtX_inverse, judge, size)
         b = tuple(map(Fraction, found.b))
         residual, explained = Fraction(found.residual_ss), Fraction(found.explained_ss)
         may_be_rounding = not judge.far_exceeds_rounding(found.residual_ss, y_rounding, found.b)
@@ -139,12 +151,15 @@ def _solve_in_order(
     return _with_enough_digits(attempt, len(xs))
 
 
-def _rounds_to_the_right_floats(found: _Approximation, judge: PivotJudge, size: Decimal) -> bool:
+def _rounds_to_the_right_floats(
+    found: _Approximation, judge: PivotJudge, size: Decimal, unreported: int
+) -> bool:
     """Whether each result is far above its error, as it is unless it is near zero."""
     least = FLOAT_MARGIN * found.relative_error * size
     if min(found.residual_ss, found.explained_ss) <= least * size:
         return False
-    return all(abs(value) * length > least for value, length in zip(found.b, judge.lengths))
+    reported = zip(found.b[unreported:], judge.lengths[unreported:])
+    return all(abs(value) * length > least for value, length in reported)
 
 
 def _refined(

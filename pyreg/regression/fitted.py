@@ -46,12 +46,12 @@ class FittedSample:
     @cached_property
     def mean_variances(self) -> Column:
         """Var(ŷ)/σ² in each row. An absorbed effect is a mean, and adds one over its size."""
-        inverse = self.regression.solved.estimate.XtX_inverse
+        inverse = self.regression.whole_inverse
         return mean_variances(inverse, self._solved_columns) + self._one_over_size
 
     @cached_property
     def unrounded_leverages(self) -> Column:
-        inverse, w = self.regression.solved.estimate.XtX_inverse, self.sample.weights
+        inverse, w = self.regression.whole_inverse, self.sample.weights
         weights = 1 if w is None else w.as_exact()
         return leverages(self._solved_columns, inverse, weights, self._one_over_size)
 

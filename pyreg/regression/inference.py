@@ -66,25 +66,31 @@ CLASSICAL = Covariance()
 class Inference:
     """Named estimates b, their covariance V in Decimals, and the `df` of their t and F tests.
 
-    With infinite `df`, the tests are normal and χ². A robust V comes with the classical one,
-    which is the yardstick by which a robust variance counts as zero.
+    With infinite `df`, the tests are normal and χ². robust.py has a subclass whose V is a sandwich.
+    The classical V is then the yardstick by which a robust variance counts as zero.
     """
 
     def __init__(
         self,
         names: Sequence[str],
         b: Sequence[Fraction],
-        V: Matrix,
+        classical_V: Matrix,
         df: float,
         digits: int = 2 * DIGITS,
         covariance: Covariance = CLASSICAL,
-        classical_V: Matrix | None = None,
     ) -> None:
-        self.names, self.b, self.V, self.df, self.digits = tuple(names), b, V, df, digits
-        self.covariance, self.classical_V = covariance, classical_V or V
-        self._variances = list(map(Fraction, V.diagonal))
+        self.names, self.b, self.df, self.digits = tuple(names), b, df, digits
+        self.covariance, self.classical_V = covariance, classical_V
+        self._variances = list(map(Fraction, self._diagonal()))
         self.coef = ByTerm(names, map(rounded, b))
         self.se = ByTerm(names, map(standard_error, self._variances))
+
+    @cached_property
+    def V(self) -> Matrix:
+        return self.classical_V
+
+    def _diagonal(self) -> Vector:
+        return self.V.diagonal
 
     @property
     def is_exact(self) -> bool:
@@ -133,7 +139,7 @@ class Inference:
 
     def without_variance(self) -> list[str]:
         """The coefficients whose variance is zero."""
-        triples = zip(self.names, self.V.diagonal, self.classical_V.diagonal)
+        triples = zip(self.names, self._variances, self.classical_V.diagonal)
         with working_digits(self.digits):
             return [name for name, mine, usual in triples if mine <= ZERO_VARIANCE * usual]
 

@@ -55,6 +55,7 @@ class Regression:
         self.products = self.absorbed.within if self.absorbed else sums.products
         self.effect_count = self.absorbed.count if self.absorbed else 0
         self.all_keys = (*(self.absorbed.dummies if self.absorbed else ()), *keys)
+        self.unreported = len(self.all_keys) - len(keys)
         self.solve = solve_in_fractions if exactly else solve_in_decimals
         parameters = self.effect_count + len(keys)
         # A regressor that the effects absorb says more than a lack of rows, so it is sought first.
@@ -64,12 +65,19 @@ class Regression:
         if self.n <= parameters:
             raise TooFewRows(self.n, parameters)
         b, inverse, residual_ss, df = self.solved.estimate
-        first = len(self.all_keys) - len(keys)
-        bread = Matrix(row[first:] for row in inverse.rows[first:]) if first else inverse
-        self.estimate = Estimate(tuple(b[first:]), bread, residual_ss, df)
+        bread = Matrix(inverse.rows[self.unreported :])
+        self.estimate = Estimate(tuple(b[self.unreported :]), bread, residual_ss, df)
 
     def _solved(self) -> Solved:
-        return self.solve(self.products, self.all_keys, self.response, self._baseline_ss)
+        y, total_ss = self.response, self._baseline_ss
+        return self.solve(self.products, self.all_keys, y, total_ss, self.unreported)
+
+    @cached_property
+    def whole_inverse(self) -> Matrix:
+        """That of `all_keys`, which only leverages and the intervals of predictions need."""
+        if not self.unreported:
+            return self.estimate.XtX_inverse
+        return self.solve(self.products, self.all_keys).estimate.XtX_inverse
 
     def in_fractions(self) -> Regression:
         """The same regression with no rounding at all, which is slow if it is wide."""
@@ -132,7 +140,7 @@ class Regression:
 
     def _total_and_residual_ss(self) -> tuple[Fraction, Fraction]:
         total, residual, explained = self._baseline_ss, self.residual_ss, self.solved.explained_ss
-        if self.all_keys != self.keys:
+        if self.unreported:
             # The total is what the effects alone leave. Dropping the regressors would raise e'e by
             # b's squared distance from zero, so that needs no second elimination.
             with working_digits(2 * self.digits):
@@ -186,10 +194,9 @@ class Regression:
         Frisch–Waugh–Lovell those columns alone have the same b and bread, so a sandwich can leave
         the dummies out. Their factors are the rows of the inverse, divided by the bread.
         """
-        if self.all_keys == self.keys:
+        if not self.unreported:
             return [{key: Fraction(1)} for key in self.keys]
-        first = len(self.all_keys) - len(self.keys)
-        rows = Matrix(row[:first] for row in self.solved.estimate.XtX_inverse.rows[first:])
+        rows = Matrix(self.solved.estimate.XtX_inverse.rows[: self.unreported]).T
         with working_digits(2 * self.digits):
             factors = solve_all(self.estimate.XtX_inverse, rows, diagonal_pivot)
         return [

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import partial, reduce
+from functools import cached_property, partial, reduce
 from itertools import pairwise
 from operator import add
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from ..errors import PyregError, counted, listing, quote, shorten
+from ..exact import Number
 from ..guard_digits import working_digits
+from ..inference import mean_variances
 from ..matrix import Matrix
 from ..methods.sandwich import (
     cluster_factor,
@@ -80,14 +82,32 @@ def inference_on(rows: FittedSample, covariance: Covariance) -> Inference:
     return robust_inference(rows.regression, classical, covariance, rows.sample)
 
 
+class _SandwichInference(Inference):
+    """All of V takes k³ products, but its diagonal far fewer if the filling is that of dummies.
+
+    So a wide V is multiplied out only when a joint test or an interval for a mean asks for it.
+    """
+
+    def __init__(self, classical: Inference, bread: Matrix, filling: Filling, df: float) -> None:
+        self._bread, self._filling = bread, filling.matrix
+        names, b, digits = classical.names, classical.b, classical.digits
+        super().__init__(names, b, classical.V, df, digits, filling.covariance)
+
+    @cached_property
+    def V(self) -> Matrix:
+        with working_digits(self.digits):
+            return sandwich(self._bread, decimals(self._filling))
+
+    def _diagonal(self) -> Sequence[Number]:
+        zeros = sum(row.count(0) for row in self._filling)
+        if 2 * zeros <= len(self._filling) ** 2:
+            return self.V.diagonal
+        return list(mean_variances(self._filling, self._bread))
+
+
 def with_sandwich(classical: Inference, bread: Matrix, filling: Filling, df: float) -> Inference:
     """The same estimates with a robust V. The bread is in Decimals."""
-    with working_digits(classical.digits):
-        V = sandwich(bread, decimals(filling.matrix))
-    covariance = filling.covariance
-    robust = Inference(
-        classical.names, classical.b, V, df, classical.digits, covariance, classical.V
-    )
+    robust, covariance = _SandwichInference(classical, bread, filling, df), filling.covariance
     lost = robust.without_variance()
     if lost and not robust.is_exact:
         where = "in every row that bears on it"
@@ -174,5 +194,7 @@ def _newey_west(covariance: Covariance, scorer: Scorer, sample: Sample) -> Filli
 def _end_to_end(stamps: Sequence[Stamp], gap: int) -> list[int]:
     """The entities' series one after another on one line of time, too far apart to be paired."""
     entities, periods = zip(*stamps)
+    if len(set(entities)) == 1:
+        return list(periods)
     length = max(periods) - min(periods) + gap
     return [length * number + period for number, period in zip(Groups(entities).numbers, periods)]
