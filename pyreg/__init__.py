@@ -47,6 +47,7 @@ _HOMES = {
     "models.nested": "f_test",
     "nonlinear.nls": "nls",
     "estimators.ols": "ols",
+    "hypotheses.estimate": "estimate",
     "hypotheses.test": "Test",
     "simple": "simple_regression",
 }
@@ -81,6 +82,7 @@ if TYPE_CHECKING:
     from .explore.sample_statistics import mean as mean
     from .explore.sample_statistics import stdev as stdev
     from .explore.sample_statistics import variance as variance
+    from .hypotheses.estimate import estimate as estimate
     from .hypotheses.test import Test as Test
     from .lessons.change import change as change
     from .lessons.compare import compare as compare

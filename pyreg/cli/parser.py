@@ -82,12 +82,27 @@ class Parser(argparse.ArgumentParser):
 
     def parse(self, words: Sequence[str]) -> Arguments:
         self.require_known_flags(words)
+        words = self._with_negatives_attached(words)
         args, extra = self.parse_known_args(words, Arguments())
         if extra:  # flags may stand between the other arguments, but that is slower to parse
             args, extra = self.parse_known_intermixed_args(words, Arguments())
         if extra:
             raise PyregError(f"Unexpected {quote(' '.join(extra))}. Put a formula in quotes.")
         return args
+
+    def _with_negatives_attached(self, words: Sequence[str]) -> list[str]:
+        """argparse would take the value in `--estimate -a/b` for a flag, but not after an =."""
+        with_values = [
+            flag for action in self._actions if action.nargs != 0 for flag in action.option_strings
+        ]
+        joined: list[str] = []
+        for word in words:
+            is_negative = word.startswith("-") and not word.startswith("--")
+            if is_negative and joined and joined[-1] in with_values:
+                joined[-1] += f"={word}"
+            else:
+                joined.append(word)
+        return joined
 
     def require_known_flags(self, words: Iterable[str]) -> None:
         """Unlike argparse's own complaint, this one suggests the flag that was meant."""

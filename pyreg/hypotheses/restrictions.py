@@ -26,7 +26,7 @@ def parse_restrictions(text: str, terms: Mapping[str, str]) -> tuple[Matrix, lis
     if not isinstance(text, str):
         raise FormulaError('A hypothesis is text, such as "educ = 0" or "exper = 0, tenure = 0".')
     names = list(terms)
-    parser = Parser(_with_levels_quoted(text, names))
+    parser = Parser(with_levels_quoted(text, names))
     forms: list[Form] = []
     while not forms or parser.accept(","):
         sides = [_side(parser)]
@@ -58,7 +58,7 @@ def _side(parser: Parser) -> Node:
     return parser.expression(loosest=2)  # up to, but not including, a comparison
 
 
-def _with_levels_quoted(text: str, names: Sequence[str]) -> str:
+def with_levels_quoted(text: str, names: Sequence[str]) -> str:
     """Put backticks around names that are not expressions, such as region[north]."""
     awkward = [n for n in names if "[" in n or re.search(r"\w \w", n)]
     awkward += [re.sub(r"[\[\]]", "", name) for name in awkward if ")[" in name]  # as R has them

@@ -2,20 +2,28 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from ..inference import t_distribution
 from ..output.document import Table
 from ..output.numbers import fixed, number, p_value, percent
-from ..regression.inference import Inference
+from ..regression.inference import Figures, Inference
 
 
 def coefficient_table(inference: Inference, level: float = 0.95) -> Table:
-    coef, se = inference.coef, inference.se
-    if not any(se.values()):  # an exact fit
-        return Table(["", "Estimate"], [[name, number(b, 12)] for name, b in coef.items()])
-    rows = []
-    for name, (low, high) in inference.conf_int(level).items():
-        test = [fixed(inference.t[name]), p_value(inference.p[name])]
-        ends = [number(low, 4), number(high, 4)]
-        rows.append([name, number(coef[name]), number(se[name]), *test, *ends])
-    symbol, share = t_distribution(inference.df).symbol, percent(level)
-    return Table(["", "Estimate", "Std. error", symbol, "p", f"{share} low", f"{share} high"], rows)
+    columns = inference.coef, inference.se, inference.t, inference.p, inference.conf_int(level)
+    rows = {name: Figures._make(column[name] for column in columns) for name in inference.names}
+    return estimates_table(rows, inference.df, level)
+
+
+def estimates_table(rows: Mapping[str, Figures], df: float, level: float) -> Table:
+    if not any(row.se for row in rows.values()):  # an exact fit
+        cells = [[name, number(row.estimate, 12)] for name, row in rows.items()]
+        return Table(["", "Estimate"], cells)
+    cells = [
+        [name, number(estimate), number(se), fixed(t), p_value(p), number(low, 4), number(high, 4)]
+        for name, (estimate, se, t, p, (low, high)) in rows.items()
+    ]
+    symbol, share = t_distribution(df).symbol, percent(level)
+    header = ["", "Estimate", "Std. error", symbol, "p", f"{share} low", f"{share} high"]
+    return Table(header, cells)

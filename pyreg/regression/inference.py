@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from ..distributions import FisherF
 from ..elimination import PivotRule, diagonal_pivot, eliminate, null_space
 from ..errors import SingularMatrixError, counted, shorten
-from ..exact import rounded
+from ..exact import Number, exact, rounded
 from ..guard_digits import working_digits
 from ..inference import (
     Outcome,
@@ -61,6 +61,16 @@ class Covariance(NamedTuple):
 
 
 CLASSICAL = Covariance()
+
+
+class Figures(NamedTuple):
+    """What is reported of one estimate. Its t and p test it against zero."""
+
+    estimate: float
+    se: float
+    t: float
+    p: float
+    interval: tuple[float, float]
 
 
 class Inference:
@@ -124,10 +134,28 @@ class Inference:
         """That of the combination a'b."""
         with working_digits(self.digits):
             R = decimals(Matrix([a]))
-            mine, usual = (
-                covariance_of_combinations(V, R)[0, 0] for V in (self.V, self.classical_V)
-            )
-            return Fraction(mine if mine > ZERO_VARIANCE * usual else 0)
+            return self._unless_negligible(lambda V: covariance_of_combinations(V, R)[0, 0])
+
+    def delta_method(
+        self, value: Number, gradient: Sequence[Number], level: float = 0.95
+    ) -> Figures:
+        """For any function of b, given its value and its derivative in each coefficient."""
+        from ..methods.derivatives import delta_variance
+
+        [value] = exact([value])
+        with working_digits(self.digits):
+            slopes = list(map(to_decimal, exact(gradient)))
+            variance = self._unless_negligible(partial(delta_variance, slopes))
+        value = _unless_solver_error(value, Fraction(0), variance)
+        test = t_test(value, variance, self.df) if variance else None
+        t, p = (test.statistic, test.p) if test else (math.nan, math.nan)
+        [interval] = self.intervals([value], [variance], level)
+        return Figures(rounded(value), standard_error(variance), t, p, interval)
+
+    def _unless_negligible(self, variance_from: Callable[[Matrix], Decimal]) -> Fraction:
+        """A variance, or zero if it is nothing beside what the classical V would give."""
+        mine, usual = variance_from(self.V), variance_from(self.classical_V)
+        return Fraction(mine if mine > ZERO_VARIANCE * usual else 0)
 
     def variances(self, X: Sequence[Column]) -> Column:
         """The same for each row of these columns, all at once."""
@@ -150,8 +178,7 @@ class Inference:
         estimate, variance = dot(a, self.b), self.variance(a)
         if not variance:
             return None
-        if (estimate - null) ** 2 < ZERO_SHARE**2 * variance:
-            estimate = null
+        estimate = _unless_solver_error(estimate, null, variance)
         return t_test(estimate, variance, self.df, null, alternative)
 
     def wald_test(self, R: Matrix, r: Sequence[Fraction] | None = None) -> Outcome | None:
@@ -184,6 +211,11 @@ class Inference:
             return j if rows[j][j] > ZERO_VARIANCE * usual_pivots[j] else None
 
         return unless_negligible
+
+
+def _unless_solver_error(estimate: Fraction, null: Fraction, variance: Fraction) -> Fraction:
+    """The estimate, or the null value itself if only the solver's last digits part the two."""
+    return null if (estimate - null) ** 2 < ZERO_SHARE**2 * variance else estimate
 
 
 def classical_inference(regression: Regression, names: Sequence[str] = ()) -> Inference:

@@ -20,6 +20,13 @@ def configure(parser: Parser) -> None:
     add("--test", metavar="H0", action="append", default=[], help='such as "educ = 0.1"')
     add("--alternative", choices=ALTERNATIVES, default="two-sided", help="of --test")
     add("--alpha", type=float, default=0.05, help="of --test; 0.05 by default")
+    add(
+        "--estimate",
+        metavar="FUNCTION",
+        action="append",
+        default=[],
+        help='of the coefficients, such as "a / (1 - b)"',
+    )
     if command == "fit":
         add("--anova", action="store_true", help="add the analysis of variance")
 
@@ -37,6 +44,10 @@ def run(args: Arguments) -> Printable:
         extras["anova"] = fit.anova()
     if args.test:
         extras["tests"] = [fit.test(text, args.alternative, args.alpha) for text in args.test]
+    if args.estimate:
+        from ...hypotheses.estimate import estimate
+
+        extras["estimates"] = [estimate(fit, text, args.level) for text in args.estimate]
     return Printout(fit, args.level, extras)
 
 
