@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from operator import mul
 
-from .errors import PyregError, require_same_length, require_values
+from .errors import PyregError, require_same_index, require_same_length, require_values
 from .exact import Number, exact, ratio, rounded, square_root
 
 
@@ -33,6 +33,7 @@ def deviation_products(x: Sequence[Number], y: Sequence[Number]) -> Number:
     3
     """
     require_same_length("The two variables", x, y)
+    require_same_index(x, y)
     require_values(len(x), 2, "A measure of spread")
     x, y = exact(x), exact(y)
     return sum(map(mul, x, y)) - ratio(sum(x) * sum(y), len(x))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sized
+from typing import Any
 
 LONGEST_QUOTE = 80
 
@@ -83,6 +84,18 @@ def require_choice(option: str, value: object, choices: Iterable[str]) -> None:
 def require_same_length(what: str, *sequences: Sized) -> None:
     if len(set(map(len, sequences))) > 1:
         raise PyregError(f"{what} must have the same length, not {listing(map(len, sequences))}.")
+
+
+def require_same_index(*sequences: object) -> None:
+    """pyreg pairs values by position, which is wrong for pandas series in different orders."""
+    indexes: list[Any] = [getattr(values, "index", None) for values in sequences]
+    indexes = [index for index in indexes if hasattr(index, "equals")]
+    if not all(index.equals(indexes[0]) for index in indexes[1:]):
+        raise DataError(
+            "The series have different indexes, so it is unclear which values belong together. "
+            "Put them in one DataFrame to pair them by index, or use .tolist() to pair them in "
+            "the order in which they stand."
+        )
 
 
 def require_values(count: int, least: int, what: str) -> None:

@@ -31,9 +31,15 @@ def exact(values: Iterable[Number]) -> list[Number]:
     2 1/10 1/4
     """
     try:
+        values = map(built_in, values)
         return [Fraction(v) if isinstance(v, (float, str, Decimal)) else v for v in values]
     except (ValueError, OverflowError):
         raise PyregError("Every value must be a finite number. Leave the others out.") from None
+
+
+def built_in(value: Number) -> Number:
+    """A number or array of numpy's as Python's own. Its integers overflow past 2⁶³, silently."""
+    return value.tolist() if hasattr(value, "tolist") else value
 
 
 def ratio(top: Number, bottom: Number) -> Number:

@@ -13,7 +13,7 @@ from operator import add, mul, sub
 from typing import TypeAlias, overload
 
 from .errors import require_same_length
-from .exact import Number
+from .exact import Number, built_in
 
 Vector: TypeAlias = Sequence[Number]
 
@@ -25,6 +25,7 @@ def dot(v: Vector, w: Vector) -> Number:
     32
     """
     require_same_length("The rows and columns in a product", v, w)
+    v, w = built_in(v), built_in(w)
     return sum(map(mul, v, w))
 
 
@@ -41,7 +42,7 @@ class Matrix:
     __slots__ = ("rows",)
 
     def __init__(self, rows: Iterable[Iterable[Number]]) -> None:
-        self.rows = tuple(map(tuple, rows))
+        self.rows = tuple(tuple(built_in(row)) for row in rows)
         require_same_length("The rows of a matrix", *self.rows)
 
     @staticmethod

@@ -92,11 +92,11 @@ def test_commands_read_files_alike(command, run):
         "predict": ["y ~ x", "--at", "x=4"],
         "nls": ["y ~ a*x", "--start", "a=1"],
     }.get(command, ["y ~ x"])
-    Path("data.csv").write_text("\n\n" + TEXT.replace(",", "\t"))
-    flags = ["--skip", "2", "--sep", "tab"]
+    flags = ["--encoding", "cp1252", "--sep", "tab"]
+    Path("data.csv").write_text(TEXT.replace(",", "\t"))
     clean = run(command, "data.csv", *flags, *rest)
-    Path("data.csv").write_text("Wages\n\n" + TEXT.replace(",", "\t"))
-    assert "--skip 2" in run(command, "data.csv", *rest)[2]
+    Path("data.csv").write_text(TEXT.replace(",", "\t") + "\xa0\n", encoding="cp1252")
+    assert "--encoding cp1252" in run(command, "data.csv", *rest)[2]
     assert clean[0] == 0 and run(command, "data.csv", *flags, *rest) == clean
 
 

@@ -1,11 +1,14 @@
 """Files as people save them: the clean file's result, or a refusal whose advice gives it."""
 
+import copy
 import gc
+import gzip
 import io
 import os
 import pickle
 import subprocess
 import sys
+import tempfile
 import tracemalloc
 import zipfile
 from importlib import import_module
@@ -14,7 +17,7 @@ from pathlib import Path
 import pytest
 
 import pyreg
-from pyreg.tables import csv_file
+from pyreg.tables.files import blocks, text_file
 from pyreg.tables.reading import open_data
 
 FORMULA = "wage ~ educ + région"
@@ -43,7 +46,7 @@ def after_bob(lines):
 
 @pytest.fixture(params=[1, 50, 1 << 18], ids="blocks of {}".format)
 def saved(request, tmp_path, monkeypatch):
-    monkeypatch.setattr(csv_file, "CHARACTERS_IN_A_BLOCK", request.param)
+    monkeypatch.setattr(blocks, "CHARACTERS_IN_A_BLOCK", request.param)
 
     def saved(content):
         path = tmp_path / "data.csv"
@@ -51,6 +54,10 @@ def saved(request, tmp_path, monkeypatch):
         return path
 
     return saved
+
+
+def pickled(value):
+    return pickle.loads(pickle.dumps(value))
 
 
 def numbers(fit):
@@ -69,6 +76,15 @@ RIGHT = numbers(pyreg.ols(FORMULA, ROWS))
 
 SAME = {
     "semicolons": SEMICOLONS,
+    "bars": CLEAN.replace(",", "|"),
+    "columns aligned by spaces": each_line(CLEAN, lambda line: f" {line.replace(',', '   ')} "),
+    "thousands": CLEAN.replace("1800", '"1,800"'),
+    "points for thousands": SEMICOLONS.replace(".", ",").replace("1800", "1.800"),
+    "spaces for thousands": CLEAN.replace("1800", "1\u202f800"),
+    "full-width digits": CLEAN.replace("1800", "１８００"),
+    "a trailing separator on one row": "name,région,wage,educ\n"
+    + "".join("{name},{région},{wage},{educ}\n".format(**row) for row in ROWS).replace("16", "16,"),
+    "gzip": gzip.compress(CLEAN.encode()),
     "tabs": CLEAN.replace(",", "\t"),
     "decimal commas": SEMICOLONS.replace(".", ","),
     "decimal commas and tabs": CLEAN.replace(",", "\t").replace(".", ","),
@@ -89,7 +105,6 @@ SAME = {
     "exponents": CLEAN.replace("1200.5", "1.2005E+03").replace("1800", "18e2"),
     "decomposed accents": CLEAN.replace("é", "e\u0301"),
     "a sep= line": "sep=|\n" + CLEAN.replace(",", "|"),
-    "a repeated header": after_bob("\ufeff" + HEADER),
     "trouble in an unused column": CLEAN.replace("Ann", "1e999999999").replace("Cy", "$5"),
     "a repeated unused name": each_line(CLEAN, lambda line: line.split(",")[0] + "," + line),
     "a firm called Total": CLEAN.replace("Di", "Total"),
@@ -107,35 +122,45 @@ def test_the_same_result(form, saved):
         assert numbers(route()) == RIGHT
 
 
+# The file, what the printout says of it, and the options that once had to be given.
+UNTIDY = {
+    "a title": ("Wages, 2020\n\n" + CLEAN, "line 1 (above the header)", {"skip": 2}),
+    "a padded title": ("Wages;;;\nBLS;2020;;\n" + SEMICOLONS, "lines 1 to 2", {"skip": 2}),
+    "comments": ("# a, b, c, d\n" * 70 + CLEAN, "lines 1 to 70", {"skip": 70}),
+    "names of groups": ("Who,Figures,,Where\n" + CLEAN, "line 1 (above", {"skip": 1}),
+    "a code fence": ("```csv\n" + CLEAN + "```\n", "line 10 (below", {"skip": 1, "footer": 1}),
+    "units": (HEADER + ",USD,years,\n" + BODY, "line 2 (units)", {"units": 1}),
+    "a total": (CLEAN + "Total," + TOTALS, "line 9 (a total)", {"totals": "drop"}),
+    "a subtotal": (after_bob("Subtotal,2150.75,22,north\n"), "line 4 (a", {"totals": "drop"}),
+    "averages": (CLEAN + "Average,1351.79,12.71,north\n", "line 9 (a", {"totals": "drop"}),
+    "statistics": (CLEAN + "Mean,1351.8,12.71,\nSD,446,3,north\n", "9 and 10", {"totals": "drop"}),
+    "notes": (CLEAN + "\nSource: BLS, 2020\nAll rights\n", "10 to 11 (below", {"footer": 2}),
+    "a padded note": (CLEAN + "Source: BLS,,,\n", "line 9 (below the table)", {"footer": 1}),
+    "totals and notes": (CLEAN + "Total," + TOTALS + "In USD\n", "10 (below", {"footer": 2}),
+    "a comment among the rows": (after_bob("# checked, twice\n"), "line 4 (a comment)", {}),
+    "a repeated header": (after_bob("\ufeff" + HEADER), "line 4 (the header again)", {}),
+}
+
+
+@pytest.mark.parametrize("form", UNTIDY)
+def test_an_untidy_file_is_read(form, saved):
+    content, note, options = UNTIDY[form]
+    path = saved(content)
+    for route in [*routes(path), *routes(path, **options)]:
+        assert numbers(route()) == RIGHT
+    for result in [*(route() for route in routes(path)), pyreg.describe(path)]:
+        assert note in " ".join(str(result).split())
+
+
 # The file, what the refusal says, and the options that it advises.
 SETTLED = {
-    "a title": ("Wages, 2020\n\n" + CLEAN, "Line 1 .*title.*skip=2", {"skip": 2}),
-    "a padded title": ("Wages;;;\nBLS;2020;;\n" + SEMICOLONS, "title.*skip=2", {"skip": 2}),
-    "comments": ("# a, b, c, d\n" + CLEAN, "skip=1", {"skip": 1}),
     "no header": (BODY, "Line 1 .*no header.*names=", {"names": HEADER.strip()}),
-    "units": (HEADER + ",USD,years,\n" + BODY, "Line 2 .*units=1", {"units": 1}),
-    "labelled totals": (CLEAN + "Total," + TOTALS, "Line 9 .*totals", {"totals": "drop"}),
     "unlabelled totals": (CLEAN + "," + TOTALS, "Line 9 .*sum of", {"totals": "drop"}),
     "totals in Polish": (CLEAN + "Razem," + TOTALS, "Line 9 .*sum of", {"totals": "drop"}),
     "totals on top": (HEADER + "World," + TOTALS + BODY, "Line 2 .*totals", {"totals": "drop"}),
-    "a subtotal": (after_bob("Subtotal,2150.75,22,north\n"), "Line 4 ", {"totals": "drop"}),
-    "averages": (CLEAN + "Average,1351.79,12.71,north\n", "Line 9 ", {"totals": "drop"}),
-    "statistics": (CLEAN + "Mean,1351.8,12.71,\nSD,446,3,north\n", "Line 9 ", {"totals": "drop"}),
     "a real Total": (CLEAN.replace("Gus", "Total"), 'totals="keep"', {"totals": "keep"}),
-    "notes": (CLEAN + "\nSource: BLS, 2020\nAll rights\n", "Line 10 .*footer=2", {"footer": 2}),
-    "a padded note": (CLEAN + "Source: BLS,,,\n", "footer=1", {"footer": 1}),
-    "totals and notes": (CLEAN + "Total," + TOTALS + "In USD\n", "footer=1", {"footer": 2}),
-    "thousands": (CLEAN.replace("1800", '"1,800"'), 'line 4 .*thousands=","', {"thousands": ","}),
-    "points for thousands": (
-        SEMICOLONS.replace(".", ",").replace("1800", "1.800"),
-        r'line 4 .*thousands="\."',
-        {"thousands": "."},
-    ),
-    "spaces for thousands": (
-        CLEAN.replace("1800", "1\u202f800"),
-        'thousands=" "',
-        {"thousands": " "},
-    ),
+    "a total that is off": (CLEAN + "Total,9999,99,\n", "Line 9 .*add up", {"totals": "drop"}),
+    "a second table": (CLEAN + "\nIn 1990\n" + CLEAN, "Line 10 .*footer=9", {"footer": 9}),
     "a short row": (after_bob("Al,3\n"), "Line 4 .*short.*ragged=", {"ragged": "pad"}),
     "a long row": (after_bob("Al,1,300,9,north\n"), "Line 4 .*long.*ragged=", {"ragged": "drop"}),
     "an unclosed quote": (CLEAN.replace("Bob", '"Bob'), "Line 3 .*unclosed", {"quotes": "literal"}),
@@ -153,7 +178,6 @@ SETTLED = {
     "cp1252": (CLEAN.encode("cp1252"), "Line 1 .*encoding=", {"encoding": "cp1252"}),
     "utf-16": (CLEAN.encode("utf-16"), 'encoding="utf-16"', {"encoding": "utf-16"}),
     "bare utf-16": (CLEAN.encode("utf-16-be"), 'encoding="utf-16-be"', {"encoding": "utf-16-be"}),
-    "bars": (CLEAN.replace(",", "|"), "sep=", {"sep": "|"}),
 }
 
 
@@ -269,7 +293,7 @@ def test_describe_copes_with_every_kind_of_column(saved):
         {"decimal": ",", "thousands": ","},
         {"totals": 1},
         {"names": 3},
-        {"dates": "ymd"},
+        {"dates": "ydm"},
     ],
     ids=str,
 )
@@ -306,13 +330,20 @@ def test_a_change_during_a_pass(saved):
         list(pieces)
 
 
-def test_a_stream_is_kept_only_while_it_is_needed():
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, pickled])
+@pytest.mark.parametrize("most_in_memory", [10, 1000])
+def test_a_stream_is_kept_while_any_fit_needs_it(duplicate, most_in_memory, tmp_path, monkeypatch):
+    monkeypatch.setattr(text_file, "BYTES_AT_ONCE", most_in_memory)
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     fit = pyreg.ols(FORMULA, io.StringIO(CLEAN))
-    copy = Path(fit.model.table.file.path)
-    assert numbers(fit) == RIGHT and len(fit.residuals) == 7 and copy.exists()
+    twin = duplicate(fit)
     del fit
     gc.collect()
-    assert not copy.exists()
+    assert twin.residuals == pyreg.ols(FORMULA, ROWS).residuals
+    assert len(list(tmp_path.iterdir())) == (most_in_memory == 10)
+    del twin
+    gc.collect()
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("is_terminal", [True, False])
@@ -321,13 +352,13 @@ def test_progress_shows_on_a_terminal_when_the_work_is_long(is_terminal, seconds
     screen = io.StringIO()
     screen.isatty = lambda: is_terminal
     monkeypatch.setattr(sys, "stderr", screen)
-    monkeypatch.setattr(import_module("pyreg.tables.progress"), "SECONDS_OF_SILENCE", seconds)
+    monkeypatch.setattr(import_module("pyreg.tables.files.progress"), "SECONDS_OF_SILENCE", seconds)
     pyreg.example("engel")
     assert ("%" in screen.getvalue()) == (is_terminal and not seconds)
 
 
 def test_memory_does_not_grow_with_the_rows(tmp_path, monkeypatch):
-    monkeypatch.setattr(csv_file, "CHARACTERS_IN_A_BLOCK", 4000)
+    monkeypatch.setattr(blocks, "CHARACTERS_IN_A_BLOCK", 4000)
     path, peaks = tmp_path / "long.csv", []
     for n in (2000, 2000, 20_000):
         path.write_text("y,x\n" + "".join(f"{i % 17}.5,{i % 13}\n" for i in range(n)))

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pyreg
-from pyreg.tables import csv_file
 from pyreg.tables.cells import value_of
 from pyreg.tables.column import RawColumn, Style
+from pyreg.tables.files import blocks
 from pyreg.tables.numbers import scan
 
 DATA = {
@@ -72,7 +72,7 @@ def test_any_file_gives_one_answer_however_it_is_read(text, block):
     fits = [outcome(lambda: pyreg.ols("y ~ x", pyreg.read_csv(file())))]
     outcome(lambda: pyreg.read_csv(file()))
     outcome(lambda: pyreg.describe(file()))
-    with mock.patch.object(csv_file, "CHARACTERS_IN_A_BLOCK", block):
+    with mock.patch.object(blocks, "CHARACTERS_IN_A_BLOCK", block):
         fits.append(outcome(lambda: pyreg.ols("y ~ x", file())))
     whole, pieces = (fit and dict(fit.coef) for fit in fits)
     assert whole == pieces
@@ -82,7 +82,7 @@ def test_any_file_gives_one_answer_however_it_is_read(text, block):
 def test_what_the_csv_module_writes_is_read_back(words, block):
     text = io.StringIO()
     csv.writer(text).writerows([("n", "word"), *enumerate(words)])
-    with mock.patch.object(csv_file, "CHARACTERS_IN_A_BLOCK", block):
+    with mock.patch.object(blocks, "CHARACTERS_IN_A_BLOCK", block):
         data = pyreg.read_csv(io.StringIO(text.getvalue()))
     assert data["word"] == [word.strip() or None for word in words]
 

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..tables.reading import CHOICES, READ_OPTIONS
+from ..tables.options import CHOICES, READ_OPTIONS
 from .parser import Arguments, Parser
 
 
 def add_file(parser: Parser) -> None:
     parser.add_argument(
-        "file", metavar="FILE", help="a CSV file, - for standard input, or example:NAME"
+        "file",
+        metavar="FILE",
+        help="a CSV, .xlsx or .dta file, - for standard input, or example:NAME",
     )
     add = parser.add_argument_group("reading the file").add_argument
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--sep", metavar="CHAR", help="the separator, such as | or tab; found by default")
     add("--decimal", metavar="CHAR", help="the decimal mark: . or ,")
     add("--thousands", metavar="CHAR", help="the thousands separator")
@@ -24,8 +27,9 @@ def add_file(parser: Parser) -> None:
     add("--totals", choices=CHOICES["totals"], help="what to do with rows that look like totals")
     add("--ragged", choices=CHOICES["ragged"], help="what to do with short or long rows")
     add("--quotes", choices=CHOICES["quotes"], help="what to do with a quote that seems unclosed")
-    add("--dates", choices=CHOICES["dates"], help="the order of day and month")
-    add("--missing", metavar="MARK", action="append", help="a mark for missing; repeatable")
+    add("--dates", choices=CHOICES["dates"], help="the order of a date's parts")
+    add("--missing", metavar="MARK", action="append", help="a further mark for missing")
+    add("--not-missing", metavar="MARK", action="append", help="a label that looks missing, as NA")
 
 
 def add_where(parser: Parser) -> None:

@@ -86,7 +86,7 @@ def _run(command: ModuleType, args: Arguments) -> int:
 
         args = with_formula(args, args.formula)
     if hasattr(args, "file"):
-        from ..tables.text_file import replayable
+        from ..tables.files.text_file import replayable
 
         require_other_file(args.output, [args.file, getattr(args, "new", None)])
         args.file = replayable(args.file)
@@ -99,7 +99,7 @@ def _with_flags(message: str, flags: Sequence[str]) -> str:
     """The library's advice in the command line's terms: skip=2 becomes --skip 2."""
 
     def as_flag(match: re.Match[str]) -> str:
-        flag, value = f"--{match['keyword']}", match["value"]
+        flag, value = f"--{match['keyword']}".replace("_", "-"), match["value"]
         if flag not in flags:
             return match[0]
         if not value:
@@ -109,7 +109,7 @@ def _with_flags(message: str, flags: Sequence[str]) -> str:
         return f"{flag} {value if needs_quotes else bare}"
 
     users_text = r'"[^"]*"'  # matched only to be stepped over
-    keyword_and_value = r'(?<![\w(-])(?P<keyword>[a-z]+)=(?!=)(?P<value>"[^"]*"|\d+)?'
+    keyword_and_value = r'(?<![\w(-])(?P<keyword>[a-z_]+)=(?!=)(?P<value>"[^"]*"|\d+)?'
     return re.sub(f"{users_text}|{keyword_and_value}", as_flag, message)
 
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from ..errors import DataError, PyregError, listing, quote
-from ..formula.design import Design
+from ..formula.design import Design, columns_in
 from ..formula.expression import NEED_ORDER, Node, Parser
 from ..formula.terms import parse_sides
 from ..models.census import Census
@@ -16,6 +16,7 @@ from ..models.options import Options, require_known
 from ..models.passes import Passes
 from ..regression.inference import CLASSICAL
 from ..regression.sums import SampleSums
+from ..tables.names import Names
 from ..tables.reading import open_data
 
 
@@ -67,13 +68,15 @@ class Accumulator:
         """Take in more rows, in any form that `ols` accepts. If they are refused, none is kept."""
         if isinstance(chunk, list | tuple) and not chunk:
             return self
-        source = open_data(chunk, **self._reading)
+        source = open_data(self._with_every_key(chunk), **self._reading)
         if self._kept:
-            design = self._kept.design
+            design, learnt = self._kept.design, self._kept.census.spelling.settled_styles()
         else:
             design = self._options.design(self.formula, source.names)
+            learnt = {}
             _require_no_neighbours(design.nodes())  # the weights could not be read until now
-        self._include(_Kept(design, *first_pass(Passes(design, source.select(design.columns)))))
+        passes = Passes(design, source.select(design.columns, learnt))
+        self._include(_Kept(design, *first_pass(passes)))
         return self
 
     def __add__(self, other: Accumulator) -> Accumulator:
@@ -98,14 +101,25 @@ class Accumulator:
         """The fit of all rows so far. It has no residuals or fitted values, as no row was kept."""
         if self._kept is None:
             raise DataError("The accumulator has no rows yet. Give it some with .add(chunk).")
-        if codes := self._kept.census.spelling.columns_of_codes():
-            raise DataError(
-                f"In {listing(sorted(codes))}, NA stands among codes and may be one of them. "
-                'Pass missing="" if it is, or missing="NA" if it marks a missing value.'
-            )
+        self._kept.census.spelling.require_one_reading_of_na()
         model = Model(*self._kept.copy())  # a copy, which later chunks will not change
         regression = model.least_squares()
         return LinearFit(model, regression, model.linear_inference(regression, CLASSICAL))
+
+    def _with_every_key(self, chunk: Any) -> Any:
+        """A row that is a mapping may lack a value. In a small chunk, all the rows may lack it."""
+        if not isinstance(chunk, list | tuple) or not all(isinstance(r, Mapping) for r in chunk):
+            return chunk
+        present = Names([str(key) for key in set().union(*chunk)])
+        if self._kept:
+            needed = self._kept.design.columns
+        else:
+            sides = parse_sides(Parser(self.formula))
+            roles = self._options.weights, self._options.absorb
+            needed = columns_in(part for side in sides for part in side.walk())
+            needed += [name for name in roles if isinstance(name, str) and name.isidentifier()]
+        absent = [name for name in needed if name not in present]
+        return [{**chunk[0], **dict.fromkeys(absent)}, *chunk[1:]]
 
     def _empty(self) -> Accumulator:
         from copy import copy

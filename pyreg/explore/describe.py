@@ -16,7 +16,6 @@ from ..formula.design import variable
 from ..formula.expression import Node
 from ..numeric.column import Column
 from ..tables.column import RawColumn
-from ..tables.labels import level_order
 from ..tables.misreads import are_dates
 from ..tables.numbers import scan
 from ..tables.reading import is_file
@@ -100,7 +99,11 @@ class _Groups:
             counts = Counter(self._group_of.values())
         if not counts:
             raise DataError(f"No row has a value of {listing(self._names)} to be grouped by.")
-        in_order = sorted(counts, key=lambda group: [level_order(label) for label in group])
+        places = [  # of each grouping's levels
+            {label: place for place, label in enumerate(rows.in_order(grouping, set(labels)))}
+            for grouping, labels in zip(groupings, zip(*counts))
+        ]
+        in_order = sorted(counts, key=lambda group: list(map(dict.__getitem__, places, group)))
         self.sizes = {group: counts[group] for group in in_order}
         self._ungrouped = len(rows.kept) - sum(counts.values())
 
@@ -130,7 +133,9 @@ def _add(
     if is_date or rows.is_category(expression):
         for group, labels in groups.split(*rows.labels(expression)).items():
             missing = groups.sizes[group] - len(labels)
-            descriptions[group].add_category(name, Counter(labels), missing, is_date)
+            counts = Counter(labels)
+            ordered = {label: counts[label] for label in rows.in_order(expression, counts)}
+            descriptions[group].add_category(name, ordered, missing, is_date)
         return
     present, values = rows.numbers(expression)
     summaries = {

@@ -9,7 +9,7 @@ from ..errors import PyregError, counted, quote, shorten, suggestion
 from ..output.document import Block, Paragraph, Printable, Table
 from ..output.numbers import fixed, number, whole_number
 from ..regression.by_term import UnknownTerm, find_term
-from ..tables.labels import label_of, level_order
+from ..tables.labels import label_of
 
 Group: TypeAlias = tuple[str, ...]  # one level of each variable in by=
 MOST_LEVELS_PRINTED = 12  # of a category that was not asked for by name
@@ -56,7 +56,7 @@ class Description(Printable, Mapping[str, Summary]):
             f"{counted(len(counts), 'distinct value')}, {missing:,} missing."
         )
         if not is_date:
-            self.counts[name] = {level: counts[level] for level in sorted(counts, key=level_order)}
+            self.counts[name] = dict(counts)
             self._missing[name] = missing
 
     def __getitem__(self, name: str) -> Summary:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from ..errors import DataError, counted, quote, require_choice
@@ -12,14 +11,15 @@ from ..formula.evaluation import Evaluator
 from ..formula.expression import NEED_ORDER, Node
 from ..formula.rows import put_in_order
 from ..formula.terms import EVERY_ROW, parse_conditions
-from ..formula.variables import parse_variable, require_known_labels
+from ..formula.variables import declared_levels, parse_variable, require_known_labels
 from ..numeric.column import Column
 from ..tables.column import RawColumn
-from ..tables.labels import labels_with_codes
+from ..tables.labels import in_order
 from ..tables.names import Names
-from ..tables.numbers import scan
-from ..tables.reading import READ_OPTIONS, open_data
+from ..tables.options import READ_OPTIONS
+from ..tables.reading import open_data
 from ..tables.source import Source, each_column
+from ..tables.spelling import lines_passed_over
 
 
 class RowOptions(NamedTuple):
@@ -65,7 +65,7 @@ class Rows:
         # An expression such as trend() uses no column, but must know how many rows there are.
         self._columns = each_column(source, [*columns_in(parts), *panel] or names.named()[:1])
         frame = {
-            name: _with_codes(column)
+            name: column.for_many_fits()
             for name, column in self._columns.items()
             if not isinstance(column, DataError)
         }
@@ -106,11 +106,18 @@ class Rows:
         rows = self._having(expression, as_labels=True)
         return rows.kept, rows.labels(expression)
 
+    def in_order(self, expression: Node, labels: Collection[str]) -> list[str]:
+        """The labels of a category, in any order that the data declare."""
+        styles = {name: column.style for name, column in self._all.frame.items()}
+        return in_order(labels, declared_levels(expression, styles))
+
     def note(self) -> str:
-        """A sentence on what where= did, or nothing."""
-        if not self.where.parts:
-            return ""
-        return f"{len(self.kept):,} of {counted(self.count, 'row')}, where {self.where.text}."
+        """Sentences on the lines of a file that were passed over and on where=, or nothing."""
+        sentences = lines_passed_over(self._all.frame)
+        if self.where.parts:
+            rows = counted(self.count, "row")
+            sentences.append(f"{len(self.kept):,} of {rows}, where {self.where.text}.")
+        return " ".join(sentences)
 
     def _having(self, expression: Node, as_labels: bool) -> Evaluator:
         self._require_sound(expression)
@@ -128,13 +135,3 @@ class Rows:
 
     def _labels_of(self, name: str) -> list[str]:
         return [label for label in dict.fromkeys(self._all.column_labels(name)) if label]
-
-
-def _with_codes(column: RawColumn) -> RawColumn:
-    """Among codes such as US and DE, NA is one more and not a gap."""
-    if column.readings is None:
-        column = column.for_many_fits()
-    with suppress(DataError):  # a bad cell is reported when the column is used
-        if scan(column).words and "NA" in labels_with_codes(column):
-            return column._replace(style=column.style.with_na_as_label())
-    return column

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from .. import descriptive
-from ..errors import require_same_length
+from ..errors import require_same_index, require_same_length
 from ..exact import rounded, square_root
 from ..numeric.column import Column
 from ..tables.memory import as_column
@@ -65,6 +65,7 @@ def _complete_rows(*variables: Iterable[Any]) -> list[Column]:
     """The variables as exact numbers, without the rows in which any is missing."""
     columns = [as_column(name_of(values, name), values) for values, name in zip(variables, "xy")]
     require_same_length("The two variables", *(column.cells for column in columns))
+    require_same_index(*variables)
     readings = list(map(require_numbers, columns))
     gaps = {row for numbers in readings for row in numbers.missing}
     if not gaps:

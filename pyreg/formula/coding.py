@@ -23,11 +23,13 @@ from typing import NamedTuple, TypeAlias
 from ..errors import CollinearityError, DataError, FormulaError, listing, quote, shorten, suggestion
 from ..numeric.products import ONE, Key
 from ..regression.sums import SampleSums
-from ..tables.labels import level_order, typed_label
+from ..tables.column import Style
+from ..tables.labels import in_order, typed_label
 from .constants import constant
 from .design import Design, column_key, require_few_levels, variable
 from .expression import Node
 from .terms import MOST_TERMS, Term, require_few_terms
+from .variables import declared_levels
 
 INTERCEPT = "Intercept"
 
@@ -55,9 +57,14 @@ class Coding:
     """
 
     def __init__(
-        self, design: Design, levels: Mapping[str, Collection[str]], sums: SampleSums | None = None
+        self,
+        design: Design,
+        levels: Mapping[str, Collection[str]],
+        sums: SampleSums | None = None,
+        styles: Mapping[str, Style] | None = None,
     ) -> None:
         self.design, self.formula, self.levels, self.sums = design, design.formula, levels, sums
+        self.styles = styles or {}  # they have any order of the levels that the data declare
 
     def regressors(self) -> list[Regressor]:
         """The columns of X, in the order of the formula."""
@@ -154,7 +161,7 @@ class Coding:
         return [factor for factor in term.factors if factor.key in self.levels]
 
     def _base_first(self, factor: Node) -> list[str]:
-        ordered = sorted(self.levels[factor.key], key=level_order)
+        ordered = in_order(self.levels[factor.key], declared_levels(factor, self.styles))
         if factor.op != "C" or len(factor.args) < 2:
             return ordered
         category, given = factor.args

@@ -26,7 +26,6 @@ class Design(NamedTuple):
     labels: str | None = None  # "merge" or "distinct": what to make of "North" and "north"
     where: Conditions = EVERY_ROW
     weights_expression: Node | None = None
-    na_is_label: frozenset[str] = frozenset()  # columns of codes, in which NA is one of them
     # What a fit has learnt from its data, and new data must keep to:
     calendar: Calendar | None = None
     categorical: frozenset[str] | None = None  # the keys of the factors that are categories

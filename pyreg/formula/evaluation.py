@@ -17,6 +17,7 @@ from ..tables.source import Frame
 from .constants import constant, lag_length
 from .expression import COMPARISONS, DATE_PARTS, LOGIC, MATH_FUNCTIONS, Node
 from .functions import Undefined, function_of, power, quotient, total
+from .variables import names_a_date
 
 _COMPARE = {
     "==": operator.eq,
@@ -270,11 +271,31 @@ class Evaluator:
         if not _compares_text(part):
             left, right = _comparable(*(self.values(arg, lag) for arg in part.args))
             return Column(list(map(int, map(compare, left, right))))
-        if part.op not in ("==", "!="):
-            raise FormulaError(f"In {quote(part.typed)}, text can be compared only by == and !=.")
         text, other = sorted(part.args, key=lambda arg: arg.op != "text")
+        signs = self._order_of_dates(part, other.bare(), text.value)
+        if signs is not None:
+            flip = -1 if part.args[0] is text else 1
+            return Column([int(compare(flip * signs[row], 0)) for row in self._sources(lag)])
         label = typed_label(text.value, self.merge_labels)
         return Column([int(compare(found, label)) for found in self.labels(other, lag)])
+
+    def _order_of_dates(self, comparison: Node, side: Node, text: str) -> list[Any] | None:
+        """Where each row's date lies against the text's. None if labels are being compared."""
+        is_equality = comparison.op in ("==", "!=")
+        if side.op == "name" and (names_a_date(text) or (text.isdigit() and not is_equality)):
+            from ..tables.dates import order_against
+
+            try:
+                return order_against(self.frame[side.value], text)
+            except DataError:
+                if not is_equality:  # a label may look like a date, among others that do not
+                    raise
+        if is_equality:
+            return None
+        raise FormulaError(
+            f"In {quote(comparison.typed)}, text can be compared only by == and !=, unless it is "
+            "a date such as '2024-03-31' and the other side is a column."
+        )
 
     def _truth(self, condition: Node, rows: Sequence[int], lag: int) -> dict[int, bool | None]:
         """Whether a condition holds, by row, for at least these rows. None means "unknown"."""

@@ -54,8 +54,6 @@ class Rows(NamedTuple):
 
 def usable_rows(design: Design, frame: Frame, with_response: bool = True) -> Rows:
     """New rows have no response. Their y is then a column of zeros."""
-    for name in design.na_is_label & frame.keys():
-        frame[name] = frame[name]._replace(style=frame[name].style.with_na_as_label())
     rows, formula = Evaluator(frame, merge_labels=design.labels == "merge"), design.formula
     factors = factors_of(formula.terms + formula.instruments)
     calendar = None

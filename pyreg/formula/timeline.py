@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
 from fractions import Fraction
-from typing import NamedTuple, TypeAlias
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from ..errors import DataError, counted, quote, shorten
 from ..tables.cells import value_of
@@ -13,17 +15,23 @@ from ..tables.column import PLAIN, RawColumn
 from ..tables.labels import read_labels
 from ..tables.numbers import require_numbers, scan
 
+if TYPE_CHECKING:
+    from datetime import datetime
+
 Stamp: TypeAlias = tuple[str, int]  # an entity, and a period counted from 0
+Time: TypeAlias = Fraction | int  # in a calendar's unit
 _MICROSECONDS_IN_A_DAY = 86_400_000_000
 
 
 class Calendar(NamedTuple):
-    """Period p is the time `origin + p × step`, in months, days or ("") the column's own units."""
+    """Period p is the time `origin + p × step`."""
 
-    unit: str
+    unit: str  # "month", "day", or "" for the column's own numbers
     origin: Fraction
     step: Fraction
-    in_utc: bool  # not if all times share a time of day: summer time must then move none
+    in_utc: bool = False  # not if all times share a time of day: summer time must then move none
+    form: str = ""  # how codes such as 201901 were read: a choice of dates=, or "fractions"
+    weekday: int | None = None  # to which weekly dates are moved; Monday is 0
 
     @property
     def period(self) -> str:
@@ -50,23 +58,26 @@ def stamps_by_time(
     entities: Sequence[str | None], time: RawColumn, calendar: Calendar | None = None
 ) -> tuple[list[Stamp | None], Calendar]:
     """Each row's entity and period. A period is the greatest step common to all the times."""
-    unit, ticks, scale, in_utc = _ticks(time, calendar)
-    known = {tick for tick in ticks if tick is not None}
+    found, times = _times(entities, time, calendar)
+    known = {moment for moment in times if moment is not None}
     if calendar is None:
         origin = min(known, default=0)
-        step = math.gcd(*(tick - origin for tick in known)) or scale
-        calendar = Calendar(unit, Fraction(origin, scale), Fraction(step, scale), in_utc)
+        scale = math.lcm(*(moment.denominator for moment in known))
+        step = math.gcd(*(int((moment - origin) * scale) for moment in known)) or scale
+        calendar = found._replace(origin=Fraction(origin), step=Fraction(step, scale))
+        if not found.unit and scale > 1:
+            _refuse_rounded_steps(sorted(known), calendar.step, time)
     periods = {}
-    for tick in known:
-        periods[tick], rest = divmod(Fraction(tick, scale) - calendar.origin, calendar.step)
-        if rest or unit != calendar.unit:
+    for moment in known:
+        periods[moment], rest = divmod(moment - calendar.origin, calendar.step)
+        if rest or found.unit != calendar.unit:
             raise DataError(
-                f"{time.cite(ticks.index(tick))}, which is not one of the fit's periods "
+                f"{time.cite(times.index(moment))}, which is not one of the fit's periods "
                 f"(steps of {calendar.period})."
             )
     stamps = [
-        None if entity is None or tick is None else (entity, periods[tick])
-        for entity, tick in zip(entities, ticks)
+        None if entity is None or moment is None else (entity, periods[moment])
+        for entity, moment in zip(entities, times)
     ]
     _refuse_repeats(stamps, time)
     return stamps, calendar
@@ -82,39 +93,127 @@ def earlier_rows(stamps: Sequence[Stamp | None], lag: int) -> list[int | None]:
     return [row_of.get((stamp[0], stamp[1] - lag)) if stamp else None for stamp in stamps]
 
 
-def _ticks(time: RawColumn, calendar: Calendar | None) -> tuple[str, list[int | None], int, bool]:
-    """The unit, each time as a whole number of ticks, the ticks in a unit, and the clock."""
+def _times(
+    entities: Sequence[str | None], time: RawColumn, learnt: Calendar | None
+) -> tuple[Calendar, list[Time | None]]:
+    """Each row's time, and a calendar that says in what unit. Its origin and step are not set."""
+    calendar = Calendar("", Fraction(0), Fraction(1))
     numbers = scan(time)
-    if numbers.count or not numbers.words:
-        require_numbers(time, numbers)
-        # Labels read a float as the decimal it prints as, so that steps of 0.1 are equal.
-        labels = read_labels(time)
-        values = {label: value_of(label, PLAIN) or 0 for label in set(labels) if label}
-        scale = math.lcm(*(value.denominator for value in values.values()))
-        ticks = {label: int(value * scale) for label, value in values.items()}
-        return "", [ticks[label] if label else None for label in labels], scale, False
-    from datetime import datetime, timedelta
+    if numbers.words and not numbers.count:
+        return _from_dates(entities, time, calendar, learnt)
+    require_numbers(time, numbers)
+    labels = read_labels(time)
+    values = {label: _number(label) for label in set(labels) if label}
+    if _are_coded(time, values.values(), learnt):
+        return _from_dates(entities, time, calendar, learnt)
+    if (learnt.form == "fractions") if learnt else _are_twelfths(values.values()):
+        calendar = calendar._replace(unit="month", form="fractions")
+        # The quarter of a month keeps both the starts and the middles of months clear of an edge.
+        values = {label: int(12 * year + Fraction(1, 4)) + 1 for label, year in values.items()}
+    return calendar, [values[label] if label else None for label in labels]
 
-    from ..tables.dates import on_one_clock, read_dates
 
-    dates = read_dates(time)
-    in_utc = calendar.in_utc if calendar else len({date.time() for date in dates if date}) > 1
-    dates = on_one_clock(dates, in_utc)
+def _number(label: str) -> Time:
+    """A float's last digits are rounded away, so that steps of 0.1 are equal."""
+    value = value_of(label, PLAIN)
+    if value is None:  # a Fraction such as 1/3, or a bool
+        return Fraction(label) if "/" in label else int(label.lower() == "true")
+    if value.denominator == 1:
+        return value.numerator
+    return Fraction(f"{float(value):.15g}") if 1e-300 < abs(value) < 1e15 else value
+
+
+def _are_coded(time: RawColumn, values: Collection[Time], learnt: Calendar | None) -> bool:
+    """Whether the numbers stand for dates, as 201901, 1990.1 and 20190131 do."""
+    if learnt:
+        return bool(learnt.unit) and learnt.form != "fractions"
+    is_plain = all(value.denominator == 1 and value < 10_000 for value in values)
+    if is_plain:  # years and counts, which need none of the rest
+        return False
+    from ..tables.dates import form_of_dates, typed_date
+
+    if all(10**7 <= value < 10**8 for value in values):
+        return all(typed_date(str(value)) for value in values)
+    return form_of_dates(time) in ("ym", "yq")
+
+
+def _are_twelfths(years: Collection[Time]) -> bool:
+    """Whether these are months as rounded fractions of a year: 1990, 1990.083, 1990.167."""
+    if all((4 * year).denominator == 1 for year in years):  # quarters need no rounding
+        return False
+    if not all(1600 <= year < 2200 for year in years):
+        return False
+    first = min(years)
+    months = [12 * (year - first) for year in years]
+    are_distinct = len(set(map(round, months))) == len(months)
+    return are_distinct and all(abs(float(month) - round(month)) < 0.11 for month in months)
+
+
+def _refuse_rounded_steps(times: Sequence[Time], step: Fraction, time: RawColumn) -> None:
+    """Rounded fractions have only their last digit in common, which is no period."""
+    gaps = [later - earlier for earlier, later in pairwise(times)]
+    if gaps and min(gaps) > 10 * step:
+        raise DataError(
+            f"The times in {quote(time.name)} are not equally spaced, or have been rounded: their "
+            f"greatest common step is {float(step):g}. Give dates, or number the periods."
+        )
+
+
+def _from_dates(
+    entities: Sequence[str | None], time: RawColumn, calendar: Calendar, learnt: Calendar | None
+) -> tuple[Calendar, list[Time | None]]:
+    from ..tables.dates import form_of_dates, read_dates, without_zone
+
+    form = learnt.form if learnt and learnt.form in ("ym", "yq") else form_of_dates(time)
+    dates = read_dates(time._replace(style=time.style._replace(dates=form)))
+    in_utc = learnt.in_utc if learnt else len({date.time() for date in dates if date}) > 1
+    dates = [without_zone(date, in_utc) if date else None for date in dates]
     known = {date for date in dates if date}
-    # Monthly dates fall on one day of the month, or on the last day of a month too short for it.
-    day = max(date.day for date in known)
-    is_monthly = len({date.time() for date in known}) == 1 and all(
-        date.day == day or (date + timedelta(days=1)).day == 1 for date in known
-    )
-    if is_monthly and (calendar is None or calendar.unit == "month"):
-        return "month", [12 * d.year + d.month if d else None for d in dates], 1, in_utc
-    tick = timedelta(microseconds=1)
-    return (
-        "day",
-        [(d - datetime.min) // tick if d else None for d in dates],
-        _MICROSECONDS_IN_A_DAY,
-        in_utc,
-    )
+    calendar = calendar._replace(unit="day", in_utc=in_utc, form=form)
+    if learnt:
+        calendar = calendar._replace(unit=learnt.unit or "day", weekday=learnt.weekday)
+    elif len({date.time() for date in known}) == 1:
+        calendar = _with_longest_unit(calendar, {(e, d) for e, d in zip(entities, dates) if d})
+    times = {date: _in_units(date, calendar) for date in known}
+    return calendar, [times[date] if date else None for date in dates]
+
+
+def _with_longest_unit(calendar: Calendar, rows: set[tuple[str | None, datetime]]) -> Calendar:
+    """Months or weeks, if the dates keep to one place in them and no entity has two in one.
+
+    Weekends and holidays move a date by a few days, and that does not make the data daily.
+    """
+    from datetime import timedelta
+
+    def has_one_in_each(longer: Calendar) -> bool:
+        periods = {(entity, _in_units(date, longer)) for entity, date in rows}
+        return len(periods) == len(rows) and len({period for _, period in periods}) > 1
+
+    dates = sorted({date for _, date in rows})
+    monthly = calendar._replace(unit="month")
+    # A month that is too short for the usual day has its last day instead.
+    days = [date.day for date in dates]
+    last = max(days)
+    if all(date.day == last or (date + timedelta(days=1)).day == 1 for date in dates):
+        return monthly
+    if len({later - earlier for earlier, later in pairwise(dates)}) == 1:
+        return calendar  # equal steps, such as 28 days, are taken as they are
+    if last - min(days) <= 9 and has_one_in_each(monthly):
+        return monthly
+    [(weekday, count)] = Counter(date.weekday() for _, date in rows).most_common(1)
+    weekly = calendar._replace(weekday=weekday)
+    return weekly if 2 * count > len(rows) and has_one_in_each(weekly) else calendar
+
+
+def _in_units(date: datetime, calendar: Calendar) -> Time:
+    if calendar.unit == "month":
+        return 12 * date.year + date.month
+    day = date.toordinal() - 1  # day 0 is a Monday
+    if calendar.weekday is not None:
+        return day + (calendar.weekday - day + 3) % 7 - 3  # the nearest usual weekday
+    seconds = 3600 * date.hour + 60 * date.minute + date.second
+    microseconds = 1_000_000 * seconds + date.microsecond
+    return day + Fraction(microseconds, _MICROSECONDS_IN_A_DAY) if microseconds else day
 
 
 def _refuse_repeats(stamps: Sequence[Stamp | None], time: RawColumn) -> None:
@@ -122,9 +221,9 @@ def _refuse_repeats(stamps: Sequence[Stamp | None], time: RawColumn) -> None:
     for row, stamp in enumerate(stamps):
         if stamp and first_rows.setdefault(stamp, row) != row:
             whose = f" for entity {quote(stamp[0])}" if stamp[0] else ""
-            remedy = "Remove one of the rows" + (
-                "" if stamp[0] else ", or name the units with entity="
-            )
+            remedy = "Remove one of the rows"
+            if not stamp[0]:
+                remedy += ", or name the units with entity="
             raise DataError(
                 f"The time {shorten(time.name)} = {shorten(time.cells[row])} is repeated{whose}, "
                 f"in {time.place(first_rows[stamp])} and {time.place(row)}. {remedy}."

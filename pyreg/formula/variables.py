@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 
 from ..errors import DataError, quote, suggestion
+from ..tables.column import Style
 from ..tables.labels import typed_label
 from ..tables.names import Names
 from .constants import require_low_degree
@@ -45,6 +46,24 @@ def _is_mere_words(text: str) -> bool:
     return len(words) > 1 and all(word.isalnum() and word not in LOGIC for word in words)
 
 
+def declared_levels(factor: Node, styles: Mapping[str, Style]) -> tuple[str, ...]:
+    """The order of levels that the data declare for g, C(g) or lag(g); or none."""
+    factor = factor.bare()
+    if factor.op in ("C", "lag"):
+        return declared_levels(factor.args[0], styles)
+    is_known = factor.op == "name" and factor.value in styles
+    return styles[factor.value].levels if is_known else ()
+
+
+def names_a_date(text: str) -> bool:
+    """Whether a condition's text, such as '2020-02', is to be compared with dates as a date."""
+    if text.isdigit() or not any(map(str.isdigit, text)):
+        return False
+    from ..tables.dates import typed_date
+
+    return typed_date(text, "dmy") is not None
+
+
 def require_known_labels(
     parts: Iterable[Node], labels_of: Callable[[str], Collection[str]], labels: str | None
 ) -> None:
@@ -54,7 +73,7 @@ def require_known_labels(
         if part.op not in ("==", "!=") or sides.keys() != {"name", "text"}:
             continue
         label, known = typed_label(sides["text"], labels == "merge"), labels_of(sides["name"])
-        if label not in known and not label.isdigit():
+        if label not in known and not label.isdigit() and not names_a_date(sides["text"]):
             raise DataError(
                 f"Column {quote(sides['name'])} has no label {quote(label)} to compare with. "
                 f"{suggestion(label, list(known)[:500])}"

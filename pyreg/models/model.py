@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
-from ..errors import DataError, FormulaError, PyregError, listing, quote, shorten
+from ..errors import DataError, FormulaError, PyregError, listing, quote
 from ..formula.coding import Coding, Regressor
 from ..formula.design import Design, require_few_levels
 from ..formula.rows import Rows
@@ -51,7 +51,7 @@ class Model:
             raise self._too_few_rows("Too few rows: 0 can be used.")
         if design.labels is None:
             census.spelling.require_distinct_labels()
-        self._coding = Coding(design, census.levels, sums)
+        self._coding = Coding(design, census.levels, sums, census.spelling.styles)
 
     @cached_property
     def regressors(self) -> list[Regressor]:
@@ -134,13 +134,7 @@ class Model:
         design, census = self.design, self.census
         if census.dropped:
             yield census.left_out
-        for name in sorted(census.spelling.has_na):
-            yield f'In {shorten(name)}, NA was read as missing. If it is a label, pass missing="".'
-        for name in sorted(design.na_is_label):
-            yield (
-                f"In {shorten(name)}, NA was read as a code like the others. "
-                'If it marks a missing value, pass missing="NA".'
-            )
+        yield from census.spelling.notes()
         bases = {key: level for x in self.regressors for key, level in x.bases.items()}
         named = [f"{f.typed} = {bases[f.key]}" for f in design.formula.factors if f.key in bases]
         if named:
@@ -171,9 +165,6 @@ def learn(design: Design, table: Source, workers: int | None = None) -> Model:
     source = table.select(design.columns)
     passes = Passes(_largest_effect_first(design, source), source, workers)
     census, sums = first_pass(passes)
-    if codes := census.spelling.columns_of_codes():
-        passes = Passes(passes.design._replace(na_is_label=codes), source, workers)
-        census, sums = first_pass(passes)
     return Model(passes.design, census, sums, table, passes)
 
 

@@ -10,6 +10,8 @@ from ..formula.design import Design, columns_in
 from ..formula.expression import LAGS, NEED_ORDER
 from ..formula.rows import Rows, usable_rows
 from ..formula.terms import EVERY_ROW
+from ..tables.column import Style
+from ..tables.memory import as_rows
 from ..tables.names import UnknownColumn
 from ..tables.reading import open_data
 from ..tables.source import Frame, Source, whole_frame
@@ -28,7 +30,8 @@ class NewRows:
         design = self._design(with_weights)
         nodes = [part for factor in design.formula.factors for part in factor.walk()]
         roles = filter(None, [*design.weight_columns, *design.groupings, design.time])
-        frame = new_frame(self._source, [*columns_in(nodes), *roles])
+        styles = self._model.census.spelling.styles
+        frame = new_frame(self._source, [*columns_in(nodes), *roles], styles)
         rows = usable_rows(design, frame, with_response=False)
         if rows.evaluator.count and not rows.sample.n:
             reason = next(iter(rows.evaluator.reasons.values()))
@@ -91,20 +94,13 @@ class NewRows:
                     )
 
 
-def new_frame(source: Source, names: Iterable[str]) -> Frame:
+def new_frame(source: Source, names: Iterable[str], styles: Mapping[str, Style]) -> Frame:
     """These columns of new data; or any, as a model with no regressor still predicts each row."""
     try:
-        return whole_frame(source.select(list(dict.fromkeys(names)) or source.names.names[:1]))
+        wanted = list(dict.fromkeys(names)) or source.names.names[:1]
+        return whole_frame(source.select(wanted, styles))
     except UnknownColumn as lack:
         raise UnknownColumn(f"The new rows need every variable of the model. {lack}") from None
-
-
-def as_rows(new: Any) -> Any:
-    """A mapping of single values, such as {"educ": 16}, is one row."""
-    is_one_row = isinstance(new, Mapping) and all(
-        isinstance(value, str) or not isinstance(value, Iterable) for value in new.values()
-    )
-    return [new] if is_one_row else new
 
 
 def in_their_rows(rows: Rows, values: Iterable[Entry], gap: Entry) -> list[Entry]:

@@ -12,7 +12,7 @@ from ..formula.expression import LAGS
 from ..formula.terms import EVERY_ROW, parse_conditions, parse_formula
 from ..formula.variables import parse_variable, with_weights
 from ..tables.names import Names
-from ..tables.reading import READ_OPTIONS
+from ..tables.options import READ_OPTIONS
 
 COVARIANCES = ("HC0", "HC1", "HC2", "HC3", "HAC")
 MOST_WORKERS = 256

@@ -22,14 +22,16 @@ from ..hypotheses.table import coefficient_table
 from ..hypotheses.test import Test
 from ..inference import standard_error
 from ..models.census import rows_left_out
-from ..models.new_rows import as_rows, in_their_rows, new_frame
+from ..models.new_rows import in_their_rows, new_frame
 from ..numeric.pivots import to_decimal
 from ..numeric.products import RESPONSE
 from ..numeric.solver import solve_in_decimals
 from ..output.document import Block, Heading, Paragraph, Printable, Table
 from ..output.numbers import number
 from ..regression.inference import Inference
+from ..tables.memory import as_rows
 from ..tables.reading import open_data
+from ..tables.spelling import lines_passed_over
 from .curve import evaluate, variables
 from .dual import Array
 from .marquardt import Point
@@ -72,6 +74,8 @@ class NonlinearFit(Printable):
         self.residuals, self.fitted = tuple(e.rows), tuple((curve.known[curve.y.key] - e).rows)
         self.dropped = tuple(sorted(rows.reasons))
         self._notes = [left_out(rows)] if self.dropped else []
+        self._notes += lines_passed_over(rows.frame)
+        self._styles = {name: column.style for name, column in rows.frame.items()}
         if self.is_exact:
             self._notes.append(
                 f"This is an exact fit: the curve passes through every {quote(self.response)}, up "
@@ -115,7 +119,7 @@ class NonlinearFit(Printable):
         if any(part.op == "trend" for part in nodes):
             raise PyregError("New rows have no place on a trend(). Fit with a column for time.")
         names = [name for name in [*columns_in(nodes), design.weights or ""] if name not in self._b]
-        frame = new_frame(source, filter(None, names))
+        frame = new_frame(source, filter(None, names), self._styles)
         used = usable_rows(design, frame, with_response=False)
         rows = used.evaluator
         if not rows.kept:

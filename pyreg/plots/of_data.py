@@ -14,7 +14,7 @@ from ..formula.timeline import stamps_by_time, stamps_in_row_order
 from ..formula.variables import parse_variable
 from ..models.options import require_whole
 from ..output.figure import MOST_GROUPS, Bars, Curve, Figure, Layer, Points
-from ..tables.labels import labels_with_codes, level_order
+from ..tables.labels import level_order, read_labels
 from ..tables.names import Names
 from .bins import bin_counts, bin_edges
 from .time_axis import position_of
@@ -217,7 +217,7 @@ class _Timeline:
     def __init__(self, rows: Rows, entity: str | None, time: str | None) -> None:
         units: Sequence[str | None] = [""] * rows.count
         if entity:
-            units = labels_with_codes(rows.column(entity))
+            units = read_labels(rows.column(entity))
         calendar = None
         if time:
             stamps, calendar = stamps_by_time(units, rows.column(time))

@@ -5,63 +5,98 @@ from __future__ import annotations
 import math
 import re
 from decimal import Decimal
+from enum import Enum
 from fractions import Fraction
+from numbers import Integral, Rational, Real
 from typing import Any, TypeAlias
 
 from ..errors import DataError
-from .column import Style
+from .column import RawColumn, Style
 
 MOST_DIGITS = 400
 MOST_EXPONENT = 400
+TRUTH_VALUES = {"TRUE": 1, "True": 1, "true": 1, "FALSE": 0, "False": 0, "false": 0}
 
-Cell: TypeAlias = int | float | Fraction | str | None
+Cell: TypeAlias = int | float | Fraction | Decimal | str | None
+BUILT_IN_TYPES = frozenset([int, bool, float, Fraction, str, type(None)])
+
+# Other libraries' types are known by name, so that none of the libraries need be imported.
+_MISSING_TYPES = ("NAType", "NaTType", "MaskedConstant", "JsNull")
+_LABEL_TYPES = ("Period", "Interval", "UUID")
 _NUMBER = re.compile(r"([+-]?)([0-9]*)(?:\.([0-9]*))?(?:[eE]([+-]?[0-9]+))?")
-_MISSING_TYPES = ("NAType", "NaTType", "MaskedConstant")  # of pandas and numpy
+# Typographers' minus and spaces, and the full-width digits of East Asian keyboards.
+_TO_ASCII = str.maketrans("−\u00a0\u202f\u2009’０１２３４５６７８９．，－＋", "-   '0123456789.,-+")
 
 
 def plain(cell: Any) -> Cell:
-    """Any library's scalar as a built-in one. Decimals and dates become the text they spell."""
+    """Any library's scalar as a built-in one. A date becomes its ISO text, which has one reading.
+
+    >>> plain(float("nan")), plain(Decimal("1.125")), plain(True)
+    (None, Decimal('1.125'), True)
+    """
     kind = type(cell)
-    if cell is None or kind in (int, str, bool, Fraction):
-        return cell  # type: ignore[no-any-return]
     if isinstance(cell, float):
-        return None if math.isnan(cell) else getattr(cell, "text", None) or float(cell)
+        if hasattr(cell, "text"):  # read_csv's floats remember the decimal that was written
+            return Decimal(cell.text)
+        return None if math.isnan(cell) else float(cell)
+    if kind in BUILT_IN_TYPES:
+        return cell  # type: ignore[no-any-return]
+    if isinstance(cell, Decimal):
+        return None if cell.is_nan() else Decimal(cell)
     if kind.__name__ in _MISSING_TYPES:
         return None
-    if kind.__name__ in ("datetime64", "timedelta64"):
-        return None if str(cell) == "NaT" else re.sub(r"T00(:00)*(\.0*)?$", "", str(cell))
-    if isinstance(cell, Decimal):
-        return None if cell.is_nan() else str(cell)
+    if kind.__name__ in ("datetime64", "timedelta64") and str(cell) == "NaT":
+        return None
+    if kind.__name__ == "timedelta64" or hasattr(cell, "total_seconds"):
+        raise DataError("a duration needs a unit. Divide the column by one, such as a day")
+    if kind.__name__ == "datetime64":
+        return re.sub(r"T00(:00)*(\.0*)?$", "", str(cell))
     if hasattr(cell, "isoformat"):
         return str(cell.isoformat()).removesuffix("T00:00:00")
-    if getattr(cell, "shape", None) == () and hasattr(cell, "item"):
-        value = cell.item()
-        return plain(float(cell) if type(value) is kind else value)
-    if isinstance(cell, int | Fraction):
-        return Fraction(cell) if isinstance(cell, Fraction) else int(cell)
-    if isinstance(cell, list | tuple | dict | set | bytes | complex) or hasattr(cell, "shape"):
-        raise DataError(f"a cell must be one number or label, not a {kind.__name__}")
-    return str(cell)
+    if isinstance(cell, Integral):
+        return int(cell)
+    if isinstance(cell, Rational):
+        return Fraction(int(cell.numerator), int(cell.denominator))
+    if isinstance(cell, Real):
+        return plain(float(cell))
+    if isinstance(cell, Enum):
+        return str(cell.value) if isinstance(cell, str) else cell.name
+    if isinstance(cell, str) or kind.__name__ in _LABEL_TYPES:
+        return str(cell)
+    if hasattr(cell, "as_py"):  # Arrow
+        return plain(cell.as_py())
+    if getattr(cell, "shape", None) == () and type(cell.item()) is not kind:  # numpy
+        return plain(cell.item())
+    raise DataError(f"a cell must be one number, label or date, not a {kind.__name__}. Convert it")
+
+
+def plain_cells(column: RawColumn) -> list[Any]:
+    cells: list[Any] = []
+    try:
+        cells.extend(map(plain, column.cells))
+    except DataError as cause:
+        raise DataError(f"{column.cite(len(cells))}, but {cause}.") from None
+    return cells
 
 
 def spelled(text: str, style: Style) -> tuple[int, int] | None:
     """The integers (m, e) for which the text spells m × 10ᵉ, or None if it is not a number.
 
-    >>> spelled("-1.25e3", Style()), spelled("1,5", Style(decimal=",")), spelled("n", Style())
-    ((-125, 1), (15, -1), None)
+    >>> spelled("-1.25e3", Style()), spelled("1 200,5", Style(decimal=",")), spelled("n", Style())
+    ((-125, 1), (12005, -1), None)
     """
-    text = text.strip().replace("−", "-")
-    if style.thousands == " ":  # typographers' spaces too
-        text = text.replace("\u00a0", " ").replace("\u202f", " ")
-    if style.thousands and style.thousands in text:
-        mark = re.escape(style.thousands)
-        if not re.fullmatch(
-            rf"[+-]?[1-9][0-9]{{0,2}}({mark}[0-9]{{2,3}})*{mark}[0-9]{{3}}(\D\d*)?", text
-        ):
-            return None
-        text = text.replace(style.thousands, "")
+    text = text.strip()
+    if not text.isascii():
+        text = text.translate(_TO_ASCII)
+    if style.is_logical and text in TRUTH_VALUES:
+        return TRUTH_VALUES[text], 0
+    for mark in " '" + style.thousands:  # a space or an apostrophe is never a decimal mark
+        if mark in text and _is_grouped(text, mark):
+            text = text.replace(mark, "")
     if style.decimal != ".":
-        text = text.replace(".", "?").replace(style.decimal, ".")
+        if "." in text:
+            return None
+        text = text.replace(style.decimal, ".")
     match = _NUMBER.fullmatch(text)
     if not match or not (match[2] or match[3]):
         return None
@@ -76,3 +111,9 @@ def spelled(text: str, style: Style) -> tuple[int, int] | None:
 def value_of(text: str, style: Style) -> Fraction | None:
     parts = spelled(text, style)
     return None if parts is None else parts[0] * Fraction(10) ** parts[1]
+
+
+def _is_grouped(text: str, mark: str) -> bool:
+    """Whether the mark sets off thousands: 1,234,567 or, as in India, 12,34,567."""
+    groups = rf"(?:(?:[{mark}]\d{{3}})*|(?:[{mark}]\d\d)*)[{mark}]\d{{3}}"
+    return bool(re.fullmatch(rf"[+-]?[1-9]\d{{0,2}}{groups}(?:(?![{mark}])[.,]\d*)?", text))

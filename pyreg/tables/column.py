@@ -7,34 +7,31 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 from ..errors import quote, shorten
 
-MISSING_MARKS = frozenset(["", ".", "..", "NA", "N/A", "n/a", "n.a.", "#N/A", "#NA", "<NA>"]) | {
-    "NaN",
-    "nan",
-    "NAN",
-    "-nan",
-    "NULL",
-    "null",
-}
+MISSING_MARKS = frozenset(
+    ["", ".", "..", "NA", "N/A", "n/a", "n.a.", "#N/A", "#NA", "<NA>"]
+) | frozenset(["NaN", "nan", "NAN", "-nan", "NULL", "null"])
 
 Parsed = TypeVar("Parsed")
 
 
 class Style(NamedTuple):
-    """How the cells of a column are written."""
+    """How a column is read. It is settled once, so that every part of the column is read alike."""
 
+    # How its text is written:
     decimal: str = "."
-    thousands: str = ""
+    thousands: str = ""  # empty until the data or an option show which mark is which
     missing: frozenset[str] = MISSING_MARKS
-    dates: str = ""  # "dmy" or "mdy", where the dates themselves do not settle it
-    file: str = ""  # its name, for messages
+    dates: str = ""  # a choice of the option dates=, such as "dmy"
+    guesses_na: bool = True  # no option says whether NA is a label, so the other labels decide
+    is_logical: bool = False  # it holds only TRUE and FALSE, which count as 1 and 0
+    # What its type says:
+    cell_type: type | None = None  # the type of every cell, where that is known
     is_single: bool = False  # floats that were held in single precision
     is_category: bool = False  # declared categorical, even if its values are numbers
-
-    def with_na_as_label(self) -> Style:
-        """For a column of codes such as US and NA, unless the user has named the missing marks."""
-        if self.missing != MISSING_MARKS:
-            return self
-        return self._replace(missing=MISSING_MARKS - {"NA"})
+    levels: tuple[str, ...] = ()  # the labels in their declared order, if they have one
+    # Where it came from:
+    file: str = ""
+    passed_over: str = ""  # a sentence on the file's lines that are no observations
 
 
 PLAIN = Style()
@@ -58,7 +55,7 @@ class RawColumn(NamedTuple):
 
     def for_many_fits(self) -> RawColumn:
         """The same column, which keeps whatever is read from it."""
-        return self._replace(readings={})
+        return self if self.readings else self._replace(readings={})
 
     def read(self, reader: Callable[..., Parsed], *options: object) -> Parsed:
         """What the reader makes of the cells. It may be shared, and must not be changed."""

@@ -1,93 +1,103 @@
-"""Read a column of dates, as people write them."""
+"""Read a column of dates, or of codes for periods, as people write them."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
+from typing import Any
 
-from ..errors import DataError
+from ..errors import DataError, quote
 from .column import RawColumn
 from .labels import read_labels
 
-_QUARTER = r"(\d{4})[-: ]?[Qq]([1-4])|[Qq]([1-4])[-: ]?(\d{4})"
-_MONTH = r"(\d{4})[-/Mm](\d\d?)"
-_YEAR_FIRST = r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)"
-_YEAR_LAST = r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?: 0?0:00(?::00)?)?"
-_NAMED_MONTHS = (
-    "%d %b %Y",
-    "%d %B %Y",
-    "%d-%b-%Y",
-    "%b %d, %Y",
-    "%B %d, %Y",
-    "%b %Y",
-    "%B %Y",
-    "%b-%Y",
-    "%b %d %Y",
-    "%B %d %Y",
-    "%d%b%Y",
-)
+FIRST_SHORT_YEAR = 1940  # a year written in two digits lies in the century that starts here
+
+_YEAR = r"(1[6-9]\d\d|2[01]\d\d)"
+_THREE_PARTS = r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)\b"
+_CLOCK = r"(?i)(.*?),? (\d\d?):(\d\d)(?::(\d\d))? ?([AP]M)?"
+# A year and a part of it: 201901, 20191, 2019.1 or 2019:01.
+_CODE = _YEAR + r"([.:]?)(\d{1,3})"
+_NAMED_MONTHS = ("%d %b %Y", "%b %d %Y", "%b %Y", "%Y %b", "%d %b %y", "%b %y")
+_ADVICE = "Write dates like 2024-03-31, 2024-03 or 2024Q1."
 
 
 def read_dates(column: RawColumn) -> list[datetime | None]:
-    """Each cell's date. A year, quarter or month stands for its first day."""
+    """Each cell's date. A year, quarter, month or week stands for its first day."""
     labels = read_labels(column)
     first_rows = {label: row for row, label in reversed(list(enumerate(labels))) if label}
-    order = column.style.dates
-    day_first = order == "dmy" if order else _is_day_first(column, first_rows)
-    dates: dict[str | None, datetime | None] = {None: None}
-    for label, row in first_rows.items():
+    form = form_of_dates(column)
+    dates: dict[str | None, datetime] = {}
+    for label, row in sorted(first_rows.items(), key=lambda pair: pair[1]):
+        cell = column.cells[row]
         try:
-            dates[label] = _date(label, day_first)
+            if hasattr(cell, "start_time"):  # a pandas Period knows when its fiscal year starts
+                dates[label] = cell.start_time.to_pydatetime()
+            else:
+                dates[label] = _date(label, form)
+        except DataError as doubt:
+            raise DataError(f"{column.cite(row)}, {doubt}") from None
         except (ValueError, OverflowError):
-            raise DataError(
-                f"{column.cite(row)}, which is not a date. "
-                "Write dates like 2024-03-31, 2024-03 or 2024Q1."
-            ) from None
-    return list(map(dates.__getitem__, labels))
-
-
-def on_one_clock(dates: list[datetime | None], in_utc: bool) -> list[datetime | None]:
-    """Without their zones: in UTC, or else as the local clock showed them."""
-    return [
-        date and date.replace(tzinfo=None) - in_utc * (date.utcoffset() or timedelta())
-        for date in dates
-    ]
-
-
-def _is_day_first(column: RawColumn, first_rows: dict[str, int]) -> bool:
-    """A part above 12 anywhere in the column settles the order of day and month."""
-    matches = [match for label in first_rows if (match := re.fullmatch(_YEAR_LAST, label))]
-    if any(int(match[1]) > 12 for match in matches):
-        return True
-    swappable = [first_rows[match[0]] for match in matches if int(match[1]) != int(match[2])]
-    if swappable and all(int(match[2]) <= 12 for match in matches):
+            raise DataError(f"{column.cite(row)}, which is not a date. {_ADVICE}") from None
+    years = {date.year for label, date in dates.items() if str(date.year) not in str(label)}
+    if years and max(years) - min(years) >= 95:
         raise DataError(
-            f"{column.cite(min(swappable))}, a date whose day and month could be swapped. "
-            'Pass dates="dmy" or dates="mdy", or write the year first: 2024-03-31.'
+            f"Column {quote(column.name)} has years of two digits that run through "
+            f"{FIRST_SHORT_YEAR % 100}, so their century is unclear. Write them in four digits."
         )
-    return False
+    return list(map(dates.get, labels))
 
 
-def _date(text: str, day_first: bool) -> datetime:
-    if match := re.fullmatch(_QUARTER, text):
-        return datetime(int(match[1] or match[4]), 3 * int(match[2] or match[3]) - 2, 1)
-    if match := re.fullmatch(_MONTH, text):
-        return datetime(int(match[1]), int(match[2]), 1)
-    if match := re.fullmatch(_YEAR_FIRST, text):
-        return datetime(int(match[1]), int(match[2]), int(match[3]))
-    if match := re.fullmatch(_YEAR_LAST, text):
-        day, month = (match[1], match[2]) if day_first else (match[2], match[1])
-        return datetime(int(match[3]), int(month), int(day))
-    if re.match(r"\d{4}-\d\d-\d\d", text):
-        # Python 3.10 reads neither a Z nor any fraction of a second but 3 or 6 digits long.
-        text = re.sub(r"\.\d+", lambda part: f"{part[0]:0<7.7}", text.replace("Z", "+00:00"))
-        return datetime.fromisoformat(text)
-    for form in _NAMED_MONTHS:
-        try:
-            return datetime.strptime(text, form)
-        except ValueError:
-            continue
-    raise ValueError(text)
+def typed_date(text: str, form: str = "") -> datetime | None:
+    """The date that a condition's text names, or None if it names none."""
+    try:
+        return _date(text.strip(), order_of_dates(text, [{text}]) or form)
+    except DataError as doubt:
+        raise DataError(f"The condition has {quote(text)}, {doubt}") from None
+    except (ValueError, OverflowError):
+        return None
+
+
+def order_against(column: RawColumn, text: str) -> list[int | None]:
+    """−1, 0 or 1 for each date, as it lies before, within or after the period that the text names.
+
+    >>> order_against(RawColumn.of("d", ["2020-01-31", "2020-02-29", "2020-03-01"]), "2020-02")
+    [-1, 0, 1]
+    """
+    named = typed_date(text, column.style.dates)
+    if named is None:
+        raise DataError(f"{quote(text)} is not a date, and other text has no order. {_ADVICE}")
+    months = _months_in_period(text.strip().upper())
+
+    def period(date: datetime) -> Any:
+        date = without_zone(date, in_utc=named.tzinfo is not None)
+        if months:
+            return date.year, (date.month - 1) // months
+        if re.search(r"\d[- ]?[Ww]\d", text):
+            return date.isocalendar()[:2]
+        return date if ":" in text else date.date()
+
+    dates, own = read_dates(column), period(named)
+    periods = {date: period(date) for date in set(dates) if date}
+    signs = {date: (found > own) - (found < own) for date, found in periods.items()}
+    return [signs[date] if date else None for date in dates]
+
+
+def _months_in_period(text: str) -> int:
+    """Of a year, half, quarter or month; 0 for anything shorter."""
+    if re.fullmatch(r"\d{4}", text):
+        return 12
+    if re.search(r"\d[- ]?[HS]\d", text):
+        return 6
+    if "Q" in text:
+        return 3
+    return 1 if len(re.findall(r"\d+|[A-Z]{3,}|W", text)) == 2 else 0
+
+
+def without_zone(date: datetime, in_utc: bool) -> datetime:
+    """The time in UTC, or else as the local clock showed it."""
+    local = date.replace(tzinfo=None)
+    return local - (date.utcoffset() or timedelta()) if in_utc else local
 
 
 def date_part(moment: datetime, part: str) -> int:
@@ -95,3 +105,125 @@ def date_part(moment: datetime, part: str) -> int:
     if part == "quarter":
         return (moment.month + 2) // 3
     return moment.isoweekday() if part == "weekday" else int(getattr(moment, part))
+
+
+def order_of_dates(first: str, parts: Iterable[Collection[str]]) -> str:
+    """The order of day and month, which a part above 12 anywhere in the column settles.
+
+    With years of two digits, 20/01/31 could also have its year first. That is ruled out once the
+    first parts are as varied as the last, as days are.
+
+    >>> order_of_dates("1/2/2020", [{"1/2/2020"}, {"1/13/2020"}])
+    'mdy'
+    """
+    if not re.match(_THREE_PARTS, first):
+        return ""
+    seen: set[tuple[int, ...]] = set()
+    for part in parts:
+        matches = filter(None, (re.match(_THREE_PARTS, text) for text in part))
+        seen.update(tuple(map(int, match.groups())) for match in matches)
+        if any(middle > 12 for _, middle, _ in seen):
+            return "mdy"
+        if any(start > 12 and end > 31 for start, _, end in seen):
+            return "dmy"
+    starts, ends = {start for start, _, _ in seen}, {end for _, _, end in seen}
+    return "dmy" if 12 < max(starts) <= 31 and len(starts) >= len(ends) else ""
+
+
+def form_of_dates(column: RawColumn) -> str:
+    """The column's choice of dates=. Codes such as 201901 are "ym" (months) or "yq" (quarters)."""
+    if column.style.dates in ("ym", "yq"):
+        return column.style.dates
+    labels = read_labels(column)
+    codes = [re.fullmatch(_CODE, label) for label in set(labels) if label]
+    matches = list(filter(None, codes))
+    if not codes or len(matches) < len(codes):
+        return column.style.dates
+    is_one_year = len({match[1] for match in matches}) == 1
+    width = max(len(match[3]) for match in matches)
+    if matches[0][2] == "." and width > 1:
+        parts = {int(match[3].ljust(width, "0")) for match in matches}  # 1990.1 is then 1990.10
+    else:
+        parts = {int(match[3]) for match in matches}
+    is_run_together = not matches[0][2]
+    if is_run_together and len({len(match[3]) for match in matches}) > 1:
+        return "ym" if min(parts) >= 1 and max(parts) <= 12 else ""
+    if min(parts) < 1 or max(parts) > (366 if width == 3 and is_run_together else 53):
+        return ""
+    if width == 1 and max(parts) <= 4 and (is_one_year or max(parts) > 2):
+        return "yq"
+    if width == 1 and max(parts) > 4:
+        return "ym" if matches[0][2] == ":" else ""
+    if width == 2 and max(parts) <= 12 and (is_one_year or max(parts) > 4):
+        return "ym"
+    if is_one_year or (matches[0][2] == "." and max(parts) > 12):
+        return ""  # within one year, or as fractions of a year, these are right as plain numbers
+    row = next(row for row, label in enumerate(labels) if label)
+    raise DataError(
+        f"{column.cite(row)}, which looks like a year and a part of it, but which part is unclear. "
+        'Pass dates="ym" for months or dates="yq" for quarters, or write weeks like 2024-W09.'
+    )
+
+
+def _date(text: str, form: str) -> datetime:
+    """Raises a DataError if the text has two readings, and a ValueError if it has none."""
+    if re.match(r"\d{4}-\d\d-\d\d([T ]\d\d[-+:.\dZ]*)?$", text):
+        # Python 3.10 reads neither a Z nor any fraction of a second but 3 or 6 digits long.
+        text = re.sub(r"\.\d+", lambda part: f"{part[0]:0<7.7}", text.replace("Z", "+00:00"))
+        return datetime.fromisoformat(text)
+    if match := re.fullmatch(_CLOCK, text):
+        hour = int(match[2])
+        if match[5]:
+            hour = hour % 12 + (12 if match[5].upper() == "PM" else 0)
+        day = _date(match[1], form)
+        return day.replace(hour=hour, minute=int(match[3]), second=int(match[4] or 0))
+    if match := re.fullmatch(_THREE_PARTS, text):
+        return _from_three_parts(match[1], match[2], match[3], form)
+    if form in ("ym", "yq") and (match := re.fullmatch(_CODE, text)):
+        is_month_after_point = form == "ym" and match[2] == "."
+        part = int(match[3].ljust(2, "0") if is_month_after_point else match[3])
+        return datetime(int(match[1]), part if form == "ym" else 3 * part - 2, 1)
+    if match := re.fullmatch(r"(?i)(\d{4})[-: ]?Q([1-4])|Q([1-4])[-: ]?(\d{4})", text):
+        return datetime(int(match[1] or match[4]), 3 * int(match[2] or match[3]) - 2, 1)
+    if match := re.fullmatch(r"(?i)(\d{4})[- ]?[HS]([12])", text):
+        return datetime(int(match[1]), 6 * int(match[2]) - 5, 1)
+    if match := re.fullmatch(r"(?i)(\d{4})[- ]?W(\d\d?)", text):
+        return datetime.fromisocalendar(int(match[1]), int(match[2]), 1)
+    if match := re.fullmatch(r"(?i)(\d{4})(?:(?:[-/]|[- ]?M)(\d\d?))?", text):
+        return datetime(int(match[1]), int(match[2] or 1), 1)
+    if match := re.fullmatch(r"(\d\d?)[-/](\d{4})", text):
+        return datetime(int(match[2]), int(match[1]), 1)
+    if match := re.fullmatch(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)|" + _YEAR + r"(\d\d)(\d\d)", text):
+        year, month, day_of_month = map(int, filter(None, match.groups()))
+        return datetime(year, month, day_of_month)
+    return _with_named_month(text)
+
+
+def _from_three_parts(start: str, middle: str, end: str, order: str) -> datetime:
+    if order == "ymd" and len(end) == 2:
+        start, end = end, start
+    elif order == "mdy":
+        start, middle = middle, start
+    elif order != "dmy" and (int(start) != int(middle) or int(start) > 12):
+        raise DataError(
+            'a date whose parts could be swapped. Pass dates="dmy", dates="mdy" or dates="ymd", '
+            "or write it like 2024-03-31."
+        )
+    return datetime(int(end) if len(end) == 4 else _full_year(int(end)), int(middle), int(start))
+
+
+def _with_named_month(text: str) -> datetime:
+    """31 March 2024, Mar 31, 2024, 31mar2024, Mar-24 and the like."""
+    words = " ".join(re.findall(r"\d+|[^-\d\s,./]+", text))
+    for short in _NAMED_MONTHS:
+        for form in (short, short.replace("%b", "%B")):
+            try:
+                date = datetime.strptime(words, form)
+            except ValueError:
+                continue
+            return date.replace(year=_full_year(date.year)) if "%y" in form else date
+    raise ValueError(text)
+
+
+def _full_year(year: int) -> int:
+    return FIRST_SHORT_YEAR + (year - FIRST_SHORT_YEAR) % 100

@@ -21,7 +21,7 @@ _TO_SHAPE = bytes.maketrans(b"123456789", b"000000000")
 class Digits(NamedTuple):
     whole: list[int]  # each value times 10 to the power `places`
     places: int
-    odd_rows: list[int]  # those that hold anything else; their value is 0
+    other_rows: list[int]  # those that hold anything else; their value is 0
     is_long: bool
 
 
@@ -29,30 +29,32 @@ def read_digits(cells: Sequence[str], decimal: str = ".") -> Digits:
     """The exact value of each cell that is made of digits, a sign, a mark and an exponent.
 
     >>> read_digits(["1.5", "-0.25", "NA", "3"])
-    Digits(whole=[150, -25, 0, 300], places=2, odd_rows=[2], is_long=False)
+    Digits(whole=[150, -25, 0, 300], places=2, other_rows=[2], is_long=False)
     """
     text = "\n".join(cells).encode("ascii", "replace")
     shape = text.translate(_TO_SHAPE)
-    if decimal == "." and not shape.translate(None, b"0.-\n"):
+    is_whole = b"." not in shape
+    if (decimal == "." or is_whole) and not shape.translate(None, b"0.-\n"):
         with suppress(ValueError):  # an empty cell, or one like 1-2
             if short := _short(cells, shape):
                 return short
     shapes, point = shape.split(b"\n"), decimal.encode()
-    if len(shapes) > len(cells):
+    if len(shapes) > len(cells):  # a cell holds a line break
         return read_digits([cell.replace("\n", " ") for cell in cells], decimal)
     digits = text.replace(point, b"").split(b"\n")
     places = {shape: _decimal_places(shape, point) for shape in set(shapes)}
-    odd_shapes = {shape for shape, count in places.items() if count < 0}
-    odd_rows, exponents = [], {}
-    if odd_shapes:
-        places.update({shape: _mantissa_places(shape, point) for shape in odd_shapes})
-        for row in compress(range(len(cells)), map(odd_shapes.__contains__, shapes)):
+    other_shapes = {shape for shape, count in places.items() if count < 0}
+    other_rows, exponents = [], {}
+    if other_shapes:
+        places.update({shape: _mantissa_places(shape, point) for shape in other_shapes})
+        for row in compress(range(len(cells)), map(other_shapes.__contains__, shapes)):
             if places[shapes[row]] < 0:
                 digits[row] = b"0"
-                odd_rows.append(row)
+                other_rows.append(row)
             else:
                 digits[row], _, power = digits[row].lower().partition(b"e")
                 exponents[row] = int(power) - places[shapes[row]]
+    # Each cell is now a whole number. What remains is to give them all the same decimal places.
     mantissas = whole = list(map(int, digits))
     long_shapes = {shape for shape, count in places.items() if count > 0 and len(shape) > 15}
     candidates = compress(whole, map(long_shapes.__contains__, shapes)) if long_shapes else ()
@@ -64,12 +66,12 @@ def read_digits(cells: Sequence[str], decimal: str = ".") -> Digits:
     powers = {exponent: 10 ** (most + exponent) for exponent in set(exponents.values())}
     for row, exponent in exponents.items():
         whole[row] = mantissas[row] * powers[exponent]
-    return Digits(whole, most, odd_rows, is_long)
+    return Digits(whole, most, other_rows, is_long)
 
 
 def _short(cells: Sequence[str], shape: bytes) -> Digits | None:
     """Up to 14 digits survive a trip through a float, and Python reads floats faster than ints."""
-    if b"0" * 9 in shape:
+    if b"0" * 9 in shape:  # up to 8 digits before the point, and up to 6 after it
         return None
     places = 0
     while b".0" + b"0" * places in shape:
@@ -83,7 +85,8 @@ def _short(cells: Sequence[str], shape: bytes) -> Digits | None:
 def _decimal_places(shape: bytes, point: bytes) -> int:
     """The digits after the point in an ordinary number; −1 for any other shape."""
     bare = shape.strip(b" ")
-    whole, _, part = bare[bare.startswith((b"+", b"-")) :].partition(point)
+    unsigned = bare[1:] if bare.startswith((b"+", b"-")) else bare
+    whole, _, part = unsigned.partition(point)
     return len(part) if (whole + part).isdigit() and len(shape) <= MOST_DIGITS else -1
 
 

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import Literal
 
 from ..errors import DataError, quote
 from ..guard_digits import working_digits
-from .cells import MOST_DIGITS, Cell, spelled, value_of
+from .cells import MOST_DIGITS, Cell, plain_cells, spelled, value_of
 from .column import PLAIN, RawColumn, Style
-from .numbers import plain_cells
 
-_KEEPS_SPELLING = r"[+-]?0\d.*|\d+[eE]\d+"  # identifiers such as 007 and 12E3
+_KEEPS_SPELLING = r"[+-]?0\d(.*\d)?|\d+[eE]\d+"  # identifiers such as 007 and 12E3
+# Spaces and punctuation, but not between digits, where they tell 1.5 from 15.
 _PUNCTUATION = r"(?<!\d)[\s_.,'’]|[\s_.,'’](?!\d)|(?<=[^\W\d])-(?=\w)"
+_TOO_LONG = 10**MOST_DIGITS
 
 
 def read_labels(column: RawColumn, merge: bool = False) -> list[str | None]:
@@ -30,14 +31,6 @@ def _labels(column: RawColumn, merge: bool) -> list[str | None]:
     return list(map(labels.__getitem__, cells))
 
 
-def labels_with_codes(column: RawColumn) -> list[str | None]:
-    """The labels of a whole column, in which NA is one of them if it stands among codes."""
-    labels = read_labels(column)
-    if None in labels and are_codes({label for label in labels if label}):
-        return read_labels(column._replace(style=column.style.with_na_as_label()))
-    return labels
-
-
 def label_of(cell: Cell, style: Style = PLAIN, merge: bool = False) -> str | None:
     """One spelling for each level: 1 and 1.0 are the same, but 007 and 07 are not.
 
@@ -48,25 +41,26 @@ def label_of(cell: Cell, style: Style = PLAIN, merge: bool = False) -> str | Non
         return None
     if type(cell) is int and 0 <= cell < 1e18:  # the usual identifier needs none of the rest
         return None if str(cell) in style.missing else str(cell)
-    if isinstance(cell, int | Fraction) and max(abs(cell.numerator), cell.denominator) >> 1300:
+    if isinstance(cell, int | Fraction) and max(abs(cell.numerator), cell.denominator) >= _TOO_LONG:
         raise DataError(f"A label that is a number must have fewer than {MOST_DIGITS} digits.")
-    if isinstance(cell, Fraction):
-        cell = cell.numerator if cell.denominator == 1 else str(cell)
-    if not isinstance(cell, str):
-        cell, style = repr(cell), PLAIN._replace(missing=style.missing)
-    text = composed(cell.strip())
+    # A typed number prints with a point, however the column's text is written.
+    form = style if isinstance(cell, str) else PLAIN
+    text = composed(str(cell).strip())
     if text in style.missing:
         return None
-    if text.isdigit() or (text[-1:].isdigit() and re.fullmatch(_KEEPS_SPELLING, text)):
+    if text.isdigit() or text.isalpha():
+        return folded(text) if merge else text
+    if isinstance(cell, str) and re.fullmatch(_KEEPS_SPELLING, text):
         return text
     try:
-        number = spelled(text, style)
+        number = spelled(text, form)
     except DataError:  # too long for a number, but a fine label
         return text
     if number is None:
         return folded(text) if merge else text
     with working_digits(MOST_DIGITS):
-        return f"{Decimal(number[0]).scaleb(number[1]).normalize():f}"
+        label = f"{Decimal(number[0]).scaleb(number[1]).normalize():f}"
+    return None if label in style.missing else label
 
 
 def typed_label(text: str, merge: bool) -> str:
@@ -92,6 +86,18 @@ def level_order(label: str) -> tuple[bool, Fraction, str]:
     return value is None, value or Fraction(0), label
 
 
+def in_order(labels: Collection[str], declared: Sequence[str] = ()) -> list[str]:
+    """The levels in the order that the data declare, and any others after them.
+
+    >>> in_order({"high", "low"}, ["low", "mid", "high"]), in_order({"10", "9", "a"})
+    (['low', 'high'], ['9', '10', 'a'])
+    """
+    # Labels may have been merged, and then stand in their folded spelling.
+    places = {folded(label): place for place, label in enumerate(declared)}
+    places.update({label: place for place, label in enumerate(declared)})
+    return sorted(labels, key=lambda label: (places.get(label, len(declared)), level_order(label)))
+
+
 def folded(label: str) -> str:
     """A label without what a typist varies: case, spaces and punctuation. A+ and A- stay apart."""
     if label.isdigit():
@@ -112,10 +118,14 @@ def refuse_look_alikes(name: str, places: Mapping[str, str]) -> None:
             )
 
 
+def is_code(label: str) -> bool:
+    return label.isalpha() and label.isupper() and len(label) <= 5
+
+
 def are_codes(labels: Collection[str]) -> bool:
     """Whether these look like codes (US, DE, APAC), among which NA is one more and not a gap."""
     return (
-        all(label.isalpha() and label.isupper() and len(label) <= 5 for label in labels)
+        all(map(is_code, labels))
         and any(len(label) == 2 for label in labels)
         and not set(labels) <= {"YES", "NO"}
     )

@@ -1,33 +1,50 @@
-"""Data held in memory: mappings of columns, rows, database cursors and data frames."""
+"""Data held in memory: mappings of columns, rows, database cursors and data frames.
+
+Each library is known by what its objects can do, and gives up its values by its own conversions.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from enum import Enum
 from functools import partial
 from itertools import chain
+from operator import countOf
 from typing import Any
 
-from ..errors import DataError, quote, shorten
+from ..errors import DataError, PyregError, quote, require_same_index
+from .cells import plain
 from .column import PLAIN, RawColumn, Style
+from .labels import label_of
 from .names import Names
+from .numbers import scan
+from .options import NO_OPTIONS, ReadOptions
 from .source import Frame, Piece
+from .styles import settled
 
 ROWS_IN_A_PIECE = 16_384
 
 
 class MemorySource:
-    def __init__(self, names: Sequence[str], values: Callable[[int], Any], style: Style) -> None:
+    """`values` gives the column at a position, in whatever form its library holds it."""
+
+    def __init__(
+        self, names: Sequence[str], values: Callable[[int], Any], options: ReadOptions
+    ) -> None:
         self.names = Names(names)
-        self._values, self._style = values, style
-        self._read: Frame = {}  # kept, because a generator can be read only once
+        self._values, self._options = values, options
+        self._copied: Frame = {}  # kept, because a generator can be read only once
         self._frame: Frame = {}
 
-    def select(self, names: Sequence[str]) -> MemorySource:
-        for name in names:
-            if name not in self._read:
-                values = self._values(self.names.position(name))
-                self._read[name] = as_column(name, values, self._style)
-        frame = {name: self._read[name] for name in names}
+    def select(
+        self, names: Sequence[str], learnt: Mapping[str, Style] | None = None
+    ) -> MemorySource:
+        given = {name: self._values(self.names.position(name)) for name in names}
+        frame = {}
+        for name, values in given.items():
+            if name not in self._copied:
+                self._copied[name] = _copy_of(name, values)
+            frame[name] = _settled(self._copied[name], self._options, (learnt or {}).get(name))
         first = next(iter(frame.values()), None)
         for column in frame.values():
             if first and len(column.cells) != len(first.cells):
@@ -36,7 +53,8 @@ class MemorySource:
                     f"{len(first.cells)} values and {quote(column.name)} has {len(column.cells)}. "
                     "Give every row a value in each column, with None where it is missing."
                 )
-        selected = MemorySource(names, list(frame.values()).__getitem__, self._style)
+        require_same_index(*given.values())
+        selected = MemorySource(list(frame), list(frame.values()).__getitem__, self._options)
         selected._frame = frame
         return selected
 
@@ -50,66 +68,166 @@ class MemorySource:
             yield partial(dict, {name: column.part(rows) for name, column in self._frame.items()})
 
 
-def memory_source(data: Any, style: Style = PLAIN) -> MemorySource:
-    if hasattr(data, "iloc") and hasattr(data, "columns"):  # pandas
-        return MemorySource(list(map(str, data.columns)), lambda i: data.iloc[:, i], style)
+def memory_source(data: Any, options: ReadOptions = NO_OPTIONS) -> MemorySource:
     if hasattr(type(data), "collect_schema") and hasattr(data, "collect"):  # a lazy polars frame
         data = data.collect()
-    if hasattr(data, "get_columns"):  # polars
-        return MemorySource(data.columns, data.to_series, style)
-    if getattr(getattr(data, "dtype", None), "names", None):  # a numpy record array
-        data = {name: data[name] for name in data.dtype.names}
-    if isinstance(data, Mapping):
-        return MemorySource(list(map(str, data)), list(data.values()).__getitem__, style)
+    if hasattr(type(data), "read_all"):  # a stream of Arrow batches
+        data = data.read_all()
+    names: Iterable[object]
+    values: Callable[[int], Any]
+    if hasattr(data, "iloc") and hasattr(type(data), "columns"):  # pandas
+        names, values = data.columns, lambda position: data.iloc[:, position]
+    elif hasattr(data, "get_columns"):  # polars
+        names, values = data.columns, data.to_series
+    elif hasattr(data, "column_names") and hasattr(data, "column"):  # Arrow
+        names, values = data.column_names, data.column
+    elif getattr(getattr(data, "dtype", None), "names", None):  # a numpy record array
+        names, values = data.dtype.names, lambda position: data[data.dtype.names[position]]
+    elif isinstance(data, Mapping):
+        names, values = data, list(data.values()).__getitem__
+    else:
+        return _from_rows(data, options)
+    if options.names:
+        raise PyregError("names=: only for a file or for rows. These columns have names already.")
+    return MemorySource(list(map(str, names)), values, options)
+
+
+def as_rows(new: Any) -> Any:
+    """Single values, as in {"educ": 16} or one row of a pandas frame, are a table of one row."""
+    if _is_series(new):
+        return [new.to_dict()]
+    is_one_row = isinstance(new, Mapping) and all(
+        isinstance(value, str) or not isinstance(value, Iterable) for value in new.values()
+    )
+    return [new] if is_one_row else new
+
+
+def as_column(name: str, values: Any) -> RawColumn:
+    """A private copy of any sequence of values, ready to be read."""
+    return _settled(_copy_of(name, values), NO_OPTIONS, None)
+
+
+def _from_rows(data: Any, options: ReadOptions) -> MemorySource:
+    cursor_names = [entry[0] for entry in getattr(data, "description", None) or ()]
+    if hasattr(data, "fetchall"):
+        data = data.fetchall()
     if not isinstance(data, Iterable):
-        raise _not_a_table(data)
+        raise _not_a_table(f"of type {type(data).__name__}")
     rows = list(data)
-    names = [entry[0] for entry in getattr(data, "description", None) or ()]  # a database cursor
-    if rows and not isinstance(rows[0], Mapping) and not names:
-        if not hasattr(rows[0], "keys") and not hasattr(rows[0], "_fields"):
-            raise _not_a_table(rows[0], "rows of type ")
-        names = list(getattr(rows[0], "_fields", None) or rows[0].keys())
     if not rows:
         raise DataError("The data have no rows. A generator or cursor can be read only once.")
-    if not isinstance(rows[0], Mapping):
-        if not all(hasattr(row, "__len__") and len(row) == len(names) for row in rows):
+    if type(rows[0]) is tuple and len(rows[0]) == 2 and _is_series(rows[0][1]):  # iterrows()
+        rows = [row for _, row in rows]
+    if _is_series(rows[0]):
+        rows = [row.to_dict() if _is_series(row) else row for row in rows]
+    if isinstance(rows[0], Mapping):
+        for kind in set(map(type, rows)):
+            if not issubclass(kind, Mapping):
+                raise _not_a_table(f"rows of type {kind.__name__} among mappings")
+        keys = list(dict.fromkeys(chain.from_iterable(rows)))
+        return MemorySource(
+            list(map(str, keys)), lambda i: [row.get(keys[i]) for row in rows], options
+        )
+    names = list(map(str, options.names or cursor_names or _names_in(rows[0])))
+    for row in rows:
+        if isinstance(row, str) or not hasattr(row, "__len__") or len(row) != len(names):
             raise DataError(f"Every row must have one value for each of the {len(names)} columns.")
-        return MemorySource(names, lambda i: [row[i] for row in rows], style)
-    for row in dict(zip(map(type, rows), rows)).values():
-        if not isinstance(row, Mapping):
-            raise _not_a_table(row, "rows of type ")
-    keys = list(dict.fromkeys(chain.from_iterable(rows)))
-    return MemorySource(list(map(str, keys)), lambda i: [row.get(keys[i]) for row in rows], style)
+    return MemorySource(names, lambda i: [row[i] for row in rows], options)
 
 
-def as_column(name: str, values: Any, style: Style = PLAIN) -> RawColumn:
-    """A private copy of any sequence of values, with what its type says about them."""
+def _names_in(row: Any) -> Iterable[object]:
+    if hasattr(row, "_fields"):  # a named tuple
+        return list(row._fields)
+    if hasattr(row, "keys"):  # a sqlite3.Row
+        return list(row.keys())
+    raise _not_a_table(
+        f'rows of type {type(row).__name__}, unless names= names their columns, as in names="y,x"'
+    )
+
+
+def _is_series(value: Any) -> bool:
+    return hasattr(value, "iloc") and value.ndim == 1
+
+
+def _copy_of(name: str, values: Any) -> RawColumn:
+    """The cells of any sequence, with what its type says about them."""
     column = getattr(values, "column", values)  # read_csv's columns keep their text
     if isinstance(column, RawColumn):
-        given = {
-            key: value for key, value in style._asdict().items() if value != getattr(PLAIN, key)
-        }
-        return column._replace(name=name, style=column.style._replace(**given))
-    if type(values) in (list, tuple):
-        return RawColumn.of(name, list(values), style)
-    if isinstance(values, str | bytes | Mapping | Set) or not isinstance(values, Iterable):
+        return column._replace(name=name)
+    is_table = len(getattr(values, "shape", ())) > 1 or hasattr(type(values), "column_names")
+    is_sequence = isinstance(values, Iterable) and getattr(values, "shape", None) != ()
+    if is_table or not is_sequence or isinstance(values, str | bytes | Mapping | Set):
+        remedy = "Pick one of its columns" if is_table else "Put even a single value in a list"
         raise DataError(
             f"Column {quote(name)} must be a sequence with one value for each row, "
-            f"not a {type(values).__name__}. Put even a single value in a list."
+            f"not a {type(values).__name__}. {remedy}."
         )
-    kind = str(getattr(values, "dtype", "")).lower()
-    if "datetime64" in kind or getattr(values, "shape", None) == ():
-        cells = list(values) if getattr(values, "shape", None) else [values]
+    cells, style = (list(values), PLAIN) if type(values) in (list, tuple) else _converted(values)
+    if cells and countOf(map(type, cells), type(cells[0])) == len(cells):
+        kinds, style = {type(cells[0])}, style._replace(cell_type=type(cells[0]))
+    else:
+        kinds = set(map(type, cells))
+    for kind in kinds:
+        if kind.__name__ in ("float32", "FloatScalar"):
+            style = style._replace(is_single=True)
+        elif issubclass(kind, Enum) and not issubclass(kind, int):
+            style = _declared(kind)
+    return RawColumn.of(name, cells, style)
+
+
+def _converted(values: Any) -> tuple[list[Any], Style]:
+    """The cells of an array or series of numpy, pandas, polars, Arrow or the standard library."""
+    dtype: Any = getattr(values, "dtype", "")
+    if hasattr(dtype, "pyarrow_dtype"):  # pandas, holding an Arrow array
+        values = getattr(values, "array", values).__arrow_array__()
+    if hasattr(values, "to_pylist"):
+        return values.to_pylist(), _arrow_style(values)
+    kind = str(getattr(dtype, "name", dtype)).lower()
+    if kind.startswith(("datetime64", "timedelta64")):  # numpy's tolist can turn these into ints
+        cells = list(values)
     else:
         to_list = getattr(values, "tolist", None) or getattr(values, "to_list", None)
         cells = to_list() if to_list else list(values)
-    is_single = kind.startswith(("float32", ">f4", "<f4")) or getattr(values, "typecode", "") == "f"
-    is_category = kind.startswith(("categor", "enum"))
-    return RawColumn.of(name, cells, style._replace(is_single=is_single, is_category=is_category))
+    if kind.startswith("enum") or kind == "category":
+        return cells, _declared(dtype.categories)
+    is_single = "float32" in kind or getattr(values, "typecode", "") == "f"
+    return cells, Style(is_single=is_single, is_category=kind.startswith("categorical"))
 
 
-def _not_a_table(data: object, what: str = "of type ") -> DataError:
+def _arrow_style(array: Any) -> Style:
+    if not hasattr(array.type, "ordered"):  # only a dictionary-encoded array has this
+        return Style(is_single=str(array.type) == "float")
+    if not array.type.ordered:
+        return Style(is_category=True)
+    chunks = getattr(array, "chunks", [array])
+    return _declared(level for chunk in chunks for level in chunk.dictionary.to_pylist())
+
+
+def _declared(categories: Iterable[Any]) -> Style:
+    """The style of a column whose type lists its categories in order."""
+    labels = (label_of(plain(category), Style(missing=frozenset())) for category in categories)
+    return Style(is_category=True, levels=tuple(dict.fromkeys(filter(None, labels))))
+
+
+def _settled(column: RawColumn, options: ReadOptions, learnt: Style | None) -> RawColumn:
+    style = column.style
+    if style.file and not learnt and not options.given():  # read_csv has settled it
+        return column
+    texts: Sequence[str] = ()
+    if style.file and not scan(column).words:
+        # read_csv has made numbers of these cells, and no option for text can change them.
+        options = options._replace(decimal=style.decimal, thousands=style.thousands)
+    if style.cell_type is str:
+        texts = column.cells
+    elif style.cell_type not in (int, float):
+        texts = [cell for cell in column.cells if isinstance(cell, str)]
+    if not (texts or learnt or options.given()):
+        return column
+    return column._replace(style=settled(style, lambda: [texts], options, learnt))
+
+
+def _not_a_table(what: str) -> DataError:
     return DataError(
-        "The data must be a mapping of columns, an iterable of row mappings, a CSV path or a "
-        f"data frame, not {what}{shorten(type(data).__name__)}."
+        "The data must be a mapping of columns, an iterable of row mappings, a file or a "
+        f"data frame, not {what}."
     )

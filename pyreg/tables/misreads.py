@@ -12,9 +12,10 @@ _INFINITIES = ("inf", "infinity", "∞")
 _CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽]|USD|EUR|GBP|CHF|kr\.?)"
 _AMOUNT = r"[-+−]?[\d.,' \u00a0\u202f]*\d"
 _DATE = (
-    r"\d{4}[-/]\d\d?[-/]\d\d?([T ].*)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}"
+    r"\d{4}[-/]\d\d?[-/]\d\d?([T ].*)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}( \d\d?:.*)?"
     r"|\d\d?[- ][A-Z][a-z]{2,8}[- ]\d{4}|[A-Z][a-z]{2,8} \d\d?, \d{4}"
 )
+_FLAGGED = rf"{_AMOUNT}( [a-z]{{1,2}}| ?\([a-zA-Z]\)| ?\[[a-z]\]| ?\*+)"
 # A pattern for each disguise, with its cause and remedy. The first that matches is reported.
 _DISGUISES = (
     (
@@ -43,6 +44,11 @@ _DISGUISES = (
         r"[-+−]?\d{1,3}([.,' \u00a0\u202f]\d{2,3})*[.,' \u00a0\u202f]\d{3}([.,]\d+)?",
         "which looks like a number with thousands separators. Pass thousands={mark}",
     ),
+    (
+        _FLAGGED,
+        "a number with a flag or unit after it, as statistical offices mark provisional figures. "
+        "Remove the flags, or export the data without them",
+    ),
     (rf"{_AMOUNT}\s?%", "a number with a percent sign. Remove the % signs"),
     (
         rf"[-+−(]?{_CURRENCY}\s?{_AMOUNT}\)?|{_AMOUNT}\s?{_CURRENCY}",
@@ -56,19 +62,21 @@ _DISGUISES = (
 )
 
 
-def refuse_disguised_numbers(column: RawColumn, rows: Sequence[int]) -> None:
-    """Refuse words like "1,5" and "$12", which would otherwise become one category each."""
+def refuse_disguised_numbers(column: RawColumn, rows: Sequence[int], has_numbers: bool) -> None:
+    """Refuse words like "1,234" and "$12", which would otherwise become one category each."""
     first_rows = {str(column.cells[row]).strip(): row for row in reversed(rows)}
     for word, row in sorted(first_rows.items(), key=lambda pair: pair[1]):
         # Most words are plainly labels, and need no pattern to be compiled.
         is_suspect = any(map(str.isdigit, word)) or word.lower().lstrip("+-") in _INFINITIES
-        for pattern, advice in _DISGUISES if is_suspect and len(word) < 60 else ():
+        if not is_suspect or len(word) >= 60:
+            continue
+        for pattern, advice in _DISGUISES:
             if re.fullmatch(pattern, word):
                 mark = next((char for char in " ".join(word.split()) if char in ",.' "), "")
-                raise DataError(
-                    f"{column.cite(row)}, {advice.format(mark=quote(mark))}. "
-                    f"If the values are labels, write {_as_category(column.name)}."
-                )
+                message = f"{column.cite(row)}, {advice.format(mark=quote(mark))}."
+                if not has_numbers:
+                    message += f" If the values are labels, write {_as_category(column.name)}."
+                raise DataError(message)
 
 
 def are_dates(column: RawColumn, rows: Sequence[int]) -> bool:

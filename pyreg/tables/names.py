@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from ..errors import DataError, listing, quote, suggestion
 from .labels import composed
 
+_INDEX_NAMES = ("", "rownames", "row.names", "...1", "__index_level_0__")
+
 
 class UnknownColumn(DataError):
     """No column has this name."""
@@ -15,8 +17,9 @@ class UnknownColumn(DataError):
 class Names:
     """The names of a table's columns. Letter case is ignored where that is unambiguous."""
 
-    def __init__(self, names: Sequence[str]) -> None:
-        self.names = names
+    def __init__(self, names: Sequence[str], hint: str = "") -> None:
+        """The hint is added to the message on an unknown name."""
+        self.names, self._hint = names, hint
         self._alike: dict[str, list[int]] = {}
         for position, name in enumerate(names):
             self._alike.setdefault(tidy(name).casefold(), []).append(position)
@@ -35,7 +38,9 @@ class Names:
             advice = suggestion(wanted, self.named())
             if len(self.names) == 1 and wanted in self.names[0]:
                 advice += " If that is several columns, name their separator with sep=."
-            raise UnknownColumn(f"There is no column {quote(wanted)}. {advice}")
+            raise UnknownColumn(
+                f"There is no column {quote(wanted)}. {advice} {self._hint}".strip()
+            )
         if len(matches) > 1:
             raise DataError(
                 f"The name {quote(wanted)} is repeated: it fits columns "
@@ -47,8 +52,12 @@ class Names:
         return self.names[self.position(wanted)]
 
     def named(self) -> list[str]:
-        """All but an unnamed index column, as R and pandas write one."""
-        return [name for name in self.names if name and not name.startswith("Unnamed: ")]
+        """All but an index column, as R and pandas write one."""
+        return [
+            name
+            for name in self.names
+            if name not in _INDEX_NAMES and not name.startswith("Unnamed: ")
+        ]
 
 
 def tidy(name: str) -> str:

@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 import math
+from array import array
 from collections.abc import Sequence
+from decimal import Decimal
 from fractions import Fraction
-from operator import countOf
 from typing import Any, NamedTuple
 
 from ..errors import DataError, quote
 from ..numeric.column import Column
 from ..numeric.packing import most_bits
 from ..numeric.tolerances import EXACT, FIFTEEN_DIGITS, SINGLE, Rounding
-from .cells import MOST_DIGITS, MOST_EXPONENT, plain, spelled, value_of
-from .column import MISSING_MARKS, RawColumn
+from .cells import BUILT_IN_TYPES, MOST_DIGITS, MOST_EXPONENT, plain_cells, spelled, value_of
+from .column import MISSING_MARKS, PLAIN, RawColumn, Style
+from .computed import ComputedCells
 from .digits import LONG, read_digits
 from .misreads import not_a_number, refuse_disguised_numbers, stray_word
 
-_BUILT_IN = {int, bool, float, str, Fraction, type(None)}
 _LARGEST_BITS = (10 ** (MOST_DIGITS + MOST_EXPONENT)).bit_length()
 
 
@@ -37,7 +38,7 @@ def read_numbers(column: RawColumn) -> Numbers:
     """The numbers of a column that is all numbers, or else all words, apart from missing cells."""
     numbers = scan(column)
     if numbers.words:
-        refuse_disguised_numbers(column, numbers.words)
+        refuse_disguised_numbers(column, numbers.words, numbers.count > 0)
         if numbers.count:
             others = {*numbers.words, *numbers.missing}
             number = next(row for row in range(len(column.cells)) if row not in others)
@@ -54,46 +55,48 @@ def require_numbers(column: RawColumn, numbers: Numbers | None = None) -> Number
 
 def scan(column: RawColumn) -> Numbers:
     """Sort the cells into numbers, words and missing, and pass no judgement on the mixture."""
-    return column.read(_by_type if column.style.missing == MISSING_MARKS else _without_codes)
+    if isinstance(column.cells, ComputedCells):
+        return Numbers(column.cells.values, column.cells.missing, [])
+    return column.read(_by_type if column.style.missing <= MISSING_MARKS else _without_codes)
 
 
 def _without_codes(column: RawColumn) -> Numbers:
     """With the numbers that mark a gap, such as -999, as missing however they are written."""
     numbers = _by_type(column)
-    values, marks = numbers.values, column.style.missing
-    codes = [code for mark in marks if (code := value_of(mark, column.style)) is not None]
-    codes += [Fraction(float(code)) for code in codes if abs(code) < 1e308]
-    marked = {code * values.denominator for code in codes}
-    rows = {row for row, value in enumerate(values.numerators) if value in marked} if codes else ()
+    values = numbers.values
+    marked = {code * values.denominator for code in _codes_for_missing(column.style)}
+    whole = {int(code) for code in marked if code.denominator == 1}
+    rows = {row for row, value in enumerate(values.numerators) if value in whole}
     for row in rows:
         values.numerators[row] = 0
     return numbers._replace(missing=sorted({*numbers.missing, *rows}.difference(numbers.words)))
 
 
+def _codes_for_missing(style: Style) -> list[Fraction]:
+    """Each numeric mark, as it is written and as a float of the column's precision holds it."""
+    codes = []
+    for mark in style.missing - MISSING_MARKS:
+        code = value_of(mark, PLAIN)
+        if code is None:
+            code = value_of(mark, style)
+        if code is not None:
+            codes.append(code)
+    doubles = [float(code) for code in codes if abs(code) < 1e308]
+    floats = array("f", doubles).tolist() if style.is_single else doubles
+    return codes + [Fraction(code) for code in floats if math.isfinite(code)]
+
+
 def _by_type(column: RawColumn) -> Numbers:
-    cells = column.cells
-    kinds = set(map(type, cells[:1]))
-    if not column.style.file and cells and countOf(map(type, cells), type(cells[0])) < len(cells):
-        kinds = set(map(type, cells))
+    cells, known_type = column.cells, column.style.cell_type
+    kinds = {known_type} if known_type else set(map(type, cells))
     if kinds == {str}:
-        return _from_text(column, cells)
+        return _from_text(column, cells, column.style)
     if kinds == {float} and math.isfinite(sum(cells)):
         return Numbers(_from_floats(column, cells), [], [])
     if kinds <= {int, bool}:
         whole = list(cells if bool not in kinds else map(int, cells))
         return Numbers(_bounded(column, Column(whole)), [], [])
-    if any(kind.__name__ == "float32" for kind in kinds):
-        column = column._replace(style=column.style._replace(is_single=True))
-    return _from_mixture(column, cells if kinds <= _BUILT_IN else plain_cells(column))
-
-
-def plain_cells(column: RawColumn) -> list[Any]:
-    cells: list[Any] = []
-    try:
-        cells.extend(map(plain, column.cells))
-    except DataError as cause:
-        raise DataError(f"{column.cite(len(cells))}, but {cause}.") from None
-    return cells
+    return _from_mixture(column, cells if kinds <= BUILT_IN_TYPES else plain_cells(column))
 
 
 def _from_mixture(column: RawColumn, cells: Sequence[Any]) -> Numbers:
@@ -102,7 +105,7 @@ def _from_mixture(column: RawColumn, cells: Sequence[Any]) -> Numbers:
     missing = [row for row, cell in enumerate(cells) if cell is None or cell != cell]
     words: list[int] = []
     parts = []
-    if kinds & {int, bool, Fraction} or not kinds & {float, str}:
+    if kinds & {int, bool, Fraction} or not kinds & {float, Decimal, str}:
         exact = [cell if type(cell) in (int, bool, Fraction) else 0 for cell in cells]
         parts.append(_bounded(column, Column.from_fractions(exact)))
     if float in kinds:
@@ -110,8 +113,14 @@ def _from_mixture(column: RawColumn, cells: Sequence[Any]) -> Numbers:
         if not all(map(math.isfinite, floats)):
             raise not_a_number(column, list(map(math.isfinite, floats)).index(False))
         parts.append(_from_floats(column, floats))
+    if Decimal in kinds:
+        digits = [str(cell) if type(cell) is Decimal else "0" for cell in cells]
+        decimals = _from_text(column, digits, PLAIN)
+        if decimals.words:
+            raise not_a_number(column, decimals.words[0])
+        parts.append(decimals.values)
     if str in kinds:
-        text = _from_text(column, [cell if type(cell) is str else "" for cell in cells])
+        text = _from_text(column, [c if type(c) is str else "" for c in cells], column.style)
         parts.append(text.values)
         missing = sorted(missing + [row for row in text.missing if type(cells[row]) is str])
         words = text.words
@@ -144,11 +153,27 @@ def _from_floats(column: RawColumn, floats: Sequence[float]) -> Column:
     return values
 
 
-def _from_text(column: RawColumn, cells: Sequence[str]) -> Numbers:
+def _from_text(column: RawColumn, cells: Sequence[str], style: Style) -> Numbers:
     """Ordinary numbers are read in bulk, and whatever else there is one by one."""
-    whole, places, odd_rows, is_long = read_digits(cells, column.style.decimal)
-    numbers = Numbers(Column([]), [], [])
-    unusual = _read_singly(column, cells, odd_rows, numbers)
+    whole, places, other_rows, is_long = read_digits(cells, style.decimal)
+    missing, words = [], []
+    unusual: dict[int, tuple[int, int]] = {}  # the mantissa and exponent in each such row
+    seen: dict[str, tuple[int, int] | None] = {}
+    for row in other_rows:
+        cell = cells[row].strip()
+        if cell in style.missing:
+            missing.append(row)
+            continue
+        if cell not in seen:
+            try:
+                seen[cell] = spelled(cell, style)
+            except DataError as cause:
+                message = f"{column.cite(row)}, but {cause}. Correct or rescale it."
+                raise DataError(message) from None
+        if number := seen[cell]:
+            unusual[row] = number
+        else:
+            words.append(row)
     most = max([places, *(-exponent for _, exponent in unusual.values())])
     whole = Column(whole, 10**places).over(10**most)
     for row, (mantissa, exponent) in unusual.items():
@@ -157,28 +182,4 @@ def _from_text(column: RawColumn, cells: Sequence[str]) -> Numbers:
     rounding = EXACT
     if most or is_long:
         rounding = Rounding.of(column.name, FIFTEEN_DIGITS if is_long else 0.0)
-    return numbers._replace(values=Column(whole, 10**most, rounding))
-
-
-def _read_singly(
-    column: RawColumn, cells: Sequence[str], rows: list[int], found: Numbers
-) -> dict[int, tuple[int, int]]:
-    """Mantissa and exponent for those rows that hold numbers. The others are added to `found`."""
-    unusual = {}
-    seen: dict[str, tuple[int, int] | None] = {}
-    for row in rows:
-        cell = cells[row].strip()
-        if cell in column.style.missing:
-            found.missing.append(row)
-            continue
-        try:
-            number = (
-                seen[cell] if cell in seen else seen.setdefault(cell, spelled(cell, column.style))
-            )
-        except DataError as cause:
-            raise DataError(f"{column.cite(row)}, but {cause}. Correct or rescale it.") from None
-        if number is None:
-            found.words.append(row)
-        else:
-            unusual[row] = number
-    return unusual
+    return Numbers(Column(whole, 10**most, rounding), missing, words)

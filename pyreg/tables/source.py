@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Protocol, TypeAlias
 
 from ..errors import DataError
-from .column import RawColumn
+from .column import RawColumn, Style
 from .names import Names
 
 Frame: TypeAlias = dict[str, RawColumn]
@@ -17,8 +17,11 @@ Piece: TypeAlias = Callable[[], Frame]
 class Source(Protocol):
     names: Names
 
-    def select(self, names: Sequence[str]) -> Source:
-        """These columns alone, under these names, and safe from later changes by the caller."""
+    def select(self, names: Sequence[str], learnt: Mapping[str, Style] | None = None) -> Source:
+        """These columns alone, under these names, and safe from later changes by the caller.
+
+        For new rows, `learnt` says how the fit's own columns were read.
+        """
 
     def pieces(self, whole: bool = False) -> Iterator[Piece]:
         """The selected columns, a few thousand rows at a time or else all at once."""

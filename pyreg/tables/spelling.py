@@ -1,23 +1,30 @@
-"""Signs of a misread column that no one block of rows can show, but all of them together can."""
+"""How the columns of a fit were read, and the signs of a misreading that no one block can show.
+
+The blocks may be an Accumulator's chunks, which no source ever sees together.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from typing import Any
 
-from .column import MISSING_MARKS, RawColumn
+from ..errors import DataError, listing, shorten
+from .column import RawColumn, Style
 from .labels import are_codes, refuse_look_alikes
 from .misreads import stray_word
 from .numbers import Numbers
 
 
 class Spelling:
-    """Each part is kept by the name of the column."""
+    """That of each block adds up to that of the whole. Each part is kept by the column's name."""
 
     def __init__(self) -> None:
+        self.styles: dict[str, Style] = {}  # new rows are read by these
+        self.passed_over: list[str] = []  # a sentence for each file
         self.words: dict[str, dict[str, str]] = {}  # each label in words, and its first place
         self.first_word: dict[str, str] = {}
         self.first_number: dict[str, str] = {}
-        self.has_na: set[str] = set()
+        self.has_na: set[str] = set()  # NA stood among labels, and was guessed to be missing
 
     @staticmethod
     def of(
@@ -26,6 +33,9 @@ class Spelling:
         read_as_labels: Mapping[str, list[str | None]],
     ) -> Spelling:
         spelling = Spelling()
+        spelling.passed_over = lines_passed_over(frame)
+        for name, column in frame.items():
+            spelling.styles[name] = column.style._replace(cell_type=None, file="", passed_over="")
         for name, numbers in read_as_numbers.items():
             if numbers.words:
                 spelling.first_word[name] = frame[name].cite(numbers.words[0])
@@ -42,27 +52,102 @@ class Spelling:
                 if label and not label.isdigit()
             }
             gaps = (cell for cell, label in zip(column.cells, labels) if label is None)
-            may_hide_na = None in first_rows and column.style.missing == MISSING_MARKS
+            may_hide_na = None in first_rows and column.style.guesses_na
             if may_hide_na and any(isinstance(c, str) and c.strip() == "NA" for c in gaps):
                 spelling.has_na.add(name)
         return spelling
 
     def include(self, other: Spelling) -> None:
-        """Take in the evidence of further rows. If the two conflict, nothing changes."""
+        """Take in that of further rows. If the two conflict, nothing changes."""
         first_word = other.first_word | self.first_word
         first_number = other.first_number | self.first_number
         for name in first_word.keys() & first_number.keys():
             raise stray_word(first_word[name], first_number[name], name)
         self.first_word, self.first_number = first_word, first_number
         self.has_na |= other.has_na
+        self.passed_over = list(dict.fromkeys(self.passed_over + other.passed_over))
+        for name, style in other.styles.items():
+            self.styles[name] = _combined(self.styles.get(name, style), style)
         for name, places in other.words.items():
             mine = self.words.setdefault(name, {})
             mine.update({label: place for label, place in places.items() if label not in mine})
 
-    def columns_of_codes(self) -> frozenset[str]:
-        """Those in which NA was taken as missing, though it stands among codes like US and DE."""
-        return frozenset(name for name in self.has_na if are_codes(self.words[name]))
+    def settled_styles(self) -> dict[str, Style]:
+        """Those which earlier chunks have shown, and by which a later one can be read."""
+        return {
+            name: style
+            for name, style in self.styles.items()
+            if style.thousands or style.dates or "NA" not in style.missing
+        }
+
+    def require_one_reading_of_na(self) -> None:
+        """A chunk may have guessed otherwise than all the rows together would."""
+        doubtful = []
+        for name, places in self.words.items():
+            is_among_codes = are_codes(places.keys() - {"NA"})
+            is_label = "NA" in places and self.styles[name].guesses_na
+            if (is_among_codes and name in self.has_na) or (is_label and not is_among_codes):
+                doubtful.append(name)
+        if doubtful:
+            raise DataError(
+                f"In {listing(doubtful)}, the chunks leave it unclear whether NA is a code like "
+                'US. Pass not_missing="NA" if it is, or missing="NA" if it marks a missing value.'
+            )
 
     def require_distinct_labels(self) -> None:
         for name, places in self.words.items():
             refuse_look_alikes(name, places)
+
+    def notes(self) -> Iterator[str]:
+        """What the printout says of the lines passed over, and of any guess about NA."""
+        yield from self.passed_over
+        for name in sorted(self.words):
+            if name in self.has_na:
+                yield (
+                    f"In {shorten(name)}, NA was read as missing. "
+                    'If it is a label, pass not_missing="NA".'
+                )
+            elif "NA" in self.words[name] and self.styles[name].guesses_na:
+                yield (
+                    f"In {shorten(name)}, NA was read as a code like the others. "
+                    'If it marks a missing value, pass missing="NA".'
+                )
+
+    def to_json(self) -> dict[str, Any]:
+        styles = {
+            name: style._asdict() | {"missing": sorted(style.missing)}
+            for name, style in self.styles.items()
+        }
+        return vars(self) | {"styles": styles, "has_na": sorted(self.has_na)}
+
+    @staticmethod
+    def from_json(state: Mapping[str, Any]) -> Spelling:
+        spelling = Spelling()
+        for name, fields in state["styles"].items():
+            style = Style(**fields)
+            marks, levels = frozenset(style.missing), tuple(style.levels)
+            spelling.styles[name] = style._replace(missing=marks, levels=levels)
+        spelling.passed_over, spelling.has_na = list(state["passed_over"]), set(state["has_na"])
+        spelling.words = {name: dict(places) for name, places in state["words"].items()}
+        spelling.first_word = dict(state["first_word"])
+        spelling.first_number = dict(state["first_number"])
+        return spelling
+
+
+def lines_passed_over(frame: Mapping[str, RawColumn]) -> list[str]:
+    """A sentence for each file behind these columns that had lines which are no observations."""
+    return list(filter(None, dict.fromkeys(column.style.passed_over for column in frame.values())))
+
+
+def _combined(earlier: Style, later: Style) -> Style:
+    """A later chunk may settle what an earlier one left open, or declare further levels."""
+    if later == earlier:
+        return earlier
+    numbers = earlier if earlier.thousands else later
+    return earlier._replace(
+        decimal=numbers.decimal,
+        thousands=numbers.thousands,
+        missing=earlier.missing if "NA" in later.missing else later.missing,
+        dates=earlier.dates or later.dates,
+        levels=tuple(dict.fromkeys(earlier.levels + later.levels)),
+    )

@@ -9,8 +9,9 @@ from functools import cached_property
 from typing import IO, Any
 
 from ..errors import DataError
-from .column import RawColumn
-from .labels import labels_with_codes
+from .cells import TRUTH_VALUES, spelled
+from .column import RawColumn, Style
+from .labels import read_labels
 from .numbers import scan
 from .reading import is_file, open_data
 from .source import each_column
@@ -24,7 +25,7 @@ class Spelled(float):
 
 
 class Values(Sequence[Any]):
-    """A column of a file: ints, floats or strings, with None where a value is missing."""
+    """A column as a user sees it: numbers or labels, with None where a value is missing."""
 
     def __init__(self, column: RawColumn | DataError) -> None:
         self._column = column.for_many_fits() if isinstance(column, RawColumn) else column
@@ -39,24 +40,25 @@ class Values(Sequence[Any]):
     @cached_property
     def _values(self) -> list[Any]:
         column, style = self.column, self.column.style
+        if not style.file:  # the cells are values already, and no text to be read
+            gaps = set(scan(column).missing)
+            return [None if row in gaps else cell for row, cell in enumerate(column.cells)]
         try:
             numbers = scan(column)
         except DataError:  # too long to be numbers, so they stay text
             numbers = None
         texts = list(map(str.strip, column.cells))
-        joined = "\n" + "\n".join(texts)
-        if numbers is None or numbers.words or re.search(r"\n0\d", joined):  # 007 is an identifier
-            return [label and text for label, text in zip(labels_with_codes(column), texts)]
+        has_identifiers = re.search(r"\n0\d", "\n" + "\n".join(texts))  # such as 007
+        if numbers is None or numbers.words or has_identifiers:
+            labels = read_labels(column)
+            return [None if label is None else text for label, text in zip(labels, texts)]
         for row in numbers.missing:
             texts[row] = "0"
-        joined = "\n".join(texts).replace("−", "-")
-        for mark in style.thousands and style.thousands + "\u00a0\u202f":
-            joined = joined.replace(mark, "")
-        texts = joined.replace(style.decimal, ".").split()
-        is_whole = not any(mark in joined for mark in style.decimal + "eE")
-        values: list[Any] = list(map(int if is_whole else Spelled, texts))
-        for value, text in () if is_whole else zip(values, texts):
-            value.text = text
+        values: list[Any]
+        if style.is_logical:
+            values = [bool(TRUTH_VALUES.get(text)) for text in texts]
+        else:
+            values = _as_numbers(texts, style)
         for row in numbers.missing:
             values[row] = None
         return values
@@ -81,8 +83,25 @@ class Values(Sequence[Any]):
         return f"[{', '.join(map(repr, self._values[:5]))}, ... {len(self):,} in all]"
 
 
+def _as_numbers(texts: list[str], style: Style) -> list[Any]:
+    """Ints, unless some number is written with a decimal mark or an exponent."""
+    joined = "\n".join(texts)
+    is_whole = not any(mark in joined for mark in style.decimal + "eE．，")
+    if re.search(rf"[^-+0-9eE\n{style.decimal}]", joined):  # such as thousands separators
+        parts = filter(None, (spelled(text, style) for text in texts))
+        texts = [f"{digits}e{exponent}" if exponent else str(digits) for digits, exponent in parts]
+    else:
+        texts = joined.replace(style.decimal, ".").split()
+    if is_whole:
+        return list(map(int, texts))
+    values = list(map(Spelled, texts))
+    for value, text in zip(values, texts):
+        value.text = text
+    return values
+
+
 def read_csv(path: str | os.PathLike[str] | IO[Any], **options: Any) -> dict[str, Sequence[Any]]:
-    """A file as a mapping of name to column. The options are the `ReadOptions`."""
+    """A CSV, Excel or Stata file as a mapping of name to column, with any `ReadOptions`."""
     if not is_file(path):
         raise DataError(f"read_csv takes a path or an open file, not a {type(path).__name__}.")
     source = open_data(path, **options)

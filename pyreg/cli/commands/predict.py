@@ -13,7 +13,7 @@ from ..parser import Arguments, Parser
 from ..values import named_values
 
 # These hold for a second file too. One file's title or footer says nothing about another's.
-_NOTATION = ("sep", "decimal", "thousands", "encoding", "dates", "missing")
+_NOTATION = ("sep", "decimal", "thousands", "encoding", "dates", "missing", "not_missing")
 
 
 def configure(parser: Parser) -> None:
