@@ -46,6 +46,7 @@ _HOMES = {
     "models.fit": "Fit",
     "models.nested": "f_test",
     "nonlinear.nls": "nls",
+    "estimators.likelihood": "logit poisson probit",
     "estimators.ols": "ols",
     "hypotheses.estimate": "estimate",
     "hypotheses.test": "Test",
@@ -74,6 +75,9 @@ if TYPE_CHECKING:
     from .errors import FormulaError as FormulaError
     from .errors import PyregError as PyregError
     from .estimators.accumulator import Accumulator as Accumulator
+    from .estimators.likelihood import logit as logit
+    from .estimators.likelihood import poisson as poisson
+    from .estimators.likelihood import probit as probit
     from .estimators.ols import ols as ols
     from .explore.correlations import correlations as correlations
     from .explore.describe import describe as describe

@@ -22,6 +22,7 @@ LAYERS = [
     "output",
     "hypotheses",
     "models",
+    "likelihood",
     "estimators",
     "nonlinear",
     "explore",

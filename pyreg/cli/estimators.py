@@ -18,5 +18,8 @@ _ERRORS = "cov lags cluster"
 
 ESTIMATORS = {
     "ols": Estimator("fit a linear model", f"{_ROWS} {_ERRORS} weights absorb workers"),
+    "logit": Estimator("fit a logit to a yes-or-no outcome", f"{_ROWS} {_ERRORS} weights"),
+    "probit": Estimator("fit a probit to a yes-or-no outcome", f"{_ROWS} {_ERRORS} weights"),
+    "poisson": Estimator("fit a Poisson model to counts", f"{_ROWS} {_ERRORS} weights absorb"),
     "nls": Estimator("fit a nonlinear model", "start weights"),
 }

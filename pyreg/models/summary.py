@@ -77,6 +77,10 @@ def cautions(model: Model, regression: Regression, overall: Outcome) -> Iterator
             "The model has no constant, so R² is uncentred: a share of Σy², "
             "not comparable with the R² of a model that has one."
         )
+    yield from near_collinearity(model, regression)
+
+
+def near_collinearity(model: Model, regression: Regression) -> Iterator[str]:
     names = {column.key: column.name for column in model.regressors}
     for keys in regression.solved.nearly_collinear[:3]:
         columns = listing(names[key] for key in keys if key in names)

@@ -43,6 +43,16 @@ QUOTIENT_BITS = 100  # kept of a quotient of columns whose exact value would be 
 GROUP_SIZE_BITS = 3700  # kept of one over a group's total weight, if the exact value is longer
 ZERO_SQUARE = Fraction(1, 10**1000)  # the share of a sum of squares that those bits can leave
 
+# The climb to a likelihood's maximum. Each row's index and weight pass through a float.
+
+INDEX_ROUNDING = Fraction(1, 10**15)  # that of an index near 1
+LIKELIHOOD_ROUNDING = 1e-12  # a log-likelihood that falls by this share of itself has not fallen
+SAFE_STEP = 0.25  # a Newton step that moves no index further meets much the same curvature
+SETTLED_STEP = 1e-7  # Newton's method squares the error, so only rounding is left after this one
+LEAST_WEIGHT = 1e-100  # as a share of the largest; smaller ones would only lengthen the sums
+LONGEST_WORKING_RESIDUAL = 1e30  # a longer r/w would cost the solver digits, and move nothing
+NEGLIGIBLE_LEVERAGE = 1e-15  # a row with less has no bearing on the standard errors
+
 
 def lowest_sure_pivot(size: Decimal, digits: int) -> Decimal:
     """A pivot is what is left when terms of this size cancel. It must keep 2/3 of the digits."""

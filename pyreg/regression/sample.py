@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from ..numeric.column import Column, SparseColumn
@@ -16,6 +17,10 @@ _NONE: Mapping[Any, Any] = {}
 
 def _row_number(row: int) -> str:
     return f"row {row + 1}"
+
+
+def _place_among(place: Callable[[int], str], rows: Sequence[int], row: int) -> str:
+    return place(rows[row])
 
 
 class Sample(NamedTuple):
@@ -47,15 +52,20 @@ class Sample(NamedTuple):
         return self._replace(X={**self.X, **added})
 
     def first_rows(self, count: int) -> Sample:
-        rows = range(min(count, self.n))
+        return self.take(range(min(count, self.n)))
+
+    def take(self, rows: Sequence[int]) -> Sample:
         return self._replace(
             y=self.y.take(rows),
             X={key: x.take(rows) for key, x in self.X.items()},
             weights=None if self.weights is None else self.weights.take(rows),
             instruments={key: z.take(rows) for key, z in self.instruments.items()},
-            absorbed={factor: labels[:count] for factor, labels in self.absorbed.items()},
-            clusters=self.clusters[:count],
-            stamps=self.stamps[:count],
+            absorbed={
+                factor: [labels[i] for i in rows] for factor, labels in self.absorbed.items()
+            },
+            clusters=[self.clusters[i] for i in rows] if self.clusters else (),
+            stamps=[self.stamps[i] for i in rows] if self.stamps else (),
+            place=partial(_place_among, self.place, rows),
         )
 
     # A sample is the simplest case of `Blocks`.

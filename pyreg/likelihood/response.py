@@ -1,0 +1,100 @@
+"""Read a model whose response must be 0 or 1, or a count."""
+
+from __future__ import annotations
+
+from ..errors import DataError, listing, quote, shorten
+from ..formula.coding import Coding
+from ..formula.design import Design
+from ..formula.evaluation import Evaluator
+from ..formula.expression import Node, node
+from ..formula.rows import usable_rows
+from ..formula.terms import Term
+from ..methods.families import Binary, Family
+from ..models.model import Model, learn
+from ..output.numbers import number
+from ..tables.source import Source, whole_frame
+
+
+def learn_for(family: Family, design: Design, table: Source) -> Model:
+    """For logit and probit, a category with two levels becomes the dummy of its second."""
+    if not isinstance(family, Binary):
+        model = learn(design, table)
+        _require_counts(model)
+        return model
+    response = design.formula.response
+    if _is_category(response, table):
+        dummy = _dummy_of_second_level(response, design, table)
+        design = design._replace(formula=design.formula._replace(response=dummy))
+    model = learn(design, table)
+    _require_zeros_and_ones(model)
+    return model
+
+
+def level_of_one(design: Design) -> str | None:
+    """The label that counts as 1, if the response was given as a category."""
+    response = design.formula.response
+    is_recoded = response.op == "==" and not response.args[1].typed
+    return response.args[1].value if is_recoded else None
+
+
+def _is_category(response: Node, table: Source) -> bool:
+    """A column is judged by its first block. Words further down are refused as stray cells."""
+    if response.op != "name":
+        return response.op == "C"
+    first = next(iter(table.select([response.value]).pieces()))
+    return Evaluator(first()).is_category(response)
+
+
+def _dummy_of_second_level(response: Node, design: Design, table: Source) -> Node:
+    """The levels are those of the rows used, so where= can leave two of many."""
+    frame = whole_frame(table.select(design.columns))
+    rows = usable_rows(design, frame, with_response=False).evaluator
+    rows.need(response, as_labels=True)
+    levels, name = sorted(set(rows.labels(response))), shorten(response.typed)
+    if len(levels) < 2:
+        found = f"only the level {quote(levels[0])}" if levels else "no value"
+        raise DataError(f"The response {name} has {found} in the rows used. It needs two.")
+    variable = response.args[0] if response.op == "C" else response
+    if len(levels) > 2:
+        raise DataError(
+            f"The response {name} has {len(levels):,} levels ({listing(levels, 5)}), and must have "
+            f"two. Set one against the rest, as in I({shorten(variable.typed)} == "
+            f"'{shorten(levels[-1])}'), or keep two with where=."
+        )
+    as_regressor = design.formula._replace(terms=(Term((response,)),), has_intercept=True)
+    coding = Coding(Design(as_regressor, labels=design.labels), {response.key: set(levels)})
+    _, dummy = coding.regressors()
+    return node("==", response.typed, variable, node("text", "", value=dummy.levels[response.key]))
+
+
+def _require_zeros_and_ones(model: Model) -> None:
+    y, name = model.sample.y, shorten(model.design.formula.response.typed)
+    values = set(y.numerators)
+    if strays := values - {0, y.denominator}:
+        row = next(row for row, value in enumerate(y.numerators) if value in strays)
+        condition = f"== {number(float(max(y)), 15)}" if len(values) == 2 else "> 0"
+        raise DataError(
+            f"The response must be 0 or 1, but {name} is {number(float(y[row]), 17)} in "
+            f"{model.sample.place(row)}. Say which values count as 1, as in I({name} {condition})."
+        )
+    if len(values) == 1:
+        raise DataError(
+            f"{name} is {y[0]} in every row used, so there is nothing to explain. "
+            "The model needs rows with each outcome."
+        )
+
+
+def _require_counts(model: Model) -> None:
+    """Fractions pass: the estimates need only the mean to be right, whatever y is."""
+    y, name = model.sample.y, shorten(model.design.formula.response.typed)
+    if min(y.numerators) < 0:
+        row = next(row for row, value in enumerate(y.numerators) if value < 0)
+        raise DataError(
+            f"A count cannot be negative, but {name} is {number(float(y[row]))} in "
+            f"{model.sample.place(row)}. Correct it, or leave such rows out with where=."
+        )
+    if not any(y.numerators):
+        raise DataError(
+            f"{name} is 0 in every row used, so there is nothing to explain. "
+            "The model needs some counts above zero."
+        )

@@ -1,0 +1,206 @@
+"""What if y is a yes or no, or a count?
+
+A straight line would predict probabilities above 1 and counts below 0. So keep the line, call it
+the index η = x'β, and let the mean of y be a curve μ(η) that stays within bounds:
+
+    logit      P(y = 1) = 1/(1 + exp(−η)), so that η is the log of the odds;
+    probit     P(y = 1) = Φ(η), the normal area below η;
+    Poisson    E(y) = exp(η), so that a coefficient is a proportional change.
+
+Each of these families also says how probable a row's y is, given its index. Call the logarithm of
+that probability ℓ(η). Its derivative ℓ′ is the row's score, and −ℓ″ its curvature. The curvature's
+mean over the values that y might take is the row's information. The next chapter needs no more.
+
+Exponentials are irrational, so these formulas run on floats. Each is arranged to keep its digits
+in the tails: 1 − p is never found by subtraction, nor log p from a p that has underflowed.
+
+Theory: proofs/test_likelihood.py.
+"""
+
+from __future__ import annotations
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from math import exp, expm1, log, log1p
+from typing import TypeAlias
+
+from ..distributions import Normal
+from ..numeric.mills import mills_ratio
+
+Floats: TypeAlias = Sequence[float]  # one for each row
+LOG_ROOT_TWO_PI = log(2 * math.pi) / 2
+_LARGEST_EXPONENT = 709  # past which exp overflows
+
+
+class Family(ABC):
+    name: str
+
+    @abstractmethod
+    def mean(self, index: float) -> float:
+        """μ(η)."""
+
+    @abstractmethod
+    def mean_derivatives(self, index: float) -> tuple[float, float]:
+        """μ′(η) and μ″(η), which marginal effects need."""
+
+    @abstractmethod
+    def index_for(self, mean: float) -> float:
+        """The η at which μ(η) is this mean. It is called the link function."""
+
+    @abstractmethod
+    def log_probability(self, y: float, index: float) -> float:
+        """ℓ(η)."""
+
+    @abstractmethod
+    def scores_and_curvatures(self, y: Floats, index: Floats) -> tuple[Floats, Floats]:
+        """ℓ′(η) and −ℓ″(η) in each row."""
+
+    @abstractmethod
+    def scores_and_information(self, y: Floats, index: Floats) -> tuple[Floats, Floats]:
+        """ℓ′(η) and the expected −ℓ″(η) in each row."""
+
+    @abstractmethod
+    def best_direction(self, y: float) -> int:
+        """+1 or −1 if ℓ rises for ever as η goes up or down, and 0 if it has a peak."""
+
+
+class Binary(Family):
+    """y is 0 or 1. The curve is symmetric, so P(y = 0) = 1 − μ(η) = μ(−η)."""
+
+    def best_direction(self, y: float) -> int:
+        return 1 if y else -1
+
+
+class Logit(Binary):
+    """With p = μ(η) and q = 1 − p, the slope μ′ is pq. So ℓ′ = y − p, and −ℓ″ = pq whatever y is.
+
+    >>> Logit().scores_and_curvatures(y=[1, 0], index=[0, 0])
+    ([0.5, -0.5], [0.25, 0.25])
+    >>> Logit().log_probability(y=0, index=1000)
+    -1000.0
+    """
+
+    name = "Logit"
+
+    def mean(self, index: float) -> float:
+        return 1 / (1 + exp(-index)) if index > -_LARGEST_EXPONENT else exp(index)
+
+    def mean_derivatives(self, index: float) -> tuple[float, float]:
+        p, q = self.mean(index), self.mean(-index)
+        return p * q, p * q * (q - p)
+
+    def index_for(self, mean: float) -> float:
+        return log(mean) - log1p(-mean)
+
+    def log_probability(self, y: float, index: float) -> float:
+        t = index if y else -index
+        return -log1p(exp(-t)) if t > 0 else t - log1p(exp(t))
+
+    def scores_and_curvatures(self, y: Floats, index: Floats) -> tuple[Floats, Floats]:
+        scores, curvatures = [], []
+        for outcome, t in zip(y, index):
+            p, q = self.mean(t), self.mean(-t)
+            scores.append(q if outcome else -p)
+            curvatures.append(p * q)
+        return scores, curvatures
+
+    scores_and_information = scores_and_curvatures
+
+
+def normal_density(z: float) -> float:
+    """φ(z)."""
+    return exp(-z * z / 2 - LOG_ROOT_TWO_PI)
+
+
+class Probit(Binary):
+    """y is 1 when η plus a standard normal error is above zero.
+
+    With t = η if y is 1, and −η if it is 0, ℓ = log Φ(t). Its derivative by t is λ(t) = φ(t)/Φ(t),
+    and its curvature is λ(λ + t). That depends on y. On average it is λ(η)λ(−η).
+
+    >>> round(Probit().mean(1.96), 3)
+    0.975
+    >>> round(Probit().log_probability(y=0, index=100))  # about −η²/2
+    -5006
+    """
+
+    name = "Probit"
+
+    def mean(self, index: float) -> float:
+        tail = normal_density(index) * mills_ratio(abs(index))
+        return tail if index < 0 else 1 - tail
+
+    def mean_derivatives(self, index: float) -> tuple[float, float]:
+        return normal_density(index), -index * normal_density(index)
+
+    def index_for(self, mean: float) -> float:
+        return Normal().ppf(mean)
+
+    def log_probability(self, y: float, index: float) -> float:
+        t = index if y else -index
+        if t < 0:
+            return -t * t / 2 - LOG_ROOT_TWO_PI + log(mills_ratio(-t))
+        return log1p(-self.mean(-t))
+
+    def density_over_area(self, t: float) -> float:
+        """λ(t), the inverse Mills ratio."""
+        return 1 / mills_ratio(-t) if t < 0 else normal_density(t) / self.mean(t)
+
+    def scores_and_curvatures(self, y: Floats, index: Floats) -> tuple[Floats, Floats]:
+        scores, curvatures = [], []
+        for sign, value in zip(map(self.best_direction, y), index):
+            t = sign * value
+            slope = self.density_over_area(t)
+            scores.append(sign * slope)
+            curvatures.append(slope * (slope + t))
+        return scores, curvatures
+
+    def scores_and_information(self, y: Floats, index: Floats) -> tuple[Floats, Floats]:
+        scores, information = [], []
+        for outcome, t in zip(y, index):
+            if_one, if_zero = self.density_over_area(t), self.density_over_area(-t)
+            scores.append(if_one if outcome else -if_zero)
+            information.append(if_one * if_zero)
+        return scores, information
+
+
+class Poisson(Family):
+    """A count y has the probability μʸ exp(−μ)/y!. So ℓ′ = y − μ, and −ℓ″ = μ whatever y is.
+
+    >>> Poisson().scores_and_curvatures(y=[0, 3], index=[0, 0])
+    ([-1.0, 2.0], [1.0, 1.0])
+    >>> round(exp(Poisson().log_probability(y=2, index=0)), 4)  # 1/(2e)
+    0.1839
+    """
+
+    name = "Poisson"
+
+    def mean(self, index: float) -> float:
+        return exp(index) if index < _LARGEST_EXPONENT else math.inf
+
+    def mean_derivatives(self, index: float) -> tuple[float, float]:
+        return self.mean(index), self.mean(index)
+
+    def index_for(self, mean: float) -> float:
+        return log(mean)
+
+    def log_probability(self, y: float, index: float) -> float:
+        """yη − μ − log y!, whose three terms nearly cancel when y is large.
+
+        Then Stirling's series for log y! lets the large parts cancel on paper, and not in floats.
+        """
+        if y < 100 or index >= _LARGEST_EXPONENT:
+            return y * index - self.mean(index) - math.lgamma(y + 1)
+        miss = index - log(y)
+        at_peak = -LOG_ROOT_TWO_PI - log(y) / 2 - 1 / (12 * y) + y**-3 / 360
+        return at_peak - y * (expm1(miss) - miss)
+
+    def scores_and_curvatures(self, y: Floats, index: Floats) -> tuple[Floats, Floats]:
+        means = list(map(self.mean, index))
+        return [count - mean for count, mean in zip(y, means)], means
+
+    scores_and_information = scores_and_curvatures
+
+    def best_direction(self, y: float) -> int:
+        return 0 if y else -1

@@ -1,0 +1,130 @@
+"""Which coefficients make the sample most probable?
+
+Independent rows multiply their probabilities, so the log-likelihood is the sum L(b) = Σℓ(x'b).
+With r for the rows' scores, and their curvatures on the diagonal of W, its derivatives by b are
+
+    X'r    and    −X'WX.
+
+In every family the curvatures are positive, so L is concave and can have only one peak. There
+X'r = 0. For logit and Poisson r = y − μ, so these are the normal equations again: what the fit
+leaves over is orthogonal to every regressor. But μ is not linear in b, and no formula solves them.
+
+Newton's method climbs to the top of the parabola that has L's derivatives at the present b:
+
+    b + (X'WX)⁻¹X'r = (X'WX)⁻¹X'Wz,    where z = η + r/w.
+
+That is weighted least squares of z on X. Its fitted values are the next η, which gives new z and
+w, and so on: iteratively reweighted least squares. In a large sample the b at the top is nearly
+normal, with Var(b) = (X'WX)⁻¹ for W the information. If the family may be wrong about the variance
+of y, or rows are correlated, that matrix is the bread of a sandwich whose scores are xr.
+
+There may be no peak. If some combination of the regressors is never below zero where y = 1, and
+never above zero where y = 0, then more of it always raises L. The data are said to be separated.
+
+Theory: proofs/test_likelihood.py.
+"""
+
+from __future__ import annotations
+
+import math
+from operator import mul
+
+from ..distributions import ChiSquared
+from ..inference import Outcome
+from .families import Family, Floats
+
+
+def weighted_total(values: Floats, weights: Floats | None) -> float:
+    """A row of weight 2 counts as if it stood in the data twice.
+
+    >>> weighted_total([1, 10], None), weighted_total([1, 10], weights=[2, 1])
+    (11.0, 12.0)
+    """
+    return math.fsum(values if weights is None else map(mul, weights, values))
+
+
+def weighted_mean(values: Floats, weights: Floats | None) -> float:
+    """The mean of the rows, each counted as often as its weight says.
+
+    >>> weighted_mean([1, 10], weights=[2, 1])
+    4.0
+    """
+    return weighted_total(values, weights) / (len(values) if weights is None else sum(weights))
+
+
+def log_likelihood(
+    family: Family, y: Floats, index: Floats, weights: Floats | None = None
+) -> float:
+    """L = Σℓ(η).
+
+    >>> from pyreg.methods.families import Logit
+    >>> round(math.exp(log_likelihood(Logit(), y=[1, 0, 1], index=[0, 0, 0])), 12)  # three tosses
+    0.125
+    """
+    return weighted_total(list(map(family.log_probability, y, index)), weights)
+
+
+def working_response(index: Floats, scores: Floats, curvatures: Floats) -> list[float]:
+    """z = η + r/w: where Newton's method would move each row's index, if that row stood alone.
+
+    >>> working_response(index=[0, 0], scores=[0.5, -0.5], curvatures=[0.25, 0.25])
+    [2.0, -2.0]
+    """
+    return [value + r / w for value, r, w in zip(index, scores, curvatures)]
+
+
+def null_index(family: Family, y: Floats, weights: Floats | None = None) -> list[float]:
+    """The best fit with an intercept alone. Its one equation is Σ(y − μ) = 0, so μ = ȳ.
+
+    >>> from pyreg.methods.families import Poisson
+    >>> null_index(Poisson(), y=[0, 2])
+    [0.0, 0.0]
+    """
+    return [family.index_for(weighted_mean(y, weights))] * len(y)
+
+
+def pseudo_r2(log_likelihood: float, of_null: float) -> float:
+    """McFadden's measure: how far L has come from the null model's value towards 0, a sure fit.
+
+    >>> pseudo_r2(-75.0, of_null=-100.0)
+    0.25
+    """
+    return 1 - log_likelihood / of_null
+
+
+def likelihood_ratio_test(restricted: float, unrestricted: float, q: int) -> Outcome:
+    """If q restrictions are true, twice the log-likelihood that they cost is χ² with q.
+
+    It does the work of the F test, with −2L in place of the residual sum of squares.
+
+    >>> outcome = likelihood_ratio_test(-13.0, -10.0, q=2)
+    >>> outcome.statistic, round(outcome.p, 4)
+    (6.0, 0.0498)
+    """
+    return Outcome(max(0.0, 2 * (unrestricted - restricted)), ChiSquared(q))
+
+
+def share_correct(y: Floats, index: Floats, weights: Floats | None = None) -> float:
+    """Predict 1 where its probability is above ½, which is where η > 0. How often is that right?
+
+    Judge it against always guessing the commoner outcome, which does well when events are rare.
+
+    >>> share_correct(y=[1, 1, 0, 0], index=[2, -1, -1, -3])
+    0.75
+    """
+    return weighted_mean([outcome == (value > 0) for outcome, value in zip(y, index)], weights)
+
+
+def dispersion(y: Floats, means: Floats, df_residual: int, weights: Floats | None = None) -> float:
+    """Σ(y − μ)²/μ over its degrees of freedom. A Poisson count has the variance μ, which gives 1.
+
+    Most real counts vary more. Then b is still consistent, for its equations use only the mean,
+    but the classical standard errors are too small, by about the root of this factor.
+
+    >>> dispersion(y=[0, 4], means=[2, 2], df_residual=1)
+    4.0
+    """
+    squares = [
+        (count - mean) / mean * (count - mean) if mean else 0 for count, mean in zip(y, means)
+    ]
+    return weighted_total(squares, weights) / df_residual
