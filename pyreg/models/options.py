@@ -52,7 +52,7 @@ class Options(NamedTuple):
             require_choice("labels", self.labels, ("merge", "distinct"))
         return self._replace(cov=cov)
 
-    def design(self, formula: str, names: Names) -> Design:
+    def design(self, formula: str, names: Names, with_instruments: bool = False) -> Design:
         given: Sequence[Any] = (
             self.absorb if isinstance(self.absorb, list | tuple) else [self.absorb]
         )
@@ -67,7 +67,7 @@ class Options(NamedTuple):
         weighting = None if self.weights is None else parse_variable(self.weights, names)
         if weighting and weighting.op == "name":  # but with "1/inc", inc may be a regressor
             reserved.append(weighting.value)
-        parsed = parse_formula(formula, names, reserved)
+        parsed = parse_formula(formula, names, reserved, with_instruments)
         where = EVERY_ROW if self.where is None else parse_conditions(self.where, names)
         design = Design(parsed, None, cluster, absorb, entity, time, self.labels, where)
         design = with_weights(design, self.weights, names)
