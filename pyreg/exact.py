@@ -30,6 +30,9 @@ def exact(values: Iterable[Number]) -> list[Number]:
     >>> print(*exact([2, "0.1", 0.25]))
     2 1/10 1/4
     """
+    values = list(values)
+    if set(map(type, values)) == {int}:  # the usual case, and quick to see
+        return values
     try:
         values = map(built_in, values)
         return [Fraction(v) if isinstance(v, (float, str, Decimal)) else v for v in values]

@@ -182,3 +182,8 @@ def test_levels_that_arrive_chunk_by_chunk_are_refused_once_they_are_too_many():
     accumulator.add({"y": range(31), "a": [0] * 31, "b": range(31)})
     with pytest.raises(pyreg.FormulaError, match="31 × 31 levels"):
         accumulator.add({"y": range(31), "a": range(31), "b": [0] * 31})
+
+
+def test_the_printout_names_the_one_cell_left_out():
+    assert "Base group of a:b: a = p and b = r." in str(pyreg.ols("y ~ a:b", ROWS))
+    assert "Base" not in str(pyreg.ols("y ~ 0 + a:b", ROWS))

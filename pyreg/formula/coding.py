@@ -46,6 +46,8 @@ class Regressor(NamedTuple):
     term: Term  # it has no factors for the intercept
     levels: Mapping[str, str]  # for each categorical factor's key, the level that it marks
     bases: Mapping[str, str]  # for those measured against a base level, that level
+    # If the term leaves out just one cell, as a:b does beside an intercept, that cell's levels.
+    base_group: Mapping[str, str] = {}
 
 
 class Coding:
@@ -134,9 +136,15 @@ class Coding:
         kept = cells.needed(spanned)
         if self.sums:
             cells.require_rows_in_each(set(self.sums.products.keys))
+        base_group = {}
         if len(kept) < cells.count_without(bases):
+            if not bases and len(kept) == cells.count_without(()) - 1:
+                base_group = next(iter(cells))
             bases = {}  # further cells are left out, so no coefficient is a plain gap from a base
-        return [Regressor(cells.name(c), cells.key(c), cells.term, c, bases) for c in kept]
+        return [
+            Regressor(cells.name(cell), cells.key(cell), cells.term, cell, bases, base_group)
+            for cell in kept
+        ]
 
     def _require_use_in_interaction(self, term: Term, cells: _Cells, terms: list[Term]) -> None:
         """A term may add no column only as a part of g*x: then, like the intercept, it gives way.

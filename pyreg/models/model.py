@@ -139,6 +139,9 @@ class Model:
         named = [f"{f.typed} = {bases[f.key]}" for f in design.formula.factors if f.key in bases]
         if named:
             yield f"Base {'level' if len(named) == 1 else 'levels'}: {listing(named)}."
+        for term, group in {x.term: x.base_group for x in self.regressors if x.base_group}.items():
+            named = [f"{f.typed} = {group[f.key]}" for f in term.factors if f.key in group]
+            yield f"Base group of {shorten(term.name)}: {listing(named)}."
 
     def _too_few_rows(self, message: str) -> DataError:
         census, design = self.census, self.design
