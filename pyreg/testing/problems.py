@@ -96,7 +96,9 @@ def _rescaled_y(draw: st.DrawFn, unit: float, origin: float) -> Problem:
 def _simulated_family(rows: tuple[int, int], regressors: tuple[int, int], tries: int) -> Family:
     seeds = st.integers(0, 2**16)
     problems = st.builds(_simulated, st.integers(*rows), st.integers(*regressors), seeds)
-    smaller = st.builds(_simulated, st.integers(3, rows[1]), st.integers(1, regressors[1]), seeds)
+    # Half of these have the most rows, so a fault that needs them all is soon met again.
+    fewer_rows = st.integers(3, 2 * rows[1]).map(lambda n: min(n, rows[1]))
+    smaller = st.builds(_simulated, fewer_rows, st.integers(1, regressors[1]), seeds)
     return Family(problems, tries, smaller)
 
 
