@@ -34,11 +34,11 @@ import pytest
 
 import pyreg
 from pyreg.descriptive import correlation, covariance, mean, squared_correlation, stdev, variance
+from pyreg.testing.strategies import data_sets, factors, numbers
 
 from .expectations import THREE_VALUES, error, independent
 from .kinds import close_to, counterexample, expectation, rounded, sampled, symbolic
 from .routes import are_roundings, minus, plus, times
-from .strategies import data_sets, factors, numbers
 from .symbols import unknowns
 
 

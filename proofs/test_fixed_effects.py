@@ -37,11 +37,11 @@ from pyreg.inference import nested_f_statistic
 from pyreg.least_squares import least_squares
 from pyreg.matrix import Matrix
 from pyreg.moments import Sums
+from pyreg.testing.strategies import Panel, dummies, panels, perhaps_weighted
 from pyreg.variation import centred_ss
 
 from .kinds import counterexample, for_1_2_and_3_regressors, sampled, symbolic
 from .routes import Regression, are_roundings, minus, ols, plus, table
-from .strategies import Panel, dummies, panels, perhaps_weighted
 from .symbols import Y, design, sums, unknowns, variable
 
 

@@ -29,11 +29,11 @@ import pytest
 from pyreg.descriptive import mean
 from pyreg.least_squares import coefficients, residuals
 from pyreg.matrix import Matrix, dot, quadratic_form
+from pyreg.testing.strategies import data_sets, picks, with_column
 
 from .expectations import COIN, SIMPLE, Model, error, independent
 from .kinds import counterexample, expectation, for_1_2_and_3_regressors, sampled, symbolic
 from .routes import Regression, plus
-from .strategies import data_sets, picks, with_column
 from .symbols import Y, combination, design, estimate, residual, variable
 
 [X1] = SIMPLE.xs

@@ -45,13 +45,13 @@ from pyreg.inference import (
     wald_statistic,
 )
 from pyreg.matrix import Matrix, quadratic_form
+from pyreg.testing.strategies import data_sets, numbers, picks
 from pyreg.variation import error_variance
 
 from . import symbols
 from .kinds import close_to, counterexample, for_1_2_and_3_regressors, rounded, sampled, symbolic
 from .rational import symbol
 from .routes import Regression, are_roundings, interval, minus, ols, plus, table, times, variation
-from .strategies import data_sets, numbers, picks
 from .symbols import N, Y, design, estimate, sums, unknowns
 
 levels = st.sampled_from([0.95, 0.5, 0.9, 0.99])

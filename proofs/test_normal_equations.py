@@ -33,10 +33,10 @@ from pyreg.least_squares import coefficients
 from pyreg.matrix import Matrix, dot
 from pyreg.moments import with_intercept
 from pyreg.simple import simple_regression
+from pyreg.testing.strategies import UNITS, data_sets, picks
 
 from .kinds import counterexample, for_1_2_and_3_regressors, sampled, symbolic
 from .routes import Regression, minus, ols, plus
-from .strategies import UNITS, data_sets, picks
 from .symbols import Y, centred, combination, design, estimate, sums, unknowns
 from .symbols import mean as symbolic_mean
 

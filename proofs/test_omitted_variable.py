@@ -29,11 +29,11 @@ import pytest
 
 from pyreg.descriptive import covariance
 from pyreg.simple import simple_regression
+from pyreg.testing.strategies import data_sets
 
 from .expectations import Model
 from .kinds import counterexample, expectation, for_1_2_and_3_regressors, sampled, symbolic
 from .routes import Regression, plus, times
-from .strategies import data_sets
 from .symbols import Y, design, estimate
 
 X1 = [0, 1, 2, 3]

@@ -30,10 +30,10 @@ import pytest
 from hypothesis import strategies as st
 
 from pyreg.matrix import Matrix
+from pyreg.testing.strategies import data_sets
 
 from .kinds import counterexample, sampled, symbolic
 from .routes import Regression
-from .strategies import data_sets
 from .symbols import Y, design, estimate, residual
 
 

@@ -35,10 +35,10 @@ import pytest
 from pyreg.descriptive import deviation_products, mean, squared_correlation, variance
 from pyreg.inference import coefficient_covariance
 from pyreg.matrix import dot
+from pyreg.testing.strategies import data_sets
 
 from .kinds import counterexample, for_1_2_and_3_regressors, sampled, symbolic
 from .routes import Regression, variation
-from .strategies import data_sets
 from .symbols import Y, centred, design, estimate, fitted, sums
 
 

@@ -14,12 +14,12 @@ from hypothesis import strategies as st
 from pyreg.least_squares import least_squares
 from pyreg.matrix import dot
 from pyreg.moments import sums_of_products, with_intercept
+from pyreg.testing.strategies import data_sets, numbers, picks
 
 from . import symbols
 from .kinds import sampled, symbolic
 from .rational import symbol
 from .routes import table
-from .strategies import data_sets, numbers, picks
 
 x, y, z = map(symbol, "xyz")
 OPERATIONS = [operator.add, operator.sub, operator.mul, operator.truediv]

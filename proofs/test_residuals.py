@@ -24,11 +24,11 @@ residuals that are uncorrelated with x are no evidence that the errors are.
 
 from pyreg.descriptive import covariance, mean
 from pyreg.matrix import dot
+from pyreg.testing.strategies import data_sets
 
 from . import symbols
 from .kinds import counterexample, for_1_2_and_3_regressors, sampled, symbolic
 from .routes import Regression, plus
-from .strategies import data_sets
 from .symbols import ONE, Y, design, estimate, fitted, residual
 
 

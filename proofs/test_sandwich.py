@@ -42,11 +42,11 @@ from pyreg.least_squares import coefficients
 from pyreg.matrix import Matrix
 from pyreg.methods.sandwich import sandwich, white_filling
 from pyreg.moments import sums_of_products
+from pyreg.testing.strategies import data_sets, perhaps_weighted
 
 from .expectations import MULTIPLE, SIMPLE, error, for_each_model, independent
 from .kinds import counterexample, expectation, rounded, sampled
 from .routes import Regression, minus, ols
-from .strategies import data_sets, perhaps_weighted
 
 
 def matrix(inference):

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 from hypothesis import Phase, find, settings
 
-from .strategies import data_sets, independent, panels
+from pyreg.testing.strategies import data_sets, independent, panels
 
 pytestmark = pytest.mark.sampled
 

@@ -29,12 +29,12 @@ last period's y, each error is uncorrelated with its own row, and yet b is biase
 from fractions import Fraction
 
 from pyreg.least_squares import coefficients
+from pyreg.testing.strategies import data_sets, factors, picks, with_column
 
 from .expectations import COIN, MULTIPLE, SIMPLE, error, for_each_model, independent
 from .kinds import counterexample, expectation, for_1_2_and_3_regressors, sampled, symbolic
 from .rational import symbol
 from .routes import Regression, plus, times
-from .strategies import data_sets, factors, picks, with_column
 from .symbols import Y, combination, design, estimate, unknowns, variable
 
 

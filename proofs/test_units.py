@@ -29,10 +29,10 @@ import math
 import pytest
 
 import pyreg
+from pyreg.testing.strategies import data_sets, factors, numbers, picks
 
 from .kinds import counterexample, for_1_2_and_3_regressors, rounded, sampled, symbolic
 from .routes import Regression, times, variation
-from .strategies import data_sets, factors, numbers, picks
 from .symbols import ONE, Y, design, estimate, sums, unknowns
 
 

@@ -27,6 +27,7 @@ from fractions import Fraction
 
 from pyreg.descriptive import deviation_products
 from pyreg.inference import coefficient_covariance
+from pyreg.testing.strategies import data_sets
 from pyreg.variation import error_variance
 
 from .expectations import SIMPLE, error, for_each_model, independent
@@ -40,7 +41,6 @@ from .kinds import (
     symbolic,
 )
 from .routes import Regression, variation
-from .strategies import data_sets
 from .symbols import N, Y, design, estimate, sums
 
 

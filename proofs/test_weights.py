@@ -27,6 +27,7 @@ from fractions import Fraction
 from pyreg.least_squares import least_squares
 from pyreg.matrix import Matrix, dot
 from pyreg.moments import sums_of_products
+from pyreg.testing.strategies import data_sets, factors, picks, weights, with_column
 
 from .expectations import SIMPLE, error, independent
 from .kinds import (
@@ -39,7 +40,6 @@ from .kinds import (
     symbolic,
 )
 from .routes import Regression, interval, table, times
-from .strategies import data_sets, factors, picks, weights, with_column
 from .symbols import unknowns
 
 
