@@ -11,7 +11,7 @@ import pytest
 import pyreg
 from pyreg.cli.main import main
 from pyreg.output.figure import Band, Bars, Curve, Points, Tags
-from pyreg.plots.of_fits import KINDS
+from pyreg.plots.plot import KINDS
 
 ENGEL, GRUNFELD = pyreg.example("engel"), pyreg.example("grunfeld")
 SMALL = {
@@ -66,6 +66,40 @@ def test_absorbed_effects_give_the_picture_that_dummies_give():
     dummies = pyreg.plot(pyreg.ols("invest ~ firm + value", GRUNFELD))
     for mine, theirs in zip(absorbed.figure.layers, dummies.figure.layers, strict=True):
         assert mine[1] == pytest.approx(theirs[1])
+
+
+@pytest.mark.parametrize("terms", ["d + x", "x * d", "x + x^2 + x:C(d)", "d * x + z"])
+def test_a_dummy_gives_each_group_its_own_line_and_band(terms):
+    data = SMALL | {"d": [0, 1, 1, 0, 1, 0, 0, 1]}
+    fit = pyreg.ols(f"y ~ {terms}", data)
+    plot = pyreg.plot(fit)
+    drawn = zip(layers(plot, Curve), layers(plot, Band), layers(plot, Points), strict=True)
+    assert [curve.label for curve in layers(plot, Curve)] == ["d = 0", "d = 1"]
+    for d, (curve, band, points) in enumerate(drawn):
+        rows = [row for row in range(8) if data["d"][row] == d]
+
+        def held(x, d=d):
+            return {"x": x, "d": [d] * len(x), "z": [sum(SMALL["z"]) / 8] * len(x)}
+
+        assert curve.y == pytest.approx(fit.predict(held(curve.x)))
+        assert_band(band, fit.interval(held(curve.x)))
+        assert points.x == [SMALL["x"][row] for row in rows]
+        gaps = [y - on_line for y, on_line in zip(points.y, fit.predict(held(points.x)))]
+        assert gaps == pytest.approx([fit.residuals[row] for row in rows])
+    assert len(layers(pyreg.plot(fit, by=False), Curve)) == 1
+
+
+def test_by_names_the_groups_and_settles_all_that_depends_on_them():
+    fit = pyreg.ols("y ~ x + w + w^2", SMALL)
+    curves = layers(pyreg.plot(fit, by="w"), Curve)
+    assert [curve.label for curve in curves] == ["w = 1", "w = 2", "w = 3"]
+    assert curves[1].y == pytest.approx(fit.predict([{"x": x, "w": 2} for x in curves[1].x]))
+
+
+def test_the_dummy_that_changes_the_slope_is_the_one_drawn():
+    fit = pyreg.ols("invest ~ I(year > 1950) + value * I(capital > 100)", GRUNFELD)
+    labels = [curve.label for curve in layers(pyreg.plot(fit, x="value"), Curve)]
+    assert labels == ["not capital > 100", "capital > 100"]
 
 
 def test_a_category_gets_a_mean_for_each_level():
@@ -147,6 +181,9 @@ def test_the_rejection_region_starts_at_the_critical_values(engel):
         ("y ~ x", {"kind": "resids"}, 'Did you mean "residuals"'),
         ("y ~ x", {"x": "q"}, 'no variable "q"'),
         ("y ~ x", {"kind": "qq", "x": "x"}, "has none"),
+        ("y ~ x", {"kind": "qq", "level": 0.9}, "has none"),
+        ("y ~ x", {"by": "g"}, "needs it in the model"),
+        ("y ~ x", {"where": "x > 0"}, "Unknown option"),
         ("y ~ x", {"level": 95}, "percentage"),
         ("y ~ 1", {"x": "x"}, "no variable"),
         ("y ~ I(x/z)", {"x": "x"}, 'no curve in "x" alone'),

@@ -11,8 +11,8 @@ from ..errors import PyregError, listing, shorten
 from ..models.linear_fit import LinearFit
 from ..output.document import Block, Heading, Paragraph, Printable
 from ..output.html import page
-from ..plots.fitted_curve import main_axes
-from ..plots.of_fits import KINDS, plot
+from ..plots.plot import KINDS, plot
+from ..plots.variables import main_axes
 from .explain import explain
 from .interpret import interpret
 

@@ -1,4 +1,4 @@
-"""The bins of a histogram: equally wide, with round edges."""
+"""Equal steps along an axis: the bins of a histogram, and the points of a curve."""
 
 from __future__ import annotations
 
@@ -44,6 +44,10 @@ def bin_counts(values: Sequence[float], edges: Sequence[float]) -> list[int]:
     bins = len(edges) - 1
     found = Counter(min(max(bisect_right(edges, value), 1), bins) for value in values)
     return [found[place] for place in range(1, bins + 1)]
+
+
+def evenly_spaced(low: float, high: float, steps: int = 80) -> list[float]:
+    return [low + (high - low) * step / steps for step in range(steps + 1)]
 
 
 def _nearest_float(edge: Fraction) -> float:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby, pairwise
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from ..errors import DataError, FormulaError, PyregError, counted, quote, require_choice, shorten
 from ..explore.rows import RowOptions, Rows, open_table, variables_named
@@ -17,6 +17,7 @@ from ..output.figure import MOST_GROUPS, Bars, Curve, Figure, Layer, Points
 from ..tables.labels import level_order, read_labels
 from ..tables.names import Names
 from .bins import bin_counts, bin_edges
+from .groups import Group, group_label, side_by_side
 from .time_axis import position_of
 
 DATA_KINDS = ("histogram", "scatter", "series")
@@ -24,12 +25,6 @@ MOST_BINS, MOST_CATEGORIES = 500, 100
 
 ByRow: TypeAlias = dict[int, float]  # a value for each row that has one
 Value = TypeVar("Value")
-
-
-class Group(NamedTuple):
-    label: str  # for the legend
-    colour: int | None
-    rows: Sequence[int]
 
 
 def data_figure(
@@ -126,14 +121,6 @@ def _groups(rows: Rows, grouping: Node | None, may_be_many: bool) -> list[Group]
     )
 
 
-def group_label(name: str, level: str) -> str:
-    """A word such as "north" explains itself in a legend, but a number or a "yes" does not."""
-    if level in ("0", "1") and any(sign in name for sign in "<>="):
-        return name if level == "1" else f"not {name}"
-    explains_itself = level[:1].isalpha() and level.lower() not in ("yes", "no", "true", "false")
-    return level if explains_itself else f"{name} = {level}"
-
-
 def _numbers(rows: Rows, variable: Node) -> ByRow:
     present, values = rows.numbers(variable)
     return dict(zip(present, values.floats()))
@@ -202,7 +189,7 @@ def _scatter(rows: Rows, up: Node, across: Node, groups: list[Group]) -> Figure:
     for place, group in enumerate(groups):
         drawn = [row for row in group.rows if row in x and row in y]
         # Over a category's name the groups stand side by side, or one would hide the others.
-        shift = 0.5 * (place - (len(groups) - 1) / 2) / len(groups) if levels else 0
+        shift = side_by_side(place, len(groups))[0] if levels else 0
         if drawn:
             xs = [x[row] + shift for row in drawn]
             layers.append(Points(xs, _taken(y, drawn), group.label, group.colour))

@@ -5,10 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ..errors import PyregError
-from ..output.data_table import DataTable
-from ..output.document import Printable
+from ..errors import PyregError, require_choice
+from ..hypotheses.test import Test
+from ..models.fit import Fit
+from ..output.figure import Figure
 from ..output.picture import Plot
+from .fitted_curve import fitted_curve
+from .of_data import data_figure
+from .of_residuals import RESIDUAL_PLOTS, residual_figure
+from .of_tests import rejection_region
+
+KINDS = ("fit", *RESIDUAL_PLOTS)
 
 
 def plot(subject: Any, what: str | Sequence[str] | None = None, **options: Any) -> Plot:
@@ -27,21 +34,32 @@ def plot(subject: Any, what: str | Sequence[str] | None = None, **options: Any) 
     >>> plot({"x": [0, 1, 2], "y": [1, 2, 4]}, "y ~ x").to_svg()
     '<svg ...</svg>'
     """
-    if not isinstance(subject, Printable) or isinstance(subject, DataTable):
-        from .of_data import data_figure
+    if isinstance(subject, Test):
+        if what is not None or any(value is not None for value in options.values()):
+            raise PyregError("A test has only one plot, which takes no kind and no options.")
+        return Plot(rejection_region(subject))
+    if isinstance(subject, Fit):
+        if what is not None and "kind" in options:
+            raise PyregError("The kind of plot is given twice. Give it once.")
+        return Plot(_figure_of_fit(subject, options.pop("kind", what), options))
+    if what is None:
+        raise PyregError(
+            'plot draws a fit, a test or data. Of data, say what to draw: plot(data, "wage") '
+            'or plot(data, "wage ~ educ").'
+        )
+    if isinstance(subject, str) and not isinstance(what, str | list | tuple):
+        raise PyregError('The data come first, as in plot(data, "wage ~ educ").')
+    return Plot(data_figure(subject, what, **options))
 
-        if isinstance(subject, str) and not isinstance(what, str | list | tuple | None):
-            raise PyregError('The data come first, as in plot(data, "wage ~ educ").')
-        if what is None:
-            raise PyregError(
-                'plot draws a fit, a test or data. Of data, say what to draw: plot(data, "wage") '
-                'or plot(data, "wage ~ educ").'
-            )
-        return Plot(data_figure(subject, what, **options))
-    from .of_fits import plot as plot_of_fit
 
-    if what is not None and "kind" in options:
-        raise PyregError("The kind of plot is given twice. Give it once.")
-    options.setdefault("kind", what)
-    result: Any = subject
-    return plot_of_fit(result, **options)
+def _figure_of_fit(fit: Fit, kind: str | None, options: dict[str, Any]) -> Figure:
+    kind = "fit" if kind is None else kind
+    require_choice("kind of plot", kind, KINDS)
+    for name in options:
+        require_choice("option", name, ("x", "by", "level"))
+    if kind == "fit":
+        return fitted_curve(fit, options.get("x"), options.get("by"), options.get("level", 0.95))
+    for name, value in options.items():
+        if value is not None:
+            raise PyregError(f'{name}= applies to the kind "fit", and "{kind}" has none.')
+    return residual_figure(fit, kind)
