@@ -48,6 +48,14 @@ def test_a_category_gets_a_bar_for_each_level():
     assert pyreg.plot(DATA, "g").figure.x_names == ["a", "b"]
 
 
+def test_levels_keep_their_declared_order():
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame(DATA | {"g": pandas.Categorical(DATA["g"], ["b", "a"])})
+    assert pyreg.plot(frame, "g").figure.x_names == ["b", "a"]
+    curves = layers(pyreg.ols("y ~ x + g", frame))[-2:]
+    assert [curve.label for curve in curves] == ["b", "a"]
+
+
 def test_the_histograms_of_groups_are_percentages_on_the_same_bins():
     a, b = layers(DATA, "y", by="g", bins=2)
     assert (a.label, max(a.y), b.label, max(b.y), a.x) == ("a", 100, "b", 50, b.x)

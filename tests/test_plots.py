@@ -102,6 +102,19 @@ def test_the_dummy_that_changes_the_slope_is_the_one_drawn():
     assert labels == ["not capital > 100", "capital > 100"]
 
 
+@pytest.mark.parametrize("estimator", ["logit", "probit", "poisson"])
+def test_a_likelihood_fit_is_drawn_as_its_bent_curve_among_the_data(estimator):
+    data = SMALL | {"y": [0, 0, 1, 0, 1, 0, 1, 1]}
+    fit = getattr(pyreg, estimator)("y ~ x", data)
+    plot = pyreg.plot(fit, level=0.9)
+    [points], [curve], [band] = (layers(plot, kind) for kind in (Points, Curve, Band))
+    assert points.y == data["y"]
+    assert curve.y == pytest.approx(fit.predict({"x": curve.x}))
+    assert_band(band, fit.interval({"x": curve.x}, level=0.9))
+    with pytest.raises(pyreg.PyregError, match="does not assume normal errors"):
+        pyreg.plot(fit, "qq")
+
+
 def test_a_category_gets_a_mean_for_each_level():
     plot = pyreg.plot(pyreg.ols("y ~ C(g)", SMALL), x="g")
     assert plot.figure.x_names == list("abcd")

@@ -22,9 +22,8 @@ from ..models.fit import Fit
 from ..numeric.column import Column
 from ..numeric.kernels import combination
 from ..tables.column import RawColumn
-from ..tables.labels import level_order
 from .groups import Group
-from .variables import Grouping
+from .variables import Grouping, ordered_levels
 
 # For each factor's key: its numbers, or its labels if it is a category.
 Factors: TypeAlias = Mapping[str, Column | list[str]]
@@ -52,7 +51,7 @@ class HeldFixed:
             factor.key: rows.categories.get(factor.key) or rows.evaluator.values(factor)
             for factor in fit.design.formula.factors
         }
-        self.levels = sorted(fit.levels.get(axis.key, ()), key=level_order)
+        self.levels = ordered_levels(fit, axis, fit.levels.get(axis.key, ()))
         if self.levels:
             place_of = {level: float(place) for place, level in enumerate(self.levels)}
             self.x = [place_of[label] for label in rows.categories[axis.key]]

@@ -14,7 +14,7 @@ from ..formula.timeline import stamps_by_time, stamps_in_row_order
 from ..formula.variables import parse_variable
 from ..models.options import require_whole
 from ..output.figure import MOST_GROUPS, Bars, Curve, Figure, Layer, Points
-from ..tables.labels import level_order, read_labels
+from ..tables.labels import read_labels
 from ..tables.names import Names
 from .bins import bin_counts, bin_edges
 from .groups import Group, group_label, side_by_side
@@ -108,7 +108,7 @@ def _groups(rows: Rows, grouping: Node | None, may_be_many: bool) -> list[Group]
     for row, level in zip(*rows.labels(grouping)):
         members.setdefault(level, []).append(row)
     if len(members) <= MOST_GROUPS:
-        levels = sorted(members, key=level_order)
+        levels = rows.in_order(grouping, members)
         return [
             Group(group_label(grouping.typed, level), colour, members[level])
             for colour, level in enumerate(levels)
@@ -131,7 +131,7 @@ def _positions(rows: Rows, variable: Node) -> tuple[ByRow, list[str]]:
     if not rows.is_category(variable):
         return _numbers(rows, variable), []
     present, labels = rows.labels(variable)
-    levels = sorted(set(labels), key=level_order)
+    levels = rows.in_order(variable, set(labels))
     if len(levels) > MOST_CATEGORIES:
         raise DataError(
             f"{shorten(variable.typed)} is text with {len(levels):,} different values, too many "

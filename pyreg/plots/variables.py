@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ..errors import PyregError, listing, quote, suggestion
-from ..formula.expression import DATE_PARTS, LAGS, NEED_ORDER, Node
 from ..formula.design import variable
+from ..formula.expression import DATE_PARTS, LAGS, NEED_ORDER, Node
+from ..formula.variables import declared_levels
 from ..models.fit import Fit
 from ..output.figure import MOST_GROUPS
-from ..tables.labels import level_order
+from ..tables.labels import in_order
 from .groups import Group, group_label
 
 NO_AXIS = "This model has no variable that can move while the rest is held fixed."
@@ -98,6 +99,12 @@ def _sources(part: Node) -> Iterator[str]:
                 yield from _sources(arg)
 
 
+def ordered_levels(fit: Fit, factor: Node, levels: Collection[str]) -> list[str]:
+    """In the order that the data declare, if they do."""
+    styles = {name: column.style for name, column in fit.rows.evaluator.frame.items()}
+    return in_order(levels, declared_levels(factor, styles))
+
+
 def _is_dummy(fit: Fit, part: Node) -> bool:
     if part.key in fit.levels or not fit.has_rows:
         return part.key in fit.levels
@@ -162,9 +169,11 @@ def _grouping(fit: Fit, factors: list[Node]) -> Grouping:
     for row, levels in enumerate(zip(*labels)):
         members.setdefault(levels, []).append(row)
     names = [(f.args[0] if f.op in ("C", "I") else f).typed for f in factors]
-    in_order = sorted(members, key=lambda levels: list(map(level_order, levels)))
+    orders = [ordered_levels(fit, f, set(column)) for f, column in zip(factors, labels)]
+    places = [{level: place for place, level in enumerate(order)} for order in orders]
+    cells = sorted(members, key=lambda cell: [place[level] for place, level in zip(places, cell)])
     groups = [
         Group(", ".join(map(group_label, names, levels)), colour, members[levels])
-        for colour, levels in enumerate(in_order)
+        for colour, levels in enumerate(cells)
     ]
     return Grouping(factors, groups)
