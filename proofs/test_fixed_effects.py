@@ -36,9 +36,10 @@ from pyreg.descriptive import mean
 from pyreg.inference import nested_f_statistic
 from pyreg.least_squares import least_squares
 from pyreg.matrix import Matrix
-from pyreg.moments import Sums
+from pyreg.methods.panels import group_means, within, within_sums
+from pyreg.moments import Sums, sums_of_products
+from pyreg.numeric.groups import Groups
 from pyreg.testing.strategies import Panel, dummies, panels, perhaps_weighted
-from pyreg.variation import centred_ss
 
 from .kinds import counterexample, for_1_2_and_3_regressors, sampled, symbolic
 from .routes import Regression, are_roundings, minus, ols, plus, table
@@ -66,19 +67,29 @@ def test_sums_within_two_entities_of_any_sizes_give_the_fit_with_dummies(k):
     n, XtX, Xty, yty = sums(Y, design(k)[1:])
     sizes, y_totals = unknowns("rows of entity ", 2), unknowns("Σy in entity ", 2)
     x_totals = Matrix(unknowns(f"Σx{j} in entity ", 2) for j in range(k))
-    DtD, reciprocals = (Matrix([[a, 0], [0, b]]) for a, b in (sizes, [1 / size for size in sizes]))
+    DtD = Matrix([[sizes[0], 0], [0, sizes[1]]])
     bordered = Matrix([*DtD.beside(x_totals.T), *x_totals.beside(XtX)])
     with_dummies = least_squares(Sums(n, bordered, [*y_totals, *Xty], yty))
 
-    x_means = x_totals @ reciprocals
-    for size, total in zip(sizes, y_totals):
-        yty = centred_ss(size, total, yty)
-    within = least_squares(
-        Sums(n - 2, XtX - x_means @ x_totals.T, minus(Xty, x_means @ y_totals), yty)
-    )
-    assert within.b == with_dummies.b[2:]
-    assert within.residual_ss == with_dummies.residual_ss
-    assert within.df_residual == with_dummies.df_residual
+    one_over_size = [1 / size for size in sizes]
+    totals = x_totals.rows, y_totals
+    deviations = least_squares(within_sums(Sums(n, XtX, Xty, yty), *totals, one_over_size))
+    assert deviations.b == with_dummies.b[2:]
+    assert deviations.residual_ss == with_dummies.residual_ss
+    assert deviations.df_residual == with_dummies.df_residual
+    left_over = minus(y_totals, x_totals.T @ deviations.b)
+    assert group_means(left_over, one_over_size) == with_dummies.b[:2]
+
+
+@symbolic
+def test_the_sums_from_totals_are_those_of_the_deviations():
+    """On five rows of indeterminates, in groups of two and three."""
+    groups, (x, y) = Groups("ababb"), (unknowns(name, 5) for name in "xy")
+    one_over_size, totals = [Fraction(1, 2), Fraction(1, 3)], [groups.totals(x), groups.totals(y)]
+    dx, dy = (within(v, group_means(t, one_over_size), groups) for v, t in zip((x, y), totals))
+    _, XtX, Xty, yty = within_sums(sums_of_products([x], y), totals[:1], totals[1], one_over_size)
+    assert sums_of_products([dx], dy)[1:] == (XtX, tuple(Xty), yty)
+    assert groups.totals(dx) == [0, 0]
 
 
 @pytest.mark.parametrize("effects", [["entity"], ["entity", "period"]], ids=["one-way", "two-way"])
@@ -117,19 +128,19 @@ def test_with_two_periods_deviations_give_the_fit_of_differences(k):
     means = [Fraction(1, 2) * (x + later) for x, later in zip(before, after)]
     first, second = (of([x - m for x, m in zip(period, means)]) for period in (before, after))
     stacked = first.XtX + second.XtX, plus(first.Xty, second.Xty), first.yty + second.yty
-    within = least_squares(Sums(first.n, *stacked))
+    deviations = least_squares(Sums(first.n, *stacked))
     differences = least_squares(of([later - x for x, later in zip(before, after)]))
-    assert within.b == differences.b
-    assert 2 * within.residual_ss == differences.residual_ss
-    assert within.XtX_inverse == 2 * differences.XtX_inverse
+    assert deviations.b == differences.b
+    assert 2 * deviations.residual_ss == differences.residual_ss
+    assert deviations.XtX_inverse == 2 * differences.XtX_inverse
 
 
 @sampled(panels(periods=[2], balanced=True))
 def test_with_two_periods_entity_effects_are_first_differences(panel):
-    within, differences = absorbing(panel, "entity"), in_differences(panel)
-    assert slopes(within) == slopes(differences)
-    assert within.df_residual == differences.df_residual
-    assert are_roundings(within.se.values(), differences.se.values())
+    absorbed, differences = absorbing(panel, "entity"), in_differences(panel)
+    assert slopes(absorbed) == slopes(differences)
+    assert absorbed.df_residual == differences.df_residual
+    assert are_roundings(absorbed.se.values(), differences.se.values())
     two_way = absorbing(panel, ["entity", "period"])
     assert slopes(two_way) == slopes(in_differences(panel, intercept=True))
 
@@ -154,9 +165,9 @@ def test_subtracting_both_means_at_once_needs_a_balanced_panel(rows, is_balanced
     panel = Panel(y[:rows], [x[:rows]], entity[:rows], period[:rows])
 
     def shortcut(column):
-        within = Regression(column, dummies(panel.entity)).residuals
+        deviations = Regression(column, dummies(panel.entity)).residuals
         period_means = Regression(column, dummies(panel.period)).fitted
-        return [value + mean(column) for value in minus(within, period_means)]
+        return [value + mean(column) for value in minus(deviations, period_means)]
 
     b = Regression(shortcut(panel.y), [shortcut(panel.xs[0])], intercept=False).b
     assert (b == slopes(absorbing(panel, ["entity", "period"]))) == is_balanced

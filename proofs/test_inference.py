@@ -10,6 +10,8 @@ covariance be the classical V = σ̂²(X'X)⁻¹, with df = n − k − 1.
 3. A confidence interval holds exactly the null values that the two-sided test does not reject.
 4. At any point a prediction interval is wider than the interval for the mean, and both are
    narrowest at the means of the regressors.
+5. Under normal errors, b and e'e/n maximise the likelihood. AIC and BIC fall with one more
+   regressor just when its gain in −2 log L, which is n log(1 + t²/df), exceeds their charge.
 
 These are facts of algebra. Normal errors are needed only for the statistics to follow t and F.
 
@@ -25,10 +27,14 @@ The estimated mean at a point x is x'b, with variance x'Vx. Write x = x̄ + d. T
 whose variance is σ²/n and which is uncorrelated with every slope. So x'Vx = σ̂²/n + d'Vd, and the
 second term is positive unless d = 0. A new y also has an error of its own, which adds σ̂².
 
+The log-likelihood is −(n log 2πσ² + e'e/σ²)/2. For any σ² it is highest where e'e is least, and
+its derivative by σ² vanishes at e'e/n. Dropping a regressor multiplies e'e by 1 + t²/df, by 1.
+
 **With a robust covariance** F is still t² for one restriction, but R² no longer gives it.
 **Without an intercept** the intervals are narrowest at the origin.
 """
 
+import math
 from fractions import Fraction
 
 import pytest
@@ -37,19 +43,34 @@ from hypothesis import strategies as st
 import pyreg
 from pyreg.descriptive import mean
 from pyreg.distributions import FisherF, StudentT
+from pyreg.exact import logarithm
 from pyreg.inference import (
     coefficient_covariance,
     f_outcome,
+    log_likelihood,
+    mean_variances,
     nested_f_statistic,
+    prediction_variances,
     t_test,
     wald_statistic,
 )
+from pyreg.least_squares import least_squares, residual_ss_at
 from pyreg.matrix import Matrix, quadratic_form
+from pyreg.moments import sums_of_products
 from pyreg.testing.strategies import data_sets, numbers, picks
 from pyreg.variation import error_variance
 
 from . import symbols
-from .kinds import close_to, counterexample, for_1_2_and_3_regressors, rounded, sampled, symbolic
+from .expectations import for_each_model, independent
+from .kinds import (
+    close_to,
+    counterexample,
+    expectation,
+    for_1_2_and_3_regressors,
+    rounded,
+    sampled,
+    symbolic,
+)
 from .rational import symbol
 from .routes import Regression, are_roundings, interval, minus, ols, plus, table, times, variation
 from .symbols import N, Y, design, estimate, sums, unknowns
@@ -170,7 +191,53 @@ def test_each_end_of_the_interval_is_where_a_one_sided_test_at_half_the_level_tu
 def test_the_variance_of_a_fitted_mean_is_least_at_the_means(k):
     X, d = design(k), [0, *unknowns("d", k)]
     inverse, point = estimate(Y, X).XtX_inverse, plus(map(symbols.mean, X), d)
-    assert quadratic_form(inverse, point) == 1 / N + quadratic_form(inverse, d)
+    at_the_point, of_the_step = mean_variances(inverse, Matrix([point, d]))
+    assert at_the_point == 1 / N + of_the_step
+
+
+@expectation
+@for_each_model
+def test_the_two_variances_are_those_of_the_estimated_mean_and_of_the_miss_of_a_new_y(model):
+    x, variance = Matrix([[1, *range(2, len(model.beta) + 1)]]), model.u.variance
+    fits = model.responses().map(lambda y: least_squares(sums_of_products(model.X, y)))
+    V, predicted = fits.map(coefficient_covariance).mean, fits.map(lambda fit: (x @ fit.b)[0])
+    misses = independent([predicted, model.u]).map(lambda pair: pair[1] - pair[0])
+    assert mean_variances(V, x) == [predicted.variance]
+    assert prediction_variances(mean_variances(V, x), variance) == [misses.variance]
+
+
+@rounded
+@sampled(data_sets(), st.sampled_from([Fraction(1, 2), 1, 3]), st.sampled_from([0, 1]))
+def test_the_log_likelihood_is_the_highest_that_any_b_and_variance_reach(data, times_ml, shift):
+    fit, n = Regression(*data), len(data.y)
+    candidate = times(1 + Fraction(shift, 1000), fit.b)
+    variance = times_ml * fit.residual_ss / n
+    squares = residual_ss_at(fit.sums, candidate) / variance
+    reached = -(n * (math.log(2 * math.pi) + logarithm(variance)) + squares) / 2
+    highest = log_likelihood(n, fit.residual_ss)
+    allowance = 1e-12 * (abs(highest) + n)
+    assert reached <= highest + allowance
+    if (times_ml, shift) == (1, 0):
+        assert reached >= highest - allowance
+    assert fit.fit.log_likelihood == close_to(highest)
+
+
+@rounded
+@sampled(data_sets(least=2))
+def test_aic_and_bic_set_the_gain_in_likelihood_against_a_charge(data):
+    """One more regressor gains n log(1 + t²/df). AIC charges 2 for it, and BIC log n."""
+    short, long = Regression(data.y, data.xs[:-1]), Regression(*data)
+    n, t2 = len(data.y), long.b[-1] ** 2 / long.V.diagonal[-1]
+    gain, size = n * logarithm(1 + t2 / long.df), abs(short.fit.aic) + abs(long.fit.aic) + n
+    assert abs(short.fit.aic - long.fit.aic - (gain - 2)) <= 1e-12 * size
+    assert abs(short.fit.bic - long.fit.bic - (gain - math.log(n))) <= 1e-12 * size
+
+
+@rounded
+@sampled(st.integers(1, 6), st.fractions(1, 5))
+def test_with_infinite_degrees_of_freedom_t_is_normal_and_qf_is_chi_squared(q, statistic):
+    assert f_outcome(statistic, q, math.inf).p == close_to(f_outcome(statistic, q, 1e10).p, 1e-6)
+    assert t_test(statistic, 1, math.inf).p == close_to(t_test(statistic, 1, 1e12).p, 1e-6)
 
 
 @rounded

@@ -29,12 +29,13 @@ import pytest
 from pyreg.descriptive import covariance, mean, variance
 from pyreg.elimination import null_space, solve
 from pyreg.errors import CollinearityError
-from pyreg.least_squares import coefficients
+from pyreg.least_squares import coefficients, residual_ss_at
 from pyreg.matrix import Matrix, dot
-from pyreg.moments import with_intercept
+from pyreg.moments import sums_of_products, with_intercept
 from pyreg.simple import simple_regression
 from pyreg.testing.strategies import UNITS, data_sets, picks
 
+from . import symbols
 from .kinds import counterexample, for_1_2_and_3_regressors, sampled, symbolic
 from .routes import Regression, minus, ols, plus
 from .symbols import Y, centred, combination, design, estimate, sums, unknowns
@@ -110,3 +111,18 @@ def test_without_full_rank_many_coefficients_fit_equally_well():
         coefficients(X, y)
     with pytest.raises(CollinearityError):
         ols(y, [female, male])
+
+
+@symbolic
+@for_1_2_and_3_regressors
+def test_the_sums_give_the_sum_of_squares_of_any_candidate(k):
+    X, candidate = symbols.design(k), symbols.unknowns("c", k + 1)
+    e = symbols.Y - symbols.combination(X, candidate)
+    assert residual_ss_at(symbols.sums(symbols.Y, X), candidate) == e @ e
+
+
+@symbolic
+def test_the_sums_of_two_blocks_of_rows_add_up_to_those_of_all():
+    x, y = symbols.unknowns("x", 4), symbols.unknowns("y", 4)
+    first, rest = (sums_of_products(with_intercept(x[r]), y[r]) for r in (slice(1), slice(1, 4)))
+    assert first + rest == sums_of_products(with_intercept(x), y)

@@ -24,9 +24,8 @@ n/(n − p), which is HC1's. Newey–West adds to HC0's filling the products of 
 apart, with weight 1 − j/(L + 1); at L = 0 there are none. Lastly, m copies of every row multiply
 both X'X and each s by m, which cancels.
 
-pyreg computes a sandwich in Decimals, from residuals cut to 96 bits. Two sandwiches can be equal
-with `==`, but against a Fraction we ask for 20 digits, or 14 where 1 − h has passed through a
-float.
+The symbolic checks run the chapter on a few rows of indeterminates, and compare with `==`. A fit
+runs the same functions in Decimals, on residuals cut to 96 bits, so of a fit we ask 20 digits.
 
 **Under unequal variances no HC estimator is unbiased.** Their claim is only to be right in large
 samples. And **if errors are correlated,** a filling that ignores it is wrong at any size.
@@ -34,19 +33,36 @@ samples. And **if errors are correlated,** a filling that ignores it is wrong at
 
 from fractions import Fraction
 
+import pytest
 from hypothesis import assume
 from hypothesis import strategies as st
 
 from pyreg.elimination import solve
-from pyreg.least_squares import coefficients
-from pyreg.matrix import Matrix
-from pyreg.methods.sandwich import sandwich, white_filling
+from pyreg.least_squares import coefficients, fitted_values, least_squares, residuals
+from pyreg.matrix import Matrix, dot
+from pyreg.methods.influence import leverages
+from pyreg.methods.sandwich import (
+    bartlett_weight,
+    cluster_factor,
+    cluster_totals,
+    clustered_filling,
+    hc1_factor,
+    newey_west_filling,
+    sandwich,
+    scores,
+    usual_lags,
+    white_filling,
+    white_variances,
+)
 from pyreg.moments import sums_of_products
+from pyreg.numeric.groups import Groups
 from pyreg.testing.strategies import data_sets, perhaps_weighted
 
 from .expectations import MULTIPLE, SIMPLE, error, for_each_model, independent
-from .kinds import counterexample, expectation, rounded, sampled
+from .kinds import counterexample, expectation, rounded, sampled, symbolic
+from .rational import symbol
 from .routes import Regression, minus, ols
+from .symbols import unknowns
 
 
 def matrix(inference):
@@ -92,6 +108,61 @@ def test_the_sandwich_is_the_true_variance_under_unequal_variances(model):
     assert filled_with(fit, [5] * len(variances)) == 5 * fit.estimate.XtX_inverse
 
 
+def filling_of(omega, X):
+    """X'ΩX, which every estimator's filling must equal for its own guess at Ω."""
+    return X.T @ omega @ X
+
+
+def symbolic_rows(n):
+    return Matrix([1, x] for x in unknowns("x", n)), unknowns("e", n)
+
+
+@symbolic
+def test_the_clustered_filling_keeps_the_products_inside_clusters_and_no_others():
+    (X, e), labels = symbolic_rows(5), "abacb"
+    rows = list(zip(labels, e))
+    omega = Matrix([u * v if mine == theirs else 0 for theirs, v in rows] for mine, u in rows)
+    totals = cluster_totals(scores(X, e), Groups(labels))
+    assert clustered_filling(totals) == Fraction(3, 2) * filling_of(omega, X)
+
+
+@symbolic
+def test_with_a_row_to_a_cluster_the_filling_and_its_factor_are_those_of_hc1():
+    (X, e), df = symbolic_rows(4), symbol("df")
+    clustered = clustered_filling(cluster_totals(scores(X, e), Groups(range(4))))
+    hc1 = white_filling(X, white_variances("HC1", e))
+    assert clustered * cluster_factor(4, df) == hc1 * hc1_factor(4, df)
+
+
+@symbolic
+@pytest.mark.parametrize("lags", [0, 1, 2, 5])
+@pytest.mark.parametrize("periods", [[0, 1, 2, 3], [7, 1, 4, 2]], ids=["in order", "with gaps"])
+def test_the_windows_of_newey_west_give_each_pair_bartletts_weight(lags, periods):
+    X, e = symbolic_rows(4)
+    weights = [max(0, 1 - Fraction(j, lags + 1)) for j in range(9)]
+    assert [bartlett_weight(j, lags) for j in range(lags + 2)] == weights[: lags + 2]
+    rows = list(zip(periods, e))
+    omega = Matrix([weights[abs(s - t)] * u * v for t, v in rows] for s, u in rows)
+    assert newey_west_filling(scores(X, e), periods, lags) == filling_of(omega, X)
+
+
+@symbolic
+def test_hc3_guesses_the_squared_miss_of_a_fit_made_without_the_row():
+    X, y = Matrix([x] for x in unknowns("x", 3)), unknowns("y", 3)
+    fit = least_squares(sums_of_products(X, y))
+    e, h = residuals(y, fitted_values(X, fit.b)), leverages(X, fit.XtX_inverse)
+    miss = y[0] - dot(X[0], coefficients(Matrix(X.rows[1:]), y[1:]))
+    assert white_variances("HC3", e, h)[0] == miss**2
+    assert white_variances("HC2", e, h)[0] == miss * e[0]
+
+
+@sampled(st.integers(1, 10**6))
+def test_the_usual_lags_are_the_most_that_the_rule_allows(periods):
+    """L ≤ 4(T/100)^(2/9) < L + 1, raised to the ninth power to be checked in whole numbers."""
+    lags = usual_lags(periods)
+    assert lags**9 * 100**2 <= 4**9 * periods**2 <= (lags + 1) ** 9 * 100**2
+
+
 @rounded
 @sampled(perhaps_weighted(data_sets()))
 def test_hc0_is_the_sandwich_of_squared_residuals(drawn):
@@ -109,7 +180,7 @@ def mean_estimate(model, errors, **options):
 @expectation
 def test_under_equal_variances_hc2_is_unbiased_and_hc0_is_too_small():
     true = SIMPLE.responses().map(lambda y: coefficients(SIMPLE.X, y)).covariances
-    assert agree(mean_estimate(SIMPLE, None, cov="HC2"), true, 14)
+    assert agree(mean_estimate(SIMPLE, None, cov="HC2"), true, 20)
     assert mean_estimate(SIMPLE, None, cov="HC0")[1, 1] < true[1, 1] / 2
 
 
@@ -128,7 +199,7 @@ def test_hc3_adds_up_the_changes_from_leaving_each_row_out(drawn):
         return minus(solve(XtX - own.XtX, minus(Xty, own.Xty)), fit.b)
 
     changes = Matrix(map(change_without, range(len(y))))
-    assert agree(matrix(ols(y, xs, weights=w, cov="HC3").inference), changes.T @ changes, 14)
+    assert agree(matrix(ols(y, xs, weights=w, cov="HC3").inference), changes.T @ changes, 20)
 
 
 @sampled(perhaps_weighted(data_sets()))

@@ -8,6 +8,7 @@
 3. X'We = 0. Multiplying all the weights by one number changes neither b nor its covariance.
 4. If the errors have mean zero, are uncorrelated and have variances σ²/wᵢ, then b is unbiased,
    Var(b) = σ²(X'WX)⁻¹, and Σwe² / (n − k − 1) is unbiased for σ².
+5. Under normal errors, the log-likelihood is that of the multiplied rows plus ½Σ log w.
 
 **Derivation.** Setting the gradient of Σwᵢeᵢ² to zero gives X'WXb = X'Wy, which is X'We = 0. Every
 entry in these equations has the form Σwᵢxᵢzᵢ. We reach the same sum by counting the product xᵢzᵢ
@@ -16,16 +17,21 @@ A common factor of the weights cancels from the equations, and between σ̂² an
 
 In the multiplied rows the error is √wᵢuᵢ, with variance σ² in every row. So all that is known of
 least squares under equal variances applies to them, Gauss–Markov included. That is 4.
+The density of yᵢ is √wᵢ times that of √wᵢyᵢ, which gives 5.
 
 **The standard errors of repeated rows differ.** A weight says that a row is precise, not that it
 was observed several times: n is the number of rows and not Σw. And it is the **weighted** residuals
 that sum to zero.
 """
 
+import math
 from fractions import Fraction
 
+from pyreg.exact import logarithm
+from pyreg.inference import log_likelihood
 from pyreg.least_squares import least_squares
 from pyreg.matrix import Matrix, dot
+from pyreg.methods.weights import equalised, error_variances, log_likelihood_of_weights
 from pyreg.moments import sums_of_products
 from pyreg.testing.strategies import data_sets, factors, picks, weights, with_column
 
@@ -39,6 +45,7 @@ from .kinds import (
     sampled,
     symbolic,
 )
+from .rational import symbol
 from .routes import Regression, interval, table, times
 from .symbols import unknowns
 
@@ -96,6 +103,28 @@ def test_a_new_row_of_weight_w_is_predicted_as_its_multiplied_row_is(drawn):
     low, high = weighted.fit.interval(table(xs, w=w), "prediction")[0]
     multiplied_low, multiplied_high = interval(ordinary, [x[0] for x in columns], "prediction")
     assert (high - low) * roots[0] == close_to(multiplied_high - multiplied_low, 1e-8)
+
+
+@symbolic
+def test_multiplying_a_row_by_its_root_weight_gives_its_error_the_common_variance():
+    variance, w = symbol("σ²"), [4, Fraction(1, 16), 9]
+    roots = equalised([1, 1, 1], w)
+    assert roots * roots * error_variances(variance, w) == [variance] * 3
+
+
+@rounded
+@sampled(with_column(data_sets(), weights))
+def test_the_likelihood_is_the_product_of_each_rows_own_normal_density(drawn):
+    (y, xs), w = drawn
+    fit = Regression(y, xs, weights=w)
+    variances = [fit.residual_ss / len(y) / weight for weight in w]
+    logs = [
+        -(math.log(2 * math.pi) + logarithm(variance) + e * e / variance) / 2
+        for e, variance in zip(fit.residuals, variances)
+    ]
+    by_chapters = log_likelihood(len(y), fit.residual_ss) + log_likelihood_of_weights(w)
+    assert abs(by_chapters - sum(logs)) <= 1e-12 * (sum(map(abs, logs)) + len(y))
+    assert fit.fit.log_likelihood == close_to(by_chapters)
 
 
 @expectation
