@@ -40,6 +40,8 @@ _HOMES = {
     "lessons.variance": "variance_breakdown",
     "matrix": "Matrix",
     "estimators.accumulator": "Accumulator",
+    "explore.augment": "augment",
+    "explore.derive": "derive",
     "explore.correlations": "correlations",
     "explore.describe": "describe",
     "explore.sample_statistics": "correlation covariance mean stdev variance",
@@ -79,7 +81,9 @@ if TYPE_CHECKING:
     from .estimators.likelihood import poisson as poisson
     from .estimators.likelihood import probit as probit
     from .estimators.ols import ols as ols
+    from .explore.augment import augment as augment
     from .explore.correlations import correlations as correlations
+    from .explore.derive import derive as derive
     from .explore.describe import describe as describe
     from .explore.sample_statistics import correlation as correlation
     from .explore.sample_statistics import covariance as covariance

@@ -87,6 +87,7 @@ def test_commands_read_files_alike(command, run):
     rest = {
         "describe": [],
         "correlations": [],
+        "derive": ["z = y / x"],
         "bias": ["y ~ x", "--omit", "x"],
         "simulate": ["y ~ x", "--samples", "5"],
         "predict": ["y ~ x", "--at", "x=4"],

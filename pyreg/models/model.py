@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
-from ..errors import DataError, FormulaError, PyregError, listing, quote
+from ..errors import DataError, FormulaError, PyregError, listing, quote, shorten
 from ..formula.coding import Coding, Regressor
 from ..formula.design import Design, require_few_levels
 from ..formula.rows import Rows

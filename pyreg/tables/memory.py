@@ -13,7 +13,7 @@ from operator import countOf
 from typing import Any
 
 from ..errors import DataError, PyregError, quote, require_same_index
-from .cells import plain
+from .cells import plain, plain_cells
 from .column import PLAIN, RawColumn, Style
 from .labels import label_of
 from .names import Names
@@ -58,6 +58,17 @@ class MemorySource:
         selected._frame = frame
         return selected
 
+    def has_changed(self) -> bool:
+        """Whether the caller has altered any column since it was selected."""
+        for name, column in self._copied.items():
+            values = self._values(self.names.position(name))
+            if isinstance(values, Iterator):  # it was used up, and cannot be looked at again
+                continue
+            now = _copy_of(name, values)
+            if now.cells is not column.cells and plain_cells(now) != plain_cells(column):
+                return True
+        return False
+
     def pieces(self, whole: bool = False) -> Iterator[Piece]:
         length = max((len(column.cells) for column in self._frame.values()), default=0)
         if whole or length <= ROWS_IN_A_PIECE:
@@ -76,6 +87,7 @@ def memory_source(data: Any, options: ReadOptions = NO_OPTIONS) -> MemorySource:
     names: Iterable[object]
     values: Callable[[int], Any]
     if hasattr(data, "iloc") and hasattr(type(data), "columns"):  # pandas
+        data = data.copy(deep=False)  # augment reads it later, when the caller's may be sorted
         names, values = data.columns, lambda position: data.iloc[:, position]
     elif hasattr(data, "get_columns"):  # polars
         names, values = data.columns, data.to_series

@@ -11,6 +11,7 @@ from typing import IO, Any
 from ..errors import DataError
 from .cells import TRUTH_VALUES, spelled
 from .column import RawColumn, Style
+from .computed import ComputedCells
 from .labels import read_labels
 from .numbers import scan
 from .reading import is_file, open_data
@@ -40,13 +41,13 @@ class Values(Sequence[Any]):
     @cached_property
     def _values(self) -> list[Any]:
         column, style = self.column, self.column.style
-        if not style.file:  # the cells are values already, and no text to be read
-            gaps = set(scan(column).missing)
-            return [None if row in gaps else cell for row, cell in enumerate(column.cells)]
         try:
             numbers = scan(column)
-        except DataError:  # too long to be numbers, so they stay text
+        except DataError:  # such as digits too many to be a number; they stay as they are
             numbers = None
+        if not style.file or isinstance(column.cells, ComputedCells):  # values already, not text
+            gaps = set(numbers.missing if numbers else ())
+            return [None if row in gaps else cell for row, cell in enumerate(column.cells)]
         texts = list(map(str.strip, column.cells))
         has_identifiers = re.search(r"\n0\d", "\n" + "\n".join(texts))  # such as 007
         if numbers is None or numbers.words or has_identifiers:

@@ -12,6 +12,8 @@ COMMANDS = {
     **{name: (purpose, "fit") for name, (purpose, _) in ESTIMATORS.items() if name != "ols"},
     "describe": ("summarise the columns of a file", "describe"),
     "correlations": ("give the correlation of each pair of columns", "correlations"),
+    "derive": ("write the table with new columns made from the others", "derive"),
+    "augment": ("write the table with a fit's fitted values and residuals", "augment"),
     "predict": ("fit a model and predict new rows, with intervals", "predict"),
     "explain": ("show the work behind a fit, step by step", "explain"),
     "interpret": ("say what each coefficient means", "interpret"),
