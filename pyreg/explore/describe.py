@@ -6,7 +6,6 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from itertools import islice
 from typing import Any, TypeAlias, overload
 
 from .. import descriptive
@@ -16,6 +15,7 @@ from ..formula.design import variable
 from ..formula.expression import Node
 from ..numeric.column import Column
 from ..tables.column import RawColumn
+from ..tables.memory import is_one_column
 from ..tables.misreads import are_dates
 from ..tables.numbers import scan
 from ..tables.reading import is_file
@@ -56,7 +56,7 @@ def describe(
     """
     if isinstance(data, Iterator) and not hasattr(data, "description") and not is_file(data):
         data = list(data)  # it can be read only once, and the next line must look at its start
-    if _is_one_column(data):
+    if is_one_column(data):
         data, columns = {name_of(data, "x"): data}, None
     source = open_table(data, reading)
     groupings = variables_named(by, source.names)
@@ -161,12 +161,3 @@ def _summary(x: Column, rows: int) -> Summary:
 def _holds_dates(column: RawColumn) -> bool:
     numbers = scan(column)
     return numbers.count == 0 and are_dates(column, numbers.words)
-
-
-def _is_one_column(data: Any) -> bool:
-    """As opposed to a table, whose entries are rows with names of their own."""
-    if hasattr(data, "shape"):
-        return len(data.shape) == 1 and not getattr(data.dtype, "names", None)
-    if not isinstance(data, Sequence) or isinstance(data, str | bytes):
-        return False
-    return not any(hasattr(row, "keys") or hasattr(row, "_fields") for row in islice(data, 1))

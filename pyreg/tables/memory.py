@@ -114,6 +114,15 @@ def as_rows(new: Any) -> Any:
     return [new] if is_one_row else new
 
 
+def is_one_column(data: Any) -> bool:
+    """As opposed to a table, whose entries are columns or rows."""
+    if hasattr(data, "shape"):
+        return len(data.shape) == 1 and not getattr(data.dtype, "names", None)
+    if not isinstance(data, Sequence) or isinstance(data, str | bytes):
+        return hasattr(data, "to_pylist")  # an Arrow array
+    return not data or not (hasattr(data[0], "keys") or isinstance(data[0], tuple))
+
+
 def as_column(name: str, values: Any) -> RawColumn:
     """A private copy of any sequence of values, ready to be read."""
     return _settled(_copy_of(name, values), NO_OPTIONS, None)
