@@ -56,6 +56,13 @@ def test_levels_keep_their_declared_order():
     assert [curve.label for curve in curves] == ["b", "a"]
 
 
+def test_labels_that_look_alike_are_not_two_groups_unasked():
+    data = DATA | {"g": list("aaAbbb")}
+    with pytest.raises(pyreg.PyregError, match="differ only in case"):
+        pyreg.plot(data, "x", by="g")
+    assert len(layers(data, "x", by="g", labels="merge")) == 2
+
+
 def test_the_histograms_of_groups_are_percentages_on_the_same_bins():
     a, b = layers(DATA, "y", by="g", bins=2)
     assert (a.label, max(a.y), b.label, max(b.y), a.x) == ("a", 100, "b", 50, b.x)

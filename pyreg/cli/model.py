@@ -7,7 +7,6 @@ absorb effects after a bar, as in "invest ~ value | firm". That is how the model
 
 from __future__ import annotations
 
-import copy
 import re
 from importlib import import_module
 from typing import Any
@@ -105,7 +104,7 @@ def with_formula(args: Arguments, text: str) -> Arguments:
     words = [_flag_and_value(flag) for flag in flags]
     for part in effects:
         words += [f"--absorb={name}" for name in split_outside_quotes(part, r"\+")]
-    own = copy.copy(args)
+    own = Arguments(**vars(args))
     own.formula = formula
     if words:
         parser = Parser(f"pyreg {args.command}")

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from ..errors import listing
 from ..formula.coding import INTERCEPT
-from ..models.linear_fit import LinearFit, require_linear
+from ..models.regression_fit import RegressionFit, require_regression
 from ..output.characters import display_width
 from ..output.document import Lines, Paragraph
 from ..output.layout import padded
@@ -16,13 +16,13 @@ from ..output.text import WIDTH
 from .lesson import Lesson
 
 
-def equation(fit: LinearFit) -> Equation:
+def equation(fit: RegressionFit) -> Equation:
     """The fitted equation, with each standard error beneath its coefficient."""
-    return Equation(require_linear(fit))
+    return Equation(require_regression(fit))
 
 
 class Equation(Lesson):
-    def __init__(self, fit: LinearFit) -> None:
+    def __init__(self, fit: RegressionFit) -> None:
         self.response, self.coef, self.se = fit.response, fit.coef, fit.se
         self.n, self.r2 = fit.n, fit.r2
         terms = [

@@ -14,7 +14,7 @@ from ..formula.timeline import stamps_by_time, stamps_in_row_order
 from ..formula.variables import parse_variable
 from ..models.options import require_whole
 from ..output.figure import MOST_GROUPS, Bars, Curve, Figure, Layer, Points
-from ..tables.labels import read_labels
+from ..tables.labels import read_labels, refuse_look_alikes
 from ..tables.names import Names
 from .bins import bin_counts, bin_edges
 from .groups import Group, group_label, side_by_side
@@ -61,6 +61,8 @@ def data_figure(
     has_lags = any(part.op in NEED_ORDER for v in (*used, *rows.where.parts) for part in v.walk())
     if (time or entity) and not has_lags and kind != "series":
         raise PyregError(f"Nothing in this {kind} follows time. Leave out time= and entity=.")
+    if labels is None:
+        _refuse_look_alikes(rows, [*used, parse_variable(entity, names)] if entity else used)
     groups = _groups(rows, grouping, may_be_many=kind == "series")
     if kind == "histogram":
         figure = _histogram(rows, variables[0], groups, bins)
@@ -99,6 +101,19 @@ def _two_sides(text: str, names: Names) -> list[Node]:
             "each group use by=, and put arithmetic inside I()."
         )
     return [parse_variable(side.typed, names) for side in (y, x)]
+
+
+def _refuse_look_alikes(rows: Rows, variables: list[Node]) -> None:
+    """As a fit does, since "North" and "north" would be drawn as two groups."""
+    for variable in variables:
+        column = variable.args[0] if variable.op == "C" else variable
+        if column.op == "name" and rows.is_category(column):
+            present, labels = rows.labels(column)
+            first_rows = dict(zip(reversed(labels), reversed(present)))
+            place = rows.column(column.value).place
+            refuse_look_alikes(
+                column.value, {label: place(row) for label, row in first_rows.items()}
+            )
 
 
 def _groups(rows: Rows, grouping: Node | None, may_be_many: bool) -> list[Group]:
