@@ -11,14 +11,27 @@ instruments move:
 Both are least squares, and the second needs no rows, since its sums follow from those of Z. Then
 b − β = (X̂'X̂)⁻¹X̂'u, so the sandwich has the bread (X̂'X̂)⁻¹ and the scores x̂e.
 
+Three questions follow, and each is answered by one more regression.
+
+    Do the instruments move X?   The F test that they matter in the first stage.
+    Were they needed?            Add the first stage's residuals to the model, and test those
+                                 (Wu–Hausman). They hold all of X that can be related to u.
+    Are they unrelated to u?     Only a spare instrument can tell (Sargan, below).
+
 Theory: proofs/test_instruments.py.
 """
 
 from __future__ import annotations
 
+from ..exact import Number, ratio
+from ..inference import squared_distance
 from ..least_squares import Estimate, residual_ss_at
-from ..matrix import Matrix
+from ..matrix import Matrix, Vector
 from ..moments import Sums
+
+# Two stages keep about 1/F of the bias of least squares. Staiger and Stock's rule of thumb
+# calls the instruments weak if that may be more than a tenth.
+WEAK_BELOW = 10
 
 
 def second_stage_sums(y_on_Z: Sums, Pi: Matrix) -> Sums:
@@ -43,3 +56,40 @@ def two_stage_estimate(second_stage: Estimate, y_on_X: Sums) -> Estimate:
     4
     """
     return second_stage._replace(residual_ss=residual_ss_at(y_on_X, second_stage.b))
+
+
+def conditional_f(f: Number, excluded: int, endogenous: int) -> Number:
+    """Sanderson and Windmeijer's first-stage F, for one of several endogenous regressors.
+
+    An instrument that moves two regressors alike gives each a large F, and yet cannot tell them
+    apart. So first take from x its own two-stage fit on the other regressors, and find the `f` of
+    the excluded instruments for what is left. Each other endogenous regressor has used one up.
+
+    >>> print(conditional_f(f=4, excluded=3, endogenous=2))
+    6
+    """
+    return ratio(f * excluded, excluded - (endogenous - 1))
+
+
+def sargan_statistic(n: int, residual_ss: Number, left_by_instruments: Number) -> Number:
+    """nR² from regressing e on Z. Valid instruments explain e only by chance.
+
+    The second stage forces X̂'e = 0, which uses up one instrument for each regressor. So this is χ²
+    with a degree of freedom for each spare one, and with none to spare it is always zero.
+
+    >>> print(sargan_statistic(n=100, residual_ss=50, left_by_instruments=49))
+    2
+    """
+    return n * (1 - ratio(left_by_instruments, residual_ss))
+
+
+def hansen_statistic(spare_times_e: Vector, filling: Matrix) -> Number:
+    """J, the same test for errors that have unequal variances or are correlated.
+
+    Take from each spare instrument its fit on X̂, and call the rest r. Valid instruments leave r'e
+    near zero, and any of the sandwich's fillings, made from the scores re, says how near.
+
+    >>> print(hansen_statistic([6], filling=Matrix([[12]])))
+    3
+    """
+    return squared_distance(spare_times_e, filling)

@@ -29,39 +29,51 @@ class TwoStageRegression(Regression):
         sums: SampleSums,
         keys: Sequence[Key],
         instruments: Sequence[Key],
+        response: Key = RESPONSE,
         exactly: bool = False,
     ) -> None:
         self.instruments = tuple(instruments)
+        self.excluded = [key for key in instruments if key not in keys]
         self.first_stages = {
             key: Regression(sums, instruments, key, exactly)
             for key in keys
             if key not in instruments
         }
-        super().__init__(sums, keys, RESPONSE, exactly)
+        super().__init__(sums, keys, response, exactly)
 
     def in_fractions(self) -> TwoStageRegression:
-        return TwoStageRegression(self.sums, self.keys, self.instruments, exactly=True)
+        return TwoStageRegression(self.sums, self.keys, self.instruments, self.response, exactly=True)
 
     def _solved(self) -> Solved:
-        Z = [key for key in self.all_keys if key not in self.keys] + list(self.instruments)
-        fitted = [self._first_stage_fit(key) for key in self.all_keys]
-        Pi = Matrix([combination.get(z, 0) for combination in fitted] for z in Z)
-        sums = second_stage_sums(self.products.sums(Z), Pi)
-        second = self.solve(Products(self.all_keys, sums, {}, self._raw_sums()), self.all_keys)
-        y_on_X = self.products.sums(self.all_keys)
+        fitted_X = self._second_stage
+        second = self.solve(fitted_X, self.all_keys, unreported=self.unreported)
+        y_on_X = self.products.sums(self.all_keys, self.response)
         if self.exactly:
             return second._replace(estimate=two_stage_estimate(second.estimate, y_on_X))
         # X̂ is known only to the first stages' digits, so what should be zero is merely tiny.
-        negligible = ZERO_SHARE * square_root(sums.yty)
+        negligible = ZERO_SHARE * square_root(y_on_X.yty)
         b = [
-            value if value**2 > negligible**2 * Fraction(variance) else Fraction(0)
-            for value, variance in zip(second.estimate.b, second.estimate.XtX_inverse.diagonal)
+            value if value**2 * fitted_X[key, key] > negligible**2 else Fraction(0)
+            for key, value in zip(self.all_keys, second.estimate.b)
         ]
         estimate = two_stage_estimate(second.estimate._replace(b=b), y_on_X)
-        residual = dict(zip(self.all_keys, b)) | {RESPONSE: Fraction(-1)}
+        residual = dict(zip(self.all_keys, b)) | {self.response: Fraction(-1)}
         if estimate.residual_ss <= (self.products.input_rounding(residual) + negligible) ** 2:
             estimate = estimate._replace(residual_ss=Fraction(0))
         return second._replace(estimate=estimate)
+
+    @cached_property
+    def whole_inverse(self) -> Matrix:
+        return self.solve(self._second_stage, self.all_keys).estimate.XtX_inverse
+
+    @cached_property
+    def _second_stage(self) -> Products:
+        """The sums of y on X̂, in which each x̂ has the key of its x."""
+        Z = [*self.all_keys[: self.unreported], *self.instruments]
+        fitted = [self._first_stage_fit(key) for key in self.all_keys]
+        Pi = Matrix([combination.get(z, 0) for combination in fitted] for z in Z)
+        sums = second_stage_sums(self.products.sums(Z, self.response), Pi)
+        return Products(self.all_keys, sums, {}, self._raw_sums())
 
     def _first_stage_fit(self, key: Key) -> Combination:
         """x̂ as a combination of the instruments. An exogenous column is its own fit."""
@@ -70,20 +82,29 @@ class TwoStageRegression(Regression):
         return {key: Fraction(1)}
 
     def _raw_sums(self) -> Products:
-        """The sums that input rounding is judged by, with a first stage's error added to its x."""
+        """The sums that input rounding is judged by, with a first stage's error added to its x.
+
+        That error is the solver's, and the instruments' own rounding. An instrument that is off by
+        some share of its length takes up as large a share of x, even if it is truly irrelevant.
+        """
         raw = self.products.raw
         rounding = dict(raw.rounding)
         for key, stage in self.first_stages.items():
+            # The inverse's diagonal is one over the squared length of what is new in each column.
+            inverse = dict(zip(stage.keys, stage.estimate.XtX_inverse.diagonal))
+            share = sum(
+                self.products.input_rounding({z: square_root(inverse[z])}) for z in self.excluded
+            )
+            error = stage.solved.solver_error + share * square_root(stage.residual_ss)
             sources, absolute = rounding.get(key, EXACT)
-            per_row = stage.solved.solver_error / square_root(raw.total_weight)
-            rounding[key] = Rounding(sources, absolute + per_row)
+            rounding[key] = Rounding(sources, absolute + error / square_root(raw.total_weight))
         return Products(raw.keys, raw.all_sums, rounding)
 
     def _total_and_residual_ss(self) -> tuple[Fraction, Fraction]:
         """b does not minimise e'e, so the residual can exceed the total, and R² be negative."""
-        if self.all_keys == self.keys:
+        if not self.unreported:
             return self._baseline_ss, self.residual_ss
-        return Regression(self.sums, (), RESPONSE, self.exactly).residual_ss, self.residual_ss
+        return Regression(self.sums, (), self.response, self.exactly).residual_ss, self.residual_ss
 
     @cached_property
     def partialled_regressors(self) -> list[Combination]:

@@ -1,0 +1,70 @@
+"""Are the instruments strong, were they needed, and do they agree with one another?"""
+
+from __future__ import annotations
+
+from ..errors import PyregError, listing
+from ..estimators.two_stage_fit import TwoStageFit
+from ..hypotheses.test import Test
+from ..inference import Outcome
+from ..methods.instruments import WEAK_BELOW
+from ..models.regression_fit import described
+from ..regression.by_term import find_term
+
+
+def first_stage_f(fit: TwoStageFit, term: str | None = None, alpha: float = 0.05) -> Test:
+    """Whether the excluded instruments move an endogenous regressor. A lone one needs no naming."""
+    tests = _require_two_stages(fit).first_stage_tests
+    if term is None and len(tests) > 1:
+        raise PyregError(f"Name the endogenous regressor to test: one of {listing(tests)}.")
+    name = next(iter(tests)) if term is None else find_term(term, fit.coef)
+    if name not in tests:
+        raise PyregError(f"Only an endogenous regressor has a first stage: {listing(tests)}.")
+    null = f"in the first stage of {name}, the coefficients of the instruments are zero"
+    notes = [
+        f"The instruments are {listing(z.name for z in fit.instruments)}. To reject is not enough: "
+        f"by the rule of thumb they are weak unless F is above {WEAK_BELOW}."
+    ]
+    return _test(fit, "First-stage F test", null, "at least one is not", tests[name], alpha, notes)
+
+
+def wu_hausman(fit: TwoStageFit, alpha: float = 0.05) -> Test:
+    """Whether least squares would be biased: the F test of the first stages' residuals."""
+    names = listing(x.name for x in _require_two_stages(fit).endogenous)
+    null = f"the error is uncorrelated with {names}, so least squares will do"
+    denial = "it is correlated, so instruments are needed"
+    notes = ["The test takes it for granted that the instruments are valid."]
+    return _test(fit, "Wu-Hausman test", null, denial, fit.endogeneity_test, alpha, notes)
+
+
+def sargan(fit: TwoStageFit, alpha: float = 0.05) -> Test:
+    """Whether spare instruments agree. With a robust covariance it is Hansen's J."""
+    outcome = _require_two_stages(fit).overidentification_test
+    title = "Sargan test" if fit.covariance.is_classical else "Sargan-Hansen J test"
+    null = "every instrument is uncorrelated with the error"
+    notes = ["The test cannot find out instruments that are all wrong in the same way."]
+    if fit.instrument_tests.rows_free < fit.n and fit.covariance.name != "cluster":
+        free = fit.instrument_tests.rows_free
+        notes.append(f"The groups' effects leave {free:,} rows free, and that stands for n.")
+    return _test(fit, title, null, "at least one is correlated with it", outcome, alpha, notes)
+
+
+def _test(
+    fit: TwoStageFit,
+    title: str,
+    null: str,
+    denial: str,
+    outcome: Outcome | str,
+    alpha: float,
+    notes: list[str],
+) -> Test:
+    if isinstance(outcome, str):
+        raise PyregError(outcome)
+    if not fit.covariance.is_classical:
+        notes = [*notes, f"Covariance: {fit.covariance.description}."]
+    return Test(title, null, denial, outcome, alpha, notes=notes)
+
+
+def _require_two_stages(fit: object) -> TwoStageFit:
+    if not isinstance(fit, TwoStageFit):
+        raise PyregError(f"This needs a fit made by pyreg.iv, not {described(fit)}.")
+    return fit

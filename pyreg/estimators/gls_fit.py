@@ -1,0 +1,54 @@
+"""What fits by generalised least squares share: each is least squares on transformed rows."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+
+from ..models import summary
+from ..models.model import Model
+from ..models.regression_fit import RegressionFit
+from ..numeric.column import Column
+from ..numeric.products import ONE
+from ..output.numbers import fixed
+from ..regression.fitted import FittedSample
+from ..regression.inference import Covariance, classical_inference
+from ..regression.linear import Regression
+from ..regression.robust import robust_inference
+from ..regression.sample import Sample
+from ..regression.sums import SampleSums
+
+
+def regress_transformed(
+    sample: Sample, transform: Callable[[Column], Column], weights: Column | None = None
+) -> FittedSample:
+    """The column of ones is transformed even if it is no regressor, as R² may be centred on it."""
+    X = {ONE: Column.constant(1, sample.n), **sample.X}
+    changed = sample._replace(
+        y=transform(sample.y), X={key: transform(x) for key, x in X.items()}, weights=weights
+    )
+    return FittedSample(Regression(SampleSums.of(changed), list(sample.X)), changed)
+
+
+class GlsFit(RegressionFit):
+    """Tests and R² are those of the `transformed` rows. Residuals are y − Xb, as the data have it."""
+
+    def __init__(self, model: Model, transformed: FittedSample, covariance: Covariance) -> None:
+        self.transformed, regression = transformed, transformed.regression
+        inference = classical_inference(regression, model.names)
+        if not covariance.is_classical:
+            inference = robust_inference(regression, inference, covariance, transformed.sample)
+        super().__init__(model, regression, inference)
+
+    @property
+    def r2_name(self) -> str:
+        return f"{super().r2_name}, transformed"
+
+    def goodness_of_transformed_fit(self) -> Iterator[list[str]]:
+        yield [self.r2_name, fixed(self.r2, 4)]
+        if math.isfinite(self.f):
+            yield ["Overall F test", summary.in_brief(self.overall_test)]
+
+    def notes(self) -> Iterator[str]:
+        yield from self.model.notes()
+        yield from summary.cautions(self.model, self.regression, self.overall_test)

@@ -1,0 +1,170 @@
+"""`pyreg.prais_winsten`: estimate ρ from the residuals and β by GLS, in turn, until ρ settles."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import partial
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from ..errors import ConvergenceError, DataError, PyregError, counted
+from ..methods.prais_winsten import carried_over, quasi_difference_weights, quasi_differences
+from ..methods.serial_correlation import rho_hat
+from ..models import summary
+from ..models.model import Model, read_model
+from ..models.options import Options, require_known
+from ..output.numbers import fixed, number
+from ..regression.fitted import FittedSample
+from ..regression.inference import Covariance
+from ..regression.linear import Regression
+from ..regression.sample import Sample, Stamp
+from .gls_fit import GlsFit, regress_transformed
+
+MOST_ITERATIONS = 1000
+_SETTLED = 1e-13  # a change in ρ that is too small to show in any result
+
+
+def prais_winsten(
+    formula: str,
+    data: Any,
+    *,
+    time: str | None = None,
+    entity: str | None = None,
+    where: str | None = None,
+    cov: str | None = None,
+    lags: int | None = None,
+    cluster: str | None = None,
+    labels: str | None = None,
+    **reading: Any,
+) -> PraisWinstenFit:
+    """Fit a linear model whose errors follow uₜ = ρuₜ₋₁ + εₜ.
+
+    Without `time`, the rows of the table are consecutive periods. With `entity`, each unit is a
+    series of its own, and all have one ρ. The data and the other options are those of `ols`.
+
+    >>> from pyreg import example
+    >>> round(prais_winsten("infl ~ unemp", example("macrodata")).rho, 2)
+    0.66
+    """
+    require_known(reading, ("time", "entity", "where", "cov", "lags", "cluster", "labels"))
+    options = Options(
+        cov=cov, lags=lags, cluster=cluster, entity=entity, time=time, labels=labels, where=where
+    ).checked()
+    if cluster and not (entity or time):
+        raise PyregError(
+            "The errors would carry over in row order, from one cluster into the next. Name a "
+            "panel's unit with entity=, or the period of one series with time=."
+        )
+    model = read_model(formula, data, options, reading)
+    regression = model.least_squares()
+    if regression.is_exact:
+        raise DataError("The fit is exact, so there are no residuals to estimate ρ from. Use ols.")
+    series = Series(model.passes.all_rows().places_in_time())
+    if not series.pairs:
+        raise DataError(
+            "No two rows are in consecutive periods, so ρ cannot be estimated. Give time= a "
+            "column that numbers the periods 1, 2, 3."
+        )
+    return PraisWinstenFit(model, series, *_iterate(model.sample, series, regression), model.covariance(options))
+
+
+class Series:
+    """For each row, the one `last_seen` before it in its own series, and the periods between."""
+
+    def __init__(self, stamps: Sequence[Stamp]) -> None:
+        self.last_seen = list(range(len(stamps)))
+        self.gaps: list[int | None] = [None] * len(stamps)
+        for earlier, row in pairwise(sorted(self.last_seen, key=stamps.__getitem__)):
+            (entity, period), (earlier_entity, earlier_period) = stamps[row], stamps[earlier]
+            if entity == earlier_entity:
+                self.last_seen[row], self.gaps[row] = earlier, period - earlier_period
+        self.pairs = [(row, self.last_seen[row]) for row, gap in enumerate(self.gaps) if gap == 1]
+        self.count = self.gaps.count(None)
+        self.gap_count = len(stamps) - self.count - len(self.pairs)
+
+    def gls(self, sample: Sample, rho: float) -> FittedSample:
+        carried = carried_over(rho, self.gaps)
+        transform = partial(quasi_differences, last_seen=self.last_seen, carried=carried)
+        weights = quasi_difference_weights(Fraction(rho), carried)
+        return regress_transformed(sample, transform, weights)
+
+
+class Iteration(NamedTuple):
+    rho: float
+    b: Sequence[Fraction]  # by GLS with that ρ
+
+
+def _iterate(
+    sample: Sample, series: Series, regression: Regression
+) -> tuple[FittedSample, list[Iteration]]:
+    """Least squares is the first iteration, as it is GLS with ρ = 0."""
+    iterations = [Iteration(0.0, regression.b)]
+    while len(iterations) <= MOST_ITERATIONS:
+        rho = _next_rho(FittedSample(regression, sample), series)
+        transformed = series.gls(sample, rho)
+        regression = transformed.regression
+        iterations.append(Iteration(rho, regression.b))
+        if abs(rho - iterations[-2].rho) < _SETTLED:
+            return transformed, iterations
+    raise ConvergenceError(
+        f"After {MOST_ITERATIONS:,} iterations ρ has not settled, and is near "
+        f'{number(iterations[-1].rho)}. Use ols with cov="HAC", or fit first differences.'
+    )
+
+
+def _next_rho(rows: FittedSample, series: Series) -> float:
+    try:
+        rho = float(rho_hat(rows.residuals, series.pairs))
+    except ZeroDivisionError:
+        raise DataError(
+            "Each residual that another follows is zero, so ρ cannot be estimated. Drop terms."
+        ) from None
+    if abs(rho) >= 1:
+        raise DataError(
+            f"ρ is estimated at {number(rho)}, but the method needs errors that die away, with "
+            "|ρ| < 1. Fit first differences, as in diff(y) ~ diff(x), or add trend()."
+        )
+    return rho
+
+
+class PraisWinstenFit(GlsFit):
+    """What `pyreg.prais_winsten` returns. `sigma` is that of ε, the new part of each error."""
+
+    scalars = (*GlsFit.scalars, "rho")
+
+    def __init__(
+        self,
+        model: Model,
+        series: Series,
+        transformed: FittedSample,
+        iterations: list[Iteration],
+        covariance: Covariance,
+    ) -> None:
+        super().__init__(model, transformed, covariance)
+        self.series, self.iterations, self.rho = series, iterations, iterations[-1].rho
+
+    @property
+    def estimator(self) -> str:
+        return "Prais-Winsten"
+
+    def statistics(self) -> Iterator[list[str]]:
+        yield ["Observations", f"{self.n:,}"]
+        yield ["ρ", f"{fixed(self.rho, 4)}, after {counted(len(self.iterations) - 1, 'iteration')}"]
+        freedom = f"{counted(self.df_residual, 'degree')} of freedom"
+        yield ["Std. error of ε", f"{number(self.sigma)} on {freedom}"]
+        yield from self.goodness_of_transformed_fit()
+        if not self.design.uses_order and self.covariance.name != "HAC":
+            yield ["Time", "row order"]
+        yield from summary.options_used(self.design, self.inference)
+
+    def facts(self) -> dict[str, str | float]:
+        return {"ρ": self.rho}
+
+    def notes(self) -> Iterator[str]:
+        yield from super().notes()
+        if self.series.gap_count:
+            yield (
+                f"The rows used have {counted(self.series.gap_count, 'gap')} in time. Across g "
+                "periods, ρ to the power g of an error carries over."
+            )

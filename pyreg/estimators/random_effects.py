@@ -1,0 +1,183 @@
+"""`pyreg.random_effects`: two variances from the within and between fits, and then GLS."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from ..descriptive import mean
+from ..errors import DataError, PyregError, counted, quote, shorten
+from ..exact import rounded
+from ..inference import standard_error
+from ..methods.panels import group_means
+from ..methods.random_effects import effect_variance, quasi_demeaned, theta
+from ..models import summary
+from ..models.model import Model, read_model
+from ..models.options import Options, require_known
+from ..numeric.column import Column
+from ..numeric.groups import Groups, GroupTotals
+from ..numeric.products import ONE, RESPONSE, Products
+from ..numeric.tolerances import Rounding
+from ..output.numbers import fixed, number
+from ..regression.fitted import FittedSample, regress
+from ..regression.inference import Covariance
+from ..regression.linear import Regression, TooFewRows, independent_keys
+from ..regression.sample import Sample
+from ..regression.sums import SampleSums
+from .gls_fit import GlsFit, regress_transformed
+
+
+def random_effects(
+    formula: str,
+    data: Any,
+    *,
+    entity: str | None = None,
+    where: str | None = None,
+    cov: str | None = None,
+    lags: int | None = None,
+    cluster: str | None = None,
+    time: str | None = None,
+    labels: str | None = None,
+    **reading: Any,
+) -> RandomEffectsFit:
+    """Fit a panel whose units' effects are uncorrelated with the regressors.
+
+    `entity` names the column of the units. The data and the other options are those of `ols`.
+
+    >>> from pyreg import example
+    >>> round(random_effects("invest ~ value", example("grunfeld"), entity="firm").theta, 2)
+    0.79
+    """
+    require_known(reading, ("entity", "where", "cov", "lags", "cluster", "time", "labels"))
+    if entity is None:
+        raise PyregError("Random effects need a panel. Name the column of its units with entity=.")
+    options = Options(
+        cov=cov, lags=lags, cluster=cluster, entity=entity, time=time, labels=labels, where=where
+    ).checked()
+    model = read_model(formula, data, options, reading)
+    model.least_squares()  # collinearity is best described before the rows are transformed
+    return RandomEffectsFit(model, Components(model), model.covariance(options))
+
+
+class Components:
+    """The variances of the errors and of the effects, and the two regressions that give them."""
+
+    def __init__(self, model: Model) -> None:
+        self.entity, sample = model.design.entity or "", model.sample
+        self.groups = Groups(model.passes.all_rows().groups[self.entity])
+        self._columns = {ONE: Column.constant(1, sample.n), **sample.X, RESPONSE: sample.y}
+        self._totals = {key: self.groups.totals(x) for key, x in self._columns.items()}
+        self.sizes = self._totals[ONE]
+        self.one_over_size: Column = 1 / self.sizes
+        self.within, self.between = self._within(model), self._between(model)
+        self.error_variance: Fraction = self.within.variation.error_variance
+        self.unadjusted_effect_variance: Fraction = effect_variance(
+            self.between.regression.estimate, self.between.leverages, self.sizes, self.error_variance
+        )
+        self.effect_variance = max(self.unadjusted_effect_variance, Fraction(0))
+        self.thetas = theta(self.error_variance, self.effect_variance, self.sizes)
+
+    def transform(self, x: Column) -> Column:
+        means = group_means(self.groups.totals(x), self.one_over_size)
+        return quasi_demeaned(x, means, self.thetas, self.groups)
+
+    def _within(self, model: Model) -> Regression:
+        """It leaves out what does not vary within units."""
+        products, totals = model.sums.products, GroupTotals(self.groups.labels, self._totals)
+        keys = [key for key in self._totals if key != RESPONSE]
+        raw = Products(keys, products.sums(keys), products.rounding)
+        sums = SampleSums(raw, factors=[self.entity], totals=totals)
+        try:
+            within = Regression(sums, independent_keys(sums, model.keys))
+        except TooFewRows as lack:
+            raise DataError(
+                f"Too few units of {quote(self.entity)} are seen more than once to tell the effects "
+                f"from the errors: {counted(lack.n, 'row')} for {counted(len(totals), 'unit')}. "
+                "Use ols, or check that entity= names the units."
+            ) from None
+        if within.is_exact:
+            raise DataError(
+                f"Within each {shorten(self.entity)} the model leaves no error, so θ would be 1. "
+                "Use ols with absorb=, or on one row for each unit."
+            )
+        return within
+
+    def _between(self, model: Model) -> FittedSample:
+        """It leaves out what does not vary between units, such as the dummies of the periods.
+
+        Means with the weights T give the same fit as totals with the weights 1/T, which are exact.
+        """
+        longest, totals = self.sizes.largest(), {}
+        for key, total in self._totals.items():
+            rounding = Rounding({}, longest * self._columns[key].largest_error())
+            totals[key] = Column(total.numerators, total.denominator, rounding)
+        X = {key: totals[key] for key in model.keys}
+        try:
+            return regress(Sample(totals[RESPONSE], X, self.one_over_size), drop_redundant=True)
+        except TooFewRows:
+            raise DataError(
+                f"{quote(self.entity)} has {counted(len(self.groups), 'unit')}, and their means are "
+                "fitted exactly, which leaves nothing to estimate the variance of the effects from. "
+                "Drop terms, or use ols with absorb=."
+            ) from None
+
+
+class RandomEffectsFit(GlsFit):
+    """What `pyreg.random_effects` returns. A residual holds both the effect and the error."""
+
+    scalars = (*GlsFit.scalars, "sigma_effects", "theta")
+
+    def __init__(self, model: Model, components: Components, covariance: Covariance) -> None:
+        super().__init__(model, regress_transformed(model.sample, components.transform), covariance)
+        self.components = components
+
+    @property
+    def estimator(self) -> str:
+        return "Random effects"
+
+    @property
+    def sigma(self) -> float:
+        """The standard deviation of the errors, apart from the effects."""
+        return standard_error(self.components.error_variance)
+
+    @property
+    def sigma_effects(self) -> float:
+        return standard_error(self.components.effect_variance)
+
+    @cached_property
+    def thetas(self) -> Mapping[str, float]:
+        """Each unit's θ, which grows with its number of rows."""
+        return dict(zip(self.components.groups.labels, self.components.thetas.floats()))
+
+    @property
+    def theta(self) -> float:
+        """In an unbalanced panel, the mean of the units' `thetas`."""
+        return rounded(mean(self.components.thetas.fractions()))
+
+    def statistics(self) -> Iterator[list[str]]:
+        sizes, thetas = self.components.sizes.numerators, self.thetas.values()
+        rows, share = counted(max(sizes), "row"), fixed(self.theta, 4)
+        if min(sizes) < max(sizes):
+            rows = f"{min(sizes):,} to {rows}"
+            share += f" on average, from {fixed(min(thetas), 4)} to {fixed(max(thetas), 4)}"
+        yield ["Observations", f"{self.n:,}"]
+        yield ["Units", f"{len(sizes):,} of {self.components.entity}, with {rows} each"]
+        yield ["Std. dev. of effects", number(self.sigma_effects)]
+        yield ["Std. dev. of errors", number(self.sigma)]
+        yield ["θ", share]
+        yield from self.goodness_of_transformed_fit()
+        yield from summary.options_used(self.design, self.inference)
+
+    def facts(self) -> dict[str, str | float]:
+        return {"Units": len(self.components.groups), "θ": self.theta}
+
+    def notes(self) -> Iterator[str]:
+        yield from super().notes()
+        if self.components.unadjusted_effect_variance < 0:
+            yield (
+                "The estimated variance of the effects is negative: the units' means differ less "
+                "than the errors alone would make them. It is taken as zero, so θ is 0 and this "
+                "fit is pooled least squares."
+            )

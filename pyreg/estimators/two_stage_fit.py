@@ -1,0 +1,159 @@
+"""A fit by two-stage least squares, and the tests that its printout gives."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property, partial
+from typing import Any
+
+from ..errors import PyregError, counted, listing, shorten
+from ..formula.coding import Regressor
+from ..inference import Outcome
+from ..methods.instruments import WEAK_BELOW
+from ..models import summary
+from ..models.exact_fit import ExactFit
+from ..models.linear_fit import LinearFit
+from ..models.regression_fit import RegressionFit
+from ..output.numbers import number
+from ..regression.by_term import ByTerm
+from ..regression.instrument_tests import InstrumentTests
+from ..regression.two_stage import TwoStageRegression
+from .first_stage import first_stage_fit
+
+
+class TwoStageFit(RegressionFit):
+    """What `pyreg.iv` returns. Its residuals are y − Xb, with the regressors themselves."""
+
+    regression: TwoStageRegression
+
+    @property
+    def estimator(self) -> str:
+        return "2SLS with fixed effects" if self.design.absorb else "2SLS"
+
+    @property
+    def endogenous(self) -> list[Regressor]:
+        return [x for x in self.regressors if x.key in self.regression.first_stages]
+
+    @property
+    def instruments(self) -> list[Regressor]:
+        """The excluded ones: those that are not regressors."""
+        return self.model.instruments
+
+    @cached_property
+    def first_stage(self) -> Mapping[str, LinearFit]:
+        """For each endogenous regressor, its fit on all the instruments, with this covariance."""
+        fits = [first_stage_fit(self.model, x, self.covariance) for x in self.endogenous]
+        return ByTerm([x.name for x in self.endogenous], fits)
+
+    @cached_property
+    def exact(self) -> ExactFit:
+        return ExactFit(self.model, self.regression.in_fractions())
+
+    # The tests. Each is an Outcome or, if it cannot be made, the reason why.
+
+    @cached_property
+    def instrument_tests(self) -> InstrumentTests:
+        names = {column.key: column.name for column in (*self.regressors, *self.instruments)}
+        dummies = sum(len(x.levels) == len(x.term.factors) > 0 for x in self.regressors)
+        dummies += max(self.regression.effect_count - 1, 0)  # one effect stands for the intercept
+        return InstrumentTests(self.regression, self.covariance, self.model.passes, names, dummies)
+
+    @cached_property
+    def first_stage_tests(self) -> Mapping[str, Outcome | str]:
+        tests = [partial(self.instrument_tests.first_stage, x.key) for x in self.endogenous]
+        return ByTerm([x.name for x in self.endogenous], map(_outcome_or_reason, tests))
+
+    @cached_property
+    def endogeneity_test(self) -> Outcome | str:
+        return self._test_of_residuals(self.instrument_tests.wu_hausman)
+
+    @cached_property
+    def overidentification_test(self) -> Outcome | str:
+        return self._test_of_residuals(self.instrument_tests.overidentification)
+
+    def _test_of_residuals(self, test: Callable[[], Outcome]) -> Outcome | str:
+        if self.is_exact:
+            return "The fit is exact, so it has no residuals to test."
+        return _outcome_or_reason(test)
+
+    @cached_property
+    def weaknesses(self) -> list[str]:
+        """A clause for each regressor whose instruments are weak."""
+        clauses = []
+        for x, outcome in zip(self.endogenous, self.first_stage_tests.values()):
+            if isinstance(outcome, str):
+                continue
+            kind, f = "first-stage F", outcome.statistic
+            if f >= WEAK_BELOW and len(self.endogenous) > 1:
+                kind = "F given the other endogenous regressors (Sanderson-Windmeijer)"
+                f = self.instrument_tests.conditional_first_stage(x.key)
+            if f < WEAK_BELOW:
+                clauses.append(f"for {shorten(x.name)} the {kind} is {number(f, 3)}")
+        return clauses
+
+    # The printout.
+
+    def statistics(self) -> Iterator[list[str]]:
+        yield from summary.goodness_of_fit(self.regression, self.overall_test)
+        if self.design.absorb:
+            effects = counted(self.regression.effect_count, "effect")
+            yield ["Absorbed", f"{listing(self.design.absorb)} ({effects})"]
+        yield ["Endogenous", listing(x.name for x in self.endogenous)]
+        yield ["Instruments", listing(z.name for z in self.instruments)]
+        tests = {f"First stage of {name}": test for name, test in self.first_stage_tests.items()}
+        tests["Wu-Hausman test"] = self.endogeneity_test
+        if len(self.instruments) > len(self.endogenous):
+            name = "Sargan test" if self.covariance.is_classical else "Sargan-Hansen J test"
+            tests[name] = self.overidentification_test
+        for label, test in tests.items():
+            if isinstance(test, str):
+                yield [label, "none (see below)"]
+            else:
+                yield [label, "exact" if math.isinf(test.statistic) else summary.in_brief(test)]
+        yield from summary.options_used(self.design, self.inference)
+
+    def facts(self) -> dict[str, str | float]:
+        facts: dict[str, str | float] = {self.r2_name: self.r2}
+        facts["Instruments"] = listing((z.name for z in self.instruments), most=3)
+        for name, test in self.first_stage_tests.items():
+            if not isinstance(test, str):
+                facts[f"First-stage F, {name}"] = test.statistic
+        return facts
+
+    def notes(self) -> Iterator[str]:
+        yield from self.model.notes()
+        yield from summary.cautions(self.model, self.regression, self.overall_test)
+        if self.weaknesses:
+            yield (
+                f"The instruments are weak: {'; '.join(self.weaknesses)}, below the rule of thumb "
+                f"of {WEAK_BELOW}. The estimates may be biased towards those of least squares, "
+                "and their tests and intervals are unreliable."
+            )
+        if self.r2 < 0:
+            yield "R² is negative, which is no fault: two stages do not minimise the residuals."
+        tests = [*self.first_stage_tests.values(), self.endogeneity_test]
+        if len(self.instruments) > len(self.endogenous):
+            tests.append(self.overidentification_test)
+        yield from dict.fromkeys(test for test in tests if isinstance(test, str))
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {
+            "instruments": [z.name for z in self.instruments],
+            "first_stage_f": {x: _numbers(test) for x, test in self.first_stage_tests.items()},
+            "wu_hausman": _numbers(self.endogeneity_test),
+            "sargan": _numbers(self.overidentification_test),
+        }
+
+
+def _outcome_or_reason(test: Callable[[], Outcome]) -> Outcome | str:
+    try:
+        return test()
+    except PyregError as obstacle:
+        return str(obstacle)
+
+
+def _numbers(test: Outcome | str) -> dict[str, Any] | None:
+    if isinstance(test, str):
+        return None
+    return {"statistic": test.statistic, "df": test.distribution.df, "p": test.p}
