@@ -1,6 +1,7 @@
 """augment puts each residual in its own row, so that one fit can feed the next."""
 
 import math
+import pickle
 
 import pytest
 
@@ -78,12 +79,25 @@ def test_data_that_changed_after_the_fit_are_not_paired_with_its_residuals():
         pyreg.augment(fit)
 
 
-def test_a_frame_that_was_sorted_after_the_fit_is_given_as_it_was():
+def test_a_frame_that_was_changed_after_the_fit_is_given_as_it_was():
     frame = pytest.importorskip("pandas").DataFrame(DATA)
     fit = pyreg.ols("y ~ x", frame)
-    frame.sort_values("y", inplace=True)
+    frame["y"] = sorted(DATA["y"])
     del frame["w"]
     assert pyreg.augment(fit) == pyreg.augment(pyreg.ols("y ~ x", DATA))
+
+
+@pytest.mark.parametrize("form", ["rows", "generators", "pandas"])
+def test_a_pickled_fit_keeps_its_whole_table(form):
+    if form == "rows":
+        data = [dict(zip(DATA, row)) for row in zip(*DATA.values())]
+    elif form == "generators":
+        data = {name: (value for value in column) for name, column in DATA.items()}
+    else:
+        data = pytest.importorskip("pandas").DataFrame(DATA)
+    fit = pyreg.ols("y ~ x", data)
+    expected = pyreg.augment(pyreg.ols("y ~ x", DATA))
+    assert pyreg.augment(pickle.loads(pickle.dumps(fit))) == expected == pyreg.augment(fit)
 
 
 def test_what_has_no_rows_is_refused():

@@ -55,6 +55,10 @@ def test_groups_of_two_variables_and_rows_that_are_in_none():
     assert (2, 2) not in groups
 
 
+def test_a_column_of_bools_groups_by_true_and_false():
+    assert pyreg.describe({"x": [1, 2, 4], "b": [True, False, True]}, by="b")[True]["x"].n == 2
+
+
 def test_a_category_is_counted():
     found = pyreg.describe(DATA, ["home region", "C(size)"])
     assert found.counts == {

@@ -95,11 +95,14 @@ class Descriptions(Printable, Mapping[Any, Description]):
 
     def __getitem__(self, level: Any) -> Description:
         levels = level if isinstance(level, tuple) else (level,)
-        group = tuple(_as_label(one) for one in levels)
-        if group not in self._groups:
-            known = [", ".join(group) for group in self._groups]
-            raise NotDescribed(f"There is no group {quote(level)}. {suggestion(level, known)}")
-        return self._groups[group]
+        # True finds the level "True" of a column of bools, and the level "1" of a condition.
+        as_numbers = [int(one) if isinstance(one, bool) else one for one in levels]
+        for spelling in (levels, as_numbers):
+            group = tuple(label_of(str(one)) or str(one) for one in spelling)
+            if group in self._groups:
+                return self._groups[group]
+        known = [", ".join(group) for group in self._groups]
+        raise NotDescribed(f"There is no group {quote(level)}. {suggestion(level, known)}")
 
     def __iter__(self) -> Iterator[Any]:
         return (group if len(self.by) > 1 else group[0] for group in self._groups)
@@ -129,12 +132,6 @@ def column_named(name: str, columns: Mapping[str, object]) -> str:
         raise NotDescribed(
             f"There is no column {quote(name)} here. {suggestion(name, columns)}"
         ) from None
-
-
-def _as_label(level: Any) -> str:
-    if isinstance(level, bool):  # a condition's levels are 0 and 1
-        level = int(level)
-    return label_of(str(level)) or str(level)
 
 
 def _blocks(

@@ -30,6 +30,8 @@ class WholeTable(DataTable):
                 table[name] = Values(column)
             elif name:  # only nameless columns, which no formula can use, may be passed over
                 raise column
+        if not table:
+            raise DataError("The data have no columns.")
         return table
 
     def require_new(self, name: object, remedy: str) -> None:

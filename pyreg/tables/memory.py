@@ -58,6 +58,21 @@ class MemorySource:
         selected._frame = frame
         return selected
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A fit is pickled with plain copies of the columns, as their library's may not pickle."""
+        columns: list[RawColumn | None] = []
+        for position, name in enumerate(self.names.names):
+            values = self._values(position)
+            if isinstance(values, Iterator):  # it can be read only once, so that copy must stay
+                if name not in self._copied:
+                    self._copied[name] = _copy_of(name, values)
+                values = self._copied[name]
+            try:
+                columns.append(_copy_of(name, values))
+            except DataError:  # it is no column, which matters only if it is asked for
+                columns.append(None)
+        return {**vars(self), "_values": columns.__getitem__}
+
     def has_changed(self) -> bool:
         """Whether the caller has altered any column since it was selected."""
         for name, column in self._copied.items():
