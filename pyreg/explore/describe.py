@@ -62,7 +62,9 @@ def describe(
     groupings = variables_named(by, source.names)
     chosen = variables_named(columns, source.names)
     every_other = (variable(name) for name in dict.fromkeys(source.names.named()))
-    expressions = chosen or [column for column in every_other if column not in groupings]
+    expressions = (
+        chosen or [column for column in every_other if column not in groupings] or groupings
+    )
     rows = Rows(source, [*expressions, *groupings], RowOptions(where, entity, time, labels))
     rows.require_any()
     groups = _Groups(rows, groupings)

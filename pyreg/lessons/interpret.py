@@ -95,7 +95,7 @@ class _Reader:
             rivals = list(dict.fromkeys(rivals))
             return _no_reading(f"it shares a variable with {listing(rivals)}")
         if column.levels and not column.bases and self._lacks_a_cell(column):
-            return _no_reading("it is measured against the one combination of levels left out")
+            return _no_reading("it is measured against a combination of levels that is left out")
         if not moving:
             return self._level(column)
         if len(moving) == 1:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..errors import counted
 from ..formula.constants import lag_length
-from ..formula.expression import COMPARISONS, DATE_PARTS, NEED_ORDER, Node
+from ..formula.expression import COMPARISONS, CONDITIONS, DATE_PARTS, NEED_ORDER, Node
 from ..models.linear_fit import LinearFit
 from ..numeric.column import Column
 from ..output.numbers import number
@@ -51,7 +51,7 @@ def unit_of(part: Node) -> Unit:
         return Unit("category", part.args[0].typed)
     if part.op == "trend":
         return Unit("trend", "the trend")
-    return Unit("condition" if part.op in COMPARISONS else "level", part.typed)
+    return Unit("condition" if part.op in CONDITIONS else "level", part.typed)
 
 
 def inputs(part: Node) -> Iterator[Node]:
