@@ -50,6 +50,11 @@ _HOMES = {
     "nonlinear.nls": "nls",
     "estimators.likelihood": "logit poisson probit",
     "estimators.ols": "ols",
+    "estimators.iv": "iv",
+    "estimators.prais_winsten": "prais_winsten",
+    "estimators.random_effects": "random_effects",
+    "diagnostics.hausman": "hausman",
+    "diagnostics.instruments": "first_stage_f sargan wu_hausman",
     "hypotheses.estimate": "estimate",
     "hypotheses.test": "Test",
     "simple": "simple_regression",
@@ -62,9 +67,13 @@ if TYPE_CHECKING:
     from .diagnostics.autocorrelation import durbin_watson as durbin_watson
     from .diagnostics.collinearity import vif as vif
     from .diagnostics.form import reset as reset
+    from .diagnostics.hausman import hausman as hausman
     from .diagnostics.heteroskedasticity import breusch_pagan as breusch_pagan
     from .diagnostics.heteroskedasticity import white as white
     from .diagnostics.influence import influence as influence
+    from .diagnostics.instruments import first_stage_f as first_stage_f
+    from .diagnostics.instruments import sargan as sargan
+    from .diagnostics.instruments import wu_hausman as wu_hausman
     from .diagnostics.normality import jarque_bera as jarque_bera
     from .diagnostics.normality import shapiro_wilk as shapiro_wilk
     from .distributions import ChiSquared as ChiSquared
@@ -77,10 +86,13 @@ if TYPE_CHECKING:
     from .errors import FormulaError as FormulaError
     from .errors import PyregError as PyregError
     from .estimators.accumulator import Accumulator as Accumulator
+    from .estimators.iv import iv as iv
     from .estimators.likelihood import logit as logit
     from .estimators.likelihood import poisson as poisson
     from .estimators.likelihood import probit as probit
     from .estimators.ols import ols as ols
+    from .estimators.prais_winsten import prais_winsten as prais_winsten
+    from .estimators.random_effects import random_effects as random_effects
     from .explore.augment import augment as augment
     from .explore.correlations import correlations as correlations
     from .explore.derive import derive as derive

@@ -18,6 +18,9 @@ _ERRORS = "cov lags cluster"
 
 ESTIMATORS = {
     "ols": Estimator("fit a linear model", f"{_ROWS} {_ERRORS} weights absorb workers"),
+    "iv": Estimator("fit by two-stage least squares", f"{_ROWS} {_ERRORS} weights absorb workers"),
+    "random-effects": Estimator("fit a panel with random effects", f"{_ROWS} {_ERRORS}"),
+    "prais-winsten": Estimator("fit a model with serially correlated errors", f"{_ROWS} {_ERRORS}"),
     "logit": Estimator("fit a logit to a yes-or-no outcome", f"{_ROWS} {_ERRORS} weights"),
     "probit": Estimator("fit a probit to a yes-or-no outcome", f"{_ROWS} {_ERRORS} weights"),
     "poisson": Estimator("fit a Poisson model to counts", f"{_ROWS} {_ERRORS} weights absorb"),

@@ -63,7 +63,9 @@ def _outcome(
         try:
             statistic = Fraction(hausman_statistic(b_fixed, b_random, V_fixed, V_random))
         except SingularMatrixError:
-            return by_means, [f"The difference of the covariances is singular, so this is {_BY_MEANS}."]
+            return by_means, [
+                f"The difference of the covariances is singular, so this is {_BY_MEANS}."
+            ]
         steps = eliminate(V_fixed - V_random, choose_pivot=diagonal_pivot).steps
     notes = []
     if sum(step.pivot > 0 for step in steps) < len(keys):
@@ -99,14 +101,16 @@ def _test_of_means(random: RandomEffectsFit, keys: Sequence[Key], errors_like: F
     for key in keys:
         x = sample.X[key]
         mean = groups.by_row(group_means(groups.totals(x), one_over_size))
-        means["mean", key] = Column(mean.numerators, mean.denominator, Rounding({}, x.largest_error()))
+        means["mean", key] = Column(
+            mean.numerators, mean.denominator, Rounding({}, x.largest_error())
+        )
     widest = sample.with_regressors(means)
     kept = independent_keys(SampleSums.of(widest), list(widest.X))
     added = [key for key in kept if key in means]
     if not added:
         raise PyregError(
             "The units' means of the shared regressors add nothing to the random-effects model, so "
-            "it estimates their slopes just as fixed effects do, and there is no difference to test."
+            "it estimates their slopes just as fixed effects do, and there is nothing to test."
         )
     wider = sample._replace(X={key: widest.X[key] for key in kept})
     rows = regress_transformed(wider, random.components.transform)

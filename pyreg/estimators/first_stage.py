@@ -77,4 +77,6 @@ def _on_first_stage(job: Callable[[Rows], Result], design: Design, key: Key, row
 
 def _first_stage_rows(design: Design, key: Key, rows: Rows) -> Rows:
     sample = rows.sample.with_regressors(rows.sample.instruments)
-    return rows._replace(design=design, sample=sample._replace(y=sample.column(key), instruments={}))
+    return rows._replace(
+        design=design, sample=sample._replace(y=sample.column(key), instruments={})
+    )

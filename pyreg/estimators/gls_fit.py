@@ -31,7 +31,12 @@ def regress_transformed(
 
 
 class GlsFit(RegressionFit):
-    """Tests and R² are those of the `transformed` rows. Residuals are y − Xb, as the data have it."""
+    """Tests and R² are those of the `transformed` rows. Residuals are y − Xb, untransformed."""
+
+    obstacle_to_forecast = (
+        "In a fit by GLS a new row's error is correlated with those already seen, so it has no "
+        "interval of the usual kind."
+    )
 
     def __init__(self, model: Model, transformed: FittedSample, covariance: Covariance) -> None:
         self.transformed, regression = transformed, transformed.regression

@@ -1,4 +1,4 @@
-"""`pyreg.iv`: as `ols`, one pass over the data for the sums, and a second only for robust errors."""
+"""`pyreg.iv`: as `ols`, one pass for the sums, and a second only for robust errors."""
 
 from __future__ import annotations
 

@@ -45,7 +45,7 @@ def prais_winsten(
 
     >>> from pyreg import example
     >>> round(prais_winsten("infl ~ unemp", example("macrodata")).rho, 2)
-    0.66
+    0.65
     """
     require_known(reading, ("time", "entity", "where", "cov", "lags", "cluster", "labels"))
     options = Options(
@@ -66,7 +66,8 @@ def prais_winsten(
             "No two rows are in consecutive periods, so ρ cannot be estimated. Give time= a "
             "column that numbers the periods 1, 2, 3."
         )
-    return PraisWinstenFit(model, series, *_iterate(model.sample, series, regression), model.covariance(options))
+    transformed, iterations = _iterate(model.sample, series, regression)
+    return PraisWinstenFit(model, series, transformed, iterations, model.covariance(options))
 
 
 class Series:

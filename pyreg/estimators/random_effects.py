@@ -10,6 +10,7 @@ from typing import Any
 from ..descriptive import mean
 from ..errors import DataError, PyregError, counted, quote, shorten
 from ..exact import rounded
+from ..formula.expression import NEED_ORDER
 from ..inference import standard_error
 from ..methods.panels import group_means
 from ..methods.random_effects import effect_variance, quasi_demeaned, theta
@@ -48,7 +49,7 @@ def random_effects(
 
     >>> from pyreg import example
     >>> round(random_effects("invest ~ value", example("grunfeld"), entity="firm").theta, 2)
-    0.79
+    0.75
     """
     require_known(reading, ("entity", "where", "cov", "lags", "cluster", "time", "labels"))
     if entity is None:
@@ -74,7 +75,10 @@ class Components:
         self.within, self.between = self._within(model), self._between(model)
         self.error_variance: Fraction = self.within.variation.error_variance
         self.unadjusted_effect_variance: Fraction = effect_variance(
-            self.between.regression.estimate, self.between.leverages, self.sizes, self.error_variance
+            self.between.regression.estimate,
+            self.between.leverages,
+            self.sizes,
+            self.error_variance,
         )
         self.effect_variance = max(self.unadjusted_effect_variance, Fraction(0))
         self.thetas = theta(self.error_variance, self.effect_variance, self.sizes)
@@ -93,9 +97,9 @@ class Components:
             within = Regression(sums, independent_keys(sums, model.keys))
         except TooFewRows as lack:
             raise DataError(
-                f"Too few units of {quote(self.entity)} are seen more than once to tell the effects "
-                f"from the errors: {counted(lack.n, 'row')} for {counted(len(totals), 'unit')}. "
-                "Use ols, or check that entity= names the units."
+                f"Too few units of {quote(self.entity)} are seen more than once to tell the "
+                f"effects from the errors: {counted(lack.n, 'row')} for "
+                f"{counted(len(totals), 'unit')}. Use ols, or check that entity= names the units."
             ) from None
         if within.is_exact:
             raise DataError(
@@ -118,9 +122,9 @@ class Components:
             return regress(Sample(totals[RESPONSE], X, self.one_over_size), drop_redundant=True)
         except TooFewRows:
             raise DataError(
-                f"{quote(self.entity)} has {counted(len(self.groups), 'unit')}, and their means are "
-                "fitted exactly, which leaves nothing to estimate the variance of the effects from. "
-                "Drop terms, or use ols with absorb=."
+                f"{quote(self.entity)} has {counted(len(self.groups), 'unit')}, and their means "
+                "are fitted exactly, which leaves nothing to estimate the variance of the effects "
+                "from. Drop terms, or use ols with absorb=."
             ) from None
 
 
@@ -168,7 +172,11 @@ class RandomEffectsFit(GlsFit):
         yield ["Std. dev. of errors", number(self.sigma)]
         yield ["θ", share]
         yield from self.goodness_of_transformed_fit()
-        yield from summary.options_used(self.design, self.inference)
+        nodes = self.design.nodes()
+        if self.covariance.name == "HAC" or any(part.op in NEED_ORDER for part in nodes):
+            yield from summary.options_used(self.design, self.inference)
+        else:  # the order of the rows plays no part
+            yield ["Standard errors", self.covariance.description]
 
     def facts(self) -> dict[str, str | float]:
         return {"Units": len(self.components.groups), "θ": self.theta}

@@ -26,6 +26,10 @@ class TwoStageFit(RegressionFit):
     """What `pyreg.iv` returns. Its residuals are y − Xb, with the regressors themselves."""
 
     regression: TwoStageRegression
+    obstacle_to_forecast = (
+        "Two stages estimate the effect of changing x. They do not forecast y, since a new row's "
+        "error is correlated with its x; ols does."
+    )
 
     @property
     def estimator(self) -> str:

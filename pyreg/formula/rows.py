@@ -51,6 +51,13 @@ class Rows(NamedTuple):
             return [("", period) for period in range(self.sample.n)]
         return [stamp for stamp in stamps if stamp]
 
+    def places_in_time(self) -> list[Stamp]:
+        """The same as lag() sees them: even without `time`, a row left out leaves a gap."""
+        kept = self.evaluator.kept
+        if not self.design.uses_order:
+            return [("", row) for row in kept]
+        return [stamp for row in kept if (stamp := self.evaluator.stamps[row])]
+
 
 def usable_rows(design: Design, frame: Frame, with_response: bool = True) -> Rows:
     """New rows have no response. Their y is then a column of zeros."""

@@ -7,7 +7,7 @@ for life. If the effect aᵢ is uncorrelated with X, it can stay in the error in
 
 Least squares is then unbiased, but not the best: a unit's T errors share aᵢ, and so are correlated.
 Their deviations from their mean are as noisy as u alone would make them. Their mean is noisier,
-with the variance (σ² + Tσₐ²)/T in place of σ²/T. So shrink each unit's mean until it too is in line,
+with the variance (σ² + Tσₐ²)/T in place of σ²/T. So shrink each unit's mean until it is in line,
 by taking a share θ of it from every row. The errors that result are uncorrelated, with the variance
 σ², and least squares on those rows is generalised least squares (GLS).
 

@@ -16,9 +16,17 @@ from .new_rows import NewRows, in_their_rows
 
 
 class Prediction:
-    """A row that lacks an input gets nan."""
+    """A row that lacks an input gets nan. An `obstacle` says why a new y has no interval."""
 
-    def __init__(self, model: Model, regression: Regression, inference: Inference, new: Any):
+    def __init__(
+        self,
+        model: Model,
+        regression: Regression,
+        inference: Inference,
+        new: Any,
+        obstacle: str = "",
+    ):
+        self._obstacle = obstacle
         self._design, self._regression, self._inference = model.design, regression, inference
         self._new = NewRows(model, new)
         self.rows = self._new.read()
@@ -30,6 +38,8 @@ class Prediction:
     def intervals(self, kind: str, level: float) -> list[tuple[float, float]]:
         require_choice("kind", kind, ("mean", "prediction"))
         require_level(level)
+        if kind == "prediction" and self._obstacle:
+            raise PyregError(f'{self._obstacle} For the interval of Xb, use kind="mean".')
         covariance, rows, per_row = self._inference.covariance, self.rows, self._per_row
         if not covariance.is_classical and (kind == "prediction" or self._design.absorb):
             unknown = "one new error" if kind == "prediction" else "an absorbed effect"

@@ -29,6 +29,7 @@ class RegressionFit(Fit):
     """
 
     scalars: Sequence[str] = ("n", "df_residual", "sigma", "r2", "adj_r2", "f", "f_p")
+    obstacle_to_forecast = ""  # why one new y has no interval, if it has none
 
     def __init__(self, model: Model, regression: Regression, inference: Inference) -> None:
         super().__init__(model, inference)
@@ -105,7 +106,9 @@ class RegressionFit(Fit):
         """The new rows, read once for both their values and their intervals."""
         from .prediction import Prediction
 
-        return Prediction(self.model, self.regression, self.inference, new)
+        return Prediction(
+            self.model, self.regression, self.inference, new, self.obstacle_to_forecast
+        )
 
     def blocks(self, level: float = 0.95) -> list[Block]:
         heading, *rest = super().blocks(level)

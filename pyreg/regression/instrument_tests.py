@@ -50,7 +50,12 @@ class InstrumentTests:
     """
 
     def __init__(
-        self, regression: TwoStageRegression, covariance: Covariance, blocks: Blocks, names: Mapping[Key, str], dummies: int
+        self,
+        regression: TwoStageRegression,
+        covariance: Covariance,
+        blocks: Blocks,
+        names: Mapping[Key, str],
+        dummies: int,
     ) -> None:
         self._names = names
         self._regression, self._covariance, self._blocks = regression, covariance, blocks
@@ -132,7 +137,9 @@ class InstrumentTests:
         inference = classical_inference(regression, names)
         if not self._covariance.is_classical:
             inference = robust_inference(regression, inference, self._covariance, blocks)
-        outcome = inference.wald_test(Matrix([int(x == key) for x in regression.keys] for key in keys))
+        outcome = inference.wald_test(
+            Matrix([int(x == key) for x in regression.keys] for key in keys)
+        )
         if outcome is None:
             raise self._singular()
         return outcome
@@ -149,7 +156,9 @@ class InstrumentTests:
         """That regression, the keys of its excluded instruments, and its rows."""
         main = self._regression
         residual = {key: -b for key, b in zip(two_stages.keys, two_stages.b)}
-        sums, blocks = self._with_columns({_RESIDUAL: residual | {two_stages.response: Fraction(1)}})
+        sums, blocks = self._with_columns(
+            {_RESIDUAL: residual | {two_stages.response: Fraction(1)}}
+        )
         return Regression(sums, main.instruments, _RESIDUAL), main.excluded, blocks
 
     def _instruments_parts(self, endogenous: Iterable[Key]) -> dict[Key, Combination]:

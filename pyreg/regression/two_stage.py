@@ -42,7 +42,9 @@ class TwoStageRegression(Regression):
         super().__init__(sums, keys, response, exactly)
 
     def in_fractions(self) -> TwoStageRegression:
-        return TwoStageRegression(self.sums, self.keys, self.instruments, self.response, exactly=True)
+        return TwoStageRegression(
+            self.sums, self.keys, self.instruments, self.response, exactly=True
+        )
 
     def _solved(self) -> Solved:
         fitted_X = self._second_stage
