@@ -38,6 +38,8 @@ _HOMES = {
     "lessons.report": "report",
     "lessons.simulate": "simulate",
     "lessons.variance": "variance_breakdown",
+    "likelihood.marginal_effects": "marginal_effects",
+    "likelihood.ratio_test": "lr_test",
     "matrix": "Matrix",
     "estimators.accumulator": "Accumulator",
     "explore.augment": "augment",
@@ -114,6 +116,8 @@ if TYPE_CHECKING:
     from .lessons.report import report as report
     from .lessons.simulate import simulate as simulate
     from .lessons.variance import variance_breakdown as variance_breakdown
+    from .likelihood.marginal_effects import marginal_effects as marginal_effects
+    from .likelihood.ratio_test import lr_test as lr_test
     from .matrix import Matrix as Matrix
     from .models.fit import Fit as Fit
     from .models.nested import f_test as f_test

@@ -8,12 +8,15 @@ from fractions import Fraction
 
 from ..errors import counted, listing, shorten
 from ..inference import critical_t
+from ..likelihood.fit import LikelihoodFit
+from ..models.fit import Fit
 from ..models.linear_fit import LinearFit, require_linear
 from ..numeric.products import ONE, RESPONSE
 from ..output.document import Block, Heading, Paragraph, Table
 from ..output.numbers import p_value
 from ..regression.by_term import ByTerm
 from .identities import identities
+from .iterations import Iterations
 from .lesson import Lesson
 from .solving import Work, lines, normal_equations, worksheet
 from .working import decimal, subscript
@@ -28,10 +31,11 @@ _FILLINGS = {
 }
 
 
-def explain(fit: LinearFit) -> Explanation:
+def explain(fit: Fit) -> Lesson:
     """Every step from the data to the tests: formula, numbers substituted, result."""
-    require_linear(fit)
-    return Explanation(fit)
+    if isinstance(fit, LikelihoodFit):
+        return Iterations(fit)
+    return Explanation(require_linear(fit))
 
 
 class Explanation(Lesson):

@@ -115,13 +115,13 @@ class LikelihoodFit(Fit):
     @cached_property
     def overall_test(self) -> Outcome | None:
         """That no regressor matters: by the likelihood ratio where that is valid, else Wald's."""
-        if self._tests_by_ratio:
+        if self.tests_by_ratio:
             q = len(self.coef) - 1
             return formulas.likelihood_ratio_test(self.null_log_likelihood, self.log_likelihood, q)
         return slopes_test(self.inference, self.regression.constant)
 
     @property
-    def _tests_by_ratio(self) -> bool:
+    def tests_by_ratio(self) -> bool:
         return self.covariance.is_classical and ONE in self.model.keys and len(self.coef) > 1
 
     # The rows.
@@ -208,7 +208,7 @@ class LikelihoodFit(Fit):
         else:
             yield ["Dispersion", number(self.dispersion, 4)]
         if self.overall_test:
-            kind = "LR" if self._tests_by_ratio else "Wald"
+            kind = "LR" if self.tests_by_ratio else "Wald"
             yield [f"Overall {kind} test", summary.in_brief(self.overall_test)]
         if self.design.absorb:
             yield ["Absorbed effects", ", ".join(self.design.absorb)]

@@ -62,7 +62,9 @@ def _dummy_of_second_level(response: Node, design: Design, table: Source) -> Nod
             f"'{shorten(levels[-1])}'), or keep two with where=."
         )
     as_regressor = design.formula._replace(terms=(Term((response,)),), has_intercept=True)
-    coding = Coding(Design(as_regressor, labels=design.labels), {response.key: set(levels)})
+    styles = {name: column.style for name, column in frame.items()}
+    alone = Design(as_regressor, labels=design.labels)
+    coding = Coding(alone, {response.key: set(levels)}, styles=styles)
     _, dummy = coding.regressors()
     return node("==", response.typed, variable, node("text", "", value=dummy.levels[response.key]))
 

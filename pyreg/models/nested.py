@@ -1,8 +1,9 @@
-"""The F test of a model against a larger one that contains it."""
+"""Whether a model lies inside a larger one, and the F test of one against the other."""
 
 from __future__ import annotations
 
 from fractions import Fraction
+from typing import NamedTuple
 
 from ..elimination import null_space
 from ..errors import PyregError, counted, listing, quote
@@ -16,29 +17,26 @@ from ..output.numbers import number
 from ..regression.inference import nested_f
 from ..regression.linear import Regression
 from ..regression.sums import SampleSums
+from .fit import Fit
 from .linear_fit import LinearFit, require_linear
+
+
+class Nesting(NamedTuple):
+    """How a model lies inside a larger one, which has `q` more parameters."""
+
+    q: int
+    embedding: list[list[Fraction]]  # each of its columns, as a combination of the larger's
+    null: str  # in words: that the smaller model holds,
+    denial: str  # and that it does not
 
 
 def f_test(smaller: LinearFit, larger: LinearFit, alpha: float = 0.05) -> Test:
     """Whether the larger model's extra terms matter, by the covariance that the two fits use."""
-    _require_comparable(require_linear(smaller), require_linear(larger))
-    q = smaller.df_residual - larger.df_residual
-    if q <= 0:
-        raise PyregError(
-            "The second model must have more parameters than the first, and contain it: "
-            "f_test(smaller, larger)."
-        )
-    embedding = _by_name(smaller, larger) or _by_rows(smaller, larger)
+    q = require_linear(smaller).df_residual - require_linear(larger).df_residual
+    _, embedding, null, denial = nesting(smaller, larger, q, "f_test")
     require_residuals(larger.inference)
-    extra = [name for name in larger.coef if name not in smaller.coef]
-    effects = [n for n in larger.design.absorb if n not in smaller.design.absorb]
-    null = f"the smaller model holds: {smaller.formula}"
-    denial = "it does not"
-    if len(extra) == q and not effects:
-        denial = DENIAL
-        null = ", ".join(f"{name} = 0" for name in extra)
     if not larger.covariance.is_classical:
-        if effects:
+        if set(larger.design.absorb) != set(smaller.design.absorb):
             raise PyregError("Absorbed effects can be tested only with the classical covariance.")
         R = null_space(Matrix(embedding))
         return joint_test(larger.inference, R, None, null, alpha)
@@ -51,16 +49,30 @@ def f_test(smaller: LinearFit, larger: LinearFit, alpha: float = 0.05) -> Test:
     return Test(f"F test of {counted(q, 'restriction')}", null, denial, outcome, alpha, working)
 
 
-def _require_comparable(smaller: LinearFit, larger: LinearFit) -> None:
+def nesting(smaller: Fit, larger: Fit, q: int, function: str) -> Nesting:
+    """Refuses fits that differ in more than their terms, or of which neither holds the other."""
+    _require_comparable(smaller, larger)
+    if q <= 0:
+        raise PyregError(
+            "The second model must have more parameters than the first, and contain it: "
+            f"{function}(smaller, larger)."
+        )
+    embedding = _by_name(smaller, larger) or _by_rows(smaller, larger)
+    extra = [name for name in larger.coef if name not in smaller.coef]
+    if len(extra) == q and set(larger.design.absorb) == set(smaller.design.absorb):
+        return Nesting(q, embedding, ", ".join(f"{name} = 0" for name in extra), DENIAL)
+    return Nesting(q, embedding, f"the smaller model holds: {smaller.formula}", "it does not")
+
+
+def _require_comparable(smaller: Fit, larger: Fit) -> None:
     if smaller.n != larger.n or (
         smaller.model.census.rows == larger.model.census.rows and smaller.dropped != larger.dropped
     ):
         raise PyregError(
             f"The models use different rows ({smaller.n:,} and {larger.n:,} of them), so their "
-            "sums of squares cannot be compared. Use larger.test(...), or fit both on the same "
-            "rows."
+            "fits cannot be compared. Use larger.test(...), or fit both on the same rows."
         )
-    mine, theirs = (fit.regression.products.raw for fit in (smaller, larger))
+    mine, theirs = (fit.model.sums.products for fit in (smaller, larger))
     for pair in (ONE, ONE), (RESPONSE, RESPONSE):
         if abs(mine[pair] - theirs[pair]) > SAME_DATA * mine[pair]:
             raise PyregError(
@@ -80,18 +92,18 @@ def _require_comparable(smaller: LinearFit, larger: LinearFit) -> None:
         )
 
 
-def _by_name(smaller: LinearFit, larger: LinearFit) -> list[list[Fraction]] | None:
+def _by_name(smaller: Fit, larger: Fit) -> list[list[Fraction]] | None:
     """The smaller model's columns in terms of the larger's, if they are simply among them."""
     mine, theirs = ([column.key for column in fit.regressors] for fit in (smaller, larger))
     keys = [*mine, RESPONSE]
     if set(mine) <= {*theirs, *([ONE] if larger.design.absorb else [])} and (
-        smaller.regression.products.raw.matrix(keys) == larger.regression.products.raw.matrix(keys)
+        smaller.model.sums.products.matrix(keys) == larger.model.sums.products.matrix(keys)
     ):
         return [[Fraction(key == other) for other in theirs] for key in mine]
     return None
 
 
-def _by_rows(smaller: LinearFit, larger: LinearFit) -> list[list[Fraction]]:
+def _by_rows(smaller: Fit, larger: Fit) -> list[list[Fraction]]:
     """The same, found by regressing each on the larger's: y ~ I(a + b) is nested in y ~ a + b."""
     small, large = smaller.sample, larger.sample
     if (small.y - large.y).largest() > SAME_DATA * large.y.largest():
@@ -100,11 +112,11 @@ def _by_rows(smaller: LinearFit, larger: LinearFit) -> list[list[Fraction]]:
     sums = SampleSums.of(large.with_regressors(added))
     embedding = []
     for name in smaller.coef:
-        regression = Regression(sums, larger.regression.keys, response=("smaller", name))
+        regression = Regression(sums, larger.model.keys, response=("smaller", name))
         if regression.residual_ss:
             raise PyregError(
                 f"The models are not nested: {quote(name)} is in the first but not in the second. "
-                "An F test needs the larger model to contain the smaller."
+                "The test needs the larger model to contain the smaller."
             )
         embedding.append(list(regression.b))
     return embedding

@@ -9,6 +9,7 @@ from operator import mul
 from typing import NamedTuple
 
 from ..errors import ConvergenceError
+from ..matrix import Vector
 from ..methods.families import Family, Floats
 from ..methods.likelihood import log_likelihood, null_index, working_response
 from ..numeric.column import Column
@@ -44,9 +45,9 @@ class FlatTop(ConvergenceError):
 
 
 class Step(NamedTuple):
-    """A weighted regression, and the index that it led to: a `share` of the way to its fit."""
+    """A weighted regression's b, and the index that it led to: a `share` of the way to Xb."""
 
-    rows: FittedSample
+    b: Vector
     indices: Floats
     share: float
     size: float  # the largest move of any row's index
@@ -88,7 +89,7 @@ class Likelihood:
                 target, share = [(a + b) / 2 for a, b in zip(index, target)], share / 2
                 new_height = None
             index, height = target, new_height
-            yield Step(rows, index, share, size)
+            yield Step(rows.regression.b, index, share, size)
             if size < SETTLED_STEP:
                 return
 

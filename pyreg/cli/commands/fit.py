@@ -27,6 +27,8 @@ def configure(parser: Parser) -> None:
         default=[],
         help='of the coefficients, such as "a / (1 - b)"',
     )
+    if command != "nls":
+        add("--marginal-effects", action="store_true", help="add each variable's average effect")
     if command == "fit":
         add("--anova", action="store_true", help="add the analysis of variance")
 
@@ -48,6 +50,10 @@ def run(args: Arguments) -> Printable:
         from ...hypotheses.estimate import estimate
 
         extras["estimates"] = [estimate(fit, text, args.level) for text in args.estimate]
+    if "--marginal-effects" in args.given:
+        from ...likelihood.marginal_effects import marginal_effects
+
+        extras["marginal_effects"] = marginal_effects(fit, args.level)
     return Printout(fit, args.level, extras)
 
 

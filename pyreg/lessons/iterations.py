@@ -1,0 +1,157 @@
+"""The work behind a logit, probit or Poisson fit: the climb, step by step, and what follows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from ..errors import counted, shorten
+from ..exact import rounded
+from ..likelihood.fit import LikelihoodFit
+from ..methods.likelihood import working_response
+from ..methods.sandwich import scores
+from ..numeric.products import ONE
+from ..output.document import Block, Heading, Lines, Paragraph, Table
+from ..output.numbers import number, p_value
+from .lesson import Lesson
+from .working import Pen, decimal
+
+_MOST_ROWS = 8
+_MOST_COEFFICIENTS = 4  # in the table of steps, which has a column for each
+_FAMILIES = {
+    "Logit": [
+        "P(y = 1) = μ = 1 / (1 + exp(−η))",
+        "L = Σ [y log μ + (1 − y) log(1 − μ)]",
+        "r = y − μ,  w = μ(1 − μ)",
+    ],
+    "Probit": [
+        "P(y = 1) = μ = Φ(η)",
+        "L = Σ [y log μ + (1 − y) log(1 − μ)]",
+        "r = (y − μ) φ(η) / (μ(1 − μ)),  w = r(r + η)",
+    ],
+    "Poisson": ["E(y) = μ = exp(η)", "L = Σ [y η − μ − log y!]", "r = y − μ,  w = μ"],
+}
+
+
+class Iteration(NamedTuple):
+    coef: dict[str, float]
+    log_likelihood: float
+    share: float  # of Newton's step that was taken: 1, unless that would have lowered L
+
+
+class Iterations(Lesson):
+    """`iterations` begins with the starting point. `scores` has each Σxr at the maximum."""
+
+    def __init__(self, fit: LikelihoodFit) -> None:
+        self.formula, self.n = fit.formula, fit.n
+        self.iterations = list(_climb(fit))
+        self.coef, self.se, self.t, self.p = fit.coef, fit.se, fit.t, fit.p
+        self.log_likelihood, self.pseudo_r2 = fit.log_likelihood, fit.pseudo_r2
+        rows = fit.per_row
+        totals = [score.total() for score in scores(rows.score_columns, _row_scores(fit))]
+        self.scores = dict(zip(fit.coef, map(float, totals)))
+        self._blocks = [
+            Heading(f"The work behind {fit.estimator}: {fit.formula}"),
+            *_the_problem(fit),
+            *_first_step(fit),
+            *_steps(fit, self.iterations),
+            *_at_the_top(fit, self.scores),
+            *_measures(fit),
+        ]
+
+
+def _climb(fit: LikelihoodFit) -> Iterator[Iteration]:
+    """The fit keeps only where it arrived, so its steps are taken again."""
+    likelihood = fit.top.likelihood
+    b = [likelihood.start[0] if x.key == ONE else 0.0 for x in fit.regressors]
+    yield Iteration(dict(zip(fit.coef, b)), likelihood.at(likelihood.start), 1.0)
+    for step in likelihood.steps():
+        b = [old + step.share * (rounded(new) - old) for old, new in zip(b, step.b)]
+        yield Iteration(dict(zip(fit.coef, b)), likelihood.at(step.indices), step.share)
+
+
+def _row_scores(fit: LikelihoodFit) -> list[float]:
+    likelihood = fit.top.likelihood
+    r, _ = fit.family.scores_and_information(likelihood.y, fit.top.indices)
+    return [score * weight for score, weight in zip(r, likelihood.weights or [1] * len(r))]
+
+
+def _the_problem(fit: LikelihoodFit) -> Iterator[Block]:
+    sentences = [f"There are n = {fit.n:,} rows, and y is {shorten(fit.response)}.", fit.left_out]
+    index = "η = x'b plus the row's absorbed effects" if fit.design.absorb else "η = x'b"
+    sentences.append(f"A row's index is {index}, and b maximises the log-likelihood L.")
+    sentences.append("The slope of a row's part of L is its score r, and the curvature is w.")
+    if fit.design.weights:
+        sentences.append(f"Every sum is weighted by {shorten(fit.design.weights)}.")
+    yield Paragraph(" ".join(filter(None, sentences)))
+    yield Lines(_FAMILIES[fit.family.name])
+
+
+def _first_step(fit: LikelihoodFit) -> Iterator[Block]:
+    likelihood = fit.top.likelihood
+    y, index = likelihood.y[:_MOST_ROWS], likelihood.start[:_MOST_ROWS]
+    r, w = fit.family.scores_and_curvatures(y, index)
+    start = "with every slope at 0 and μ = ȳ" if any(index) else "at b = 0"
+    yield Heading("One step", 2)
+    yield Paragraph(
+        f"No formula gives b, so it is found by Newton's method, starting {start}. Each step "
+        "regresses z = η + r / w on X with the weights w, and the fitted values are the next η. "
+        f"For the first step, {'the rows are' if len(y) == fit.n else 'the rows begin'}:"
+    )
+    columns = y, index, list(map(fit.mean_at, index)), r, w, working_response(index, r, w)
+    rows = [list(map(decimal, row)) for row in zip(*columns)]
+    yield Table(["y", "η", "μ", "r", "w", "z"], rows, "r")
+
+
+def _steps(fit: LikelihoodFit, iterations: list[Iteration]) -> Iterator[Block]:
+    names = list(fit.coef)[:_MOST_COEFFICIENTS]
+    rows = []
+    for count, (coef, log_likelihood, share) in enumerate(iterations):
+        label = str(count) if share == 1 else f"{count} (× {Fraction(share)})"
+        rows.append([label, number(log_likelihood, 10), *(decimal(coef[name]) for name in names)])
+    yield Heading("The iterations", 2)
+    yield Table(["Step", "L", *names], rows)
+    sentences = [f"After {counted(len(iterations) - 1, 'step')}, no row's index moves any more."]
+    if any(step.share < 1 for step in iterations):
+        sentences.append("A step marked × was shortened, because all of it would have lowered L.")
+    if len(names) < len(fit.coef):
+        sentences.append(f"The table has the first {len(names)} of {len(fit.coef)} coefficients.")
+    yield Paragraph(" ".join(sentences))
+
+
+def _at_the_top(fit: LikelihoodFit, totals: dict[str, float]) -> Iterator[Block]:
+    weights = "W"
+    if fit.family.name == "Probit":
+        weights = "the expected w, which is φ(η)² / (μ(1 − μ)), for W"
+    V = f"V = (X'WX)⁻¹, with {weights} at the maximum"
+    if not fit.covariance.is_classical:
+        V = (
+            f"the sandwich V = (X'WX)⁻¹ M (X'WX)⁻¹, with {weights} at the maximum and M made of "
+            f"the scores xr, {fit.covariance.description}"
+        )
+    yield Heading("At the maximum", 2)
+    yield Paragraph(
+        "The slope of L in each coefficient, Σxr, is zero but for rounding. The standard errors "
+        f"are the roots of the diagonal of {V}. Each b / se is set against the normal."
+    )
+    rows = []
+    for (name, b), variance in zip(fit.coef.items(), fit.inference.V.diagonal):
+        figures = map(decimal, (Fraction(variance), fit.se[name], fit.t[name]))
+        rows.append([name, decimal(b), number(totals[name], 2), *figures, p_value(fit.p[name])])
+    yield Table(["", "b", "Σxr", "V", "se", "b / se", "p"], rows)
+
+
+def _measures(fit: LikelihoodFit) -> Iterator[Block]:
+    step, k = Pen(data_are_whole=False).step, fit.n - fit.df_residual
+    L, null = fit.log_likelihood, fit.null_log_likelihood
+    yield Heading("How well it fits", 2)
+    yield Paragraph(f"L₀ is L with an intercept alone, and the model has k = {k} parameters.")
+    lines = [
+        step("Pseudo R² = 1 − L / L₀", "1 − {} / {}", L, null, fit.pseudo_r2),
+        step("AIC = −2L + 2k", "−2 × {} + 2 × {}", L, k, fit.aic),
+        step("BIC = −2L + k log n", "−2 × {} + {} × log {}", L, k, fit.n, fit.bic),
+    ]
+    if fit.overall_test and fit.tests_by_ratio:
+        lines.append(step("LR = 2(L − L₀)", "2 × ({} − {})", L, null, fit.overall_test.statistic))
+    yield Lines("\n".join(lines).splitlines())

@@ -1,0 +1,91 @@
+"""By how much does the mean of y move when one variable does?
+
+In a straight line the coefficient says so. Elsewhere it does not, for two reasons. A variable v
+may enter several regressors, as in v + v² or v × d, so that the index moves at the rate
+s = Σ bⱼ ∂xⱼ/∂v. And the mean may be a curve of the index, which by the chain rule makes
+
+    ∂μ/∂v = μ′(η) s.
+
+That differs from row to row, so we report its mean over the rows: the average marginal effect. A
+variable that is 0 or 1 cannot move a little. Its effect is the average of μ with the variable set
+to 1 in every row, less that with it set to 0.
+
+Either effect is a function of b. So each comes with its gradient, for the delta method.
+
+Theory: proofs/test_marginal_effects.py.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple, Protocol
+
+from ..exact import Number, ratio
+from ..matrix import Vector
+from ..numeric.column import Column, Values, Variables, column_of, columns_of
+from ..numeric.kernels import combination
+
+
+class Curve(Protocol):
+    """The mean of y as a function of the index. Every family is one."""
+
+    def mean(self, index: float) -> float: ...
+    def mean_derivatives(self, index: float) -> tuple[float, float]: ...
+
+
+class StraightLine:
+    """That of a linear model."""
+
+    def mean(self, index: float) -> float:
+        return index
+
+    def mean_derivatives(self, index: float) -> tuple[float, float]:
+        return 1.0, 0.0
+
+
+class Average(NamedTuple):
+    """A mean over the rows, and its derivative by each coefficient."""
+
+    value: Number
+    gradient: Vector
+
+    def __sub__(self, other: Average) -> Average:
+        gradient = [mine - theirs for mine, theirs in zip(self.gradient, other.gradient)]
+        return Average(self.value - other.value, gradient)
+
+
+def average_prediction(curve: Curve, index: Values, X: Variables, weights: Values) -> Average:
+    """The mean of μ(η). Its derivative by bⱼ is the mean of μ′(η)xⱼ.
+
+    >>> value, gradient = average_prediction(StraightLine(), [1, 3], [[1, 1], [0, 1]], [1, 1])
+    >>> print(value, "|", *gradient)
+    2 | 1 1/2
+    """
+    indices, w = column_of(index).floats(), column_of(weights)
+    slopes, _ = zip(*map(curve.mean_derivatives, indices))
+    [value] = _averages([list(map(curve.mean, indices))], 1, w)
+    return Average(value, _averages(X, column_of(slopes), w))
+
+
+def average_slope(
+    curve: Curve, index: Values, X: Variables, dX: Variables, b: Vector, weights: Values
+) -> Average:
+    """The mean of μ′(η)s, where dX holds each ∂xⱼ/∂v, so that s = dX b.
+
+    A coefficient moves both factors, so the derivative by bⱼ is the mean of μ″ s xⱼ + μ′ ∂xⱼ/∂v.
+
+    >>> X, dX = [[1, 2], [1, 4]], [[1, 1], [2, 4]]  # v and v², at v = 1 and 2
+    >>> value, gradient = average_slope(StraightLine(), [6, 14], X, dX, b=[5, 1], weights=[1, 1])
+    >>> print(value, "|", *gradient)
+    8 | 1 3
+    """
+    s, w = combination(dX, b), column_of(weights)
+    slopes, bends = map(column_of, zip(*map(curve.mean_derivatives, column_of(index).floats())))
+    [value] = _averages([s], slopes, w)
+    through_index, through_rate = _averages(X, bends * s, w), _averages(dX, slopes, w)
+    return Average(value, [first + second for first, second in zip(through_index, through_rate)])
+
+
+def _averages(X: Variables, factor: Column | int, weights: Column) -> list[Number]:
+    """For each column, the weighted mean of its product with the factor."""
+    weighted, total_weight = weights * factor, weights.total()
+    return [ratio((x * weighted).total(), total_weight) for x in columns_of(X)]
