@@ -41,7 +41,7 @@ _HOMES = {
     "likelihood.marginal_effects": "marginal_effects",
     "likelihood.ratio_test": "lr_test",
     "matrix": "Matrix",
-    "estimators.accumulator": "Accumulator",
+    "estimators.accumulator": "Accumulator _unpickle_accumulator",
     "explore.augment": "augment",
     "explore.derive": "derive",
     "explore.correlations": "correlations",
@@ -127,7 +127,7 @@ if TYPE_CHECKING:
     from .tables.table import example as example
     from .tables.table import read_csv as read_csv
 else:
-    __all__ = sorted(_HOME_OF)
+    __all__ = sorted(name for name in _HOME_OF if not name.startswith("_"))
 
     def __getattr__(name):
         if name not in _HOME_OF:

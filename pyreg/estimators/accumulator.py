@@ -2,35 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+import os
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
 from ..errors import DataError, PyregError, listing, quote
-from ..formula.design import Design, columns_in
+from ..formula.design import columns_in
 from ..formula.expression import NEED_ORDER, Node, Parser
 from ..formula.terms import parse_sides
-from ..models.census import Census
 from ..models.linear_fit import LinearFit
 from ..models.model import Model, first_pass
 from ..models.options import Options, require_known
 from ..models.passes import Passes
+from ..output.files import write_whole
 from ..regression.inference import CLASSICAL
-from ..regression.sums import SampleSums
 from ..tables.names import Names
+from ..tables.options import checked_options
 from ..tables.reading import open_data
-
-
-class _Kept(NamedTuple):
-    """What an accumulator keeps once it has been given rows."""
-
-    design: Design
-    census: Census
-    sums: SampleSums
-
-    def copy(self) -> _Kept:
-        census = Census()
-        census.include(self.census, self.design)
-        return _Kept(self.design, census, self.sums.copy())
+from .stored import OPTIONS, Kept, State, from_json, to_json
 
 
 class Accumulator:
@@ -56,27 +45,28 @@ class Accumulator:
                 f"An Accumulator keeps only sums of the rows it is given, so it has no option "
                 f"{listing(refused)}. Use pyreg.ols on a file, which reads it in pieces."
             )
-        require_known(reading, ("weights", "absorb", "labels"))
+        require_known(reading, OPTIONS)
         _require_no_neighbours(
             part for side in parse_sides(Parser(formula)) for part in side.walk()
         )
-        self.formula, self._reading = formula, reading
+        self.formula, self._reading = formula, checked_options(reading)
         self._options = Options(weights=weights, absorb=absorb, labels=labels).checked()
-        self._kept: _Kept | None = None
+        self._kept: Kept | None = None
 
     def add(self, chunk: Any) -> Accumulator:
         """Take in more rows, in any form that `ols` accepts. If they are refused, none is kept."""
         if isinstance(chunk, list | tuple) and not chunk:
             return self
-        source = open_data(self._with_every_key(chunk), **self._reading)
+        source = open_data(self._with_every_key(chunk), **self._reading._asdict())
         if self._kept:
-            design, learnt = self._kept.design, self._kept.census.spelling.settled_styles()
+            header, design, census, _ = self._kept
+            learnt = census.spelling.settled_styles()
         else:
             design = self._options.design(self.formula, source.names)
-            learnt = {}
+            header, learnt = source.names.names, {}
             _require_no_neighbours(design.nodes())  # the weights could not be read until now
         passes = Passes(design, source.select(design.columns, learnt))
-        self._include(_Kept(design, *first_pass(passes)))
+        self._include(Kept(header, design, *first_pass(passes)))
         return self
 
     def __add__(self, other: Accumulator) -> Accumulator:
@@ -102,9 +92,33 @@ class Accumulator:
         if self._kept is None:
             raise DataError("The accumulator has no rows yet. Give it some with .add(chunk).")
         self._kept.census.spelling.require_one_reading_of_na()
-        model = Model(*self._kept.copy())  # a copy, which later chunks will not change
+        _, design, census, sums = self._kept.copy()  # which later chunks will not change
+        model = Model(design, census, sums)
         regression = model.least_squares()
         return LinearFit(model, regression, model.linear_inference(regression, CLASSICAL))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the exact sums as JSON, which every later version of pyreg will read."""
+        write_whole(path, to_json(self._state) + "\n")
+
+    @staticmethod
+    def load(path: str | os.PathLike[str]) -> Accumulator:
+        """One that was saved. It can take more chunks, and be added to others."""
+        try:
+            with open(os.fspath(path), "rb") as file:
+                data = file.read()
+        except (OSError, TypeError, ValueError) as problem:
+            reason = getattr(problem, "strerror", None) or "it is not a path"
+            raise DataError(f"Cannot read {quote(path)}: {reason}.") from None
+        return _with_state(from_json(data, quote(path)))
+
+    def __reduce__(self) -> tuple[Callable[[str], Accumulator], tuple[str]]:
+        """A pickle holds the same JSON, and so outlives any change to pyreg's classes."""
+        return _unpickle_accumulator, (to_json(self._state),)
+
+    @property
+    def _state(self) -> State:
+        return State(self.formula, self._options, self._reading, self._kept)
 
     def _with_every_key(self, chunk: Any) -> Any:
         """A row that is a mapping may lack a value. In a small chunk, all the rows may lack it."""
@@ -122,25 +136,35 @@ class Accumulator:
         return [{**chunk[0], **dict.fromkeys(absent)}, *chunk[1:]]
 
     def _empty(self) -> Accumulator:
-        from copy import copy
-
-        empty = copy(self)
-        empty._kept = None
-        return empty
+        return _with_state(self._state._replace(kept=None))
 
     def _model(self) -> object:
         return [side.key for side in parse_sides(Parser(self.formula))], self._options
 
-    def _include(self, part: _Kept) -> None:
+    def _include(self, part: Kept) -> None:
         if self._kept is None:
             self._kept = part.copy()
             return
-        design, census, sums = self._kept
+        _, design, census, sums = self._kept
         mine, theirs = ({term.key for term in d.formula.terms} for d in (design, part.design))
         if mine != theirs:
             raise DataError("The chunks name their columns differently. Give all the same header.")
         census.include(part.census, design)
         sums.include(part.sums)
+
+
+def _with_state(state: State) -> Accumulator:
+    accumulator = Accumulator(state.formula)
+    _, accumulator._options, accumulator._reading, accumulator._kept = state
+    return accumulator
+
+
+def _unpickle_accumulator(text: str) -> Accumulator:
+    return _with_state(from_json(text, "The pickle"))
+
+
+# Pickles name this function, so it is found at the top of the package wherever this file may move.
+_unpickle_accumulator.__module__ = __name__.removesuffix(".estimators.accumulator")
 
 
 def _require_no_neighbours(parts: Iterable[Node]) -> None:
