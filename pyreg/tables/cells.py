@@ -23,7 +23,7 @@ BUILT_IN_TYPES = frozenset([int, bool, float, Fraction, str, type(None)])
 # Other libraries' types are known by name, so that none of the libraries need be imported.
 _MISSING_TYPES = ("NAType", "NaTType", "MaskedConstant", "JsNull")
 _LABEL_TYPES = ("Period", "Interval", "UUID")
-_NUMBER = re.compile(r"([+-]?)([0-9]*)(?:\.([0-9]*))?(?:[eE]([+-]?[0-9]+))?")
+_NUMBER = r"([+-]?)([0-9]*)(?:\.([0-9]*))?(?:[eE]([+-]?[0-9]+))?"
 # Typographers' minus and spaces, and the full-width digits of East Asian keyboards.
 _TO_ASCII = str.maketrans("−\u00a0\u202f\u2009’０１２３４５６７８９．，－＋", "-   '0123456789.,-+")
 
@@ -97,7 +97,7 @@ def spelled(text: str, style: Style) -> tuple[int, int] | None:
         if "." in text:
             return None
         text = text.replace(style.decimal, ".")
-    match = _NUMBER.fullmatch(text)
+    match = re.fullmatch(_NUMBER, text)
     if not match or not (match[2] or match[3]):
         return None
     sign, whole, part, exponent = match.groups("")

@@ -38,7 +38,9 @@ def read_dates(column: RawColumn) -> list[datetime | None]:
         except DataError as doubt:
             raise DataError(f"{column.cite(row)}, {doubt}") from None
         except (ValueError, OverflowError):
-            raise DataError(f"{column.cite(row)}, which is not a date. {_ADVICE}") from None
+            is_serial = label.isdigit() and len(label) == 5
+            what = "may be a spreadsheet's number for a date" if is_serial else "is not a date"
+            raise DataError(f"{column.cite(row)}, which {what}. {_ADVICE}") from None
     years = {date.year for label, date in dates.items() if str(date.year) not in str(label)}
     if years and max(years) - min(years) >= 95:
         raise DataError(

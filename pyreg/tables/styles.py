@@ -7,7 +7,6 @@ refused when it is read.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 
@@ -19,7 +18,7 @@ from .options import OTHER_MARK, ReadOptions
 # As a decimal mark, this lets no cell with a point or a comma pass for a number.
 NO_DECIMAL_MARK = "\0"
 
-_MARKED_NUMBER = re.compile(r"^ *[-+−]?([\d '’\u00a0\u202f]*[.,][\d.,]*\d)([eE].?\d+)? *$", re.M)
+_NOT_DIGITS = str.maketrans("", "", ".,'’ \u00a0\u202f")  # that a number may have among its digits
 
 
 def settled(
@@ -27,7 +26,7 @@ def settled(
     parts: Callable[[], Iterable[Sequence[str]]],
     options: ReadOptions,
     learnt: Style | None = None,
-    may_hold_na: bool = True,
+    may_hold_na: Callable[[], bool] = lambda: True,
 ) -> Style:
     """The style of a column whose text cells `parts` gives, a block at a time.
 
@@ -45,14 +44,14 @@ def settled(
     if first in TRUTH_VALUES:
         style = style._replace(is_logical=all(found <= TRUTH_VALUES.keys() for found in distinct()))
     elif is_code(first):
-        is_open = may_hold_na and style.guesses_na and not learnt
+        is_open = style.guesses_na and not learnt and may_hold_na()
         if is_open and _has_na_among_codes(parts(), missing):
             style = style._replace(missing=missing - {"NA"})
     elif first.count("/") == 2 or first.count(".") == 2 or first.count("-") >= 2:
         from .dates import order_of_dates
 
         style = style._replace(dates=style.dates or order_of_dates(first, distinct()))
-    if first and not mark:
+    if any(map(str.isdigit, first)) and not mark:
         mark = decimal_mark(next(iter(parts())))
         if mark == "," and style.decimal == ".":
             mark = ""  # in memory, or in a file of commas, 1,5 could also be a list
@@ -87,9 +86,14 @@ def decimal_mark(cells: Sequence[str]) -> str:
     text = "\n".join(cells)
     if "." not in text and "," not in text:
         return ""
-    for match in _MARKED_NUMBER.finditer(text):
-        number, exponent = match.groups()
-        last = number[max(number.rfind("."), number.rfind(","))]
+    for cell in cells:
+        if "." not in cell and "," not in cell:
+            continue
+        number, _, exponent = cell.strip().lstrip("+-−").lower().partition("e")
+        digits = number.translate(_NOT_DIGITS) + exponent.lstrip("+-")
+        if not (number[-1:].isdigit() and digits.isdigit()):
+            continue
+        last = max(".,", key=number.rfind)
         whole, _, part = number.rpartition(last)
         could_be_thousands = len(part) == 3 and not exponent and not whole.startswith("0")
         if last in whole:  # a number has one decimal mark at most

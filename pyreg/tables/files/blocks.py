@@ -20,7 +20,7 @@ LONGEST_LINE = 4_000_000
 
 
 class Block(NamedTuple):
-    line: int  # the number of its first line
+    lines: range  # their numbers
     text: str
 
 
@@ -40,26 +40,26 @@ class Body(NamedTuple):
             for block, expected in zip_longest(self.blocks_as_found(), self.checksums):
                 if block is None or checksum(block) != expected:
                     raise self._changed()
-                line, text = block
-                if self.first_line <= line < self.end:
-                    show(line / self.end)
-                    excess = line + text.count("\n") - self.end
-                    if excess > 0:
-                        text = text.rsplit("\n", excess + 1)[0] + "\n"
-                    yield Block(line, text)
+                lines, text = block
+                if self.first_line <= lines.start < self.end:
+                    show(lines.start / self.end)
+                    if lines.stop > self.end:
+                        text = text.rsplit("\n", lines.stop - self.end + 1)[0] + "\n"
+                    yield Block(range(lines.start, min(lines.stop, self.end)), text)
         if self.end <= self.first_line:
-            yield Block(self.first_line, "")
+            yield Block(range(0), "")
 
     def blocks_as_found(self) -> Iterator[Block]:
         """What stands above the first line, and then all the rest of the file."""
         with self.file.open() as stream:
             stamp = self.file.stamp()
             above = (read_line(stream, self.file) for _ in range(self.first_line - 1))
-            yield Block(0, "".join(above))
+            yield Block(range(0), "".join(above))
             line = self.first_line
             while (text := self._next_text(stream)) and self.file.stamp() == stamp:
-                yield Block(line, text.removeprefix("\ufeff") if line == 1 else text)
-                line += text.count("\n")
+                lines = range(line, line + text.count("\n"))
+                yield Block(lines, text.removeprefix("\ufeff") if line == 1 else text)
+                line = lines.stop
             if self.file.stamp() != stamp:
                 raise self._changed()
 
@@ -81,6 +81,11 @@ class Body(NamedTuple):
         return DataError(
             f"{shorten(self.file.label)} has changed since it was first read. Fit it again."
         )
+
+
+def mentions(text: str, word: str) -> bool:
+    """Looking for one character is many times quicker, and rules out most blocks of numbers."""
+    return max(word) in text and word in text
 
 
 def block_size(sample: list[str]) -> int:

@@ -7,12 +7,10 @@ block ends and the next begins, or in which process a block is parsed.
 
 from __future__ import annotations
 
-import re
-from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from ...errors import DataError
 from ..column import RawColumn, Style
@@ -20,15 +18,18 @@ from ..names import Names
 from ..options import ReadOptions
 from ..source import Frame, Piece
 from ..styles import NO_DECIMAL_MARK, decimal_mark, settled, with_decimal_mark
-from .blocks import Block, Body, block_size, checksum, read_line
+from .blocks import Block, Body, block_size, read_line
+from .first_pass import ROWS_AT_THE_END, first_pass, without_notes
 from .layout import LINES_SAMPLED, Head, read_head
-from .notes import first_note, interruptions, may_be_interrupted, passed_over_note
-from .records import Record, cells_in, ends_in_quote, records
+from .notes import interruptions, passed_over_note
+from .records import Record, cells_in, records
 from .text_file import TextFile
-from .totals import Survey, Total, has_outsized_value, labels_at_the_ends, mentions_total
+from .totals import Survey, Total, has_outsized_value, labels_at_the_ends
 
 LINES_ALWAYS_SUMMED = 1000  # a longer file is searched for totals only if it shows a sign of one
-COLUMNS_WATCHED = 3  # for such a sign, among those that a fit reads anyway
+COLUMNS_WATCHED = 3  # for such a sign, spread among those that a fit reads anyway
+
+Wanted: TypeAlias = dict[str, tuple[int, Style]]  # the position and style of each column
 
 
 class Table(NamedTuple):
@@ -39,8 +40,8 @@ class Table(NamedTuple):
     numeric: tuple[tuple[int, Style], ...] = ()  # the position and style of each column of numbers
 
     def parse(self, block: Block) -> Parsed:
-        lines, cells = cells_in(block.text, block.line, self.body.layout, self.passed_over)
-        return Parsed(lines, cells, self.body.layout.width)
+        lines, cells = cells_in(block.text, block.lines, self.body.layout, self.passed_over)
+        return Parsed(lines, cells, self.body.layout.width, {})
 
 
 class Parsed(NamedTuple):
@@ -49,9 +50,14 @@ class Parsed(NamedTuple):
     lines: Sequence[int]
     cells: list[str]
     width: int
+    readings: dict[int, dict[object, Any]]  # of each column, so that none is read twice
 
     def column(self, position: int, style: Style, name: str = "") -> RawColumn:
-        return RawColumn(name, self.cells[position :: self.width], self.lines, style, {})
+        readings = self.readings.setdefault(position, {})
+        return RawColumn(name, self.cells[position :: self.width], self.lines, style, readings)
+
+    def frame(self, wanted: Wanted) -> Frame:
+        return {name: self.column(i, style, name) for name, (i, style) in wanted.items()}
 
 
 class CsvSource:
@@ -65,7 +71,7 @@ class CsvSource:
         head = read_head(top, file.label, options)
         self.names = Names(head.layout.header, _hint_on_header(head, options))
         self._options, self._numeric = options, head.numeric
-        self._wanted: dict[str, tuple[int, Style]] = {}
+        self._wanted: Wanted = {}
         # Only in a file of commas is a point taken for a decimal point without any evidence.
         has_commas = head.layout.separator == "," and sheets is None
         self._unsettled = Style(
@@ -73,28 +79,28 @@ class CsvSource:
         )
         self._decimal_mark: str | None = None  # the file's, once it has been looked for
 
-        found = _first_pass(Body(file, head.layout, head.first_line, block_size(top)), head)
-        body, tail, below = _without_notes(found, head, options.footer)
+        body = Body(file, head.layout, head.first_line, block_size(top))
+        self._signs = signs = first_pass(body, head, has_commas)
+        body, tail, below = without_notes(signs, head, options.footer)
         passed_over = head.passed_over | dict.fromkeys(below, "below the table")
-        if found.may_be_interrupted:
-            rows = (records(text, line, head.layout) for line, text in body.blocks())
+        if signs.may_be_interrupted:
+            rows = (records(text, lines.start, head.layout) for lines, text in body.blocks())
             passed_over |= interruptions(chain.from_iterable(rows), head, len(below))
-        self._has_na = found.has_na
-        self._use(Table(body, frozenset(passed_over)))
+        self._use(body, passed_over, sheets)
 
         self._is_watching = False  # for a total that has not been searched for
-        if options.totals != "keep" and head.numeric:
-            ends = labels_at_the_ends(head.rows, tail)
-            if ends or found.mentions_total or options.totals or body.end < LINES_ALWAYS_SUMMED:
-                totals = _find_totals(self._with_numeric_styles(), self._parsed_blocks(), ends)
-                if options.totals != "drop":
-                    _refuse_doubtful(totals, self._table)
-                if totals:
-                    passed_over |= {total.line: "a total" for total in totals}
-                    self._use(Table(body, frozenset(passed_over)))
-            else:
-                self._is_watching = True
-        self._note = passed_over_note(file.label, passed_over, sheets or "")
+        if options.totals == "keep" or not head.numeric:
+            return
+        ends = labels_at_the_ends(head.rows, tail)
+        is_due = body.end < LINES_ALWAYS_SUMMED or options.totals or signs.mentions_total or ends
+        if not (is_due or self._has_outsized_end(head.rows, tail)):
+            self._is_watching = True
+            return
+        totals = _find_totals(self._with_numeric_styles(), self._parsed_blocks(), ends)
+        if options.totals != "drop":
+            _refuse_doubtful(totals, self._table)
+        if totals:
+            self._use(body, passed_over | {total.line: "a total" for total in totals}, sheets)
 
     def select(self, names: Sequence[str], learnt: Mapping[str, Style] | None = None) -> CsvSource:
         selected = object.__new__(CsvSource)
@@ -102,26 +108,42 @@ class CsvSource:
         for name in names:
             position = self.names.position(name)
             style = self._style(position, (learnt or {}).get(name))
-            selected._wanted[name] = position, style._replace(passed_over=self._note)
+            selected._wanted[name] = position, style
         return selected
 
     def pieces(self, whole: bool = False) -> Iterator[Piece]:
         table = self._with_numeric_styles() if self._is_watching else self._table
         table = table._replace(body=table.body._replace(file=table.body.file.borrowed()))
-        # The first block is parsed already, but is still read, to see that it has not changed.
         blocks = self._table.body.blocks()
-        next(blocks)
-        first = partial(_as_frame, table, self._wanted, self._first_block)
-        rest = (partial(_parse_as_frame, table, self._wanted, block) for block in blocks)
+        next(blocks)  # it is parsed already, but is still read, to see that it has not changed
+        first = partial(self._first_block.frame, self._wanted)
+        pieces: Iterable[Piece] = chain(
+            [first], (partial(_parse_as_frame, table, self._wanted, block) for block in blocks)
+        )
         if whole:
-            yield partial(dict, _joined([piece() for piece in chain([first], rest)]))
-        else:
-            yield from chain([first], rest)
+            pieces = [partial(dict, _joined(piece() for piece in pieces))]
+        if not self._is_watching:
+            yield from pieces
+            return
+        numeric = [name for name, (i, _) in self._wanted.items() if i in self._numeric]
+        watched = numeric[:: len(numeric) // COLUMNS_WATCHED + 1]
+        yield from (partial(_watched, piece, watched, table) for piece in pieces)
 
-    def _use(self, table: Table) -> None:
-        self._table = table
+    def _use(self, body: Body, passed_over: dict[int, str], sheets: str | None) -> None:
+        note = passed_over_note(body.file.label, passed_over, sheets or "")
+        self._unsettled = self._unsettled._replace(passed_over=note)
+        self._table = table = Table(body, frozenset(passed_over))
         self._first_block = table.parse(next(table.body.blocks()))
         self._styles: dict[int, Style] = {}
+
+    def _has_outsized_end(self, first: list[Record], last: list[Record]) -> bool:
+        """Totals mostly stand first or last, where every column can be looked at cheaply."""
+        rows = [*first[:ROWS_AT_THE_END], *last]
+        for i in self._numeric:
+            cells = [row.cells[i] for row in rows if i < len(row.cells)]
+            if has_outsized_value(RawColumn.of("", cells, self._style(i))):
+                return True
+        return False
 
     def _parsed_blocks(self) -> Iterator[Parsed]:
         yield self._first_block
@@ -139,93 +161,36 @@ class CsvSource:
         def parts() -> Iterator[list[str]]:
             return (block.cells[position :: block.width] for block in self._parsed_blocks())
 
-        style = settled(self._unsettled, parts, self._options, learnt, self._has_na)
+        may_hold_na = partial(self._may_hold_na, position)
+        style = settled(self._unsettled, parts, self._options, learnt, may_hold_na)
         if not style.thousands and (mark := self._mark_of_file()):
             style = with_decimal_mark(style, mark)
         if not learnt:
             self._styles[position] = style
         return style
 
+    def _may_hold_na(self, position: int) -> bool:
+        """Only lines with an NA are parsed. One that is not a whole row may hold it anywhere."""
+        layout = self._table.body.layout._replace(header=())
+        for block in self._table.body.blocks() if self._signs.has_na else ():
+            lines = [line for line in block.text.split("\n") if "NA" in line]
+            for _, cells in records("\n".join(lines), 1, layout):
+                if len(cells) != layout.width or "NA" in cells[position]:
+                    return True
+        return False
+
     def _mark_of_file(self) -> str:
         """The mark of the first block that shows one, unless its columns disagree."""
         if self._decimal_mark is None:
-            # Between commas, the mark is in doubt only for a number in quotes, such as "1,234".
-            has_commas = self._unsettled.decimal == "."
-            doubtful = r'"[-+− ]*\d[\d.]*,\d' if has_commas else r"[.,](?<=\d.)\d"
             marks: set[str] = set()
-            if any(re.search(doubtful, block.text) for block in self._table.body.blocks()):
-                for _, cells, width in self._parsed_blocks():
+            if self._signs.has_doubtful_mark:
+                for _, cells, width, _ in self._parsed_blocks():
                     if marks := {decimal_mark(cells[i::width]) for i in self._numeric} - {""}:
                         break
+            has_commas = self._unsettled.decimal == "."
             is_clear = len(marks) == 1 and not (has_commas and "," in marks)
             self._decimal_mark = marks.pop() if is_clear else ""
         return self._decimal_mark
-
-
-class _FirstPass(NamedTuple):
-    body: Body
-    last_blocks: list[Block]  # that hold anything
-    may_be_interrupted: bool
-    mentions_total: bool
-    has_na: bool
-
-
-def _first_pass(body: Body, head: Head) -> _FirstPass:
-    """Take each block's checksum, and see from its text alone what needs a closer look."""
-    checksums, last_blocks = [], deque[Block]()
-    is_interrupted = has_total = has_na = False
-    for block in body.blocks_as_found():
-        checksums.append(checksum(block))
-        if block.line < body.first_line or _is_blank(block.text, head):
-            continue
-        is_interrupted = is_interrupted or may_be_interrupted(block.text, head)
-        has_total = has_total or mentions_total(block.text)
-        has_na = has_na or "NA" in block.text
-        last_blocks.append(block)
-        while len(last_blocks) > 2 and block.line - last_blocks[1].line > LINES_SAMPLED:
-            last_blocks.popleft()
-    body = body._replace(checksums=tuple(checksums))
-    return _FirstPass(body, list(last_blocks), is_interrupted, has_total, has_na)
-
-
-def _is_blank(text: str, head: Head) -> bool:
-    return not text.strip(head.layout.separator + ' \t\n"')
-
-
-def _without_notes(
-    found: _FirstPass, head: Head, footer: int | None
-) -> tuple[Body, list[Record], list[int]]:
-    """The lines of data, the last rows among them, and the lines of notes below them."""
-    body, blocks, below = found.body, found.last_blocks, []
-    if footer:
-        filled = (
-            line
-            for block in body.blocks_as_found()
-            for line, text in enumerate(block.text.split("\n"), block.line)
-            if block.line >= body.first_line and not _is_blank(text, head)
-        )
-        below = list(deque(filled, footer))
-        above = body._replace(end=below[0] if below else 0).blocks()
-        blocks = list(deque((b for b in above if not _is_blank(b.text, head)), 4))
-    tail = _last_rows(blocks, head)
-    if footer is None and blocks and not ends_in_quote(blocks[-1].text, head.layout):
-        start = first_note(tail, head)
-        tail, below = tail[:start], [row.line for row in tail[start:]]
-    end = tail[-1].next_line if tail else body.first_line
-    return body._replace(end=end), tail, below
-
-
-def _last_rows(blocks: list[Block], head: Head) -> list[Record]:
-    rows: list[Record] = []
-    for line, text in reversed(blocks):
-        if '"' not in text:  # then any line starts a row, and the earlier ones need no parsing
-            lines = text.rstrip(head.layout.separator + "\n").count("\n") + 1
-            skipped = max(0, lines - LINES_SAMPLED)
-            line, text = line + skipped, text.split("\n", skipped)[-1]
-        rows[:0] = deque(records(text, line, head.layout._replace(header=())), LINES_SAMPLED)
-        if len(rows) >= LINES_SAMPLED // 2:
-            break
-    return rows
 
 
 def _hint_on_header(head: Head, options: ReadOptions) -> str:
@@ -236,9 +201,10 @@ def _hint_on_header(head: Head, options: ReadOptions) -> str:
 
 def _find_totals(table: Table, blocks: Iterable[Parsed], ends: dict[int, str]) -> list[Total]:
     survey, styles = Survey(len(table.numeric), ends), dict(table.numeric)
-    others = [i for i in range(len(table.body.layout.header)) if i not in styles]
+    header = table.body.layout.header
+    others = [i for i in range(len(header)) if i not in styles]
     for block in blocks:
-        numeric = [block.column(i, style) for i, style in styles.items()]
+        numeric = [block.column(i, style, header[i]) for i, style in styles.items()]
         survey.add(numeric, [block.column(i, Style()) for i in others])
     return survey.totals()
 
@@ -257,29 +223,25 @@ def _unlabelled_totals(table: Table) -> list[Total]:
     return _find_totals(table, map(table.parse, table.body.blocks()), {})
 
 
-def _parse_as_frame(table: Table, wanted: dict[str, tuple[int, Style]], block: Block) -> Frame:
-    return _as_frame(table, wanted, table.parse(block))
+def _parse_as_frame(table: Table, wanted: Wanted, block: Block) -> Frame:
+    return table.parse(block).frame(wanted)
 
 
-def _as_frame(table: Table, wanted: dict[str, tuple[int, Style]], block: Parsed) -> Frame:
-    """The wanted columns. A table with `numeric` styles has yet to be searched for totals."""
-    frame = {name: block.column(i, style, name) for name, (i, style) in wanted.items()}
-    numeric = dict(table.numeric)
-    watched = [frame[name] for name, (i, _) in wanted.items() if i in numeric]
-    if any(map(has_outsized_value, watched[:COLUMNS_WATCHED])):
+def _watched(piece: Piece, names: list[str], table: Table) -> Frame:
+    """The piece's rows. A value that dwarfs the others sets off a search of the file for totals."""
+    frame = piece()
+    if any(has_outsized_value(frame[name]) for name in names):
         _refuse_doubtful(_unlabelled_totals(table), table)
     return frame
 
 
-def _joined(frames: list[Frame]) -> Frame:
-    first = frames[0]
-    if len(frames) == 1 or not first:
-        return first
-    any_name = next(iter(first))
-    lines = list(chain.from_iterable(frame[any_name].places for frame in frames))
-    return {
-        name: RawColumn(
-            name, list(chain.from_iterable(frame[name].cells for frame in frames)), lines, c.style
-        )
-        for name, c in first.items()
-    }
+def _joined(frames: Iterator[Frame]) -> Frame:
+    first = next(frames)
+    lines: list[int] = []
+    cells: dict[str, list[str]] = {name: [] for name in first}
+    for frame in chain([first], frames):
+        for column in islice(frame.values(), 1):
+            lines += column.places
+        for name, column in frame.items():
+            cells[name] += column.cells
+    return {name: RawColumn(name, cells[name], lines, first[name].style, {}) for name in first}

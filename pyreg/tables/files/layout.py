@@ -12,7 +12,7 @@ from ..names import tidy
 from ..options import ReadOptions
 from .records import Layout, Record, is_numeral, records
 
-LINES_SAMPLED = 200
+LINES_SAMPLED = 150
 ROWS_EXAMINED = 12  # of the sample's last, to see what a row of data looks like
 
 
@@ -69,7 +69,9 @@ def read_head(lines: list[str], file: str, options: ReadOptions) -> Head:
 
 def _separator(lines: Sequence[str]) -> str:
     """The mark that cuts the most numbers cleanly out of the lines."""
-    text = re.sub(r'"[^"\n]*"', "word", "".join(lines))
+    text = "".join(lines)
+    if '"' in text:
+        text = re.sub(r'"[^"\n]*"', "word", text)
     lines = list(filter(str.strip, text.split("\n")))
     marks = [mark for mark in "\t;,|" if mark in text] or [","]
     if len(marks) == 1 and all(marks[0] in line for line in lines) and marks != ["\t"]:

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from ...errors import DataError, listing, shorten
 from ..names import tidy
+from .blocks import mentions
 from .layout import Head
 from .records import Record, is_numeral
 
@@ -49,8 +50,8 @@ def first_note(tail: list[Record], head: Head) -> int:
 
 def may_be_interrupted(text: str, head: Head) -> bool:
     """A quick look at a block's text, which spares most files the search for `interruptions`."""
-    has_header = bool(head.header_text) and head.header_text in text
-    return has_header or "# " in text or bool(head.layout.ragged)
+    has_header = bool(head.header_text) and mentions(text, head.header_text)
+    return has_header or mentions(text, "# ") or bool(head.layout.ragged)
 
 
 def interruptions(rows: Iterable[Record], head: Head, lines_below: int) -> dict[int, str]:

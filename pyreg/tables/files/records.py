@@ -4,16 +4,12 @@ from __future__ import annotations
 
 import csv
 import re
-from collections.abc import Container, Iterator, Sequence
-from functools import reduce
-from operator import iadd
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ...errors import DataError, counted, quote, shorten
 
-_NUMERAL = re.compile(
-    r"\s*[-+−$€£]*[.,]?\d(?:(?:[.,]|['’ \u00a0\u202f](?=\d{3}))?\d)*\.?(?:[eE][-+]?\d+)?[%\s]*"
-)
+_NUMERAL = r"[.,]?\d(?:(?:[.,]|['\s](?=\d{3}))?\d)*\.?(?:[eE][-+]?\d+)?"
 
 
 class Record(NamedTuple):
@@ -49,7 +45,12 @@ class Layout(NamedTuple):
 
 def is_numeral(cell: str) -> bool:
     """Whether a cell is a number in anyone's notation. It serves to tell data from headings."""
-    return bool(_NUMERAL.fullmatch(cell))
+    bare = cell.strip().lstrip("-+−$€£").rstrip("% ")
+    if not bare.lstrip(".,")[:1].isdigit():
+        return False
+    return bare.replace(".", "", 1).isdigit() or bool(
+        re.fullmatch(_NUMERAL, bare.replace("’", "'"))
+    )
 
 
 def ends_in_quote(text: str, layout: Layout, starts_in_quote: bool = False) -> bool:
@@ -76,19 +77,18 @@ def records(text: str, first_line: int, layout: Layout) -> Iterator[Record]:
 
 
 def cells_in(
-    text: str, first_line: int, layout: Layout, passed_over: Container[int]
+    text: str, lines: range, layout: Layout, passed_over: frozenset[int]
 ) -> tuple[Sequence[int], list[str]]:
     """Each row's line, and all the cells in one list, `layout.width` of them for each row.
 
     An empty line is no row, but a line of bare separators is a row whose values are all missing.
     """
-    lines = range(first_line, first_line + text.count("\n"))
-    if not (passed_over and any(map(passed_over.__contains__, lines))):
+    if not passed_over or passed_over.isdisjoint(lines):
         cells = _regular_cells(text, len(lines), layout)
         if cells:
             return lines, cells
     starts, cells = [], []
-    for record in _rows(text, first_line, layout):
+    for record in _rows(text, lines.start, layout):
         is_empty_line = len(record.cells) < 2 and not record.filled and layout.width > 1
         if not is_empty_line and record.line not in passed_over:
             starts.append(record.line)
@@ -99,14 +99,16 @@ def cells_in(
 
 def _regular_cells(text: str, count: int, layout: Layout) -> list[str]:
     """All the cells, if each line is a row of the usual width. This needs no loop over the rows."""
+    cells: list[str] = []
     try:
-        # The empty line after the last newline gives no row if an open quote has swallowed it.
-        rows = list(_reader(text.split("\n"), layout))[:-1]
+        # The number of cells so far, after each row. No row is kept, which spares the collector.
+        ends = list(map(len, map(cells.__iadd__, _reader(text.split("\n"), layout))))
     except csv.Error:
         return []
-    if len(rows) != count or set(map(len, rows)) != {layout.width}:
+    # The empty line after the last newline gives an empty row, unless an open quote swallowed it.
+    size = count * layout.width
+    if ends != [*range(layout.width, size + 1, layout.width), size]:
         return []
-    cells: list[str] = reduce(iadd, rows, [])
     past_the_header = range(len(layout.header), layout.width)
     return [] if any(any(cells[i :: layout.width]) for i in past_the_header) else cells
 

@@ -13,13 +13,14 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import compress
+from itertools import compress, islice
 from operator import add, countOf, sub
 from typing import NamedTuple
 
 from ...errors import DataError, quote
 from ..column import RawColumn
 from ..numbers import scan
+from .blocks import mentions
 from .records import Record
 
 _TOTAL = r"(?i)(.*\W)?(sub)?tota(ls?|le|al)(\W.*)?"
@@ -59,7 +60,7 @@ class _Sums(NamedTuple):
 
 
 def mentions_total(text: str) -> bool:
-    return "otal" in text or "OTAL" in text
+    return mentions(text, "otal") or mentions(text, "OTAL")
 
 
 def labels_at_the_ends(first: list[Record], last: list[Record]) -> dict[int, str]:
@@ -89,7 +90,9 @@ def has_outsized_value(column: RawColumn) -> bool:
     top = max(values, default=0) if total >= 0 else min(values)
     if 3 * abs(top) < abs(total) or abs(top) <= 1:
         return False
-    return len(values) == 1 or abs(top) >= 2 * sorted(map(abs, values))[-2]
+    # Two values of half its size clear it, and they are usually among the first few.
+    rivals = (value for value in values if 2 * abs(value) > abs(top))
+    return len(list(islice(rivals, 2))) < 2
 
 
 class Survey:
@@ -100,7 +103,8 @@ class Survey:
         self._labelled: list[_Row] = []
         # The rest is of the rows without a label. Labelled rows part them into runs.
         self._runs = [_Sums(0, [0.0] * width)]
-        self._first_and_largest: dict[int, _Row] = {}  # by column, and the first row under −1
+        self._first: _Row | None = None
+        self._largest: dict[int, _Row] = {}  # in each column
         self._last: list[_Row] = []
         self._sizes = [[0.0, 0.0] for _ in range(width)]  # each column's two largest
         self._nonzero = [0] * width
@@ -126,15 +130,15 @@ class Survey:
                 for values in columns:
                     values[i] = 0.0
         others = [i for i in range(len(lines)) if i not in labels]
-        if others and not self._last:
-            self._first_and_largest[-1] = row_at(others[0])
+        if others and not self._first:
+            self._first = row_at(others[0])
         self._last = [*self._last, *map(row_at, others[-LAST_ROWS:])][-LAST_ROWS:]
         for j, values in enumerate(columns):
             self._nonzero[j] += len(values) - countOf(values, 0.0)
-            sizes = list(map(abs, values))
-            largest = sorted(sizes)[-2:]
+            ordered = sorted(values)
+            largest = sorted(map(abs, ordered[:2] + ordered[2:][-2:]))[-2:]
             if largest and largest[-1] > max(self._sizes[j][-1], self._units[j]):
-                self._first_and_largest[j] = row_at(sizes.index(largest[-1]))
+                self._largest[j] = row_at(values.index(max(ordered[0], ordered[-1], key=abs)))
             self._sizes[j] = sorted(self._sizes[j] + largest)[-2:]
 
     def totals(self) -> list[Total]:
@@ -182,7 +186,8 @@ class Survey:
 
     def _unlabelled_totals(self, grand: _Sums) -> Iterable[Total]:
         doubt = "it is the sum of the other rows"
-        for row in {row.line: row for row in self._first_and_largest.values()}.values():
+        suspects = {row.line: row for row in (self._first, *self._largest.values()) if row}
+        for row in suspects.values():
             if self._is_sum_beyond_chance(row, grand.without(row)):
                 yield Total(row.line, doubt)
         above = grand
@@ -220,28 +225,35 @@ class Survey:
         return 2 * sum(near) >= max(1, len(near))
 
     def _is_sum_beyond_chance(self, row: _Row, sums: _Sums) -> bool:
-        """Small numbers match by chance, so a match counts if it has three digits or stands out.
+        """Small numbers match by chance, so a match counts if it stands out or has three digits.
 
         It takes two such columns, and half of those that could count, or four. One is enough if it
-        towers over its column, or if this is the only row without a name.
+        towers over its column, or if the row lacks the name that the others have.
         """
-        could_count = [
-            j
-            for j, value in enumerate(row.values)
-            if value and self._nonzero[j] > 3 and self._sizes[j][-1] > self._units[j]
-        ]
-        count = 0
-        for j in set(self._matches(row, sums, most_error=0.06)).intersection(could_count):
+        rough = self._matches(row, sums, most_error=0.06)
+        close = self._matches(row, sums, most_error=0.002) if rough else []
+        counted = []
+        for j in filter(self._could_be_summed, rough):
             size, (second, largest) = abs(row.values[j]), self._sizes[j]
             rival = second if size == largest else largest
             has_three_digits = size >= 100 * self._units[j]
             if has_three_digits and size >= 10 * rival:
                 return True
-            if size >= 2 * rival or (has_three_digits and j in self._matches(row, sums, 0.002)):
-                count += 1
-        if row.lacks_name and self._nameless <= LAST_ROWS and count:
+            if size >= 2 * rival or (has_three_digits and j in close):
+                counted.append(j)
+        firm = [j for j in counted if abs(row.values[j]) >= 10 * self._units[j]]
+        if firm and row.lacks_name and self._nameless <= LAST_ROWS:
             return True
-        return count >= 2 and 2 * count >= min(len(could_count), 8)
+        if row not in (self._first, *self._last):  # there are many more rows in the middle
+            firm = [j for j in firm if j in close]
+        if not firm or len(counted) < 2:
+            return False
+        could_count = sum(self._could_be_summed(j) for j, value in enumerate(row.values) if value)
+        return len(counted) >= min(could_count / 2, 4)
+
+    def _could_be_summed(self, j: int) -> bool:
+        """Not a column of dummies, nor one with hardly any values."""
+        return self._nonzero[j] > 3 and self._sizes[j][-1] > self._units[j]
 
 
 def _word(cell: str) -> str:
