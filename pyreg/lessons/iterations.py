@@ -7,11 +7,10 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ..errors import counted, shorten
-from ..exact import rounded
 from ..likelihood.fit import LikelihoodFit
-from ..methods.likelihood import working_response
+from ..methods.families import Floats
+from ..methods.likelihood import working_residuals
 from ..methods.sandwich import scores
-from ..numeric.products import ONE
 from ..output.document import Block, Heading, Lines, Paragraph, Table
 from ..output.numbers import number, p_value
 from .lesson import Lesson
@@ -45,7 +44,12 @@ class Iterations(Lesson):
 
     def __init__(self, fit: LikelihoodFit) -> None:
         self.formula, self.n = fit.formula, fit.n
-        self.iterations = list(_climb(fit))
+        likelihood = fit.top.likelihood
+        steps = list(likelihood.steps())  # the fit keeps only where they led, so take them again
+        self.iterations = [
+            Iteration(dict(zip(fit.coef, map(float, b))), likelihood.at(index), share)
+            for (b, index), share in steps
+        ]
         self.coef, self.se, self.t, self.p = fit.coef, fit.se, fit.t, fit.p
         self.log_likelihood, self.pseudo_r2 = fit.log_likelihood, fit.pseudo_r2
         rows = fit.per_row
@@ -54,21 +58,11 @@ class Iterations(Lesson):
         self._blocks = [
             Heading(f"The work behind {fit.estimator}: {fit.formula}"),
             *_the_problem(fit),
-            *_first_step(fit),
+            *_first_step(fit, steps[0].point.indices),
             *_steps(fit, self.iterations),
             *_at_the_top(fit, self.scores),
             *_measures(fit),
         ]
-
-
-def _climb(fit: LikelihoodFit) -> Iterator[Iteration]:
-    """The fit keeps only where it arrived, so its steps are taken again."""
-    likelihood = fit.top.likelihood
-    b = [likelihood.start[0] if x.key == ONE else 0.0 for x in fit.regressors]
-    yield Iteration(dict(zip(fit.coef, b)), likelihood.at(likelihood.start), 1.0)
-    for step in likelihood.steps():
-        b = [old + step.share * (rounded(new) - old) for old, new in zip(b, step.b)]
-        yield Iteration(dict(zip(fit.coef, b)), likelihood.at(step.indices), step.share)
 
 
 def _row_scores(fit: LikelihoodFit) -> list[float]:
@@ -88,20 +82,21 @@ def _the_problem(fit: LikelihoodFit) -> Iterator[Block]:
     yield Lines(_FAMILIES[fit.family.name])
 
 
-def _first_step(fit: LikelihoodFit) -> Iterator[Block]:
-    likelihood = fit.top.likelihood
-    y, index = likelihood.y[:_MOST_ROWS], likelihood.start[:_MOST_ROWS]
+def _first_step(fit: LikelihoodFit, start: Floats) -> Iterator[Block]:
+    y, index = fit.top.likelihood.y[:_MOST_ROWS], start[:_MOST_ROWS]
     r, w = fit.family.scores_and_curvatures(y, index)
-    start = "with every slope at 0 and μ = ȳ" if any(index) else "at b = 0"
+    origin = "the linear probability model, rescaled"
+    if len(set(start)) == 1:
+        origin = "slopes of 0 and μ = ȳ" if start[0] else "b = 0"
     yield Heading("One step", 2)
     yield Paragraph(
-        f"No formula gives b, so it is found by Newton's method, starting {start}. Each step "
-        "regresses z = η + r / w on X with the weights w, and the fitted values are the next η. "
+        f"No formula gives b, so it is found by Newton's method, starting from {origin}. Each step "
+        "regresses u = r / w on X with the weights w, and adds the coefficients to b. "
         f"For the first step, {'the rows are' if len(y) == fit.n else 'the rows begin'}:"
     )
-    columns = y, index, list(map(fit.mean_at, index)), r, w, working_response(index, r, w)
+    columns = y, index, list(map(fit.mean_at, index)), r, w, working_residuals(r, w)
     rows = [list(map(decimal, row)) for row in zip(*columns)]
-    yield Table(["y", "η", "μ", "r", "w", "z"], rows, "r")
+    yield Table(["y", "η", "μ", "r", "w", "u"], rows, "r")
 
 
 def _steps(fit: LikelihoodFit, iterations: list[Iteration]) -> Iterator[Block]:

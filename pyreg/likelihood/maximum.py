@@ -37,13 +37,13 @@ def rows_with_finite_effects(sample: Sample, levels_from: Sample) -> Sequence[in
 
 
 def maximise(family: Family, model: Model) -> Top:
-    model.least_squares()  # refuses collinearity, which does not depend on the weights
+    linear = model.least_squares()  # refuses collinearity, which does not depend on the weights
     sample = model.sample
     if sample.absorbed:
         sample = sample.take(rows_with_finite_effects(sample, sample))
     try:
         with model.refusals_by_name():
-            return Likelihood(family, sample).top()
+            return Likelihood(family, sample, linear).top()
     except Separation as separation:
         raise _separation_error(family, model, separation.search) from None
     except FlatTop as flat:

@@ -30,7 +30,7 @@ from ..numeric.mills import mills_ratio
 
 Floats: TypeAlias = Sequence[float]  # one for each row
 LOG_ROOT_TWO_PI = log(2 * math.pi) / 2
-_LARGEST_EXPONENT = 709  # past which exp overflows
+_LARGEST_EXPONENT = 709.0  # past which exp overflows
 
 
 class Family(ABC):
@@ -100,7 +100,9 @@ class Logit(Binary):
     def scores_and_curvatures(self, y: Floats, index: Floats) -> tuple[Floats, Floats]:
         scores, curvatures = [], []
         for outcome, t in zip(y, index):
-            p, q = self.mean(t), self.mean(-t)
+            odds = exp(t if t < _LARGEST_EXPONENT else _LARGEST_EXPONENT)
+            q = 1.0 / (1.0 + odds)
+            p = odds * q
             scores.append(q if outcome else -p)
             curvatures.append(p * q)
         return scores, curvatures

@@ -11,12 +11,15 @@ leaves over is orthogonal to every regressor. But μ is not linear in b, and no 
 
 Newton's method climbs to the top of the parabola that has L's derivatives at the present b:
 
-    b + (X'WX)⁻¹X'r = (X'WX)⁻¹X'Wz,    where z = η + r/w.
+    b + (X'WX)⁻¹X'r = b + (X'WX)⁻¹X'Wu,    where u = r/w.
 
-That is weighted least squares of z on X. Its fitted values are the next η, which gives new z and
-w, and so on: iteratively reweighted least squares. In a large sample the b at the top is nearly
-normal, with Var(b) = (X'WX)⁻¹ for W the information. If the family may be wrong about the variance
-of y, or rows are correlated, that matrix is the bread of a sandwich whose scores are xr.
+So the step is weighted least squares of u on X, and its fitted values are what it adds to η. The
+new η gives new u and w, and so on: iteratively reweighted least squares. At the top the step is
+zero, and a regression of η + u on X returns b itself.
+
+In a large sample that b is nearly normal, with Var(b) = (X'WX)⁻¹ for W the information. If the
+family may be wrong about the variance of y, or the rows are correlated, then that matrix is the
+bread of a sandwich whose scores are xr.
 
 There may be no peak. If some combination of the regressors is never below zero where y = 1, and
 never above zero where y = 0, then more of it always raises L. The data are said to be separated.
@@ -27,7 +30,7 @@ Theory: proofs/test_likelihood.py.
 from __future__ import annotations
 
 import math
-from operator import mul
+from operator import mul, truediv
 
 from ..distributions import ChiSquared
 from ..inference import Outcome
@@ -64,13 +67,13 @@ def log_likelihood(
     return weighted_total(list(map(family.log_probability, y, index)), weights)
 
 
-def working_response(index: Floats, scores: Floats, curvatures: Floats) -> list[float]:
-    """z = η + r/w: where Newton's method would move each row's index, if that row stood alone.
+def working_residuals(scores: Floats, curvatures: Floats) -> list[float]:
+    """u = r/w: how far Newton's method would move each row's index, if that row stood alone.
 
-    >>> working_response(index=[0, 0], scores=[0.5, -0.5], curvatures=[0.25, 0.25])
+    >>> working_residuals(scores=[0.5, -0.5], curvatures=[0.25, 0.25])
     [2.0, -2.0]
     """
-    return [value + r / w for value, r, w in zip(index, scores, curvatures)]
+    return list(map(truediv, scores, curvatures))
 
 
 def null_index(family: Family, y: Floats, weights: Floats | None = None) -> list[float]:
@@ -81,6 +84,24 @@ def null_index(family: Family, y: Floats, weights: Floats | None = None) -> list
     [0.0, 0.0]
     """
     return [family.index_for(weighted_mean(y, weights))] * len(y)
+
+
+def first_guess(family: Family, share: float, r2: float) -> tuple[float, float]:
+    """A place to start for a 0/1 response: the a and c that make a + cŷ an index.
+
+    ŷ and R² are those of least squares, and `share` is ȳ. If the regressors are normal, with the
+    same covariances among the ones as among the zeros, then Bayes's rule gives just a logit, and
+    this line estimates it: Fisher's discriminant. Otherwise it is usually still near the top.
+
+    >>> from pyreg.methods.families import Logit
+    >>> first_guess(Logit(), share=0.5, r2=0.2)  # a logit's slopes are about five times the linear
+    (-2.5, 5.0)
+    """
+    null = family.index_for(share)
+    slope, _ = family.mean_derivatives(null)
+    stretch = 1 / (slope * (1 - r2))
+    midpoint = share + r2 * (1 / 2 - share)  # between the means of ŷ among the ones and the zeros
+    return null - stretch * midpoint, stretch
 
 
 def pseudo_r2(log_likelihood: float, of_null: float) -> float:

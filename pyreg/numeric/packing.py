@@ -30,7 +30,7 @@ def lower_triangle(
     """
     n, order = len(columns[0]), list(range(len(columns)))
     # The intercept's column needs no multiplication, so it is kept out of the packing.
-    has_ones = len(columns) > 1 and not weights and countOf(columns[0], 1) == n
+    has_ones = len(columns) > 1 and countOf(columns[0], 1) == n
     if has_ones:
         order.remove(0)
     widths = _slot_widths(columns, order, weights, known_bits)
@@ -46,8 +46,8 @@ def lower_triangle(
         for j, total in zip(order, row):
             yield i, j, total
     if has_ones:
-        yield 0, 0, n
-        for i, total in zip(order, totals):
+        yield 0, 0, sum(weights) if weights else n
+        for i, total in zip(order, map(sum, left) if weights else totals):
             yield i, 0, total
 
 
@@ -58,7 +58,7 @@ def _slot_widths(
     try:
         bits = {j: known_bits[j] or most_bits(columns[j]) for j in used}
         room = max(bits.values()) + most_bits(weights or ()) + len(columns[0]).bit_length() + 1
-    except TypeError:  # the entries are symbols
+    except TypeError:  # the entries are symbols or floats
         return None
     if max(bits.values()) + room >= WIDEST_SLOT:
         return None

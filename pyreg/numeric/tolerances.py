@@ -47,8 +47,9 @@ ZERO_SQUARE = Fraction(1, 10**1000)  # the share of a sum of squares that those 
 
 INDEX_ROUNDING = Fraction(1, 10**15)  # that of an index near 1
 LIKELIHOOD_ROUNDING = 1e-12  # a log-likelihood that falls by this share of itself has not fallen
-SAFE_STEP = 0.25  # a Newton step that moves no index further meets much the same curvature
-SETTLED_STEP = 1e-7  # Newton's method squares the error, so only rounding is left after this one
+SAFE_STEP = 1.0  # a Newton step that moves no index further cannot overshoot by much
+SETTLED_STEP = 1e-6  # Newton's method squares the error, so 12 digits are right after such a step
+MOST_CONDITION_IN_FLOATS = 1e8  # a step from such an X'WX has half a float's digits: enough
 LEAST_WEIGHT = 1e-100  # as a share of the largest; smaller ones would only lengthen the sums
 LONGEST_WORKING_RESIDUAL = 1e30  # a longer r/w would cost the solver digits, and move nothing
 NEGLIGIBLE_LEVERAGE = 1e-15  # a row with less has no bearing on the standard errors

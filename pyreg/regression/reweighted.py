@@ -1,19 +1,23 @@
-"""Iteratively reweighted least squares at work: the climb to the top of a likelihood."""
+"""Iteratively reweighted least squares at work: the climb to the top of a likelihood.
+
+A step need only point uphill, since the next one mends its errors. So the steps are taken in floats
+where those will do. The regression at the top, which gives b and its variance, is always exact.
+"""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import cached_property
-from operator import mul
+from operator import add, mul
 from typing import NamedTuple
 
 from ..errors import ConvergenceError
 from ..matrix import Vector
-from ..methods.families import Family, Floats
-from ..methods.likelihood import log_likelihood, null_index, working_response
+from ..methods.families import Binary, Family, Floats
+from ..methods.likelihood import first_guess, log_likelihood, null_index, working_residuals
 from ..numeric.column import Column
-from ..numeric.products import ONE
+from ..numeric.products import ONE, RESPONSE
+from ..numeric.rough import RoughDesign
 from ..numeric.tolerances import (
     LEAST_WEIGHT,
     LIKELIHOOD_ROUNDING,
@@ -29,11 +33,12 @@ from .sums import SampleSums
 
 MOST_STEPS = 200
 _USUAL_STEPS = 10  # a climb that takes more is stopped to see that there is a top
+_MOST_ROUGH_STEPS = 30  # after which rounding may be what keeps it from settling
+_WILD_INDEX = 15  # a first guess that is this sure of some row is worse than none
 
 
 class NoConvergence(ConvergenceError):
-    def __init__(self) -> None:
-        super().__init__(f"The likelihood was still rising after {MOST_STEPS} steps.")
+    """The index was still moving after `MOST_STEPS`."""
 
 
 class FlatTop(ConvergenceError):
@@ -44,96 +49,22 @@ class FlatTop(ConvergenceError):
         self.rows = rows
 
 
-class Step(NamedTuple):
-    """A weighted regression's b, and the index that it led to: a `share` of the way to Xb."""
+class Point(NamedTuple):
+    """Coefficients and the index that they give each row, or a change in both."""
 
     b: Vector
     indices: Floats
-    share: float
-    size: float  # the largest move of any row's index
+
+    def plus(self, move: Point) -> Point:
+        return Point(list(map(add, self.b, move.b)), list(map(add, self.indices, move.indices)))
+
+    def halved(self) -> Point:
+        return Point([value / 2 for value in self.b], [value / 2 for value in self.indices])
 
 
-class Likelihood:
-    """That of a sample under a family, as a function of the index. X must have full rank."""
-
-    def __init__(self, family: Family, sample: Sample) -> None:
-        self.family, self.sample = family, sample
-        self.y = sample.y.floats()
-        self.weights = None if sample.weights is None else sample.weights.floats()
-
-    def at(self, index: Floats) -> float:
-        try:
-            return log_likelihood(self.family, self.y, index, self.weights)
-        except OverflowError:  # the sum is below the range of floats
-            return -math.inf
-
-    @cached_property
-    def start(self) -> Floats:
-        """An index that the model can give: the null model's, if it has an intercept."""
-        if ONE in self.sample.X or self.sample.absorbed:
-            return null_index(self.family, self.y, self.weights)
-        return [0.0] * self.sample.n
-
-    def steps(self) -> Iterator[Step]:
-        """Newton's, each halved for as long as it would lower the likelihood."""
-        index, height = self.start, None
-        for _ in range(MOST_STEPS):
-            rows = self.regression_at(index, *self.family.scores_and_curvatures(self.y, index))
-            target, share = rows.fitted.floats(), 1.0
-            size, new_height = _step_size(index, target), None
-            while size * share > SAFE_STEP:
-                height = self.at(index) if height is None else height
-                new_height = self.at(target)
-                if new_height >= height - LIKELIHOOD_ROUNDING * abs(height):
-                    break
-                target, share = [(a + b) / 2 for a, b in zip(index, target)], share / 2
-                new_height = None
-            index, height = target, new_height
-            yield Step(rows.regression.b, index, share, size)
-            if size < SETTLED_STEP:
-                return
-
-    def top(self) -> Top:
-        """Raises `Separation`, `FlatTop` or `NoConvergence` if there is none to be found.
-
-        Under separation some row's index moves on at every step, by about its r/w. So a climb that
-        settles quickly has shown that there is a top, and most data need no other check.
-        """
-        for count, step in enumerate(self.steps(), 1):
-            if step.size < SETTLED_STEP:
-                return self._top_at(step.indices, count)
-            if count == _USUAL_STEPS:
-                self._require_overlap()
-        raise NoConvergence
-
-    def _top_at(self, index: Floats, steps: int) -> Top:
-        scores, information = self.family.scores_and_information(self.y, index)
-        rows = self.regression_at(index, scores, information)
-        if flat := _rows_leaned_on(rows, information):
-            self._require_overlap()
-            raise FlatTop(flat)
-        return Top(self, index, rows, steps)
-
-    def regression_at(self, index: Floats, scores: Floats, curvatures: Floats) -> FittedSample:
-        """That of z on X. Raising a tiny weight leaves wz − wη = r, and so the top, as it is."""
-        least = LEAST_WEIGHT * max(curvatures)
-        w = [
-            max(curvature, least, abs(score) / LONGEST_WORKING_RESIDUAL)
-            for score, curvature in zip(scores, curvatures)
-        ]
-        z = working_response(index, scores, w)
-        if self.weights is not None:
-            w = list(map(mul, w, self.weights))
-        X = {key: x.as_exact() for key, x in self.sample.X.items()}
-        working = self.sample._replace(y=Column.from_floats(z), X=X, weights=Column.from_floats(w))
-        return FittedSample(Regression(SampleSums.of(working), list(X)), working)
-
-    def _require_overlap(self) -> None:
-        from .separation import Separation, SeparationSearch
-
-        search = SeparationSearch(self.sample, list(map(self.family.best_direction, self.y)))
-        if search.combination(list(search.columns)):
-            raise Separation(search)
+class Step(NamedTuple):
+    point: Point  # where it led
+    share: float  # of Newton's step that was taken
 
 
 class Top(NamedTuple):
@@ -148,9 +79,113 @@ class Top(NamedTuple):
     steps: int
 
 
-def _step_size(old: Floats, new: Floats) -> float:
-    """The largest move of any index. A large index has few decimals, so its move is a share."""
-    return max(abs(after - before) / (1 + abs(before) / 100) for before, after in zip(old, new))
+class Likelihood:
+    """That of a sample under a family. `linear` is least squares on the same columns."""
+
+    def __init__(self, family: Family, sample: Sample, linear: Regression) -> None:
+        self.family, self.sample, self._linear = family, sample, linear
+        self.y = sample.y.floats()
+        self.weights = None if sample.weights is None else sample.weights.floats()
+
+    def at(self, index: Floats) -> float:
+        try:
+            return log_likelihood(self.family, self.y, index, self.weights)
+        except OverflowError:  # the sum is below the range of floats
+            return -math.inf
+
+    def top(self) -> Top:
+        """Raises `Separation`, `FlatTop` or `NoConvergence` if there is none to be found.
+
+        Under separation some row's index moves on at every step, by r/w or more. So a climb that
+        settles quickly has shown that there is a top, and most data need no other check.
+        """
+        for count, step in enumerate(self.steps()):
+            index = step.point.indices
+            if count == _USUAL_STEPS:
+                self._require_overlap()
+        scores, information = self.family.scores_and_information(self.y, index)
+        u, w = self._residuals_and_weights(scores, information)
+        rows = self._regression(list(map(add, index, u)), w)
+        if flat := _rows_leaned_on(rows, information):
+            self._require_overlap()
+            raise FlatTop(flat)
+        return Top(self, index, rows, count)
+
+    def steps(self) -> Iterator[Step]:
+        """The start, and then Newton's steps until one moves no index."""
+        rough = None if self.sample.absorbed else RoughDesign(self.sample.X.values())
+        point = self._start(rough)
+        yield Step(point, 1.0)
+        for count in range(MOST_STEPS):
+            scores, curvatures = self.family.scores_and_curvatures(self.y, point.indices)
+            u, w = self._residuals_and_weights(scores, curvatures)
+            fit = rough.fit(u, w) if rough and count < _MOST_ROUGH_STEPS else None
+            if fit is None:
+                rough, rows = None, self._regression(u, w)
+                fit = rows.regression.b, rows.fitted.floats()
+            move = Point(*fit)
+            size = _size(move, point)
+            step = self._uphill(point, move, size)
+            yield step
+            if size < SETTLED_STEP:
+                return
+            point = step.point
+        raise NoConvergence
+
+    def _start(self, rough: RoughDesign | None) -> Point:
+        """A guess from least squares if that is sensible, and otherwise the null model."""
+        keys, linear = list(self.sample.X), self._linear
+        if ONE not in keys and not self.sample.absorbed:
+            return Point([0] * len(keys), [0.0] * self.sample.n)
+        if rough and isinstance(self.family, Binary) and linear.r2 < 1:
+            share = linear.products[ONE, RESPONSE] / linear.products.total_weight
+            shift, stretch = first_guess(self.family, float(share), linear.r2)
+            b = [stretch * c + (shift if key == ONE else 0) for key, c in zip(keys, linear.b)]
+            index = rough.combination(b)
+            if index and max(map(abs, index)) < _WILD_INDEX:
+                return Point(b, index)
+        index = null_index(self.family, self.y, self.weights)
+        return Point([index[0] if key == ONE else 0 for key in keys], index)
+
+    def _uphill(self, point: Point, move: Point, size: float) -> Step:
+        """A long move is halved for as long as it would lower the likelihood."""
+        share = 1.0
+        if size > SAFE_STEP:
+            height = self.at(point.indices)
+            lowest = height - LIKELIHOOD_ROUNDING * abs(height)
+            while size * share > SAFE_STEP and not self.at(point.plus(move).indices) >= lowest:
+                move, share = move.halved(), share / 2
+        return Step(point.plus(move), share)
+
+    def _residuals_and_weights(self, scores: Floats, w: Floats) -> tuple[Floats, Floats]:
+        """u and w. Raising a tiny weight leaves wu = r, and so the top, as it is."""
+        largest = max(w)
+        if min(w) <= largest / LONGEST_WORKING_RESIDUAL:  # seldom, so most fits skip this pass
+            least = LEAST_WEIGHT * largest
+            w = [max(v, least, abs(r) / LONGEST_WORKING_RESIDUAL) for r, v in zip(scores, w)]
+        u = working_residuals(scores, w)
+        return u, w if self.weights is None else list(map(mul, w, self.weights))
+
+    def _regression(self, y: Floats, w: Floats) -> FittedSample:
+        X = {key: x.as_exact() for key, x in self.sample.X.items()}
+        sample = self.sample._replace(y=Column.from_floats(y), X=X, weights=Column.from_floats(w))
+        sums = SampleSums.of(sample, with_likelihood=False)
+        return FittedSample(Regression(sums, list(X)), sample)
+
+    def _require_overlap(self) -> None:
+        from .separation import Separation, SeparationSearch
+
+        search = SeparationSearch(self.sample, list(map(self.family.best_direction, self.y)))
+        if search.combination(list(search.columns)):
+            raise Separation(search)
+
+
+def _size(move: Point, point: Point) -> float:
+    """The largest move of any index. A huge index has few decimals, so its move is a share."""
+    if max(map(abs, point.indices)) < 100:
+        return max(map(abs, move.indices))
+    pairs = zip(move.indices, point.indices)
+    return max(abs(change) / max(1, abs(value) / 100) for change, value in pairs)
 
 
 def _rows_leaned_on(rows: FittedSample, information: Floats) -> list[int]:

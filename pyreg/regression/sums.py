@@ -30,11 +30,14 @@ class SampleSums:
         self.totals = totals  # of every column, in each group of the first factor
 
     @staticmethod
-    def of(sample: Sample) -> SampleSums:
-        """The column of ones is always among them: it gives n, the means and the groups' sizes."""
+    def of(sample: Sample, with_likelihood: bool = True) -> SampleSums:
+        """The column of ones is always among them: it gives n, the means and the groups' sizes.
+
+        A regression whose log-likelihood nobody will ask for can spare the logs of its weights.
+        """
         X = {ONE: Column.constant(1, sample.n), **sample.X, **sample.instruments}
         w, of_weights, totals = sample.weights, Fraction(0), None
-        if w is not None:
+        if w is not None and with_likelihood:
             from ..methods.weights import log_likelihood_of_weights
 
             of_weights = log_likelihood_of_weights(w)
