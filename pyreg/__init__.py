@@ -52,6 +52,7 @@ _HOMES = {
     "nonlinear.nls": "nls",
     "estimators.likelihood": "logit poisson probit",
     "estimators.ols": "ols",
+    "diagnostics.dickey_fuller": "dickey_fuller",
     "estimators.iv": "iv",
     "estimators.prais_winsten": "prais_winsten",
     "estimators.random_effects": "random_effects",
@@ -68,6 +69,7 @@ if TYPE_CHECKING:
     from .diagnostics.autocorrelation import breusch_godfrey as breusch_godfrey
     from .diagnostics.autocorrelation import durbin_watson as durbin_watson
     from .diagnostics.collinearity import vif as vif
+    from .diagnostics.dickey_fuller import dickey_fuller as dickey_fuller
     from .diagnostics.form import reset as reset
     from .diagnostics.hausman import hausman as hausman
     from .diagnostics.heteroskedasticity import breusch_pagan as breusch_pagan

@@ -6,7 +6,7 @@ import pyreg
 
 from . import reference
 
-CALLS = ("iv", "random_effects", "prais_winsten")
+CALLS = ("iv", "random_effects", "prais_winsten", "dickey_fuller")
 CASES = [case for case in reference.load("course/expected.json") if case["call"] in CALLS]
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from copy import copy
 from functools import partial
 
 from ..formula.coding import Regressor
@@ -23,7 +24,9 @@ def first_stage_fit(model: Model, x: Regressor, covariance: Covariance) -> Linea
     """The regression of x on the exogenous regressors and the instruments."""
     design = model.design._replace(formula=_formula(model.design.formula, x))
     passes = _FirstStagePasses(design, model.passes, x.key)
-    stage = Model(design, model.census, _with_response(model.sums, x.key), model.table, passes)
+    census = copy(model.census)
+    census.autoregression = None  # that was of another response
+    stage = Model(design, census, _with_response(model.sums, x.key), model.table, passes)
     regression = stage.least_squares()
     return LinearFit(stage, regression, stage.linear_inference(regression, covariance))
 

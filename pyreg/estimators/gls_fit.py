@@ -51,9 +51,5 @@ class GlsFit(RegressionFit):
 
     def goodness_of_transformed_fit(self) -> Iterator[list[str]]:
         yield [self.r2_name, fixed(self.r2, 4)]
-        if math.isfinite(self.f):
+        if math.isfinite(self.f) and not math.isnan(self.f_p):
             yield ["Overall F test", summary.in_brief(self.overall_test)]
-
-    def notes(self) -> Iterator[str]:
-        yield from self.model.notes()
-        yield from summary.cautions(self.model, self.regression, self.overall_test)

@@ -60,6 +60,12 @@ def prais_winsten(
     regression = model.least_squares()
     if regression.is_exact:
         raise DataError("The fit is exact, so there are no residuals to estimate ρ from. Use ols.")
+    if model.census.autoregression:
+        raise PyregError(
+            "A regressor is the past of the response, and so is correlated with errors that carry "
+            "over. The iterations can then settle on a wrong ρ, and the standard errors are too "
+            "small. Use ols, and add lags until the errors no longer carry over."
+        )
     series = Series(model.passes.all_rows().places_in_time())
     if not series.pairs:
         raise DataError(

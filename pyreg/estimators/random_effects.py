@@ -189,3 +189,8 @@ class RandomEffectsFit(GlsFit):
                 "than the errors alone would make them. It is taken as zero, so θ is 0 and this "
                 "fit is pooled least squares."
             )
+        if self.model.census.autoregression:
+            yield (
+                "A lag of the response holds the unit's effect, and so cannot be uncorrelated with "
+                "it. If there are effects at all, these estimates are biased."
+            )

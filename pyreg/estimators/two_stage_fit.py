@@ -126,8 +126,7 @@ class TwoStageFit(RegressionFit):
         return facts
 
     def notes(self) -> Iterator[str]:
-        yield from self.model.notes()
-        yield from summary.cautions(self.model, self.regression, self.overall_test)
+        yield from super().notes()
         if self.weaknesses:
             yield (
                 f"The instruments are weak: {'; '.join(self.weaknesses)}, below the rule of thumb "

@@ -13,6 +13,7 @@ from ..output.numbers import linear_sum, number
 from ..regression.inference import Inference
 from .restrictions import parse_restrictions
 from .test import Test
+from .unit_root import as_unit_root_test, require_no_unit_root
 
 DENIAL = "at least one of these does not hold"
 
@@ -29,29 +30,46 @@ def hypothesis_test(
     names = inference.names
     R, r = parse_restrictions(hypothesis, {name: categories.get(name, "") for name in names})
     require_residuals(inference)
-    sides = [linear_sum((rounded(a), name) for a, name in zip(row, names) if a) for row in R]
-    nulls = [number(rounded(value), 12) for value in r]
-    null = ", ".join(f"{side} = {value}" for side, value in zip(sides, nulls))
     if len(R) > 1:
         if alternative != "two-sided":
             raise PyregError(
                 "A joint test has no direction. Leave out alternative=, or test one restriction."
             )
+        null = ", ".join(" = ".join(_sides(a, value, names)) for a, value in zip(R, r))
         return joint_test(inference, R, r, null, alpha)
-    outcome = inference.t_test(R[0], r[0], alternative)
+    return one_restriction_test(inference, R[0], r[0], alternative, alpha)
+
+
+def one_restriction_test(
+    inference: Inference, a: Sequence[Fraction], null: Fraction, alternative: str, alpha: float
+) -> Test:
+    """Of a'β = null."""
+    outcome = inference.t_test(a, null, alternative)
     if outcome is None:
         raise _singular(inference, 1)
-    estimate = dot(R[0], inference.b) if outcome.statistic else r[0]
-    gap = f"{number(rounded(estimate))} {'+' if r[0] < 0 else '-'} {nulls[0].lstrip('-')}"
-    working = f"({gap}) / {number(standard_error(inference.variance(R[0])))}"
+    left, right = _sides(a, null, inference.names)
+    estimate = dot(a, inference.b) if outcome.statistic else null
+    gap = f"{number(rounded(estimate))} {'+' if null < 0 else '-'} {right.lstrip('-')}"
+    working = f"({gap}) / {number(standard_error(inference.variance(a)))}"
     sign = {"two-sided": "≠", "greater": ">", "less": "<"}[alternative]
-    title, denial = f"{outcome.distribution.symbol} test", f"{sides[0]} {sign} {nulls[0]}"
-    return Test(title, null, denial, outcome, alpha, working, _covariance_notes(inference))
+    title, denial = f"{outcome.distribution.symbol} test", f"{left} {sign} {right}"
+    notes = _covariance_notes(inference)
+    test = Test(title, f"{left} = {right}", denial, outcome, alpha, working, notes)
+    if inference.unit_root and inference.unit_root.follows_from(Matrix([a]), [null]):
+        return as_unit_root_test(test, inference.unit_root, a)
+    return test
+
+
+def _sides(a: Sequence[Fraction], null: Fraction, names: Sequence[str]) -> tuple[str, str]:
+    """Those of a'β = null, as they are printed."""
+    parts = ((rounded(factor), name) for factor, name in zip(a, names) if factor)
+    return linear_sum(parts), number(rounded(null), 12)
 
 
 def joint_test(
     inference: Inference, R: Matrix, r: Sequence[Fraction] | None, null: str, alpha: float
 ) -> Test:
+    require_no_unit_root(inference, R, r)
     outcome = inference.wald_test(R, r)
     if outcome is None:
         raise _singular(inference, len(R))

@@ -7,6 +7,7 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from ..errors import counted, listing
+from ..formula.autoregression import Autoregression, find_autoregression
 from ..formula.coding import Coding
 from ..formula.design import Design
 from ..formula.rows import Rows
@@ -26,6 +27,7 @@ class Census:
         self.levels: dict[str, set[str]] = {}  # of each categorical factor, by its key
         self.calendar: Calendar | None = None
         self.spelling = Spelling()
+        self.autoregression: Autoregression | None = None  # as the first block to show one has it
 
     @staticmethod
     def of(rows: Rows) -> Census:
@@ -37,6 +39,7 @@ class Census:
         census.spelling = Spelling.of(
             evaluator.frame, evaluator.read_as_numbers, evaluator.read_as_labels
         )
+        census.autoregression = find_autoregression(rows)
         return census
 
     def include(self, other: Census, design: Design) -> None:
@@ -50,6 +53,7 @@ class Census:
         self.rows += other.rows
         self.reasons += other.reasons
         self.calendar = other.calendar
+        self.autoregression = self.autoregression or other.autoregression
 
     @property
     def left_out(self) -> str:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 class LinearFit(RegressionFit):
     """What `pyreg.ols` returns. With absorbed effects, R² and the sums of squares are "within"."""
 
+    is_least_squares = True
     scalars = (
         *("n", "df_residual", "sigma", "r2", "adj_r2", "f", "f_p"),
         *("log_likelihood", "aic", "bic", "total_ss", "explained_ss", "residual_ss"),
@@ -94,10 +95,6 @@ class LinearFit(RegressionFit):
             return {self.r2_name: self.r2}
         return {self.r2_name: self.r2, "Adjusted R²": self.adj_r2}
 
-    def notes(self) -> Iterator[str]:
-        yield from self.model.notes()
-        yield from summary.cautions(self.model, self.regression, self.overall_test)
-
     def to_dict(self) -> dict[str, Any]:
         numbers = super().to_dict()
         if self.design.absorb:
@@ -107,7 +104,5 @@ class LinearFit(RegressionFit):
 
 def require_linear(fit: object) -> LinearFit:
     if not isinstance(fit, LinearFit):
-        raise PyregError(
-            f"This needs a least-squares fit, made by pyreg.ols, not {described(fit)}."
-        )
+        raise PyregError(f"This needs a fit made by pyreg.ols, not {described(fit)}.")
     return fit

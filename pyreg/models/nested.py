@@ -10,6 +10,7 @@ from ..errors import PyregError, counted, listing, quote
 from ..exact import rounded
 from ..hypotheses.linear import DENIAL, joint_test, require_residuals
 from ..hypotheses.test import Test
+from ..hypotheses.unit_root import require_no_unit_root
 from ..matrix import Matrix
 from ..numeric.products import ONE, RESPONSE
 from ..numeric.tolerances import SAME_DATA
@@ -40,6 +41,8 @@ def f_test(smaller: LinearFit, larger: LinearFit, alpha: float = 0.05) -> Test:
             raise PyregError("Absorbed effects can be tested only with the classical covariance.")
         R = null_space(Matrix(embedding))
         return joint_test(larger.inference, R, None, null, alpha)
+    if larger.inference.unit_root:
+        require_no_unit_root(larger.inference, null_space(Matrix(embedding)), None)
     outcome, df = nested_f(smaller.regression, larger.regression), larger.df_residual
     restricted, full = smaller.regression.residual_ss, larger.regression.residual_ss
     working = ""

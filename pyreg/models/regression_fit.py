@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
@@ -29,11 +29,17 @@ class RegressionFit(Fit):
     """
 
     scalars: Sequence[str] = ("n", "df_residual", "sigma", "r2", "adj_r2", "f", "f_p")
+    is_least_squares = False
     obstacle_to_forecast = ""  # why one new y has no interval, if it has none
 
     def __init__(self, model: Model, regression: Regression, inference: Inference) -> None:
         super().__init__(model, inference)
         self.regression = regression
+        if model.census.autoregression:
+            from .unit_root import unit_root_of
+
+            covariance = inference.covariance
+            inference.unit_root = unit_root_of(model, regression, covariance, self.is_least_squares)
 
     @property
     def is_exact(self) -> bool:
@@ -109,6 +115,14 @@ class RegressionFit(Fit):
         return Prediction(
             self.model, self.regression, self.inference, new, self.obstacle_to_forecast
         )
+
+    def notes(self) -> Iterator[str]:
+        yield from self.model.notes()
+        yield from summary.cautions(self.model, self.regression, self.overall_test)
+        if self.inference.unit_root:
+            from .unit_root import unit_root_notes
+
+            yield from unit_root_notes(self.inference)
 
     def blocks(self, level: float = 0.95) -> list[Block]:
         heading, *rest = super().blocks(level)

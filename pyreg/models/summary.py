@@ -47,7 +47,7 @@ def goodness_of_fit(regression: Regression, overall: Outcome) -> Iterator[list[s
         "Residual std. error",
         f"{sigma} on {counted(regression.df_residual, 'degree')} of freedom",
     ]
-    if math.isfinite(overall.statistic):
+    if math.isfinite(overall.statistic) and not math.isnan(overall.p):
         yield ["Overall F test", in_brief(overall)]
 
 

@@ -18,6 +18,7 @@ COMMANDS = {
     "explain": ("show the work behind a fit, step by step", "explain"),
     "interpret": ("say what each coefficient means", "interpret"),
     "check": ("check the assumptions of a fit", "check"),
+    "dickey-fuller": ("test a series for a unit root", "dickey_fuller"),
     "compare": ("set several models side by side", "compare"),
     "bias": ("show what leaving a term out does to the others", "bias"),
     "simulate": ("draw many samples from a fit, and see bias and coverage", "simulate"),

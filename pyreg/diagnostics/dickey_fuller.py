@@ -1,0 +1,79 @@
+"""Has a series a unit root? The augmented Dickey–Fuller test, from a column or an expression."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import Any
+
+from ..errors import PyregError, counted, quote
+from ..formula.terms import MOST_TERMS
+from ..formula.variables import parse_variable
+from ..hypotheses.linear import one_restriction_test, require_residuals
+from ..hypotheses.test import Test
+from ..methods.unit_roots import CASES, DickeyFuller
+from ..models.linear_fit import LinearFit
+from ..models.model import learn
+from ..models.options import Options, require_known, require_whole
+from ..regression.inference import classical_inference
+from ..regression.unit_root import UnitRoot
+from ..tables.reading import open_data
+
+
+class DickeyFullerTest(Test):
+    fit: LinearFit  # the regression behind it
+
+
+def dickey_fuller(
+    series: str,
+    data: Any,
+    lags: int = 0,
+    trend: bool = False,
+    time: str | None = None,
+    *,
+    alpha: float = 0.05,
+    where: str | None = None,
+    entity: str | None = None,
+    labels: str | None = None,
+    **reading: Any,
+) -> DickeyFullerTest:
+    """Regress the change in a series on a constant, its last level and `lags` earlier changes.
+
+    Without `time`, the rows are consecutive periods. In a panel, name the units with `entity` and
+    choose one of them with `where`.
+
+    >>> from pyreg import example
+    >>> dickey_fuller("log(realgdp)", example("macrodata"), lags=2, trend=True).rejects
+    False
+    """
+    require_known(reading, ("lags", "trend", "time", "alpha", "where", "entity", "labels"))
+    require_whole("lags", "None" if lags is None else lags, 0, MOST_TERMS - 2)
+    if trend not in (True, False):
+        raise PyregError(
+            f"trend= is True or False, not {quote(trend)}. A constant is always there."
+        )
+    table = open_data(data, **reading)
+    variable = parse_variable(series, table.names)
+    y = f"`{variable.value}`" if variable.op == "name" else series
+    terms = [f"lag({y})", *(f"lag(diff({y}), {lag})" for lag in range(1, lags + 1))]
+    formula = f"diff({y}) ~ {' + '.join([*terms, 'trend()'] if trend else terms)}"
+    options = Options(entity=entity, time=time, labels=labels, where=where).checked()
+    model = learn(options.design(formula, table.names), table)
+    if entity and len(set(model.passes.all_rows().groups[model.design.entity or ""])) > 1:
+        raise PyregError(f"The test is for one series. Choose one {quote(entity)} with where=.")
+    regression = model.least_squares()
+    fit = LinearFit(model, regression, classical_inference(regression, model.names))
+    require_residuals(fit.inference)
+
+    a = [int(place == 1) for place in range(len(fit.coef))]  # the level comes after the intercept
+    fit.inference.unit_root = UnitRoot(a, 0, DickeyFuller(CASES[2 if trend else 1], fit.n))
+    test = one_restriction_test(fit.inference, list(map(Fraction, a)), Fraction(0), "less", alpha)
+    null = f"{variable.typed} has a unit root"
+    denial = "it is stationary about a trend" if trend else "it is stationary"
+    used = f"The regression is {fit.formula}, on {counted(fit.n, 'row')}."
+    if len(fit.dropped) > lags + 1:
+        used += f" {fit.left_out}"
+    title = "Augmented Dickey-Fuller test" if lags else "Dickey-Fuller test"
+    notes = [f"{used} It tests whether the coefficient of {model.names[1]} is zero.", *test.notes]
+    result = DickeyFullerTest(title, null, denial, test.outcome, alpha, test.working, notes)
+    result.fit = fit
+    return result

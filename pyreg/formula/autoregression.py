@@ -1,0 +1,195 @@
+"""Is a regressor the past of the response's own series? If so, a test may be one of a unit root.
+
+The values are asked, not the formula, since y ~ lag(y), diff(log(y)) ~ log(lag(y)) and a table's
+ready-made columns all say the same thing in different words.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from operator import mul
+from typing import Any, NamedTuple
+
+from ..numeric.column import Column
+from ..numeric.products import ONE, Key
+from ..regression.sample import Stamp
+from .constants import lag_length
+from .rows import Rows
+
+# A ready-made column is often rounded. It counts as a lag or a difference if what that leaves of
+# its sum of squares is no more than one part in so many. A few rows are judged more leniently.
+_CLOSENESS, _CLOSENESS_OF_A_FEW = 1000, 10
+_A_FEW = 5
+_LONGEST_SEASON = 12
+_MOST_RUNS = 3  # of adjacent rows, beyond which a table with no time column may be a stacked panel
+
+
+class Autoregression(NamedTuple):
+    """The series has a unit root if the coefficients of the `levels` add up to `root`."""
+
+    levels: list[Key]  # the lags of the series
+    root: int  # 1 if the response is the series, and 0 if it is the change in it
+    delay: int  # the number of periods from the latest of those lags to the response
+    is_one_series: bool
+    kinds: dict[Key, str]  # of other columns: "change", "trend", "square" (of time) or "season"
+
+
+def find_autoregression(rows: Rows) -> Autoregression | None:
+    """Every fit asks, so one that is no time series is turned away on its first few rows."""
+    sample, design = rows.sample, rows.design
+    numeric = {key: x for key, x in sample.X.items() if key != ONE and not _is_dummy(key)}
+    if design.uses_order:
+        typed = {lag_length(part) for part in design.nodes() if part.op == "lag"}
+    else:
+        typed, first = set(), [("", row) for row in rows.evaluator.kept[: _A_FEW + 1]]
+        pairs = list(_Timeline(first).rows_at(0, 1))
+        if not any(_may_be_the_past(sample.y, x, pairs) for x in numeric.values()):
+            return None
+    timeline = _Timeline(rows.places_in_time(), least=2 if design.uses_order else _A_FEW)
+    for delay in sorted(typed | {1}):
+        # A change is sought first, as a model of Δy may have the lag of Δy beside that of y.
+        for root in (0, 1):
+            for key, x in numeric.items():
+                if timeline.is_response_to(sample.y, x, delay, root):
+                    longest = max(_LONGEST_SEASON, len(numeric), *typed)
+                    return _described(rows, timeline, key, root, delay, longest)
+    return None
+
+
+def _is_dummy(key: Any) -> bool:
+    _, levels = key  # see design.column_key
+    return bool(levels)
+
+
+def _may_be_the_past(y: Column, x: Column, pairs: Sequence[Sequence[int]]) -> bool:
+    changes = [(now, later, now) for now, later in pairs]
+    return _is_copy(y, x, pairs, _CLOSENESS_OF_A_FEW) or _is_change(
+        y, x, changes, _CLOSENESS_OF_A_FEW
+    )
+
+
+def _described(
+    rows: Rows, timeline: _Timeline, latest: Key, root: int, delay: int, longest: int
+) -> Autoregression:
+    X, kinds, is_plain = rows.sample.X, {}, True
+    for key in X:
+        if key in (ONE, latest):
+            continue
+        # After one foreign column, all that is left to learn is which others are lags.
+        kinds[key] = (
+            timeline.kind(X[key], X[latest], longest) if is_plain or not _is_dummy(key) else ""
+        )
+        is_plain = is_plain and bool(kinds[key])
+    levels = [latest, *(key for key, kind in kinds.items() if kind == "level")]
+    is_one_series = len({entity for entity, _ in timeline.stamps}) == 1
+    if not rows.design.uses_order:
+        is_one_series = rows.sample.n - len(list(timeline.rows_at(0, 1))) <= _MOST_RUNS
+    return Autoregression(levels, root, delay, is_one_series, kinds)
+
+
+Relation = Callable[[Column, Column, Sequence[Sequence[int]], int], bool]
+
+
+class _Timeline:
+    """Tries relations between the values of rows that lie some periods apart."""
+
+    def __init__(self, stamps: Sequence[Stamp], least: int = 0) -> None:
+        self.stamps, self._least = stamps, least
+        self._row_of = {stamp: row for row, stamp in enumerate(stamps)}
+        self._groups: dict[tuple[int, ...], list[list[int]]] = {}  # all of rows_at, by offsets
+
+    def rows_at(self, *offsets: int) -> Iterator[list[int]]:
+        """For each row that has them all, the rows so many periods after it."""
+        row_of = self._row_of
+        for entity, period in self.stamps:
+            found = [row_of.get((entity, period + offset), -1) for offset in offsets]
+            if -1 not in found:
+                yield found
+
+    def holds(self, relation: Relation, z: Column, x: Column, *offsets: int) -> bool:
+        """Of z in each row, and x at these offsets from it. Most fail early, and cheaply."""
+        for count in (_A_FEW, 20 * _A_FEW):
+            some = list(islice(self.rows_at(0, *offsets), count))
+            if len(some) < self._least or not relation(z, x, some, _CLOSENESS_OF_A_FEW):
+                return False
+        if offsets not in self._groups:
+            self._groups[offsets] = list(self.rows_at(0, *offsets))
+        return relation(z, x, self._groups[offsets], _CLOSENESS)
+
+    def is_response_to(self, y: Column, x: Column, delay: int, root: int) -> bool:
+        if root:
+            return self.holds(_is_copy, y, x, delay)
+        return any(self.holds(_is_change, y, x, delay, start) for start in {0, delay - 1})
+
+    def kind(self, z: Column, x: Column, longest: int) -> str:
+        """What z is, beside the latest lag x. Nothing if it is another variable altogether."""
+        if self.holds(_is_square, z, z, 1, 2):
+            return "square"
+        if self.holds(_is_trend, z, z, 1):
+            return "trend"
+        if any(self.holds(_repeats, z, z, length) for length in range(2, _LONGEST_SEASON + 1)):
+            return "season"
+        if z.sparse_entries() is not None and x.sparse_entries() is None:
+            return ""  # a dummy is no lag of x, though its zeros would pass many trials
+        for lag in range(longest):
+            if self.holds(_is_change, z, x, -lag, -lag - 1):
+                return "change"
+            if self.holds(_is_copy, z, x, -lag - 1):
+                return "level"
+        return ""
+
+
+# Each relation is tried on whole numbers: the numerators of z in the first row of each group, and
+# of x in the others.
+
+
+def _is_copy(z: Column, x: Column, groups: Sequence[Sequence[int]], closeness: int) -> bool:
+    """z is what x is in another row. The yardstick is how irregularly x moves between the two."""
+    Z, X = z.numerators, x.numerators
+    misses = [Z[row] * x.denominator - X[other] * z.denominator for row, other in groups]
+    moves = [(X[other] - X[row]) * z.denominator for row, other in groups]
+    return _is_small(_square(misses), moves, closeness)
+
+
+def _is_change(z: Column, x: Column, groups: Sequence[Sequence[int]], closeness: int) -> bool:
+    """z is in proportion to the change in x between two rows, as a percentage may be."""
+    Z, X = [z.numerators[group[0]] for group in groups], x.numerators
+    changes = [X[later] - X[earlier] for _, later, earlier in groups]
+    explained = sum(map(mul, Z, changes)) ** 2 // (_square(changes) or 1)
+    return _is_small(_square(Z) - explained, Z, closeness)
+
+
+def _is_trend(z: Column, _: Column, groups: Sequence[Sequence[int]], closeness: int) -> bool:
+    Z = z.numerators
+    return _is_steady([Z[later] - Z[row] for row, later in groups], closeness)
+
+
+def _is_square(z: Column, _: Column, groups: Sequence[Sequence[int]], closeness: int) -> bool:
+    Z = z.numerators
+    return _is_steady([Z[last] - 2 * Z[middle] + Z[row] for row, middle, last in groups], closeness)
+
+
+def _repeats(z: Column, _: Column, groups: Sequence[Sequence[int]], closeness: int) -> bool:
+    return all(z.numerators[row] == z.numerators[later] for row, later in groups)
+
+
+def _is_small(square: int, values: Sequence[int], closeness: int) -> bool:
+    """Beside the spread of the values. A few rows may all be alike, but not the whole series."""
+    spread = _spread(values)
+    if not spread and closeness == _CLOSENESS:
+        return False
+    return closeness * square * len(values) <= spread
+
+
+def _is_steady(steps: Sequence[int], closeness: int) -> bool:
+    return closeness * _spread(steps) < sum(steps) ** 2
+
+
+def _spread(values: Sequence[int]) -> int:
+    """n times the sum of squares about the mean, which is a whole number."""
+    return len(values) * _square(values) - sum(values) ** 2
+
+
+def _square(values: Sequence[int]) -> int:
+    return sum(map(mul, values, values))
