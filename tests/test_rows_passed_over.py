@@ -24,6 +24,12 @@ PASSED_OVER = {
     "a sum and a mean": (FIVE + " / Sum,18,20 / Mean,3.6,4", "lines 7 and 8"),
     "a title": ("Survey of 2020 / Source: the office / " + FIVE, "lines 1 to 2 (above the header)"),
     "figures above the header": ("Year,2020, / Rows,5, / " + FIVE, "lines 1 to 2"),
+    "two rows of units": (FIVE.replace("A,", ",USD,years / ,real,full / A,"), "2 to 3 (units)"),
+    "details below": (FIVE + " /  / Updated,2020-01-01,", "line 8 (below the table)"),
+    "aligned columns between prose": (
+        f"A survey of five firms / {FIVE.replace(',', '  ')} / Source: the office, in 2020",
+        "line 1 (above the header) and line 8 (below the table)",
+    ),
     "a note with a comma": (FIVE + " /  / From the office, 2020", "line 8 (below the table)"),
 }
 
@@ -76,10 +82,13 @@ def test_an_unlabelled_total_anywhere_in_a_long_file(place, workers, monkeypatch
         "y,x,a,b,c,d / 5.1,2.2,1,0,0,0 / 3.4,7.1,0,1,0,0 / 6.2,4.3,0,0,1,0 / 2.9,1.8,0,0,0,1 / "
         "4.4,3.5,1,1,0,0",
         "c,y,x / good,1,2 / average,3,5 / poor,2,4 / good,7,8 / average,5,1",
+        "c,y,x / Al,1,2 / Bo,3,5 / Cy,2,4 / Di,7,8 / Max,5,1",
+        "c,y,x / # 1,1,2 / # 2,3,5 / # 3,2,4 / # 4,7,8 / * 5,5,1",
+        'y x / "1" 1 2 / "2" 3 5 / "3" 2 4 / "4" 7 8 / "5" 5 1',
         "c,y,x / Shell,1,2 / Total,3,5 / Shell,2,4 / Total,7,8 / Total,5,1",
     ],
 )
-def test_observations_that_resemble_totals(text, totals):
+def test_observations_that_resemble_totals_or_notes(text, totals):
     assert pyreg.ols("y ~ x", file(text), totals=totals).n == 5
 
 
@@ -121,6 +130,12 @@ def test_two_tables_are_never_pooled(ragged):
 def test_row_names_are_no_regressor():
     text = "rownames,y,x / 1,1,2 / 2,3,1 / 3,4,5 / 4,8,4 / 5,9,7"
     assert list(pyreg.ols("y ~ .", file(text)).coef) == ["Intercept", "x"]
+
+
+@pytest.mark.parametrize("last", ["Z,20 p,11 b", "Smith, John Paul,5,1", "Z,5", "Z,about 5,1"])
+def test_a_bad_last_row_is_no_note(last):
+    with pytest.raises(pyreg.DataError, match=r"(?i)line 7"):
+        slope(f"{FIVE} / {last}")
 
 
 def test_a_row_too_long_by_an_empty_cell():

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import compress, repeat
+from math import floor
 from operator import le, mul
 from typing import NamedTuple
 
@@ -33,6 +34,8 @@ def read_digits(cells: Sequence[str], decimal: str = ".") -> Digits:
     """
     text = "\n".join(cells).encode("ascii", "replace")
     shape = text.translate(_TO_SHAPE)
+    if b"0" not in shape:  # labels
+        return Digits([0] * len(cells), 0, list(range(len(cells))), False)
     is_whole = b"." not in shape
     if (decimal == "." or is_whole) and not shape.translate(None, b"0.-\n"):
         with suppress(ValueError):  # an empty cell, or one like 1-2
@@ -78,8 +81,8 @@ def _short(cells: Sequence[str], shape: bytes) -> Digits | None:
         places += 1
     if places > 6:
         return None
-    scaled = map(mul, map(float, cells), repeat(10.0**places)) if places else map(float, cells)
-    return Digits(list(map(float.__round__, scaled)), places, [], False)
+    scale = 10.0**places
+    return Digits([floor(value * scale + 0.5) for value in map(float, cells)], places, [], False)
 
 
 def _decimal_places(shape: bytes, point: bytes) -> int:

@@ -64,14 +64,16 @@ _DISGUISES = (
 
 def refuse_disguised_numbers(column: RawColumn, rows: Sequence[int], has_numbers: bool) -> None:
     """Refuse words like "1,234" and "$12", which would otherwise become one category each."""
-    first_rows = {str(column.cells[row]).strip(): row for row in reversed(rows)}
-    for word, row in sorted(first_rows.items(), key=lambda pair: pair[1]):
+    cells = [str(column.cells[row]) for row in rows]
+    for cell in dict.fromkeys(cells):
+        word = cell.strip()
         # Most words are plainly labels, and need no pattern to be compiled.
         is_suspect = any(map(str.isdigit, word)) or word.lower().lstrip("+-") in _INFINITIES
         if not is_suspect or len(word) >= 60:
             continue
         for pattern, advice in _DISGUISES:
             if re.fullmatch(pattern, word):
+                row = rows[cells.index(cell)]
                 mark = next((char for char in " ".join(word.split()) if char in ",.' "), "")
                 message = f"{column.cite(row)}, {advice.format(mark=quote(mark))}."
                 if not has_numbers:

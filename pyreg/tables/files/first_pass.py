@@ -37,10 +37,8 @@ def first_pass(body: Body, head: Head, has_commas: bool) -> FirstPass:
         has_na = has_na or mentions(block.text, "NA")
         has_mark = has_mark or _has_doubtful_mark(block.text, has_commas)
         last_blocks.append(block)
-        while (
-            len(last_blocks) > 2
-            and block.lines.start - last_blocks[1].lines.start > ROWS_AT_THE_END
-        ):
+        enough = block.lines.start - ROWS_AT_THE_END
+        while len(last_blocks) > 2 and last_blocks[1].lines.start < enough:
             last_blocks.popleft()
     body = body._replace(checksums=tuple(checksums))
     return FirstPass(body, list(last_blocks), is_interrupted, has_total, has_na, has_mark)

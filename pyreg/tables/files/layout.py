@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from ...errors import DataError, shorten
@@ -52,10 +53,12 @@ def read_head(lines: list[str], file: str, options: ReadOptions) -> Head:
             header_text = lines[record.line - start].strip()
     units = options.units
     if units is None:
-        units = 1 if len(rows) > 2 and _gives_units(rows[0], numeric, missing) else 0
+        units = len(list(takewhile(lambda row: _gives_units(row, numeric, missing), rows[:-2])))
     for record in rows[:units]:
         passed_over[record.line], first_line = "units", record.next_line
     rows = rows[units:]
+    if len(header) == len(body[0]) - 1 and _are_numbered(rows):
+        header = ["", *header]  # R's write.table gives its column of row numbers no heading
     names = _without_trailing_separator(list(map(tidy, header)), rows)
     last = len(names) - 1
     layout = layout._replace(
@@ -141,7 +144,8 @@ def _header_row(
 
     def merit(at: int) -> tuple[int, bool, bool, bool]:
         row = rows[at]
-        named = sum(is_name(_cell(row, i), i) for i in used)
+        beyond = sum(bool(cell.strip()) for cell in row.cells[width:])
+        named = sum(is_name(_cell(row, i), i) for i in used) - beyond
         has_values = any(is_numeral(c) or (c and c in missing) for c in row.filled)
         is_repeat = any(row.cells == earlier.cells for earlier in rows[:at])
         is_set_off = bool(numeric) and at > 0 and rows[at - 1].next_line < row.line
@@ -185,7 +189,15 @@ def _gives_units(row: Record, numeric: list[int], missing: Collection[str]) -> b
     """Whether the row has no number at all, and has words above the columns of numbers."""
     words = [cell for i in numeric if (cell := _cell(row, i)) not in missing]
     has_figure = any(word.lstrip("-+−")[:1].isdigit() for word in words)
-    return bool(words) and not has_figure and not any(map(is_numeral, row.cells))
+    if not words or has_figure or any(map(is_numeral, row.cells)):
+        return False
+    # One stray word in a row that is otherwise full of labels is a value.
+    return len(words) > 1 or words[0].startswith(("(", "[")) or len(row.filled) < len(row.cells)
+
+
+def _are_numbered(rows: list[Record]) -> bool:
+    has_last_cell = any(row.cells[-1].strip() for row in rows)  # and not a trailing separator
+    return has_last_cell and all(row.cells[0] == str(i) for i, row in enumerate(rows, 1))
 
 
 def _without_trailing_separator(names: list[str], rows: list[Record]) -> tuple[str, ...]:

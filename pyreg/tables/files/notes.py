@@ -6,39 +6,43 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 
 from ...errors import DataError, listing, shorten
+from ..column import MISSING_MARKS
 from ..names import tidy
 from .blocks import mentions
 from .layout import Head
 from .records import Record, is_numeral
 
-_NOTE_STARTS = ("source:", "sources:", "note:", "notes:", "# ", "* ", "©", "```")
+_NOTE_WORDS = ("source:", "sources:", "note:", "notes:")
+_NOTE_SIGNS = ("# ", "* ", "©", "```")
 
 
 def first_note(tail: list[Record], head: Head) -> int:
     """Where the notes start among a file's last rows; their number, if there are none.
 
-    A note does not fill a row. But nor may a row of data, so the first note must be plainly one.
+    A note does not fit the columns. But nor may a bad row, so the first note must be plainly one.
     """
     size = len(head.layout.header)
 
-    def is_marked(row: Record) -> bool:
-        is_full = len(row.filled) >= size > 2
-        return row.filled[0].lower().startswith(_NOTE_STARTS) and not is_full
+    def in_place_of_numbers(row: Record) -> list[str]:
+        cells = (row.cells[i].strip() for i in head.numeric if i < len(row.cells))
+        return [cell for cell in cells if cell not in MISSING_MARKS and not is_numeral(cell)]
+
+    def is_sparse(row: Record) -> bool:
+        return len(row.cells) < size or len(row.filled) == 1 < size
 
     def could_be_note(row: Record) -> bool:
-        is_sparse = len(row.cells) < size or len(row.filled) == 1 < size
-        return is_marked(row) or (is_sparse and not is_numeral(row.filled[0]))
+        is_misfit = is_sparse(row) or len(row.filled) > size or bool(in_place_of_numbers(row))
+        first = row.filled[0]
+        return first.lower().startswith(_NOTE_WORDS) or (is_misfit and not is_numeral(first))
 
     def is_plainly_note(above: Record, row: Record) -> bool:
-        numbers_place = [row.cells[i].strip() for i in head.numeric if i < len(row.cells)]
-        is_short_of_words = len(row.cells) < size and not any(map(is_numeral, row.cells))
-        return (
-            is_marked(row)
-            or above.next_line < row.line  # an empty line sets it off
-            or (is_short_of_words and not head.layout.ragged)
-            or any(" " in cell for cell in numbers_place)
-            or len(row.filled[0].split()) >= 4
-        )
+        first, is_set_off = row.filled[0], above.next_line < row.line
+        if is_set_off or first.lower().startswith(_NOTE_WORDS + _NOTE_SIGNS):
+            return True
+        if len(row.cells) < size and not any(map(is_numeral, row.cells)):
+            return not head.layout.ragged
+        has_prose = any(" " in c and not c[0].isdigit() for c in in_place_of_numbers(row))
+        return is_sparse(row) and (has_prose or len(first.split()) >= 4)
 
     start = len(tail)
     while start > 1 and could_be_note(tail[start - 1]):

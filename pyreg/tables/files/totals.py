@@ -77,7 +77,8 @@ def labels_at_the_ends(first: list[Record], last: list[Record]) -> dict[int, str
         if not (label := label_of(row)):
             break
         labels[row.line] = label
-    return labels
+    is_a_name = [_word(label) for label in labels.values()] in (["max"], ["min"], ["n"])
+    return {} if is_a_name else labels
 
 
 def has_outsized_value(column: RawColumn) -> bool:
