@@ -26,6 +26,7 @@ from .maximum import rows_with_finite_effects
 from .response import level_of_one
 
 _NOTABLE_DISPERSION = 1.2  # at which classical standard errors are a tenth too small
+_ALL_BUT_CERTAIN = 1e-6  # the curve's slope, which is about the chance of the other outcome
 
 
 class LikelihoodFit(Fit):
@@ -233,7 +234,21 @@ class LikelihoodFit(Fit):
             )
         if self.covariance.is_classical:
             yield from self._doubts_on_standard_errors()
+        if self._is_nearly_separated():
+            yield (
+                "The data are nearly separated: some coefficients rest only on rows that are "
+                "predicted almost surely. Their standard errors are huge, and their z tests "
+                "say little. Test them with lr_test."
+            )
         yield from summary.near_collinearity(self.model, self.model.least_squares())
+
+    def _is_nearly_separated(self) -> bool:
+        """Leverages add up to one for each coefficient. Do the all but certain rows hold one?"""
+        slopes = (self.family.mean_derivatives(index)[0] for index in self.top.indices)
+        certain = [row for row, slope in enumerate(slopes) if slope < _ALL_BUT_CERTAIN]
+        if not (certain and self.is_binary):
+            return False
+        return bool(self.per_row.leverages.take(certain).total() > 0.5)
 
     def _doubts_on_standard_errors(self) -> Iterator[str]:
         if self.design.weights:

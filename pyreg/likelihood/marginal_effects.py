@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 
 from ..errors import PyregError, listing, require_level, shorten
@@ -109,4 +110,7 @@ class _Averager:
 
     def _prediction(self, X: list[Column]) -> Average:
         index = combination(X, self.b) - self.origin
+        means = list(map(self.curve.mean, index.floats()))
+        if math.inf in means:
+            raise Undefined(means.index(math.inf))
         return average_prediction(self.curve, index, X, self.weights)

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import math
+from fractions import Fraction
+
 from ..errors import DataError, listing, quote, shorten
+from ..exact import logarithm
 from ..formula.coding import Coding
 from ..formula.design import Design
 from ..formula.evaluation import Evaluator
@@ -14,19 +18,23 @@ from ..models.model import Model, learn
 from ..output.numbers import number
 from ..tables.source import Source, whole_frame
 
+_MOST_POWER = 100  # of ten, for counts and weights
+
 
 def learn_for(family: Family, design: Design, table: Source) -> Model:
     """For logit and probit, a category with two levels becomes the dummy of its second."""
-    if not isinstance(family, Binary):
-        model = learn(design, table)
-        _require_counts(model)
-        return model
-    response = design.formula.response
-    if _is_category(response, table):
+    response, is_binary = design.formula.response, isinstance(family, Binary)
+    if is_binary and _is_category(response, table):
         dummy = _dummy_of_second_level(response, design, table)
         design = design._replace(formula=design.formula._replace(response=dummy))
     model = learn(design, table)
-    _require_zeros_and_ones(model)
+    if is_binary:
+        _require_zeros_and_ones(model)
+    else:
+        _require_counts(model)
+    if (weights := model.sample.weights) is not None:
+        _require_in_range("weight", Fraction(min(weights.numerators), weights.denominator))
+        _require_in_range("weight", weights.largest())
     return model
 
 
@@ -99,4 +107,15 @@ def _require_counts(model: Model) -> None:
         raise DataError(
             f"{name} is 0 in every row used, so there is nothing to explain. "
             "The model needs some counts above zero."
+        )
+    _require_in_range("count", y.largest())
+
+
+def _require_in_range(what: str, size: Fraction) -> None:
+    """A likelihood multiplies counts by weights in floats, and their product must fit in one."""
+    power = logarithm(size) / math.log(10)
+    if abs(power) > _MOST_POWER:
+        raise DataError(
+            f"A {what} of about 1e{power:+.0f} is outside the range that a likelihood can take, "
+            f"1e-{_MOST_POWER} to 1e+{_MOST_POWER}. Measure it in other units."
         )

@@ -52,7 +52,7 @@ SETTLED_STEP = 1e-6  # Newton's method squares the error, so 12 digits are right
 MOST_CONDITION_IN_FLOATS = 1e8  # a step from such an X'WX has half a float's digits: enough
 LEAST_WEIGHT = 1e-100  # as a share of the largest; smaller ones would only lengthen the sums
 LONGEST_WORKING_RESIDUAL = 1e30  # a longer r/w would cost the solver digits, and move nothing
-NEGLIGIBLE_LEVERAGE = 1e-15  # a row with less has no bearing on the standard errors
+MOST_FLATNESS = 10**80  # a variance that the weights inflate more may rest on those least weights
 
 
 def lowest_sure_pivot(size: Decimal, digits: int) -> Decimal:

@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from operator import add, mul
+from fractions import Fraction
+from operator import add, mul, sub
 from typing import NamedTuple
 
 from ..errors import ConvergenceError
@@ -16,13 +17,13 @@ from ..matrix import Vector
 from ..methods.families import Binary, Family, Floats
 from ..methods.likelihood import first_guess, log_likelihood, null_index, working_residuals
 from ..numeric.column import Column
-from ..numeric.products import ONE, RESPONSE
+from ..numeric.products import ONE, RESPONSE, Key
 from ..numeric.rough import RoughDesign
 from ..numeric.tolerances import (
     LEAST_WEIGHT,
     LIKELIHOOD_ROUNDING,
     LONGEST_WORKING_RESIDUAL,
-    NEGLIGIBLE_LEVERAGE,
+    MOST_FLATNESS,
     SAFE_STEP,
     SETTLED_STEP,
 )
@@ -31,22 +32,18 @@ from .linear import Regression
 from .sample import Sample
 from .sums import SampleSums
 
-MOST_STEPS = 200
+MOST_STEPS = 300  # enough to bring a weight down to the least, by a factor of e each time
 _USUAL_STEPS = 10  # a climb that takes more is stopped to see that there is a top
 _MOST_ROUGH_STEPS = 30  # after which rounding may be what keeps it from settling
 _WILD_INDEX = 15  # a first guess that is this sure of some row is worse than none
 
 
 class NoConvergence(ConvergenceError):
-    """The index was still moving after `MOST_STEPS`."""
+    """The top was not reached. The likelihood is all but flat in the coefficients of `flat`."""
 
-
-class FlatTop(ConvergenceError):
-    """Some coefficients rest only on `rows`, which are predicted too surely to weigh anything."""
-
-    def __init__(self, rows: Sequence[int]) -> None:
-        super().__init__("The top of the likelihood is too flat to be found.")
-        self.rows = rows
+    def __init__(self, flat: Sequence[Key]) -> None:
+        super().__init__("The maximum of the likelihood was not reached.")
+        self.flat = flat
 
 
 class Point(NamedTuple):
@@ -94,7 +91,7 @@ class Likelihood:
             return -math.inf
 
     def top(self) -> Top:
-        """Raises `Separation`, `FlatTop` or `NoConvergence` if there is none to be found.
+        """Raises `Separation` or `NoConvergence` if there is none to be found.
 
         Under separation some row's index moves on at every step, by r/w or more. So a climb that
         settles quickly has shown that there is a top, and most data need no other check.
@@ -105,14 +102,15 @@ class Likelihood:
                 self._require_overlap()
         scores, information = self.family.scores_and_information(self.y, index)
         u, w = self._residuals_and_weights(scores, information)
-        rows = self._regression(list(map(add, index, u)), w)
-        if flat := _rows_leaned_on(rows, information):
+        rows = self._regression(index, u, w)
+        flat = self._flat_coefficients(rows.regression)
+        if flat or count == MOST_STEPS:
             self._require_overlap()
-            raise FlatTop(flat)
+            raise NoConvergence(flat)
         return Top(self, index, rows, count)
 
     def steps(self) -> Iterator[Step]:
-        """The start, and then Newton's steps until one moves no index."""
+        """The start, and then Newton's steps until one moves no index, or there are too many."""
         rough = None if self.sample.absorbed else RoughDesign(self.sample.X.values())
         point = self._start(rough)
         yield Step(point, 1.0)
@@ -121,31 +119,36 @@ class Likelihood:
             u, w = self._residuals_and_weights(scores, curvatures)
             fit = rough.fit(u, w) if rough and count < _MOST_ROUGH_STEPS else None
             if fit is None:
-                rough, rows = None, self._regression(u, w)
-                fit = rows.regression.b, rows.fitted.floats()
-            move = Point(*fit)
+                rough = None
+            move = Point(*fit) if fit else self._exact_move(point, u, w)
             size = _size(move, point)
             step = self._uphill(point, move, size)
             yield step
             if size < SETTLED_STEP:
                 return
             point = step.point
-        raise NoConvergence
 
     def _start(self, rough: RoughDesign | None) -> Point:
         """A guess from least squares if that is sensible, and otherwise the null model."""
-        keys, linear = list(self.sample.X), self._linear
-        if ONE not in keys and not self.sample.absorbed:
-            return Point([0] * len(keys), [0.0] * self.sample.n)
+        linear, zeros = self._linear, [0] * len(self.sample.X)
+        if not linear.is_centred:
+            return Point(zeros, [0.0] * self.sample.n)
+        constant = linear.constant or zeros  # the b that adds 1 to every index
         if rough and isinstance(self.family, Binary) and linear.r2 < 1:
             share = linear.products[ONE, RESPONSE] / linear.products.total_weight
             shift, stretch = first_guess(self.family, float(share), linear.r2)
-            b = [stretch * c + (shift if key == ONE else 0) for key, c in zip(keys, linear.b)]
+            b = [shift * c + stretch * slope for c, slope in zip(constant, linear.b)]
             index = rough.combination(b)
             if index and max(map(abs, index)) < _WILD_INDEX:
                 return Point(b, index)
         index = null_index(self.family, self.y, self.weights)
-        return Point([index[0] if key == ONE else 0 for key in keys], index)
+        return Point([index[0] * c for c in constant], index)
+
+    def _exact_move(self, point: Point, u: Floats, w: Floats) -> Point:
+        """Fitting η + u, and not u, also undoes any rounding that has taken η away from Xb."""
+        rows = self._regression(point.indices, u, w)
+        b, index = rows.regression.b, rows.fitted.floats()
+        return Point(list(map(sub, b, point.b)), list(map(sub, index, point.indices)))
 
     def _uphill(self, point: Point, move: Point, size: float) -> Step:
         """A long move is halved for as long as it would lower the likelihood."""
@@ -166,11 +169,22 @@ class Likelihood:
         u = working_residuals(scores, w)
         return u, w if self.weights is None else list(map(mul, w, self.weights))
 
-    def _regression(self, y: Floats, w: Floats) -> FittedSample:
+    def _regression(self, index: Floats, u: Floats, w: Floats) -> FittedSample:
+        z = Column.from_floats(list(map(add, index, u)))
         X = {key: x.as_exact() for key, x in self.sample.X.items()}
-        sample = self.sample._replace(y=Column.from_floats(y), X=X, weights=Column.from_floats(w))
+        sample = self.sample._replace(y=z, X=X, weights=Column.from_floats(w))
         sums = SampleSums.of(sample, with_likelihood=False)
         return FittedSample(Regression(sums, list(X)), sample)
+
+    def _flat_coefficients(self, weighted: Regression) -> list[Key]:
+        """Those that rest on rows whose weights are next to nothing, and may have been raised."""
+        mean_weight = weighted.products.total_weight / self._linear.products.total_weight
+        mine, plain = (fit.estimate.XtX_inverse.diagonal for fit in (weighted, self._linear))
+        return [
+            key
+            for key, variance, usual in zip(weighted.keys, mine, plain)
+            if Fraction(variance) * mean_weight > MOST_FLATNESS * Fraction(usual)
+        ]
 
     def _require_overlap(self) -> None:
         from .separation import Separation, SeparationSearch
@@ -186,12 +200,3 @@ def _size(move: Point, point: Point) -> float:
         return max(map(abs, move.indices))
     pairs = zip(move.indices, point.indices)
     return max(abs(change) / max(1, abs(value) / 100) for change, value in pairs)
-
-
-def _rows_leaned_on(rows: FittedSample, information: Floats) -> list[int]:
-    """Those whose weight had to be raised from next to nothing, and which still bear on b."""
-    least = LEAST_WEIGHT * max(information)
-    if min(information) >= least:
-        return []
-    pairs = enumerate(zip(information, rows.unrounded_leverages.floats()))
-    return [row for row, (w, h) in pairs if w < least and h > NEGLIGIBLE_LEVERAGE]
