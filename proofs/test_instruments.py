@@ -1,23 +1,171 @@
-"""With one instrument z, two-stage least squares has the slope Cov(z, y)/Cov(z, x).
+"""Two-stage least squares, by several routes.
 
-The first stage gives x̂ = π₀ + π₁z with π₁ = Cov(z, x)/Var(z). The slope of y on x̂ is then
-Cov(z, y)/(π₁ Var(z)), and Var(z) cancels.
+**Statement.** Suppose that Z has full rank, and so has X̂ = ZΠ, the fit of X on Z.
+
+1. With one instrument z for one regressor x, the slope is Cov(z, y)/Cov(z, x). If z is a dummy,
+   that is Wald's ratio: the gap in the mean of y between its two groups, over the gap in that of x.
+2. Regressing y on X̂, the closed form (X'PX)⁻¹X'Py with P = Z(Z'Z)⁻¹Z', and regressing y on X and
+   the first stage's residuals (the control function) all give the same b.
+3. With Z = X it is least squares.
+4. The model's residuals are y − Xb. The second stage's own exceed them by b times the first stage's
+   residuals, so its standard errors are wrong, and may be too large or too small.
+5. Sargan's nR² is n e'Pe / e'e. With no spare instrument it is zero. Hansen's J is the same number
+   if its filling supposes equal variances.
+
+**Derivation.** The first stage gives x̂ = π₀ + π₁z with π₁ = Cov(z, x)/Var(z). The slope of y on x̂
+is then Cov(z, y)/(π₁ Var(z)), and Var(z) cancels. A dummy's covariance with anything is its own
+variance times the gap in means. That is 1.
+
+X̂ = PX and P'P = P, which turns the second stage into the closed form. With V = X − X̂, the columns
+X and V span what X̂ and V do. Those two are orthogonal, so adding V leaves the coefficients of X̂,
+and so of X, alone. That is 2. If Z = X then X̂ = X, which is 3, and y − X̂b = (y − Xb) + Vb is 4.
+
+The second stage's normal equations give X̂'e = 0, as X̂'V = 0. So of the space that Z spans, only the
+part r that is orthogonal to X̂ can explain e, and e'Pe = e'r(r'r)⁻¹r'e. That is 5.
 """
 
-from pyreg.least_squares import least_squares
-from pyreg.matrix import Matrix
-from pyreg.methods.instruments import second_stage_sums, two_stage_estimate
+from fractions import Fraction
 
-from .kinds import symbolic
-from .symbols import ONE, Y, centred, estimate, sums, variable
+import pytest
+
+import pyreg
+from pyreg.descriptive import mean
+from pyreg.elimination import inverse, solve
+from pyreg.inference import coefficient_covariance, nested_f_statistic
+from pyreg.least_squares import fitted_values, least_squares, residuals
+from pyreg.matrix import Matrix, dot
+from pyreg.methods.instruments import (
+    conditional_f,
+    hansen_statistic,
+    sargan_statistic,
+    second_stage_sums,
+    two_stage_estimate,
+)
+from pyreg.moments import sums_of_products
+
+from .kinds import close_to, counterexample, rounded, symbolic
+from .symbols import ONE, N, Y, centred, combination, estimate, fitted, residual, sums, variable
+
+x, w, z, z2 = map(variable, ["x", "w", "z", "z2"])
+for_each_model = pytest.mark.parametrize(
+    ("X", "Z"),
+    [([ONE, x], [ONE, z]), ([w, x], [w, z]), ([x], [z, z2])],
+    ids=["an intercept", "an exogenous regressor", "a spare instrument"],
+)
+
+ROWS = {
+    "y": [3, 1, 4, 1, 5, 9, 2, 6, 5],
+    "x": [2, 7, 1, 8, 2, 8, 1, 8, 3],
+    "x2": [1, 4, 1, 4, 2, 1, 3, 5, 6],
+    "d": [0, 1, 0, 1, 1, 1, 0, 0, 0],
+    "z": [1, 6, 1, 8, 0, 3, 3, 9, 8],
+    "z2": [1, 7, 3, 2, 0, 5, 0, 8, 0],
+}
 
 
 def two_stages(y, X, Z):
-    Pi = Matrix.from_columns(estimate(x, Z).b for x in X)
+    Pi = Matrix.from_columns(estimate(column, Z).b for column in X)
     return two_stage_estimate(least_squares(second_stage_sums(sums(y, Z), Pi)), sums(y, X))
+
+
+def columns(*names):
+    return [[1] * len(ROWS["y"]), *(ROWS[name] for name in names)]
+
+
+def on_rows(y, X, Z):
+    """The same two stages on numbers: the estimate, and its residuals."""
+    Pi = Matrix.from_columns(least_squares(sums_of_products(Z, column)).b for column in X)
+    second = least_squares(second_stage_sums(sums_of_products(Z, y), Pi))
+    fit = two_stage_estimate(second, sums_of_products(X, y))
+    return fit, residuals(y, fitted_values(X, fit.b))
+
+
+def left_by(Z, y):
+    return least_squares(sums_of_products(Z, y)).residual_ss
 
 
 @symbolic
 def test_the_slope_is_the_ratio_of_two_covariances():
-    x, z = variable("x"), variable("z")
     assert two_stages(Y, [ONE, x], [ONE, z]).b[1] == (centred(z) @ Y) / (centred(z) @ x)
+
+
+def test_with_a_dummy_for_instrument_it_is_the_wald_ratio():
+    def gap(values):
+        groups = [[v for v, d in zip(values, ROWS["d"]) if d == level] for level in (0, 1)]
+        return mean(groups[1]) - mean(groups[0])
+
+    wald = gap(ROWS["y"]) / gap(ROWS["x"])
+    assert on_rows(ROWS["y"], columns("x"), columns("d"))[0].b[1] == wald
+    assert pyreg.iv("y ~ [x ~ d]", ROWS).exact.coef["x"] == wald
+
+
+@symbolic
+@for_each_model
+def test_two_stages_the_closed_form_and_the_control_function_agree(X, Z):
+    fit = two_stages(Y, X, Z)
+    by_hand = estimate(Y, [fitted(column, Z) for column in X])
+    assert (fit.b, fit.XtX_inverse) == (by_hand.b, by_hand.XtX_inverse)
+
+    XtZ, (_, ZtZ, Zty, _) = Matrix([a @ b for b in Z] for a in X), sums(Y, Z)
+    weighted = XtZ @ inverse(ZtZ)
+    assert fit.b == tuple(solve(weighted @ XtZ.T, weighted @ Zty))
+
+    assert fit.b == estimate(Y, [*X, residual(x, Z)]).b[:-1]
+
+
+@symbolic
+def test_with_the_regressors_as_their_own_instruments_it_is_least_squares():
+    assert two_stages(Y, [ONE, x], [ONE, x]) == estimate(Y, [ONE, x])
+
+
+@symbolic
+@for_each_model
+def test_the_residuals_are_those_of_the_regressors_themselves(X, Z):
+    fit = two_stages(Y, X, Z)
+    e = Y - combination(X, fit.b)
+    assert fit.residual_ss == e @ e
+    assert fit.df_residual == N - len(X)
+    assert all(fitted(column, Z) @ e == 0 for column in X)
+
+
+@counterexample
+def test_the_second_stages_own_standard_errors_are_wrong_either_way():
+    X, Z = columns("x"), columns("z")
+    x_hat = fitted_values(Z, least_squares(sums_of_products(Z, ROWS["x"])).b)
+    ratios = []
+    for y in ROWS["y"], [a + 5 * b for a, b in zip(ROWS["y"], ROWS["x"])], ROWS["d"]:
+        right, own = on_rows(y, X, Z)[0], least_squares(sums_of_products([X[0], x_hat], y))
+        assert own.b == right.b
+        ratios.append(coefficient_covariance(own)[1, 1] / coefficient_covariance(right)[1, 1])
+    assert min(ratios) < 1 < max(ratios)
+
+
+@symbolic
+def test_with_no_spare_instrument_sargans_statistic_is_zero():
+    fit = two_stages(Y, [ONE, x], [ONE, z])
+    left = estimate(Y - combination([ONE, x], fit.b), [ONE, z]).residual_ss
+    assert sargan_statistic(N, fit.residual_ss, left) == 0
+
+
+def test_sargan_measures_the_part_of_e_in_the_instruments_and_hansen_generalises_it():
+    n, X, Z = len(ROWS["y"]), columns("x"), columns("z", "z2")
+    fit, e = on_rows(ROWS["y"], X, Z)
+    statistic = sargan_statistic(n, fit.residual_ss, left_by(Z, e))
+    _, ZtZ, Zte, ete = sums_of_products(Z, e)
+    assert statistic == n * dot(Zte, solve(ZtZ, Zte)) / ete > 0
+
+    X_hat = [fitted_values(Z, least_squares(sums_of_products(Z, column)).b) for column in X]
+    filling = Matrix([[left_by(X_hat, ROWS["z2"]) * Fraction(ete, n)]])
+    assert hansen_statistic([(e * ROWS["z2"]).total()], filling) == statistic
+    assert pyreg.sargan(pyreg.iv("y ~ [x ~ z + z2]", ROWS)).statistic == float(statistic)
+
+
+@rounded
+def test_the_conditional_f_counts_only_the_instruments_that_the_other_regressors_leave():
+    Z = columns("d", "z", "z2")
+    _, rest = on_rows(ROWS["x"], columns("x2"), Z)
+    restricted, full, df = left_by(columns(), rest), left_by(Z, rest), len(rest) - len(Z)
+    f = conditional_f(nested_f_statistic(restricted, full, 3, df), excluded=3, endogenous=2)
+    assert f == nested_f_statistic(restricted, full, 2, df)
+    fit = pyreg.iv("y ~ [x + x2 ~ d + z + z2]", ROWS)
+    assert fit.instrument_tests.conditional_first_stage(fit.endogenous[0].key) == close_to(float(f))

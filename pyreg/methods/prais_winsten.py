@@ -34,7 +34,8 @@ def carried_over(rho: Number, gaps: Sequence[int | None]) -> Column:
     >>> print(*carried_over(0.5, gaps=[None, 1, 3]))
     0 1/2 1/8
     """
-    return column_of([0 * rho if gap is None else rho**gap for gap in gaps])
+    nothing = rho - rho  # a zero of ρ's own type
+    return column_of([nothing if gap is None else rho**gap for gap in gaps])
 
 
 def quasi_differences(x: Values, last_seen: Sequence[int], carried: Values) -> Column:

@@ -1,0 +1,90 @@
+"""For a known ρ, Prais–Winsten is generalised least squares, with gaps in time or without.
+
+**Statement.** Let uₜ = ρuₜ₋₁ + εₜ with |ρ| < 1, observed in any set of periods, in one series or in
+several that are independent. Then the quasi-differences of the errors are uncorrelated, and their
+variances are σ² over the chapter's weights. So weighted least squares on the quasi-differences
+gives b = (X'Ω⁻¹X)⁻¹X'Ω⁻¹y, and σ² times its inverse is Var(b).
+
+**Derivation.** Errors g periods apart have the covariance ρᵍσ²/(1 − ρ²). Substituting g times,
+
+    uₜ − ρᵍu₍ₜ₋g₎ = εₜ + ρεₜ₋₁ + … , with g terms in all,
+
+which holds only the ε since the row last seen. No two quasi-differences share an ε, and the
+variance of this one is σ²(1 + ρ² + …) = σ²(1 − ρ²ᵍ)/(1 − ρ²). A first row is the case of endless g.
+With A for the transformation and W for the weights, AΩA' = σ²W⁻¹, and so A'WA = σ²Ω⁻¹.
+
+**Dropping the first row**, as Cochrane and Orcutt do, gives another estimator, with more variance.
+"""
+
+from fractions import Fraction
+
+import pytest
+from hypothesis import strategies as st
+
+from pyreg.elimination import inverse, solve
+from pyreg.estimators.prais_winsten import Series
+from pyreg.least_squares import least_squares
+from pyreg.matrix import Matrix
+from pyreg.methods.prais_winsten import carried_over, quasi_difference_weights, quasi_differences
+from pyreg.moments import sums_of_products
+from pyreg.testing.strategies import data_sets
+
+from .kinds import counterexample, sampled, symbolic
+from .rational import symbol
+
+rhos = st.sampled_from([Fraction(-1, 2), Fraction(0), Fraction(1, 3), Fraction(2, 3)])
+
+
+def covariance_of_errors(stamps, rho):
+    """Ω, for σ² = 1."""
+    return Matrix(
+        [rho ** abs(s - t) / (1 - rho * rho) if a == b else 0 for b, t in stamps] for a, s in stamps
+    )
+
+
+def transformed(columns, stamps, rho):
+    """The quasi-differences of some columns, and their weights."""
+    series = Series(stamps)
+    carried = carried_over(rho, series.gaps)
+    differences = [quasi_differences(x, series.last_seen, carried) for x in columns]
+    return differences, quasi_difference_weights(rho, carried)
+
+
+@symbolic
+@pytest.mark.parametrize(
+    "stamps",
+    [
+        [("", 0), ("", 1), ("", 2)],
+        [("", 5), ("", 0), ("", 2), ("", 1)],
+        [("a", 0), ("b", 1), ("a", 1), ("b", 3)],
+    ],
+    ids=["one series", "a gap, and rows out of order", "a panel"],
+)
+def test_the_transformed_errors_are_uncorrelated_and_the_weights_equalise_them(stamps):
+    rho, identity = symbol("ρ"), Matrix.identity(len(stamps))
+    columns, weights = transformed(identity.rows, stamps, rho)
+    A = Matrix.from_columns(columns)
+    covariance = A @ covariance_of_errors(stamps, rho) @ A.T
+    assert Matrix([w * entry for entry in row] for w, row in zip(weights, covariance)) == identity
+
+
+@sampled(data_sets(most=2), rhos)
+def test_it_is_generalised_least_squares(data, rho):
+    stamps = [("", row + row // 3) for row in range(len(data.y))]  # a gap after every third row
+    X = [[1] * len(data.y), *data.xs]
+    (y, *columns), weights = transformed([data.y, *X], stamps, rho)
+    fit = least_squares(sums_of_products(columns, y, weights))
+    weighted = Matrix(X) @ inverse(covariance_of_errors(stamps, rho))
+    assert fit.b == tuple(solve(weighted @ Matrix(X).T, weighted @ data.y))
+    assert fit.XtX_inverse == inverse(weighted @ Matrix(X).T)
+
+
+@counterexample
+def test_dropping_the_first_row_costs_precision():
+    stamps, X = [("", t) for t in range(5)], [[1] * 5, [0, 1, 2, 3, 4]]
+    columns, weights = transformed(X, stamps, Fraction(2, 3))
+    kept, dropped = (
+        least_squares(sums_of_products(columns, [0] * 5, w)).XtX_inverse[1, 1]
+        for w in (weights, weights * [0, 1, 1, 1, 1])
+    )
+    assert dropped > 2 * kept

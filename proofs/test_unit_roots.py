@@ -1,0 +1,106 @@
+"""Dickey and Fuller's distribution is that of τ for a random walk, and Student's t is not.
+
+**Statement.** Let y be a random walk, and τ the t statistic of yₜ₋₁ in the regression of Δyₜ.
+
+1. τ does not depend on the size of the steps. With a constant it does not depend on where the walk
+   starts, and with a trend too it does not depend on the walk's drift. So one table serves for each
+   kind of regression.
+2. τ falls below each of MacKinnon's critical values as often as its level says.
+
+**Derivation.** A t statistic is unchanged by the units of the response and the regressor. A start
+adds a constant to yₜ₋₁; a drift adds a constant to Δyₜ and a trend to yₜ₋₁. By Frisch–Waugh–Lovell,
+regressors that span those additions remove them. That is 1. Only simulation can show 2, so it is
+evidence, within three standard errors of the simulation.
+
+**Student's t** rejects a true unit root nearly half the time.
+"""
+
+import math
+import random
+from functools import cache
+from itertools import accumulate
+
+import pytest
+
+from pyreg.distributions import StudentT
+from pyreg.inference import coefficient_covariance, t_test
+from pyreg.least_squares import least_squares
+from pyreg.matrix import Matrix
+from pyreg.methods.unit_roots import CASES, DickeyFuller
+from pyreg.moments import Sums, sums_of_products
+
+from .kinds import counterexample, rounded, symbolic
+from .symbols import ONE, estimate, unknowns, variable
+
+WALKS, ROWS = 2000, 25
+for_each_case = pytest.mark.parametrize("case", CASES)
+
+
+@cache
+def simulated():
+    """For each case, τ of many walks. The sums of the widest regression serve for all four."""
+    generator, taus = random.Random(1), {case: [] for case in CASES}
+    powers = [[t**power for t in range(ROWS)] for power in range(3)]
+    for _ in range(WALKS):
+        steps = [round(generator.gauss(0, 1000)) for _ in range(ROWS)]
+        n, XtX, Xty, yty = sums_of_products([[0, *accumulate(steps[:-1])], *powers], steps)
+        for width, case in enumerate(CASES, 1):
+            part = Matrix(map(float, row[:width]) for row in XtX.rows[:width])
+            fit = least_squares(Sums(n, part, Xty[:width], yty))
+            variance = coefficient_covariance(fit)[0, 0]
+            taus[case].append(t_test(fit.b[0], variance, fit.df_residual).statistic)
+    return taus
+
+
+def share_below(case, point):
+    return sum(tau < point for tau in simulated()[case]) / WALKS
+
+
+def is_near(share, level):
+    return abs(share - level) < 3 * math.sqrt(level * (1 - level) / WALKS)
+
+
+@symbolic
+def test_tau_depends_on_neither_the_scale_nor_the_start_nor_the_drift():
+    def squared_tau(change, level, *others):
+        fit = estimate(change, [*others, level])
+        return fit.b[-1] ** 2 / coefficient_covariance(fit).diagonal[-1]
+
+    change, level, t = map(variable, ["Δy", "y", "t"])
+    scale, start, drift = unknowns("c", 3)
+    assert squared_tau(scale * change, scale * level) == squared_tau(change, level)
+    assert squared_tau(change, level + start * ONE, ONE) == squared_tau(change, level, ONE)
+    drifting = change + drift * ONE, level + drift * t
+    assert squared_tau(*drifting, ONE, t) == squared_tau(change, level, ONE, t)
+
+
+@rounded
+@for_each_case
+def test_random_walks_are_rejected_at_the_stated_rates(case):
+    for level in (0.01, 0.05, 0.10):
+        assert is_near(share_below(case, DickeyFuller(case, ROWS).ppf(level)), level)
+
+
+@counterexample
+def test_students_t_rejects_a_true_unit_root_far_too_often():
+    assert share_below("a constant", StudentT(ROWS - 2).ppf(0.05)) > 0.4
+
+
+@rounded
+@for_each_case
+def test_the_two_sets_of_curves_agree_for_a_long_series(case):
+    law = DickeyFuller(case, n=10**9)
+    for level in (0.01, 0.05, 0.10):
+        assert law.cdf(law.ppf(level)) == pytest.approx(level, abs=2e-4)
+
+
+@rounded
+@for_each_case
+def test_areas_points_and_the_density_belong_together(case):
+    law, step = DickeyFuller(case, ROWS), 1e-6
+    for area in (0.003, 0.3, 0.8):
+        x = law.isf(area) if area == 0.3 else law.ppf(area)
+        assert (law.sf(x) if area == 0.3 else law.cdf(x)) == pytest.approx(area, rel=1e-9)
+        slope = (law.cdf(x + step) - law.cdf(x - step)) / (2 * step)
+        assert law.pdf(x) == pytest.approx(slope, rel=1e-6)
+    assert 0 < law.cdf(-1000) < 1e-20 and law.cdf(1000) == 1
