@@ -115,6 +115,30 @@ def test_a_likelihood_fit_is_drawn_as_its_bent_curve_among_the_data(estimator):
         pyreg.plot(fit, "qq")
 
 
+def test_a_poisson_fit_with_absorbed_effects_is_drawn_against_its_fitted_values():
+    fit = pyreg.poisson("y ~ x", SMALL, absorb="g")
+    assert layers(pyreg.plot(fit), Points) == [Points(list(fit.fitted), SMALL["y"])]
+
+
+@pytest.mark.parametrize(
+    ("estimator", "formula", "options"),
+    [
+        ("iv", "invest ~ [value ~ capital]", {}),
+        ("random_effects", "invest ~ value", {"entity": "firm"}),
+        ("prais_winsten", "invest ~ value", {"time": "year", "where": "firm == 'IBM'"}),
+    ],
+)
+def test_other_linear_estimators_are_drawn_with_their_own_line_and_band(
+    estimator, formula, options
+):
+    fit = getattr(pyreg, estimator)(formula, GRUNFELD, **options)
+    plot = pyreg.plot(fit)
+    [curve], [band] = layers(plot, Curve), layers(plot, Band)
+    assert curve.y == pytest.approx(fit.predict({"value": curve.x}))
+    assert_band(band, fit.interval({"value": curve.x}))
+    assert layers(pyreg.plot(fit, "residuals"), Points)[0].y == list(fit.residuals)
+
+
 def test_a_category_gets_a_mean_for_each_level():
     plot = pyreg.plot(pyreg.ols("y ~ C(g)", SMALL), x="g")
     assert plot.figure.x_names == list("abcd")

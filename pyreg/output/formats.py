@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from ..errors import PyregError, quote
 
 DOCUMENT_FORMATS = ("text", "markdown", "latex", "html", "csv", "json")
-PICTURE_FORMATS = ("svg", "png", "pdf", "markdown", "html", "json")
+PICTURE_FORMATS = ("svg", "png", "pdf", "text", "markdown", "html", "json")
 SUFFIXES = {
     ".txt": "text",
     ".md": "markdown",

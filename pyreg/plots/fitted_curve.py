@@ -13,6 +13,8 @@ from typing import NamedTuple
 
 from ..errors import PyregError, require_level
 from ..exact import rounded
+from ..likelihood.fit import LikelihoodFit
+from ..likelihood.response import level_of_one
 from ..matrix import dot
 from ..models.fit import Fit
 from ..models.linear_fit import LinearFit
@@ -21,7 +23,7 @@ from ..output.figure import Band, Curve, Figure, Layer, Points
 from ..output.numbers import percent
 from .groups import Group, side_by_side
 from .held_fixed import HeldFixed, weighted_mean
-from .variables import NO_AXIS, axes, chosen_axis, chosen_grouping, moving_factors
+from .variables import axes, chosen_axis, chosen_grouping, moving_factors
 
 _MOST_GROUPS_WITH_BANDS = 4
 
@@ -36,10 +38,12 @@ def fitted_curve(
     fit: Fit, name: str | None, by: str | Sequence[str] | bool | None, level: float
 ) -> Figure:
     require_level(level)
-    if name is None and not axes(fit):
-        if by:
-            raise PyregError(f"{NO_AXIS} Leave out by.")
-        return y_against_fitted(fit)
+    if fit.design.absorb and isinstance(fit, LikelihoodFit):
+        reason = "Each absorbed effect has a curve of its own, and none of them is the average."
+        return y_against_fitted(fit, reason, is_curve_asked_for=bool(name or by))
+    if not axes(fit):
+        reason = "This model has no variable that can move while the rest is held fixed."
+        return y_against_fitted(fit, reason, is_curve_asked_for=bool(name or by))
     axis = chosen_axis(fit, name)
     moving = moving_factors(fit.design.formula.factors, axis) or {}
     grouping = chosen_grouping(fit, by, moving)
@@ -62,6 +66,9 @@ def fitted_curve(
             curves.append(Curve(x, [heights[i] for i in picks], label, group=group.colour))
             bands += [_band(x, picks, interval, group) for interval in intervals]
 
+    y_label = f"{fit.response}, adjusted" if is_adjusted else fit.response
+    if line.is_bent and (level_counted := level_of_one(fit.design)):
+        y_label = f"{fit.response} = {level_counted}"
     sentences = []
     if is_adjusted:
         sentences.append(
@@ -74,18 +81,21 @@ def fitted_curve(
     return Figure(
         title=f"{fit.response} against {axis.typed}",
         x_label=axis.typed,
-        y_label=f"{fit.response}, adjusted" if is_adjusted else fit.response,
+        y_label=y_label,
         layers=[*bands, *points, *curves],
         caption=" ".join(filter(None, sentences)),
         x_names=held.levels,
     )
 
 
-def y_against_fitted(fit: Fit) -> Figure:
+def y_against_fitted(fit: Fit, reason: str, is_curve_asked_for: bool) -> Figure:
+    """What is left to draw of a fit that, for this reason, has no curve in one variable."""
+    if is_curve_asked_for:
+        raise PyregError(f"{reason} Leave out x= and by=.")
     y, name = fit.sample.y.floats(), fit.response
     ends = [min(y), max(y)]
     layers: list[Layer] = [Points(list(fit.fitted), y), Curve(ends, ends, "A perfect fit", "guide")]
-    return Figure(f"{name} against its fitted values", f"Fitted {name}", name, layers, NO_AXIS)
+    return Figure(f"{name} against its fitted values", f"Fitted {name}", name, layers, reason)
 
 
 def _stretches(
@@ -122,8 +132,10 @@ class _Line:
     def __init__(self, fit: Fit, level: float) -> None:
         self._fit, self._level = fit, level
         # A logit, a probit and a Poisson model bend a'b into a probability or a mean.
-        self.is_bent = hasattr(fit, "mean_at")
-        self._bend: Callable[[float], float] = getattr(fit, "mean_at", float)
+        self.is_bent = isinstance(fit, LikelihoodFit)
+        self._bend: Callable[[float], float] = (
+            fit.mean_at if isinstance(fit, LikelihoodFit) else float
+        )
         self.mean_effect, self._centre = Fraction(0), list[Fraction]()
         if fit.design.absorb:
             sample = fit.sample

@@ -11,6 +11,7 @@ from ..diagnostics.influence import influence
 from ..diagnostics.normality import normal_scores
 from ..distributions import Normal
 from ..errors import PyregError
+from ..likelihood.fit import LikelihoodFit
 from ..models.fit import Fit
 from ..models.linear_fit import LinearFit
 from ..output.figure import Bars, Curve, Figure, Layer, Points, Tags
@@ -28,7 +29,7 @@ def _against_fitted(fit: Fit) -> Figure:
     caption = (
         "Look for an even band about zero. A bend suggests another form; a fan, unequal variances."
     )
-    if hasattr(fit, "mean_at"):
+    if isinstance(fit, LikelihoodFit):
         caption = "Look for a mean near zero throughout. The spread is meant to vary."
     title = "Residuals against fitted values"
     return Figure(title, f"Fitted {fit.response}", name, layers, caption)
@@ -156,7 +157,7 @@ def residual_figure(fit: Fit, kind: str) -> Figure:
     if kind not in ("residuals", "order"):
         if fit.inference.is_exact:
             raise PyregError("The fit is exact, so its residuals are all zero and have no scale.")
-        if hasattr(fit, "mean_at"):
+        if isinstance(fit, LikelihoodFit):
             raise PyregError(
                 f"{fit.estimator} does not assume normal errors of one variance, so this plot "
                 'would say nothing. Its kinds are "fit", "residuals" and "order".'

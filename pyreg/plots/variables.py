@@ -14,7 +14,6 @@ from ..output.figure import MOST_GROUPS
 from ..tables.labels import in_order
 from .groups import Group, group_label
 
-NO_AXIS = "This model has no variable that can move while the rest is held fixed."
 MOST_GROUPS_UNASKED = 6
 # Stands for the horizontal axis in a factor, so that the factor can be evaluated anywhere on it.
 X = variable("x")._replace(key="the chosen x")
@@ -44,8 +43,6 @@ def main_axes(fit: Fit) -> list[str]:
 
 def chosen_axis(fit: Fit, name: str | None) -> Node:
     choices = axes(fit)
-    if not choices:
-        raise PyregError(f"{NO_AXIS} Leave out x.")
     if name is None:
         return next(iter(choices.values()))
     if x := _called(name, choices):
