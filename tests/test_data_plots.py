@@ -84,6 +84,13 @@ def test_a_series_follows_time_within_each_unit_and_breaks_at_a_missing_value():
         ]
 
 
+def test_where_picks_one_series_from_a_panel_and_leaves_gaps():
+    [line] = layers(DATA, "y", time="t", where="g == 'a'")
+    assert line.x == [2001, 2002, 2003]
+    parts = layers(DATA, "y", time="t", where="g == 'a', t != 2002")
+    assert {tuple(part.x) for part in parts} == {(2001,), (2003,)}
+
+
 def test_several_series_and_lags():
     y, change = layers(DATA, ["y", "diff(y)"], time="t", entity="g", where="g == 'a'")
     assert (y.label, change.label, change.x, change.y) == ("y", "diff(y)", [2002, 2003], [-1, -1])

@@ -125,7 +125,7 @@ def test_a_poisson_fit_with_absorbed_effects_is_drawn_against_its_fitted_values(
     [
         ("iv", "invest ~ [value ~ capital]", {}),
         ("random_effects", "invest ~ value", {"entity": "firm"}),
-        ("prais_winsten", "invest ~ value", {"time": "year", "where": "firm == 'IBM'"}),
+        ("prais_winsten", "invest ~ value", {"where": "firm == 'US Steel'"}),
     ],
 )
 def test_other_linear_estimators_are_drawn_with_their_own_line_and_band(

@@ -222,7 +222,9 @@ class _Timeline:
             units = read_labels(rows.column(entity))
         calendar = None
         if time:
-            stamps, calendar = stamps_by_time(units, rows.column(time))
+            times = rows.column(time)
+            units = _without_unused_repeats(units, read_labels(times), rows.kept)
+            stamps, calendar = stamps_by_time(units, times)
         else:
             stamps = stamps_in_row_order(units)
         stamp_of = {row: stamp for row, stamp in enumerate(stamps) if stamp}
@@ -233,6 +235,22 @@ class _Timeline:
         in_order = sorted(stamp_of, key=stamp_of.__getitem__)
         self.units = [list(part) for _, part in groupby(in_order, lambda row: stamp_of[row][0])]
         self.is_of_dates = bool(calendar and calendar.unit)
+
+
+def _without_unused_repeats(
+    units: Sequence[str | None], times: Sequence[str | None], kept: Sequence[int]
+) -> list[str | None]:
+    """Take the unit from each row that where= left out, if its time repeats another's.
+
+    So where= can pick one series from a panel, and a period that it leaves out is still a gap.
+    """
+    taken = {(units[row], times[row]) for row in kept}
+    remaining, is_kept = list(units), set(kept)
+    for row, unit_and_time in enumerate(zip(units, times)):
+        if row not in is_kept and unit_and_time in taken:
+            remaining[row] = None
+        taken.add(unit_and_time)
+    return remaining
 
 
 def _series(

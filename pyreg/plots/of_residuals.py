@@ -195,7 +195,8 @@ def _zero_line(x: Sequence[float]) -> Curve:
 
 def _local_means(x: Sequence[float], y: Sequence[float]) -> list[Layer]:
     """The means of a few runs of neighbouring points: a guide to the eye, given enough of them."""
-    points = sorted(point for point in zip(x, y) if math.isfinite(point[1]))
+    points = [point for point in zip(x, y) if math.isfinite(point[1])]
+    points.sort(key=lambda point: point[0])  # ties sorted by y would make the means zigzag
     if len(points) < _FEWEST_FOR_LOCAL_MEANS or points[0][0] == points[-1][0]:
         return []
     count = min(3 + len(points) // 80, 12)
