@@ -1,4 +1,4 @@
-"""python -m benchmarks [speed] [features] [scale] [accuracy]: prints Markdown tables."""
+"""python -m benchmarks [speed] [features] [scale] [accuracy] [sizes]: prints Markdown tables."""
 
 import argparse
 import os
@@ -7,7 +7,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-PARTS = ("speed", "features", "scale", "accuracy")
+PARTS = ("speed", "features", "scale", "accuracy", "sizes")
 
 
 def main() -> None:

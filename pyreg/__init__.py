@@ -18,7 +18,7 @@ __version__ = "0.1.0"
 # Each public name is imported when first used, so that a short run starts quickly.
 _HOMES = {
     "tables.table": "example read_csv",
-    "diagnostics.assumptions": "check",
+    "diagnostics.verdicts.check": "check",
     "diagnostics.autocorrelation": "breusch_godfrey durbin_watson",
     "diagnostics.collinearity": "vif",
     "diagnostics.form": "reset",
@@ -65,7 +65,6 @@ _HOMES = {
 _HOME_OF = {name: module for module, names in _HOMES.items() for name in names.split()}
 
 if TYPE_CHECKING:
-    from .diagnostics.assumptions import check as check
     from .diagnostics.autocorrelation import breusch_godfrey as breusch_godfrey
     from .diagnostics.autocorrelation import durbin_watson as durbin_watson
     from .diagnostics.collinearity import vif as vif
@@ -80,6 +79,7 @@ if TYPE_CHECKING:
     from .diagnostics.instruments import wu_hausman as wu_hausman
     from .diagnostics.normality import jarque_bera as jarque_bera
     from .diagnostics.normality import shapiro_wilk as shapiro_wilk
+    from .diagnostics.verdicts.check import check as check
     from .distributions import ChiSquared as ChiSquared
     from .distributions import FisherF as FisherF
     from .distributions import Normal as Normal

@@ -12,9 +12,8 @@ import pyreg
 from pyreg import PyregError, ols
 from pyreg.cli.main import main
 from pyreg.diagnostics import autocorrelation
-from pyreg.diagnostics.commands import folded
-from pyreg.diagnostics.normality import normal_scores
-from pyreg.diagnostics.quadratic_forms import chance_positive
+from pyreg.diagnostics.verdicts.commands import folded
+from pyreg.numeric.quadratic_forms import chance_positive
 
 from .reference import FOLDER, TEXTBOOK, cases, needs_reference, textbook_fit
 
@@ -127,25 +126,46 @@ def test_exact_fits_and_other_things_are_refused(test):
         test([1, 2, 3])
 
 
-@pytest.mark.parametrize(
-    "options",
-    [
-        {},
-        {"weights": "w", "cov": "HC3"},
-        {"cluster": "g"},
-        {"cov": "HAC", "lags": 1, "entity": "g", "time": "t"},
-        {"absorb": ["g", "t"]},
-        {"absorb": "g", "cluster": "g"},
-    ],
-)
-def test_reset_is_the_fits_own_test_of_the_powers(options):
+def with_index(fit):
+    return changed(ROWS, f=lambda r: fit.coef["x"] * r["x"] + fit.coef["z"] * r["z"])
+
+
+@pytest.mark.parametrize("options", [{}, {"weights": "w"}, {"absorb": ["g", "t"]}])
+def test_reset_is_the_f_test_of_the_powers(options):
     fit = ols("y ~ x + z", ROWS, **options)
-    rows = changed(ROWS, f=lambda r: fit.coef["x"] * r["x"] + fit.coef["z"] * r["z"])
-    expected = ols("y ~ x + z + f^2 + f^3", rows, **options).test("f^2 = 0, f^3 = 0")
-    assert (pyreg.reset(fit).statistic, pyreg.reset(fit).df) == (
-        close(expected.statistic),
-        expected.df,
-    )
+    expected = ols("y ~ x + z + f^2 + f^3", with_index(fit), **options).test("f^2 = 0, f^3 = 0")
+    assert pyreg.reset(fit).statistic == close(expected.statistic)
+    assert pyreg.reset(fit).df == expected.df
+
+
+def scores_of_the_powers(fit, **options):
+    """Each power's residuals on the regressors, times the fit's own weighted residuals."""
+    weights = [row["w"] if "weights" in options else 1 for row in ROWS]
+    powers = (ols(f"I(f^{p}) ~ x + z", with_index(fit), **options).residuals for p in (2, 3))
+    return [[r * w * e for r, w, e in zip(power, weights, fit.residuals)] for power in powers]
+
+
+def explained_by(a, b):
+    """The textbook's recipe: n less the residual sum of squares of 1 on the scores."""
+    return len(a) - ols("one ~ 0 + a + b", {"one": [1] * len(a), "a": a, "b": b}).residual_ss
+
+
+@pytest.mark.parametrize("options", [{}, {"weights": "w"}, {"absorb": "g"}])
+@pytest.mark.parametrize("errors", [{"cov": "HC0"}, {"cov": "HC3"}, {"cov": "HAC", "lags": 0}])
+def test_with_robust_errors_reset_is_the_robust_lm_test(options, errors):
+    fit = ols("y ~ x + z", ROWS, entity="g", **options, **errors)
+    expected = explained_by(*scores_of_the_powers(fit, **options)) * fit.df_residual / fit.n
+    assert (pyreg.reset(fit).statistic, pyreg.reset(fit).df) == (close(expected), 2)
+
+
+@pytest.mark.parametrize("options", [{}, {"absorb": "g"}])
+def test_with_clusters_reset_uses_their_totals(options):
+    fit = ols("y ~ x + z", ROWS, cluster="g", **options)
+    scores = scores_of_the_powers(fit, **options)
+    totals = [[sum(score[start : start + 5]) for start in range(0, 40, 5)] for score in scores]
+    assert pyreg.reset(fit).statistic == close(explained_by(*totals) * 7 / 8)
+    with pytest.raises(PyregError, match="too few groups of t"):
+        pyreg.reset(ols("y ~ x + z", ROWS, cluster="t", **options))
 
 
 def test_reset_drops_a_redundant_power_and_sees_an_exact_curve():
@@ -248,9 +268,14 @@ def test_vif_is_that_of_the_regression_on_the_others(formula, options):
     assert "VIF" in str(found) and found.to_dict() == dict(found)
 
 
+def wooldridge(fit):
+    [test] = pyreg.check(fit).findings["no autocorrelation"].tests
+    return test
+
+
 @pytest.mark.parametrize(
     ("test", "trouble"),
-    [(autocorrelation.wooldridge, {"rho": 1}), (pyreg.breusch_pagan, {"spread": 1})],
+    [(wooldridge, {"rho": 1}), (pyreg.breusch_pagan, {"spread": 1})],
 )
 def test_fixed_effects_tests_keep_their_size_and_have_power(test, trouble):
     def rejections(count, **trouble):
@@ -296,9 +321,9 @@ def test_all_advice_runs_and_keeps_the_fits_options(options):
 def test_a_folded_command_can_be_pasted():
     terms = " + ".join(f"regressor{j}" for j in range(20))
     call, command = f'dict(a="y ~ {terms}", b=["g", "t"])', f'pyreg fit "y ~ {terms}" --cov HC1'
-    assert max(map(len, folded(call) + folded(command))) <= 78
-    assert eval("\n".join(folded(call)))["a"].split() == f"y ~ {terms}".split()
-    assert " ".join(folded(command)).replace("\\", "").split() == command.split()
+    assert max(map(len, folded(call) + folded(command))) <= 80
+    assert eval("\n".join(folded(call)))["a"] == f"y ~ {terms}"
+    assert "\n".join(folded(command)).replace("\\\n", "") == command
 
 
 @needs_reference
@@ -358,10 +383,3 @@ def test_the_command_advises_commands_that_run(capsys, tmp_path, monkeypatch):
     assert main([*start, "--only", "breusch-godfrey", "--order", "3"]) == 0
     assert "χ²(3)" in capsys.readouterr().out
     assert main([*start, "--order", "3"]) == 2
-
-
-@pytest.mark.parametrize("n", [1, 2, 3, 4, 11, 50, 1001])
-@pytest.mark.parametrize("a", [3 / 8, 1 / 2])
-def test_normal_scores_are_the_quantiles(n, a):
-    quantiles = [pyreg.Normal().ppf((i - a) / (n + 1 - 2 * a)) for i in range(1, n + 1)]
-    assert normal_scores(n, a) == pytest.approx(quantiles, rel=0, abs=1e-11)

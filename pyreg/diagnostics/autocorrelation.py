@@ -1,223 +1,228 @@
-"""Does one period's error carry over into the next?
+"""The tests of Durbin and Watson, of Breusch and Godfrey, and of Wooldridge.
 
-If it does, residuals that are neighbours in time are alike. Durbin and Watson measure how little
-they change from one period to the next; Breusch and Godfrey ask whether earlier residuals help to
-predict this one. Neighbours are found as `lag` finds them: inside an entity, by `time`, and never
-across a gap. Without `time`, the rows used count as consecutive periods.
+Neighbours are found as `lag` finds them: inside an entity, by `time`, and never across a gap.
 """
 
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 
 from ..distributions import ChiSquared
-from ..errors import PyregError, counted, listing, quote
-from ..formula.design import columns_in
-from ..formula.expression import LAGS
+from ..errors import PyregError, counted, listing, quote, shorten
+from ..exact import exact
 from ..formula.timeline import earlier_rows
 from ..guard_digits import working_digits
-from ..hypotheses.linear import hypothesis_test
 from ..hypotheses.test import Lopsided, Test
 from ..inference import Outcome
-from ..matrix import Matrix, dot
+from ..matrix import Matrix
+from ..methods.bounded import Bounded
+from ..methods.durbin_watson_law import BetaLaw, ExactLaw, null_eigenvalues, null_moments, times_A
+from ..methods.serial_correlation import (
+    changes,
+    durbin_watson_statistic,
+    induced_correlation,
+    lagged_residuals,
+    wooldridge_residuals,
+)
+from ..methods.specification import lm_statistic
 from ..methods.weights import equalised
-from ..models.linear_fit import LinearFit, require_linear
+from ..models.fit import Fit
 from ..models.options import require_whole
-from ..numeric.column import Column
+from ..numeric.column import Column, column_of
 from ..numeric.kernels import cross_products
 from ..numeric.solver import decimals
-from ..output.numbers import number
-from ..regression.fitted import regress
+from ..numeric.tolerances import ZERO_VARIANCE_OF_D
+from ..output.numbers import fixed, number
 from ..regression.inference import Covariance
 from ..regression.linear import nested_residual_ss
-from ..regression.robust import inference_on
 from ..regression.sample import Sample
-from .auxiliary import once_per_fit, require_spare_rows, scaled_residuals, with_added
-from .bounded import Bounded
-from .quadratic_forms import BetaRatio, ExactRatio, eigenvalues
+from ..variation import Variation
+from .auxiliary import (
+    WHITE,
+    added_keys,
+    require_spare_rows,
+    robust_note,
+    robust_test,
+    robust_test_of_added,
+    with_added,
+)
+from .examined import SHORT_GROUP, Examined, examined
 
 MOST_EXACT_ROWS = 100
 MOST_ORDER = 200
+# In standard errors, how far the fit itself may move the residuals' correlation from zero. A test
+# at 5% rejects 9% of true models at the first of these, and 17% at the second.
+SLIGHT_BIAS, MOST_BIAS = 0.6, 1.0
 _NULL = "the errors are not autocorrelated"
-Pairs = Sequence[tuple[int, int]]  # a row, and the one a period before it
 
 
-def durbin_watson(fit: LinearFit, alpha: float = 0.05) -> Test:
+def durbin_watson(fit: Fit, alpha: float = 0.05) -> Test:
     """d = Σ(eₜ − eₜ₋₁)² / Σe², which is about 2(1 − ρ). The p-value is two-sided.
 
     >>> from pyreg import ols
     >>> durbin_watson(ols("y ~ 1", {"y": [0, 0, 2, 2]})).statistic
     1.0
     """
-    e, pairs = _free_residuals(fit), neighbours(fit)
-    if lagged := lagged_response(fit):
+    return durbin_watson_of(examined(fit), alpha)
+
+
+def durbin_watson_of(subject: Examined, alpha: float) -> Test:
+    _require_free_residuals(subject)
+    e, pairs, n = subject.residuals, subject.require_pairs(), subject.n
+    if subject.lagged_response:
         raise PyregError(
-            f"Durbin-Watson does not suit a lag of the response, here {quote(lagged)}, "
-            "which pulls d towards 2. Breusch-Godfrey allows for that."
+            "Durbin-Watson does not suit a lag of the response, here "
+            f"{quote(subject.lagged_response)}, which pulls d towards 2. Breusch-Godfrey allows "
+            "for that."
         )
-    require_spare_rows(fit, 1, "Durbin-Watson")
-    d = float((_changes(e, pairs) ** 2).total() / (e * e).total())
+    require_spare_rows(subject, 1, "Durbin-Watson")
+    if n <= MOST_EXACT_ROWS:
+        accuracy = "exact for these regressors, given normal errors of equal variance"
+    else:
+        accuracy = "approximate, from the beta distribution with d's exact mean and variance"
     notes = [
-        "A small d points to positive autocorrelation, and a large one to negative. The p-value "
-        + (
-            "is exact for these regressors, given normal errors of equal variance."
-            if fit.n <= MOST_EXACT_ROWS
-            else "is approximate, from the beta distribution with d's exact mean and variance."
-        ),
-        *_order_notes(fit),
+        "A small d points to positive autocorrelation, and a large one to negative. "
+        f"The p-value is {accuracy}.",
+        *_order_notes(subject),
     ]
-    if len(pairs) < fit.n - 1:
-        centre = number(2 * len(pairs) / fit.n, 3)
+    if len(pairs) < n - 1:
+        centre = number(2 * len(pairs) / n, 3)
         notes.append(f"With only {len(pairs):,} pairs of neighbours, d centres near {centre}.")
-    outcome = Lopsided(d, _null_distribution(fit, pairs), "two-sided")
+    null = _NULL if subject.covariance.is_classical else f"{_NULL}, and have one variance"
+    outcome = Lopsided(float(durbin_watson_statistic(e, pairs)), _law_of_d(subject), "two-sided")
     alternative = "each is correlated with the one before"
-    return Test("Durbin-Watson test", _NULL, alternative, outcome, alpha, notes=notes)
+    return Test("Durbin-Watson test", null, alternative, outcome, alpha, notes=notes)
 
 
-def breusch_godfrey(fit: LinearFit, order: int = 1, alpha: float = 0.05) -> Test:
+def _law_of_d(subject: Examined) -> Bounded:
+    X, pairs, df = _equalised_regressors(subject), subject.pairs, subject.df_residual
+    inverse = subject.regression.estimate.XtX_inverse
+    DX, AX = [changes(x, pairs) for x in X], [times_A(x, pairs) for x in X]
+    with working_digits(2 * subject.regression.digits):
+        XtAX, XtAAX = decimals(cross_products(DX)), decimals(cross_products(AX))
+        mean, variance = map(float, null_moments(XtAX, XtAAX, inverse, pairs, df))
+        if variance < ZERO_VARIANCE_OF_D:
+            raise PyregError("These regressors give d the same value whatever the errors are.")
+        if subject.n > MOST_EXACT_ROWS:
+            return BetaLaw(mean, variance, subject.longest_series)
+        return ExactLaw(null_eigenvalues(decimals(Matrix.from_columns(DX)), inverse, pairs, df))
+
+
+def breusch_godfrey(fit: Fit, order: int = 1, alpha: float = 0.05) -> Test:
     """nR² from the residuals on the regressors and on `order` lags of themselves.
 
-    A lag that does not exist counts as 0, its mean. Lags of y may be among the regressors.
+    Lags of y may be among the regressors. With robust errors, the test is the robust LM test.
     """
     require_whole("order", 0 if order is None else order, 1, MOST_ORDER)
-    e = _free_residuals(fit)
-    require_spare_rows(fit, order, f"Breusch-Godfrey of order {order}")
-    padded, weights = Column([*e.numerators, 0], e.denominator, e.rounding), fit.sample.weights
-    lags = {
-        lag: padded.take(-1 if row is None else row for row in earlier_rows(fit.sample.stamps, lag))
-        for lag in range(1, order + 1)
-    }
-    if weights:  # the regression will multiply each row by its own √w
-        undo = Column.from_floats([1 / root for root in weights.roots().floats()])
-        lags = {lag: column * undo for lag, column in lags.items()}
-    larger = with_added(fit, lags, "Breusch-Godfrey").regression
-    kept = larger.keys[len(fit.coef) :]
+    return breusch_godfrey_of(examined(fit), alpha, order, MOST_BIAS)
+
+
+def breusch_godfrey_of(
+    subject: Examined, alpha: float, order: int = 1, most_bias: float = SLIGHT_BIAS
+) -> Test:
+    _require_free_residuals(subject)
+    require_spare_rows(subject, order, f"Breusch-Godfrey of order {order}")
+    larger = with_added(subject, _lags_of_residuals(subject, order), "Breusch-Godfrey")
+    kept = added_keys(subject, larger)
     if not kept:
-        neighbours(fit)
+        subject.require_pairs()
         raise PyregError("The lagged residuals repeat the regressors, so there is nothing to test.")
-    restricted_ss, residual_ss = nested_residual_ss(fit.regression, larger)
-    r2 = 1 - residual_ss / restricted_ss
-    notes = _order_notes(fit)
+    notes = [*_bias_notes(subject, most_bias), *_order_notes(subject)]
     if len(kept) < order:
         notes.append(f"The rows can show only lags {listing(kept)}.")
-    if not fit.covariance.is_classical:
-        notes.append("The test takes the errors' variances as equal, whatever the standard errors.")
-    outcome = Outcome(float(fit.n * r2), ChiSquared(len(kept)))
+    if subject.covariance.is_classical:
+        restricted_ss, residual_ss = nested_residual_ss(subject.regression, larger.regression)
+        r2 = Variation(restricted_ss, residual_ss, len(kept), larger.regression.df_residual).r2
+        outcome = Outcome(float(lm_statistic(subject.n, r2)), ChiSquared(len(kept)))
+        working = f"nR² = {subject.n} × {number(float(r2))}"
+    else:
+        # If the errors are not autocorrelated, Newey-West's window has nothing to allow for.
+        covariance = subject.covariance if subject.covariance.name == "cluster" else WHITE
+        outcome, working = robust_test_of_added(subject, larger, covariance), ""
+        notes.append(robust_note(covariance))
     alternative = f"they are, at up to {counted(order, 'lag')}"
-    working = f"nR² = {fit.n} × {number(float(r2))}"
     return Test("Breusch-Godfrey test", _NULL, alternative, outcome, alpha, working, notes)
 
 
-def wooldridge(fit: LinearFit, alpha: float = 0.05) -> Test:
-    """The test for a panel with absorbed entities, whose effects drop out of a change.
+def _lags_of_residuals(subject: Examined, order: int) -> dict[int, Column]:
+    sample = subject.sample
+    lags = {1: lagged_residuals(subject.residuals, subject.earlier)}
+    for lag in range(2, order + 1):
+        lags[lag] = lagged_residuals(subject.residuals, earlier_rows(sample.stamps, lag))
+    if not sample.weights:
+        return lags
+    # These are lags of √w e already, and the regression will multiply each row by its own √w.
+    one_over_root = column_of([1 / root for root in sample.weights.roots().floats()])
+    return {lag: column * one_over_root for lag, column in lags.items()}
 
-    Two changes in a row, uₜ − uₜ₋₁ and uₜ₋₁ − uₜ₋₂, share one error. If the errors are
-    uncorrelated, the slope of the one change on the other is therefore −1/2.
-    """
-    design = require_linear(fit).design
-    if design.entity not in design.absorb or design.weights:
+
+def _bias_notes(subject: Examined, most_bias: float) -> list[str]:
+    """nR² takes residuals for errors, and so can mistake the fit's mark for autocorrelation."""
+    pairs, regression = subject.pairs, subject.regression
+    if not pairs or len(regression.keys) <= SLIGHT_BIAS * math.sqrt(len(pairs)):
+        return []  # no regressor can add more than 1 to the sum of the covariances
+    inverse = Matrix(map(exact, regression.estimate.XtX_inverse))
+    correlation = float(induced_correlation(_equalised_regressors(subject), inverse, pairs))
+    bias = abs(correlation) * subject.df_residual / math.sqrt(len(pairs))
+    caution = (
+        f"These regressors would give neighbouring residuals a correlation of "
+        f"{fixed(correlation)} even if the errors had none, so Breusch-Godfrey rejects too often."
+    )
+    if not subject.lagged_response:
+        caution += " Durbin-Watson allows for that."
+    if bias > most_bias:
+        raise PyregError(caution)
+    return [caution] if bias > SLIGHT_BIAS else []
+
+
+def wooldridge(subject: Examined, alpha: float) -> Test:
+    """For a panel with an effect for each entity, on the changes in its residuals."""
+    entity, stamps = subject.design.entity, subject.sample.stamps
+    if not entity or subject.sample.weights:
         raise PyregError(
-            "Wooldridge's test needs an unweighted panel whose absorbed unit is named by entity=, "
-            "and its period by time=."
+            "Wooldridge's test needs an unweighted panel whose unit is named by entity=, and its "
+            "period by time=."
         )
-    e, before, stamps = scaled_residuals(fit), dict(neighbours(fit)), fit.sample.stamps
+    before = dict(subject.require_pairs())
     pairs = [(row, earlier) for row, earlier in before.items() if earlier in before]
-    entities = [stamps[row][0] for row, _ in pairs]
-    if len(set(entities)) < 3:
-        raise PyregError("Wooldridge's test needs three entities with three periods in a row.")
-    previous = _changes(e, [(earlier, before[earlier]) for _, earlier in pairs])
-    changes = regress(Sample(_changes(e, pairs), {"previous": previous}, clusters=entities))
-    inference = inference_on(changes, Covariance("cluster", cluster=design.entity))
-    slope = hypothesis_test(inference, "previous = -0.5", "two-sided", alpha, {})
-    notes = ["The slope of a residual's change on its previous change is set against -0.5."]
-    alternative, notes = "they are, within an entity", notes + _order_notes(fit)
-    return Test("Wooldridge test", _NULL, alternative, slope.outcome, alpha, slope.working, notes)
-
-
-def _free_residuals(fit: LinearFit) -> Column:
-    if require_linear(fit).design.absorb:
-        raise PyregError(
-            "Durbin-Watson and Breusch-Godfrey do not suit absorbed effects: a group's residuals "
-            "sum to zero, so they are negatively correlated by construction. Name the absorbed "
-            "unit as the entity and the period as the time, and check runs Wooldridge's test."
-        )
-    return scaled_residuals(fit)
-
-
-@once_per_fit
-def neighbours(fit: LinearFit) -> Pairs:
-    earlier = earlier_rows(fit.sample.stamps, 1)
-    pairs = [(row, before) for row, before in enumerate(earlier) if before is not None]
     if not pairs:
-        raise PyregError(
-            "No row used has another a period before it, so no residuals can be paired. "
-            "A test of autocorrelation needs more periods."
-        )
-    return pairs
+        raise PyregError("Wooldridge's test needs entities with three periods in a row.")
+    change = changes(subject.residuals, pairs)
+    previous = changes(subject.residuals, [(earlier, before[earlier]) for _, earlier in pairs])
+    sample = Sample(change, {}, clusters=[stamps[row][0] for row, _ in pairs])
+    covariance = Covariance("cluster", cluster=entity)
+    outcome = robust_test([previous], wooldridge_residuals(change, previous), covariance, sample)
+    notes = [
+        "The slope of a residual's change on its previous change is set against -0.5.",
+        robust_note(covariance),
+        *_order_notes(subject),
+    ]
+    return Test("Wooldridge test", _NULL, "they are, within an entity", outcome, alpha, "", notes)
 
 
-def _changes(column: Column, pairs: Pairs) -> Column:
-    values = column.numerators
-    return Column([values[row] - values[before] for row, before in pairs], column.denominator)
+def _require_free_residuals(subject: Examined) -> None:
+    units = subject.unit_effects
+    if subject.design.absorb:
+        raise sum_to_zero(subject.design.absorb[0])
+    if units and units.rows_to_each < SHORT_GROUP:
+        raise sum_to_zero(units.name)
 
 
-def lagged_response(fit: LinearFit) -> str:
-    """A regressor that holds an earlier y, by its formula or by its values; or nothing."""
-    formula, y = fit.design.formula, fit.sample.y
-    in_response = set(columns_in(formula.response.walk()))
-    for part in (part for factor in formula.factors for part in factor.walk()):
-        if part.op in LAGS and in_response <= set(columns_in(part.walk())):
-            return part.typed
-    pairs = neighbours(fit)
-    columns = zip(fit.coef, fit.sample.X.values())
-    copies = (name for name, x in columns if all(x[t] == y[s] for t, s in pairs))
-    return next(copies, "") if len({y.numerators[s] for _, s in pairs}) > 2 else ""
+def sum_to_zero(group: str) -> PyregError:
+    return PyregError(
+        f"Durbin-Watson and Breusch-Godfrey do not suit an intercept for each {shorten(group)}: a "
+        "group's residuals sum to zero, so they are negatively correlated by construction. Name "
+        "the unit as the entity and the period as the time, and check runs Wooldridge's test."
+    )
 
 
-def _order_notes(fit: LinearFit) -> list[str]:
-    if fit.design.time:
+def _equalised_regressors(subject: Examined) -> Sequence[Column]:
+    X, weights = [x.as_exact() for x in subject.sample.X.values()], subject.sample.weights
+    return [equalised(x, weights) for x in X] if weights else X
+
+
+def _order_notes(subject: Examined) -> list[str]:
+    if subject.design.time:
         return []
     return ["The rows were taken as consecutive periods. If they are not, the test means nothing."]
-
-
-def _null_distribution(fit: LinearFit, pairs: Pairs) -> Bounded:
-    """With D the matrix that takes changes, A = D'D, and MAM has the eigenvalues of DMD'."""
-    regression, weights, df = fit.regression, fit.sample.weights, fit.df_residual
-    X = [x.as_exact() for x in fit.sample.X.values()]
-    if weights:
-        X = [equalised(x, weights) for x in X]
-    DX = [_changes(x, pairs) for x in X]
-    with working_digits(2 * regression.digits):
-        mean, variance = _moments(DX, pairs, regression.estimate.XtX_inverse, fit.n)
-        if variance < 1e-13:
-            raise PyregError("These regressors give d the same value whatever the errors are.")
-        if fit.n > MOST_EXACT_ROWS:
-            # A's greatest eigenvalue, were there no gaps in the entity with the most rows.
-            longest = max(Counter(entity for entity, _ in fit.sample.stamps).values())
-            return BetaRatio(mean, variance, 2 + 2 * math.cos(math.pi / longest))
-        rows = decimals(Matrix.from_columns(x.fractions() for x in DX))
-        explained = rows @ regression.estimate.XtX_inverse @ rows.T
-    DMD = [
-        [2 * (p == q) - (p[0] == q[1]) - (p[1] == q[0]) - float(v) for q, v in zip(pairs, row)]
-        for p, row in zip(pairs, explained)
-    ]
-    return ExactRatio(([0.0] * df + eigenvalues(DMD, 4))[-df:])
-
-
-def _moments(DX: Sequence[Column], pairs: Pairs, inverse: Matrix, n: int) -> tuple[float, float]:
-    """The mean and variance of d. They need only Σλ and Σλ², the traces of MA and its square."""
-    AX = []
-    for changes in DX:
-        column = [0] * n
-        for (row, before), change in zip(pairs, changes.numerators):
-            column[row] += change
-            column[before] -= change
-        AX.append(Column(column, changes.denominator))
-    S, T = (inverse @ decimals(cross_products(Z)) for Z in (DX, AX))
-    middles = len({row for row, _ in pairs} & {before for _, before in pairs})
-    total = 2 * len(pairs) - sum(S.diagonal)
-    squares = 4 * len(pairs) + 2 * middles - 2 * sum(T.diagonal) + sum(map(dot, S, S.T))
-    df = n - len(DX)
-    return float(total / df), float(2 * (squares - total * total / df) / (df * (df + 2)))

@@ -1,103 +1,126 @@
-"""How can an assumption about the errors be tested, when no one sees the errors?
-
-The residuals stand in for them. If the assumption holds, the residuals have no pattern, so a
-second, auxiliary regression that looks for one will explain next to nothing. Most tests in the
-following chapters differ only in what they let that regression try.
-"""
+"""Auxiliary regressions at work: the fit with more regressors, and the robust test of them."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from fractions import Fraction
-from functools import wraps
-from typing import Any, TypeVar, cast
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
-from ..errors import PyregError
-from ..exact import square_root
-from ..hypotheses.linear import require_residuals
-from ..least_squares import fitted_values
-from ..methods.weights import equalised
-from ..models.linear_fit import LinearFit, require_linear
-from ..numeric.column import Column, binary_exponent
-from ..numeric.products import RESPONSE
-from ..numeric.tolerances import DOUBLE, Rounding
+from ..distributions import ChiSquared
+from ..errors import PyregError, SingularMatrixError, counted, shorten
+from ..guard_digits import working_digits
+from ..inference import Outcome
+from ..methods.sandwich import hc1_factor, scores
+from ..methods.specification import robust_lm_statistic, score_statistic
+from ..numeric.column import Column
+from ..numeric.pivots import to_decimal
+from ..numeric.solver import decimals
+from ..numeric.tolerances import DIGITS, TESTED_BITS
 from ..regression.fitted import FittedSample, regress
-from ..regression.linear import TooFewRows
+from ..regression.inference import Covariance, nested_f
+from ..regression.linear import Regression, TooFewRows, nested_residual_ss
+from ..regression.robust import filling_of
+from ..regression.sample import Sample
+from .examined import Examined, carried_through
 
-SHORT_GROUP = 20
-Shared = TypeVar("Shared")
-
-
-def once_per_fit(compute: Callable[[LinearFit], Shared]) -> Callable[[LinearFit], Shared]:
-    """For what several checks and plots share. The result lasts as long as the fit."""
-
-    @wraps(compute)
-    def remembered(fit: LinearFit) -> Shared:
-        kept, name = vars(require_linear(fit).per_row), compute.__name__
-        if name not in kept:
-            kept[name] = compute(fit)
-        return cast(Shared, kept[name])
-
-    return remembered
+WHITE = Covariance("HC0")
+_CLUSTERS_TO_A_TERM = 3  # the statistic cannot exceed their number, so fewer could never reject
 
 
-@once_per_fit
-def scaled_residuals(fit: LinearFit) -> Column:
-    """√w e in units of its root mean square, so that the units of y no longer matter."""
-    sample = fit.sample
-    require_residuals(fit.inference)
-    length = square_root(fit.regression.residual_ss)
-    e = fit.per_row.residuals.as_exact() * (square_root(fit.n) / length)
-    if sample.weights:
-        e = equalised(e, sample.weights)
-    return _shortened(e, 60, input_rounding(fit, of_y=1) / length + Fraction(DOUBLE))
+class TooManyTerms(PyregError):
+    """An auxiliary regression that the rows or the clusters cannot support."""
 
 
-def fitted_index(fit: LinearFit) -> Column:
-    """Xb, in units and (given a constant) from an origin that suit its powers.
-
-    Absorbed effects are left out: each holds its group's mean error, and would find itself.
-    """
-    index = fitted_values(list(fit.sample.X.values()), fit.inference.b)
-    if fit.regression.is_centred:
-        index -= Column.constant(index[0], fit.n)
-    unit = Fraction(2) ** binary_exponent(index.largest() or Fraction(1))
-    noise = input_rounding(fit, of_y=0) / square_root(fit.regression.products.total_weight) / unit
-    return _shortened(index * (1 / unit), 96, noise)
+class _Scores(NamedTuple):
+    score_columns: Sequence[Column]
+    score_residuals: Column
+    leverages: Column = Column([])  # no filling that is used here needs them
 
 
-def with_added(fit: LinearFit, added: Mapping[Any, Column], test: str) -> FittedSample:
+def with_added(subject: Examined, added: Mapping[Any, Column], test: str) -> FittedSample:
     """The fit with more regressors, less those of them that repeat earlier ones."""
+    if subject.transform:
+        added = {key: carried_through(subject.transform, x) for key, x in added.items()}
     try:
-        return regress(fit.sample.with_regressors(added), drop_redundant=True)
+        return regress(subject.sample.with_regressors(added), drop_redundant=True)
     except TooFewRows:
-        raise _too_few_rows(fit, len(added), test) from None
+        raise _too_few_rows(subject, len(added), test) from None
 
 
-def has_short_groups(fit: LinearFit) -> bool:
-    """Whether absorbed effects distort the residuals: in a group of T they correlate −1/(T − 1)."""
-    return fit.regression.effect_count * SHORT_GROUP > fit.n
+def added_keys(subject: Examined, larger: FittedSample) -> Sequence[Any]:
+    return larger.regression.keys[len(subject.regression.keys) :]
 
 
-def require_spare_rows(fit: LinearFit, added: int, test: str) -> None:
-    if fit.df_residual <= added:
-        raise _too_few_rows(fit, added, test)
+def require_spare_rows(subject: Examined, added: int, test: str) -> None:
+    if subject.df_residual <= added:
+        raise _too_few_rows(subject, added, test)
 
 
-def _too_few_rows(fit: LinearFit, added: int, test: str) -> PyregError:
+def _too_few_rows(subject: Examined, added: int, test: str) -> PyregError:
     return PyregError(
         f"{test} needs more than {added} residual degrees of freedom, and the fit has "
-        f"{fit.df_residual}. Add rows or drop terms."
+        f"{subject.df_residual}. Add rows or drop terms."
     )
 
 
-def input_rounding(fit: LinearFit, of_y: int) -> Fraction:
-    """The length that the input's own rounding could give to Xb, or to Xb − y."""
-    parts = fit.regression.fitted_combination | {RESPONSE: Fraction(-of_y)}
-    return fit.regression.products.input_rounding(parts)
+def outcome_of_added(subject: Examined, larger: FittedSample) -> Outcome:
+    """Whether the added regressors help, by the test that suits the fit's standard errors."""
+    if not (subject.covariance.is_classical or larger.regression.is_exact):
+        return robust_test_of_added(subject, larger, subject.covariance)
+    if not subject.has_unit_variance:
+        return nested_f(subject.regression, larger.regression)
+    restricted_ss, residual_ss = nested_residual_ss(subject.regression, larger.regression)
+    q = len(added_keys(subject, larger))
+    return Outcome(float(score_statistic(restricted_ss, residual_ss)), ChiSquared(q))
 
 
-def _shortened(column: Column, bits: int, noise: Fraction) -> Column:
-    """With so many binary places, and marked so that the solver finds no pattern in its noise."""
-    short = column.to_nearest(-bits)
-    return Column(short.numerators, short.denominator, Rounding({}, noise + Fraction(1, 2**bits)))
+def robust_test_of_added(
+    subject: Examined, larger: FittedSample, covariance: Covariance
+) -> Outcome:
+    """Whether the added regressors explain the fit's own residuals, by the robust LM test."""
+    sums, keys = larger.regression.sums, subject.regression.keys
+    unexplained = []
+    for key in added_keys(subject, larger):
+        r = FittedSample(Regression(sums, keys, response=key), larger.sample).residuals
+        unexplained.append((r / r.largest()).to_nearest(-TESTED_BITS))
+    e, effects = subject.rows.score_residuals, subject.effects
+    outcome = robust_test(unexplained, e, covariance, subject.sample)
+    if covariance.name == "cluster":
+        clusters = subject.sample.clusters
+        if not effects or len(set(zip(effects.labels, clusters))) == len(set(effects.labels)):
+            return outcome  # a cluster's total has lost nothing to the effects inside it
+    factor = hc1_factor(subject.n, subject.df_residual)
+    return outcome._replace(statistic=outcome.statistic / factor)
+
+
+def robust_test(
+    columns: Sequence[Column], e: Column, covariance: Covariance, sample: Sample
+) -> Outcome:
+    """That each column times e has a mean of zero. The sample gives the clusters or the periods."""
+    if covariance.name not in ("cluster", "HAC"):
+        covariance = WHITE
+    if covariance.name == "cluster":
+        require_clusters(len(set(sample.clusters)), covariance.cluster, len(columns))
+    filling = filling_of(covariance, lambda _: _Scores(columns, e), sample).matrix
+    with working_digits(2 * DIGITS):
+        totals = [to_decimal(score.total()) for score in scores(columns, e)]
+        try:
+            statistic = robust_lm_statistic(totals, decimals(filling))
+        except SingularMatrixError:
+            raise TooManyTerms("Too few rows or clusters bear on the terms to be tested.") from None
+    return Outcome(float(statistic), ChiSquared(len(columns)))
+
+
+def require_clusters(count: int, name: str, terms: int) -> None:
+    if count <= _CLUSTERS_TO_A_TERM * terms:
+        raise TooManyTerms(
+            f"There are too few groups of {shorten(name)}, {count}, to test "
+            f"{counted(terms, 'term')}: that takes over {_CLUSTERS_TO_A_TERM} groups to a term."
+        )
+
+
+def robust_note(covariance: Covariance) -> str:
+    allowed = {
+        "cluster": f"any dependence within one {shorten(covariance.cluster)}",
+        "HAC": "unequal variances and autocorrelation",
+    }.get(covariance.name, "unequal variances")
+    return f"This is the robust LM form of the test, which allows for {allowed}."

@@ -7,27 +7,30 @@ down, and then an intercept for each group fits much better than one for all.
 
 from __future__ import annotations
 
-from ..errors import PyregError, shorten
-from ..hypotheses.linear import require_residuals
+from ..errors import PyregError, quote, shorten
 from ..hypotheses.test import Test
-from ..models.linear_fit import LinearFit
 from ..regression.fitted import regress
 from ..regression.inference import nested_f
 from ..regression.linear import TooFewRows
+from .examined import Examined
 
 
-def group_effects(fit: LinearFit, name: str, alpha: float = 0.05) -> Test:
+def group_effects(subject: Examined, name: str, alpha: float) -> Test:
     """The F test of adding an intercept for each entity or cluster, to a fit that absorbs none."""
-    require_residuals(fit.inference)
-    with_effects = fit.sample._replace(absorbed={name: fit.rows.groups[name]})
+    if subject.lagged_response:
+        raise PyregError(
+            f"Beside {quote(subject.lagged_response)}, an intercept for each {shorten(name)} would "
+            "seem to help even if the rows shared no error."
+        )
+    with_effects = subject.sample._replace(absorbed={name: subject.fit.rows.groups[name]})
     try:
         larger = regress(with_effects, drop_redundant=True).regression
     except TooFewRows:
         raise PyregError(
             f"There are too few rows to try an intercept for each {shorten(name)}."
         ) from None
-    if larger.df_residual >= fit.df_residual:
+    if larger.df_residual >= subject.df_residual:
         raise PyregError(f"The model already has an intercept for each {shorten(name)}.")
-    outcome = nested_f(fit.regression, larger)
+    outcome = nested_f(subject.regression, larger)
     null = f"rows with the same {name} share no error"
     return Test(f"Effects of {name}", null, "they do", outcome, alpha)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ..errors import shorten
 from ..numeric.products import Key
-from .expression import NEED_ORDER, Node, node
+from .expression import LAGS, NEED_ORDER, Node, node
 from .terms import EVERY_ROW, Conditions, Formula, require_few_terms
 
 if TYPE_CHECKING:
@@ -55,6 +55,10 @@ class Design(NamedTuple):
         """Every column of the data that is used."""
         names = [*columns_in(self.nodes()), *self.groupings, self.time]
         return [name for name in dict.fromkeys(names) if name is not None]
+
+    @property
+    def has_lags(self) -> bool:
+        return any(part.op in LAGS for part in self.nodes())
 
     @property
     def uses_order(self) -> bool:

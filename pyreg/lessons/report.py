@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
-from ..diagnostics.assumptions import check
+from ..diagnostics.verdicts.check import check
 from ..errors import PyregError, listing, shorten
-from ..models.linear_fit import LinearFit
+from ..models.fit import Fit
 from ..output.document import Block, Heading, Paragraph, Printable
 from ..output.html import page
 from ..plots.plot import KINDS, plot
@@ -19,20 +19,22 @@ from .interpret import interpret
 _MOST_CURVES = 4
 
 
-def report(fit: LinearFit) -> Report:
+def report(fit: Fit) -> Report:
     """The estimates, their meaning, the checks, the plots and the work."""
-    if not isinstance(fit, LinearFit):
-        raise PyregError(f"report needs a fit from pyreg.ols, not a {shorten(type(fit).__name__)}.")
+    if not isinstance(fit, Fit):
+        raise PyregError(
+            f"report needs a fit made by ols or the like, not a {shorten(type(fit).__name__)}."
+        )
     return Report(fit)
 
 
 class Report(Printable):
     """`parts` and `plots` hold the results by name, and `left_out` the reason for each missing."""
 
-    def __init__(self, fit: LinearFit) -> None:
+    def __init__(self, fit: Fit) -> None:
         self.fit, self.left_out = fit, dict[str, str]()
         self._blocks: dict[str, list[Block]] = {}
-        lessons: list[Callable[[LinearFit], Printable]] = [interpret, check, explain]
+        lessons: list[Callable[[Any], Printable]] = [interpret, check, explain]
         self.parts = self._gather({part.__name__: partial(part, fit) for part in lessons})
         self._axes = main_axes(fit)
         plots = {f"fit: {x}": partial(plot, fit, x=x) for x in self._axes[:_MOST_CURVES]}

@@ -14,7 +14,7 @@ from random import Random
 from typing import Any
 
 from ..descriptive import mean, variance
-from ..diagnostics.autocorrelation import lagged_response
+from ..diagnostics.examined import examined
 from ..errors import PyregError, counted, listing, quote, require_choice, require_level
 from ..estimators.ols import ols
 from ..exact import rounded
@@ -86,7 +86,7 @@ def simulate(
     else:
         require_linear(population)
         _refuse("a fit, whose own rows are used", n=n, data=data)
-        if lagged_response(population):
+        if examined(population).lagged_response:
             raise PyregError(
                 "A simulation holds the regressors fixed, which a lag of the response cannot be. "
                 "Simulate a model without it."

@@ -1,7 +1,4 @@
-"""`pyreg.variance_breakdown`: why is a standard error as large as it is?
-
-Var(bⱼ) = σ² / (SSTⱼ (1 − Rⱼ²)): noise in y, over the variation in xⱼ that the others leave.
-"""
+"""`pyreg.variance_breakdown`: the parts of each variance. See methods/collinearity.py."""
 
 from __future__ import annotations
 
@@ -34,10 +31,8 @@ class VarianceBreakdown(Lesson):
         names = list(inflation)
         self.error_variance: Fraction = sigma2
         self.vif = ByTerm(names, inflation.values())
-        self.r2 = ByTerm(names, (1 - 1 / factor for factor in inflation.values()))
-        self.total_ss = ByTerm(
-            names, (sigma2 * Fraction(self.vif[x]) / classical[x] for x in names)
-        )
+        self.r2 = inflation.r2
+        self.total_ss = inflation.total_ss
         self.variance = ByTerm(names, (classical[x] for x in names))
         self.se = ByTerm(names, map(standard_error, self.variance.values()))
         rows = [
@@ -56,8 +51,9 @@ class VarianceBreakdown(Lesson):
             "regressors explain. Less noise, more rows or a wider spread shrink a standard error; "
             "a high Rⱼ² swells it.",
             inflation.note,
-            "Every sum of squares is weighted." * bool(fit.design.weights),
         ]
+        if fit.design.weights:
+            notes.append("Every sum of squares is weighted.")
         if not fit.covariance.is_classical:
             notes.append(
                 f"The formula gives the classical variance. The fit's own standard errors are "

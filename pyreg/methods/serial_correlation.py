@@ -20,7 +20,9 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 from ..exact import Number, ratio
-from ..numeric.column import Column, Values, column_of
+from ..matrix import Matrix, dot
+from ..numeric.column import Column, Values, Variables, column_of, columns_of
+from ..numeric.kernels import cross_products
 
 Pairs: TypeAlias = Sequence[tuple[int, int]]  # a row, and the row one period before it
 
@@ -65,3 +67,50 @@ def durbin_watson_statistic(e: Values, pairs: Pairs) -> Number:
     3/5
     """
     return ratio((changes(e, pairs) ** 2).total(), (column_of(e) ** 2).total())
+
+
+def lagged_residuals(e: Values, earlier: Sequence[int | None]) -> Column:
+    """Breusch and Godfrey's regressor: for each row, the residual of an earlier row.
+
+    They ask whether such lags help to explain e beside X, by the nR² of specification.py. Keeping
+    X in that regression is what lets it hold a lag of y. A lag that is missing counts as 0, the
+    errors' mean, so that no row is lost.
+
+    >>> print(*lagged_residuals([5, 7, 4], earlier=[None, 0, 1]))
+    0 5 7
+    """
+    exists = Column([int(row is not None) for row in earlier])
+    return column_of(e).take([row or 0 for row in earlier]) * exists
+
+
+def induced_correlation(X: Variables, XtX_inverse: Matrix, pairs: Pairs) -> Number:
+    """The correlation between neighbouring residuals that the fit makes out of independent errors.
+
+    Two rows' residuals have the covariance −σ² xₜ'(X'X)⁻¹xₜ₋₁, which is summed here over the pairs
+    and divided by E(e'e) = σ²(n − k − 1). A few regressors make little of it. But an intercept
+    for each unit of T periods makes −1/T, however many units there are.
+
+    >>> X, XtX_inverse = [[1, 1, 1, 1]], Matrix([[ratio(1, 4)]])
+    >>> print(induced_correlation(X, XtX_inverse, pairs=[(1, 0), (2, 1), (3, 2)]))
+    -1/4
+    """
+    columns = columns_of(X)
+    size = len(columns)
+    now, before = zip(*(now_and_before(x, pairs) for x in columns))
+    now_by_before = [row[size:] for row in cross_products([*now, *before]).rows[:size]]
+    covariances = sum(map(dot, XtX_inverse, now_by_before))
+    return ratio(-covariances, len(columns[0]) - size)
+
+
+def wooldridge_residuals(change: Values, previous_change: Values) -> Column:
+    """What a change in the residual has beyond −1/2 of the change before it.
+
+    A unit's effect drops out of a change, so this suits a panel with fixed effects. Two changes
+    in a row, uₜ − uₜ₋₁ and uₜ₋₁ − uₜ₋₂, share one error with opposite signs. If the errors are
+    uncorrelated, the covariance is −σ² and each variance 2σ², so the slope of one on the other is
+    −1/2. Wooldridge tests that what is left is unrelated to the previous change.
+
+    >>> print(*wooldridge_residuals([-1, 3], previous_change=[2, -4]))
+    0 1
+    """
+    return column_of(change) + column_of(previous_change) / 2

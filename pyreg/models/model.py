@@ -24,6 +24,7 @@ from ..tables.source import Source
 from .census import Census
 from .options import Options
 from .passes import Passes
+from .units import require_no_units
 
 
 class Model:
@@ -103,9 +104,16 @@ class Model:
         """The kind that the options ask for."""
         if self.design.cluster:
             return Covariance("cluster", cluster=self.design.cluster)
+        if options.cov == "HAC":
+            self.require_one_series()
         period = self.design.calendar.period if self.design.calendar else ""
         lags = None if options.lags is None else int(options.lags)
         return Covariance(options.cov or "classical", lags, period=period)
+
+    def require_one_series(self) -> None:
+        """For what follows row order, if no option gives another: dummies may be a panel's."""
+        if self.table and self.census.levels and not (self.design.entity or self.design.time):
+            require_no_units(self.passes.all_rows(), self.table)
 
     @property
     def has_rows(self) -> bool:
@@ -168,7 +176,10 @@ def learn(design: Design, table: Source, workers: int | None = None) -> Model:
     source = table.select(design.columns)
     passes = Passes(_largest_effect_first(design, source), source, workers)
     census, sums = first_pass(passes)
-    return Model(passes.design, census, sums, table, passes)
+    model = Model(passes.design, census, sums, table, passes)
+    if design.has_lags:
+        model.require_one_series()
+    return model
 
 
 def first_pass(passes: Passes) -> tuple[Census, SampleSums]:

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ..errors import PyregError, quote, require_choice, shorten
+from ..errors import PyregError, quote, require_choice
 from ..formula.constants import MOST_LAG
 from ..formula.design import Design
-from ..formula.expression import LAGS
 from ..formula.terms import EVERY_ROW, parse_conditions, parse_formula
 from ..formula.variables import parse_variable, with_weights
 from ..tables.names import Names
 from ..tables.options import READ_OPTIONS
+from .units import lags_across
 
 COVARIANCES = ("HC0", "HC1", "HC2", "HC3", "HAC")
 MOST_WORKERS = 256
@@ -71,13 +71,9 @@ class Options(NamedTuple):
         where = EVERY_ROW if self.where is None else parse_conditions(self.where, names)
         design = Design(parsed, None, cluster, absorb, entity, time, self.labels, where)
         design = with_weights(design, self.weights, names)
-        has_lags = any(part.op in LAGS for part in design.nodes())
         unit = absorb[0] if absorb else cluster
-        if unit and (has_lags or self.cov == "HAC") and not (entity or time):
-            raise PyregError(
-                f"Lags would follow row order, and run from one {shorten(unit)} into the "
-                "next. Name a panel's unit with entity=, or the period of one series with time=."
-            )
+        if unit and (design.has_lags or self.cov == "HAC") and not (entity or time):
+            raise lags_across(unit)
         if self.workers and self.workers > 1 and (design.uses_order or self.cov == "HAC"):
             raise PyregError(
                 "workers= splits the rows among processes, but lags, trends, entity=, time= and "

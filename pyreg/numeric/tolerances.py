@@ -43,6 +43,13 @@ QUOTIENT_BITS = 100  # kept of a quotient of columns whose exact value would be 
 GROUP_SIZE_BITS = 3700  # kept of one over a group's total weight, if the exact value is longer
 ZERO_SQUARE = Fraction(1, 10**1000)  # the share of a sum of squares that those bits can leave
 
+# Tests of the residuals, whose statistics and p-values are floats.
+
+TESTED_BITS = 60  # kept of a column whose typical value is 1
+ZERO_VARIANCE_OF_D = 1e-13  # Durbin and Watson's d is a constant if its variance is below this
+ZERO_COLUMN = 1e-40  # a squared length that needs no reflection, in a matrix of entries near 1
+FADED_TERM = 1e-13  # of an integrand's peak, at which the rest of the integral adds nothing
+
 # The climb to a likelihood's maximum. Each row's index and weight pass through a float.
 
 INDEX_ROUNDING = Fraction(1, 10**15)  # that of an index near 1

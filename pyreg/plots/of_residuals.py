@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
 from ..diagnostics.influence import influence
-from ..diagnostics.normality import normal_scores
 from ..distributions import Normal
 from ..errors import PyregError
 from ..likelihood.fit import LikelihoodFit
+from ..methods.normality import normal_scores
 from ..models.fit import Fit
 from ..models.linear_fit import LinearFit
 from ..output.figure import Bars, Curve, Figure, Layer, Points, Tags

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from importlib import import_module
 
-from ...diagnostics.assumptions import Check
-from ...diagnostics.commands import Shell
+from ...diagnostics.verdicts.check import Check
+from ...diagnostics.verdicts.commands import Shell
 from ...output.document import Printable
 from ..data_file import reading
 from ..model import add_model, fit_of
@@ -20,6 +20,9 @@ _TESTS = (
     "breusch-godfrey",
     "jarque-bera",
     "shapiro-wilk",
+    "first-stage-f",
+    "wu-hausman",
+    "sargan",
 )
 _TABLES = ("vif", "influence")
 

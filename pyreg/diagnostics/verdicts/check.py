@@ -9,42 +9,37 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..errors import require_alpha
-from ..models.linear_fit import LinearFit, require_linear
-from ..output.document import Block, Heading, Lines, Paragraph, Printable, Table
-from ..output.numbers import number, p_value, percent
+from ...errors import PyregError, require_alpha
+from ...models.fit import Fit
+from ...models.linear_fit import LinearFit
+from ...output.document import Block, Heading, Lines, Paragraph, Printable, Table
+from ...output.numbers import number, p_value, percent
 from .commands import Python, folded
-from .verdicts import Examiner, Finding
+from .least_squares import Examiner
 
 
-def check(fit: LinearFit, alpha: float = 0.05) -> Check:
+def check(fit: Fit, alpha: float = 0.05) -> Check:
     """Each assumption with its evidence, a cautious verdict and the next thing to type."""
-    return Check(require_linear(fit), alpha, Python(fit))
+    return Check(fit, alpha, Python(fit))
+
+
+def _examiner_of(fit: object) -> type[Examiner]:
+    if isinstance(fit, LinearFit):
+        return Examiner
+    from .other_fits import EXAMINERS
+
+    if type(fit) not in EXAMINERS:
+        raise PyregError(f"check needs a fit made by ols or the like, not a {type(fit).__name__}.")
+    return EXAMINERS[type(fit)]
 
 
 class Check(Printable):
     """`findings` maps the name of each assumption to its `Finding`."""
 
-    def __init__(self, fit: LinearFit, alpha: float, commands: Python) -> None:
+    def __init__(self, fit: Fit, alpha: float, commands: Python) -> None:
         require_alpha(alpha)
+        self.findings = _examiner_of(fit)(fit, alpha, commands).findings()
         self.formula, self.alpha = fit.formula, alpha
-        examiner = Examiner(fit, alpha, commands)
-        self.findings = {
-            "linearity": examiner.linearity(),
-            "independence": examiner.independence(),
-            "equal variance": examiner.equal_variance(),
-            "no autocorrelation": examiner.no_autocorrelation(),
-            "normality": examiner.normality(),
-            "collinearity": examiner.collinearity(),
-            "influential rows": examiner.dominant_rows(),
-            "zero conditional mean": Finding(
-                "cannot be tested",
-                "Least squares makes the residuals uncorrelated with the regressors whether or not "
-                "the errors are, so this cannot be tested from residuals. Ask what is left out "
-                "that moves with a regressor, whether y acts on one, or one is badly measured. "
-                "Any of these biases the estimates, however well the checks above went.",
-            ),
-        }
 
     def to_dict(self) -> dict[str, Any]:
         findings = {
@@ -59,8 +54,9 @@ class Check(Printable):
             Heading(f"Assumptions: {self.formula}"),
             Table(["Check", "Verdict"], verdicts, "ll"),
             Paragraph(
-                f"Tests are at the {percent(self.alpha)} level. Passing one proves nothing, least "
-                "of all in a small sample; among so many, one may well fail by chance."
+                f"Tests are at the {percent(self.alpha)} level, and two tests of one assumption "
+                f"at {percent(self.alpha / 2)} each. Passing proves nothing, least of all in a "
+                "small sample; among so many checks, one may well fail by chance."
             ),
         ]
         for name, found in self.findings.items():
@@ -69,8 +65,9 @@ class Check(Printable):
                 [t.title, f"{t.symbol} = {number(t.statistic, 4)}", f"p-value {p_value(t.p)}"]
                 for t in found.tests
             ]
-            blocks += [Table((), rows, "lll")] if rows else []
+            if rows:
+                blocks.append(Table((), rows, "lll"))
             blocks += [Paragraph(text) for text in (*found.left_out, found.advice) if text]
             if found.next:
-                blocks.append(Lines([f"  {line}" for c in found.next for line in folded(c)]))
+                blocks.append(Lines([line for command in found.next for line in folded(command)]))
         return blocks

@@ -18,15 +18,21 @@ class Bounded(Distribution):
         self.low, self.high = low, high
 
     def tails(self, x: float) -> tuple[float, float]:
+        """The areas below and above x."""
         raise NotImplementedError
 
     def _at(self, x: float) -> Areas:
-        if x <= self.low or x >= self.high:
-            return Areas(float(x > self.low), float(x <= self.low), 0.0)
+        if x <= self.low:
+            return Areas(0.0, 1.0, 0.0)
+        if x >= self.high:
+            return Areas(1.0, 0.0, 0.0)
         step = 1e-6 * min(x - self.low, self.high - x)
-        (below, above), (next_below, next_above) = self.tails(x), self.tails(x + step)
+        below, above = self.tails(x)
+        next_below, next_above = self.tails(x + step)
+        # The smaller tail is the one that is known to more digits.
         rise = next_below - below if below < above else above - next_above
-        return Areas(below, above, x * max(0.0, rise) / step)
+        density = max(0.0, rise) / step
+        return Areas(below, above, slope=x * density)  # the slope is against log x
 
     def pdf(self, x: float) -> float:
         return float(self._at(x).slope / x) if x > 0 else 0.0

@@ -1,0 +1,149 @@
+"""How often does `check` doubt an assumption that is true? At the 5% level, about 5% is right.
+
+Each kind of fit is given data whose errors have just the faults that it allows for: unequal
+variances for HC, a shared part for clusters, and autocorrelation for Newey-West.
+"""
+
+from __future__ import annotations
+
+import math
+import random
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pyreg
+
+from .harness import table
+
+SAMPLES = 1000
+Data = dict[str, list[Any]]
+# The findings that go in each column of the table.
+COLUMNS = {
+    "Form": ["linearity"],
+    "Independence": ["independence"],
+    "Variance": ["equal variance", "no overdispersion"],
+    "Autocorrelation": ["no autocorrelation"],
+    "Normality": ["normality"],
+    "Exogeneity": ["valid instruments", "uncorrelated effects"],
+}
+
+
+def panel(
+    draw: random.Random,
+    units: int,
+    periods: int,
+    unequal: bool = False,
+    shared: bool = False,
+    rho: float = 0.0,
+) -> Data:
+    """One series if there is one unit. x is skewed, and it persists or is shared where u does."""
+    rows = []
+    for g in range(units):
+        effect, common_x = (draw.gauss(0, 1), draw.gauss(0, 0.7)) if shared else (0.0, 0.0)
+        spread, last_y = 1 / math.sqrt(1 - rho**2), 2.0
+        own_x, u = draw.gauss(0, spread), draw.gauss(0, spread)
+        for t in range(periods):
+            own_x, u = rho * own_x + draw.gauss(0, 1), rho * u + draw.gauss(0, 1)
+            x, z, w = math.exp((common_x + own_x) / 3), draw.gauss(0, 1), draw.randint(1, 9)
+            error = effect + u * (x if unequal else 1)
+            v, z1, z2 = (draw.gauss(0, 1) for _ in range(3))
+            last_y = last_y / 2 + x + error
+            endogenous, index = z1 + z2 + v + error / 2, x - 1 + z / 2 + effect / 2
+            row = {
+                **{"g": g, "t": t, "x": x, "z": z, "w": w, "z1": z1, "z2": z2, "e": endogenous},
+                "y": 1 + 2 * x + z + error,
+                "weighted": 1 + 2 * x + z + error / math.sqrt(w),
+                "dynamic": last_y,
+                "outcome": 1 + x + endogenous + error,
+                "curved": 10 * x**1.5 + error,
+                "yes": int(draw.random() < 1 / (1 + math.exp(-index))),
+                "count": _poisson(draw, math.exp(1 + index / 2)),
+            }
+            rows.append({name: round(value, 4) for name, value in row.items()})
+    return {name: [row[name] for row in rows] for name in rows[0]}
+
+
+def _poisson(draw: random.Random, mean: float) -> int:
+    count, waited = 0, draw.expovariate(mean)
+    while waited < 1:
+        count, waited = count + 1, waited + draw.expovariate(mean)
+    return count
+
+
+class Case(NamedTuple):
+    name: str
+    data: Callable[[random.Random], Data]
+    fit: Callable[[Data], Any]
+    false: tuple[str, ...] = ()  # the columns whose assumption these data really break
+
+
+def cases() -> Iterator[Case]:
+    def rows(units: int, periods: int, **faults: Any) -> Callable[[random.Random], Data]:
+        return partial(panel, units=units, periods=periods, **faults)
+
+    def ols(formula: str = "y ~ x + z", **options: Any) -> Callable[[Data], Any]:
+        return partial(pyreg.ols, formula, **options)
+
+    in_time, dummies = {"entity": "g", "time": "t"}, "y ~ x + z + C(g)"
+    variance, serial, grouped = ("Variance",), ("Autocorrelation",), ("Independence",)
+    yield Case("Classical, 30 rows", rows(1, 30), ols())
+    yield Case("Classical, 120 rows", rows(1, 120), ols())
+    yield Case("Weighted, 40 rows", rows(1, 40), ols("weighted ~ x + z", weights="w"))
+    yield Case("A lag of y, 40 rows", rows(1, 40), ols("dynamic ~ lag(dynamic) + x", time="t"))
+    for kind in ("HC0", "HC1", "HC2", "HC3"):
+        yield Case(f"{kind}, 40 rows", rows(1, 40, unequal=True), ols(cov=kind), variance)
+    yield Case("HAC, 60 rows", rows(1, 60), ols(cov="HAC"))
+    yield Case("HAC, 60 rows, ρ = 0.6", rows(1, 60, rho=0.6), ols(cov="HAC"), serial)
+    yield Case("12 clusters of 5, independent", rows(12, 5), ols(cluster="g", **in_time))
+    for units, periods in [(12, 10), (40, 4)]:
+        data = rows(units, periods, shared=True)
+        yield Case(f"{units} clusters of {periods}", data, ols(cluster="g"), grouped)
+    for units, periods in [(15, 3), (12, 10)]:
+        data, size = rows(units, periods, shared=True), f"{units} units of {periods}"
+        yield Case(f"Absorbed, {size}", data, ols(absorb="g", **in_time))
+        yield Case(f"Dummies, {size}", data, ols(dummies, **in_time))
+    data = rows(20, 4, shared=True, unequal=True)
+    yield Case("Absorbed, HC1, 20 of 4", data, ols(absorb="g", cov="HC1", **in_time), variance)
+    yield Case("Dummies, HC1, 20 of 4", data, ols(dummies, cov="HC1", **in_time), variance)
+    data, fit = rows(20, 5, shared=True, rho=0.5), ols(absorb=["g", "t"], cluster="g", **in_time)
+    yield Case("Two-way, clustered, 20 of 5", data, fit, serial)
+    iv = partial(pyreg.iv, "outcome ~ x + [e ~ z1 + z2]")
+    yield Case("`iv`, 60 rows", rows(1, 60), iv)
+    yield Case("`iv`, 12 clusters of 5", rows(12, 5, shared=True), partial(iv, cluster="g"))
+    fit = partial(pyreg.random_effects, "y ~ x + z", **in_time)
+    yield Case("`random_effects`, 20 of 4", rows(20, 4, shared=True), fit)
+    fit = partial(pyreg.prais_winsten, "y ~ x + z", time="t")
+    yield Case("`prais_winsten`, 50 rows", rows(1, 50, rho=0.6), fit)
+    yield Case("`logit`, 100 rows", rows(1, 100), partial(pyreg.logit, "yes ~ x + z"))
+    yield Case("`poisson`, 60 rows", rows(1, 60), partial(pyreg.poisson, "count ~ x + z"))
+    fit = partial(pyreg.nls, "curved ~ a * x^b", start={"a": 10, "b": 1.5})
+    yield Case("`nls`, 40 rows", rows(1, 40), fit)
+
+
+def alarms(case: Case, samples: int, seed: int) -> dict[str, float]:
+    """For each column that was tested, the share of the samples in which a test rejected."""
+    draw, tested, rejected = random.Random(f"{seed} {case.name}"), Counter[str](), Counter[str]()
+    for _ in range(samples):
+        findings = pyreg.check(case.fit(case.data(draw))).findings
+        for column, names in COLUMNS.items():
+            tests = [test for name in names if name in findings for test in findings[name].tests]
+            if tests:
+                tested[column] += 1
+                rejected[column] += any(test.rejects for test in tests)
+    return {column: rejected[column] / count for column, count in tested.items()}
+
+
+def row_of(case: Case, samples: int, seed: int) -> list[str]:
+    shares, cells = alarms(case, samples, seed), [case.name]
+    for column in COLUMNS:
+        cell = f"{100 * shares[column]:.1f}" if column in shares else "-"
+        cells.append(f"({cell})" if column in case.false and column in shares else cell)
+    return cells
+
+
+def run(scratch: Path, seed: int) -> None:
+    title = f"Alarms in {SAMPLES:,} samples, in percent; in brackets where the alarm is true"
+    table(title, ["Fit", *COLUMNS], (row_of(case, SAMPLES, seed) for case in cases()))

@@ -1,0 +1,166 @@
+"""Durbin and Watson's d, the slope ρ̂, and what independent errors make of them.
+
+**Statement.** Let e be the residuals of one series of T periods.
+
+1. d = 2(1 − ρ̂) but for the two ends. Exactly, dΣe² = 2(1 − ρ̂)(Σe² − e_T²) − e₁² + e_T².
+2. Independent errors give residuals whose neighbours have E(Σeₜeₜ₋₁) = −σ²Σxₜ'(X'X)⁻¹xₜ₋₁. With
+   an intercept for each unit of T periods, that makes a correlation of −1/T.
+3. If they are also normal, d is distributed as Σλz²/Σz², for the eigenvalues λ of MAM. Its mean is
+   that of the λ, and its variance 2Σ(λ − λ̄)²/(m(m + 2)), where m = n − k − 1.
+4. In a panel with independent errors, a change is uncorrelated with what the next change has
+   beyond −1/2 of it, whatever the units' effects are.
+
+**Derivation.** Σ(eₜ − eₜ₋₁)² multiplies out to (Σe² − e₁²) + (Σe² − e_T²) − 2Σeₜeₜ₋₁, and the last
+sum is ρ̂(Σe² − e_T²), which is 1. The residuals are Mu with M = I − X(X'X)⁻¹X', and have the
+covariance σ²M, which is 2. The module durbin_watson_law.py derives the form in 3; each z²/Σz² is a
+beta variable of mean 1/m, from whose moments the rest follows. For 4, the effect cancels from both
+changes, and E(uₜ − uₜ₋₁)(uₜ₋₁ − uₜ₋₂) = −σ², against a variance of 2σ².
+"""
+
+import math
+from fractions import Fraction
+
+import pytest
+
+from pyreg.distributions import FisherF
+from pyreg.least_squares import coefficients, fitted_values, least_squares, residuals
+from pyreg.matrix import Matrix, dot
+from pyreg.methods.durbin_watson_law import (
+    BetaLaw,
+    ExactLaw,
+    null_eigenvalues,
+    null_moments,
+    times_A,
+)
+from pyreg.methods.serial_correlation import (
+    changes,
+    durbin_watson_statistic,
+    induced_correlation,
+    lagged_residuals,
+    now_and_before,
+    rho_hat,
+    wooldridge_residuals,
+)
+from pyreg.moments import sums_of_products, with_intercept
+from pyreg.numeric.kernels import cross_products
+
+from .expectations import error, for_each_model, independent
+from .kinds import close_to, counterexample, expectation, rounded, symbolic
+from .symbols import unknowns
+
+
+def one_series(periods):
+    return [(t, t - 1) for t in range(1, periods)]
+
+
+def inverse_of(X):
+    return least_squares(sums_of_products(X, [0] * len(X))).XtX_inverse
+
+
+@symbolic
+@pytest.mark.parametrize("periods", [2, 3, 5])
+def test_d_is_twice_one_less_rho_but_for_the_ends(periods):
+    e, pairs = unknowns("e", periods), one_series(periods)
+    first, last, total = e[0] * e[0], e[-1] * e[-1], dot(e, e)
+    d, rho = durbin_watson_statistic(e, pairs), rho_hat(e, pairs)
+    assert d * total == 2 * (1 - rho) * (total - last) - first + last
+
+
+@symbolic
+def test_rho_hat_is_the_slope_on_the_lag():
+    e, pairs = unknowns("e", 4), one_series(4)
+    now, before = now_and_before(e, pairs)
+    assert [rho_hat(e, pairs)] == list(coefficients([before], now))
+    assert lagged_residuals(e, [None, 0, 1, 2]) == [0, *before]
+
+
+@counterexample
+def test_in_a_short_series_the_ends_matter():
+    e, pairs = [1, 0, 0, -1], one_series(4)
+    assert (rho_hat(e, pairs), durbin_watson_statistic(e, pairs)) == (0, 1)
+
+
+@expectation
+@for_each_model
+def test_the_fit_correlates_the_residuals_of_independent_errors(model):
+    X, pairs = model.X, one_series(len(model.X))
+    e = model.responses().map(lambda y: residuals(y, fitted_values(X, coefficients(X, y))))
+    products = e.map(lambda e: dot(*now_and_before(e, pairs))).mean
+    assert (
+        induced_correlation(X, inverse_of(X), pairs) == products / e.map(lambda e: dot(e, e)).mean
+    )
+
+
+@pytest.mark.parametrize(("units", "periods"), [(2, 2), (5, 3), (3, 7)])
+def test_an_intercept_for_each_unit_makes_minus_one_over_t(units, periods):
+    rows = range(units * periods)
+    X = Matrix([int(row // periods == unit) for unit in range(units)] for row in rows)
+    pairs = [(row, row - 1) for row in rows if row % periods]
+    assert induced_correlation(X, inverse_of(X), pairs) == Fraction(-1, periods)
+
+
+@expectation
+def test_a_change_is_unrelated_to_what_the_next_has_beyond_minus_a_half_of_it():
+    def score(u):
+        with_effect = [value + 7 for value in u]
+        previous, change = changes(with_effect, [(1, 0)]), changes(with_effect, [(2, 1)])
+        return dot(previous, wooldridge_residuals(change, previous))
+
+    assert independent([error()] * 3).map(score).mean == 0
+
+
+X = with_intercept([0, 1, 3, 2, 7, 7, 4], [1, 0, 0, 1, 1, 0, 0])
+PAIRS = [(1, 0), (2, 1), (3, 2), (5, 4), (6, 5)]  # two series, of four periods and of three
+DX = [changes(x, PAIRS) for x in X.T]
+
+
+def moments_of_d():
+    XtAAX = cross_products([times_A(x, PAIRS) for x in X.T])
+    return null_moments(cross_products(DX), XtAAX, inverse_of(X), PAIRS, df=4)
+
+
+def traces_of_powers(count):
+    """Those of MA, multiplied out in full. They are Σλ, Σλ², and so on."""
+    D = Matrix.from_columns(changes(unit, PAIRS) for unit in Matrix.identity(7))
+    MA = (Matrix.identity(7) - X @ inverse_of(X) @ X.T) @ D.T @ D
+    power = Matrix.identity(7)
+    return [sum((power := power @ MA).diagonal) for _ in range(count)]
+
+
+@rounded
+def test_the_eigenvalues_are_those_of_mam():
+    values = null_eigenvalues(Matrix.from_columns(DX), inverse_of(X), PAIRS, df=4)
+    found = [sum(value**power for value in values) for power in (1, 2, 3, 4)]
+    assert found == close_to(list(map(float, traces_of_powers(4))), 1e-10)
+
+
+def test_the_moments_of_d_follow_from_two_traces():
+    total, squares = traces_of_powers(2)
+    assert moments_of_d() == (total / 4, 2 * (squares - total**2 / 4) / (4 * 6))
+
+
+def moments_by_integral(law):
+    """E(x) = ∫P(X > x)dx and E(x²) = ∫2xP(X > x)dx, by the midpoint rule."""
+    step = law.high / 200
+    points = [(i + 0.5) * step for i in range(200)]
+    areas = [law.sf(x) * step for x in points]
+    return sum(areas), 2 * dot(points, areas) - sum(areas) ** 2
+
+
+@rounded
+def test_both_laws_have_those_moments():
+    mean, variance = map(float, moments_of_d())
+    exact = ExactLaw(null_eigenvalues(Matrix.from_columns(DX), inverse_of(X), PAIRS, df=4))
+    beta = BetaLaw(mean, variance, longest=4)
+    assert moments_by_integral(exact) == close_to((mean, variance), 1e-3)
+    assert moments_by_integral(beta) == close_to((mean, variance), 1e-3)
+    assert beta.high == close_to(2 + math.sqrt(2))  # A's greatest eigenvalue, for four periods
+
+
+@rounded
+@pytest.mark.parametrize("x", [0.01, 0.5, 1.5, 2.9])
+def test_with_two_distinct_eigenvalues_the_law_is_that_of_an_f(x):
+    law, f = ExactLaw([3, 3, 3, 0, 0, 0, 0]), FisherF(3, 4)
+    ratio = x / (3 - x) * 4 / 3
+    assert (law.cdf(x), law.sf(x)) == close_to((f.cdf(ratio), f.sf(ratio)), 1e-9)
+    assert law.pdf(x) == close_to(f.pdf(ratio) * 4 / (3 - x) ** 2, 1e-4)

@@ -1,0 +1,149 @@
+"""The auxiliary regressions.
+
+**Statement.** Let e be the residuals of y on X, and Z some q further regressors.
+
+1. The regression of e on X and Z has the residuals, and the coefficients of Z, of y on X and Z. So
+   its nR² is n(1 − RSS/RSS₀), and rises with the F test of Z: nR² = nqF/(df + qF).
+2. Let r be the residuals of Z on X. Then the fall in e'e is s'(r'r)⁻¹s with s = r'e. So nR² is the
+   robust LM statistic with the filling σ̂²r'r, and with White's filling that statistic is n less
+   the residual sum of squares of 1 on the products re.
+3. RESET is the same from whatever origin, and in whatever units, ŷ is measured.
+4. White's regressors span every xᵢxⱼ. So if they explain nothing of e², White's filling is the
+   classical one.
+5. With an intercept for each group, independent errors of one variance give E(e²) = σ²(1 − h). The
+   scores of the test of variances then have a mean of zero.
+6. For Poisson counts with a common mean, Dean and Lawless's sum has a mean of zero.
+
+**Derivation.** y and e differ by Xb, which X fits exactly, and X explains nothing of e, so e'e is
+the total: that is 1. By Frisch–Waugh–Lovell the fall in e'e is the explained sum of squares of e on
+r, and the regression of 1 on the scores has the explained sum of squares s'(Σe²rr')⁻¹s. For 3,
+(a + bŷ)³ is a combination of 1, ŷ, ŷ² and ŷ³, of which X spans the first two. For 4, e² is its mean
+plus a residual that is orthogonal to each xᵢxⱼ. For 5 see test_influence.py. For 6, given their
+total the counts are multinomial, and Σ(y − ȳ)² has the mean (n − 1)ȳ.
+"""
+
+import math
+from fractions import Fraction
+from itertools import product
+
+import pytest
+
+from pyreg.inference import nested_f_statistic
+from pyreg.least_squares import fitted_values, least_squares, residuals
+from pyreg.matrix import Matrix, dot
+from pyreg.methods.influence import leverages_of_groups
+from pyreg.methods.sandwich import scores, white_filling
+from pyreg.methods.specification import (
+    about_mean,
+    excess_squares,
+    lm_statistic,
+    overdispersion_statistic,
+    reset_regressors,
+    robust_lm_statistic,
+    score_statistic,
+    squared_residuals,
+    white_regressors,
+)
+from pyreg.moments import sums_of_products
+from pyreg.numeric.groups import Groups
+from pyreg.variation import analysis_of_variance
+
+from . import symbols
+from .expectations import error, independent
+from .kinds import close_to, counterexample, expectation, rounded, symbolic
+from .symbols import N, Y, design, estimate, residual, variable
+
+ONES, X1, X2 = [1] * 9, [0, 1, 2, 3, 5, 5, 8, 9, 13], [1, 0, 0, 2, 1, 4, 0, 3, 1]
+RESPONSE = [3, 1, 4, 1, 5, 9, 2, 6, 5]
+
+
+def fit(X, y):
+    return least_squares(sums_of_products(X, y))
+
+
+def residuals_of(X, y):
+    return residuals(y, fitted_values(X, fit(X, y).b))
+
+
+@symbolic
+def test_n_r_squared_of_the_auxiliary_regression_rises_with_the_f_test():
+    X, z = design(1), variable("z")
+    smaller, larger = estimate(Y, X), estimate(Y, [*X, z])
+    auxiliary = estimate(residual(Y, X), [*X, z])
+    assert (auxiliary.b[-1], auxiliary.residual_ss) == (larger.b[-1], larger.residual_ss)
+    r2 = analysis_of_variance(auxiliary, smaller.residual_ss, N - 1).r2
+    f = nested_f_statistic(smaller.residual_ss, larger.residual_ss, 1, larger.df_residual)
+    assert lm_statistic(N, r2) == N * f / (larger.df_residual + f)
+
+
+@symbolic
+def test_the_fall_in_the_sum_of_squares_is_the_lm_statistic_with_the_classical_filling():
+    X, z = [symbols.ONE], variable("z")
+    e, r = residual(Y, X), residual(z, X)
+    fall = score_statistic(e @ e, estimate(Y, [*X, z]).residual_ss)
+    assert robust_lm_statistic([r @ e], Matrix([[r @ r]])) == fall
+
+
+def test_with_whites_filling_it_is_what_the_scores_explain_of_a_column_of_ones():
+    X = [ONES, X1]
+    e, r = residuals_of(X, RESPONSE), [residuals_of(X, z) for z in reset_regressors(X1)]
+    totals, filling = [dot(column, e) for column in r], white_filling(r, squared_residuals(e))
+    assert robust_lm_statistic(totals, filling) == 9 - fit(scores(r, e), ONES).residual_ss
+
+
+def test_reset_does_not_depend_on_the_origin_or_the_units_of_the_fitted_values():
+    X = [ONES, X1, X2]
+    fitted = fitted_values(X, fit(X, RESPONSE).b)
+
+    def left_by(powers):
+        return fit([*X, *powers], RESPONSE).residual_ss
+
+    assert left_by(reset_regressors(fitted)) == left_by(reset_regressors(3 * fitted - 11))
+    assert left_by(reset_regressors(fitted)) == left_by([fitted**2, fitted**3])
+
+
+def test_squares_that_whites_regressors_cannot_explain_leave_the_classical_filling():
+    Z = [ONES, *white_regressors([X1, X2])]
+    squares = 4 + residuals_of(Z, RESPONSE)
+    X = [ONES, X1, X2]
+    assert white_filling(X, squares) == 4 * sums_of_products(X, ONES).XtX
+
+
+GROUPS = Groups("aabbb")
+DUMMIES, Z = [[1, 1, 0, 0, 0], [0, 0, 1, 1, 1]], [9, 7, 0, 1, 3]
+
+
+def mean_score(shares, centre):
+    def score(u):
+        excess = excess_squares(squared_residuals(residuals_of(DUMMIES, u)), shares)
+        return dot(centre(Z, shares), excess)
+
+    return independent([error()] * 5).map(score).mean
+
+
+@expectation
+def test_under_equal_variances_the_excess_squares_are_unrelated_to_any_regressor():
+    shares = 1 - leverages_of_groups(GROUPS, [1] * 5)
+    assert mean_score(shares, about_mean) == 0
+    assert mean_score(shares, lambda z, _: z) == 0
+    assert dot(about_mean(Z, shares), shares) == 0  # so the estimate of σ² has no effect on it
+
+
+@counterexample
+@expectation
+def test_without_the_shares_short_groups_seem_to_have_smaller_variances():
+    assert mean_score([1] * 5, about_mean) < 0
+
+
+@rounded
+@expectation
+@pytest.mark.parametrize(("n", "total"), [(2, 5), (3, 4)])
+def test_the_overdispersion_statistic_is_centred_on_zero(n, total):
+    """Given their total, Poisson counts are that many balls thrown into n boxes at random."""
+    mean, h = total / n, [1 / n] * n
+    throws = [[boxes.count(i) for i in range(n)] for boxes in product(range(n), repeat=total)]
+    statistics = [overdispersion_statistic(y, [mean] * n, h) for y in throws]
+    assert sum(statistics) == pytest.approx(0, abs=1e-9)
+    # The variance is 1 in a large sample, and this much in a small one.
+    variance = Fraction(n - 1, n) * Fraction(total - 1, total)
+    assert math.fsum(z * z for z in statistics) / len(throws) == close_to(float(variance))

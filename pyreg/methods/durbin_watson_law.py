@@ -1,0 +1,124 @@
+"""What values does Durbin and Watson's d take when the errors are independent and normal?
+
+The residuals are e = Mu, with M = I − X(X'X)⁻¹X'. Let D be the matrix that takes the changes, and
+A = D'D, so that d = u'MAMu / u'Mu. Turning the axes makes that Σλz² / Σz², with n − k − 1
+independent normals z and the eigenvalues λ of MAM. So
+
+    P(d > x) = P(Σ(λ − x)z² > 0).
+
+The λ depend on the regressors, which is why printed tables can give only bounds for d. Computing
+them for the fit at hand leaves no inconclusive region.
+
+Theory: proofs/test_serial_correlation.py.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from ..distributions import FisherF
+from ..exact import Number
+from ..matrix import Matrix, dot
+from ..numeric.column import Column, Values, column_of
+from ..numeric.quadratic_forms import chance_positive, eigenvalues
+from .bounded import Bounded
+from .serial_correlation import Pairs
+
+
+def null_eigenvalues(DX: Matrix, XtX_inverse: Matrix, pairs: Pairs, df: int) -> list[float]:
+    """The λ. Zeros apart, MAM has the eigenvalues of DMD' = DD' − DX(X'X)⁻¹X'D'.
+
+    DX has the regressors' changes. DD' is 2 for a pair with itself, and −1 if two share a row.
+
+    >>> DX, pairs = Matrix([[0], [0]]), [(1, 0), (2, 1)]  # three rows, and only an intercept
+    >>> [round(value, 9) for value in null_eigenvalues(DX, Matrix([[1 / 3]]), pairs, df=2)]
+    [1.0, 3.0]
+    """
+    DMDt = []
+    for (row, before), explained in zip(pairs, DX @ XtX_inverse @ DX.T):
+        DDt = [2 * (row == now) - (row == earlier) - (before == now) for now, earlier in pairs]
+        DMDt.append([whole - float(part) for whole, part in zip(DDt, explained)])
+    with_zeros = [0.0] * df + eigenvalues(DMDt, high=4)
+    return with_zeros[-df:]
+
+
+class ExactLaw(Bounded):
+    """The distribution of Σλz² / Σz².
+
+    >>> round(ExactLaw([1, 3]).cdf(2), 9)
+    0.5
+    """
+
+    symbol = "d"
+
+    def __init__(self, eigenvalues: Sequence[float]) -> None:
+        super().__init__(min(eigenvalues), max(eigenvalues))
+        self.eigenvalues = eigenvalues
+
+    def tails(self, x: float) -> tuple[float, float]:
+        """The tail away from the mean is computed, since it may be tiny."""
+        if x > sum(self.eigenvalues) / len(self.eigenvalues):
+            above = chance_positive([value - x for value in self.eigenvalues])
+            return 1 - above, above
+        below = chance_positive([x - value for value in self.eigenvalues])
+        return below, 1 - below
+
+
+def null_moments(
+    XtAX: Matrix, XtAAX: Matrix, XtX_inverse: Matrix, pairs: Pairs, df: int
+) -> tuple[Number, Number]:
+    """The mean and variance of d, for a sample too long to find all its λ.
+
+    They need only Σλ and Σλ². Those are the traces of MA and of its square, which multiply out
+    into the traces of A and A² and of some small matrices.
+
+    >>> zero = Matrix([[0]])  # three rows, and only an intercept, which never changes
+    >>> null_moments(zero, zero, Matrix([[1 / 3]]), pairs=[(1, 0), (2, 1)], df=2)
+    (2.0, 0.5)
+    """
+    rows_in_two_pairs = len({row for row, _ in pairs} & {before for _, before in pairs})
+    trace_A, trace_AA = 2 * len(pairs), 4 * len(pairs) + 2 * rows_in_two_pairs
+    S, T = XtX_inverse @ XtAX, XtX_inverse @ XtAAX
+    total = trace_A - sum(S.diagonal)
+    squares = trace_AA - 2 * sum(T.diagonal) + sum(map(dot, S, S.T))
+    mean = total / df
+    return mean, 2 * (squares - total * mean) / (df * (df + 2))
+
+
+def times_A(x: Values, pairs: Pairs) -> Column:
+    """Ax = D'Dx: in each row, the change that led to it less the change that follows it.
+
+    >>> print(*times_A([0, 1, 3], pairs=[(1, 0), (2, 1)]))
+    -1 -1 2
+    """
+    x = column_of(x)
+    values, result = x.numerators, [0] * len(x)
+    for row, before in pairs:
+        change = values[row] - values[before]
+        result[row] += change
+        result[before] -= change
+    return Column(result, x.denominator)
+
+
+class BetaLaw(Bounded):
+    """The beta distribution that has d's mean, variance and range: very close, in a long sample.
+
+    d can be no more than A's greatest eigenvalue, which goes with the longest series of periods.
+
+    >>> round(BetaLaw(mean=1.5, variance=0.75, longest=3).cdf(1), 9)  # uniform from 0 to 3
+    0.333333333
+    """
+
+    symbol = "d"
+
+    def __init__(self, mean: float, variance: float, longest: int) -> None:
+        high = 2 + 2 * math.cos(math.pi / longest)
+        super().__init__(0.0, high)
+        size = mean * (high - mean) / variance - 1  # the sum of the beta's two parameters
+        self._f = FisherF(2 * size * mean / high, 2 * size * (1 - mean / high))
+
+    def tails(self, x: float) -> tuple[float, float]:
+        df1, df2 = self._f.df
+        f = x / (self.high - x) * df2 / df1  # the odds of a beta are a multiple of an F
+        return self._f.cdf(f), self._f.sf(f)
