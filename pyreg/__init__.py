@@ -28,17 +28,17 @@ _HOMES = {
     "plots.plot": "plot",
     "distributions": "ChiSquared FisherF Normal StudentT",
     "errors": "CollinearityError ConvergenceError DataError FormulaError PyregError",
-    "lessons.change": "change",
+    "meaning.change": "change",
     "lessons.compare": "compare",
     "lessons.equation": "equation",
     "lessons.explain": "explain",
-    "lessons.interpret": "interpret",
+    "meaning.interpret": "interpret",
     "lessons.omitted": "omitted_variable_bias",
-    "lessons.predictions": "predictions",
+    "meaning.predictions": "predictions",
     "lessons.report": "report",
     "lessons.simulate": "simulate",
     "lessons.variance": "variance_breakdown",
-    "likelihood.marginal_effects": "marginal_effects",
+    "meaning.marginal_effects": "marginal_effects",
     "likelihood.ratio_test": "lr_test",
     "matrix": "Matrix",
     "estimators.accumulator": "Accumulator _unpickle_accumulator",
@@ -108,19 +108,19 @@ if TYPE_CHECKING:
     from .explore.sample_statistics import variance as variance
     from .hypotheses.estimate import estimate as estimate
     from .hypotheses.test import Test as Test
-    from .lessons.change import change as change
     from .lessons.compare import compare as compare
     from .lessons.equation import equation as equation
     from .lessons.explain import explain as explain
-    from .lessons.interpret import interpret as interpret
     from .lessons.omitted import omitted_variable_bias as omitted_variable_bias
-    from .lessons.predictions import predictions as predictions
     from .lessons.report import report as report
     from .lessons.simulate import simulate as simulate
     from .lessons.variance import variance_breakdown as variance_breakdown
-    from .likelihood.marginal_effects import marginal_effects as marginal_effects
     from .likelihood.ratio_test import lr_test as lr_test
     from .matrix import Matrix as Matrix
+    from .meaning.change import change as change
+    from .meaning.interpret import interpret as interpret
+    from .meaning.marginal_effects import marginal_effects as marginal_effects
+    from .meaning.predictions import predictions as predictions
     from .models.fit import Fit as Fit
     from .models.nested import f_test as f_test
     from .nonlinear.nls import nls as nls

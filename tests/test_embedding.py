@@ -28,6 +28,7 @@ LAYERS = [
     "explore",
     "diagnostics",
     "plots",
+    "meaning",
     "lessons",
     "testing",
     "cli",

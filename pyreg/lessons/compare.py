@@ -10,8 +10,8 @@ from ..errors import PyregError, counted, quote
 from ..models.fit import Fit
 from ..models.options import require_whole
 from ..output.document import Block, Heading, Paragraph, Table
+from ..output.lesson import Lesson
 from ..output.numbers import fixed, four_digits, number, to_places, whole_number
-from .lesson import Lesson
 from .shared_rows import SharedRows
 
 Fact: TypeAlias = str | float

@@ -11,9 +11,9 @@ from ..models.regression_fit import RegressionFit, require_regression
 from ..output.characters import display_width
 from ..output.document import Lines, Paragraph
 from ..output.layout import padded
+from ..output.lesson import Lesson
 from ..output.numbers import fixed, four_digits
 from ..output.text import WIDTH
-from .lesson import Lesson
 
 
 def equation(fit: RegressionFit) -> Equation:

@@ -13,11 +13,11 @@ from ..models.fit import Fit
 from ..models.linear_fit import LinearFit, require_linear
 from ..numeric.products import ONE, RESPONSE
 from ..output.document import Block, Heading, Paragraph, Table
+from ..output.lesson import Lesson
 from ..output.numbers import p_value
 from ..regression.by_term import ByTerm
 from .identities import identities
 from .iterations import Iterations
-from .lesson import Lesson
 from .solving import Work, lines, normal_equations, worksheet
 from .working import decimal, subscript
 

@@ -12,8 +12,8 @@ from ..methods.families import Floats
 from ..methods.likelihood import working_residuals
 from ..methods.sandwich import scores
 from ..output.document import Block, Heading, Lines, Paragraph, Table
+from ..output.lesson import Lesson
 from ..output.numbers import number, p_value
-from .lesson import Lesson
 from .working import Pen, decimal
 
 _MOST_ROWS = 8

@@ -16,10 +16,10 @@ from ..models.linear_fit import LinearFit, require_linear
 from ..numeric.products import RESPONSE, Key
 from ..numeric.tolerances import SURE
 from ..output.document import Heading, Lines, Paragraph, Table
+from ..output.lesson import Lesson
 from ..output.numbers import number
 from ..regression.by_term import ByTerm, find_term
 from ..regression.linear import Regression
-from .lesson import Lesson
 from .working import Pen
 
 

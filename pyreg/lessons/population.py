@@ -21,13 +21,13 @@ from ..formula.design import columns_in
 from ..formula.evaluation import Evaluator
 from ..formula.expression import Node, Parser
 from ..formula.timeline import Stamp, earlier_rows
+from ..meaning.variables import inputs
 from ..models.linear_fit import LinearFit
 from ..numeric.column import Column
 from ..numeric.kernels import combination
 from ..tables.column import RawColumn
 from ..tables.reading import open_data
 from ..tables.source import whole_frame
-from .variables import inputs
 
 Uniform: TypeAlias = Callable[[], float]
 VIOLATIONS = {

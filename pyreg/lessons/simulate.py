@@ -25,13 +25,13 @@ from ..models.options import Options, require_whole
 from ..numeric.column import Column, column_of
 from ..output.document import Block, Heading, Paragraph, Table
 from ..output.figure import Bars, Curve, Figure, Layer, Points
+from ..output.lesson import Lesson
 from ..output.numbers import linear_sum, number, percent
 from ..regression.by_term import ByTerm, find_term
 from ..regression.fitted import regress
 from ..regression.inference import Covariance
 from ..regression.robust import inference_on
 from ..regression.sample import Sample
-from .lesson import Lesson
 from .population import VIOLATIONS, Population, of_equation, of_fit, resampled, with_errors
 
 USUAL_N, MOST_DRAWS = 50, 10**6

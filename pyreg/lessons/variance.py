@@ -9,9 +9,9 @@ from ..hypotheses.linear import require_residuals
 from ..inference import standard_error
 from ..models.linear_fit import LinearFit, require_linear
 from ..output.document import Heading, Lines, Paragraph, Table
+from ..output.lesson import Lesson
 from ..output.numbers import fixed, number
 from ..regression.by_term import ByTerm
-from .lesson import Lesson
 from .working import decimal
 
 

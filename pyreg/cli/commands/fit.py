@@ -51,7 +51,7 @@ def run(args: Arguments) -> Printable:
 
         extras["estimates"] = [estimate(fit, text, args.level) for text in args.estimate]
     if "--marginal-effects" in args.given:
-        from ...likelihood.marginal_effects import marginal_effects
+        from ...meaning.marginal_effects import marginal_effects
 
         extras["marginal_effects"] = marginal_effects(fit, args.level)
     return Printout(fit, args.level, extras)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...errors import require_level
-from ...lessons.predictions import predictions
+from ...meaning.predictions import predictions
 from ...output.document import Printable
 from ...tables.names import Names
 from ...tables.table import read_csv

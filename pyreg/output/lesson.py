@@ -9,7 +9,7 @@ from typing import Any
 
 from ..errors import PyregError
 from ..exact import rounded
-from ..output.document import Block, Printable
+from .document import Block, Printable
 
 
 class Lesson(Printable):

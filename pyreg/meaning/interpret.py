@@ -19,9 +19,9 @@ from ..formula.constants import constant
 from ..formula.expression import MATH_FUNCTIONS, Node
 from ..models.linear_fit import LinearFit, require_linear
 from ..output.document import Heading, Paragraph
+from ..output.lesson import Lesson
 from ..output.numbers import number
 from ..regression.by_term import ByTerm
-from .lesson import Lesson
 from .variables import Span, observed
 from .wording import amount, difference, measured, subject, the
 

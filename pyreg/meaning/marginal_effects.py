@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from ..errors import PyregError, listing, require_level, shorten
 from ..formula.expression import Node
 from ..hypotheses.estimate import Estimated, Estimates
+from ..likelihood.fit import LikelihoodFit
 from ..methods.marginal_effects import (
     Average,
     Curve,
@@ -19,7 +20,6 @@ from ..models.fit import Fit
 from ..models.regression_fit import RegressionFit
 from ..numeric.column import Column
 from ..numeric.kernels import combination
-from .fit import LikelihoodFit
 from .moves import Moves, Undefined
 
 

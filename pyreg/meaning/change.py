@@ -21,12 +21,12 @@ from ..inference import standard_error
 from ..matrix import dot
 from ..models.linear_fit import LinearFit, require_linear
 from ..output.document import Heading, Paragraph, Table
+from ..output.lesson import Lesson
 from ..output.numbers import number, percent
 from ..regression.by_term import find_term
 from ..tables.cells import value_of
 from ..tables.column import PLAIN, RawColumn
 from ..tables.labels import label_of
-from .lesson import Lesson
 from .variables import Span, inputs, label_inputs, observed, unit_of
 
 

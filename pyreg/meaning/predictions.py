@@ -15,8 +15,8 @@ from ..models.linear_fit import LinearFit, require_linear
 from ..models.new_rows import in_their_rows
 from ..models.prediction import Prediction
 from ..output.document import Heading, Paragraph, Table
+from ..output.lesson import Lesson
 from ..output.numbers import number, percent
-from .lesson import Lesson
 from .variables import Span, Unit, inputs, label_inputs, observed, unit_of
 
 MOST_INPUTS_SHOWN = 3
