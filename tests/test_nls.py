@@ -7,12 +7,13 @@ import pickle
 from random import Random
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import pyreg
 from pyreg.cli.main import main
-from pyreg.nonlinear.dual import ONES, Array, Dual, apply
+from pyreg.methods.derivatives import apply, second_derivatives
+from pyreg.moments import sums_of_products
+from pyreg.nonlinear.point import _sums_in_floats
+from pyreg.numeric.arrays import Array
 
 from .reference import FOLDER, cases, correct_digits, load
 
@@ -38,13 +39,11 @@ def close(expected, rel=1e-11):
 DATA = sample(growing)
 
 
-@pytest.mark.parametrize("name", ["exp", "log", "log10", "sqrt", "abs", "sin", "cos", "atan"])
-@given(st.floats(0.5, 3))
-def test_duals_give_first_and_second_derivatives(name, u):
-    f, h = getattr(math, name, abs), 1e-4
-    slope = apply(name, Dual(Dual(Array([u]), {0: ONES}), {0: ONES})).slopes[0]
-    first, second = (slope, 0) if name == "abs" else (slope, slope.slopes[0].rows[0])
-    assert first.value.rows[0] == pytest.approx((f(u + h) - f(u - h)) / (2 * h), abs=1e-6)
+@pytest.mark.parametrize("name", ["exp", "log", "log10", "sqrt", "sin", "cos", "atan"])
+@pytest.mark.parametrize("u", [0.5, 2.7])
+def test_second_derivatives_of_each_function(name, u):
+    f, h = getattr(math, name), 1e-4
+    [second] = second_derivatives(lambda b: apply(name, b["u"]), {"u": Array([u])})["u", "u"].rows
     assert second == pytest.approx((f(u + h) - 2 * f(u) + f(u - h)) / h**2, abs=1e-5)
 
 
@@ -78,6 +77,66 @@ def test_a_linear_model_gives_what_ols_gives(weights):
     assert fit.test("b = 0.3", "less").p == close(line.test("x = 0.3", "less").p, 1e-9)
     assert fit.test("a = 1, b = 0").p == close(line.test("Intercept = 1, x = 0").p, 1e-9)
     assert "1 where x is missing" in str(fit)
+
+
+PANEL = {**DATA, "w": [1, 2, 3] * 4 + [5], "g": list("aabbbccddeeff"), "t": [*range(12), 14]}
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"where": "x > 1 and g != 'c'"},
+        {"cov": "HC1"},
+        {"cov": "HC3", "weights": "1/w"},
+        {"cov": "HAC", "lags": 2, "time": "t"},
+        {"cluster": "g", "weights": "w"},
+    ],
+)
+def test_the_options_mean_what_they_do_for_ols(options):
+    fit = pyreg.nls("y ~ a + b*x", PANEL, AB, **options)
+    line = pyreg.ols("y ~ x", PANEL, **options)
+    assert isinstance(fit, pyreg.Fit) and fit.dropped == line.dropped
+    assert fit.covariance == line.covariance and fit.covariance.description in str(fit)
+    for name in ("coef", "se", "p"):
+        assert [*getattr(fit, name).values()] == close([*getattr(line, name).values()], 1e-10)
+    assert fit.interval({"x": 2})[0] == close(line.interval({"x": 2})[0])
+
+
+def test_robust_errors_are_those_of_the_regression_on_the_derivatives():
+    fit = pyreg.nls(GROWTH, PANEL, AB, cluster="g")
+    a, b = fit.coef.values()
+    J = {"da": [math.exp(b * x) for x in X], "db": [a * x * math.exp(b * x) for x in X]}
+    last = pyreg.ols("e ~ 0 + da + db", {**J, "e": fit.residuals, "g": PANEL["g"]}, cluster="g")
+    assert [*fit.se.values()] == close([*last.se.values()])
+    with pytest.raises(pyreg.PyregError, match="one new error"):
+        fit.interval({"x": 1}, "prediction")
+
+
+def test_lags_follow_time_and_a_model_may_have_no_variable():
+    fit = pyreg.nls("y ~ a * lag(y)^b", PANEL, AB, time="t")
+    assert fit.dropped == (0, 12)
+    mean = pyreg.nls("y ~ a", DATA, {"a": 0})
+    assert mean.predict({"x": [1, 2]}) == close([pyreg.mean(DATA["y"])] * 2)
+
+
+def test_a_column_of_labels_is_no_number():
+    with pytest.raises(pyreg.DataError, match='"g"'):
+        pyreg.nls("y ~ a * g^b", PANEL, AB)
+
+
+def test_sums_in_floats_are_the_chapters_sums():
+    *J, e = columns = [X, DATA["y"], [math.sin(x) for x in X]]
+    quick = _sums_in_floats(columns, [math.hypot(*column) for column in columns])
+    exact = sums_of_products(J, e)
+    mine, theirs = ([s.n, *s.XtX[0], *s.XtX[1], *s.Xty, s.yty] for s in (quick, exact))
+    assert list(map(float, mine)) == close(list(map(float, theirs)), 1e-14)
+
+
+def test_nearly_dependent_derivatives_are_summed_exactly():
+    data = {"x": [2000 + x for x in X], "y": DATA["y"]}
+    fit = pyreg.nls("y ~ a + b*x + c*x^2 + d*x^3", data, dict.fromkeys("abcd", 0))
+    cubic = pyreg.ols("y ~ x + x^2 + x^3", data)
+    assert [*fit.coef.values()] == close([*cubic.coef.values()], 1e-7)
 
 
 def test_the_delta_method_does_not_depend_on_how_the_model_is_written():
@@ -180,7 +239,8 @@ def test_no_minimum_no_answer(model, data, message):
         (GROWTH, {**AB, "x": 1}, {}, "both a parameter and a column"),
         (GROWTH, {"a": 1, "b": math.inf}, {}, 'start of "b"'),
         (GROWTH, {"a": 1, "b": 200}, {}, "too large for a float in row 9"),
-        (GROWTH, AB, {"cov": "HC1"}, "Leave out cov="),
+        (GROWTH, AB, {"absorb": "x"}, "does not take absorb="),
+        (GROWTH, AB, {"cov": "HC9"}, "Unknown cov"),
         (GROWTH, AB, {"wieghts": "x"}, 'Did you mean "weights"'),
         ("y ~ a * log(b - x)", AB, {}, "undefined.* row 3"),
         ("y ~ sqrt(a) * x", {"a": 0}, {}, "derivative in a"),

@@ -24,5 +24,5 @@ ESTIMATORS = {
     "logit": Estimator("fit a logit to a yes-or-no outcome", f"{_ROWS} {_ERRORS} weights"),
     "probit": Estimator("fit a probit to a yes-or-no outcome", f"{_ROWS} {_ERRORS} weights"),
     "poisson": Estimator("fit a Poisson model to counts", f"{_ROWS} {_ERRORS} weights absorb"),
-    "nls": Estimator("fit a nonlinear model", "start weights"),
+    "nls": Estimator("fit a nonlinear model", f"start {_ROWS} {_ERRORS} weights"),
 }

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ..errors import PyregError, quote, require_choice
 from ..formula.constants import MOST_LAG
 from ..formula.design import Design
-from ..formula.terms import EVERY_ROW, parse_conditions, parse_formula
+from ..formula.terms import EVERY_ROW, Formula, parse_conditions, parse_formula
 from ..formula.variables import parse_variable, with_weights
 from ..tables.names import Names
 from ..tables.options import READ_OPTIONS
@@ -52,7 +52,9 @@ class Options(NamedTuple):
             require_choice("labels", self.labels, ("merge", "distinct"))
         return self._replace(cov=cov)
 
-    def design(self, formula: str, names: Names, with_instruments: bool = False) -> Design:
+    def design(
+        self, formula: str | Formula, names: Names, with_instruments: bool = False
+    ) -> Design:
         given: Sequence[Any] = (
             self.absorb if isinstance(self.absorb, list | tuple) else [self.absorb]
         )
@@ -67,9 +69,10 @@ class Options(NamedTuple):
         weighting = None if self.weights is None else parse_variable(self.weights, names)
         if weighting and weighting.op == "name":  # but with "1/inc", inc may be a regressor
             reserved.append(weighting.value)
-        parsed = parse_formula(formula, names, reserved, with_instruments)
+        if not isinstance(formula, Formula):  # a nonlinear model comes already parsed
+            formula = parse_formula(formula, names, reserved, with_instruments)
         where = EVERY_ROW if self.where is None else parse_conditions(self.where, names)
-        design = Design(parsed, None, cluster, absorb, entity, time, self.labels, where)
+        design = Design(formula, None, cluster, absorb, entity, time, self.labels, where)
         design = with_weights(design, self.weights, names)
         unit = absorb[0] if absorb else cluster
         if unit and (design.has_lags or self.cov == "HAC") and not (entity or time):

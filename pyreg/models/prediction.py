@@ -6,10 +6,12 @@ import math
 from typing import Any
 
 from ..errors import PyregError, require_choice, require_level
+from ..exact import Number
 from ..inference import prediction_variances
 from ..methods.weights import error_variances
+from ..numeric.column import Column
 from ..regression.fitted import FittedSample
-from ..regression.inference import Inference
+from ..regression.inference import Covariance, Inference
 from ..regression.linear import Regression
 from .model import Model
 from .new_rows import NewRows, in_their_rows
@@ -41,12 +43,10 @@ class Prediction:
         if kind == "prediction" and self._obstacle:
             raise PyregError(f'{self._obstacle} For the interval of Xb, use kind="mean".')
         covariance, rows, per_row = self._inference.covariance, self.rows, self._per_row
-        if not covariance.is_classical and (kind == "prediction" or self._design.absorb):
-            unknown = "one new error" if kind == "prediction" else "an absorbed effect"
-            raise PyregError(
-                f"This interval needs the variance of {unknown}, which errors that are "
-                f"{covariance.description} leave unknown. Fit again with the classical covariance."
-            )
+        if kind == "prediction":
+            require_classical(covariance, "one new error")
+        elif self._design.absorb:
+            require_classical(covariance, "an absorbed effect")
         if kind == "prediction" and self._design.weights:
             rows = self._new.read(with_weights=True)
             per_row = FittedSample(self._regression, rows.sample)
@@ -57,8 +57,20 @@ class Prediction:
             X = list(map(rows.sample.column, self._regression.keys))
             variances = self._inference.variances(X)
         if kind == "prediction":
-            weights = rows.sample.weights
-            own = error_variance if weights is None else error_variances(error_variance, weights)
-            variances = prediction_variances(variances, own)
+            variances = with_new_errors(variances, error_variance, rows.sample.weights)
         ends = self._inference.intervals(per_row.fitted, variances, level)
         return in_their_rows(rows, ends, (math.nan, math.nan))
+
+
+def require_classical(covariance: Covariance, unknown: str) -> None:
+    if not covariance.is_classical:
+        raise PyregError(
+            f"This interval needs the variance of {unknown}, which errors that are "
+            f"{covariance.description} leave unknown. Fit again with the classical covariance."
+        )
+
+
+def with_new_errors(of_the_means: Column, error_variance: Number, weights: Column | None) -> Column:
+    """The variances for one new y in each row, whose own error depends on its weight."""
+    own = error_variance if weights is None else error_variances(error_variance, weights)
+    return prediction_variances(of_the_means, own)

@@ -3,22 +3,27 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
-from functools import cached_property, reduce
-from itertools import repeat
-from operator import add, mul
-from typing import Any, TypeAlias
+from functools import cached_property
+from operator import mul
+from typing import TypeAlias
 
 from ..errors import FormulaError, quote
+from ..exact import Number
+from ..formula.constants import constant
+from ..formula.design import variable
 from ..formula.expression import Node
+from ..formula.rows import Rows
+from ..hypotheses.arithmetic import evaluate
 from ..matrix import Matrix
+from ..methods.derivatives import DERIVATIVES, Dual, apply, second_derivatives, value_and_gradient
+from ..numeric.arrays import Array
 from ..numeric.column import Column
-from ..numeric.tolerances import DOUBLE, EXACT, Rounding
-from .dual import ONES, OPERATIONS, ZEROS, Array, Dual, apply
+from ..numeric.tolerances import EXACT, ONE_OPERATION, UNDERFLOW
 
 Parameters: TypeAlias = dict[str, Decimal]
-_UNDERFLOW = 1e-320
+Derivatives: TypeAlias = dict[str, list[float]]  # the columns of J, by parameter
 
 
 def fixed_parts(part: Node, names: Sequence[str]) -> Iterator[Node]:
@@ -26,10 +31,10 @@ def fixed_parts(part: Node, names: Sequence[str]) -> Iterator[Node]:
     part = part.bare()
     if not parameters_in(part, names):
         yield part
-    elif part.op not in (*OPERATIONS, "name"):
+    elif part.op not in (*DERIVATIVES, "name"):
         raise FormulaError(
             f"{quote(part.typed)} cannot hold a parameter. Multiply with *, and keep "
-            "parameters outside lag(), diff(), C() and the functions of dates."
+            'parameters outside lag(), diff(), C(), "and", "or" and the functions of dates.'
         )
     else:
         for arg in part.args:
@@ -40,126 +45,146 @@ def parameters_in(part: Node, names: Sequence[str]) -> list[str]:
     return [inner.value for inner in part.walk() if inner.op == "name" and inner.value in names]
 
 
-def evaluate(
-    part: Node,
-    known: Mapping[str, Any],
-    b: Mapping[str, Any],
-    then: Callable[..., Any] | None = None,
-) -> Any:
-    """The value of an expression. `then` may alter each intermediate result."""
-    part = part.bare()
-    if part.key in known:
-        value = known[part.key]
-    elif part.op == "name":
-        value = b[part.value]
-    else:
-        args = [evaluate(arg, known, b, then) for arg in part.args]
-        value = reduce(add, args) if part.op == "+" else apply(part.op, *args)
-    return then(part, value) if then else value
-
-
-def variables(b: Parameters, varying: Sequence[str]) -> dict[str, Any]:
-    """The parameters as numbers, with b + ε for those that vary."""
-    values = {name: Array([float(value)]) for name, value in b.items()}
-    return {**values, **{name: Dual(values[name], {name: ONES}) for name in varying}}
-
-
 class Curve:
-    """y = f(x, b) + u. With weights, every row is multiplied by the root of its weight."""
+    """y = f(x, b) + u. With weights, e and J are those of the rows multiplied by √w.
+
+    `fixed` has the values of f's fixed parts by their keys. A constant has one for all rows.
+    """
 
     def __init__(
-        self, y: Node, f: Node, names: list[str], exact: dict[str, Column], roots: Array = ONES
+        self,
+        f: Node,
+        names: Sequence[str],
+        fixed: Mapping[str, Column],
+        y: Column,
+        weights: Column | None = None,
     ) -> None:
-        self.y, self.f, self.names, self.exact, self.roots = y, f, names, exact, roots
-        self.n = len(exact[y.key])
-        self.known = {key: Array(column.floats()) for key, column in exact.items()}
+        self.f, self.names, self.n = f, names, len(y)
+        self._exact_parts, self._exact_y, self._weights = fixed, y, weights
+        self._parts = {key: Array(column.floats()) for key, column in fixed.items()}
+        self._keys = {name: variable(name).key for name in names}
+        self.y = Array(y.floats())
+        self.root_weights = 1 if weights is None else apply("sqrt", Array(weights.floats()))
+
+    @staticmethod
+    def on(rows: Rows, f: Node, names: Sequence[str]) -> Curve:
+        fixed = {}
+        for part in fixed_parts(f, names):
+            value = constant(part)
+            if value is None:
+                fixed[part.key] = rows.evaluator.values(part)
+            else:
+                fixed[part.key] = Column.constant(value, 1)
+        return Curve(f, names, fixed, rows.sample.y, rows.sample.weights)
 
     def take(self, rows: Sequence[int]) -> Curve:
-        exact = {key: column.take(rows) for key, column in self.exact.items()}
-        roots = ONES if self.roots is ONES else Array([self.roots.rows[row] for row in rows])
-        return Curve(self.y, self.f, self.names, exact, roots)
+        fixed = {key: x if len(x) == 1 else x.take(rows) for key, x in self._exact_parts.items()}
+        weights = None if self._weights is None else self._weights.take(rows)
+        return Curve(self.f, self.names, fixed, self._exact_y.take(rows), weights)
 
-    def at(self, b: Parameters, varying: Sequence[str] = ()) -> tuple[list[float], dict[str, Any]]:
+    def at(self, b: Parameters, varying: Sequence[str]) -> tuple[list[float], Derivatives]:
         """The residuals, and the derivative of f in each of the varying parameters."""
-        f = evaluate(self.f, self.known, variables(b, varying))
-        e = self._weighted(self.known[self.y.key] - (f.value if varying else f))
-        return e, {name: self._weighted(f.slopes[name]) for name in varying}
+        f, slopes = self.value_and_slopes(b, varying)
+        return self._weighted(self.y - f), {j: self._weighted(slopes[j]) for j in varying}
 
-    def fine_residuals(self, b: Parameters) -> list[float]:
-        """In Decimals, for when y and f share so many digits that floats leave few for y − f."""
-        known = {
-            key: Array([Decimal(top) / column.denominator for top in column.numerators])
-            for key, column in self.exact.items()
-        }
-        f = evaluate(self.f, known, {name: Array([value]) for name, value in b.items()})
-        return self._weighted(Array(list(map(float, (known[self.y.key] - f).rows))))
+    def value_and_slopes(
+        self, b: Parameters, varying: Sequence[str]
+    ) -> tuple[Array, dict[str, Array]]:
+        """f and its derivatives, with no weights."""
+        held = _as_floats(b)
+        f, slopes = value_and_gradient(
+            lambda free: self._f({**held, **free}), {j: held[j] for j in varying}
+        )
+        return f, {j: _as_array(slope) for j, slope in slopes.items()}
 
-    def curvature(self, b: Parameters, e: list[float], J: dict[str, Any]) -> Matrix | None:
-        """Σ e ∂²f/∂b∂b′, if it exists: what J'J leaves out of the Hessian of e'e/2."""
-        size = math.hypot(*e) or 1.0
-        # In these units, second derivatives fit in a float however the data are scaled.
-        units = {j: min(max(size / (math.hypot(*J[j]) or 1.0), 1e-300), 1e300) for j in J}
-        shares = self._weighted(Array([value / size for value in e]))
-        totals = {
-            (j, k): Decimal(sum(map(mul, shares, column.spread(self.n))))
-            * (Decimal(size) / Decimal(units[j]) / Decimal(units[k]))
-            for (j, k), column in self._second_derivatives(b, units).items()
-        }
-        if not all(map(Decimal.is_finite, totals.values())):
-            return None
+    def residuals_in_decimals(self, b: Parameters) -> list[float]:
+        """For when y and f share so many digits that floats would leave few for y − f."""
+        known = {key: _as_decimals(column) for key, column in self._exact_parts.items()}
+        known |= {self._keys[j]: Array([value]) for j, value in b.items()}
+        e = _as_decimals(self._exact_y) - evaluate(self.f, known)
+        return self._weighted(Array(list(map(float, e.rows))))
+
+    def curvature(self, b: Parameters, e: list[float], J: Derivatives) -> Matrix | None:
+        """Σe ∂²f/∂b∂b′, or None if a second derivative is undefined.
+
+        A second derivative can overflow where f and J do not, if the data are in extreme units. So
+        each parameter is measured in a unit that moves f by about the length of e.
+        """
+        length = math.hypot(*e) or 1.0
+        units = {j: min(max(length / (math.hypot(*J[j]) or 1.0), 1e-300), 1e300) for j in J}
+        centre = _as_floats(b)
+        second = second_derivatives(
+            lambda moves: self._f({j: centre[j] + units[j] * moves[j] for j in J}),
+            dict.fromkeys(J, Array([0.0])),
+        )
+        shares = self._weighted(Array(e) / length)
+        totals = {}
+        for (j, k), column in second.items():
+            total = sum(map(mul, shares, _as_array(column).spread(self.n)))
+            if not math.isfinite(total):
+                return None
+            totals[j, k] = Decimal(total) * Decimal(length) / Decimal(units[j]) / Decimal(units[k])
         return Matrix([totals.get((j, k), 0) for k in J] for j in J)
 
     @cached_property
     def linear(self) -> list[str]:
         """Parameters in which f is linear once the others are fixed: no second derivative."""
-        ones = dict.fromkeys(self.names, Decimal(1))
-        second = self.take([0])._second_derivatives(ones, ones)
+        second = second_derivatives(self.take([0])._f, dict.fromkeys(self.names, Array([1.0])))
         found: list[str] = []
         for j in self.names:
             if not any((j, k) in second for k in [*found, j]):
                 found.append(j)
         return found
 
-    def noise(self, b: Parameters) -> Decimal:
+    @cached_property
+    def total_ss(self) -> Decimal:
+        """About what a flat line would leave: the yardstick of how much a fit explains."""
+        mean = sum((self.y / self.n).rows)
+        return Decimal(math.hypot(*self._weighted(self.y - mean))) ** 2
+
+    def rounding(self, b: Parameters) -> Decimal:
         """How long the residuals could be from rounding alone, in the data and in computing f.
 
-        Each intermediate result gets an ε of its own, as large as its rounding error.
+        Each intermediate result gets an ε of its own, as large as its rounding error. The slopes of
+        f then say how much each of those errors moves it.
         """
 
-        def blurred(part: Node, value: Any) -> Dual:
-            value = value if isinstance(value, Dual) else Dual(value, {})
-            given = self.exact[part.key].rounding if part.key in self.exact else EXACT
-            error = apply("abs", value.value) * Array([DOUBLE / 4 + given.relative])
-            if given.absolute:
-                error += Array([float(given.absolute)])
-            return Dual(value.value, {**value.slopes, part.key: error})
+        def with_its_error(part: Node, result: Dual | Array) -> Dual:
+            dual = result if isinstance(result, Dual) else Dual(result, {})
+            error = _rounding_error(dual.value, self._exact_parts.get(part.key))
+            return Dual(dual.value, {**dual.slopes, part.key: error})
 
-        y, f = (evaluate(side, self.known, variables(b, ()), blurred) for side in (self.y, self.f))
-        errors = sum((apply("abs", slope) for slope in (y - f).slopes.values()), ZEROS)
-        return Decimal(math.hypot(_UNDERFLOW, *filter(math.isfinite, self._weighted(errors))))
+        f = evaluate(self.f, self._known(_as_floats(b)), with_its_error)
+        moves = map(self._weighted, [*f.slopes.values(), _rounding_error(self.y, self._exact_y)])
+        lengths = (math.hypot(*filter(math.isfinite, move)) for move in moves)
+        return sum(map(Decimal, lengths), Decimal(UNDERFLOW))
 
-    def _second_derivatives(
-        self, b: Parameters, units: Mapping[str, Any]
-    ) -> dict[tuple[str, str], Array]:
-        """Evaluate f at (b + ε) + δ, and read off what stands beside εδ."""
-        twice = variables(b, ())
-        for j in [*b, *b]:
-            twice[j] = Dual(twice[j], {j: Array([float(units[j])])})
-        first = evaluate(self.f, self.known, twice).slopes
-        return {
-            (j, k): column
-            for j in self.names
-            for k, column in getattr(first[j], "slopes", {}).items()
-        }
+    def _f(self, b: Mapping[str, Number]) -> Number:
+        return evaluate(self.f, self._known(b))
+
+    def _known(self, b: Mapping[str, Number]) -> dict[str, Number]:
+        return self._parts | {self._keys[j]: value for j, value in b.items()}
 
     def _weighted(self, column: Array) -> list[float]:
-        rows: list[float] = (self.roots * column).spread(self.n)
+        rows: list[float] = (column * self.root_weights).spread(self.n)
         return rows
 
 
-def on_grid(name: str | None, values: list[float]) -> Column:
-    """Floats as integers, to 60 bits of their length: a tail of 1e-300 must not slow the sums."""
-    exponent = math.frexp(math.hypot(*values))[1]
-    shift = max(0, 60 - exponent)
-    whole = list(map(math.floor, map(math.ldexp, values, repeat(shift))))
-    return Column(whole, 1 << shift, Rounding.of(str(name), 100 * DOUBLE), exponent + shift + 1)
+def _rounding_error(values: Array, data: Column | None) -> Number:
+    """That of one operation on floats, and any input rounding if the values come from the data."""
+    given = EXACT if data is None else data.rounding
+    error: Array = values * (ONE_OPERATION + given.relative)  # only its size will count
+    return apply("abs", error) + float(given.absolute) if given.absolute else error
+
+
+def _as_floats(b: Parameters) -> dict[str, Array]:
+    return {j: Array([float(value)]) for j, value in b.items()}
+
+
+def _as_decimals(column: Column) -> Array:
+    return Array([Decimal(top) / column.denominator for top in column.numerators])
+
+
+def _as_array(slope: Array | float) -> Array:
+    """A slope that no row has touched, such as the 1 of an intercept, is a plain number."""
+    return slope if isinstance(slope, Array) else Array([float(slope)])

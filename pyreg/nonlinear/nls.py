@@ -3,25 +3,31 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
-from ..errors import DataError, FormulaError, PyregError, counted, listing, quote, shorten
-from ..formula.design import Design
-from ..formula.expression import Parser
-from ..formula.rows import usable_rows
+from ..errors import DataError, FormulaError, PyregError, listing, quote, shorten
+from ..formula.constants import constant
+from ..formula.expression import Node, Parser
 from ..formula.terms import Formula, Term, parse_sides
 from ..guard_digits import working_digits
+from ..models.model import learn
 from ..models.options import Options, require_known
+from ..numeric.tolerances import DIGITS
+from ..regression.linear import TooFewRows
+from ..regression.sample import Sample
 from ..tables.names import Names, UnknownColumn
 from ..tables.reading import open_data
-from ..tables.source import whole_frame
 from .curve import Curve, Parameters, fixed_parts, parameters_in
-from .dual import ONES, Array, apply
-from .fit import NonlinearFit, left_out
-from .marquardt import DIGITS, Point
-from .minimum import minimise
+from .fit import NonlinearFit
+from .point import Point
+from .search import minimise
+
+_NOT_OFFERED = {
+    "absorb": "Give each group a parameter of its own, as in d*(firm == 'IBM'), or use ols.",
+    "workers": "Leave it out: every step of the search needs all the rows.",
+}
 
 
 def nls(
@@ -29,57 +35,64 @@ def nls(
     data: Any,
     start: Mapping[str, Any] | None = None,
     *,
+    where: str | None = None,
     weights: str | None = None,
+    cov: str | None = None,
+    lags: int | None = None,
+    cluster: str | None = None,
+    entity: str | None = None,
+    time: str | None = None,
+    labels: str | None = None,
     **reading: Any,
 ) -> NonlinearFit:
     """Fit a model that is not linear in its parameters, by least squares.
 
     The right side is plain arithmetic, and `start` has a first guess for each parameter in it.
-    `data`, `weights` and further keywords are as for `ols`.
+    `data` and the other keywords are as for `ols`.
 
     >>> nls("y ~ a * b^x", {"x": [0, 1, 2], "y": [3, 6, 12]}, start={"a": 1, "b": 1}).coef
     {'a': 3.0, 'b': 2.0}
     """
-    if others := [f"{name}=" for name in reading if name in Options._fields]:
-        raise PyregError(
-            f"nls takes weights= and gives classical standard errors. Leave out {listing(others)}, "
-            "or make the model linear and use ols."
-        )
-    require_known(reading, ["start", "weights"])
-    source, b = open_data(data, **reading), _starting_values({} if start is None else start)
-    parser = Parser(formula, lambda name: name if name in b else _column(name, source.names))
-    y, f = parse_sides(parser)
-    names = list(b)
-    if taken := [name for name in names if name in source.names.names]:
-        raise FormulaError(f"{quote(taken[0])} is both a parameter and a column. Rename one.")
-    if parameters_in(y, names) or all(part.op != "name" for part in y.walk()):
-        raise FormulaError(f"The left side, {quote(y.typed)}, must use a column and no parameter.")
-    if unused := [name for name in names if name not in parameters_in(f, names)]:
-        raise FormulaError(f"The formula does not use {listing(unused)}. Correct it, or the start.")
-    if not names:
-        raise FormulaError('The model has no parameter. Write one as in "y ~ x^b", with a start.')
-    parts = list(fixed_parts(f, names))
-    model = Formula(" ".join(parser.text.split()), y, tuple(Term((p,)) for p in parts), False)
-    weights = None if weights is None else source.names.resolve(weights)
-    design = Design(model, weights, categorical=frozenset())
-    used = usable_rows(design, whole_frame(source.select(design.columns)))
-    rows = used.evaluator
-    if len(rows.kept) <= len(b):
-        raise DataError(
-            f"Too few rows: {len(rows.kept)} can be used, and {counted(len(b), 'parameter')} would "
-            f"need {len(b) + 1}. Add rows or drop parameters. {left_out(rows)}".strip()
-        )
-    roots = apply("sqrt", Array(used.sample.weights.floats())) if used.sample.weights else ONES
-    curve = Curve(y.bare(), f, names, {part.key: rows.values(part) for part in (y, *parts)}, roots)
+    for name, remedy in _NOT_OFFERED.items():
+        if name in reading:
+            raise PyregError(f"nls does not take {name}=. {remedy}")
+    require_known(
+        reading, ["start", *(name for name in Options._fields if name not in _NOT_OFFERED)]
+    )
+    options = Options(
+        weights, cov, lags, cluster, None, entity, time, labels, None, where
+    ).checked()
+    table, b = open_data(data, **reading), _starting_values({} if start is None else start)
+    parsed, f = _parse(formula, list(b), table.names)
+    # Every term is a number, so a column of labels is refused, and not coded as dummies.
+    model = learn(options.design(parsed, table.names)._replace(categorical=frozenset()), table)
+    if model.sums.n <= len(b):
+        with model.refusals_by_name():
+            raise TooFewRows(model.sums.n, len(b))
+    rows = model.passes.all_rows()
     with working_digits(DIGITS):
-        first = Point(curve, b)
-        if not first.ss.is_finite():
-            what, row = _undefined(first)
-            raise DataError(
-                f"At the starting values, {what} is undefined or too large for a float in "
-                f"{rows.frame[design.columns[0]].place(rows.kept[row])}. Choose another start."
-            )
-        return NonlinearFit(design, rows, minimise(first))
+        first = Point(Curve.on(rows, f, list(b)), b)
+        _require_defined(first, rows.sample)
+        minimum = minimise(first)
+        return NonlinearFit(model, minimum, model.covariance(options))
+
+
+def _parse(text: str, parameters: Sequence[str], columns: Names) -> tuple[Formula, Node]:
+    """The right side f, and a formula whose terms are the parts of f that come from the data."""
+    parser = Parser(text, lambda name: name if name in parameters else _column(name, columns))
+    y, f = parse_sides(parser)
+    if taken := [name for name in parameters if name in columns.names]:
+        raise FormulaError(f"{quote(taken[0])} is both a parameter and a column. Rename one.")
+    if parameters_in(y, parameters) or all(part.op != "name" for part in y.walk()):
+        raise FormulaError(f"The left side, {quote(y.typed)}, must use a column and no parameter.")
+    if unused := [name for name in parameters if name not in parameters_in(f, parameters)]:
+        raise FormulaError(f"The formula does not use {listing(unused)}. Correct it, or the start.")
+    if not parameters:
+        raise FormulaError('The model has no parameter. Write one as in "y ~ x^b", with a start.')
+    parts = {part.key: part for part in fixed_parts(f, parameters) if constant(part) is None}
+    terms = tuple(Term((part,)) for part in parts.values())
+    # The column of ones is not used, but with it even y ~ a has a column to read.
+    return Formula(" ".join(parser.text.split()), y, terms, has_intercept=True), f
 
 
 def _starting_values(start: Mapping[str, Any]) -> Parameters:
@@ -106,10 +119,14 @@ def _column(name: str, columns: Names) -> str:
         ) from None
 
 
-def _undefined(point: Point) -> tuple[str, int]:
-    """The first column whose length is no float, and the row to blame."""
-    columns = {"the model": point.e}
-    columns |= {f"the model's derivative in {shorten(j)}": rows for j, rows in point.J.items()}
-    what = next(what for what, rows in columns.items() if not math.isfinite(math.hypot(*rows)))
-    sizes = [math.inf if math.isnan(value) else abs(value) for value in columns[what]]
-    return what, sizes.index(max(sizes))
+def _require_defined(start: Point, sample: Sample) -> None:
+    """Name the first column whose length is no float, and the row that is most to blame."""
+    columns = {"the model": start.e}
+    columns |= {f"the model's derivative in {shorten(j)}": rows for j, rows in start.J.items()}
+    for what, values in columns.items():
+        if not math.isfinite(math.hypot(*values)):
+            sizes = [math.inf if math.isnan(value) else abs(value) for value in values]
+            raise DataError(
+                f"At the starting values, {what} is undefined or too large for a float in "
+                f"{sample.place(sizes.index(max(sizes)))}. Choose another start."
+            )

@@ -61,6 +61,25 @@ LEAST_WEIGHT = 1e-100  # as a share of the largest; smaller ones would only leng
 LONGEST_WORKING_RESIDUAL = 1e30  # a longer r/w would cost the solver digits, and move nothing
 MOST_FLATNESS = 10**80  # a variance that the weights inflate more may rest on those least weights
 
+# A nonlinear model is computed in floats, which adds rounding of its own to that of the input.
+# `Curve.rounding` bounds the length of both in the residuals.
+
+ONE_OPERATION = DOUBLE / 4  # the error of one operation on floats, as a share of its result
+UNDERFLOW = 1e-320  # the error of a result that is too small for a float
+DERIVATIVE_ERROR = 100 * DOUBLE  # of a column of J, which takes many operations
+DERIVATIVE_BITS = 60  # kept of such a column's length when it is made exact
+# det(J'J) over the product of its diagonal is 1 for orthogonal columns and 0 for dependent ones.
+FLOAT_SUMS = Decimal("1e-6")  # above this, a step from sums in floats keeps nine digits
+LEAST_DAMPING = Decimal("1e-30")  # about the square of a float's error, so it changes no good step
+NEAR_MINIMUM = Decimal("1e-10")  # a search ends when J explains no more than this share of e'e
+UNEXPLAINED = Decimal("1e-26")  # at a minimum it explains no more than this, and the rounding
+FLOAT_RESIDUALS = Decimal("1e-10")  # if more of the residuals is rounding, they need Decimals
+LAST_STEP = Decimal("1e-2")  # Newton's method ends at a step this share of the rounding
+LAST_STEP_IN_DECIMALS = Decimal("1e-15")  # the same, where the residuals have more digits
+SAME_MINIMUM = Decimal("1e-8")  # two searches whose √e'e differ by less than this share agree
+FLAT_CURVATURE = Decimal("1e-8")  # a pivot of the Hessian below this share of J'J's is zero
+STEADY_DERIVATIVES = 1e-3  # the share by which rounding in b may change a column of J
+
 
 def lowest_sure_pivot(size: Decimal, digits: int) -> Decimal:
     """A pivot is what is left when terms of this size cancel. It must keep 2/3 of the digits."""
