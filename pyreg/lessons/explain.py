@@ -7,10 +7,14 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ..errors import counted, listing, shorten
+from ..estimators.prais_winsten import PraisWinstenFit
+from ..estimators.random_effects import RandomEffectsFit
+from ..estimators.two_stage_fit import TwoStageFit
 from ..inference import critical_t
 from ..likelihood.fit import LikelihoodFit
 from ..models.fit import Fit
 from ..models.linear_fit import LinearFit, require_linear
+from ..models.unit_root import unit_root_notes
 from ..numeric.products import ONE, RESPONSE
 from ..output.document import Block, Heading, Paragraph, Table
 from ..output.lesson import Lesson
@@ -19,6 +23,8 @@ from ..regression.by_term import ByTerm
 from .identities import identities
 from .iterations import Iterations
 from .solving import Work, lines, normal_equations, worksheet
+from .transformed_rows import PraisWinstenWork, RandomEffectsWork
+from .two_stages import TwoStages
 from .working import decimal, subscript
 
 _FILLINGS = {
@@ -35,6 +41,12 @@ def explain(fit: Fit) -> Lesson:
     """Every step from the data to the tests: formula, numbers substituted, result."""
     if isinstance(fit, LikelihoodFit):
         return Iterations(fit)
+    if isinstance(fit, TwoStageFit):
+        return TwoStages(fit)
+    if isinstance(fit, RandomEffectsFit):
+        return RandomEffectsWork(fit)
+    if isinstance(fit, PraisWinstenFit):
+        return PraisWinstenWork(fit)
     return Explanation(require_linear(fit))
 
 
@@ -174,9 +186,12 @@ def _standard_errors(fit: LinearFit, work: Work) -> Iterator[Block]:
 def _tests(fit: LinearFit, work: Work) -> Iterator[Block]:
     step, table, df = work.pen.step, work.variation, int(fit.inference.df)
     c, intervals = decimal(critical_t(df, 0.95)), fit.conf_int()
+    root, but = fit.inference.unit_root, ""
+    if root and root.coefficient is not None:
+        but = f" but that of {shorten(list(fit.coef)[root.coefficient])}"
     yield Heading("Tests and intervals", 2)
     yield Paragraph(
-        f"Each t tests H0: β = 0 against β ≠ 0. With {counted(df, 'degree')} of freedom"
+        f"Each t{but} tests H0: β = 0 against β ≠ 0. With {counted(df, 'degree')} of freedom"
         f"{' (the clusters less one)' * (fit.covariance.name == 'cluster')}, "
         f"the 5% critical value is t* = {c}."
     )
@@ -190,7 +205,8 @@ def _tests(fit: LinearFit, work: Work) -> Iterator[Block]:
             f"  {b} ± t* se({b}) = {decimal(work.b[key])} ± {c} × {decimal(fit.se[name])}",
             f"  95% interval: {low} to {high}",
         )
-    if math.isfinite(fit.f):
+    yield from map(Paragraph, unit_root_notes(fit.inference))
+    if math.isfinite(fit.f) and not math.isnan(fit.f_p):
         q = table.df_model
         yield Paragraph(
             f"F({q}, {df}) tests H0: no regressor matters, {counted(q, 'restriction')}."
@@ -204,4 +220,6 @@ def _tests(fit: LinearFit, work: Work) -> Iterator[Block]:
 
 
 def _decision(p: float) -> str:
+    if math.isnan(p):
+        return "There is no p-value: see below."
     return f"The p-value is {p_value(p)}: {'' if p < 0.05 else 'do not '}reject H0 at the 5% level."

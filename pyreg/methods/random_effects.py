@@ -64,7 +64,16 @@ def effect_variance(
     3
     """
     excess = between.residual_ss - error_variance * between.df_residual
-    return ratio(excess, (column_of(sizes) * (1 - column_of(leverages))).total())
+    return ratio(excess, rows_kept_by_residuals(leverages, sizes))
+
+
+def rows_kept_by_residuals(leverages: Values, sizes: Values) -> Number:
+    """ΣT(1 − h). In a balanced panel it is T times the between fit's degrees of freedom.
+
+    >>> print(rows_kept_by_residuals(["1/3"] * 3, sizes=[2, 2, 2]))
+    4
+    """
+    return (column_of(sizes) * (1 - column_of(leverages))).total()
 
 
 def hausman_statistic(

@@ -47,7 +47,7 @@ class TwoStageRegression(Regression):
         )
 
     def _solved(self) -> Solved:
-        fitted_X = self._second_stage
+        fitted_X = self.second_stage
         second = self.solve(fitted_X, self.all_keys, unreported=self.unreported)
         y_on_X = self.products.sums(self.all_keys, self.response)
         if self.exactly:
@@ -66,10 +66,10 @@ class TwoStageRegression(Regression):
 
     @cached_property
     def whole_inverse(self) -> Matrix:
-        return self.solve(self._second_stage, self.all_keys).estimate.XtX_inverse
+        return self.solve(self.second_stage, self.all_keys).estimate.XtX_inverse
 
     @cached_property
-    def _second_stage(self) -> Products:
+    def second_stage(self) -> Products:
         """The sums of y on X̂, in which each x̂ has the key of its x."""
         Z = [*self.all_keys[: self.unreported], *self.instruments]
         fitted = [self._first_stage_fit(key) for key in self.all_keys]
