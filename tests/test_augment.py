@@ -28,6 +28,7 @@ def present(column):
         lambda: pyreg.ols("y ~ x", DATA, weights="w", cov="HC1"),
         lambda: pyreg.ols("y ~ x", iter([dict(zip(DATA, row)) for row in zip(*DATA.values())])),
         lambda: pyreg.ols("diff(y) ~ x", DATA, absorb="g", entity="g"),
+        lambda: pyreg.nls("y ~ a * x^b", DATA, {"a": 1, "b": 1}, weights="w"),
         lambda: pyreg.iv("y ~ [x ~ w + g]", DATA),
         lambda: pyreg.logit("y > 3 ~ x", DATA),
         lambda: pyreg.poisson("w ~ x", DATA, where="y > 1"),

@@ -13,6 +13,10 @@ WITH_COLUMN = DATA | {"w": [inc and 1 / inc for inc in DATA["inc"]]}
 NEW = {"x": [4, 5], "inc": [3, 10], "w": [1 / 3, 1 / 10]}
 
 
+def nls(data, weights):
+    return pyreg.nls("y ~ a * x^b", data, {"a": 1, "b": 1}, weights=weights)
+
+
 def ols(data, weights):
     return pyreg.ols("y ~ x", data, weights=weights)
 
@@ -21,7 +25,7 @@ def accumulated(data, weights):
     return pyreg.Accumulator("y ~ x", weights=weights).add(data).fit()
 
 
-@pytest.mark.parametrize("fit", [ols, accumulated])
+@pytest.mark.parametrize("fit", [ols, nls, accumulated])
 def test_an_expression_weights_as_its_column_does(fit):
     found, expected = fit(DATA, "1/Inc"), fit(WITH_COLUMN, "w")
     assert (found.coef, found.se, found.n) == (expected.coef, expected.se, 8)
