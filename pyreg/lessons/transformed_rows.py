@@ -11,8 +11,8 @@ from ..estimators.prais_winsten import PraisWinstenFit
 from ..estimators.random_effects import RandomEffectsFit
 from ..methods.random_effects import rows_kept_by_residuals
 from ..output.document import Block, Heading, Paragraph, Table
+from ..output.lesson import Lesson
 from ..output.numbers import number
-from .lesson import Lesson
 from .solving import lines
 from .working import Pen, decimal
 

@@ -13,9 +13,9 @@ from ..least_squares import residual_ss_at
 from ..models.summary import in_brief
 from ..numeric.products import ONE, RESPONSE
 from ..output.document import Block, Heading, Paragraph, Table
+from ..output.lesson import Lesson
 from ..output.numbers import linear_sum
 from ..variation import error_variance
-from .lesson import Lesson
 from .solving import lines
 from .working import DIGITS, Pen, decimal
 
