@@ -31,12 +31,12 @@ _HOMES = {
     "meaning.change": "change",
     "lessons.compare": "compare",
     "lessons.equation": "equation",
-    "lessons.explain": "explain",
+    "explanations.explain": "explain",
     "meaning.interpret": "interpret",
     "lessons.omitted": "omitted_variable_bias",
     "meaning.predictions": "predictions",
     "lessons.report": "report",
-    "lessons.simulate": "simulate",
+    "simulation.simulate": "simulate",
     "lessons.variance": "variance_breakdown",
     "meaning.marginal_effects": "marginal_effects",
     "likelihood.ratio_test": "lr_test",
@@ -97,6 +97,7 @@ if TYPE_CHECKING:
     from .estimators.ols import ols as ols
     from .estimators.prais_winsten import prais_winsten as prais_winsten
     from .estimators.random_effects import random_effects as random_effects
+    from .explanations.explain import explain as explain
     from .explore.augment import augment as augment
     from .explore.correlations import correlations as correlations
     from .explore.derive import derive as derive
@@ -110,10 +111,8 @@ if TYPE_CHECKING:
     from .hypotheses.test import Test as Test
     from .lessons.compare import compare as compare
     from .lessons.equation import equation as equation
-    from .lessons.explain import explain as explain
     from .lessons.omitted import omitted_variable_bias as omitted_variable_bias
     from .lessons.report import report as report
-    from .lessons.simulate import simulate as simulate
     from .lessons.variance import variance_breakdown as variance_breakdown
     from .likelihood.ratio_test import lr_test as lr_test
     from .matrix import Matrix as Matrix
@@ -126,6 +125,7 @@ if TYPE_CHECKING:
     from .nonlinear.nls import nls as nls
     from .plots.plot import plot as plot
     from .simple import simple_regression as simple_regression
+    from .simulation.simulate import simulate as simulate
     from .tables.table import example as example
     from .tables.table import read_csv as read_csv
 else:

@@ -29,6 +29,8 @@ LAYERS = [
     "diagnostics",
     "plots",
     "meaning",
+    "explanations",
+    "simulation",
     "lessons",
     "testing",
     "cli",

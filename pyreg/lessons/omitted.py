@@ -11,6 +11,7 @@ from fractions import Fraction
 
 from ..errors import PyregError, listing, quote
 from ..exact import rounded
+from ..explanations.working import Pen
 from ..formula.coding import Regressor
 from ..models.linear_fit import LinearFit, require_linear
 from ..numeric.products import RESPONSE, Key
@@ -20,7 +21,6 @@ from ..output.lesson import Lesson
 from ..output.numbers import number
 from ..regression.by_term import ByTerm, find_term
 from ..regression.linear import Regression
-from .working import Pen
 
 
 def omitted_variable_bias(

@@ -8,13 +8,13 @@ from typing import Any
 
 from ..diagnostics.verdicts.check import check
 from ..errors import PyregError, listing, shorten
+from ..explanations.explain import explain
 from ..meaning.interpret import interpret
 from ..models.fit import Fit
 from ..output.document import Block, Heading, Paragraph, Printable
 from ..output.html import page
 from ..plots.plot import KINDS, plot
 from ..plots.variables import main_axes
-from .explain import explain
 
 _MOST_CURVES = 4
 

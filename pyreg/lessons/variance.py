@@ -5,6 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 
 from ..diagnostics.collinearity import vif
+from ..explanations.working import decimal
 from ..hypotheses.linear import require_residuals
 from ..inference import standard_error
 from ..models.linear_fit import LinearFit, require_linear
@@ -12,7 +13,6 @@ from ..output.document import Heading, Lines, Paragraph, Table
 from ..output.lesson import Lesson
 from ..output.numbers import fixed, number
 from ..regression.by_term import ByTerm
-from .working import decimal
 
 
 def variance_breakdown(fit: LinearFit) -> VarianceBreakdown:

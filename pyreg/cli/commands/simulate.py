@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from ...lessons.population import VIOLATIONS
-from ...lessons.simulate import simulate
 from ...output.document import Printable
+from ...simulation.population import VIOLATIONS
+from ...simulation.simulate import simulate
 from ..model import add_model, fit_of
 from ..parser import Arguments, Parser
 

@@ -1,0 +1,1 @@
+"""Many samples from a population whose truth is known. Start at simulate.py."""
