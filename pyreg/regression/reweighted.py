@@ -133,7 +133,7 @@ class Likelihood:
         linear, zeros = self._linear, [0] * len(self.sample.X)
         if not linear.is_centred:
             return Point(zeros, [0.0] * self.sample.n)
-        constant = linear.constant or zeros  # the b that adds 1 to every index
+        constant: Vector = linear.constant or zeros  # the b that adds 1 to every index
         if rough and isinstance(self.family, Binary) and linear.r2 < 1:
             share = linear.products[ONE, RESPONSE] / linear.products.total_weight
             shift, stretch = first_guess(self.family, float(share), linear.r2)
