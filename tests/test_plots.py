@@ -139,6 +139,25 @@ def test_other_linear_estimators_are_drawn_with_their_own_line_and_band(
     assert layers(pyreg.plot(fit, "residuals"), Points)[0].y == list(fit.residuals)
 
 
+def test_a_nonlinear_fit_is_drawn_through_its_own_predictions():
+    fit = pyreg.nls("foodexp ~ a * income^b", ENGEL, start={"a": 1, "b": 1})
+    plot = pyreg.plot(fit, level=0.9)
+    [points], [curve], [band] = (layers(plot, kind) for kind in (Points, Curve, Band))
+    assert points.y == list(ENGEL["foodexp"])
+    assert curve.y == pytest.approx([fit.coef["a"] * x ** fit.coef["b"] for x in curve.x])
+    assert_band(band, fit.interval({"income": curve.x}, level=0.9))
+
+
+def test_a_nonlinear_fit_of_a_linear_model_has_the_linear_fits_picture():
+    data = SMALL | {"d": [0, 1, 1, 0, 1, 0, 0, 1]}
+    start = dict.fromkeys("abce", 1)
+    nonlinear = pyreg.plot(pyreg.nls("y ~ a + b*d + c*x + e*z", data, start=start))
+    linear = pyreg.plot(pyreg.ols("y ~ d + x + z", data))
+    for mine, theirs in zip(nonlinear.figure.layers, linear.figure.layers, strict=True):
+        assert (mine.group, mine.x) == (theirs.group, theirs.x)
+        assert list(mine[1]) == pytest.approx(theirs[1])
+
+
 def test_a_category_gets_a_mean_for_each_level():
     plot = pyreg.plot(pyreg.ols("y ~ C(g)", SMALL), x="g")
     assert plot.figure.x_names == list("abcd")

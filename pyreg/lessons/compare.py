@@ -34,7 +34,7 @@ def compare(
     """
     if len(fits) == 1 and isinstance(fits[0], list | tuple):
         fits = tuple(fits[0])
-    if not fits or not all(hasattr(fit, "inference") for fit in fits):
+    if not fits or not all(isinstance(fit, Fit) for fit in fits):
         raise PyregError("compare takes fits, such as those of pyreg.ols: compare(fit1, fit2).")
     if names is None:
         names = [f"({place})" for place in range(1, len(fits) + 1)]
@@ -140,12 +140,9 @@ class Comparison(Lesson):
 def _facts_by_row(fits: Sequence[Fit]) -> dict[str, list[Fact | None]]:
     """The estimator and n; each kind of fit's own facts; and last how each fit was made."""
     sections: list[Sequence[Mapping[str, Fact]]] = [
-        [
-            {"Estimator": getattr(fit, "estimator", "Nonlinear"), "Observations": fit.n}
-            for fit in fits
-        ],
-        [fit.facts() if isinstance(fit, Fit) else {} for fit in fits],
-        [_options_used(fit) if isinstance(fit, Fit) else {} for fit in fits],
+        [{"Estimator": fit.estimator, "Observations": fit.n} for fit in fits],
+        [fit.facts() for fit in fits],
+        [_options_used(fit) for fit in fits],
     ]
     rows = {}
     for section in sections:

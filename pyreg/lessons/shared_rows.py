@@ -93,14 +93,11 @@ class SharedRows:
 
 
 def _is_differenced(fit: Fit) -> bool:
-    return isinstance(fit, Fit) and fit.design.formula.response.op == "diff"
+    return fit.design.formula.response.op == "diff"
 
 
 def _coefficients(fit: Fit, beside_levels: bool) -> Iterator[_Coefficient]:
     """In first differences, diff(x) estimates the coefficient that x has in levels."""
-    if not isinstance(fit, Fit):
-        yield from (_Coefficient(name, name, name) for name in fit.coef)
-        return
     regressors = {regressor.name: regressor for regressor in fit.regressors}
     keys = {regressor.key for regressor in fit.regressors}
     for name in fit.coef:

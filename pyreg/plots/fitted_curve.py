@@ -25,7 +25,11 @@ from .groups import Group, side_by_side
 from .held_fixed import HeldFixed, weighted_mean
 from .variables import axes, chosen_axis, chosen_grouping, moving_factors
 
-_MOST_GROUPS_WITH_BANDS = 4
+MOST_GROUPS_WITH_BANDS = 4
+PARTIAL_RESIDUALS = (
+    "The rest of the model is held at its average, and each point is the fitted value there plus "
+    "its row's residual."
+)
 
 
 class _Intervals(NamedTuple):
@@ -71,10 +75,7 @@ def fitted_curve(
         y_label = f"{fit.response} = {level_counted}"
     sentences = []
     if is_adjusted:
-        sentences.append(
-            "The rest of the model is held at its average, and each point is the fitted value "
-            "there plus its row's residual."
-        )
+        sentences.append(PARTIAL_RESIDUALS)
     elif not held.holds_nothing:
         sentences.append("The curve holds the other variables at their means; the points do not.")
     sentences.append(line.about_bands(len(groups)))
@@ -154,7 +155,7 @@ class _Line:
 
     def intervals(self, rows: list[list[Fraction]], group_count: int) -> list[_Intervals]:
         inference = self._fit.inference
-        if inference.is_exact or group_count > _MOST_GROUPS_WITH_BANDS:
+        if inference.is_exact or group_count > MOST_GROUPS_WITH_BANDS:
             return []
         heights, variances = self._unbent(rows), self._variances(rows)
 
@@ -190,7 +191,7 @@ class _Line:
         fit = self._fit
         if fit.inference.is_exact:
             return "The fit is exact, so there are no bands."
-        if group_count > _MOST_GROUPS_WITH_BANDS:
+        if group_count > MOST_GROUPS_WITH_BANDS:
             return ""
         interval = f"confidence interval for {self._subject} at each point."
         if group_count > 1:

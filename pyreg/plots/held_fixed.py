@@ -61,7 +61,7 @@ class HeldFixed:
         self._settled = [
             key
             for key, values in self._observed.items()
-            if key not in moving and all(_is_constant(values, g.rows) for g in grouping.groups)
+            if key not in moving and all(is_constant(values, g.rows) for g in grouping.groups)
         ]
         self._shown = {*moving, *self._settled}
         self.holds_nothing = len(self._shown) == len(self._observed)
@@ -120,7 +120,7 @@ def weighted_mean(fit: Fit, column: Column) -> Fraction:
     return Fraction((column * weights).total()) / Fraction(weights.total())
 
 
-def _is_constant(values: Column | list[str], rows: Sequence[int]) -> bool:
+def is_constant(values: Column | list[str], rows: Sequence[int]) -> bool:
     entries = values.numerators if isinstance(values, Column) else values
     first = entries[rows[0]]
     return all(entries[row] == first for row in rows)

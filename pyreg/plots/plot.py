@@ -8,9 +8,11 @@ from typing import Any
 from ..errors import PyregError, require_choice
 from ..hypotheses.test import Test
 from ..models.fit import Fit
+from ..nonlinear.fit import NonlinearFit
 from ..output.figure import Figure
 from ..output.picture import Plot
 from .fitted_curve import fitted_curve
+from .nonlinear_curve import nonlinear_curve
 from .of_data import data_figure
 from .of_residuals import RESIDUAL_PLOTS, residual_figure
 from .of_tests import rejection_region
@@ -58,7 +60,10 @@ def _figure_of_fit(fit: Fit, kind: str | None, options: dict[str, Any]) -> Figur
     for name in options:
         require_choice("option", name, ("x", "by", "level"))
     if kind == "fit":
-        return fitted_curve(fit, options.get("x"), options.get("by"), options.get("level", 0.95))
+        x, by, level = options.get("x"), options.get("by"), options.get("level", 0.95)
+        if isinstance(fit, NonlinearFit):
+            return nonlinear_curve(fit, x, by, level)
+        return fitted_curve(fit, x, by, level)
     for name, value in options.items():
         if value is not None:
             raise PyregError(f'{name}= applies to the kind "fit", and "{kind}" has none.')

@@ -28,7 +28,7 @@ def axes(fit: Fit) -> dict[str, Node]:
     """What a fit can be drawn against: quantities first, then dummies, then whole factors."""
     factors = fit.design.formula.factors
     inputs = [part for factor in factors for part in inputs_of(factor)]
-    inputs.sort(key=lambda part: (part.key in fit.levels, _is_dummy(fit, part)))
+    inputs.sort(key=lambda part: (part.key in fit.levels, is_dummy(fit, part)))
     candidates = (*inputs, *factors)
     return {x.typed: x for x in candidates if moving_factors(factors, x) is not None}
 
@@ -45,7 +45,7 @@ def chosen_axis(fit: Fit, name: str | None) -> Node:
     choices = axes(fit)
     if name is None:
         return next(iter(choices.values()))
-    if x := _called(name, choices):
+    if x := called(name, choices):
         return x
     if any(part.typed == name for part in fit.design.formula.nodes()):
         raise PyregError(
@@ -54,7 +54,7 @@ def chosen_axis(fit: Fit, name: str | None) -> Node:
     raise PyregError(f"The model has no variable {quote(name)}. {suggestion(name, choices)}")
 
 
-def _called(name: object, choices: Mapping[str, Node]) -> Node | None:
+def called(name: object, choices: Mapping[str, Node]) -> Node | None:
     """C(g) answers to g as well, and letter case counts only where it must."""
     spellings = {x.args[0].typed: x for x in choices.values() if x.op == "C"} | dict(choices)
     folded = {typed.casefold(): x for typed, x in spellings.items()}
@@ -102,7 +102,7 @@ def ordered_levels(fit: Fit, factor: Node, levels: Collection[str]) -> list[str]
     return in_order(levels, declared_levels(factor, styles))
 
 
-def _is_dummy(fit: Fit, part: Node) -> bool:
+def is_dummy(fit: Fit, part: Node) -> bool:
     if part.key in fit.levels or not fit.has_rows:
         return part.key in fit.levels
     values = fit.rows.evaluator.values(part)
@@ -120,7 +120,7 @@ def chosen_grouping(
         return _grouping(fit, [])
     factors = []
     for name in by if isinstance(by, list | tuple) else [by]:
-        factor = _called(name, others)
+        factor = called(name, others)
         if factor is None:
             raise PyregError(
                 f"A line for each {quote(name)} needs it in the model, beside the variable on the "
@@ -146,7 +146,7 @@ def _dummies_to_show(fit: Fit, others: list[Node], moving: Mapping[str, Node]) -
     def is_crossed(factor: Node, keys: Sequence[str]) -> bool:
         return any(factor.key in term and not term.isdisjoint(keys) for term in terms)
 
-    dummies = [factor for factor in others if _is_dummy(fit, factor)]
+    dummies = [factor for factor in others if is_dummy(fit, factor)]
     dummies.sort(key=lambda factor: not is_crossed(factor, list(moving)))
     shown: list[Node] = []
     for factor in dummies:

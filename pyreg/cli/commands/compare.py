@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from ...errors import PyregError, quote
 from ...lessons.compare import compare
-from ...models.fit import Fit
 from ...output.document import Printable
 from ..data_file import add_file
 from ..model import add_estimator, fit_of, with_formula
@@ -39,7 +38,7 @@ def run(args: Arguments) -> Printable:
     fits = [fit_of(model) for model in models]
     if any(model.absorb for model in models):  # the data are a panel, then
         for model, fit in zip(models, fits):
-            if isinstance(fit, Fit) and fit.design.uses_order and not (model.entity or model.time):
+            if fit.design.uses_order and not (model.entity or model.time):
                 raise PyregError(
                     f"In {quote(fit.formula)}, lags would run from one unit into the next. "
                     "Name the unit with entity= and the period with time=."
