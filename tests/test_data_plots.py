@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import pyreg
 from pyreg.cli.main import main
-from pyreg.output.axis import Axis
+from pyreg.output.figures.axis import Axis
 from pyreg.plots.bins import bin_counts, bin_edges
 
 DATA = {

@@ -10,7 +10,7 @@ import pytest
 
 import pyreg
 from pyreg.cli.main import main
-from pyreg.output.figure import Band, Bars, Curve, Points, Tags
+from pyreg.output.figures.figure import Band, Bars, Curve, Points, Tags
 from pyreg.plots.plot import KINDS
 
 ENGEL, GRUNFELD = pyreg.example("engel"), pyreg.example("grunfeld")

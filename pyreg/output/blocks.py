@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
-from .figure import Figure
+from .figures.figure import Figure
 
 
 class Heading(NamedTuple):

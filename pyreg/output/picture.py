@@ -9,10 +9,10 @@ from typing import Any
 
 from ..errors import PyregError
 from .document import Block, Printable
-from .figure import Figure
+from .figures.figure import Figure
+from .figures.svg import draw
 from .files import write_whole
 from .formats import PICTURE_FORMATS
-from .svg import draw
 
 
 class Plot(Printable):

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 
-from ..output.axis import round_steps
+from ..output.figures.axis import round_steps
 
 MOST_BINS_BY_DEFAULT = 50
 

@@ -19,7 +19,7 @@ from ..matrix import dot
 from ..models.fit import Fit
 from ..models.linear_fit import LinearFit
 from ..numeric.kernels import combination
-from ..output.figure import Band, Curve, Figure, Layer, Points
+from ..output.figures.figure import Band, Curve, Figure, Layer, Points
 from ..output.numbers import percent
 from .groups import Group, side_by_side
 from .held_fixed import HeldFixed, weighted_mean

@@ -9,7 +9,7 @@ from ..errors import DataError, PyregError, quote, require_level, suggestion
 from ..exact import rounded
 from ..formula.expression import Node
 from ..nonlinear.fit import NonlinearFit
-from ..output.figure import Band, Curve, Figure, Layer, Points
+from ..output.figures.figure import Band, Curve, Figure, Layer, Points
 from ..output.numbers import percent
 from .fitted_curve import MOST_GROUPS_WITH_BANDS, PARTIAL_RESIDUALS, y_against_fitted
 from .held_fixed import is_constant, points_along, weighted_mean

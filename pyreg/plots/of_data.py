@@ -13,7 +13,7 @@ from ..formula.terms import parse_sides
 from ..formula.timeline import stamps_by_time, stamps_in_row_order
 from ..formula.variables import parse_variable
 from ..models.options import require_whole
-from ..output.figure import MOST_GROUPS, Bars, Curve, Figure, Layer, Points
+from ..output.figures.figure import MOST_GROUPS, Bars, Curve, Figure, Layer, Points
 from ..tables.labels import read_labels, refuse_look_alikes
 from ..tables.names import Names
 from .bins import bin_counts, bin_edges

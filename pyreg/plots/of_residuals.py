@@ -14,7 +14,7 @@ from ..likelihood.fit import LikelihoodFit
 from ..methods.normality import normal_scores
 from ..models.fit import Fit
 from ..models.linear_fit import LinearFit
-from ..output.figure import Bars, Curve, Figure, Layer, Points, Tags
+from ..output.figures.figure import Bars, Curve, Figure, Layer, Points, Tags
 from ..regression.sample import Stamp
 from .bins import evenly_spaced
 from .time_axis import position_of

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from ..hypotheses.test import Test
-from ..output.figure import Band, Curve, Figure, Layer, Tags
+from ..output.figures.figure import Band, Curve, Figure, Layer, Tags
 from ..output.numbers import number, p_value, percent
 from .bins import evenly_spaced
 

@@ -9,7 +9,7 @@ from ..errors import PyregError, require_choice
 from ..hypotheses.test import Test
 from ..models.fit import Fit
 from ..nonlinear.fit import NonlinearFit
-from ..output.figure import Figure
+from ..output.figures.figure import Figure
 from ..output.picture import Plot
 from .fitted_curve import fitted_curve
 from .nonlinear_curve import nonlinear_curve

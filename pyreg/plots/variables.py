@@ -10,7 +10,7 @@ from ..formula.design import variable
 from ..formula.expression import DATE_PARTS, LAGS, NEED_ORDER, Node
 from ..formula.variables import declared_levels
 from ..models.fit import Fit
-from ..output.figure import MOST_GROUPS
+from ..output.figures.figure import MOST_GROUPS
 from ..tables.labels import in_order
 from .groups import Group, group_label
 

@@ -24,7 +24,7 @@ from ..models.linear_fit import LinearFit, require_linear
 from ..models.options import Options, require_whole
 from ..numeric.column import Column, column_of
 from ..output.document import Block, Heading, Paragraph, Table
-from ..output.figure import Bars, Curve, Figure, Layer, Points
+from ..output.figures.figure import Bars, Curve, Figure, Layer, Points
 from ..output.lesson import Lesson
 from ..output.numbers import linear_sum, number, percent
 from ..regression.by_term import ByTerm, find_term

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import TypeAlias
 
-from .characters import display_width, html_escape, visible
+from ..characters import display_width, html_escape, visible
+from ..layout import wrap
 from .figure import Band, Bars, Curve
-from .layout import wrap
 
 Place: TypeAlias = tuple[float, float]  # pixels from the left, and from the top
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator, Sequence
 
+from ..characters import display_width, html_escape
 from .axis import Axis, Tick
-from .characters import display_width, html_escape
 from .figure import Band, Bars, Curve, Figure, Layer, Points, Tags
 from .svg_marks import Place, dark_style, dots, lettering, paint, path_through, shape
 
