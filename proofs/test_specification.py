@@ -36,6 +36,7 @@ from pyreg.methods.sandwich import scores, white_filling
 from pyreg.methods.specification import (
     about_mean,
     excess_squares,
+    f_from_lm,
     lm_statistic,
     overdispersion_statistic,
     reset_regressors,
@@ -88,7 +89,9 @@ def test_with_whites_filling_it_is_what_the_scores_explain_of_a_column_of_ones()
     X = [ONES, X1]
     e, r = residuals_of(X, RESPONSE), [residuals_of(X, z) for z in reset_regressors(X1)]
     totals, filling = [dot(column, e) for column in r], white_filling(r, squared_residuals(e))
-    assert robust_lm_statistic(totals, filling) == 9 - fit(scores(r, e), ONES).residual_ss
+    statistic, of_ones = robust_lm_statistic(totals, filling), fit(scores(r, e), ONES)
+    assert statistic == 9 - of_ones.residual_ss
+    assert f_from_lm(statistic, 9, 2) == analysis_of_variance(of_ones, 9, 9).f
 
 
 def test_reset_does_not_depend_on_the_origin_or_the_units_of_the_fitted_values():

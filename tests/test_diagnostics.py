@@ -146,16 +146,19 @@ def scores_of_the_powers(fit, **options):
 
 
 def explained_by(a, b):
-    """The textbook's recipe: n less the residual sum of squares of 1 on the scores."""
-    return len(a) - ols("one ~ 0 + a + b", {"one": [1] * len(a), "a": a, "b": b}).residual_ss
+    """The textbook's recipe: regress a column of ones on the scores."""
+    return ols("one ~ 0 + a + b", {"one": [1] * len(a), "a": a, "b": b})
 
 
 @pytest.mark.parametrize("options", [{}, {"weights": "w"}, {"absorb": "g"}])
 @pytest.mark.parametrize("errors", [{"cov": "HC0"}, {"cov": "HC3"}, {"cov": "HAC", "lags": 0}])
 def test_with_robust_errors_reset_is_the_robust_lm_test(options, errors):
     fit = ols("y ~ x + z", ROWS, entity="g", **options, **errors)
-    expected = explained_by(*scores_of_the_powers(fit, **options)) * fit.df_residual / fit.n
-    assert (pyreg.reset(fit).statistic, pyreg.reset(fit).df) == (close(expected), 2)
+    lm = explained_by(*scores_of_the_powers(fit, **options)).explained_ss
+    if "absorb" in options:
+        lm *= fit.df_residual / fit.n
+    assert pyreg.reset(fit).statistic == close((lm / 2) / ((40 - lm) / 38))
+    assert pyreg.reset(fit).df == (2, 38)
 
 
 @pytest.mark.parametrize("options", [{}, {"absorb": "g"}])
@@ -163,7 +166,7 @@ def test_with_clusters_reset_uses_their_totals(options):
     fit = ols("y ~ x + z", ROWS, cluster="g", **options)
     scores = scores_of_the_powers(fit, **options)
     totals = [[sum(score[start : start + 5]) for start in range(0, 40, 5)] for score in scores]
-    assert pyreg.reset(fit).statistic == close(explained_by(*totals) * 7 / 8)
+    assert pyreg.reset(fit).statistic == close(explained_by(*totals).f)
     with pytest.raises(PyregError, match="too few groups of t"):
         pyreg.reset(ols("y ~ x + z", ROWS, cluster="t", **options))
 

@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from typing import Any, NamedTuple
 
-from ..distributions import ChiSquared
+from ..distributions import ChiSquared, FisherF
 from ..errors import PyregError, SingularMatrixError, counted, shorten
+from ..exact import Number
 from ..guard_digits import working_digits
-from ..inference import Outcome
-from ..methods.sandwich import hc1_factor, scores
-from ..methods.specification import robust_lm_statistic, score_statistic
+from ..inference import Outcome, f_outcome
+from ..methods.sandwich import cluster_totals, hc1_factor, scores
+from ..methods.specification import f_from_lm, robust_lm_statistic, score_statistic
 from ..numeric.column import Column
+from ..numeric.groups import Groups, Labels
+from ..numeric.kernels import cross_products
 from ..numeric.pivots import to_decimal
 from ..numeric.solver import decimals
-from ..numeric.tolerances import DIGITS, TESTED_BITS
+from ..numeric.tolerances import DIGITS, TESTED_BITS, ZERO_SHARE
 from ..regression.fitted import FittedSample, regress
 from ..regression.inference import Covariance, nested_f
 from ..regression.linear import Regression, TooFewRows, nested_residual_ss
@@ -23,7 +28,7 @@ from ..regression.sample import Sample
 from .examined import Examined, carried_through
 
 WHITE = Covariance("HC0")
-_CLUSTERS_TO_A_TERM = 3  # the statistic cannot exceed their number, so fewer could never reject
+_CLUSTERS_TO_A_TERM = 3  # with fewer, a test could find next to nothing
 
 
 class TooManyTerms(PyregError):
@@ -33,7 +38,7 @@ class TooManyTerms(PyregError):
 class _Scores(NamedTuple):
     score_columns: Sequence[Column]
     score_residuals: Column
-    leverages: Column = Column([])  # no filling that is used here needs them
+    leverages: Column = Column([])  # Newey-West needs none
 
 
 def with_added(subject: Examined, added: Mapping[Any, Column], test: str) -> FittedSample:
@@ -82,32 +87,45 @@ def robust_test_of_added(
     for key in added_keys(subject, larger):
         r = FittedSample(Regression(sums, keys, response=key), larger.sample).residuals
         unexplained.append((r / r.largest()).to_nearest(-TESTED_BITS))
-    e, effects = subject.rows.score_residuals, subject.effects
-    outcome = robust_test(unexplained, e, covariance, subject.sample)
-    if covariance.name == "cluster":
-        clusters = subject.sample.clusters
-        if not effects or len(set(zip(effects.labels, clusters))) == len(set(effects.labels)):
-            return outcome  # a cluster's total has lost nothing to the effects inside it
-    factor = hc1_factor(subject.n, subject.df_residual)
-    return outcome._replace(statistic=outcome.statistic / factor)
+    # Effects take up a share of each residual, unless whole clusters hold them and are totalled.
+    effects, clusters, factor = subject.effects, subject.sample.clusters, 1
+    if effects and not (covariance.name == "cluster" and _lie_within(effects.labels, clusters)):
+        factor = hc1_factor(subject.n, subject.df_residual)
+    return robust_test(
+        unexplained, subject.rows.score_residuals, covariance, subject.sample, factor
+    )
+
+
+def _lie_within(groups: Labels, clusters: Labels) -> bool:
+    return len(set(zip(groups, clusters))) == len(set(groups))
 
 
 def robust_test(
-    columns: Sequence[Column], e: Column, covariance: Covariance, sample: Sample
+    columns: Sequence[Column], e: Column, covariance: Covariance, sample: Sample, factor: Number = 1
 ) -> Outcome:
-    """That each column times e has a mean of zero. The sample gives the clusters or the periods."""
-    if covariance.name not in ("cluster", "HAC"):
-        covariance = WHITE
+    """That each column times e has a mean of zero, with the filling scaled up by `factor`.
+
+    The sample gives the clusters or the periods.
+    """
+    products, count, q = scores(columns, e), sample.n, len(columns)
     if covariance.name == "cluster":
-        require_clusters(len(set(sample.clusters)), covariance.cluster, len(columns))
-    filling = filling_of(covariance, lambda _: _Scores(columns, e), sample).matrix
+        clusters = Groups(sample.clusters)
+        count = len(clusters)
+        require_clusters(count, covariance.cluster, q)
+        filling = cross_products(cluster_totals(products, clusters))
+    elif covariance.name == "HAC":
+        filling = filling_of(covariance, lambda _: _Scores(columns, e), sample).matrix
+    else:
+        filling = cross_products(products)
     with working_digits(2 * DIGITS):
-        totals = [to_decimal(score.total()) for score in scores(columns, e)]
+        totals = [to_decimal(score.total()) for score in products]
         try:
-            statistic = robust_lm_statistic(totals, decimals(filling))
+            statistic = Fraction(robust_lm_statistic(totals, decimals(filling * factor)))
         except SingularMatrixError:
             raise TooManyTerms("Too few rows or clusters bear on the terms to be tested.") from None
-    return Outcome(float(statistic), ChiSquared(len(columns)))
+    if count - statistic <= ZERO_SHARE:  # every row or cluster has the very same score
+        return Outcome(math.inf, FisherF(q, count - q))
+    return f_outcome(f_from_lm(statistic, count, q), q, count - q)
 
 
 def require_clusters(count: int, name: str, terms: int) -> None:

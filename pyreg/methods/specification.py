@@ -19,7 +19,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations_with_replacement
 
 from ..exact import Number, ratio
-from ..inference import squared_distance
+from ..inference import nested_f_statistic, squared_distance
 from ..matrix import Matrix, Vector
 from ..numeric.column import Column, Values, Variables, column_of, columns_of
 
@@ -103,6 +103,18 @@ def robust_lm_statistic(score_totals: Vector, filling: Matrix) -> Number:
     13
     """
     return squared_distance(score_totals, filling)
+
+
+def f_from_lm(statistic: Number, count: int, q: int) -> Number:
+    """The same evidence as an F(q, count − q), which suits a small count of rows or clusters.
+
+    The robust LM statistic is the count times the R² of a column of ones on the q scores. It can
+    never exceed the count, though a χ² can, so with a dozen clusters it would hardly ever reject.
+
+    >>> print(f_from_lm(statistic=6, count=12, q=2))
+    5
+    """
+    return nested_f_statistic(count, count - statistic, q, count - q)
 
 
 def excess_squares(squares: Values, shares: Values) -> Column:

@@ -1,0 +1,290 @@
+"""`check` on every kind of fit: its tests keep their size, and its advice is apt and runs."""
+
+import itertools
+import json
+import math
+import random
+import shlex
+
+import pytest
+
+import pyreg
+from benchmarks import sizes
+from pyreg import PyregError, ols
+from pyreg.cli.main import main
+
+from .reference import FOLDER, needs_reference
+
+CASES = {case.name: case for case in sizes.cases()}
+DIAGNOSTICS = (
+    *("reset", "breusch_pagan", "white", "durbin_watson", "breusch_godfrey"),
+    *("jarque_bera", "shapiro_wilk", "vif", "influence", "variance_breakdown"),
+)
+GRUNFELD, MACRO = pyreg.example("grunfeld"), pyreg.example("macrodata")
+
+
+def panel(units, periods, seed=1, **faults):
+    return sizes.panel(random.Random(seed), units, periods, **faults)
+
+
+def words(result):
+    return " ".join(str(result).split())
+
+
+def advice_runs(fit, data):
+    """The findings, once every command that they advise has been run."""
+    findings = pyreg.check(fit).findings
+    for command in {command for found in findings.values() for command in found.next}:
+        assert eval(command, {"pyreg": pyreg, "fit": fit, "data": data}) is not None
+    return findings
+
+
+# Tests keep their size.
+
+
+@pytest.mark.parametrize("name", ["HC1, 40 rows", "12 clusters of 5, independent", "HAC, 60 rows"])
+def test_robust_errors_do_not_make_a_true_line_look_curved(name):
+    case, draw = CASES[name], random.Random(1)
+    assert sum(pyreg.reset(case.fit(case.data(draw))).rejects for _ in range(80)) <= 8
+
+
+@pytest.mark.parametrize("errors", [{"cov": "HC1"}, {"cov": "HAC"}, {"cluster": "g"}])
+def test_the_robust_forms_find_what_is_there(errors):
+    data = panel(40, 6, unequal=True, rho=0.7)
+    data["bent"] = [y + 2 * z * z for y, z in zip(data["y"], data["z"])]
+    fit = ols("y ~ x + z", data, entity="g", **errors)
+    assert pyreg.reset(ols("bent ~ z", data, entity="g", **errors)).rejects
+    assert pyreg.breusch_godfrey(fit).rejects and not pyreg.reset(fit).rejects
+    assert pyreg.breusch_pagan(ols("I(z1*(e > 0)) ~ I(e > 0)", data, entity="g", **errors)).rejects
+
+
+def test_two_tests_of_one_assumption_share_alpha():
+    findings = pyreg.check(ols("y ~ x + z", panel(1, 40)), alpha=0.1).findings
+    assert [test.alpha for test in findings["equal variance"].tests] == [0.05, 0.05]
+    assert [test.alpha for test in findings["linearity"].tests] == [0.1]
+
+
+def test_check_leaves_out_what_robust_errors_would_fail():
+    findings = pyreg.check(ols("y ~ x", panel(12, 5, shared=True), cluster="g")).findings
+    for name in ("normality", "no autocorrelation"):
+        assert not findings[name].tests and findings[name].left_out
+
+
+def test_breusch_godfrey_is_refused_where_the_regressors_correlate_the_residuals():
+    data = panel(15, 3)
+    by_hand = {f"d{unit}": [int(g == unit) for g in data["g"]] for unit in range(1, 15)}
+    with pytest.raises(PyregError, match=r"correlation of -0\.3"):
+        pyreg.breusch_godfrey(ols(f"y ~ x + {' + '.join(by_hand)}", data | by_hand))
+
+
+def test_a_lagged_response_in_a_short_panel_is_said_to_bias_the_fit():
+    data, formula = panel(20, 4), "dynamic ~ lag(dynamic) + x"
+    for fit in (ols(formula, data, entity="g", absorb="g"), ols(f"{formula} + C(g)", data, entity="g")):
+        findings = pyreg.check(fit).findings
+        assert "Nickell" in findings["linearity"].left_out[0]
+        assert not any(found.tests for found in findings.values())
+    assert not pyreg.check(ols(formula, data, entity="g")).findings["independence"].tests
+
+
+# One model, one treatment.
+
+
+def by_year(data):
+    order = sorted(range(len(data["year"])), key=data["year"].__getitem__)
+    return {name: [values[row] for row in order] for name, values in data.items()}
+
+
+@pytest.mark.parametrize(
+    ("formula", "data", "options"),
+    [
+        ("invest ~ lag(invest) + firm", GRUNFELD, {}),
+        ("invest ~ lag(invest) + firm", by_year(GRUNFELD), {}),
+        ("invest ~ lag(invest) + firm", {k: v[:40] for k, v in GRUNFELD.items()}, {}),
+        ("diff(invest) ~ value:firm", GRUNFELD, {}),
+        ("invest ~ value + firm", GRUNFELD, {"cov": "HAC"}),
+        ("y ~ lag(y) + g", {"y": [1, 3, 2, 5, 4, 8, 6, 9, 7], "g": list("aaabbbccc")}, {}),
+    ],
+)
+def test_lags_do_not_run_from_one_dummys_unit_into_the_next(formula, data, options):
+    with pytest.raises(PyregError, match="into the next.*entity="):
+        ols(formula, data, **options)
+
+
+def test_naming_the_unit_gives_the_slope_of_absorbed_effects():
+    fit = ols("invest ~ lag(invest) + firm", GRUNFELD, entity="firm")
+    assert round(fit.coef["lag(invest)"], 3) == 1.061
+    for estimator in (pyreg.poisson, pyreg.prais_winsten):
+        with pytest.raises(PyregError, match="entity="):
+            estimator("invest ~ lag(value) + firm", GRUNFELD)
+    with pytest.raises(PyregError, match="entity="):
+        pyreg.prais_winsten("invest ~ value + firm", GRUNFELD)
+
+
+@pytest.mark.parametrize("category", ["C(quarter)", "C(year >= 1980)", "regime", "C(month)"])
+def test_seasons_and_regimes_are_one_series(category):
+    data = dict(MACRO)
+    data["regime"] = ["a" if year < 1973 else "b" if year < 1984 else "c" for year in data["year"]]
+    data["month"], data["round"] = zip(*((row % 12, row // 12) for row in range(203)))
+    fit = ols(f"unemp ~ lag(unemp) + {category}", data)
+    assert fit.coef == ols(fit.formula, data, time="date").coef
+    assert pyreg.breusch_godfrey(fit).df == 1
+    assert pyreg.durbin_watson(ols(f"unemp ~ infl + {category}", data)).rejects
+
+
+@pytest.mark.parametrize("options", [{}, {"entity": "g", "time": "t"}])
+@pytest.mark.parametrize("test", ["durbin_watson", "breusch_godfrey", "jarque_bera", "shapiro_wilk"])
+def test_short_groups_are_refused_alike_whether_absorbed_or_dummies(test, options):
+    data, reasons = panel(15, 3), []
+    for fit in (ols("y ~ x", data, absorb="g", **options), ols("y ~ x + C(g)", data, **options)):
+        with pytest.raises(PyregError) as refusal:
+            getattr(pyreg, test)(fit)
+        reasons.append(str(refusal.value))
+    assert reasons[0] == reasons[1]
+
+
+@pytest.mark.parametrize("errors", [{"cov": "HC1"}, {"cov": "HAC"}, {"cluster": "g"}])
+def test_check_makes_the_same_tests_of_dummies_as_of_absorbed_effects(errors):
+    data, options = panel(20, 4, shared=True), {"entity": "g", "time": "t", **errors}
+    absorbed = pyreg.check(ols("y ~ x + z", data, absorb="g", **options)).findings
+    dummies = pyreg.check(ols("y ~ x + z + C(g)", data, **options)).findings
+    for name in ("linearity", "independence", "equal variance", "no autocorrelation", "normality"):
+        mine, theirs = ([test.p for test in found[name].tests] for found in (absorbed, dummies))
+        assert mine == pytest.approx(theirs, rel=1e-9), name
+        assert absorbed[name].advice == dummies[name].advice
+
+
+# The main point is said.
+
+
+@needs_reference
+def test_a_linear_probability_model_is_told_of_fitted_values_outside_0_and_1():
+    data = FOLDER / "course/mroz.csv"
+    fit = ols("inlf ~ nwifeinc + educ + exper + exper^2 + age + kidslt6 + kidsge6", data)
+    assert "16 lie below 0 and 17 above 1" in words(pyreg.check(fit))
+
+
+def test_a_linear_probability_model_is_pointed_to_logit_and_robust_errors():
+    data = {"x": list(range(12)), "y": [0, 0, 0, 0, 1, 0, 1, 0, 1, 1, 1, 1]}
+    findings = advice_runs(ols("y ~ x", data), data)
+    assert "1 lie below 0 and 1 above 1" in findings["fitted probabilities"].advice
+    assert findings["fitted probabilities"].next == ['pyreg.logit("y ~ x", data)']
+    assert "HC3" in findings["equal variance"].next[0]
+    assert findings["normality"].verdict == "does not apply"
+
+
+def test_trending_series_are_pointed_to_a_trend_and_to_unit_roots():
+    findings = advice_runs(ols("realcons ~ pop", MACRO, time="date"), MACRO)
+    trend, *unit_roots = findings["trends"].next
+    assert trend == 'pyreg.ols("realcons ~ pop + trend()", data, time="date")'
+    assert [command.split('"')[1] for command in unit_roots] == ["realcons", "pop"]
+    assert findings["linearity"].verdict == "doubtful"
+    assert not any("^2" in command for command in findings["linearity"].next)
+    with_trend = pyreg.check(ols("realcons ~ pop + trend()", MACRO, time="date")).findings
+    assert all("dickey_fuller" in command for command in with_trend["trends"].next)
+    assert "trends" not in pyreg.check(ols("y ~ x", panel(1, 50), time="t")).findings
+
+
+# The other estimators.
+
+DATA = panel(16, 6, unequal=True, shared=True, rho=0.5)
+DATA["few"] = [count * (g > 1) for count, g in zip(DATA["count"], DATA["g"])]
+IN_TIME = {"entity": "g", "time": "t"}
+OTHER_FITS = [
+    ("iv", "outcome ~ x + [e ~ z1 + z2]", {}),
+    ("iv", "outcome ~ x + [e ~ z]", {"absorb": "g", "weights": "w", "cluster": "g"}),
+    ("random_effects", "y ~ x + z", IN_TIME),
+    ("random_effects", "curved ~ C(t)", {"entity": "g", "cluster": "g"}),
+    ("prais_winsten", "curved ~ x + z", {}),
+    ("prais_winsten", "y ~ x + C(g)", {**IN_TIME, "cov": "HC1"}),
+    ("logit", "yes ~ x + z", {}),
+    ("probit", "yes ~ x + lag(z)", {**IN_TIME, "cluster": "g"}),
+    ("poisson", "few ~ x", {}),
+    ("poisson", "few ~ x + z", {**IN_TIME, "absorb": "g", "cov": "HAC"}),
+    ("nls", "curved ~ a * x^b", {"start": {"a": 10, "b": 1}}),
+    ("nls", "curved ~ a * exp(b * x)", {"start": {"a": 5, "b": 1}, "weights": "w"}),
+]
+
+
+@pytest.mark.parametrize(("estimator", "formula", "options"), OTHER_FITS)
+def test_every_estimator_is_checked_and_reported_on(estimator, formula, options):
+    fit = getattr(pyreg, estimator)(formula, DATA, **options)
+    findings = advice_runs(fit, DATA)
+    assert any(found.tests for found in findings.values())
+    for found in findings.values():
+        assert found.advice or found.left_out
+        assert all(0 <= test.p <= 1 for test in found.tests)
+    report = pyreg.report(fit)
+    assert "check" in report.parts and "nan" not in words(report.parts["check"]).split()
+    for name in DIAGNOSTICS:
+        with pytest.raises(PyregError, match="least-squares fit"):
+            getattr(pyreg, name)(fit)
+
+
+def test_the_checks_of_instruments():
+    data = panel(1, 200)
+    findings = pyreg.check(fit := pyreg.iv("outcome ~ x + [e ~ z1 + z2]", data)).findings
+    names = ("strong instruments", "valid instruments", "need for instruments")
+    expected = (pyreg.first_stage_f(fit), pyreg.sargan(fit), pyreg.wu_hausman(fit))
+    assert [findings[name].tests[0].p for name in names] == [test.p for test in expected]
+    assert findings["need for instruments"].verdict == "needed"
+    weak = pyreg.check(pyreg.iv("outcome ~ x + [e ~ z]", data)).findings
+    assert weak["strong instruments"].verdict == "doubtful"
+    assert weak["valid instruments"].verdict == "cannot be tested"
+    invalid = pyreg.check(pyreg.iv("outcome ~ [e ~ z1 + x]", data)).findings
+    assert invalid["valid instruments"].verdict == "doubtful"
+
+
+def test_overdispersed_counts_are_pointed_to_robust_errors():
+    data = panel(1, 100)
+    data["tripled"] = [3 * count for count in data["count"]]
+
+    def finding(formula, **options):
+        return pyreg.check(pyreg.poisson(formula, data, **options)).findings["no overdispersion"]
+
+    assert finding("count ~ x + z").verdict == "no evidence against"
+    assert finding("tripled ~ x + z").next == ('pyreg.poisson("tripled ~ x + z", data, cov="HC0")',)
+    assert finding("tripled ~ x + z", cov="HC0").verdict == "doubtful, but allowed for"
+
+
+def test_a_logit_is_checked_as_r_would():
+    """anova(m, update(m, ~ . + I(eta^2) + I(eta^3)), test = "Rao"), and cooks.distance(m)."""
+    data = {"x": list(range(12)), "y": [0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0, 1]}
+    findings = pyreg.check(pyreg.logit("y ~ x", data)).findings
+    assert findings["linearity"].tests[0].statistic == pytest.approx(0.01203077, rel=1e-6)
+    assert "distance is 0.505," in findings["influential rows"].advice
+
+
+@pytest.mark.parametrize("options", [{}, {"weights": "w"}])
+def test_a_straight_line_by_nls_has_the_checks_of_ols(options):
+    curve = pyreg.check(pyreg.nls("y ~ a + b*x", DATA, {"a": 0, "b": 0}, **options)).findings
+    line = pyreg.check(ols("y ~ x", DATA, **options)).findings
+    for name in ("linearity", "no autocorrelation", "normality"):
+        mine, theirs = ([test.statistic for test in found[name].tests] for found in (curve, line))
+        assert mine and mine == pytest.approx(theirs, rel=1e-6), name
+    assert curve["influential rows"].advice == line["influential rows"].advice
+
+
+def test_effects_that_move_with_a_regressor_are_found():
+    data = dict(DATA, x=[x + g for x, g in zip(DATA["x"], DATA["g"])])
+    data["y"] = [x + 3 * g + u for x, g, u in zip(data["x"], data["g"], data["z1"])]
+    found = advice_runs(pyreg.random_effects("y ~ x", data, entity="g"), data)["uncorrelated effects"]
+    assert found.next == ('pyreg.ols("y ~ x", data, absorb="g", entity="g")',)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        'example:macrodata "realcons ~ pop" --time date',
+        'example:engel "foodexp ~ a * income^b" --start a=1,b=1',
+        'example:grunfeld "invest ~ value" --model random-effects --entity firm',
+        'example:grunfeld "invest ~ [value ~ capital]"',
+    ],
+)
+def test_the_commands_advised_for_any_estimator_run(arguments, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert main(["check", *shlex.split(arguments), "--format", "json"]) == 0
+    findings = json.loads(capsys.readouterr().out)["findings"].values()
+    commands = set(itertools.chain.from_iterable(found["next"] for found in findings))
+    assert commands
+    for command in commands:
+        assert main(shlex.split(command)[1:]) == 0, command
