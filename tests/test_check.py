@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import math
 import random
 import shlex
 
@@ -79,7 +78,10 @@ def test_breusch_godfrey_is_refused_where_the_regressors_correlate_the_residuals
 
 def test_a_lagged_response_in_a_short_panel_is_said_to_bias_the_fit():
     data, formula = panel(20, 4), "dynamic ~ lag(dynamic) + x"
-    for fit in (ols(formula, data, entity="g", absorb="g"), ols(f"{formula} + C(g)", data, entity="g")):
+    for fit in (
+        ols(formula, data, entity="g", absorb="g"),
+        ols(f"{formula} + C(g)", data, entity="g"),
+    ):
         findings = pyreg.check(fit).findings
         assert "Nickell" in findings["linearity"].left_out[0]
         assert not any(found.tests for found in findings.values())
@@ -132,7 +134,9 @@ def test_seasons_and_regimes_are_one_series(category):
 
 
 @pytest.mark.parametrize("options", [{}, {"entity": "g", "time": "t"}])
-@pytest.mark.parametrize("test", ["durbin_watson", "breusch_godfrey", "jarque_bera", "shapiro_wilk"])
+@pytest.mark.parametrize(
+    "test", ["durbin_watson", "breusch_godfrey", "jarque_bera", "shapiro_wilk"]
+)
 def test_short_groups_are_refused_alike_whether_absorbed_or_dummies(test, options):
     data, reasons = panel(15, 3), []
     for fit in (ols("y ~ x", data, absorb="g", **options), ols("y ~ x + C(g)", data, **options)):
@@ -267,7 +271,9 @@ def test_a_straight_line_by_nls_has_the_checks_of_ols(options):
 def test_effects_that_move_with_a_regressor_are_found():
     data = dict(DATA, x=[x + g for x, g in zip(DATA["x"], DATA["g"])])
     data["y"] = [x + 3 * g + u for x, g, u in zip(data["x"], data["g"], data["z1"])]
-    found = advice_runs(pyreg.random_effects("y ~ x", data, entity="g"), data)["uncorrelated effects"]
+    found = advice_runs(pyreg.random_effects("y ~ x", data, entity="g"), data)[
+        "uncorrelated effects"
+    ]
     assert found.next == ('pyreg.ols("y ~ x", data, absorb="g", entity="g")',)
 
 

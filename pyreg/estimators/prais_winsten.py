@@ -57,6 +57,7 @@ def prais_winsten(
             "panel's unit with entity=, or the period of one series with time=."
         )
     model = read_model(formula, data, options, reading)
+    model.require_one_series()
     regression = model.least_squares()
     if regression.is_exact:
         raise DataError("The fit is exact, so there are no residuals to estimate ρ from. Use ols.")
