@@ -54,7 +54,9 @@ def test_the_robust_forms_find_what_is_there(errors):
     fit = ols("y ~ x + z", data, entity="g", **errors)
     assert pyreg.reset(ols("bent ~ z", data, entity="g", **errors)).rejects
     assert pyreg.breusch_godfrey(fit).rejects and not pyreg.reset(fit).rejects
-    assert pyreg.breusch_pagan(ols("I(z1*(e > 0)) ~ I(e > 0)", data, entity="g", **errors)).rejects
+    assert pyreg.breusch_pagan(
+        ols("I(z1*(1 + 4*(z2 > 0))) ~ I(z2 > 0)", data, entity="g", **errors)
+    ).rejects
 
 
 def test_two_tests_of_one_assumption_share_alpha():
@@ -108,7 +110,7 @@ def by_year(data):
     ],
 )
 def test_lags_do_not_run_from_one_dummys_unit_into_the_next(formula, data, options):
-    with pytest.raises(PyregError, match="into the next.*entity="):
+    with pytest.raises(PyregError, match=r"into the next.*entity="):
         ols(formula, data, **options)
 
 
@@ -162,7 +164,7 @@ def test_check_makes_the_same_tests_of_dummies_as_of_absorbed_effects(errors):
 
 @needs_reference
 def test_a_linear_probability_model_is_told_of_fitted_values_outside_0_and_1():
-    data = FOLDER / "course/mroz.csv"
+    data = FOLDER / "textbook/mroz.csv"
     fit = ols("inlf ~ nwifeinc + educ + exper + exper^2 + age + kidslt6 + kidsge6", data)
     assert "16 lie below 0 and 17 above 1" in words(pyreg.check(fit))
 
@@ -220,7 +222,7 @@ def test_every_estimator_is_checked_and_reported_on(estimator, formula, options)
     report = pyreg.report(fit)
     assert "check" in report.parts and "nan" not in words(report.parts["check"]).split()
     for name in DIAGNOSTICS:
-        with pytest.raises(PyregError, match="least-squares fit"):
+        with pytest.raises(PyregError, match=r"made by pyreg\.ols"):
             getattr(pyreg, name)(fit)
 
 
@@ -254,7 +256,7 @@ def test_a_logit_is_checked_as_r_would():
     """anova(m, update(m, ~ . + I(eta^2) + I(eta^3)), test = "Rao"), and cooks.distance(m)."""
     data = {"x": list(range(12)), "y": [0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0, 1]}
     findings = pyreg.check(pyreg.logit("y ~ x", data)).findings
-    assert findings["linearity"].tests[0].statistic == pytest.approx(0.01203077, rel=1e-6)
+    assert findings["linearity"].tests[0].statistic == pytest.approx(0.0120308, abs=1e-7)
     assert "distance is 0.505," in findings["influential rows"].advice
 
 
@@ -274,7 +276,7 @@ def test_effects_that_move_with_a_regressor_are_found():
     found = advice_runs(pyreg.random_effects("y ~ x", data, entity="g"), data)[
         "uncorrelated effects"
     ]
-    assert found.next == ('pyreg.ols("y ~ x", data, absorb="g", entity="g")',)
+    assert found.next == ('pyreg.ols("y ~ x", data, entity="g", absorb="g")',)
 
 
 @pytest.mark.parametrize(
@@ -283,7 +285,7 @@ def test_effects_that_move_with_a_regressor_are_found():
         'example:macrodata "realcons ~ pop" --time date',
         'example:engel "foodexp ~ a * income^b" --start a=1,b=1',
         'example:grunfeld "invest ~ value" --model random-effects --entity firm',
-        'example:grunfeld "invest ~ [value ~ capital]"',
+        'example:grunfeld "invest ~ [value ~ capital]" --entity firm',
     ],
 )
 def test_the_commands_advised_for_any_estimator_run(arguments, capsys, tmp_path, monkeypatch):

@@ -25,7 +25,7 @@ from ..regression.inference import Covariance, nested_f
 from ..regression.linear import Regression, TooFewRows, nested_residual_ss
 from ..regression.robust import filling_of
 from ..regression.sample import Sample
-from .examined import Examined, carried_through
+from .examined import Examined
 
 WHITE = Covariance("HC0")
 _CLUSTERS_TO_A_TERM = 3  # with fewer, a test could find next to nothing
@@ -43,8 +43,6 @@ class _Scores(NamedTuple):
 
 def with_added(subject: Examined, added: Mapping[Any, Column], test: str) -> FittedSample:
     """The fit with more regressors, less those of them that repeat earlier ones."""
-    if subject.transform:
-        added = {key: carried_through(subject.transform, x) for key, x in added.items()}
     try:
         return regress(subject.sample.with_regressors(added), drop_redundant=True)
     except TooFewRows:

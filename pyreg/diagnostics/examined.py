@@ -74,6 +74,10 @@ class Examined:
         """The regressors before any transform."""
         return self.fit.sample.X if self.transform else self.sample.X
 
+    def as_regressor(self, x: Column) -> Column:
+        """A further column, as it would enter the regression."""
+        return carried_through(self.transform, x) if self.transform else x
+
     @cached_property
     def residuals(self) -> Column:
         """√w e in units of its root mean square, so that the units of y no longer matter."""

@@ -30,7 +30,7 @@ def reset(fit: Fit, alpha: float = 0.05) -> Test:
 
 
 def try_powers(subject: Examined, index: Column, alpha: float) -> Test:
-    powers = dict(zip(("ŷ²", "ŷ³"), reset_regressors(index)))
+    powers = dict(zip(("ŷ²", "ŷ³"), map(subject.as_regressor, reset_regressors(index))))
     larger = with_added(subject, powers, "RESET")
     kept = added_keys(subject, larger)
     if not kept:

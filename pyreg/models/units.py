@@ -30,10 +30,10 @@ def are_stacked(labels: Sequence[Hashable]) -> bool:
     >>> are_stacked("aabbcc"), are_stacked("aaabcc"), are_stacked("abcdabcd")
     (True, False, False)
     """
-    sizes = Counter(labels).values()
+    sizes = list(Counter(labels).values())
     if len(sizes) < 3 or not _is_sorted_by(labels):
         return False
-    return len(sizes) > 3 or len(set(sizes)) == 1
+    return len(sizes) > 3 or sizes[0] <= sizes[1] == sizes[2]  # lags shorten the first
 
 
 def require_no_units(rows: Rows, table: Source) -> None:

@@ -20,7 +20,7 @@ from ..autocorrelation import breusch_godfrey_of, durbin_watson_of, sum_to_zero,
 from ..collinearity import LARGE_VIF, inflation_in
 from ..examined import Examined, examined
 from ..form import reset
-from ..heteroskedasticity import breusch_pagan, white
+from ..heteroskedasticity import breusch_pagan, slopes, white
 from ..independence import group_effects
 from ..influence import influence_of
 from ..normality import jarque_bera_of, shapiro_wilk_of
@@ -42,7 +42,7 @@ from .respecify import drifting_series, has_trend, in_logs, with_square
 
 _FEWEST_DF = 4
 _MANY_CLUSTERS = 30
-_MOST_FOR_FULL_WHITE = 6  # coefficients; the cost grows as the fourth power of their number
+_MOST_FOR_FULL_WHITE = 5  # slopes; the cost grows as the fourth power of their number
 _LARGE_DF = 50  # from which t and F tests hardly need normal errors
 
 
@@ -109,7 +109,9 @@ class Examiner:
         return self.run(partial(reset, self.fit))
 
     def evidence_on_variance(self) -> Finding:
-        form = None if len(self.fit.coef) <= _MOST_FOR_FULL_WHITE else "fitted"
+        if self.obstacle:
+            return self.run()
+        form = None if len(slopes(self.subject)) <= _MOST_FOR_FULL_WHITE else "fitted"
         return self.run(partial(breusch_pagan, self.fit), partial(white, self.fit, form))
 
     @cached_property

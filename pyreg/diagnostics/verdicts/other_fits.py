@@ -167,8 +167,8 @@ class RandomEffectsExaminer(_OfLastRegression):
         def unit_means(x: Column) -> Column:
             return parts.groups.by_row(group_means(parts.groups.totals(x), parts.one_over_size))
 
-        means = {j: carried_through(unit_means, x) for j, x in enumerate(slopes(subject))}
-        larger = with_added(subject, means, "The test of the units' means")
+        means = [subject.as_regressor(carried_through(unit_means, x)) for x in slopes(subject)]
+        larger = with_added(subject, dict(enumerate(means)), "The test of the units' means")
         if not added_keys(subject, larger):
             raise PyregError("No regressor varies both within units and between them.")
         null = f"the effects of {self.design.entity} are uncorrelated with the regressors"
