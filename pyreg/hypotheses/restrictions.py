@@ -37,13 +37,7 @@ def parse_restrictions(text: str, terms: Mapping[str, str]) -> tuple[Matrix, lis
                 f"Write the null hypothesis in {quote(text)} with =. For a one-sided test, "
                 'pass alternative="greater" or alternative="less".'
             )
-        if (len(sides) == 1 or (len(sides) == 2 and constant(sides[1]) == 0)) and (
-            dummies := _dummies(sides[0], terms)
-        ):
-            forms += [{name: Fraction(1)} for name in dummies]
-            continue
-        values = [_form(side, names) for side in sides] + [{}] * (len(sides) == 1)
-        forms += [_sum([left, _scaled(right, Fraction(-1))]) for left, right in pairwise(values)]
+        forms += _forms_that_are_zero(sides, terms)
     parser.expect("", '"=" or ","')
     R = Matrix([form.get(name, Fraction(0)) for name in names] for form in forms)
     if rank(R) < len(R):
@@ -54,18 +48,31 @@ def parse_restrictions(text: str, terms: Mapping[str, str]) -> tuple[Matrix, lis
     return R, [-form.get("", Fraction(0)) for form in forms]
 
 
+def _forms_that_are_zero(sides: Sequence[Node], terms: Mapping[str, str]) -> list[Form]:
+    """a = b = c says that a − b and b − c are zero. One side alone is itself zero."""
+    is_against_zero = len(sides) == 1 or (len(sides) == 2 and constant(sides[1]) == 0)
+    if is_against_zero and (dummies := _dummies(sides[0], terms)):
+        return [{name: Fraction(1)} for name in dummies]
+    forms = [_form(side, list(terms)) for side in sides]
+    if len(forms) == 1:
+        return forms
+    return [_sum([left, _scaled(right, Fraction(-1))]) for left, right in pairwise(forms)]
+
+
 def _side(parser: Parser) -> Node:
     return parser.expression(loosest=2)  # up to, but not including, a comparison
 
 
 def with_levels_quoted(text: str, names: Sequence[str]) -> str:
     """Put backticks around names that are not expressions, such as region[north]."""
-    awkward = [n for n in names if "[" in n or re.search(r"\w \w", n)]
+    awkward = [name for name in names if "[" in name or re.search(r"\w \w", name)]
     awkward += [re.sub(r"[\[\]]", "", name) for name in awkward if ")[" in name]  # as R has them
     if not awkward:
         return text
     spellings = "|".join(map(re.escape, sorted(awkward, key=len, reverse=True)))
-    pattern = rf"`[^`]*`|(?<![\w.])(?:{spellings}|[\w.()]+\[[^\]]*\])(?![\w.])"
+    already_quoted = r"`[^`]*`"
+    any_level = r"[\w.()]+\[[^\]]*\]"  # even a misspelt one, so that it is refused by name
+    pattern = rf"{already_quoted}|(?<![\w.])(?:{spellings}|{any_level})(?![\w.])"
     return re.sub(pattern, lambda match: f"`{match[0].strip('`')}`", text)
 
 

@@ -83,7 +83,8 @@ class Test(Printable):
     def blocks(self) -> list[Block]:
         law, (low, high) = self.outcome.distribution, self.bounds
         symbol, level = law.symbol, percent(self.alpha)
-        tails = [f"{symbol} {s} {number(x)}" for s, x in zip("<>", (low, high)) if math.isfinite(x)]
+        ends = [("<", low), (">", high)]
+        tails = [f"{symbol} {sign} {number(end)}" for sign, end in ends if math.isfinite(end)]
         if isinstance(law, Symmetric) and len(tails) == 2:
             tails = [f"|{symbol}| > {number(high)}"]
         of_law = f" of {self.symbol}" if law.df else ""
