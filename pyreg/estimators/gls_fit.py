@@ -27,7 +27,8 @@ def regress_transformed(
     changed = sample._replace(
         y=transform(sample.y), X={key: transform(x) for key, x in X.items()}, weights=weights
     )
-    return FittedSample(Regression(SampleSums.of(changed), list(sample.X)), changed)
+    regression = Regression(SampleSums.of(changed), list(sample.X))
+    return FittedSample(regression, changed._replace(X={key: changed.X[key] for key in sample.X}))
 
 
 class GlsFit(RegressionFit):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property, partial
 from typing import Any
 
@@ -91,7 +92,8 @@ class TwoStageFit(RegressionFit):
             kind, f = "first-stage F", outcome.statistic
             if f >= WEAK_BELOW and len(self.endogenous) > 1:
                 kind = "F given the other endogenous regressors (Sanderson-Windmeijer)"
-                f = self.instrument_tests.conditional_first_stage(x.key)
+                with suppress(PyregError):  # a robust covariance may be unable to judge it
+                    f = self.instrument_tests.conditional_first_stage(x.key)
             if f < WEAK_BELOW:
                 clauses.append(f"for {shorten(x.name)} the {kind} is {number(f, 3)}")
         return clauses
