@@ -183,6 +183,27 @@ def test_the_dispersion_about_one_mean_is_the_variance_over_that_mean(y):
 
 @rounded
 @sampled(tables)
+def test_the_dispersion_of_a_table_is_pearsons_statistic_over_its_degrees_of_freedom(table):
+    """A dummy for each line and column of the table gives the counts that independence expects."""
+    cells = [
+        {"line": i, "column": j, "y": count}
+        for i, counts in enumerate(table)
+        for j, count in enumerate(counts)
+    ]
+    totals, n = list(map(sum, zip(*table))), sum(map(sum, table))
+    expected = [Fraction(sum(counts) * total, n) for counts in table for total in totals]
+    pearson = sum((cell["y"] - E) ** 2 / E for cell, E in zip(cells, expected))
+    fit = pyreg.poisson("y ~ C(line) + C(column)", cells)
+    assert fit.fitted == nearly(list(map(float, expected)))
+    assert fit.dispersion == nearly(float(pearson) / (len(table) - 1))
+    # Without an intercept the residuals need not sum to zero, and each square counts in full.
+    fit = pyreg.poisson("y ~ 0 + line", cells)
+    squares = [e * e / mean for e, mean in zip(fit.residuals, fit.fitted)]
+    assert fit.dispersion == nearly(sum(squares) / (len(cells) - 1))
+
+
+@rounded
+@sampled(tables)
 def test_the_first_guess_is_fishers_discriminant(table):
     x, y = rows_of(table)
     groups = [[value for value, outcome in zip(x, y) if outcome == side] for side in (0, 1)]

@@ -46,6 +46,9 @@ def test_the_effect_and_its_gradient_are_derivatives_of_the_average_prediction(c
     assert float(effect.value) == nearly(slope_of(lambda h: float(prediction(h).value), 0))
     by_b2 = slope_of(lambda b: float(prediction(0, (b1, b)).value), b2)
     assert float(prediction(0).gradient[1]) == nearly(by_b2)
+    change = prediction(0.5) - prediction(0)
+    by_b1 = slope_of(lambda b: float((prediction(0.5, (b, b2)) - prediction(0, (b, b2))).value), b1)
+    assert float(change.gradient[0]) == nearly(by_b1)
     for j, found in enumerate(effect.gradient):
         assert float(found) == nearly(slope_of(lambda h, j=j: float(prediction(h).gradient[j]), 0))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from operator import mul
 from typing import NamedTuple
 
 from ..errors import counted, shorten
@@ -65,10 +66,11 @@ class Iterations(Lesson):
         ]
 
 
-def _row_scores(fit: LikelihoodFit) -> list[float]:
+def _row_scores(fit: LikelihoodFit) -> Floats:
+    """Each row's r at the maximum, times its weight."""
     likelihood = fit.top.likelihood
     r, _ = fit.family.scores_and_information(likelihood.y, fit.top.indices)
-    return [score * weight for score, weight in zip(r, likelihood.weights or [1] * len(r))]
+    return r if likelihood.weights is None else list(map(mul, r, likelihood.weights))
 
 
 def _the_problem(fit: LikelihoodFit) -> Iterator[Block]:

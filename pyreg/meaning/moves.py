@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import reduce
 from operator import mul
 
@@ -41,11 +41,15 @@ class Moves:
             else:
                 for part in _innermost(factor, (*_INPUTS, *CONDITIONS)):
                     self.variables.setdefault(part.key, part)
-        for key, part in list(self.variables.items()):
-            [first, *others] = {inner.key for inner in _innermost(part, _INPUTS)} or [key]
-            restates = first != key and not others and first in self.variables
-            if restates and self.levels(self.variables[first]):
-                del self.variables[key]
+        self.variables = {
+            key: part for key, part in self.variables.items() if not self._restates_levels(part)
+        }
+
+    def _restates_levels(self, part: Node) -> bool:
+        """Whether it is computed from one other variable alone, and that one has levels."""
+        inputs = {inner.key for inner in _innermost(part, _INPUTS)} - {part.key}
+        source = self.variables.get(inputs.pop()) if len(inputs) == 1 else None
+        return source is not None and bool(self.levels(source))
 
     def levels(self, variable: Node) -> dict[str, int]:
         """For a category or a 0/1 variable: each level's name and a row that has it, base first."""
@@ -55,7 +59,7 @@ class Moves:
             if set(values.numerators) != {0, values.denominator}:
                 return {}
             zero, one = values.numerators.index(0), values.numerators.index(values.denominator)
-            return {"": zero, variable.typed: one}
+            return {f"not {variable.typed}": zero, variable.typed: one}
         fit, labels = self._fit, self._fit.rows.categories[factor.key]
         declared = declared_levels(factor, fit.model.census.spelling.styles)
         bases = [x.bases[factor.key] for x in fit.regressors if factor.key in x.bases]
@@ -66,10 +70,12 @@ class Moves:
     def is_absorbed(self, variable: Node) -> bool:
         """Whether it never changes within the groups of some absorbed factor."""
         groupings = self._fit.sample.absorbed.values()
-        if variable.key in self._categories:
-            values = self._fit.rows.categories[self._categories[variable.key].key]
+        factor = self._categories.get(variable.key)
+        values: Sequence[Hashable]
+        if factor is None:
+            values = self._rows.values(variable).numerators
         else:
-            values = list(map(str, self._rows.values(variable).numerators)) if groupings else []
+            values = self._fit.rows.categories[factor.key]
         return any(len(set(zip(groups, values))) == len(set(groups)) for groups in groupings)
 
     def set_as_in(self, variable: Node, row: int) -> list[Column]:
