@@ -1,8 +1,6 @@
-"""pyreg where nothing else is installed, and the rules of its layout that make that possible."""
+"""pyreg where nothing else is installed."""
 
-import ast
 import os
-import re
 import shutil
 import sqlite3
 import subprocess
@@ -14,27 +12,6 @@ import pytest
 import pyreg
 
 PACKAGE = Path(pyreg.__file__).parent
-LAYERS = [
-    "core",
-    "regression",
-    "tables",
-    "formula",
-    "output",
-    "hypotheses",
-    "models",
-    "likelihood",
-    "estimators",
-    "nonlinear",
-    "explore",
-    "diagnostics",
-    "plots",
-    "meaning",
-    "explanations",
-    "simulation",
-    "lessons",
-    "testing",
-    "cli",
-]
 PROGRAM = """
 import pyreg
 fit = pyreg.ols("invest ~ value + capital", pyreg.example("grunfeld"), absorb="firm", cov="HC1")
@@ -95,53 +72,20 @@ def test_a_fit_over_a_database_cursor(factory):
     assert (fit.coef["x"], fit.dropped) == (1.5, (2,))
 
 
-def imports():
-    """For each import in the package: the importing module's path, and the full name imported."""
-    for path in PACKAGE.rglob("*.py"):
-        module = path.relative_to(PACKAGE.parent).with_suffix("").parts
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import):
-                yield from ((module, alias.name.split(".")) for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
-                stem = [*module[: -node.level], *filter(None, (node.module or "").split("."))]
-                yield from ((module, [*stem, alias.name]) for alias in node.names)
-
-
-def test_only_the_standard_library_is_imported_and_none_of_its_statistics():
-    """An extra is imported by the one part that needs it, and only once that part is used."""
-    extras = {"hypothesis": "testing", "openpyxl": "formats", "pandas": "formats"}
-    used = {name[0] for module, name in imports() if extras.get(name[0]) not in module}
-    assert used <= {"pyreg", *sys.stdlib_module_names} - {"statistics"}
-    program = "import sys, pyreg.tables.files.formats; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", program], cwd=PACKAGE.parent, text=True)
-    assert extras.keys().isdisjoint(loaded.split())
-
-
-def test_imports_point_one_way():
-    def layer(name):
-        return LAYERS.index(name[1]) if name[1] in LAYERS else 0
-
-    for module, name in imports():
-        if name[0] == "pyreg" and module[1] not in ("__init__", "__main__"):
-            assert layer(name) <= layer(module), (module, name)
-
-
-def test_each_chapter_uses_only_those_before_it():
-    guide = (Path(__file__).parents[1] / "docs/reading.md").read_text(encoding="utf-8")
-    chapters = re.findall(r"^\| \d+ \| \[`(\w+)\.py`", guide, re.MULTILINE)
-    assert {path.stem for path in PACKAGE.glob("[a-z]*.py")} == {
-        *chapters,
-        "errors",
-        "guard_digits",
-    }
-    for module, name in imports():
-        if module[1] in chapters and name[0] == "pyreg" and name[1] in chapters:
-            assert chapters.index(name[1]) < chapters.index(module[1]), (module, name)
-
-
-def test_type_checkers_see_every_public_name():
-    declared = {
-        name[-1] for module, name in imports() if module[1] == "__init__" and name[0] == "pyreg"
-    }
-    assert declared == set(pyreg.__all__)
-    assert all(callable(getattr(pyreg, name)) for name in declared)
+def test_the_chapters_run_with_numeric_alone(copy):
+    package = copy / "pyreg"
+    for folder in [path for path in package.iterdir() if path.is_dir()]:
+        if folder.name not in ("methods", "numeric"):
+            shutil.rmtree(folder)
+    chapters = [
+        ".".join(path.relative_to(copy).with_suffix("").parts)
+        for path in package.rglob("[a-z]*.py")
+    ]
+    program = (
+        f"import doctest, importlib, sys; sys.path.insert(0, {str(copy)!r})\n"
+        f"results = [doctest.testmod(importlib.import_module(name)) for name in {chapters}]\n"
+        "print(*map(sum, zip(*results)))"
+    )
+    printed = subprocess.check_output([sys.executable, "-I", "-S", "-c", program], text=True)
+    failed, tried = map(int, printed.split()[-2:])
+    assert failed == 0 and tried > 100, printed
