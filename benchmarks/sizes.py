@@ -27,7 +27,8 @@ COLUMNS = {
     "Variance": ["equal variance", "no overdispersion"],
     "Autocorrelation": ["no autocorrelation"],
     "Normality": ["normality"],
-    "Exogeneity": ["valid instruments", "uncorrelated effects"],
+    "Sargan": ["valid instruments"],
+    "Hausman": ["need for instruments", "uncorrelated effects"],
 }
 
 
@@ -58,6 +59,7 @@ def panel(
                 "weighted": 1 + 2 * x + z + error / math.sqrt(w),
                 "dynamic": last_y,
                 "outcome": 1 + x + endogenous + error,
+                "exogenous": z1 + z2 + v,
                 "curved": 10 * x**1.5 + error,
                 "yes": int(draw.random() < 1 / (1 + math.exp(-index))),
                 "count": _poisson(draw, math.exp(1 + index / 2)),
@@ -110,14 +112,17 @@ def cases() -> Iterator[Case]:
     yield Case("Dummies, HC1, 20 of 4", data, ols(dummies, cov="HC1", **in_time), variance)
     data, fit = rows(20, 5, shared=True, rho=0.5), ols(absorb=["g", "t"], cluster="g", **in_time)
     yield Case("Two-way, clustered, 20 of 5", data, fit, serial)
-    iv = partial(pyreg.iv, "outcome ~ x + [e ~ z1 + z2]")
+    iv = partial(pyreg.iv, "y ~ x + z + [exogenous ~ z1 + z2]")
     yield Case("`iv`, 60 rows", rows(1, 60), iv)
+    yield Case("`iv`, HC1, 60 rows", rows(1, 60, unequal=True), partial(iv, cov="HC1"), variance)
     yield Case("`iv`, 12 clusters of 5", rows(12, 5, shared=True), partial(iv, cluster="g"))
     fit = partial(pyreg.random_effects, "y ~ x + z", **in_time)
     yield Case("`random_effects`, 20 of 4", rows(20, 4, shared=True), fit)
     fit = partial(pyreg.prais_winsten, "y ~ x + z", time="t")
     yield Case("`prais_winsten`, 50 rows", rows(1, 50, rho=0.6), fit)
     yield Case("`logit`, 100 rows", rows(1, 100), partial(pyreg.logit, "yes ~ x + z"))
+    fit = partial(pyreg.logit, "yes ~ x + z", cluster="g")
+    yield Case("`logit`, 20 clusters of 6", rows(20, 6), fit)
     yield Case("`poisson`, 60 rows", rows(1, 60), partial(pyreg.poisson, "count ~ x + z"))
     fit = partial(pyreg.nls, "curved ~ a * x^b", start={"a": 10, "b": 1.5})
     yield Case("`nls`, 40 rows", rows(1, 40), fit)

@@ -16,6 +16,7 @@ from ..output.document import Block, Heading, Paragraph, Printable, Table
 from ..output.numbers import fixed
 from ..regression.by_term import ByTerm
 from ..regression.linear import Regression
+from ..variation import centred_ss
 
 LARGE_VIF = 10
 
@@ -31,7 +32,7 @@ def vif(fit: Fit) -> Inflation:
 
 
 def inflation_in(regression: Regression, names: Sequence[str]) -> Inflation:
-    factors, total_ss, note = {}, {}, ""
+    products, factors, total_ss, note = regression.products, {}, {}, ""
     for j, (name, key) in enumerate(zip(names, regression.keys)):
         if key == ONE:
             continue
@@ -39,7 +40,12 @@ def inflation_in(regression: Regression, names: Sequence[str]) -> Inflation:
         has_constant = regression.constant and not regression.constant[j]
         if not has_constant:
             note = "Where the other terms make no constant, R² is uncentred."
-        total_ss[name] = Regression(regression.sums, [ONE] if has_constant else [], key).residual_ss
+        if regression.absorbed:
+            total_ss[name] = Regression(regression.sums, [], response=key).residual_ss
+        elif has_constant:
+            total_ss[name] = centred_ss(products[ONE, ONE], products[ONE, key], products[key, key])
+        else:
+            total_ss[name] = products[key, key]
         diagonal = Fraction(regression.estimate.XtX_inverse[j, j])
         factors[name] = rounded(variance_inflation(total_ss[name], diagonal))
     if not factors:

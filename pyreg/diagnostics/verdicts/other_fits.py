@@ -67,6 +67,13 @@ class _OfLastRegression(Examiner):
             lambda: white_on_fitted(subject, self.index, self.alpha),
         )
 
+    def untested_autocorrelation(self) -> Finding:
+        found = left_out("The usual tests are for least squares.")
+        if not self.design.time or self.errors in ("HAC", "cluster"):
+            return found
+        advice = "In data over time, it is safer to use standard errors that allow for it."
+        return found.advised(advice, self.commands.refit(**self.serial_errors))
+
     @property
     def white_errors(self) -> dict[str, Any]:
         return {"cov": "HC1"}
@@ -197,11 +204,7 @@ class TwoStageExaminer(_OfLastRegression):
         return Examined(self.fit, self.fit.per_row)
 
     def findings(self) -> dict[str, Finding]:
-        not_for_two_stages = Finding(
-            INAPPLICABLE,
-            "The usual check assumes regressors that are uncorrelated with the error, and these "
-            "are not.",
-        )
+        not_for_two_stages = left_out("The usual check needs regressors that are exogenous.")
         return {
             "strong instruments": self.strong_instruments(),
             "valid instruments": self.valid_instruments(),
@@ -209,7 +212,7 @@ class TwoStageExaminer(_OfLastRegression):
             "linearity": not_for_two_stages,
             "independence": self.independence(),
             "equal variance": self.equal_variance(),
-            "no autocorrelation": not_for_two_stages,
+            "no autocorrelation": self.untested_autocorrelation(),
             "normality": Finding(INAPPLICABLE, "Two stages rest on a large sample in any case."),
             "collinearity": Finding(
                 INAPPLICABLE, "What counts is the strength of the instruments."
@@ -298,8 +301,8 @@ class LikelihoodExaminer(_OfLastRegression):
             found["no overdispersion"] = self.no_overdispersion()
         return found | {
             "independence": self.independence(),
-            "equal variance": Finding(INAPPLICABLE, f"In this model the variance of y is {law}."),
-            "no autocorrelation": Finding(UNTESTED, "The usual tests are for a linear model."),
+            "equal variance": Finding(INAPPLICABLE, f"The model takes the variance of y to be {law}."),
+            "no autocorrelation": self.untested_autocorrelation(),
             "normality": Finding(INAPPLICABLE, "The response is not meant to be normal."),
             "collinearity": self.collinearity(),
             "influential rows": self.influential_rows(),
