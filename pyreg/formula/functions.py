@@ -13,7 +13,7 @@ from functools import reduce
 from operator import add
 
 from ..exact import rounded
-from ..numeric.column import Column
+from ..numeric.column import Column, common_multiple
 from ..numeric.tolerances import DOUBLE, EXACT, Rounding
 
 
@@ -67,7 +67,7 @@ def total(parts: Sequence[Column], name: str) -> Column:
 
 def quotient(top: Column, bottom: Column, name: str) -> Column:
     _require(bottom, bool, "it divides by zero")
-    common = math.lcm(top.denominator, bottom.denominator)
+    common = common_multiple(top.denominator, bottom.denominator)
     values = _mapped(_divide, top.over(common), bottom.over(common))
     relative = DOUBLE + top.rounding.relative + _relative_error(bottom)
     absolute = top.rounding.absolute / _median_size(bottom) if top.rounding.absolute else 0

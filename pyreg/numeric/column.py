@@ -56,7 +56,7 @@ class Column:
     def from_fractions(values: Sequence[Fraction | int]) -> Column:
         denominator = 1
         for other in {value.denominator for value in values}:
-            denominator = math.lcm(denominator, other)
+            denominator = common_multiple(denominator, other)
             require_size(denominator.bit_length())
         return Column([v.numerator * (denominator // v.denominator) for v in values], denominator)
 
@@ -211,7 +211,7 @@ class Column:
             return Column(list(map(ratio, self, other)))
         multiple = 1
         for divisor in set(divisors):
-            multiple = math.lcm(multiple, divisor)
+            multiple = common_multiple(multiple, divisor)
             if multiple.bit_length() > bits:
                 shortest = min(map(int.bit_length, filter(None, self.numerators)), default=0)
                 multiple = 1 << most_bits(divisors) + max(0, int(bits) - shortest)
@@ -257,7 +257,7 @@ class Column:
 
     def _paired(self, operation: Callable[[int, int], int], operand: Operand) -> Column:
         other = self._beside(operand)
-        common = math.lcm(self.denominator, other.denominator)
+        common = common_multiple(self.denominator, other.denominator)
         return Column(list(map(operation, self.over(common), other.over(common))), common)
 
     def _rounding_times(self, other: Column) -> Rounding:
@@ -340,6 +340,11 @@ def column_of(values: Values) -> Column:
 
 def columns_of(X: Variables) -> list[Column]:
     return list(map(column_of, X.T if isinstance(X, Matrix) else X))
+
+
+def common_multiple(a: int, b: int) -> int:
+    """The least one. GraalPy 23's math.lcm raises TypeError on a short and a long integer."""
+    return abs(a // math.gcd(a, b) * b)
 
 
 def binary_exponent(value: Fraction) -> int:

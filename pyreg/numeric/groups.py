@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import math
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, TypeAlias
 
-from .column import Column, SparseColumn, Values, column_of
+from .column import Column, SparseColumn, Values, column_of, common_multiple
 
 Labels: TypeAlias = Sequence[Hashable]  # for each row, the name of its group
 
@@ -77,7 +76,7 @@ class GroupTotals:
         for totals in self.columns.values():
             totals.numerators += [0] * (len(self) - len(totals))
         for key, more in other.columns.items():
-            denominator = math.lcm(self.columns[key].denominator, more.denominator)
+            denominator = common_multiple(self.columns[key].denominator, more.denominator)
             sums = self.columns[key].over(denominator)
             for place, value in zip(places, more.over(denominator)):
                 sums[place] += value

@@ -301,7 +301,9 @@ class LikelihoodExaminer(_OfLastRegression):
             found["no overdispersion"] = self.no_overdispersion()
         return found | {
             "independence": self.independence(),
-            "equal variance": Finding(INAPPLICABLE, f"The model takes the variance of y to be {law}."),
+            "equal variance": Finding(
+                INAPPLICABLE, f"The model takes the variance of y to be {law}."
+            ),
             "no autocorrelation": self.untested_autocorrelation(),
             "normality": Finding(INAPPLICABLE, "The response is not meant to be normal."),
             "collinearity": self.collinearity(),
