@@ -167,7 +167,7 @@ def test_one_unit_of_a_panel_can_be_tested():
     [
         ("y", {"lags": -1}, "whole number"),
         ("y", {"lags": None}, "whole number"),
-        ("y", {"lags": 60}, "Too few rows"),
+        ("y", {"lags": 80}, "Too few rows"),
         ("y", {"trend": "ct"}, "True or False"),
         ("y ~ x", {}, "~"),
         ("year", {}, "exact"),

@@ -43,7 +43,9 @@ class _Curves(NamedTuple):
 
 _MACKINNON = {
     "no constant": _Curves(
-        *(-19.04, -1.04, 10.0),
+        lowest=-19.04,
+        joint=-1.04,
+        highest=10.0,
         left=(0.6344, 1.2378, 0.032496),
         right=(0.4797, 0.93557, -0.06999, 0.033066),
         critical={
@@ -53,7 +55,9 @@ _MACKINNON = {
         },
     ),
     "a constant": _Curves(
-        *(-18.83, -1.61, 2.74),
+        lowest=-18.83,
+        joint=-1.61,
+        highest=2.74,
         left=(2.1659, 1.4412, 0.038269),
         right=(1.7339, 0.93202, -0.12745, -0.010368),
         critical={
@@ -63,7 +67,9 @@ _MACKINNON = {
         },
     ),
     "a constant and a trend": _Curves(
-        *(-16.18, -2.89, 0.7),
+        lowest=-16.18,
+        joint=-2.89,
+        highest=0.7,
         left=(3.2512, 1.6047, 0.049588),
         right=(2.5261, 0.61654, -0.37956, -0.060285),
         critical={
@@ -73,7 +79,9 @@ _MACKINNON = {
         },
     ),
     "a constant and a quadratic trend": _Curves(
-        *(-17.17, -3.21, 0.54),
+        lowest=-17.17,
+        joint=-3.21,
+        highest=0.54,
         left=(4.0003, 1.658, 0.048288),
         right=(3.0778, 0.49529, -0.41477, -0.059359),
         critical={

@@ -38,7 +38,7 @@ from .linear import Regression, independent_keys
 from .robust import filling_of, robust_inference
 from .sample import Blocks, Result, Sample
 from .sums import SampleSums
-from .two_stage import TwoStageRegression
+from .two_stage import TwoStageRegression, factors_matrix
 
 _RESIDUAL: Key = "residual"
 
@@ -186,7 +186,7 @@ def _sums_with(sums: SampleSums, added: Mapping[Key, Combination]) -> SampleSums
     raw = sums.products
     columns = {key: {key: Fraction(1)} for key in raw.keys} | dict(added)
     old_keys = [*raw.keys, RESPONSE]
-    Pi = Matrix([column.get(key, 0) for column in columns.values()] for key in old_keys)
+    Pi = factors_matrix(columns.values(), old_keys)
     products = Products(list(columns), second_stage_sums(raw.sums(old_keys), Pi), raw.rounding)
     totals = sums.totals
     if totals is not None:

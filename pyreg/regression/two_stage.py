@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
 
@@ -73,7 +73,7 @@ class TwoStageRegression(Regression):
         """The sums of y on X̂, in which each x̂ has the key of its x."""
         Z = [*self.all_keys[: self.unreported], *self.instruments]
         fitted = [self._first_stage_fit(key) for key in self.all_keys]
-        Pi = Matrix([combination.get(z, 0) for combination in fitted] for z in Z)
+        Pi = factors_matrix(fitted, Z)
         sums = second_stage_sums(self.products.sums(Z, self.response), Pi)
         return Products(self.all_keys, sums, {}, self._raw_sums())
 
@@ -119,3 +119,12 @@ class TwoStageRegression(Regression):
                     parts[z] = parts.get(z, 0) + factor * pi
             replaced.append(parts)
         return replaced
+
+
+def factors_matrix(combinations: Iterable[Combination], keys: Sequence[Key]) -> Matrix:
+    """A column for each combination and a row for each key.
+
+    Most factors are 0 or 1. They are given as integers, which multiply far faster than Fractions.
+    """
+    columns = [{key: 1 if c == 1 else c for key, c in parts.items()} for parts in combinations]
+    return Matrix([column.get(key, 0) for column in columns] for key in keys)
