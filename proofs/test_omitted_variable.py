@@ -28,12 +28,13 @@ not be that of the simple covariance.
 import pytest
 
 from pyreg.descriptive import covariance
+from pyreg.methods.omitted_variables import bias_of_omitting, short_coefficients
 from pyreg.simple import simple_regression
 from pyreg.testing.strategies import data_sets
 
 from .expectations import Model
 from .kinds import counterexample, expectation, for_1_2_and_3_regressors, sampled, symbolic
-from .routes import Regression, plus, times
+from .routes import Regression
 from .symbols import Y, design, estimate
 
 X1 = [0, 1, 2, 3]
@@ -49,14 +50,24 @@ def sign(value):
 def test_short_equals_long_plus_the_omitted_effect_times_delta(k):
     *kept, omitted = X = design(k)
     *b, effect = estimate(Y, X).b
-    assert estimate(Y, kept).b == plus(b, times(effect, estimate(omitted, kept).b))
+    bias = bias_of_omitting([effect], [estimate(omitted, kept).b])
+    assert estimate(Y, kept).b == short_coefficients(b, bias)
+
+
+@symbolic
+def test_the_parts_of_two_omitted_regressors_add_up():
+    X = design(3)
+    kept, omitted, b = X[:2], X[2:], estimate(Y, X).b
+    bias = bias_of_omitting(b[2:], [estimate(x, kept).b for x in omitted])
+    assert estimate(Y, kept).b == short_coefficients(b[:2], bias)
 
 
 @sampled(data_sets(least=2))
 def test_the_formula_holds_in_every_sample(data):
     y, (*kept, omitted) = data
     *b, effect = Regression(*data).b
-    assert Regression(y, kept).b == plus(b, times(effect, Regression(omitted, kept).b))
+    bias = bias_of_omitting([effect], [Regression(omitted, kept).b])
+    assert Regression(y, kept).b == short_coefficients(b, bias)
 
 
 @expectation
@@ -74,7 +85,7 @@ def test_the_formula_holds_in_every_sample(data):
 def test_the_bias_and_its_table_of_signs(beta2, x2, direction):
     ys = Model([X1, x2], (1, 2, beta2)).responses()
     bias = ys.map(lambda y: Regression(y, [X1]).b[1]).mean - 2
-    assert bias == beta2 * simple_regression(X1, x2).slope
+    assert bias == bias_of_omitting([beta2], [simple_regression(X1, x2)])[1]
     assert sign(bias) == sign(beta2 * covariance(X1, x2)) == direction
 
 

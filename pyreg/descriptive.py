@@ -23,11 +23,20 @@ def mean(x: Sequence[Number]) -> Number:
     return ratio(sum(exact(x)), len(x))
 
 
-def deviation_products(x: Sequence[Number], y: Sequence[Number]) -> Number:
+def centred_products(n: Number, sum_x: Number, sum_y: Number, sum_xy: Number) -> Number:
     """Sxy = Σ(x − x̄)(y − ȳ), which multiplies out to Σxy − ΣxΣy / n.
 
     In floats the second form is notorious: it subtracts two large numbers that nearly cancel.
     In exact arithmetic the two are equal, and the second needs nothing but sums.
+
+    >>> print(centred_products(n=3, sum_x=3, sum_y=7, sum_xy=10))
+    3
+    """
+    return sum_xy - ratio(sum_x * sum_y, n)
+
+
+def deviation_products(x: Sequence[Number], y: Sequence[Number]) -> Number:
+    """Sxy, from the values themselves.
 
     >>> print(deviation_products([0, 1, 2], [1, 2, 4]))
     3
@@ -36,20 +45,29 @@ def deviation_products(x: Sequence[Number], y: Sequence[Number]) -> Number:
     require_same_index(x, y)
     require_values(len(x), 2, "A measure of spread")
     x, y = exact(x), exact(y)
-    return sum(map(mul, x, y)) - ratio(sum(x) * sum(y), len(x))
+    return centred_products(len(x), sum(x), sum(y), sum(map(mul, x, y)))
 
 
-def covariance(x: Sequence[Number], y: Sequence[Number]) -> Number:
+def covariance_from_sums(Sxy: Number, n: int) -> Number:
     """Sxy / (n − 1): positive when x and y tend to lie on the same side of their means.
 
     The divisor is n − 1 because deviations sum to zero, so the last is known from the others.
+
+    >>> print(covariance_from_sums(Sxy=3, n=3))
+    3/2
+    """
+    return ratio(Sxy, n - 1)
+
+
+def covariance(x: Sequence[Number], y: Sequence[Number]) -> Number:
+    """Cov(x, y), from the values themselves.
 
     Theory: proofs/test_covariance.py.
 
     >>> print(covariance([0, 1, 2], [1, 2, 4]))
     3/2
     """
-    return deviation_products(x, y) / (len(x) - 1)
+    return covariance_from_sums(deviation_products(x, y), len(x))
 
 
 def variance(x: Sequence[Number]) -> Number:
@@ -70,30 +88,48 @@ def stdev(x: Sequence[Number]) -> float:
     return rounded(square_root(variance(x)))
 
 
+def squared_correlation_from_sums(Sxx: Number, Sxy: Number, Syy: Number) -> Number:
+    """r² = Cov(x, y)² / (Var(x) Var(y)), in which n − 1 cancels. With no root, it stays exact.
+
+    >>> print(squared_correlation_from_sums(Sxx=2, Sxy=1, Syy=2))
+    1/4
+    """
+    if not (Sxx and Syy):
+        raise PyregError("A variable that does not vary has no correlation with anything.")
+    return ratio(Sxy * Sxy, Sxx * Syy)
+
+
 def squared_correlation(x: Sequence[Number], y: Sequence[Number]) -> Number:
-    """r² = Cov(x, y)² / (Var(x) Var(y)), which needs no root and so stays exact.
+    """r², from the values themselves.
 
     Theory: proofs/test_covariance.py.
 
     >>> print(squared_correlation([1, 2, 3], [1, 3, 2]))
     1/4
     """
-    spreads = variance(x) * variance(y)
-    if not spreads:
-        raise PyregError("A variable that does not vary has no correlation with anything.")
-    return covariance(x, y) ** 2 / spreads
+    Sxx, Sxy, Syy = deviation_products(x, x), deviation_products(x, y), deviation_products(y, y)
+    return squared_correlation_from_sums(Sxx, Sxy, Syy)
+
+
+def correlation_from_square(r2: Number, Sxy: Number) -> float:
+    """r = Sxy / √(Sxx Syy), the covariance freed of units. It lies between −1 and 1.
+
+    >>> correlation_from_square(r2=ratio(1, 4), Sxy=-1)
+    -0.5
+    """
+    size = rounded(square_root(r2))
+    return size if Sxy >= 0 else -size
 
 
 def correlation(x: Sequence[Number], y: Sequence[Number]) -> float:
-    """r, the covariance freed of units. It lies between −1 and 1.
+    """r, from the values themselves.
 
     Theory: proofs/test_covariance.py.
 
     >>> correlation([1, 2, 3], [3, 1, 2])
     -0.5
     """
-    size = rounded(square_root(squared_correlation(x, y)))
-    return size if covariance(x, y) >= 0 else -size
+    return correlation_from_square(squared_correlation(x, y), deviation_products(x, y))
 
 
 def quantile(x: Sequence[Number], share: Number) -> Number:

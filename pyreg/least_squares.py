@@ -79,6 +79,18 @@ def residual_ss_at(sums: Sums, b: Vector) -> Number:
     return sums.yty - 2 * dot(b, sums.Xty) + quadratic_form(sums.XtX, b)
 
 
+def least_squares_again(XtX_inverse: Matrix, sums: Sums) -> Estimate:
+    """The fit of another y on the same X. It needs no elimination, as b = (X'X)⁻¹X'y.
+
+    >>> first = least_squares(Sums(n=3, XtX=Matrix([[3, 3], [3, 5]]), Xty=[7, 10], yty=21))
+    >>> fit = least_squares_again(first.XtX_inverse, Sums(3, Matrix([[3, 3], [3, 5]]), [2, 2], 2))
+    >>> print(*fit.b, fit.residual_ss)
+    2/3 0 2/3
+    """
+    b = XtX_inverse @ sums.Xty
+    return Estimate(b, XtX_inverse, residual_ss_at(sums, b), sums.n - len(b))
+
+
 def fitted_values(X: Variables, b: Vector) -> Column:
     """ŷ = Xb: of all the combinations of the regressors, the one nearest to y.
 

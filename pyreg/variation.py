@@ -12,6 +12,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from .descriptive import centred_products
 from .errors import PyregError
 from .exact import Number, ratio
 from .least_squares import Estimate
@@ -83,7 +84,7 @@ def centred_ss(n: Number, sum_y: Number, yty: Number) -> Number:
     >>> print(centred_ss(3, 7, 21))
     14/3
     """
-    return yty - ratio(sum_y * sum_y, n)
+    return centred_products(n, sum_y, sum_y, yty)
 
 
 def analysis_of_variance(fit: Estimate, total_ss: Number, df_total: Number) -> Variation:

@@ -8,10 +8,11 @@ from ..tables.options import CHOICES, READ_OPTIONS
 from .parser import Arguments, Parser
 
 
-def add_file(parser: Parser) -> None:
+def add_file(parser: Parser, is_optional: bool = False) -> None:
     parser.add_argument(
         "file",
         metavar="FILE",
+        nargs="?" if is_optional else None,
         help="a CSV, .xlsx or .dta file, - for standard input, or example:NAME",
     )
     add = parser.add_argument_group("reading the file").add_argument

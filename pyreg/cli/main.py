@@ -85,7 +85,7 @@ def _run(command: ModuleType, args: Arguments) -> int:
         from .model import with_formula
 
         args = with_formula(args, args.formula)
-    if hasattr(args, "file"):
+    if getattr(args, "file", None) is not None:
         from ..tables.files.text_file import replayable
 
         require_other_file(args.output, [args.file, getattr(args, "new", None)])

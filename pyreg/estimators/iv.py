@@ -42,11 +42,7 @@ def iv(
     options = Options(
         weights, cov, lags, cluster, absorb, entity, time, labels, workers, where
     ).checked()
-    if options.cov in ("HC2", "HC3"):
-        raise PyregError(
-            f"{options.cov} corrects by leverage, which has that meaning only in least squares. "
-            'With iv, use cov="HC1".'
-        )
+    require_covariance_for_two_stages(options.cov)
     table = open_data(data, **reading)
     model = learn(options.design(formula, table.names, with_instruments=True), table, workers)
     regression = _two_stages(model)
@@ -54,6 +50,14 @@ def iv(
     if is_file(data):
         model.passes.forget_rows()
     return TwoStageFit(model, regression, inference)
+
+
+def require_covariance_for_two_stages(cov: str | None) -> None:
+    if cov in ("HC2", "HC3"):
+        raise PyregError(
+            f"{cov} corrects by leverage, which has that meaning only in least squares. "
+            'With iv, use cov="HC1".'
+        )
 
 
 def _two_stages(model: Model) -> TwoStageRegression:

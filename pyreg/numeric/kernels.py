@@ -1,4 +1,4 @@
-"""The three products that take a pass over the rows: X'WX, Xb, and x'Ax for each row x.
+"""The products that take a pass over the rows: X'WX, X'Wy, Xb, and x'Ax for each row x.
 
 Each gives exactly what the matrix formula in its docstring gives, and the tests hold it to that
 with `==`. They are quicker because they work on whole numbers and skip the zeros of dummies.
@@ -36,6 +36,28 @@ def cross_products(X: Variables, weights: Values | None = None) -> Matrix:
                 ratio(total, denominator) if denominator > 1 else total
             )
     return Matrix(products)
+
+
+def products_with(X: Variables, y: Values, weights: Values | None = None) -> Vector:
+    """X.T @ W @ y.
+
+    >>> print(*products_with([[1, 1, 1], [0, 1, 2]], [1, 2, 4]))
+    7 10
+    """
+    columns = columns_of(X)
+    wy = column_of(y) if weights is None else column_of(y).as_exact() * weights
+    require_same_length("The columns in a product", *columns, wy)
+    products = []
+    for x in columns:
+        if x.is_ones():
+            total = sum(wy.numerators)
+        elif (entries := x.sparse_entries()) is not None:
+            total = sum(value * wy.numerators[row] for row, value in entries.items())
+        else:
+            total = sum(map(mul, x.numerators, wy.numerators))
+        denominator = x.denominator * wy.denominator
+        products.append(ratio(total, denominator) if denominator > 1 else total)
+    return products
 
 
 def combination(X: Variables, b: Vector) -> Column:

@@ -1,45 +1,60 @@
 """`pyreg.simulate`: what would other samples have given?
 
 Real data are one sample from a population that we never see. Here the population is known, so we
-can fit many samples with `ols` and watch: do the estimates centre on the truth, do the standard
-errors match their spread, and do 95% of the intervals hold the truth?
+can fit many samples and watch: do the estimates centre on the truth, do the standard errors match
+their spread, and do 95% of the intervals hold the truth?
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 from itertools import islice
-from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
-from ..descriptive import mean, variance
-from ..diagnostics.examined import examined
-from ..errors import PyregError, counted, listing, quote, require_choice, require_level
+from ..diagnostics.examined import Examined
+from ..errors import PyregError, listing, quote, require_choice, require_level
+from ..estimators.gls_fit import GlsFit
+from ..estimators.iv import require_covariance_for_two_stages
 from ..estimators.ols import ols
-from ..exact import rounded
-from ..formula.coding import INTERCEPT
-from ..inference import critical_t, standard_error
-from ..models.linear_fit import LinearFit, require_linear
+from ..estimators.two_stage_fit import TwoStageFit
+from ..models.fit import Fit
+from ..models.linear_fit import LinearFit
 from ..models.options import Options, require_whole
-from ..numeric.column import Column, column_of
-from ..output.document import Block, Heading, Paragraph, Table
-from ..output.figures.figure import Bars, Curve, Figure, Layer, Points
-from ..output.lesson import Lesson
-from ..output.numbers import linear_sum, number, percent
-from ..regression.by_term import ByTerm, find_term
+from ..models.regression_fit import described
+from ..regression.by_term import find_term
 from ..regression.fitted import regress
 from ..regression.inference import Covariance
-from ..regression.robust import inference_on
-from ..regression.sample import Sample
-from .population import VIOLATIONS, Population, of_equation, of_fit, resampled, with_errors
+from .chance import Chance
+from .endogeneity import (
+    Endogeneity,
+    endogeneity_in_words,
+    endogenous_samples,
+    of_first_regressor,
+    of_two_stages,
+)
+from .errors import VIOLATIONS, errors_in_words, responses
+from .population import Population, of_equation, of_fit
+from .side_by_side import SideBySide
+from .summary import Simulation
+from .trials import by_both_estimators, on_fixed_regressors, on_rows_of_table, refusals_by_name
 
-USUAL_N, MOST_DRAWS = 50, 10**6
-LINES_DRAWN, HISTOGRAMS, BINS, MOST_MEANS = 40, 3, 25, 20
+USUAL_N = 50
+USUAL_STRENGTH = 0.7
+USUAL_RELEVANCE = 0.7
+MOST_DRAWS = 10**6
+
+
+class Plan(NamedTuple):
+    """What every kind of simulation needs to know."""
+
+    samples: int
+    covariance: Covariance
+    level: float
+    chance: Chance
 
 
 def simulate(
-    population: str | LinearFit,
+    population: str | Fit,
     data: Any = None,
     *,
     n: int | None = None,
@@ -47,245 +62,136 @@ def simulate(
     samples: int = 1000,
     seed: int = 1,
     violation: str | None = None,
-    strength: float = 0.7,
+    strength: float = USUAL_STRENGTH,
+    relevance: float | None = None,
     omit: str | None = None,
     cov: str | None = None,
     lags: int | None = None,
     level: float = 0.95,
-) -> Simulation:
+) -> Any:
     """Fit many samples from an equation ("y = 1 + 0.5*x"), a table ("y ~ x", data) or a fit.
 
-    `violation` is "heteroskedasticity", "autocorrelation" or "omitted variable". `omit` names a
-    coefficient of the population that each sample is fitted without.
+    `violation` is "heteroskedasticity", "autocorrelation", "omitted variable" or "endogeneity".
+    `omit` names a coefficient of the population that each sample is fitted without.
+
+    The result is a `Simulation`. With endogeneity, or for a fit of `iv`, it is a `SideBySide` of
+    OLS and IV; `relevance` is the correlation of the instrument with the regressor.
     """
     require_whole("n", n, 2, MOST_DRAWS)
     require_whole("samples", samples or 0, 2, MOST_DRAWS)
     require_whole("seed", -1 if seed is None else seed, 0, 2**64)
     require_level(level)
-    require_choice("violation", violation or next(iter(VIOLATIONS)), VIOLATIONS)
-    for name, value, most in (
-        ("sigma", 1 if sigma is None else sigma, math.inf),
-        ("strength", strength, 1),
-    ):
-        if not isinstance(value, int | float) or not 0 < value < most:
-            bounds = "above 0" + " and below 1" * (most == 1)
-            raise PyregError(f"{name}= must be a number {bounds}, not {quote(value)}.")
-    options, uniform = Options(cov=cov, lags=lags).checked(), Random(int(seed)).random
-    if isinstance(population, str) and "~" in population:
-        why = "a table, which has errors of its own and is sampled in no order"
-        _refuse(why, sigma=sigma, violation=violation, omit=omit, cov=options.cov == "HAC" or None)
-        truth = of_fit(ols(population, data), as_table=True)
-        draws = resampled(truth, n or min(USUAL_N, len(truth.y)), uniform)
-        story = f"Each sample is drawn, with replacement, from the table's {len(truth.y):,} rows."
-        return Simulation(
-            truth, draws, samples, options, level, f"{_line(truth)} {story}", is_table=True
-        )
-    if isinstance(population, str):
-        _refuse("data, which set the rows", n=None if data is None else n)
-        truth = of_equation(population, data, n or USUAL_N, sigma or 1, uniform)
-    else:
-        require_linear(population)
-        _refuse("a fit, whose own rows are used", n=n, data=data)
-        if examined(population).lagged_response:
+    if violation is not None:
+        require_choice("violation", violation, VIOLATIONS)
+    if sigma is not None:
+        _require_positive("sigma", sigma)
+    _require_positive("strength", strength, below=1)
+    if relevance is not None:
+        _require_positive("relevance", relevance, below=1)
+        if violation != "endogeneity":
             raise PyregError(
-                "A simulation holds the regressors fixed, which a lag of the response cannot be. "
-                "Simulate a model without it."
+                'relevance= is that of the instrument which violation="endogeneity" makes up. '
+                "Pass both, or neither."
             )
-        truth = of_fit(population)._replace(sigma=sigma or population.sigma)
-    if not truth.sigma or (violation and not truth.X):
-        lack = "violation= needs a regressor" if truth.sigma else "The fit is exact, so pass sigma="
-        raise PyregError(f"{lack}.")
-    story = (
-        "The regressors stay the same, and the errors are drawn afresh: normal, with "
-        f"σ = {number(truth.sigma)}{' at weight 1' * bool(truth.weights)}"
+    options = Options(cov=cov, lags=lags).checked()
+    covariance = Covariance(options.cov or "classical", None if lags is None else int(lags))
+    plan = Plan(samples, covariance, level, Chance(int(seed)))
+
+    if isinstance(population, str) and "~" in population:
+        table = "a table, which has errors of its own and is sampled in no order"
+        _refuse(table, sigma=sigma, violation=violation, omit=omit)
+        if options.cov == "HAC":
+            _refuse(table, cov=cov)
+        return _from_table(population, data, n, plan)
+    if isinstance(population, str):
+        if data is not None:
+            _refuse("data, which set the rows", n=n)
+        truth = of_equation(population, data, n or USUAL_N, sigma or 1, plan.chance)
+    else:
+        truth = _population_of(population, sigma)
+        _refuse("a fit, whose own rows are used", n=n, data=data)
+
+    if isinstance(population, TwoStageFit):
+        _refuse("a fit of iv, which has its own endogeneity", violation=violation, omit=omit)
+        return _side_by_side(truth, of_two_stages(population), plan)
+    if violation and not truth.regressors:
+        raise PyregError("violation= needs a regressor.")
+    if violation == "endogeneity":
+        _refuse("endogeneity", omit=omit)
+        with refusals_by_name(truth):
+            regress(truth.rows)  # drawing x afresh would hide any fault in it
+        made_up = of_first_regressor(truth, strength, relevance or USUAL_RELEVANCE, plan.chance)
+        return _side_by_side(truth, made_up, plan)
+    return _with_new_errors(truth, violation, strength, omit, plan)
+
+
+def _population_of(fit: object, sigma: float | None) -> Population:
+    if not isinstance(fit, LinearFit | TwoStageFit):
+        raise PyregError(_why_not(fit))
+    if Examined(fit, fit.per_row).lagged_response:
+        raise PyregError(
+            "A simulation holds the regressors fixed, which a lag of the response cannot be. "
+            "Simulate a model without it."
+        )
+    if fit.is_exact and sigma is None:
+        raise PyregError("The fit is exact, so pass sigma=.")
+    return of_fit(fit)._replace(sigma=sigma or fit.sigma)
+
+
+def _why_not(fit: object) -> str:
+    if isinstance(fit, GlsFit):
+        return (
+            f"simulate cannot draw the correlated errors of {described(fit)}. Simulate the fit of "
+            'ols, with violation="autocorrelation" for errors that are correlated over time.'
+        )
+    if isinstance(fit, Fit):
+        return (
+            "simulate adds normal errors to an equation that is linear in its coefficients, and "
+            f"{described(fit)} has no such equation. Simulate a fit of ols or iv."
+        )
+    return (
+        'simulate needs an equation such as "y = 1 + 0.5*x", a formula and a table, or a fit of '
+        f"ols or iv, not {described(fit)}."
     )
-    broken = VIOLATIONS[violation].format(s=strength, x=next(iter(truth.X))) if violation else ""
-    story += f", but {broken}." if broken else ", and independent."
-    draws = with_errors(truth, violation, strength, uniform)
-    line = _line(truth)
+
+
+def _from_table(formula: str, data: Any, n: int | None, plan: Plan) -> Simulation:
+    fit = ols(formula, data)
+    table = of_fit(fit)._replace(rows=fit.sample)
+    n = n or min(USUAL_N, fit.n)
+    trials = on_rows_of_table(table, n, plan.samples, plan.covariance, plan.chance)
+    story = f"Each sample is drawn, with replacement, from the table's {fit.n:,} rows."
+    return Simulation(table, trials, plan.level, f"{table.description} {story}", is_table=True)
+
+
+def _with_new_errors(
+    truth: Population, violation: str | None, strength: float, omit: str | None, plan: Plan
+) -> Simulation:
+    story = f"{truth.description} {errors_in_words(truth, violation, strength)}"
+    ys = islice(responses(truth, violation, strength, plan.chance), plan.samples)
+    model = truth
     if omit is not None:
-        name = find_term(omit, truth.X)
-        X = {x: column for x, column in truth.X.items() if x != name}
-        beta = {x: value for x, value in truth.beta.items() if x != name}
-        truth = truth._replace(X=X, beta=beta)
+        name = find_term(omit, truth.regressors)
+        model = truth.fitted_without(name)
         story += f" Each sample is fitted without {name}."
-    return Simulation(truth, draws, samples, options, level, f"{line} {story}")
+    trials = on_fixed_regressors(model, ys, plan.covariance)
+    return Simulation(model, trials, plan.level, story, is_table=False)
 
 
-def _line(truth: Population) -> str:
-    line = linear_sum((beta, "" if x == INTERCEPT else x) for x, beta in truth.beta.items())
-    effects = " + fixed effects" * bool(truth.groups)
-    return f"The population line is {truth.response} = {line}{effects}."
+def _side_by_side(truth: Population, endogeneity: Endogeneity, plan: Plan) -> SideBySide:
+    require_covariance_for_two_stages(plan.covariance.name)
+    samples = islice(endogenous_samples(truth, endogeneity, plan.chance), plan.samples)
+    by_ols, by_iv, f = by_both_estimators(truth, endogeneity.name, samples, plan.covariance)
+    story = f"{truth.description} {endogeneity_in_words(truth, endogeneity)}"
+    return SideBySide(endogeneity.name, by_ols, by_iv, f, plan.level, story)
+
+
+def _require_positive(name: str, value: object, below: float = math.inf) -> None:
+    if not isinstance(value, int | float) or not 0 < value < below:
+        bounds = "above 0" if below == math.inf else f"above 0 and below {below}"
+        raise PyregError(f"{name}= must be a number {bounds}, not {quote(value)}.")
 
 
 def _refuse(what: str, **options: object) -> None:
     if given := [f"{name}=" for name, value in options.items() if value is not None]:
         raise PyregError(f"Leave out {listing(given)}: it does not go with {what}.")
-
-
-def _as_sample(draw: Population) -> Sample:
-    """Each column is under the name of its coefficient."""
-    y = column_of(draw.y)
-    X = {name: column_of(values) for name, values in draw.X.items()}
-    if INTERCEPT in draw.beta:
-        X = {INTERCEPT: Column.constant(1, len(y)), **X}
-    weights = column_of(draw.weights) if draw.weights else None
-    absorbed = {str(i): labels for i, labels in enumerate(draw.groups)}
-    return Sample(y, X, weights, absorbed=absorbed, stamps=draw.stamps)
-
-
-class Simulation(Lesson):
-    """Most attributes map terms to numbers; `estimates` maps each to its value in every sample."""
-
-    def __init__(
-        self,
-        truth: Population,
-        draws: Iterator[Population],
-        samples: int,
-        options: Options,
-        level: float,
-        story: str,
-        is_table: bool = False,
-    ) -> None:
-        results, self.skipped = [], 0
-        covariance = Covariance(options.cov or "classical", options.lags)
-        fixed = _as_sample(truth)
-        for draw in islice(draws, samples):
-            try:
-                sample = _as_sample(draw) if is_table else fixed._replace(y=column_of(draw.y))
-                fit = inference_on(regress(sample), covariance)
-                results.append((list(fit.coef.values()), list(fit.se.values())))
-            except PyregError as problem:  # a draw from a table may leave a regressor constant
-                self.skipped += 1
-                if not is_table:
-                    raise
-                if 2 * self.skipped >= samples:
-                    raise PyregError(
-                        f"Half the samples cannot be fitted; raise n=. {problem}"
-                    ) from None
-        names, c = list(truth.beta), float(critical_t(fit.df, level))
-        bs, ses = ([list(column) for column in zip(*part)] for part in zip(*results))
-        self.n, self.samples, self.level = sample.n, len(results), level
-        self.truth, self.estimates = ByTerm(names, truth.beta.values()), ByTerm(names, bs)
-        self.mean = ByTerm(names, (rounded(mean(b)) for b in bs))
-        self.bias = ByTerm(names, (self.mean[x] - self.truth[x] for x in names))
-        self.sd = ByTerm(names, (standard_error(variance(b)) for b in bs))
-        self.bias_error = ByTerm(names, (sd / math.sqrt(self.samples) for sd in self.sd.values()))
-        self.mean_se = ByTerm(names, (rounded(mean(se)) for se in ses))
-        self.coverage = ByTerm(
-            names,
-            (
-                sum(abs(value - beta) <= c * s for value, s in zip(b, se)) / self.samples
-                for b, se, beta in zip(bs, ses, truth.beta.values())
-            ),
-        )
-        self.conditional_means = _conditional_means(truth) if is_table else {}
-        if self.skipped:
-            story += f" Another {self.skipped:,} could not be fitted, and are left out."
-        columns = self.truth, self.mean, self.bias, self.bias_error, self.sd, self.mean_se
-        rows = [
-            [
-                x,
-                *(number(column[x], digits) for column, digits in zip(columns, (4, 4, 2, 2, 3, 3))),
-                f"{self.coverage[x]:.1%}",
-            ]
-            for x in names
-        ]
-        self._blocks = [
-            Heading(f"{counted(self.samples, 'sample')} of {self.n:,} rows"),
-            Paragraph(story),
-            *self._means_table(truth),
-            Table(
-                ["", "Truth", "Mean", "Bias", "Sim. error", "Spread", "Mean se", "Coverage"], rows
-            ),
-            Paragraph(
-                "Spread is the standard deviation of the estimates, and the mean standard error "
-                f"should match it. Coverage is the share of {percent(level)} intervals that hold "
-                f"the truth. Standard errors: {fit.covariance.description}."
-            ),
-            Paragraph(" ".join(self._verdicts(options, is_table))),
-            *self._lines(truth),
-            *map(self._histogram, list(truth.X or names)[:HISTOGRAMS]),
-        ]
-
-    def _verdicts(self, options: Options, is_table: bool) -> Iterator[str]:
-        if biased := [x for x, bias in self.bias.items() if abs(bias) > 3 * self.bias_error[x]]:
-            yield f"There is bias in {listing(biased)}: more than three simulation errors."
-            if is_table:
-                yield "Small samples are biased where the conditional means stray from the line."
-        else:
-            yield "No bias shows: each is within three simulation errors of zero."
-        margin = 3 * math.sqrt(self.level * (1 - self.level) / self.samples)
-        short = [x for x, share in self.coverage.items() if share < self.level - margin]
-        if not short:
-            yield f"No coverage is further below {percent(self.level)} than chance allows."
-            return
-        yield f"The intervals for {listing(short)} miss the truth too often."
-        if biased:
-            yield "No standard error can mend a bias."
-        elif options.cov:
-            yield "Robust errors are right only in large samples, and only for what they allow for."
-        else:
-            yield 'Try cov="HC3" for unequal variances, or cov="HAC" for autocorrelation.'
-
-    def _means_table(self, truth: Population) -> Iterator[Block]:
-        if 0 < len(self.conditional_means) <= MOST_MEANS:
-            [x] = truth.X
-            start, slope = self.truth.get(INTERCEPT, 0), self.truth[x]
-            rows = [
-                list(map(number, (at, y, start + slope * at)))
-                for at, y in self.conditional_means.items()
-            ]
-            yield Table([x, f"E({truth.response} | {x})", "Population line"], rows, "rrr")
-
-    def _lines(self, truth: Population) -> Iterator[Figure]:
-        if not truth.X or truth.groups:
-            return
-        x, *others = truth.X
-        ends = [min(truth.X[x]), max(truth.X[x])]
-        fixed = {INTERCEPT: 1.0} | {name: rounded(mean(truth.X[name])) for name in others}
-
-        def line(b: dict[str, float], label: str, style: str) -> Curve:
-            start = math.fsum(value * fixed[name] for name, value in b.items() if name != x)
-            return Curve(ends, [start + b[x] * end for end in ends], label, style)
-
-        layers: list[Layer] = [
-            line(
-                {name: b[i] for name, b in self.estimates.items()},
-                "" if i else "Sample lines",
-                "faint",
-            )
-            for i in range(min(LINES_DRAWN, self.samples))
-        ]
-        caption = (
-            f"The first {len(layers)} samples."
-            + f" Held at their means: {listing(others)}." * bool(others)
-        )
-        layers.append(line(truth.beta, "Population line", "accent"))
-        if means := self.conditional_means:
-            layers.append(Points(list(means), list(means.values()), "Conditional means"))
-        yield Figure("Sample lines around the population line", x, truth.response, layers, caption)
-
-    def _histogram(self, name: str) -> Figure:
-        values, beta = self.estimates[name], self.truth[name]
-        low, width = min(values), (max(values) - min(values)) / BINS or 1.0
-        heights = [0] * BINS
-        for value in values:
-            heights[min(int((value - low) / width), BINS - 1)] += 1
-        bars = Bars([low + i * width for i in range(BINS + 1)], heights, "Estimates")
-        mark = Curve([beta, beta], [0, max(heights)], "Truth", "accent")
-        return Figure(
-            f"Estimates of the coefficient of {name}",
-            f"Coefficient of {name}",
-            "Samples",
-            [bars, mark],
-        )
-
-
-def _conditional_means(table: Population) -> dict[float, float]:
-    """With one regressor, the mean of y at each of its values."""
-    groups: dict[float, list[float]] = {}
-    if len(table.X) == 1:
-        for x, y in zip(*table.X.values(), table.y):
-            groups.setdefault(x, []).append(y)
-    return {x: rounded(mean(groups[x])) for x in sorted(groups)}
