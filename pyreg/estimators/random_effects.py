@@ -17,7 +17,7 @@ from ..methods.random_effects import effect_variance, quasi_demeaned, theta
 from ..models import summary
 from ..models.model import Model, read_model
 from ..models.options import Options, require_known
-from ..numeric.column import Column
+from ..numeric.column import Column, binary_exponent
 from ..numeric.groups import Groups, GroupTotals
 from ..numeric.products import ONE, RESPONSE, Products
 from ..numeric.tolerances import Rounding
@@ -28,6 +28,8 @@ from ..regression.linear import Regression, TooFewRows, independent_keys
 from ..regression.sample import Sample
 from ..regression.sums import SampleSums
 from .gls_fit import GlsFit, regress_transformed
+
+_THETA_BITS = 64  # kept of 1 − θ: more than a float shows, and few enough for quick sums
 
 
 def random_effects(
@@ -81,7 +83,8 @@ class Components:
             self.error_variance,
         )
         self.effect_variance = max(self.unadjusted_effect_variance, Fraction(0))
-        self.thetas = theta(self.error_variance, self.effect_variance, self.sizes)
+        thetas = theta(self.error_variance, self.effect_variance, self.sizes)
+        self.thetas = thetas.to_nearest(binary_exponent(1 - thetas.largest()) - _THETA_BITS)
 
     def transform(self, x: Column) -> Column:
         means = group_means(self.groups.totals(x), self.one_over_size)
