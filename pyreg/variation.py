@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from .descriptive import centred_products
 from .errors import PyregError
-from .exact import Number, ratio
+from .exact import Number, ratio, rounded, square_root
 from .least_squares import Estimate
 
 
@@ -102,3 +102,16 @@ def analysis_of_variance(fit: Estimate, total_ss: Number, df_total: Number) -> V
     27/28
     """
     return Variation(total_ss, fit.residual_ss, df_total - fit.df_residual, fit.df_residual)
+
+
+def standardized_coefficient(b: Number, x_ss: Number, y_ss: Number) -> float:
+    """b s_x / s_y: what b would be, had x and y been measured in their standard deviations.
+
+    Dividing y by s_y divides b by it, and dividing x by s_x multiplies b by it. The two variances
+    have the same divisor, so the centred sums of squares can stand in for them.
+
+    >>> standardized_coefficient(-3, x_ss=1, y_ss=36)
+    -0.5
+    """
+    size = rounded(square_root(ratio(b * b * x_ss, y_ss)))
+    return size if b >= 0 else -size

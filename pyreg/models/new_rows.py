@@ -21,10 +21,14 @@ Entry = TypeVar("Entry")
 
 
 class NewRows:
-    """Data in any form, or one row such as {"educ": 16}. They need no response."""
+    """Data in any form, or one row such as {"educ": 16}. They need no response.
+
+    `new` may itself be a NewRows, so that a stream which is used several times is opened once.
+    """
 
     def __init__(self, model: Model, new: Any) -> None:
-        self._model, self._source = model, open_data(as_rows(new))
+        self._model = model
+        self._source: Source = new._source if isinstance(new, NewRows) else open_data(as_rows(new))
 
     def read(self, with_weights: bool = False) -> Rows:
         design = self._design(with_weights)

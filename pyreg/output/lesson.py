@@ -25,6 +25,8 @@ class Lesson(Printable):
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, Printable):
+        return value.to_dict()
     if hasattr(value, "_asdict"):
         value = value._asdict()
     if isinstance(value, Mapping):
