@@ -178,3 +178,9 @@ def test_one_unit_of_a_panel_can_be_tested():
 def test_bad_input_is_refused(series, options, message):
     with pytest.raises(PyregError, match=message):
         dickey_fuller(series, DATA, **options)
+
+
+def test_a_straight_line_is_not_taken_for_the_change_in_its_own_square():
+    x = range(1, 201)
+    fit = pyreg.ols("y ~ x + x^2", {"x": x, "y": [3 * v + math.sin(v * v) for v in x]})
+    assert fit.p["x^2"] == 2 * pyreg.StudentT(197).sf(abs(fit.t["x^2"]))

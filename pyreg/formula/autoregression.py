@@ -7,7 +7,7 @@ ready-made columns all say the same thing in different words.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from operator import mul
 from typing import Any, NamedTuple
 
@@ -153,11 +153,16 @@ def _is_copy(z: Column, x: Column, groups: Sequence[Sequence[int]], closeness: i
 
 
 def _is_change(z: Column, x: Column, groups: Sequence[Sequence[int]], closeness: int) -> bool:
-    """z is in proportion to the change in x between two rows, as a percentage may be."""
+    """z is in proportion to the change in x between two rows, as a percentage may be.
+
+    The yardstick is how irregularly z moves. A smooth trend is the change in its own square, and
+    must not pass for a series that is regressed on its past.
+    """
     Z, X = [z.numerators[group[0]] for group in groups], x.numerators
     changes = [X[later] - X[earlier] for _, later, earlier in groups]
     explained = sum(map(mul, Z, changes)) ** 2 // (_square(changes) or 1)
-    return _is_small(_square(Z) - explained, Z, closeness)
+    moves = [later - earlier for earlier, later in pairwise(Z)]
+    return _is_small(_square(Z) - explained, moves, closeness)
 
 
 def _is_trend(z: Column, _: Column, groups: Sequence[Sequence[int]], closeness: int) -> bool:
