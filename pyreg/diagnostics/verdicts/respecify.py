@@ -82,7 +82,7 @@ def _r2_on_time(x: Column, subject: Examined) -> float:
 def _simple_terms(subject: Examined) -> dict[Node, Column]:
     """The columns of the terms that are neither categories nor interactions."""
     simple = (x for x in subject.fit.regressors if len(x.term.factors) == 1 and not x.levels)
-    return {x.term.factors[0]: subject.fit.sample.X[x.key] for x in simple}
+    return {x.term.factors[0]: subject.X[x.key] for x in simple}
 
 
 def _is_amount(x: Column) -> bool:
