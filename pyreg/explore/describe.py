@@ -12,7 +12,7 @@ from .. import descriptive
 from ..errors import DataError, PyregError, counted, listing, shorten
 from ..exact import rounded
 from ..formula.design import variable
-from ..formula.expression import Node
+from ..formula.expression import CONDITIONS, Node
 from ..numeric.column import Column
 from ..tables.column import RawColumn
 from ..tables.memory import is_one_column
@@ -140,12 +140,15 @@ def _add(
             descriptions[group].add_category(name, ordered, missing, is_date)
         return
     present, values = rows.numbers(expression)
+    by_group = groups.split(present, values.numerators)
     summaries = {
         group: _summary(Column(numerators, values.denominator), groups.sizes[group])
-        for group, numerators in groups.split(present, values.numerators).items()
+        for group, numerators in by_group.items()
     }
     for group, summary in summaries.items():
         descriptions[group].summaries[name] = summary
+        if expression.bare().op in CONDITIONS:
+            descriptions[group].true_in[name] = sum(by_group[group])
 
 
 def _summary(x: Column, rows: int) -> Summary:

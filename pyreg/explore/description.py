@@ -36,13 +36,15 @@ class NotDescribed(PyregError, KeyError):
 class Description(Printable, Mapping[str, Summary]):
     """A `Summary` of each numeric column.
 
-    `counts` has the rows at each level of each category. `others` says in a sentence what each
-    column without a summary holds, or why it cannot be read.
+    `counts` has the rows at each level of each category, and `true_in` those that meet each
+    condition. `others` says in a sentence what each column without a summary holds, or why it
+    cannot be read.
     """
 
     def __init__(self, prints_every_level: bool) -> None:
         self.summaries: dict[str, Summary] = {}
         self.counts: dict[str, dict[str, int]] = {}
+        self.true_in: dict[str, int] = {}
         self.others: dict[str, str] = {}
         self.notes: list[str] = []
         self._missing: dict[str, int] = {}  # of each category
@@ -74,6 +76,8 @@ class Description(Printable, Mapping[str, Summary]):
 
     def to_dict(self) -> dict[str, Any]:
         numbers = {name: summary._asdict() for name, summary in self.summaries.items()}
+        for name, count in self.true_in.items():
+            numbers[name]["true_in"] = count
         categories = {
             name: {"n": sum(counts.values()), "missing": self._missing[name], "counts": counts}
             for name, counts in self.counts.items()
@@ -141,7 +145,7 @@ def _blocks(
     first = next(iter(groups.values()))
     counted_names = [name for name in first.counts if _is_tabulated(name, groups)]
     summaries = [
-        [name, *group, *_summary_cells(description.summaries[name])]
+        [name, *group, *_summary_cells(description, name)]
         for name in first.summaries
         for group, description in groups.items()
     ]
@@ -155,6 +159,8 @@ def _blocks(
     labels = "l" * (1 + len(by))
     if summaries:
         header = ["", *by, "n", "Missing", "Mean", "Std. dev.", "Min", "Median", "Max"]
+        if first.true_in:
+            header.append("True in")
         blocks.append(Table(header, summaries, labels))
     if counts:
         blocks.append(Table(["", *by, "Level", "n", "Percent"], counts, labels + "l"))
@@ -183,9 +189,13 @@ def _sentence_on(name: str, groups: Mapping[Group, Description]) -> str:
     return first.others[name]
 
 
-def _summary_cells(summary: Summary) -> list[str]:
+def _summary_cells(description: Description, name: str) -> list[str]:
+    summary, true_in = description.summaries[name], description.true_in
     statistics = summary.mean, summary.stdev, summary.min, summary.median, summary.max
-    return [whole_number(summary.n), whole_number(summary.missing), *map(number, statistics)]
+    cells = [whole_number(summary.n), whole_number(summary.missing), *map(number, statistics)]
+    if true_in:
+        cells.append(whole_number(true_in[name]) if name in true_in else "")
+    return cells
 
 
 def _count_cells(counts: Mapping[str, int], missing: int) -> Iterator[list[str]]:

@@ -121,7 +121,7 @@ class Rows:
 
     def _having(self, expression: Node, as_labels: bool) -> Evaluator:
         self._require_sound(expression)
-        rows = self._all.among(self.kept)
+        rows = self._all.only(self.kept)
         rows.need(expression, as_labels)
         return rows
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ..errors import shorten
 from ..numeric.products import Key
-from .expression import LAGS, NEED_ORDER, Node, node
+from .expression import LAGS, NEED_ORDER, SUMMARIES, Node, node
 from .terms import EVERY_ROW, Conditions, Formula, require_few_terms
 
 if TYPE_CHECKING:
@@ -62,9 +62,14 @@ class Design(NamedTuple):
 
     @property
     def uses_order(self) -> bool:
-        """Whether a row's values depend on other rows, so that all must be read at once."""
+        """Whether the rows have places in time."""
         ordered = any(part.op in NEED_ORDER for part in self.nodes())
         return ordered or bool(self.time or self.entity)
+
+    @property
+    def needs_all_rows(self) -> bool:
+        """Whether a row's values depend on other rows, so that all must be read at once."""
+        return self.uses_order or any(part.op in SUMMARIES for part in self.nodes())
 
 
 def columns_in(parts: Iterable[Node]) -> list[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from array import array
 from collections.abc import Iterable, Sequence
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from ..errors import DataError, FormulaError, quote, shorten
 from ..numeric.column import Column, require_size
@@ -15,8 +15,8 @@ from ..tables.labels import label_of, read_labels, typed_label
 from ..tables.numbers import Numbers, read_numbers, require_numbers
 from ..tables.source import Frame
 from .constants import constant, lag_length
-from .expression import COMPARISONS, DATE_PARTS, LOGIC, MATH_FUNCTIONS, Node
-from .functions import Undefined, function_of, power, quotient, total
+from .expression import COMPARISONS, DATE_PARTS, EXTREMES, LOGIC, MATH_FUNCTIONS, SUMMARIES, Node
+from .functions import Undefined, extreme, function_of, power, quotient, stacked, total
 from .variables import names_a_date
 
 _COMPARE = {
@@ -28,6 +28,14 @@ _COMPARE = {
     ">": operator.gt,
 }
 MOST_LAGGED_PARTS = 5000
+_JUDGED_BY_ROW = (*LOGIC, "missing")  # conditions that can hold though a value is missing
+
+
+class _Lookup(NamedTuple):
+    """Values, and the position among them of each row that has one."""
+
+    values: Column
+    positions: dict[int, int]
 
 
 class Evaluator:
@@ -44,19 +52,27 @@ class Evaluator:
         self.read_as_numbers: dict[str, Numbers] = {}
         self.read_as_labels: dict[str, list[str | None]] = {}
         self._candidates: Sequence[int] = range(self.count)
+        self._summarised: Sequence[int] = range(self.count)  # the rows of mean() and the like
         # What has been worked out so far, by an expression's key and its lag:
         self._kept: Sequence[int] | None = None
         self._earlier: dict[int, list[Any]] = {}
         self._needed: set[tuple[str, int, bool]] = set()
         self._values: dict[tuple[str, int], Column] = {}
         self._truths: dict[tuple[str, int], dict[int, bool | None]] = {}
+        self._lookups: dict[tuple[str, int], _Lookup] = {}
 
     def among(self, rows: Sequence[int]) -> Evaluator:
         """A fresh start on these rows, which reads no column again. Other rows supply lags."""
         other = Evaluator(self.frame, self.merge_labels)
-        other._candidates = rows
+        other._candidates, other._summarised = rows, self._summarised
         other.stamps, other._earlier, other._truths = self.stamps, self._earlier, self._truths
         other.read_as_numbers, other.read_as_labels = self.read_as_numbers, self.read_as_labels
+        return other
+
+    def only(self, rows: Sequence[int]) -> Evaluator:
+        """The same, where mean() and the like are to be those of these rows too."""
+        other = self.among(rows)
+        other._summarised, other._truths = rows, {}
         return other
 
     @property
@@ -131,7 +147,11 @@ class Evaluator:
         elif part.op == "trend":
             unplaced = [row for row, stamp in enumerate(self.stamps) if stamp is None]
             self.leave_out(unplaced, "the period is missing")
-        elif part.op in LOGIC:
+        elif part.op in ("ifelse", *SUMMARIES):
+            positions = self._lookup(part, lag).positions
+            lacking = [row for row in self.kept if row not in positions]
+            self.leave_out(lacking, f"{shorten(part.typed)} is missing")
+        elif part.op in _JUDGED_BY_ROW:
             truths = self._truth(part, self.kept, lag)
             unknown = [row for row in self.kept if truths[row] is None]
             self.leave_out(unknown, f"{shorten(part.typed)} turns on a missing value")
@@ -208,10 +228,13 @@ class Evaluator:
             return self._date_part(part, lag)
         if op in COMPARISONS:
             return self._comparison(part, lag)
-        if op in LOGIC:
+        if op in ("ifelse", *SUMMARIES):
+            values, positions = self._lookup(part, lag)
+            return values.take(map(positions.__getitem__, self.kept))
+        if op in _JUDGED_BY_ROW:
             truths = self._truth(part, self.kept, lag)
             return Column([1 if truths[row] else 0 for row in self.kept])
-        if op not in ("neg", "+", "*", "/", "^", *MATH_FUNCTIONS):
+        if op not in ("neg", "+", "*", "/", "^", *MATH_FUNCTIONS, *EXTREMES):
             raise FormulaError(f"{quote(part.typed)} is not a number, so it cannot stand here.")
         return self._arithmetic(part, [self.values(arg, lag) for arg in args], lag)
 
@@ -220,6 +243,8 @@ class Evaluator:
         name = f"{part.key}@{lag}"  # under which the result's rounding error is recorded
         if op in ("neg", "+"):
             return -first if op == "neg" else total(operands, name)
+        if op in EXTREMES:
+            return extreme(op, first, last, name)
         if op == "*":
             require_size(first.bits() + last.bits())
             return first * last
@@ -237,6 +262,49 @@ class Evaluator:
             return power(first, last, name)
         except Undefined as problem:
             raise self._undefined(part, lag, problem.row, problem.reason) from None
+
+    def _lookup(self, part: Node, lag: int) -> _Lookup:
+        """For the functions that read their arguments in other rows than just those kept."""
+        if (part.key, lag) not in self._lookups:
+            work_out = self._chosen if part.op == "ifelse" else self._summary
+            self._lookups[part.key, lag] = work_out(part, lag)
+        return self._lookups[part.key, lag]
+
+    def _chosen(self, part: Node, lag: int) -> _Lookup:
+        """Each branch is read only in its own rows, so ifelse(x > 0, log(x), 0) is safe."""
+        condition, yes, no = part.args
+        truths = self._truth(condition, self.kept, lag)
+        rows: list[int] = []
+        columns = []
+        for branch, truth in (yes, True), (no, False):
+            own = self.among([row for row in self.kept if truths[row] is truth])
+            own.need(branch, lag=lag)
+            rows += own.kept
+            columns.append(own.values(branch, lag))
+        positions = {row: position for position, row in enumerate(rows)}
+        return _Lookup(stacked(columns, f"{part.key}@{lag}"), positions)
+
+    def _summary(self, part: Node, lag: int) -> _Lookup:
+        """Every row gets that of its group, even a row that has no value to add to it."""
+        from .summaries import summaries
+
+        x, *by = part.args
+        group_of = dict.fromkeys(range(self.count), "")
+        if by:
+            grouped = self.among(range(self.count))
+            grouped.need(by[0], as_labels=True)
+            group_of = dict(zip(grouped.kept, grouped.labels(by[0])))
+        used = self.among([row for row in self._summarised if row in group_of])
+        used.need(x)
+        labels = [group_of[row] for row in used.kept]
+        groups, values = summaries(part.op, used.values(x), labels, f"{part.key}@{lag}")
+        position_of = {group: position for position, group in enumerate(groups)}
+        positions = {
+            row: position_of[group_of[source]]
+            for row, source in zip(self.kept, self._sources(lag))
+            if group_of.get(source) in position_of
+        }
+        return _Lookup(values, positions)
 
     def _undefined(self, part: Node, lag: int, position: int, reason: str) -> DataError:
         condition = quote(f"{part.args[0].typed} > 0") if part.op.startswith("log") else ""
@@ -307,6 +375,10 @@ class Evaluator:
             known.update({row: None if inner[row] is None else not inner[row] for row in new})
         elif condition.op in ("and", "or"):
             known.update(self._truth_of_joined(condition, new, lag))
+        elif condition.op == "missing":
+            [x], part = condition.args, self.among(new)
+            part.need(x, part.is_category(x.bare()), lag)
+            known.update({row: row in part.reasons for row in new})
         elif new or not known:  # even with no rows to judge, its columns must be read once
             part = self.among(new)
             part.need(condition, lag=lag)

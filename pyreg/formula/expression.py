@@ -29,15 +29,27 @@ LAGS = ("lag", "diff")
 NEED_ORDER = (*LAGS, "trend")  # a row's value depends on the other rows
 COMPARISONS = ("==", "!=", "<=", ">=", "<", ">")
 LOGIC = ("and", "or", "not")
-CONDITIONS = (*COMPARISONS, *LOGIC)  # the operations whose value is true (1) or false (0)
+CONDITIONS = (*COMPARISONS, *LOGIC, "missing")  # their value is true (1) or false (0)
+SUMMARIES = ("mean", "sd", "min", "max")  # of many rows
+EXTREMES = ("pmin", "pmax")  # of two values in one row, as in R
+# These make columns and choose rows. A model's terms do without them, because a prediction or a
+# marginal effect needs each term to be a smooth function of the row's own values.
+FOR_COLUMNS = ("row", "missing", "ifelse", *SUMMARIES, *EXTREMES)
 # For each function: its parameters, and how many of them are required.
 _SIGNATURES = {
-    **dict.fromkeys((*MATH_FUNCTIONS, *DATE_PARTS, "I", "diff"), (("x",), 1)),
+    **dict.fromkeys((*MATH_FUNCTIONS, *DATE_PARTS, "I", "diff", "missing"), (("x",), 1)),
     "C": (("x", "base"), 1),
     "lag": (("x", "k"), 1),
     **dict.fromkeys(("trend", "row"), ((), 0)),
+    "ifelse": (("condition", "yes", "no"), 3),
+    **dict.fromkeys(SUMMARIES, (("x", "by"), 1)),
+    **dict.fromkeys(EXTREMES, (("a", "b"), 2)),
 }
-_NAMES_ELSEWHERE = {"ln": "log", "factor": "C", "c": "C", "i": "I"}
+_NAMES_ELSEWHERE = {
+    **{"ln": "log", "factor": "C", "c": "C", "i": "I", "std": "sd", "stdev": "sd"},
+    **dict.fromkeys(("is.na", "isna", "isnull"), "missing"),
+    **dict.fromkeys(("if", "if_else", "cond", "where"), "ifelse"),
+}
 # The higher an operator's number, the tighter it holds its operands. Comparisons have 1 and sums
 # have 2, so `expression(loosest=2)` reads arithmetic and stops before a comparison.
 _BINDING = {
@@ -261,17 +273,23 @@ class Parser:
         parameters, required = _SIGNATURES[function]
         usage = f"{function}({', '.join(parameters)})"
         args: list[Node] = []
+        last_is_named = False
         while not self.accept(")"):
             if args:
                 self.expect(",", 'a closing ")"')
             if len(args) == len(parameters):
                 raise FormulaError(f"Too many arguments for {usage}.")
-            if self.tokens[self.at].kind == "name" and self.tokens[self.at + 1].text == "=":
+            last_is_named = (
+                self.tokens[self.at].kind == "name" and self.tokens[self.at + 1].text == "="
+            )
+            if last_is_named:
                 self.expect(parameters[len(args)], f"an argument of {usage}")
                 self.accept("=")
             args.append(self.expression())
         if len(args) < required:
             raise FormulaError(f"Too few arguments for {usage}.")
+        if function in ("min", "max") and len(args) == 2 and not last_is_named:
+            function = f"p{function}"  # max(a, b) is the greater of the two, unlike max(a, by=b)
         return node(function, self._typed_since(first), *args)
 
     def _typed_since(self, first: int) -> str:

@@ -65,6 +65,24 @@ def total(parts: Sequence[Column], name: str) -> Column:
     return result
 
 
+def stacked(parts: Sequence[Column], name: str) -> Column:
+    """One column after another, for a result that takes each row from one of them."""
+    common = reduce(common_multiple, (part.denominator for part in parts))
+    result = Column([value for part in parts for value in part.over(common)], common)
+    if any(part.rounding != EXACT for part in parts):
+        relative = max(part.rounding.relative for part in parts)
+        result.rounding = Rounding.of(name, relative, max(part.rounding.absolute for part in parts))
+    return result
+
+
+def extreme(function: str, a: Column, b: Column, name: str) -> Column:
+    """The lesser or the greater of two values in each row."""
+    both, n = stacked([a, b], name), len(a)
+    choose = min if function == "pmin" else max
+    values = list(map(choose, both.numerators[:n], both.numerators[n:]))
+    return Column(values, both.denominator, both.rounding)
+
+
 def quotient(top: Column, bottom: Column, name: str) -> Column:
     _require(bottom, bool, "it divides by zero")
     common = common_multiple(top.denominator, bottom.denominator)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..errors import FormulaError, quote, shorten
 from ..tables.names import Names
 from .constants import constant, require_low_degree
-from .expression import CONDITIONS, Node, Parser, node
+from .expression import CONDITIONS, FOR_COLUMNS, Node, Parser, node
 
 MOST_TERMS = 500
 
@@ -102,8 +102,13 @@ def parse_sides(parser: Parser) -> tuple[Node, Node]:
     parser.expect("~", '"~"')
     right = parser.expression()
     parser.expect("", "an operator such as +")
-    if any(part.op == "row" for side in (left, right) for part in side.walk()):
-        raise FormulaError("row() belongs in where=. To number the periods, use trend().")
+    for part in (*left.walk(), *right.walk()):
+        if part.op in FOR_COLUMNS:
+            periods = " To number the periods, use trend()." if part.op == "row" else ""
+            raise FormulaError(
+                f"{shorten(part.typed)} belongs in where= or in derive. Make the variable with "
+                f"derive, and use its name in the formula.{periods}"
+            )
     return left, right
 
 

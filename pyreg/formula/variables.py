@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 
-from ..errors import DataError, quote, suggestion
+from ..errors import DataError, FormulaError, quote, suggestion
 from ..tables.column import Style
 from ..tables.labels import typed_label
 from ..tables.names import Names
 from .constants import require_low_degree
 from .design import Design, variable
-from .expression import LOGIC, Node, Parser
+from .expression import LOGIC, SUMMARIES, Node, Parser
 
 
 def parse_variable(text: str, names: Names) -> Node:
@@ -35,6 +35,11 @@ def with_weights(design: Design, weights: str | None, names: Names) -> Design:
     if weights is None:
         return design
     expression = parse_variable(weights, names)
+    if any(part.op in SUMMARIES for part in expression.walk()):
+        raise FormulaError(
+            f"In {quote(weights)}, a row's weight depends on the other rows, so a new row would "
+            "have none. Make the weights a column with derive."
+        )
     if expression.op == "name":
         return design._replace(weights=expression.value)
     return design._replace(weights=" ".join(weights.split()), weights_expression=expression)

@@ -77,10 +77,10 @@ class Options(NamedTuple):
         unit = absorb[0] if absorb else cluster
         if unit and (design.has_lags or self.cov == "HAC") and not (entity or time):
             raise lags_across(unit)
-        if self.workers and self.workers > 1 and (design.uses_order or self.cov == "HAC"):
+        if self.workers and self.workers > 1 and (design.needs_all_rows or self.cov == "HAC"):
             raise PyregError(
-                "workers= splits the rows among processes, but lags, trends, entity=, time= and "
-                "HAC need them together. Leave workers= out."
+                "workers= splits the rows among processes, but lags, trends, summaries such as "
+                "mean(), entity=, time= and HAC need them together. Leave workers= out."
             )
         return design
 

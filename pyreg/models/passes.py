@@ -28,7 +28,7 @@ class Passes:
     def each(self, job: Callable[[Rows], Result]) -> Iterable[Result]:
         """The job's result for each block, in order. Only a few blocks are in memory at a time."""
         if self._all_rows is None:
-            pieces = iter(self.source.pieces(self.design.uses_order))
+            pieces = iter(self.source.pieces(self.design.needs_all_rows))
             first = list(islice(pieces, 2))
             if len(first) > 1:
                 on_piece = partial(_on_piece, job, self.design)
