@@ -10,10 +10,15 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from ..descriptive import centred_products, squared_correlation_from_sums
+from ..least_squares import residual_ss_at
 from ..matrix import dot
 from ..models.linear_fit import LinearFit
 from ..numeric.products import ONE, RESPONSE
 from ..numeric.tolerances import SURE
+from ..variation import centred_ss
+
+_ZERO = Fraction(0)
 
 
 class Identity(NamedTuple):
@@ -24,39 +29,50 @@ class Identity(NamedTuple):
 
 
 def identities(fit: LinearFit, b: Sequence[Fraction], exactly: bool) -> Iterator[Identity]:
-    regression = fit.regression
-    sums, keys, has_dummies = regression.products, regression.all_keys, len(fit.design.absorb) > 1
-    S = "Σw" if fit.design.weights else "Σ"
-    yty = sums[RESPONSE, RESPONSE]
-    x_fitted = sums.matrix(keys) @ b
-    x_y = [sums[key, RESPONSE] for key in keys]
-    y_fitted, fitted_fitted = dot(b, x_y), dot(b, x_fitted)
-    e_e = yty - 2 * y_fitted + fitted_fitted
+    """Unless b is known `exactly`, two sides need agree only in the sure digits."""
 
     def check(statement: str, left: Fraction, right: Fraction, squared_size: Fraction) -> Identity:
-        holds = (left - right) ** 2 <= (0 if exactly else SURE**2 * squared_size)
-        return Identity(statement, right if holds else left, right, holds)
+        squared_allowance = 0 if exactly else SURE**2 * squared_size
+        if (left - right) ** 2 <= squared_allowance:
+            return Identity(statement, right, right, holds=True)
+        return Identity(statement, left, right, holds=False)
 
-    zero, weight, sum_y = Fraction(0), sums[ONE, ONE], sums[ONE, RESPONSE]
-    sum_fitted = dot(b, [sums[ONE, key] for key in keys])
+    regression, sum_of = fit.regression, "Σw" if fit.design.weights else "Σ"
+    products, keys = regression.products, regression.all_keys
+    sums = products.sums(keys)
+    n, sum_y, yty = products[ONE, ONE], products[ONE, RESPONSE], sums.yty
+    X_times_fitted = sums.XtX @ b
+    sum_fitted = dot(b, [products[ONE, key] for key in keys])
+    y_times_fitted, fitted_squares = dot(b, sums.Xty), dot(b, X_times_fitted)
+    residual_ss = residual_ss_at(sums, b)
+
     if regression.constant:
-        yield check(f"The residuals sum to zero: {S}e = 0", sum_y - sum_fitted, zero, weight * yty)
-        means = sum_fitted / weight, sum_y / weight
-        yield check("The fit passes through the means", *means, yty / weight)
-    each = [
-        check(f"No regressor is left in e: each {S}xe = 0", xy - xf, zero, sums[key, key] * yty)
-        for key, xy, xf in zip(keys, x_y, x_fitted)
+        yield check(f"The residuals sum to zero: {sum_of}e = 0", sum_y - sum_fitted, _ZERO, n * yty)
+        yield check("The fit passes through the means", sum_fitted / n, sum_y / n, yty / n)
+
+    statement = f"No regressor is left in e: each {sum_of}xe = 0"
+    by_regressor = [
+        check(statement, with_y - with_fitted, _ZERO, square * yty)
+        for with_y, with_fitted, square in zip(sums.Xty, X_times_fitted, sums.XtX.diagonal)
     ]
-    yield min(each, key=lambda identity: identity.holds)
-    yield check(f"Nor are the fitted values: {S}ŷe = 0", y_fitted - fitted_fitted, zero, yty**2)
-    mean_y, mean_fitted = (s / weight if regression.constant else zero for s in (sum_y, sum_fitted))
-    total = yty - mean_y * sum_y
-    explained = fitted_fitted - 2 * mean_y * sum_fitted + mean_y * sum_y
-    split = f"{S}y² = {S}ŷ² + {S}e²" if has_dummies else "Total = explained + residual"
-    yield check(split, total, explained + e_e, yty**2)
-    spreads = total * (fitted_fitted - mean_fitted * sum_fitted)
-    if regression.is_centred and not has_dummies and regression.variation.explained_ss and spreads:
-        squared = (y_fitted - mean_y * sum_fitted) ** 2 / spreads
-        yield check(
-            "R² is the squared correlation of y and ŷ", 1 - e_e / total, squared, yty / total
-        )
+    yield next((identity for identity in by_regressor if not identity.holds), by_regressor[0])
+    statement = f"Nor are the fitted values: {sum_of}ŷe = 0"
+    yield check(statement, y_times_fitted - fitted_squares, _ZERO, yty**2)
+
+    # From here on, y and ŷ are measured from their means if the model has a constant.
+    Syy, Syf, Sff, explained_ss = yty, y_times_fitted, fitted_squares, fitted_squares
+    if regression.constant:
+        Syy, Sff = centred_ss(n, sum_y, yty), centred_ss(n, sum_fitted, fitted_squares)
+        Syf = centred_products(n, sum_y, sum_fitted, y_times_fitted)
+        explained_ss = Sff + (sum_fitted - sum_y) ** 2 / n  # Σ(ŷ − ȳ)², whatever the mean of ŷ
+    has_dummies = len(fit.design.absorb) > 1
+    statement = "Total = explained + residual"
+    if has_dummies:  # then ŷ holds the further effects too, and is not what the regressors explain
+        statement = f"{sum_of}y² = {sum_of}ŷ² + {sum_of}e²"
+    yield check(statement, Syy, explained_ss + residual_ss, yty**2)
+
+    has_correlation = regression.variation.explained_ss and Syy and Sff
+    if regression.is_centred and not has_dummies and has_correlation:
+        r2 = regression.variation._replace(total_ss=Syy, residual_ss=residual_ss).r2
+        squared = squared_correlation_from_sums(Syy, Syf, Sff)
+        yield check("R² is the squared correlation of y and ŷ", r2, squared, yty / Syy)

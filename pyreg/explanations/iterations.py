@@ -15,7 +15,7 @@ from ..methods.sandwich import scores
 from ..output.document import Block, Heading, Lines, Paragraph, Table
 from ..output.lesson import Lesson
 from ..output.numbers import number, p_value
-from .working import Pen, decimal
+from .steps import decimal, lines, step
 
 _MOST_ROWS = 8
 _MOST_COEFFICIENTS = 4  # in the table of steps, which has a column for each
@@ -110,7 +110,7 @@ def _steps(fit: LikelihoodFit, iterations: list[Iteration]) -> Iterator[Block]:
     yield Heading("The iterations", 2)
     yield Table(["Step", "L", *names], rows)
     sentences = [f"After {counted(len(iterations) - 1, 'step')}, no row's index moves any more."]
-    if any(step.share < 1 for step in iterations):
+    if any(iteration.share < 1 for iteration in iterations):
         sentences.append("A step marked × was shortened, because all of it would have lowered L.")
     if len(names) < len(fit.coef):
         sentences.append(f"The table has the first {len(names)} of {len(fit.coef)} coefficients.")
@@ -140,15 +140,15 @@ def _at_the_top(fit: LikelihoodFit, totals: dict[str, float]) -> Iterator[Block]
 
 
 def _measures(fit: LikelihoodFit) -> Iterator[Block]:
-    step, k = Pen(data_are_whole=False).step, fit.n - fit.df_residual
+    k = fit.n - fit.df_residual
     L, null = fit.log_likelihood, fit.null_log_likelihood
     yield Heading("How well it fits", 2)
     yield Paragraph(f"L₀ is L with an intercept alone, and the model has k = {k} parameters.")
-    lines = [
+    steps = [
         step("Pseudo R² = 1 − L / L₀", "1 − {} / {}", L, null, fit.pseudo_r2),
         step("AIC = −2L + 2k", "−2 × {} + 2 × {}", L, k, fit.aic),
         step("BIC = −2L + k log n", "−2 × {} + {} × log {}", L, k, fit.n, fit.bic),
     ]
     if fit.overall_test and fit.tests_by_ratio:
-        lines.append(step("LR = 2(L − L₀)", "2 × ({} − {})", L, null, fit.overall_test.statistic))
-    yield Lines("\n".join(lines).splitlines())
+        steps.append(step("LR = 2(L − L₀)", "2 × ({} − {})", L, null, fit.overall_test.statistic))
+    yield lines(*steps)

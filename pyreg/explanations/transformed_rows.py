@@ -13,12 +13,10 @@ from ..methods.random_effects import rows_kept_by_residuals
 from ..output.document import Block, Heading, Paragraph, Table
 from ..output.lesson import Lesson
 from ..output.numbers import number
-from .solving import lines
-from .working import Pen, decimal
+from .steps import decimal, lines, step
 
 _MOST_ROWS = 6
 _MOST_COLUMNS = 3
-_STEP = Pen(data_are_whole=False).step
 
 
 class RandomEffectsWork(Lesson):
@@ -51,7 +49,7 @@ def _two_variances(fit: RandomEffectsFit) -> Iterator[Block]:
         "out any regressor that those means account for."
     )
     values = within.residual_ss, within.df_residual, parts.error_variance
-    yield lines(_STEP("σ̂² = within residual SS / df", "{} / {}", *values))
+    yield lines(step("σ̂² = within residual SS / df", "{} / {}", *values))
     yield Paragraph(
         "The between fit regresses the units' means on one another, with the weights T, and h is "
         "a unit's leverage in it. What its residuals have beyond σ² is put down to the effects."
@@ -60,7 +58,7 @@ def _two_variances(fit: RandomEffectsFit) -> Iterator[Block]:
     top = between.residual_ss, parts.error_variance, between.df_residual
     bottom = rows_kept_by_residuals(parts.between.leverages, parts.sizes)
     yield lines(
-        _STEP(formula, "({} − {} × {}) / {}", *top, bottom, parts.unadjusted_effect_variance)
+        step(formula, "({} − {} × {}) / {}", *top, bottom, parts.unadjusted_effect_variance)
     )
     if parts.unadjusted_effect_variance < 0:
         yield Paragraph("A variance cannot be negative, so it is taken as zero.")
@@ -79,7 +77,7 @@ def _thetas(fit: RandomEffectsFit) -> Iterator[Block]:
     error, effect = parts.error_variance, parts.effect_variance
     template = "1 − √({} / ({} + {} × {}))"
     yield lines(
-        *(_STEP(f"θ for T of {T}", template, error, error, T, effect, by_size[T]) for T in sizes)
+        *(step(f"θ for T of {T}", template, error, error, T, effect, by_size[T]) for T in sizes)
     )
 
 
@@ -136,7 +134,7 @@ def _transformed(fit: GlsFit, rule: str) -> Iterator[Block]:
     yield Table(list(columns), [[decimal(x[row]) for x in columns.values()] for row in shown], "r")
     table = fit.regression.variation
     values = Fraction(table.residual_ss), table.df_residual, table.error_variance
-    yield lines(_STEP("s² = their residual SS / df", "{} / {}", *values))
+    yield lines(step("s² = their residual SS / df", "{} / {}", *values))
     product = "X*'X*" if sample.weights is None else "X*'WX*"
     source = f"V = s²({product})⁻¹"
     if not fit.covariance.is_classical:

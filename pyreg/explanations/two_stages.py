@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
+from ..descriptive import centred_products
 from ..errors import listing, shorten
 from ..estimators.two_stage_fit import TwoStageFit
 from ..formula.coding import INTERCEPT
@@ -16,11 +17,9 @@ from ..output.document import Block, Heading, Paragraph, Table
 from ..output.lesson import Lesson
 from ..output.numbers import linear_sum
 from ..variation import error_variance
-from .solving import lines
-from .working import DIGITS, Pen, decimal
+from .steps import DIGITS, decimal, lines, step
 
 _ROWS_SHOWN = 6
-_STEP = Pen(data_are_whole=False).step
 
 
 class TwoStages(Lesson):
@@ -95,12 +94,12 @@ def _second_stage(fit: TwoStageFit) -> Iterator[Block]:
     if len(regression.keys) == len(regression.instruments) == 2 and ONE in regression.keys:
         [x], [z], sums = fit.endogenous, fit.instruments, regression.products
         Szy, Szx = (
-            sums[z.key, key] - sums[z.key, ONE] * sums[ONE, key] / sums[ONE, ONE]
+            centred_products(sums[ONE, ONE], sums[ONE, z.key], sums[ONE, key], sums[z.key, key])
             for key in (RESPONSE, x.key)
         )
         yield Paragraph("With one instrument z for one x, the slope is Cov(z, y) / Cov(z, x).")
         formula = "b = Σ(z − z̄)(y − ȳ) / Σ(z − z̄)(x − x̄)"
-        yield lines(_STEP(formula, "{} / {}", Szy, Szx, fit.coef[x.name]))
+        yield lines(step(formula, "{} / {}", Szy, Szx, fit.coef[x.name]))
 
 
 def _standard_errors(
@@ -117,9 +116,9 @@ def _standard_errors(
     )
     parts = table.residual_ss, table.df_residual, table.error_variance
     yield lines(
-        _STEP("The second stage's own Σ(y − X̂b)²", "", second_stage_ss),
-        _STEP("Residual SS = Σ(y − Xb)²", "", table.residual_ss),
-        _STEP("σ̂² = Residual SS / df", "{} / {}", *parts),
+        step("The second stage's own Σ(y − X̂b)²", "", second_stage_ss),
+        step("Residual SS = Σ(y − Xb)²", "", table.residual_ss),
+        step("σ̂² = Residual SS / df", "{} / {}", *parts),
     )
     source = "V = σ̂²(X̂'X̂)⁻¹"
     if not fit.covariance.is_classical:

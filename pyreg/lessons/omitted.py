@@ -1,22 +1,20 @@
-"""`pyreg.omitted_variable_bias`: what becomes of the slopes when a regressor is left out?
-
-Regress the omitted x₂ on the others, with coefficients δ, and put that into the long regression.
-What is left over is orthogonal to the others, so the short regression is b₁ + b₂δ.
-"""
+"""`pyreg.omitted_variable_bias`: the long, short and auxiliary regressions, side by side."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from ..errors import PyregError, listing, quote
 from ..exact import rounded
-from ..explanations.working import Pen
+from ..explanations.steps import lines, step
 from ..formula.coding import Regressor
+from ..methods.omitted_variables import bias_of_omitting, short_coefficients
+from ..models.fit import Fit
 from ..models.linear_fit import LinearFit, require_linear
-from ..numeric.products import RESPONSE, Key
+from ..numeric.products import RESPONSE
 from ..numeric.tolerances import SURE
-from ..output.document import Heading, Lines, Paragraph, Table
+from ..output.document import Heading, Paragraph, Table
 from ..output.lesson import Lesson
 from ..output.numbers import number
 from ..regression.by_term import ByTerm, find_term
@@ -28,70 +26,58 @@ def omitted_variable_bias(
 ) -> OmittedVariableBias:
     """Give the long fit and the terms to leave out, or else the short fit and the long one."""
     require_linear(fit)
-    if isinstance(omitted, LinearFit):
-        return OmittedVariableBias(omitted, _extra_columns(fit, omitted), fit.n)
-    columns = fit.regressors
-    known = dict.fromkeys([*fit.coef, *(c.term.name for c in columns if c.term.factors)])
+    if isinstance(omitted, Fit):
+        if more:
+            raise PyregError("Give two fits, or else one fit and the terms to leave out of it.")
+        long = require_linear(omitted)
+        return OmittedVariableBias(long, _lacking_in_short(fit, long), short_n=fit.n)
     given = omitted if isinstance(omitted, list | tuple) else [omitted]
-    names = {find_term(name, known) for name in (*given, *more)}
-    return OmittedVariableBias(fit, [c for c in columns if names & {c.name, c.term.name}], fit.n)
+    return OmittedVariableBias(fit, _regressors_named(fit, [*given, *more]), short_n=fit.n)
 
 
 class OmittedVariableBias(Lesson):
     """`short`, `long` and `bias` map terms to numbers; so does `delta[omitted term]`."""
 
     def __init__(self, fit: LinearFit, left_out: list[Regressor], short_n: int) -> None:
-        kept = [column for column in fit.regressors if column not in left_out]
+        kept = [x for x in fit.regressors if x not in left_out]
         if not (kept and left_out):
             raise PyregError(
                 "Leave out at least one term of the long model, and keep at least one."
             )
-        names, keys = [c.name for c in kept], [c.key for c in kept]
+        sums, kept_keys = fit.regression.sums, [x.key for x in kept]
+        long_b = dict(zip(fit.coef, fit.inference.b))
+        kept_b, omitted_b = [long_b[x.name] for x in kept], [long_b[x.name] for x in left_out]
+        deltas = [Regression(sums, kept_keys, response=x.key).b for x in left_out]
+        bias = bias_of_omitting(omitted_b, deltas)
+        by_formula = short_coefficients(kept_b, bias)
+        by_fitting = Regression(sums, kept_keys).b
 
-        def on_kept(key: Key) -> ByTerm[Fraction]:
-            return ByTerm(names, Regression(fit.regression.sums, keys, key).b)
+        def by_kept_term(values: Iterable[Fraction]) -> ByTerm[float]:
+            return ByTerm([x.name for x in kept], map(rounded, values))
 
-        b, short = dict(zip(fit.coef, fit.inference.b)), on_kept(RESPONSE)
-        deltas = {column.name: on_kept(column.key) for column in left_out}
-        shifts = {name: [b[out] * delta[name] for out, delta in deltas.items()] for name in names}
-        self.omitted, self.n, self.long = list(deltas), fit.n, fit.coef
-        self.short = ByTerm(names, map(rounded, short.values()))
-        self.delta = ByTerm(
-            deltas, (ByTerm(names, map(rounded, d.values())) for d in deltas.values())
-        )
-        self.bias = ByTerm(names, (rounded(sum(shifts[name])) for name in names))
+        self.omitted, self.n, self.long = [x.name for x in left_out], fit.n, fit.coef
+        self.short, self.bias = by_kept_term(by_fitting), by_kept_term(bias)
+        self.delta = ByTerm(self.omitted, map(by_kept_term, deltas))
+        # The two routes differ by solver error, which goes with the sizes of the terms added.
+        sizes = bias_of_omitting(list(map(abs, omitted_b)), [list(map(abs, d)) for d in deltas])
         self.holds = all(
-            abs(short[name] - b[name] - sum(parts)) <= SURE * sum(map(abs, [b[name], *parts]))
-            for name, parts in shifts.items()
+            abs(one_way - other_way) <= SURE * (abs(b) + size)
+            for one_way, other_way, b, size in zip(by_fitting, by_formula, kept_b, sizes)
         )
-        columns = [self.long, self.short, *self.delta.values(), self.bias]
-        rows = [
-            [name, *(number(c[name]) if name in c else "" for c in columns)]
-            for name in [*names, *deltas]
-        ]
-        steps = [
-            Pen(False).step(
-                f"{name}: long + b × δ",
-                "{}" + " + {} × {}" * len(deltas),
-                self.long[name],
-                *(x for out, delta in self.delta.items() for x in (self.long[out], delta[name])),
-                rounded(b[name] + sum(shifts[name])),
-            )
-            for name in names
-        ]
-        gone = listing(deltas)
-        refitted = f" The short fit had {short_n:,} rows, and was fitted again." * (
-            short_n != fit.n
-        )
+
+        gone = listing(self.omitted)
+        rows_used = f"All regressions use the same {fit.n:,} rows."
+        if short_n != fit.n:
+            rows_used += f" The short fit had {short_n:,} rows, and was fitted again."
         self._blocks = [
             Heading(f"Leaving {gone} out of {fit.formula}"),
             Paragraph(
-                f"All regressions use the same {fit.n:,} rows.{refitted} The long one has every "
-                f"term, and the short one lacks {gone}. An auxiliary regression of each omitted "
-                "term on those kept gives δ. The bias is its long coefficient b, times δ."
+                f"{rows_used} The long one has every term, and the short one lacks {gone}. An "
+                "auxiliary regression of each omitted term on those kept gives δ. The bias is its "
+                "long coefficient b, times δ."
             ),
-            Table(["", "Long", "Short", *(f"δ of {out}" for out in deltas), "Bias"], rows),
-            Lines("\n".join(steps).split("\n")),
+            self._table(),
+            lines(*(self._step(x, short) for x, short in by_kept_term(by_formula).items())),
             Paragraph(
                 f"Short = long + b × δ {'holds' if self.holds else 'FAILS'} for every term. "
                 "This is the gap in one sample. It estimates the short regression's bias "
@@ -99,26 +85,53 @@ class OmittedVariableBias(Lesson):
             ),
         ]
 
+    def _table(self) -> Table:
+        header = ["", "Long", "Short", *(f"δ of {name}" for name in self.omitted), "Bias"]
+        columns = [self.long, self.short, *self.delta.values(), self.bias]
+        rows = [[x, *(number(column[x]) for column in columns)] for x in self.short]
+        rows += [[x, number(self.long[x])] for x in self.omitted]
+        return Table(header, rows)
 
-def _extra_columns(short: LinearFit, long: LinearFit) -> list[Regressor]:
-    keys = [column.key for column in short.regressors]
-    known = {column.key for column in long.regressors}
-    if stray := [column.name for column in short.regressors if column.key not in known]:
+    def _step(self, name: str, short: float) -> str:
+        template, operands = "{}", [self.long[name]]
+        for omitted, delta in self.delta.items():
+            template += " + {} × {}"
+            operands += [self.long[omitted], delta[name]]
+        return step(f"{name}: long + b × δ", template, *operands, short)
+
+
+def _regressors_named(fit: LinearFit, given: Iterable[object]) -> list[Regressor]:
+    """A name is that of a coefficient, or of a whole term such as a category."""
+    terms = [x.term.name for x in fit.regressors if x.term.factors]
+    known = dict.fromkeys([*fit.coef, *terms])
+    names = {find_term(name, known) for name in given}
+    return [x for x in fit.regressors if x.name in names or x.term.name in names]
+
+
+def _lacking_in_short(short: LinearFit, long: LinearFit) -> list[Regressor]:
+    short_keys, long_keys = short.regression.keys, long.regression.keys
+    if stray := [x.name for x in short.regressors if x.key not in long_keys]:
         raise PyregError(
             f"{quote(stray[0])} is in the first model but not in the second. "
             "Give the short fit first, and a long one that contains it."
         )
-    roles = [
-        (s.design.formula.response.key, s.design.weights, {*s.design.absorb}) for s in (short, long)
-    ]
-    sums = [s.regression.products.raw.matrix([*keys, RESPONSE]) for s in (short, long)]
-    # The long fit may have lost rows in which an omitted term is missing.
-    has_lost_rows = short.n + len(short.dropped) == long.n + len(long.dropped) and {
-        *short.dropped
-    } < {*long.dropped}
-    if roles[0] != roles[1] or (sums[0] != sums[1] and not has_lost_rows):
+    if _setting(short) != _setting(long) or not _have_the_same_data(short, long):
         raise PyregError(
             "The two fits differ in their data, response, weights or absorbed effects. Fit both "
             'alike, or name what to leave out: omitted_variable_bias(long, "x").'
         )
-    return [column for column in long.regressors if column.key not in keys]
+    return [x for x in long.regressors if x.key not in short_keys]
+
+
+def _setting(fit: LinearFit) -> tuple[object, ...]:
+    """All that defines a model but its regressors."""
+    return fit.design.formula.response.key, fit.design.weights, set(fit.design.absorb)
+
+
+def _have_the_same_data(short: LinearFit, long: LinearFit) -> bool:
+    """The long fit may also have lost the rows in which an omitted term is missing."""
+    shared = [*short.regression.keys, RESPONSE]
+    if short.regression.products.raw.matrix(shared) == long.regression.products.raw.matrix(shared):
+        return True
+    is_one_table = short.n + len(short.dropped) == long.n + len(long.dropped)
+    return is_one_table and set(short.dropped) < set(long.dropped)

@@ -1,11 +1,15 @@
-"""`pyreg.variance_breakdown`: the parts of each variance. See methods/collinearity.py."""
+"""`pyreg.variance_breakdown`: why is a standard error as large as it is?
+
+methods/collinearity.py derives the formula whose parts this shows.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from fractions import Fraction
 
 from ..diagnostics.collinearity import vif
-from ..explanations.working import decimal
+from ..explanations.steps import decimal
 from ..hypotheses.linear import require_residuals
 from ..inference import standard_error
 from ..models.linear_fit import LinearFit, require_linear
@@ -35,33 +39,40 @@ class VarianceBreakdown(Lesson):
         self.total_ss = inflation.total_ss
         self.variance = ByTerm(names, (classical[x] for x in names))
         self.se = ByTerm(names, map(standard_error, self.variance.values()))
+        self._blocks = [
+            Heading(f"The parts of each variance: {fit.formula}"),
+            Lines(["Var(bⱼ) = σ̂² / (SSTⱼ (1 − Rⱼ²))"]),
+            self._table(),
+            Paragraph(" ".join(_notes(fit, inflation.note))),
+        ]
+
+    def _table(self) -> Table:
         rows = [
             [
                 x,
-                decimal(sigma2),
+                decimal(self.error_variance),
                 decimal(self.total_ss[x]),
                 fixed(self.r2[x], 4),
                 decimal(self.variance[x]),
                 number(self.se[x]),
             ]
-            for x in names
+            for x in self.vif
         ]
-        notes = [
-            "SSTⱼ is the regressor's own variation, and Rⱼ² the share of it that the other "
-            "regressors explain. Less noise, more rows or a wider spread shrink a standard error; "
-            "a high Rⱼ² swells it.",
-            inflation.note,
-        ]
-        if fit.design.weights:
-            notes.append("Every sum of squares is weighted.")
-        if not fit.covariance.is_classical:
-            notes.append(
-                f"The formula gives the classical variance. The fit's own standard errors are "
-                f"{fit.covariance.description}, and have no such parts."
-            )
-        self._blocks = [
-            Heading(f"The parts of each variance: {fit.formula}"),
-            Lines(["Var(bⱼ) = σ̂² / (SSTⱼ (1 − Rⱼ²))"]),
-            Table(["", "σ̂²", "SSTⱼ", "Rⱼ²", "Var(bⱼ)", "Std. error"], rows),
-            Paragraph(" ".join(filter(None, notes))),
-        ]
+        return Table(["", "σ̂²", "SSTⱼ", "Rⱼ²", "Var(bⱼ)", "Std. error"], rows)
+
+
+def _notes(fit: LinearFit, on_r2: str) -> Iterator[str]:
+    yield (
+        "SSTⱼ is the regressor's own variation, and Rⱼ² the share of it that the other regressors "
+        "explain. Less noise, more rows or a wider spread shrink a standard error; a high Rⱼ² "
+        "swells it."
+    )
+    if on_r2:
+        yield on_r2
+    if fit.design.weights:
+        yield "Every sum of squares is weighted."
+    if not fit.covariance.is_classical:
+        yield (
+            "The formula gives the classical variance. The fit's own standard errors are "
+            f"{fit.covariance.description}, and have no such parts."
+        )
