@@ -114,6 +114,11 @@ def test_lags_do_not_run_from_one_dummys_unit_into_the_next(formula, data, optio
         ols(formula, data, **options)
 
 
+def test_values_that_merely_recur_do_not_make_two_regimes_a_panel():
+    rows = [{"y": 7 * t % 11, "regime": "ab"[t >= 10], "other": [t]} for t in range(20)]
+    assert ols("y ~ lag(y) + regime", iter(rows)).n == 19
+
+
 def test_naming_the_unit_gives_the_slope_of_absorbed_effects():
     fit = ols("invest ~ lag(invest) + firm", GRUNFELD, entity="firm")
     assert round(fit.coef["lag(invest)"], 3) == 1.061

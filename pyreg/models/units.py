@@ -5,14 +5,15 @@ Then the rows are not one series, and a lag taken in row order would reach into 
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Hashable, Sequence
-from itertools import groupby
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import groupby, pairwise
 
 from ..errors import DataError, PyregError, shorten
 from ..formula.rows import Rows
 from ..tables.labels import read_labels
-from ..tables.source import Source, each_column
+from ..tables.source import Source
 
 _SEASONS = (2, 4, 5, 6, 7, 12, 24, 52, 53)  # the lengths of a calendar's cycles
 
@@ -54,16 +55,34 @@ def _has_periods(labels: Sequence[str], rows: Rows, table: Source) -> bool:
     if levels < 2 or (not by_level and (levels in _SEASONS or not _take_turns(labels))):
         return False
 
-    for column in each_column(table, table.names.named()).values():
-        if isinstance(column, DataError):
-            continue
-        every_row = read_labels(column)
-        periods = [every_row[row] for row in rows.evaluator.kept]
+    for periods in _first_rows_of_each_column(table, rows.evaluator.kept):
         recur = 3 * len(set(periods)) <= 2 * len(periods)
-        is_grid = recur and len(set(zip(labels, periods))) == len(labels)
-        if is_grid and (by_level or _is_sorted_by(periods)):
+        cells = list(zip(labels, periods))
+        if by_level and recur and _rise_within_levels(cells):
+            return True
+        if not by_level and recur and _is_sorted_by(periods) and len(set(cells)) == len(cells):
             return True
     return False
+
+
+def _first_rows_of_each_column(table: Source, kept: Sequence[int]) -> Iterator[list[str]]:
+    """The labels in the rows used. The first block is enough to show how a table is laid out."""
+    for name in table.names.named():
+        try:
+            first_block = next(table.select([name]).pieces())
+            labels = read_labels(first_block()[name])
+        except DataError:  # a column that the model does not use need not be readable
+            continue
+        if in_block := [labels[row] or "" for row in kept[: bisect_left(kept, len(labels))]]:
+            yield in_block
+
+
+def _rise_within_levels(cells: Sequence[tuple[str, str]]) -> bool:
+    """Of two whole numbers or ISO dates, the later is the longer or else the later as text."""
+    return all(
+        level != next_level or (len(period), period) < (len(next_period), next_period)
+        for (level, period), (next_level, next_period) in pairwise(cells)
+    )
 
 
 def _is_sorted_by(labels: Sequence[Hashable]) -> bool:
