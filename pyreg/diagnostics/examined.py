@@ -182,20 +182,13 @@ class Examined:
     @cached_property
     def lagged_response(self) -> str:
         """A regressor that holds an earlier y, by its formula or by its values; or nothing."""
-        formula, sample = self.design.formula, self.fit.sample
+        formula = self.design.formula
         in_response = set(columns_in(formula.response.walk()))
         for factor in formula.factors:
             for part in factor.walk():
                 if part.op in LAGS and in_response <= set(columns_in(part.walk())):
                     return part.typed
-        y = sample.y
-        for regressor in self.fit.regressors:
-            x = self.X[regressor.key]
-            is_copy = all(x[row] == y[before] for row, before in self.pairs)
-            # A y of just two values could match some dummy by chance.
-            if is_copy and len({y[before] for _, before in self.pairs}) > 2:
-                return regressor.name
-        return ""
+        return next((x.name for x in self.fit.own_past), "")
 
 
 def in_handy_units(x: Column, rounding: Fraction) -> Column:

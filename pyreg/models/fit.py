@@ -59,6 +59,12 @@ class Fit(Printable):
         """Those of each categorical factor, by its key."""
         return self.model.census.levels
 
+    @property
+    def own_past(self) -> list[Regressor]:
+        """The regressors whose values are earlier ones of the response, or of its level."""
+        found = self.model.census.autoregression
+        return [x for x in self.regressors if x.key in found.levels] if found else []
+
     # The estimates.
 
     @property
