@@ -35,6 +35,7 @@ _HOMES = {
     "meaning.interpret": "interpret",
     "lessons.omitted": "omitted_variable_bias",
     "meaning.predictions": "predictions",
+    "meaning.standardized": "standardized",
     "lessons.report": "report",
     "simulation.simulate": "simulate",
     "lessons.variance": "variance_breakdown",
@@ -120,6 +121,7 @@ if TYPE_CHECKING:
     from .meaning.interpret import interpret as interpret
     from .meaning.marginal_effects import marginal_effects as marginal_effects
     from .meaning.predictions import predictions as predictions
+    from .meaning.standardized import standardized as standardized
     from .models.fit import Fit as Fit
     from .models.nested import f_test as f_test
     from .nonlinear.nls import nls as nls

@@ -181,7 +181,9 @@ def test_some_terms_have_no_simple_reading(term):
 
 def test_lags_add_up_unless_the_response_feeds_back():
     fit = ols("y ~ x + lag(x)", DATA)
-    assert pyreg.interpret(fit).long_run == {"x": fit.coef["x"] + fit.coef["lag(x)"]}
+    assert pyreg.interpret(fit).long_run == {
+        "x": float(fit.exact.coef["x"] + fit.exact.coef["lag(x)"])
+    }
     assert not pyreg.interpret(ols("y ~ x + lag(x) + lag(y)", DATA)).long_run
 
 

@@ -21,9 +21,12 @@ from ..models.regression_fit import RegressionFit
 from ..numeric.column import Column
 from ..numeric.kernels import combination
 from .moves import Moves, Undefined
+from .points import Equation
+from .ready_made import ReadyMade
+from .variables import move_together
 
 
-def marginal_effects(fit: Fit, level: float = 0.95) -> Estimates:
+def marginal_effects(fit: Fit, level: float = 0.95) -> MarginalEffects:
     """By variable, its average effect through every term that holds it.
 
     That is the mean derivative or, for a 0/1 variable or a level of a category, the mean change
@@ -36,12 +39,19 @@ def marginal_effects(fit: Fit, level: float = 0.95) -> Estimates:
     """
     _require_supported(fit)
     require_level(level)
-    moves, averager = Moves(fit), _Averager(fit)
+    ready_made = ReadyMade(fit)
+    for name in ready_made.outside_logs():  # the effect of lsales is per unit of lsales
+        del ready_made.recipes[name]
+    moves, averager = Moves(Equation(fit, ready_made)), Averager(fit)
     rows, switched, notes = [], [], []
+    switches: set[str] = set()
     for variable in moves.variables.values():
         name = shorten(variable.typed)
         if moves.is_absorbed(variable):
             notes.append(f"{name} is left out: part of its effect is among the absorbed ones.")
+            continue
+        if twins := [x.typed for x in moves.variables.values() if move_together(variable, x)]:
+            notes.append(f"{name} is left out: it cannot move without {listing(twins)}.")
             continue
         try:
             levels = moves.levels(variable)
@@ -53,11 +63,23 @@ def marginal_effects(fit: Fit, level: float = 0.95) -> Estimates:
         rows += [Estimated(key, fit.inference, *effect, level) for key, effect in effects.items()]
         if levels:
             switched.append(name)
+            switches.update(effects)
     if not rows:
         raise PyregError(" ".join(["The model has no variable whose effect can be given.", *notes]))
     if switched:
         notes.insert(0, f"For {listing(switched)}: the change from 0, or from the base level.")
-    return Estimates(f"Average marginal effects on {_quantity(fit)}", rows, notes)
+    title = f"Average marginal effects on {_quantity(fit)}"
+    return MarginalEffects(title, rows, [*ready_made.notes(), *notes], switches)
+
+
+class MarginalEffects(Estimates):
+    """`switches` names those that are a change between levels. The others are per unit."""
+
+    def __init__(
+        self, title: str, rows: list[Estimated], notes: list[str], switches: set[str]
+    ) -> None:
+        super().__init__(title, rows, notes)
+        self.switches = switches
 
 
 def _require_supported(fit: object) -> None:
@@ -80,7 +102,7 @@ def _quantity(fit: Fit) -> str:
     return f"the {'probability' if fit.is_binary else 'mean'} of {fit.response}"
 
 
-class _Averager:
+class Averager:
     """Averages over a fit's rows. A likelihood's weights count rows, so its averages use them."""
 
     def __init__(self, fit: Fit) -> None:
@@ -104,11 +126,12 @@ class _Averager:
             slope = average_slope(self.curve, self.index, self.X, dX, self.b, self.weights)
             yield variable.typed, slope
             return
-        base, *others = (self._prediction(moves.set_as_in(variable, i)) for i in levels.values())
+        base, *others = (self.prediction(moves.set_as_in(variable, i)) for i in levels.values())
         for name, other in zip(list(levels)[1:], others):
             yield name, other - base
 
-    def _prediction(self, X: list[Column]) -> Average:
+    def prediction(self, X: list[Column]) -> Average:
+        """The mean of the curve, had the rows had these regressors."""
         index = combination(X, self.b) - self.origin
         means = list(map(self.curve.mean, index.floats()))
         if math.inf in means:

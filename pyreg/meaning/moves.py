@@ -9,16 +9,15 @@ from operator import mul
 
 from ..exact import Number
 from ..formula.coding import Regressor
-from ..formula.expression import CONDITIONS, DATE_PARTS, NEED_ORDER, Node
+from ..formula.expression import CONDITIONS, Node
 from ..formula.variables import declared_levels
 from ..hypotheses.arithmetic import evaluate
 from ..methods.derivatives import Dual
-from ..models.fit import Fit
 from ..numeric.arrays import Array
 from ..numeric.column import Column, SparseColumn
 from ..tables.labels import in_order
-
-_INPUTS = ("name", *NEED_ORDER, *DATE_PARTS)
+from .points import Equation
+from .variables import INPUTS
 
 
 class Moves:
@@ -29,17 +28,19 @@ class Moves:
     or a 0/1 variable that the model also has: then it moves with that one.
     """
 
-    def __init__(self, fit: Fit) -> None:
-        self._fit, self._rows = fit, fit.rows.evaluator
+    def __init__(self, equation: Equation) -> None:
+        fit = equation.fit
+        self._fit, self._regressors = fit, equation.regressors
+        self._rows = equation.ready_made.rows or fit.rows.evaluator
         self.variables: dict[str, Node] = {}
         self._categories: dict[str, Node] = {}  # for a variable that is one, its factor
-        for factor in fit.design.formula.factors:
+        for factor in equation.factors:
             if factor.key in fit.levels:
                 part = factor.args[0] if factor.op == "C" else factor
                 self._categories.setdefault(part.key, factor)
                 self.variables.setdefault(part.key, part)
             else:
-                for part in _innermost(factor, (*_INPUTS, *CONDITIONS)):
+                for part in _innermost(factor, (*INPUTS, *CONDITIONS)):
                     self.variables.setdefault(part.key, part)
         self.variables = {
             key: part for key, part in self.variables.items() if not self._restates_levels(part)
@@ -47,7 +48,7 @@ class Moves:
 
     def _restates_levels(self, part: Node) -> bool:
         """Whether it is computed from one other variable alone, and that one has levels."""
-        inputs = {inner.key for inner in _innermost(part, _INPUTS)} - {part.key}
+        inputs = {inner.key for inner in _innermost(part, INPUTS)} - {part.key}
         source = self.variables.get(inputs.pop()) if len(inputs) == 1 else None
         return source is not None and bool(self.levels(source))
 
@@ -81,7 +82,7 @@ class Moves:
     def set_as_in(self, variable: Node, row: int) -> list[Column]:
         """The regressors, if the variable had in every row the level that it has in this one."""
         columns = []
-        for regressor in self._fit.regressors:
+        for regressor in self._regressors:
             moved = [f for f in regressor.term.factors if self._depends(f, variable)]
             labels = self._fit.rows.categories
             categories = [f.key for f in moved if f.key in regressor.levels]
@@ -107,7 +108,7 @@ class Moves:
             self._column(self._product(regressor, known, []).slopes[variable.key])
             if any(self._depends(factor, variable) for factor in regressor.term.factors)
             else SparseColumn({}, self._fit.n)
-            for regressor in self._fit.regressors
+            for regressor in self._regressors
         ]
 
     def _product(

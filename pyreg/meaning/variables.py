@@ -4,49 +4,70 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from fractions import Fraction
 from typing import NamedTuple
 
 from ..errors import counted
+from ..exact import ratio, rounded
 from ..formula.constants import lag_length
-from ..formula.expression import COMPARISONS, CONDITIONS, DATE_PARTS, NEED_ORDER, Node
-from ..models.linear_fit import LinearFit
+from ..formula.expression import CONDITIONS, DATE_PARTS, LAGS, NEED_ORDER, Node
 from ..numeric.column import Column
 from ..output.numbers import number
 
-_NATURAL_LOGS = {"log": 1.0, "log10": math.log(10)}
+INPUTS = ("name", "row", *NEED_ORDER, *DATE_PARTS)
+DISCRETE = ("dummy", "condition", "category")
+LOGS = {"log": 1.0, "log10": math.log(10)}  # the natural logarithms in one unit of each
+_LARGEST_EXPONENT = 700  # a little further, exp overflows
 
 
 class Unit(NamedTuple):
-    """What one unit of an expression is, and the words for what it measures."""
+    """What one unit of an expression is, and the words for what it measures.
 
-    kind: str  # "level", "log", "growth", "trend", "dummy", "condition" or "category"
+    The `kind` is "level", "log", "growth", "trend", "dummy", "condition" or "category". What a
+    logit predicts is of the kind "odds", and what a probit predicts is an "index".
+    """
+
+    kind: str
     name: str
-    logs: float = 1.0  # natural logarithms to the unit
+    natural_logs: float = 1.0  # in one unit, if it is a logarithm or a change in one
 
-    def percents(self, change: float) -> tuple[float, float]:
-        """A change in a logarithm as a percentage: by the usual shortcut, and exactly."""
-        logs = change * self.logs
-        return 100 * logs, 100 * math.expm1(logs) if logs < 700 else math.inf
+    @property
+    def is_log(self) -> bool:
+        """Whether a difference in it is a ratio of what it measures."""
+        return self.kind in ("log", "odds")
+
+    def percent(self, change: float) -> float:
+        """A change as a percentage. For a logarithm this is the usual shortcut."""
+        return 100 * change * self.natural_logs
+
+    def exact_percent(self, change: float) -> float:
+        """The percentage by which a variable moves when its logarithm changes by so much."""
+        exponent = change * self.natural_logs
+        return 100 * math.expm1(exponent) if exponent < _LARGEST_EXPONENT else math.inf
 
     def antilog(self, value: float) -> float:
-        return math.inf if value * self.logs > 709 else math.exp(value * self.logs)
+        exponent = value * self.natural_logs
+        return math.inf if exponent > _LARGEST_EXPONENT else math.exp(exponent)
+
+    def unlogged(self, value: float) -> float:
+        """The value of the variable that `name` speaks of, given that of the expression."""
+        return self.antilog(value) if self.kind == "log" else value
 
 
 def unit_of(part: Node) -> Unit:
+    """As far as the formula shows it. The data may add that it is a category, or only 0 or 1."""
     part = part.bare()
-    if part.op in ("lag", "diff", *_NATURAL_LOGS):
+    if part.op == "lag":
+        inner, periods = unit_of(part.args[0]), lag_length(part)
+        when = f"{counted(abs(periods), 'period')} {'later' if periods < 0 else 'earlier'}"
+        return inner._replace(name=f"{inner.name} {when}")
+    if part.op == "diff" or part.op in LOGS:
         inner = unit_of(part.args[0])
-        if part.op == "lag":
-            k = lag_length(part)
-            when = f"{counted(abs(k), 'period')} {'later' if k < 0 else 'earlier'}"
-            return inner._replace(name=f"{inner.name} {when}")
         if part.op == "diff" and inner.kind == "log":
-            return Unit("growth", f"growth rate of {inner.name}", inner.logs)
+            return Unit("growth", f"growth rate of {inner.name}", inner.natural_logs)
         name = inner.name if inner.kind == "level" else part.args[0].typed
         if part.op == "diff":
             return Unit("level", f"change in {name}")
-        return Unit("log", name, _NATURAL_LOGS[part.op])
+        return Unit("log", name, LOGS[part.op])
     if part.op == "C":
         return Unit("category", part.args[0].typed)
     if part.op == "trend":
@@ -56,28 +77,45 @@ def unit_of(part: Node) -> Unit:
 
 def inputs(part: Node) -> Iterator[Node]:
     """What an expression is computed from. A lag, difference or trend is an input of its own."""
-    if part.op in ("name", *NEED_ORDER, *DATE_PARTS):
+    if part.op in INPUTS:
         yield part
     else:
         for arg in part.args:
             yield from inputs(arg)
 
 
-def label_inputs(fit: LinearFit) -> dict[str, Node]:
-    """By key, the inputs that are levels and not amounts, each with the factor that it is in."""
-    found = {}
-    for factor in fit.design.formula.factors:
-        if factor.key in fit.levels:
-            found[(factor.args[0] if factor.op == "C" else factor).key] = factor
-        for part in factor.walk():
-            if part.op in COMPARISONS and any(arg.op == "text" for arg in part.args):
-                found.update({inner.key: factor for inner in inputs(part)})
-    return found
+def sources(part: Node) -> set[str]:
+    """The columns behind an expression, in whatever period. A trend comes from "time"."""
+    return {inner.value or "time" for inner in part.walk() if inner.op in ("name", "trend")}
 
 
-def observed(fit: LinearFit, part: Node) -> Column | None:
-    """An expression's values in the rows used. An Accumulator has kept none."""
-    return fit.rows.evaluator.values(part) if fit.has_rows else None
+def lag_and_form(part: Node) -> tuple[int, str]:
+    """How many periods back an expression is read, and a text that all its lags have in common.
+
+    So log(x), lag(log(x)) and log(lag(x, 2)) have one form, and the lags 0, 1 and 2.
+    """
+    part = part.bare()
+    if part.op == "lag":
+        lag, form = lag_and_form(part.args[0])
+        return lag + lag_length(part), form
+    if len(part.args) == 1:
+        lag, form = lag_and_form(part.args[0])
+        return lag, f"{part.op}({form})"
+    return 0, part.key
+
+
+def move_together(first: Node, second: Node) -> bool:
+    """Whether two inputs are functions of one column in one period, as lag(x) and lag(x^2) are."""
+    if first.key == second.key or first.op != second.op or first.op not in LAGS:
+        return False
+    same_period = lag_and_form(first)[0] == lag_and_form(second)[0]
+    insides = [part for one in (first, second) for part in inputs(one.args[0])]
+    return same_period and len({part.key for part in insides}) == 1
+
+
+def is_dummy(values: Column) -> bool:
+    zero_and_one = {0, values.denominator}
+    return zero_and_one.issuperset(values.numerators) and len(set(values.numerators)) == 2
 
 
 class Span(NamedTuple):
@@ -86,8 +124,8 @@ class Span(NamedTuple):
 
     @staticmethod
     def of(values: Column) -> Span:
-        ends = (Fraction(end(values.numerators), values.denominator) for end in (min, max))
-        return Span(*map(float, ends))
+        low, high = min(values.numerators), max(values.numerators)
+        return Span(*(rounded(ratio(end, values.denominator)) for end in (low, high)))
 
     def holds(self, value: float) -> bool:
         return self.low <= value <= self.high

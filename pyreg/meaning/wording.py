@@ -2,53 +2,90 @@
 
 from __future__ import annotations
 
-from ..formula.expression import Node
-from ..models.linear_fit import LinearFit
+from collections.abc import Sequence
+
+from ..errors import shorten
 from ..output.numbers import number
-from .variables import Unit, observed, unit_of
+from .variables import Unit
+
+_VAST_PERCENT = 1e9
 
 
-def measured(fit: LinearFit, part: Node) -> Unit:
-    """The unit of an expression, with what the data add: that it is a category, or only 0 or 1."""
-    unit = unit_of(part)
-    if part.key in fit.levels:
-        return unit._replace(kind="category")
-    values = observed(fit, part) if unit.kind == "level" and part.bare().op != "diff" else None
-    is_dummy = values and set(values.numerators) == {0, values.denominator}
-    return unit._replace(kind="dummy") if is_dummy else unit
+def joined(phrases: Sequence[str]) -> str:
+    """As "a, b and c". No phrase is cut short or left out, since each may be a condition."""
+    if len(phrases) < 2:
+        return "".join(phrases)
+    return f"{', '.join(phrases[:-1])} and {phrases[-1]}"
 
 
 def subject(unit: Unit) -> str:
-    """What a fit predicts, when this is the unit of its response."""
-    if unit.kind in ("dummy", "condition"):
-        return f"probability of {unit.name}{' = 1' * (unit.kind == 'dummy')}"
+    """What a fit predicts, when this is the unit of x'b."""
+    wordings = {
+        "dummy": f"probability of {unit.name} = 1",
+        "condition": f"probability of {unit.name}",
+        "odds": f"odds of {unit.name}",
+        "index": f"probit index of {unit.name}",
+    }
+    return wordings.get(unit.kind, unit.name)
+
+
+def named(unit: Unit) -> str:
+    """A variable's name, with the article that it needs in a sentence."""
+    if unit.name.startswith(("change in ", "growth rate of ")):
+        return f"the {unit.name}"
     return unit.name
 
 
-def the(unit: Unit) -> str:
-    return "the " * unit.name.startswith(("change in ", "growth rate of ")) + unit.name
+def at_level(unit: Unit, level: str) -> str:
+    return f"{unit.name} is {shorten(level)}"
 
 
-def amount(unit: Unit, change: float, of_percents: bool = False) -> str:
-    """A change in the response. Differences of percentages are in percentage points."""
-    if unit.kind == "level":
+def amount(unit: Unit, change: float) -> str:
+    """A change in x'b. For a logarithm it is a percentage, by the usual shortcut."""
+    if unit.kind in ("level", "index"):
         return number(change, 4)
-    points = number(unit.percents(change)[0], 3)
-    return points + ("%" if unit.kind == "log" and not of_percents else " percentage points")
+    if unit.is_log:
+        return percentage(unit.percent(change))
+    return f"{number(unit.percent(change), 3)} percentage points"
 
 
-def difference(unit: Unit, change: float, exact_change: float | None = None) -> str:
-    """Such as "a predicted wage that is about 8.27% higher (exactly 8.63%)"."""
+def percentage(percent: float) -> str:
+    return f"{number(percent, 3)}%"
+
+
+def higher_or_lower(unit: Unit, change: float, exact_change: float) -> str:
+    """Such as "about 8.27% higher (exactly 8.63%)".
+
+    The two changes differ when a logged regressor rises by 1%. The shortcut takes that for a rise
+    of 0.01 in its log, and the exact rise is log 1.01.
+    """
+    way = "higher" if change > 0 else "lower"
+    if not unit.is_log:
+        about = "about " if unit.kind == "growth" or exact_change != change else ""
+        return f"{about}{amount(unit, abs(change))} {way}"
+    exact = abs(unit.exact_percent(exact_change))
+    exactly = f"{percentage(exact)} {way}" if exact < _VAST_PERCENT else f"vastly {way}"
+    if unit.kind == "odds":
+        return f"{exactly} (an odds ratio of {number(unit.antilog(exact_change), 4)})"
+    if abs(unit.percent(change)) >= 100:
+        return f"{exactly} (at this size, the usual shortcut to a percentage fails)"
+    return f"about {amount(unit, abs(change))} {way} (exactly {percentage(exact)})"
+
+
+def difference(unit: Unit, change: float, exact_change: float) -> str:
+    """Such as "a predicted wage that is 0.54 higher"."""
     if not change:
         return f"no change in the predicted {subject(unit)}"
-    about = "about " * (unit.kind in ("log", "growth") or exact_change is not None)
-    way = "higher" if change > 0 else "lower"
-    size = f"{about}{amount(unit, abs(change))} {way}"
-    if unit.kind == "log":
-        shortcut, exact = map(abs, unit.percents(exact_change or change))
-        if shortcut < 100:
-            size += f" (exactly {number(exact, 3)}%)"
-        else:
-            size = f"{number(exact, 3)}% {way}" if exact < 1e9 else f"vastly {way}"
-            size += " (at this size, the usual shortcut to a percentage fails)"
+    size = higher_or_lower(unit, change, exact_change)
+    if unit.kind == "odds":
+        return f"predicted {subject(unit)} that are {size}"
     return f"a predicted {subject(unit)} that is {size}"
+
+
+def sentence(conditions: Sequence[str], statement: str) -> str:
+    """The statement, led by the conditions under which it holds."""
+    if conditions:
+        return f"Where {joined(conditions)}, {statement}."
+    if statement.startswith(("a rise ", "the ", "each further ")):
+        return f"{statement[0].upper()}{statement[1:]}."
+    return f"Having {statement}."  # it opens with a variable's name, whose case must not change

@@ -17,6 +17,7 @@ COMMANDS = {
     "predict": ("fit a model and predict new rows, with intervals", "predict"),
     "explain": ("show the work behind a fit, step by step", "explain"),
     "interpret": ("say what each coefficient means", "interpret"),
+    "change": ("give the predicted change when some variables move", "change"),
     "check": ("check the assumptions of a fit", "check"),
     "dickey-fuller": ("test a series for a unit root", "dickey_fuller"),
     "compare": ("set several models side by side", "compare"),

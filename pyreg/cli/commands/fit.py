@@ -29,6 +29,8 @@ def configure(parser: Parser) -> None:
     )
     if command != "nls":
         add("--marginal-effects", action="store_true", help="add each variable's average effect")
+    if command not in ("nls", "logit", "probit", "poisson"):
+        add("--standardized", action="store_true", help="add the slopes in standard deviations")
     if command == "fit":
         add("--anova", action="store_true", help="add the analysis of variance")
 
@@ -54,6 +56,10 @@ def run(args: Arguments) -> Printable:
         from ...meaning.marginal_effects import marginal_effects
 
         extras["marginal_effects"] = marginal_effects(fit, args.level)
+    if "--standardized" in args.given:
+        from ...meaning.standardized import standardized
+
+        extras["standardized"] = standardized(fit)
     return Printout(fit, args.level, extras)
 
 

@@ -1,0 +1,152 @@
+"""Is one column a power, a product or the log of others, up to the digits that were written?
+
+Trying every pair of columns in every row would take too long in a wide model. So a few rows first
+rule out nearly all pairs, and only the rest are tried row by row, until a row fails.
+"""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import compress, repeat
+from operator import truediv
+from typing import NamedTuple
+
+from ..numeric.column import Column
+from ..numeric.tolerances import MOST_ROUNDING, MOST_ROUNDING_OF_A_FEW, SEVEN_DIGITS
+
+HIGHEST_POWER = 6
+_PROBES = 12  # the rows that are looked at first
+_A_FEW = 8  # with fewer distinct values than this, a loose match could be chance
+_SINGLE_PRECISION = 2 * SEVEN_DIGITS  # of a column and of what it was made from
+
+
+class Product(NamedTuple):
+    """`scale` times the columns with these keys, of which a power has one several times."""
+
+    keys: list[str]
+    scale: float
+
+
+class Target:
+    """A column that may have been made from others. `probes` are a few rows where it is not 0."""
+
+    def __init__(self, column: Column) -> None:
+        self._column, values = column, column.numerators
+        nonzero = list(compress(range(len(values)), values))
+        self.probes = nonzero[:: len(nonzero) // _PROBES + 1]
+        row_by_size = {abs(values[row]): row for row in self.probes}
+        self._by_size = [row_by_size[size] for size in sorted(row_by_size, reverse=True)]
+        self._share = MOST_ROUNDING if len(row_by_size) >= _A_FEW else MOST_ROUNDING_OF_A_FEW
+        spread = max(row_by_size, default=0) - min(row_by_size, default=0)
+        self._most_rounding = self._share * (spread / column.denominator)
+
+    def products(self, others: Mapping[str, Column]) -> Iterator[Product]:
+        """Each way in which it is a power of one column or a product of two, to a round scale."""
+        if not self.probes:
+            return
+        for keys in self._likely_factors(others):
+            factors = [others[key] for key in keys]
+            scale = self._scale(factors)
+            if scale and self._is_product(factors, scale):
+                yield Product(keys, scale)
+
+    def _likely_factors(self, others: Mapping[str, Column]) -> Iterator[list[str]]:
+        """If z = c·a·b, then between two rows log z moves by as much as log a and log b together.
+
+        That is asked of the row where z is largest and two others, in which rounding matters least.
+        """
+        top, middle = self._by_size[0], len(self._by_size) // 2
+        second, third = self._by_size[(middle + 1) // 2], self._by_size[middle]
+
+        def moves(column: Column) -> tuple[float, float]:
+            logs = [math.log(abs(column.numerators[row])) for row in (top, second, third)]
+            return logs[0] - logs[1], logs[0] - logs[2]
+
+        u, v = moves(self._column)
+        margin = 10 * _SINGLE_PRECISION + MOST_ROUNDING * min(1, 4 * v)
+        found = sorted(
+            (*moves(column), key)
+            for key, column in others.items()
+            if all(map(column.numerators.__getitem__, self.probes))  # no factor of z is 0 there
+        )
+        for u_a, v_a, a in found:
+            power = round(v / v_a) if v_a else 0
+            if 2 <= power <= HIGHEST_POWER and abs(u - power * u_a) <= power * margin:
+                yield [a] * power
+        firsts = [first for first, _, _ in found]
+        for place, (u_a, v_a, a) in enumerate(found):
+            start = bisect_left(firsts, u - u_a - margin, place + 1)
+            end = bisect_right(firsts, u - u_a + margin)
+            yield from ([a, b] for _, v_b, b in found[start:end] if abs(v - v_a - v_b) <= margin)
+
+    def _scale(self, factors: Sequence[Column]) -> float | None:
+        """The round number, such as 1, 2 or 1/100, that best turns their product into it."""
+        row = self._by_size[0]
+        product = math.prod(x.numerators[row] / x.denominator for x in factors)
+        scale = self._column.numerators[row] / self._column.denominator / product
+        choices = _to_one_digit(scale), 1 / _to_one_digit(1 / scale)
+        nearest = min(choices, key=lambda choice: abs(choice - scale))
+        if nearest != 1 and len(self._by_size) < 3:  # some scale fits one value, and often two
+            return None
+        return nearest
+
+    def _is_product(self, factors: Sequence[Column], scale: float) -> bool:
+        are_whole = [x.denominator == 1 for x in factors]
+        for value, *parts in zip(*map(_floats, [self._column, *factors])):
+            expected = scale * math.prod(parts)
+            gap = abs(value - expected) - _SINGLE_PRECISION * abs(value)
+            if gap <= 0:
+                continue
+            before_rounding = [
+                abs(part) if is_whole else abs(part) + _half_of_last_digit(part)
+                for part, is_whole in zip(parts, are_whole)
+            ]
+            inherited = abs(scale) * math.prod(before_rounding) - abs(expected)
+            if not self._is_rounding(gap, value, inherited):
+                return False
+        return True
+
+    def is_zero_or_copy_of(self, x: Column) -> bool:
+        """Judged by the probes. A dummy does not count, as one often lies within another."""
+        z = self._column
+        return len(self._by_size) > 2 and all(
+            z.numerators[row] * x.denominator == x.numerators[row] * z.denominator
+            for row in self.probes
+        )
+
+    def is_log_of(self, x: Column, natural_logs: float) -> bool:
+        """To the base whose natural logarithm is given."""
+        pairs = zip(_floats(self._column), _floats(x))
+        return all(self._is_log(value, other, natural_logs) for value, other in pairs)
+
+    def _is_log(self, value: float, x: float, natural_logs: float) -> bool:
+        if x <= 0:
+            return False
+        gap = abs(value - math.log(x) / natural_logs) - _SINGLE_PRECISION * max(1, abs(value))
+        return gap <= 0 or self._is_rounding(gap, value, _half_of_last_digit(x) / x)
+
+    def _is_rounding(self, gap: float, value: float, inherited: float) -> bool:
+        """Whether a value's own rounding, and that of what it was made from, explain a gap."""
+        return gap <= self._most_rounding and gap <= _half_of_last_digit(value) + inherited
+
+
+def _floats(column: Column) -> Iterator[float]:
+    """One at a time, since most trials end in their first row."""
+    return map(truediv, column.numerators, repeat(column.denominator))
+
+
+def _to_one_digit(value: float) -> float:
+    return float(f"{value:.0e}")
+
+
+def _half_of_last_digit(value: float) -> float:
+    """The most by which rounding can have moved a number, if it was written as it now prints.
+
+    >>> _half_of_last_digit(3.25), _half_of_last_digit(1200.0)
+    (0.005, 50.0)
+    """
+    digits, exponent = f"{abs(value):.6e}".split("e")
+    decimals = len(digits.rstrip("0").partition(".")[2])
+    return 10.0 ** (int(exponent) - decimals) / 2
