@@ -1,7 +1,8 @@
 """Is a regressor the past of the response's own series? If so, a test may be one of a unit root.
 
 The values are asked, not the formula, since y ~ lag(y), diff(log(y)) ~ log(lag(y)) and a table's
-ready-made columns all say the same thing in different words.
+ready-made columns all say the same thing in different words. But values can agree by chance, or
+because both lie on a smooth curve, so more is asked of them where the formula shows no such lag.
 """
 
 from __future__ import annotations
@@ -13,14 +14,18 @@ from typing import Any, NamedTuple
 
 from ..numeric.column import Column
 from ..numeric.products import ONE, Key
-from ..regression.sample import Stamp
+from ..regression.sample import Sample, Stamp
 from .constants import lag_length
+from .design import Design, columns_in
+from .expression import LAGS
 from .rows import Rows
 
 # A ready-made column is often rounded. It counts as a lag or a difference if what that leaves of
 # its sum of squares is no more than one part in so many. A few rows are judged more leniently.
 _CLOSENESS, _CLOSENESS_OF_A_FEW = 1000, 10
 _A_FEW = 5
+# Dummies and small counts match by chance, unless they move by this many sizes or this many times.
+_LEAST_SIZES_OF_MOVE, _LEAST_MOVES = 5, 20
 _LONGEST_SEASON = 12
 _MOST_RUNS = 3  # of adjacent rows, beyond which a table with no time column may be a stacked panel
 
@@ -47,14 +52,50 @@ def find_autoregression(rows: Rows) -> Autoregression | None:
         if not any(_may_be_the_past(sample.y, x, pairs) for x in numeric.values()):
             return None
     timeline = _Timeline(rows.places_in_time(), least=2 if design.uses_order else _A_FEW)
+    written_as_lags = _lags_of_the_response(design)
     for delay in sorted(typed | {1}):
         # A change is sought first, as a model of Δy may have the lag of Δy beside that of y.
         for root in (0, 1):
             for key, x in numeric.items():
-                if timeline.is_response_to(sample.y, x, delay, root):
+                match = timeline.past_of(sample.y, x, delay, root)
+                factors, _ = key  # see design.column_key
+                if match and _is_telling(
+                    *match, is_written=not written_as_lags.isdisjoint(factors)
+                ):
                     longest = max(_LONGEST_SEASON, len(numeric), *typed)
                     return _described(rows, timeline, key, root, delay, longest)
     return None
+
+
+def _lags_of_the_response(design: Design) -> set[str]:
+    """The keys of the factors that take a lag or a difference of one of its columns."""
+    own = set(columns_in(design.formula.response.walk()))
+    return {
+        factor.key
+        for factor in design.formula.factors
+        if any(part.op in LAGS and own & set(columns_in(part.walk())) for part in factor.walk())
+    }
+
+
+def _is_telling(y: Column, match: Column, is_written: bool) -> bool:
+    """Whether the match follows even those moves of y that y's own past does not foretell.
+
+    Its last two values foretell any line, parabola, wave or steady growth. Such a curve is in
+    proportion to the change in another like it, though neither is the past of the other.
+    If the lag is written in the formula, an exact match is enough.
+    """
+    from ..regression.fitted import regress
+
+    missed = regress(Sample(y, {"match": match}), drop_redundant=True).regression.residual_ss
+    if is_written and not missed:
+        return True
+    moves = [later - earlier for earlier, later in pairwise(y.numerators) if later != earlier]
+    if len(set(moves)) < _LEAST_SIZES_OF_MOVE and len(moves) < _LEAST_MOVES:
+        return False
+    n = len(y)
+    past = {"last": y.take(range(1, n - 1)), "before": y.take(range(n - 2))}
+    on_past = Sample(y.take(range(2, n)), {ONE: Column.constant(1, n - 2), **past})
+    return _CLOSENESS * missed < regress(on_past, drop_redundant=True).regression.residual_ss
 
 
 def _is_dummy(key: Any) -> bool:
@@ -95,12 +136,16 @@ class _Timeline:
     """Tries relations between the values of rows that lie some periods apart."""
 
     def __init__(self, stamps: Sequence[Stamp], least: int = 0) -> None:
-        self.stamps, self._least = stamps, least
+        self.stamps, self._least = sorted(stamps), least
         self._row_of = {stamp: row for row, stamp in enumerate(stamps)}
+        first, last = dict(reversed(self.stamps)), dict(self.stamps)
+        self._span = max((last[entity] - first[entity] for entity in first), default=0)
         self._groups: dict[tuple[int, ...], list[list[int]]] = {}  # all of rows_at, by offsets
 
     def rows_at(self, *offsets: int) -> Iterator[list[int]]:
         """For each row that has them all, the rows so many periods after it."""
+        if max(offsets) - min(offsets) > self._span:
+            return  # a panel of short series would be searched to its end in vain
         row_of = self._row_of
         for entity, period in self.stamps:
             found = [row_of.get((entity, period + offset), -1) for offset in offsets]
@@ -117,26 +162,32 @@ class _Timeline:
             self._groups[offsets] = list(self.rows_at(0, *offsets))
         return relation(z, x, self._groups[offsets], _CLOSENESS)
 
-    def is_response_to(self, y: Column, x: Column, delay: int, root: int) -> bool:
-        if root:
-            return self.holds(_is_copy, y, x, delay)
-        return any(self.holds(_is_change, y, x, delay, start) for start in {0, delay - 1})
+    def past_of(self, y: Column, x: Column, delay: int, root: int) -> tuple[Column, Column] | None:
+        """If x is the past of y: y in order of time, and the later x or change in x that it is."""
+        if root and self.holds(_is_copy, y, x, delay):
+            now, later = zip(*self._groups[delay,])
+            return y.take(now), x.take(later)
+        for start in {0, delay - 1}:
+            if not root and self.holds(_is_change, y, x, delay, start):
+                now, later, earlier = zip(*self._groups[delay, start])
+                return y.take(now), x.take(later) - x.take(earlier)
+        return None
 
     def kind(self, z: Column, x: Column, longest: int) -> str:
         """What z is, beside the latest lag x. Nothing if it is another variable altogether."""
+        # A dummy is no lag of x, though its zeros would pass many trials.
+        if z.sparse_entries() is None or x.sparse_entries() is not None:
+            # Lags come first, since that of a smooth series would pass for a trend too.
+            if any(self.holds(_is_copy, z, x, -lag - 1) for lag in range(longest)):
+                return "level"
+            if any(self.holds(_is_change, z, x, -lag, -lag - 1) for lag in range(longest)):
+                return "change"
         if self.holds(_is_square, z, z, 1, 2):
             return "square"
         if self.holds(_is_trend, z, z, 1):
             return "trend"
         if any(self.holds(_repeats, z, z, length) for length in range(2, _LONGEST_SEASON + 1)):
             return "season"
-        if z.sparse_entries() is not None and x.sparse_entries() is None:
-            return ""  # a dummy is no lag of x, though its zeros would pass many trials
-        for lag in range(longest):
-            if self.holds(_is_change, z, x, -lag, -lag - 1):
-                return "change"
-            if self.holds(_is_copy, z, x, -lag - 1):
-                return "level"
         return ""
 
 
