@@ -25,6 +25,7 @@ _HOMES = {
     "diagnostics.heteroskedasticity": "breusch_pagan white",
     "diagnostics.influence": "influence",
     "diagnostics.normality": "jarque_bera shapiro_wilk",
+    "diagnostics.restrictions": "chow lm_test",
     "plots.plot": "plot",
     "distributions": "ChiSquared FisherF Normal StudentT",
     "errors": "CollinearityError ConvergenceError DataError FormulaError PyregError",
@@ -80,6 +81,8 @@ if TYPE_CHECKING:
     from .diagnostics.instruments import wu_hausman as wu_hausman
     from .diagnostics.normality import jarque_bera as jarque_bera
     from .diagnostics.normality import shapiro_wilk as shapiro_wilk
+    from .diagnostics.restrictions import chow as chow
+    from .diagnostics.restrictions import lm_test as lm_test
     from .diagnostics.verdicts.check import check as check
     from .distributions import ChiSquared as ChiSquared
     from .distributions import FisherF as FisherF

@@ -42,9 +42,9 @@ from .auxiliary import (
     WHITE,
     added_keys,
     require_spare_rows,
+    robust_lm,
+    robust_lm_of_added,
     robust_note,
-    robust_test,
-    robust_test_of_added,
     with_added,
 )
 from .examined import SHORT_GROUP, Examined, examined
@@ -139,7 +139,7 @@ def breusch_godfrey_of(
     else:
         # If the errors are not autocorrelated, Newey-West's window has nothing to allow for.
         covariance = subject.covariance if subject.covariance.name == "cluster" else WHITE
-        outcome, working = robust_test_of_added(subject, larger, covariance), ""
+        outcome, working = robust_lm_of_added(subject, larger, covariance).as_f(), ""
         notes.append(robust_note(covariance))
     alternative = f"they are, at up to {counted(order, 'lag')}"
     return Test("Breusch-Godfrey test", _NULL, alternative, outcome, alpha, working, notes)
@@ -192,7 +192,8 @@ def wooldridge(subject: Examined, alpha: float) -> Test:
     previous = changes(subject.residuals, [(earlier, before[earlier]) for _, earlier in pairs])
     sample = Sample(change, {}, clusters=[stamps[row][0] for row, _ in pairs])
     covariance = Covariance("cluster", cluster=entity)
-    outcome = robust_test([previous], wooldridge_residuals(change, previous), covariance, sample)
+    residuals = wooldridge_residuals(change, previous)
+    outcome = robust_lm([previous], residuals, covariance, sample).as_f()
     notes = [
         "The slope of a residual's change on its previous change is set against -0.5.",
         robust_note(covariance),

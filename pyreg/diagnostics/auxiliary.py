@@ -41,6 +41,20 @@ class _Scores(NamedTuple):
     leverages: Column = Column([])  # Newey-West needs none
 
 
+class RobustLM(NamedTuple):
+    """The statistic for q terms, from a count of rows or clusters."""
+
+    statistic: Fraction
+    count_of_scores: int
+    q: int
+
+    def as_f(self) -> Outcome:
+        statistic, count, q = self
+        if count - statistic <= ZERO_SHARE:  # every row or cluster has the very same score
+            return Outcome(math.inf, FisherF(q, count - q))
+        return f_outcome(f_from_lm(statistic, count, q), q, count - q)
+
+
 def with_added(subject: Examined, added: Mapping[Any, Column], test: str) -> FittedSample:
     """The fit with more regressors, less those of them that repeat earlier ones."""
     try:
@@ -68,7 +82,7 @@ def _too_few_rows(subject: Examined, added: int, test: str) -> PyregError:
 def outcome_of_added(subject: Examined, larger: FittedSample) -> Outcome:
     """Whether the added regressors help, by the test that suits the fit's standard errors."""
     if not (subject.covariance.is_classical or larger.regression.is_exact):
-        return robust_test_of_added(subject, larger, subject.covariance)
+        return robust_lm_of_added(subject, larger, subject.covariance).as_f()
     if not subject.has_unit_variance:
         return nested_f(subject.regression, larger.regression)
     restricted_ss, residual_ss = nested_residual_ss(subject.regression, larger.regression)
@@ -76,9 +90,7 @@ def outcome_of_added(subject: Examined, larger: FittedSample) -> Outcome:
     return Outcome(float(score_statistic(restricted_ss, residual_ss)), ChiSquared(q))
 
 
-def robust_test_of_added(
-    subject: Examined, larger: FittedSample, covariance: Covariance
-) -> Outcome:
+def robust_lm_of_added(subject: Examined, larger: FittedSample, covariance: Covariance) -> RobustLM:
     """Whether the added regressors explain the fit's own residuals, by the robust LM test."""
     sums, keys = larger.regression.sums, subject.regression.keys
     unexplained = []
@@ -89,18 +101,16 @@ def robust_test_of_added(
     effects, clusters, factor = subject.effects, subject.sample.clusters, 1
     if effects and not (covariance.name == "cluster" and _lie_within(effects.labels, clusters)):
         factor = hc1_factor(subject.n, subject.df_residual)
-    return robust_test(
-        unexplained, subject.rows.score_residuals, covariance, subject.sample, factor
-    )
+    return robust_lm(unexplained, subject.rows.score_residuals, covariance, subject.sample, factor)
 
 
 def _lie_within(groups: Labels, clusters: Labels) -> bool:
     return len(set(zip(groups, clusters))) == len(set(groups))
 
 
-def robust_test(
+def robust_lm(
     columns: Sequence[Column], e: Column, covariance: Covariance, sample: Sample, factor: Number = 1
-) -> Outcome:
+) -> RobustLM:
     """That each column times e has a mean of zero, with the filling scaled up by `factor`.
 
     The sample gives the clusters or the periods.
@@ -121,9 +131,7 @@ def robust_test(
             statistic = Fraction(robust_lm_statistic(totals, decimals(filling * factor)))
         except SingularMatrixError:
             raise TooManyTerms("Too few rows or clusters bear on the terms to be tested.") from None
-    if count - statistic <= ZERO_SHARE:  # every row or cluster has the very same score
-        return Outcome(math.inf, FisherF(q, count - q))
-    return f_outcome(f_from_lm(statistic, count, q), q, count - q)
+    return RobustLM(statistic, count, q)
 
 
 def require_clusters(count: int, name: str, terms: int) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import NamedTuple
 
 from ..distributions import ChiSquared
 from ..elimination import diagonal_pivot, eliminate
@@ -26,6 +27,7 @@ from ..numeric.pivots import to_decimal
 from ..numeric.products import ONE, RESPONSE, Key
 from ..numeric.tolerances import SAME_DATA, Rounding
 from ..output.numbers import number
+from ..regression.inference import Inference, classical_inference
 from ..regression.linear import independent_keys
 from ..regression.robust import inference_on
 from ..regression.sums import SampleSums
@@ -33,33 +35,65 @@ from ..regression.sums import SampleSums
 _BY_MEANS = "the test of the units' means as further regressors (Mundlak's)"
 
 
-def hausman(fixed: Fit, random: Fit, alpha: float = 0.05) -> Test:
+class _Slopes(NamedTuple):
+    """Those of fixed effects. There is no inference if they cannot all be estimated."""
+
+    keys: Sequence[Key]
+    inference: Inference | None
+
+
+def hausman(fixed: Fit, random: Fit | None = None, alpha: float = 0.05) -> Test:
     """Whether the effects are correlated with the regressors, by the slopes that both fits have.
 
-    If either fit has robust errors, the test takes a form that allows for them.
+    A fit of random effects may come alone, since it rests on one of fixed effects. If either fit
+    has robust errors, the test takes a form that allows for them.
     """
-    fixed, random = _require_a_pair(fixed, random)
-    own = {x.key for x in random.regressors}
-    shared = {x.key: x.name for x in fixed.regressors if x.key in own and x.key != ONE}
+    errors_like: Fit
+    if random is None and isinstance(fixed, RandomEffectsFit):
+        random = errors_like = fixed
+        within = _own_fixed_effects(random)
+    else:
+        fixed, random = _require_a_pair(fixed, random)
+        within = _Slopes(fixed.model.keys, fixed.inference)
+        errors_like = fixed if random.covariance.is_classical else random
+    shared = {x.key: x.name for x in random.regressors if x.key in within.keys and x.key != ONE}
     if not shared:
         raise PyregError("The two fits share no slope. Give both the same time-varying regressors.")
-    outcome, notes = _outcome(fixed, random, list(shared))
+    outcome, notes = _outcome(within, random, errors_like, list(shared))
     null = f"the effects of {random.design.entity} are uncorrelated with the regressors"
     denial = "they are correlated, so only fixed effects are consistent"
     notes.insert(0, f"It compares the coefficients of {listing(shared.values())}.")
     return Test("Hausman test", null, denial, outcome, alpha, notes=notes)
 
 
+def _own_fixed_effects(random: RandomEffectsFit) -> _Slopes:
+    """The regression within units, which leaves out the terms that it cannot estimate."""
+    within, units = random.components.within, random.components.groups
+    name_of = {x.key: x.name for x in random.regressors}
+    varying = [
+        key
+        for key, x in random.sample.X.items()
+        if len(set(zip(units.numbers, x.numerators))) > len(units)
+    ]
+    if not within.keys or len(varying) > len(within.keys):
+        return _Slopes(varying, None)
+    return _Slopes(within.keys, classical_inference(within, [name_of[key] for key in within.keys]))
+
+
 def _outcome(
-    fixed: LinearFit, random: RandomEffectsFit, keys: Sequence[Key]
+    fixed: _Slopes, random: RandomEffectsFit, errors_like: Fit, keys: Sequence[Key]
 ) -> tuple[Outcome, list[str]]:
-    robust = next((fit for fit in (random, fixed) if not fit.covariance.is_classical), None)
-    by_means = _test_of_means(random, keys, robust or random)
-    if robust:
-        errors = f"The errors are {robust.covariance.description}, so GLS need not be the best."
+    covariance = errors_like.covariance
+    by_means = _test_of_means(random, keys, random if covariance.is_classical else errors_like)
+    if not covariance.is_classical:
+        errors = f"The errors are {covariance.description}, so GLS need not be the best."
         return by_means, [f"{errors} This is therefore {_BY_MEANS}, which allows for that."]
+    if fixed.inference is None:
+        reason = "Within a unit some terms move together, so fixed effects cannot part them."
+        return by_means, [f"{reason} This is therefore {_BY_MEANS}."]
     with working_digits(random.inference.digits):
-        (b_fixed, V_fixed), (b_random, V_random) = _part(fixed, keys), _part(random, keys)
+        b_fixed, V_fixed = _part(fixed.inference, fixed.keys, keys)
+        b_random, V_random = _part(random.inference, random.model.keys, keys)
         try:
             statistic = Fraction(hausman_statistic(b_fixed, b_random, V_fixed, V_random))
         except SingularMatrixError:
@@ -85,11 +119,10 @@ def _outcome(
     return Outcome(rounded(abs(statistic)), ChiSquared(len(keys))), notes
 
 
-def _part(fit: Fit, keys: Sequence[Key]) -> tuple[Vector, Matrix]:
+def _part(inference: Inference, own: Sequence[Key], keys: Sequence[Key]) -> tuple[Vector, Matrix]:
     """Some of a fit's coefficients, and their covariance, in Decimals."""
-    place_of = {x.key: place for place, x in enumerate(fit.regressors)}
-    places, V = [place_of[key] for key in keys], fit.inference.V
-    b = [to_decimal(fit.inference.b[i]) for i in places]
+    places, V = [own.index(key) for key in keys], inference.V
+    b = [to_decimal(inference.b[i]) for i in places]
     return b, Matrix([V[i, j] for j in places] for i in places)
 
 
@@ -128,7 +161,9 @@ def _require_a_pair(fixed: object, random: object) -> tuple[LinearFit, RandomEff
     if isinstance(fixed, RandomEffectsFit):
         fixed, random = random, fixed
     if not (isinstance(fixed, LinearFit) and isinstance(random, RandomEffectsFit)):
-        raise PyregError("hausman compares a fit of ols with absorb= and a fit of random_effects.")
+        raise PyregError(
+            "hausman takes a fit of random_effects, alone or beside a fit of ols with absorb=."
+        )
     entity = random.design.entity
     as_dummies = [
         part.value

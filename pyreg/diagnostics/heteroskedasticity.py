@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from ..distributions import ChiSquared
 from ..errors import PyregError, counted, require_choice
 from ..hypotheses.test import Test
-from ..inference import Outcome
+from ..inference import Outcome, f_outcome
 from ..methods.influence import leverages_of_groups
 from ..methods.specification import (
     about_mean,
@@ -20,6 +20,7 @@ from ..methods.specification import (
     white_regressors,
 )
 from ..models.fit import Fit
+from ..models.summary import in_brief
 from ..numeric.column import Column
 from ..numeric.groups import Groups
 from ..numeric.products import ONE, Key
@@ -29,7 +30,7 @@ from ..regression.fitted import regress
 from ..regression.inference import Covariance
 from ..regression.linear import TooFewRows
 from ..regression.sample import Sample
-from .auxiliary import TooManyTerms, robust_note, robust_test
+from .auxiliary import TooManyTerms, robust_lm, robust_note
 from .examined import Examined, examined
 
 MOST_WHITE_TERMS = 100
@@ -116,6 +117,9 @@ def variance_test(
         r2 = regression.variation.r2
         outcome = Outcome(float(lm_statistic(n, r2)), ChiSquared(len(kept)))
         working = f"nR² = {n} × {number(float(r2))}"
+        if not regression.is_exact:
+            as_f = f_outcome(regression.variation.f, len(kept), regression.df_residual)
+            notes.append(f"That regression's F test is the other usual form: {in_brief(as_f)}.")
     errors = "weighted errors" if subject.design.weights else "errors"
     null, alternative = f"the {errors} have equal variance", "the variance depends on X"
     return Test(title, null, alternative, outcome, alpha, working, notes)
@@ -135,4 +139,4 @@ def _for_dependent_residuals(
             sample = sample._replace(clusters=effects.labels)
     excess = excess_squares(squares, shares).to_nearest(-TESTED_BITS)
     centred = [about_mean(x, shares) for x in columns]
-    return robust_test(centred, excess, covariance, sample), covariance
+    return robust_lm(centred, excess, covariance, sample).as_f(), covariance

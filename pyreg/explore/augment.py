@@ -7,6 +7,7 @@ from ..models.fit import Fit
 from ..numeric.column import Column
 from ..numeric.tolerances import DOUBLE, Rounding
 from ..tables.memory import MemorySource
+from ..tables.source import Source
 from .whole_table import WholeTable
 
 
@@ -21,15 +22,7 @@ def augment(fit: Fit, *, fitted: str = "fitted", residual: str = "residual") -> 
     """
     if not isinstance(fit, Fit):
         raise PyregError(f"augment takes a fit, such as ols gives, not a {type(fit).__name__}.")
-    source = fit.model.table
-    if source is None:
-        raise PyregError(
-            "augment needs the rows, and an Accumulator keeps only their sums. "
-            "Fit with pyreg.ols, or pass the rows to fit.predict."
-        )
-    if isinstance(source, MemorySource) and source.has_changed():  # a file checks itself
-        raise DataError("The data have changed since the fit, so its rows are lost. Fit it again.")
-    table = WholeTable.of(source)
+    table = WholeTable.of(table_of(fit, "augment"))
     left_out = set(fit.dropped)
     rows = [row for row in range(fit.n + len(left_out)) if row not in left_out]
     results = ("fitted", fitted, fit.fitted), ("residual", residual, fit.residuals)
@@ -37,3 +30,16 @@ def augment(fit: Fit, *, fitted: str = "fitted", residual: str = "residual") -> 
         table.require_new(name, f'Name the new one otherwise, as in {option}="{option}2".')
         table.add_numbers(name, rows, Column.from_floats(values, Rounding.of(name, DOUBLE)))
     return table
+
+
+def table_of(fit: Fit, function: str) -> Source:
+    """The fit's data with all their columns, which this function needs."""
+    source = fit.model.table
+    if source is None:
+        raise PyregError(
+            f"{function} needs the rows, and an Accumulator keeps only their sums. "
+            "Fit with pyreg.ols, or pass the rows to fit.predict."
+        )
+    if isinstance(source, MemorySource) and source.has_changed():  # a file checks itself
+        raise DataError("The data have changed since the fit, so its rows are lost. Fit it again.")
+    return source

@@ -77,11 +77,18 @@ def with_levels_quoted(text: str, names: Sequence[str]) -> str:
 
 
 def _dummies(part: Node, terms: Mapping[str, str]) -> list[str]:
+    """Those of a categorical term. C(year) is found as "year" too, unless that is a slope."""
+    categorical = {term: term for term in terms.values() if term}
+    for term in list(categorical):
+        categorical.setdefault(re.sub(r"\bC\(([^,()]*)(,[^()]*)?\)", r"\1", term), term)
+    others = {name for name, term in terms.items() if not term}
     try:
-        term = find_term(part.typed, set(terms.values()) - {""})
+        spelling = find_term(part.typed, {*categorical, *others})
     except UnknownTerm:
         return []
-    return [name for name in terms if terms[name] == term]
+    if spelling in others:
+        return []
+    return [name for name in terms if terms[name] == categorical[spelling]]
 
 
 def _form(part: Node, names: Sequence[str]) -> Form:

@@ -73,7 +73,8 @@ def _require_comparable(smaller: Fit, larger: Fit) -> None:
     ):
         raise PyregError(
             f"The models use different rows ({smaller.n:,} and {larger.n:,} of them), so their "
-            "fits cannot be compared. Use larger.test(...), or fit both on the same rows."
+            "fits cannot be compared. Use larger.test(...), or fit both on the same rows, as with "
+            'where="not missing(x)".'
         )
     mine, theirs = (fit.model.sums.products for fit in (smaller, larger))
     for pair in (ONE, ONE), (RESPONSE, RESPONSE):

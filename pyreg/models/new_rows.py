@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from ..errors import DataError, PyregError, quote, shorten, suggestion
 from ..formula.design import Design, columns_in
-from ..formula.expression import LAGS, NEED_ORDER
+from ..formula.expression import LAGS, NEED_ORDER, Node
 from ..formula.rows import Rows, usable_rows
-from ..formula.terms import EVERY_ROW
+from ..formula.terms import EVERY_ROW, Term
+from ..regression.by_term import UnknownTerm, find_term
 from ..tables.column import Style
 from ..tables.memory import as_rows
 from ..tables.names import UnknownColumn
@@ -35,24 +37,31 @@ class NewRows:
         nodes = [part for factor in design.formula.factors for part in factor.walk()]
         roles = filter(None, [*design.weight_columns, *design.groupings, design.time])
         styles = self._model.census.spelling.styles
-        frame = new_frame(self._source, [*columns_in(nodes), *roles], styles)
+        advice = _advice_on_lags(nodes)
+        try:
+            frame = new_frame(self._source, [*columns_in(nodes), *roles], styles)
+        except UnknownColumn as lack:
+            raise UnknownColumn(f"{lack}{advice}") from None
         rows = usable_rows(design, frame, with_response=False)
         if rows.evaluator.count and not rows.sample.n:
             reason = next(iter(rows.evaluator.reasons.values()))
-            raise DataError(f"No row of the new data can be predicted: {reason}.")
+            raise DataError(f"No row of the new data can be predicted: {reason}.{advice}")
         self._require_known_levels(rows)
         return rows
 
     def _design(self, with_weights: bool) -> Design:
         """The model's own, less all that a prediction does not need."""
         design = self._model.design
+        terms = tuple(Term(tuple(map(self._given, term.factors))) for term in design.formula.terms)
+        design = design._replace(formula=design.formula._replace(terms=terms))
         inputs = design.formula.factors
         if with_weights and design.weighting:
             inputs.append(design.weighting)
         ops = {part.op for expression in inputs for part in expression.walk()}
         if "trend" in ops and not design.time:
             raise PyregError(
-                "To place new rows on a trend(), fit with time= naming the time column."
+                'To place new rows on a trend(), give its value under the name "trend()", or fit '
+                "with time= naming the time column."
             )
         design = design._replace(
             formula=design.formula._replace(instruments=()),
@@ -71,6 +80,14 @@ class NewRows:
                     f"prediction interval needs the column {quote(name)} in the new data."
                 )
         return design
+
+    def _given(self, part: Node) -> Node:
+        """A lag, difference or trend is read from a column of its own name, if there is one."""
+        if part.op in NEED_ORDER:
+            with suppress(UnknownTerm):
+                name = find_term(part.typed, self._source.names.names)
+                return part._replace(op="name", args=(), value=name)
+        return part._replace(args=tuple(map(self._given, part.args)))
 
     def _require_known_levels(self, rows: Rows) -> None:
         model = self._model
@@ -96,6 +113,13 @@ class NewRows:
                         "data, a level that the fit has not seen. "
                         f"{suggestion(label, sorted(known)[:500])}"
                     )
+
+
+def _advice_on_lags(parts: Iterable[Node]) -> str:
+    for part in parts:
+        if part.op in LAGS:
+            return f" To forecast from one row, give {quote(part.typed)} a value under that name."
+    return ""
 
 
 def new_frame(source: Source, names: Iterable[str], styles: Mapping[str, Style]) -> Frame:

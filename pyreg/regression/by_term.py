@@ -51,4 +51,5 @@ def find_term(wanted: object, names: Iterable[str]) -> str:
 
 def _loose(name: str) -> list[str]:
     text = re.sub(r"[\s`\[\]]", "", name).replace("**", "^")
+    text = re.sub(r",(k=)?1\)", ")", text)  # lag(x, 1) is lag(x)
     return sorted(re.sub(r"^I?\((.*)\)$", r"\1", part).casefold() for part in text.split(":"))

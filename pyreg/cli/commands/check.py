@@ -6,6 +6,7 @@ from importlib import import_module
 
 from ...diagnostics.verdicts.check import Check
 from ...diagnostics.verdicts.commands import Shell
+from ...errors import PyregError
 from ...output.document import Printable
 from ..data_file import reading
 from ..model import add_model, fit_of
@@ -23,6 +24,7 @@ _TESTS = (
     "first-stage-f",
     "wu-hausman",
     "sargan",
+    "hausman",
 )
 _TABLES = ("vif", "influence")
 
@@ -33,20 +35,24 @@ def configure(parser: Parser) -> None:
     names = [*_TESTS, *_TABLES]
     add("--only", metavar="NAME", choices=names, help=f"one in full: {', '.join(names)}")
     add("--order", metavar="N", type=int, help="of --only breusch-godfrey; 1 by default")
+    add("--form", choices=("full", "fitted"), help="of --only white; full by default, if it fits")
     add("--alpha", type=float, default=0.05, help="of the tests; 0.05 by default")
 
 
 def run(args: Arguments) -> Printable:
     if args.only != "breusch-godfrey":
         args.refuse(["--order"], "is the number of lags to test. Add --only breusch-godfrey")
+    if args.only != "white":
+        args.refuse(["--form"], "chooses the form of White's test. Add --only white")
+    if args.only == "hausman" and args.model != "random-effects":
+        raise PyregError("--only hausman needs --model random-effects and --entity.")
     if args.only in _TABLES:
         args.refuse(["--alpha"], f"applies to a test, and {args.only} is a table. Leave it out")
     fit = fit_of(args)
     if not args.only:
         return Check(fit, args.alpha, Shell(fit, args.file, reading(args)))
-    options = {
-        name: getattr(args, name) for name in ("alpha", "order") if f"--{name}" in args.given
-    }
+    given = [name for name in ("alpha", "order", "form") if f"--{name}" in args.given]
+    options = {name: getattr(args, name) for name in given}
     diagnostic = getattr(import_module("...", __package__), args.only.replace("-", "_"))
     result: Printable = diagnostic(fit, **options)
     return result

@@ -19,7 +19,7 @@ def configure(parser: Parser) -> None:
     add("--level", type=float, default=0.95, help="of the intervals; 0.95 by default")
     add("--test", metavar="H0", action="append", default=[], help='such as "educ = 0.1"')
     add("--alternative", choices=ALTERNATIVES, default="two-sided", help="of --test")
-    add("--alpha", type=float, default=0.05, help="of --test; 0.05 by default")
+    add("--alpha", type=float, default=0.05, help="of the tests; 0.05 by default")
     add(
         "--estimate",
         metavar="FUNCTION",
@@ -33,21 +33,38 @@ def configure(parser: Parser) -> None:
         add("--standardized", action="store_true", help="add the slopes in standard deviations")
     if command == "fit":
         add("--anova", action="store_true", help="add the analysis of variance")
+        add("--lm", metavar="TERMS", help='add the LM test that these can go, such as "a, b"')
+        add("--chow", metavar="GROUPS", help="add Chow's test across a column or a condition")
+    add("--equation", action="store_true", help="add the equation, standard errors beneath")
 
 
 def run(args: Arguments) -> Printable:
     require_level(args.level)
     require_alpha(args.alpha)
     if not args.test:
-        args.refuse(["--alternative", "--alpha"], "applies to a hypothesis, so it needs --test")
+        args.refuse(["--alternative"], "applies to a hypothesis, so it needs --test")
+    if args.given.isdisjoint(["--test", "--lm", "--chow"]):
+        args.refuse(["--alpha"], "applies to a hypothesis, so it needs --test")
     fit = fit_of(args)
     extras: dict[str, Printable | list[Printable]] = {}
+    if "--equation" in args.given:
+        from ...lessons.equation import equation
+
+        extras["equation"] = equation(fit)
     if "--anova" in args.given:
         if not hasattr(fit, "anova"):
             raise PyregError("--anova applies to ordinary least squares only. Leave it out.")
         extras["anova"] = fit.anova()
     if args.test:
         extras["tests"] = [fit.test(text, args.alternative, args.alpha) for text in args.test]
+    if "--lm" in args.given:
+        from ...diagnostics.restrictions import lm_test
+
+        extras["lm_test"] = lm_test(fit, args.lm, args.alpha)
+    if "--chow" in args.given:
+        from ...diagnostics.restrictions import chow
+
+        extras["chow"] = chow(fit, args.chow, args.alpha)
     if args.estimate:
         from ...hypotheses.estimate import estimate
 

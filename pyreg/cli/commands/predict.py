@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from ...errors import require_level
+from ...formula.expression import NEED_ORDER
 from ...meaning.predictions import predictions
 from ...output.document import Printable
+from ...regression.by_term import UnknownTerm, find_term
 from ...tables.names import Names
 from ...tables.table import read_csv
 from ..data_file import reading
@@ -29,8 +31,12 @@ def run(args: Arguments) -> Printable:
     if args.at:
         row = named_values("--at", args.at, "educ=16")
         fit = fit_of(args)
+        lags = [part.typed for part in fit.design.formula.nodes() if part.op in NEED_ORDER]
         for name in row:  # a value that the model ignores is most likely a slip
-            Names(fit.design.columns).resolve(name)
+            try:
+                find_term(name, set(lags))
+            except UnknownTerm:
+                Names([*fit.design.columns, *dict.fromkeys(lags)]).resolve(name)
         return predictions(fit, row, args.level)
     options = reading(args)
     if args.new != args.file:
