@@ -4,52 +4,51 @@ from __future__ import annotations
 
 import math
 import random
-import warnings
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyreg
 
 from .harness import (
     HAS_STATSMODELS,
     PYREG,
-    beside,
     best_times,
     duration,
     output_of,
     require_agreement,
     table,
+    with_ratio,
     write_csv,
 )
 
 SIZES = (1_000, 10_000)
-MODEL, CURVE = "y ~ x + z + d", "q ~ a * x^b"
+MOST_ROWS_FOR_A_PEER = 10_000  # beyond which its dense dummies are slow to time
+MODEL, CURVE, INSTRUMENTED = "y ~ x + z + d", "q ~ a * x^b", "y ~ x + d + [s ~ z]"
+BINARY, COUNT = "yes ~ x + z + d", "count ~ x + z + d"
 Data = dict[str, list[Any]]
-Job = Callable[[Data], Any]
 
-ESTIMATORS: dict[str, tuple[str, dict[str, Any]]] = {
-    "Weights": (MODEL, {"weights": "w"}),
-    "HC1": (MODEL, {"cov": "HC1"}),
-    "HC3": (MODEL, {"cov": "HC3"}),
-    "Clustered": (MODEL, {"cluster": "id"}),
-    "Newey-West": (MODEL, {"cov": "HAC", "lags": 4}),
-    "20 categories, logs": ("log(q) ~ log(x) + C(g)", {}),
-    "Fixed effects": (MODEL, {"absorb": "id"}),
-    "Two-way effects": (MODEL, {"absorb": "id,t"}),
-    "Lags in a panel": ("diff(y) ~ diff(x) + lag(z)", {"entity": "id", "time": "t"}),
-}
-OF_A_FIT = (
-    *("reset", "durbin_watson", "breusch_godfrey", "breusch_pagan", "white", "jarque_bera"),
-    *("shapiro_wilk", "vif", "influence", "check", "explain", "interpret", "plot", "report"),
-)
-COMMANDS = ("check", "explain", "interpret", "plot", "report")
+
+class Feature(NamedTuple):
+    """`job` gives the numbers that a peer must match. `command` lacks the file."""
+
+    name: str
+    job: Callable[[Data], Any]
+    command: Sequence[str] = ()
+    sizes: Sequence[int] = SIZES
 
 
 def run(scratch: Path, seed: int) -> None:
-    header = [f"{who}, {n:,} rows" for who in ("Python", "Peer", "Command") for n in SIZES]
-    table("Features, each including its fit", ["Feature", *header], rows(scratch, seed))
+    peers = {}
+    if HAS_STATSMODELS:
+        from .peer_features import peer_jobs
+
+        peers = peer_jobs(MODEL, INSTRUMENTED, BINARY, COUNT)
+    header = ["", *(f"{route}, {n:,}" for route in ("Python", "Command") for n in SIZES)]
+    for title, features in GROUPS.items():
+        table(title, header, (row(f, peers.get(f.name), scratch, seed) for f in features()))
 
 
 def panel(n: int, seed: int) -> Data:
@@ -58,119 +57,138 @@ def panel(n: int, seed: int) -> Data:
     data: Data = {"id": [i // 5 for i in range(n)], "t": [2000 + i % 5 for i in range(n)]}
     data["x"] = [round(draw.lognormvariate(2, 0.5), draw.randrange(1, 4)) for _ in range(n)]
     data["z"] = [draw.gauss(0, 1) for _ in range(n)]
-    data["d"], data["g"], data["w"] = (
-        [draw.randrange(*r) for _ in range(n)] for r in [(2,), (20,), (1, 50)]
-    )
+    for name, levels in {"d": 2, "g": 20, "a": 200, "b": 200}.items():
+        data[name] = [draw.randrange(levels) for _ in range(n)]
+    data["w"] = [draw.randrange(1, 50) for _ in range(n)]
     data["y"] = [
-        x / 2 + z + math.sin(i // 5) + draw.gauss(0, 1)
-        for i, (x, z) in enumerate(zip(data["x"], data["z"]))
+        x / 2 + z + math.sin(entity) + draw.gauss(0, 1)
+        for entity, x, z in zip(data["id"], data["x"], data["z"])
     ]
     data["q"] = [round(2 * x**0.6 * draw.lognormvariate(0, 0.1), 3) for x in data["x"]]
+    data["s"] = [round(z + draw.gauss(0, 1), 2) for z in data["z"]]
+    data["yes"] = [int(y + draw.gauss(0, 3) > 4) for y in data["y"]]
+    data["count"] = [int(draw.expovariate(1) * math.exp(z / 2)) for z in data["z"]]
     return data
 
 
-def features() -> Iterator[tuple[str, Job, list[object]]]:
-    """Each feature's name, its work in Python, and its command (if any) without the file."""
-    for name, (model, options) in ESTIMATORS.items():
-        flags = [word for option, value in options.items() for word in (f"--{option}", value)]
-        keywords = {k: v.split(",") if k == "absorb" else v for k, v in options.items()}
-        yield name, partial(standard_errors, model, keywords), ["fit", model, *flags]
-    start = {"a": 1, "b": 1}
-    yield (
+def columns_used(data: Data, feature: Feature) -> Data:
+    """A peer makes a DataFrame of all it is given, so it is given only what it needs."""
+    words = set(re.findall(r"\w+", " ".join(feature.command) or MODEL))
+    return {name: values for name, values in data.items() if name in words}
+
+
+def row(feature: Feature, peer: Any, scratch: Path, seed: int) -> list[str]:
+    in_python, as_command = [], []
+    for n in feature.sizes:
+        data = columns_used(panel(n, seed), feature)
+        jobs = [partial(job, data) for job in (feature.job, peer) if job]
+        if peer and n > MOST_ROWS_FOR_A_PEER:
+            jobs.pop()
+        elif peer:
+            require_agreement(*(job() for job in jobs), tolerance=1e-5)
+        in_python.append(with_ratio(*best_times(*jobs, seconds=0.5)))
+        if feature.command:
+            path = write_csv(scratch / "features.csv", list(data), zip(*data.values()))
+            words = [*PYREG, feature.command[0], path, *feature.command[1:]]
+            as_command.append(duration(*best_times(partial(output_of, words), seconds=0)))
+    return [feature.name, *in_python, *(as_command or [""] * len(SIZES))]
+
+
+def fitting(name: str, estimator: str, formula: str, **options: Any) -> Feature:
+    def standard_errors(data: Data) -> list[float]:
+        return list(getattr(pyreg, estimator)(formula, data, **options).se.values())
+
+    command = ["fit" if estimator == "ols" else estimator.replace("_", "-"), formula]
+    for option, value in options.items():
+        command += [f"--{option}", ",".join(value) if isinstance(value, list) else str(value)]
+    return Feature(name, standard_errors, command)
+
+
+def estimators() -> Iterator[Feature]:
+    yield fitting("Weights", "ols", MODEL, weights="w")
+    yield fitting("HC1", "ols", MODEL, cov="HC1")
+    yield fitting("HC3", "ols", MODEL, cov="HC3")
+    yield fitting("Clustered", "ols", MODEL, cluster="id")
+    yield fitting("Newey–West", "ols", MODEL, cov="HAC", lags=4)
+    yield fitting("20 categories, logs", "ols", "log(q) ~ log(x) + C(g)")
+    yield fitting("Fixed effects", "ols", MODEL, absorb="id")
+    yield fitting("Two-way effects", "ols", MODEL, absorb=["id", "t"])
+    yield fitting("Lags in a panel", "ols", "diff(y) ~ diff(x) + lag(z)", entity="id", time="t")
+    wide = (5_000, 50_000)
+    two_way = fitting("Two absorbed factors of 200 levels²", "ols", MODEL, absorb=["a", "b"])
+    yield two_way._replace(sizes=wide)
+    yield fitting("HC3 with 200 dummies²", "ols", f"{MODEL} + C(a)", cov="HC3")._replace(sizes=wide)
+    yield fitting("iv", "iv", INSTRUMENTED)
+    yield fitting("random_effects", "random_effects", MODEL, entity="id", time="t")
+    yield fitting("prais_winsten", "prais_winsten", MODEL)
+    yield fitting("logit", "logit", BINARY)
+    # statsmodels' probit has other standard errors, from the observed information.
+    probit = fitting("probit", "probit", BINARY)
+    yield probit._replace(job=lambda data: pyreg.probit(BINARY, data).coef.values())
+    yield fitting("poisson", "poisson", COUNT)
+    yield Feature(
         "nls",
-        lambda data: pyreg.nls(CURVE, data, start).coef.values(),
+        lambda data: pyreg.nls(CURVE, data, {"a": 1, "b": 1}).coef.values(),
         ["nls", CURVE, "--start", "a=1,b=1"],
     )
-    yield "describe", pyreg.describe, ["describe"]
-    yield (
-        "Prediction intervals, every row",
-        lambda data: pyreg.ols(MODEL, data).interval(data, "prediction"),
-        [],
+
+
+def tests() -> Iterator[Feature]:
+    def statistic(name: str, data: Data) -> list[float]:
+        return [getattr(pyreg, name)(pyreg.ols(MODEL, data)).statistic]
+
+    def only(name: str) -> list[str]:
+        return ["check", MODEL, "--only", name.replace("_", "-")]
+
+    for name in ("reset", "breusch_pagan", "white", "durbin_watson", "breusch_godfrey"):
+        yield Feature(name, partial(statistic, name), only(name))
+    yield Feature("jarque_bera", partial(statistic, "jarque_bera"), only("jarque_bera"))
+    shapiro = partial(statistic, "shapiro_wilk")
+    yield Feature("shapiro_wilk¹", shapiro, only("shapiro_wilk"), sizes=(500, 5_000))
+    yield Feature("vif", lambda data: pyreg.vif(pyreg.ols(MODEL, data)).values(), only("vif"))
+    yield Feature(
+        "influence",
+        lambda data: pyreg.influence(pyreg.ols(MODEL, data)).cooks_distance,
+        only("influence"),
     )
-    for name in OF_A_FIT:
-        yield name, partial(of_a_fit, name), [name, MODEL] if name in COMMANDS else []
-    yield (
-        "simulate, 100 samples",
-        lambda data: pyreg.simulate(pyreg.ols(MODEL, data), samples=100),
-        [],
-    )
-
-
-def standard_errors(model: str, options: dict[str, Any], data: Data) -> list[float]:
-    return list(pyreg.ols(model, data, **options).se.values())
-
-
-def of_a_fit(name: str, data: Data) -> list[float]:
-    result = getattr(pyreg, name)(pyreg.ols(MODEL, data))
-    if isinstance(result, pyreg.Test):
-        return [result.statistic]
-    result.to_html()
-    return list(getattr(result, "cooks_distance", ())) or (
-        list(result.values()) if name == "vif" else []
+    yield Feature(
+        "dickey_fuller",
+        lambda data: [pyreg.dickey_fuller("y", data, lags=2).statistic],
+        ["dickey-fuller", "y", "--lags", "2"],
     )
 
 
-def peers() -> dict[str, Job]:
-    """The same numbers from statsmodels or scipy, where they have them."""
-    import pandas
-    import statsmodels.formula.api as smf
-    from scipy import optimize, stats
-    from statsmodels.stats import diagnostic, outliers_influence, stattools
+def lessons() -> Iterator[Feature]:
+    def printed(name: str, data: Data) -> str:
+        return getattr(pyreg, name)(pyreg.ols(MODEL, data)).to_html()
 
-    warnings.simplefilter("ignore")
+    def marginal_effects(data: Data) -> list[float]:
+        return [pyreg.marginal_effects(pyreg.logit(BINARY, data))["x"].se]
 
-    def fit(data: Data, **options: Any) -> Any:
-        return smf.ols(MODEL, pandas.DataFrame(data)).fit(**options)
+    def simulated(data: Data) -> list[float]:
+        return [pyreg.simulate(pyreg.ols(MODEL, data), samples=200).samples]
 
-    def on_residuals(test: Callable[..., Any]) -> Job:
-        return lambda data: test((found := fit(data)).resid, found.model.exog)[:1]
+    def intervals(data: Data) -> list[float]:
+        return [low for low, _ in pyreg.ols(MODEL, data).interval(data, "prediction")]
 
-    return {
-        "Weights": lambda data: smf.wls(MODEL, pandas.DataFrame(data), weights=data["w"]).fit().bse,
-        "HC1": lambda data: fit(data, cov_type="HC1").bse,
-        "HC3": lambda data: fit(data, cov_type="HC3").bse,
-        "Clustered": lambda data: (
-            fit(data, cov_type="cluster", cov_kwds={"groups": data["id"]}).bse
-        ),
-        "Newey-West": lambda data: fit(data, cov_type="HAC", cov_kwds={"maxlags": 4}).bse,
-        "nls": lambda data: optimize.curve_fit(
-            lambda x, a, b: a * x**b, data["x"], data["q"], [1, 1]
-        )[0],
-        "reset": lambda data: [diagnostic.linear_reset(fit(data), 3, use_f=True).statistic],
-        "durbin_watson": lambda data: [stattools.durbin_watson(fit(data).resid)],
-        "breusch_godfrey": lambda data: [
-            next(iter(diagnostic.acorr_breusch_godfrey(fit(data), 1)))
-        ],
-        "breusch_pagan": on_residuals(diagnostic.het_breuschpagan),
-        "white": on_residuals(diagnostic.het_white),
-        "jarque_bera": lambda data: stattools.jarque_bera(fit(data).resid)[:1],
-        "shapiro_wilk": lambda data: stats.shapiro(fit(data).resid)[:1],
-        "vif": lambda data: list(
-            map(
-                partial(outliers_influence.variance_inflation_factor, fit(data).model.exog),
-                (1, 2, 3),
-            )
-        ),
-        "influence": lambda data: fit(data).get_influence().cooks_distance[0],
-    }
+    variables = ["y", "x", "z", "d"]
+    yield Feature(
+        "describe",
+        lambda data: [column.stdev for column in pyreg.describe(data).values()],
+        ["describe", *variables],
+    )
+    yield Feature(
+        "correlations",
+        lambda data: [pyreg.correlations(data, variables)["y"]["x"]],
+        ["correlations", *variables],
+    )
+    yield Feature("derive", lambda data: pyreg.derive(data, r="y / x"), ["derive", "r = y / x"])
+    yield Feature("augment", lambda data: pyreg.augment(pyreg.ols(MODEL, data)), ["augment", MODEL])
+    yield Feature("Prediction intervals, every row", intervals)
+    yield Feature("marginal_effects", marginal_effects, ["logit", BINARY, "--marginal-effects"])
+    for name in ("explain", "interpret", "check", "plot", "report"):
+        yield Feature(name, partial(printed, name), [name, MODEL])
+    yield Feature("simulate, 200 samples", simulated, ["simulate", MODEL, "--samples", "200"])
 
 
-def rows(scratch: Path, seed: int) -> Iterator[list[str]]:
-    tables, others = [panel(n, seed) for n in SIZES], peers() if HAS_STATSMODELS else {}
-    paths = [write_csv(scratch / f"{len(t['y'])}.csv", list(t), zip(*t.values())) for t in tables]
-    for name, job, command in features():
-        ours, theirs, commands = [], [], []
-        for data, path in zip(tables, paths):
-            if name == "shapiro_wilk":  # it is defined up to 5,000 rows
-                data = {column: values[: len(values) // 2] for column, values in data.items()}
-            jobs = [partial(work, data) for work in (job, others.get(name)) if work]
-            if name in others:
-                require_agreement(*(work() for work in jobs), tolerance=1e-5)
-            mine, *peer = best_times(*jobs, seconds=0.2)
-            ours.append(duration(mine))
-            theirs.append(beside(mine, *peer) if peer else "-")
-            words = [*PYREG, *command[:1], path, *command[1:]]
-            commands.append(
-                duration(*best_times(partial(output_of, words), seconds=0)) if command else "-"
-            )
-        yield [name + " (half the rows)" * (name == "shapiro_wilk"), *ours, *theirs, *commands]
+GROUPS = {"Estimators": estimators, "Tests": tests, "Data and lessons": lessons}

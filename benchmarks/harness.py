@@ -80,9 +80,18 @@ def duration(seconds: float) -> str:
     return f"{seconds * per_second:.3g} {unit}"
 
 
+def ratio(mine: float, theirs: float) -> str:
+    return f"{float(f'{theirs / mine:.2g}'):g}×"
+
+
 def beside(mine: float, theirs: float) -> str:
     """A peer's time, and that time over pyreg's."""
-    return f"{duration(theirs)} ({float(f'{theirs / mine:.2g}'):g}×)"
+    return f"{duration(theirs)} ({ratio(mine, theirs)})"
+
+
+def with_ratio(mine: float, theirs: float | None = None) -> str:
+    """pyreg's time, and any peer's time over it."""
+    return duration(mine) if theirs is None else f"{duration(mine)} ({ratio(mine, theirs)})"
 
 
 def table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

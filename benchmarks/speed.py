@@ -43,7 +43,7 @@ def run(scratch: Path, seed: int) -> None:
 
 
 def from_files(scratch: Path, seed: int) -> Iterator[list[str]]:
-    for n, k in (500, 4), (100_000, 10):
+    for n, k in (600, 4), (100_000, 10):
         for kind in KINDS:
             path = write_csv(scratch / "speed.csv", names(k), regression_rows(n, k, kind, seed))
             others, b = peers.commands(path, k), pyreg.ols(formula(k), path).coef.values()
