@@ -7,13 +7,14 @@ from collections.abc import Iterator, Sequence
 from ..errors import counted, listing
 from ..models.fit import Fit
 from ..models.linear_fit import LinearFit
+from ..models.regression_fit import RegressionFit
 from ..output.numbers import number
 from .variables import Unit
 
 
 def estimator_notes(fit: Fit) -> Iterator[str]:
     """What the estimates rest on, where that is more than least squares or a likelihood asks."""
-    if isinstance(fit, LinearFit) or hasattr(fit, "family"):
+    if isinstance(fit, LinearFit) or not isinstance(fit, RegressionFit):
         return
     # These are imported late, so that reading a fit by least squares does not load them.
     from ..estimators.prais_winsten import PraisWinstenFit

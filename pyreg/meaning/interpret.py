@@ -104,7 +104,7 @@ def _closing_notes(equation: Equation) -> Iterator[str]:
     if outcome.kind == "index":
         yield (
             "The probit index is the z below which a standard normal has the predicted "
-            "probability. The same change in it moves that most where it is near ½."
+            "probability. A change in it moves the probability most where that is near ½."
         )
     yield from probability_notes(fit, outcome)
     unsure = [x.name for x in fit.regressors if x.term.factors and fit.p[x.name] >= 0.05]

@@ -35,7 +35,9 @@ class LongRun:
 
     def __init__(self, equation: Equation, quantities: Quantities) -> None:
         self._equation, self._quantities = equation, quantities
-        self._copies = dict(_ready_made_lags(equation))
+        copies = dict(_ready_made_lags(equation))
+        # A sine and a cosine are each a lag of the other, and neither is the present.
+        self._copies = {key: copy for key, copy in copies.items() if copy[1].key not in copies}
         self.propensities: dict[str, Propensity] = {}
         response = self._present(equation.response)
         self._families: dict[str, list[str]] = {}  # the quantities of each form
@@ -75,7 +77,7 @@ class LongRun:
 
     def _settles(self, keys: list[str], response: Node) -> bool:
         """Whether these are plain lags of the response, so small that a change must die away."""
-        if hasattr(self._equation.fit, "family") or not self._are_plain(keys):
+        if self._equation.family or not self._are_plain(keys):
             return False
         own_lag, own_form = lag_and_form(response)
         for key in keys:

@@ -14,7 +14,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ..errors import DataError, PyregError, shorten
 from ..exact import Number, ratio, rounded
@@ -22,7 +22,6 @@ from ..formula.coding import Regressor
 from ..formula.evaluation import Evaluator
 from ..formula.expression import COMPARISONS, Node
 from ..formula.terms import Term, factors_of
-from ..likelihood.response import level_of_one
 from ..models.fit import Fit
 from ..models.regression_fit import RegressionFit, described
 from ..numeric.column import Column
@@ -32,6 +31,9 @@ from ..tables.computed import ComputedCells
 from .ready_made import ReadyMade
 from .variables import INPUTS, Unit, inputs, is_dummy, unit_of
 from .wording import joined
+
+if TYPE_CHECKING:
+    from ..methods.families import Family
 
 Point: TypeAlias = Mapping[str, Any]  # by an expression's key, a number or a category's label
 Contrast: TypeAlias = dict[int, Number]  # by a coefficient's position; zeros are left out
@@ -55,6 +57,7 @@ class Equation:
 
     def __init__(self, fit: Fit, ready_made: ReadyMade) -> None:
         self.fit, self.ready_made = fit, ready_made
+        self.family: Family | None = getattr(fit, "family", None)  # of a logit, probit or Poisson
         self.response = ready_made.written_out(fit.design.formula.response)
         self.regressors: list[Regressor] = []
         self.terms: list[Term] = []
@@ -103,16 +106,17 @@ class Equation:
     def outcome(self) -> Unit:
         """The unit of x'b."""
         fit, name = self.fit, self.fit.response
-        family = fit.family.name.lower() if hasattr(fit, "family") else ""
-        if not family:
+        if self.family is None:
             return self.unit(self.response)
-        if family == "poisson":
+        if self.family.name == "Poisson":
             return Unit("log", name)
+        from ..likelihood.response import level_of_one
+
         if (level := level_of_one(fit.design)) is not None:
             name += f" = {shorten(level)}"
         elif unit_of(fit.design.formula.response).kind != "condition":
             name += " = 1"
-        return Unit("odds" if family == "logit" else "index", name)
+        return Unit("odds" if self.family.name == "Logit" else "index", name)
 
     @cached_property
     def label_inputs(self) -> dict[str, Node]:

@@ -56,7 +56,7 @@ class Predictions(Lesson):
         level: float,
     ) -> None:
         equation = Equation(fit, ReadyMade(fit))
-        outcome, has_curve = equation.outcome, hasattr(fit, "family")
+        outcome, has_curve = equation.outcome, equation.family is not None
         self.response, self.level, self.predicted = fit.response, level, predicted
         self.notes = list(probability_notes(fit, outcome, predicted))
         self.outside: list[list[str]] = [[] for _ in predicted]

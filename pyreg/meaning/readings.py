@@ -121,10 +121,11 @@ class Reader:
         else:
             conditions = quantities.conditions(point)
 
-        if y.kind in ("odds", "index"):
-            probability = percentage(100 * fit.mean_at(value))  # type: ignore[attr-defined]
+        family = self.equation.family
+        if family and y.kind != "log":
+            probability = percentage(100 * family.mean(value))
             statement = f"the predicted probability of {y.name} is {probability}"
-        elif y.kind == "log" and hasattr(fit, "family"):
+        elif family:
             statement = f"the predicted {y.name} is {number(y.antilog(value), 4)}"
         elif y.kind == "log":
             statement = (
@@ -338,12 +339,12 @@ class Reader:
 
     def _left_side(self) -> str:
         """What x'b is."""
-        fit, y = self.equation.fit, self.y
+        equation, y = self.equation, self.y
         if y.kind == "odds":
             return "the log-odds"
         if y.kind == "index":
             return "the probit index"
-        return f"the log of the predicted {y.name}" if hasattr(fit, "family") else fit.response
+        return f"the log of the predicted {y.name}" if equation.family else equation.fit.response
 
     def _size(self, contrast: Contrast) -> str:
         change = self.equation.value(contrast)

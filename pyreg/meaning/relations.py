@@ -9,7 +9,8 @@ from __future__ import annotations
 import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import compress, repeat
+from functools import cached_property
+from itertools import compress, islice, repeat
 from operator import truediv
 from typing import NamedTuple
 
@@ -79,7 +80,30 @@ class Target:
         for place, (u_a, v_a, a) in enumerate(found):
             start = bisect_left(firsts, u - u_a - margin, place + 1)
             end = bisect_right(firsts, u - u_a + margin)
-            yield from ([a, b] for _, v_b, b in found[start:end] if abs(v - v_a - v_b) <= margin)
+            for _, v_b, b in found[start:end]:
+                if abs(v - v_a - v_b) <= margin and self._is_near_product(others[a], others[b]):
+                    yield [a, b]
+
+    def _is_near_product(self, first: Column, second: Column) -> bool:
+        """Roughly, at any scale, and in a few rows. Dummies and small counts mostly fail here."""
+        z, a, b, top = (
+            self._column.numerators,
+            first.numerators,
+            second.numerators,
+            self._by_size[0],
+        )
+        z_top, product_top = z[top], a[top] * b[top]
+        largest_gap = abs(z_top * product_top) // 5
+        for row in self._some_rows:
+            if abs(z[row] * product_top - z_top * a[row] * b[row]) > largest_gap:
+                return False
+        return True
+
+    @cached_property
+    def _some_rows(self) -> list[int]:
+        """First some where the column is 0, since the probes say nothing of those."""
+        zeros = (row for row, value in enumerate(self._column.numerators) if not value)
+        return [*islice(zeros, _PROBES), *self.probes]
 
     def _scale(self, factors: Sequence[Column]) -> float | None:
         """The round number, such as 1, 2 or 1/100, that best turns their product into it."""

@@ -9,11 +9,11 @@ from typing import NamedTuple
 from ..errors import counted
 from ..exact import ratio, rounded
 from ..formula.constants import lag_length
-from ..formula.expression import CONDITIONS, DATE_PARTS, LAGS, NEED_ORDER, Node
+from ..formula.expression import CONDITIONS, DATE_PARTS, LAGS, LOGIC, NEED_ORDER, Node
 from ..numeric.column import Column
 from ..output.numbers import number
 
-INPUTS = ("name", "row", *NEED_ORDER, *DATE_PARTS)
+INPUTS = ("name", *NEED_ORDER, *DATE_PARTS)
 DISCRETE = ("dummy", "condition", "category")
 LOGS = {"log": 1.0, "log10": math.log(10)}  # the natural logarithms in one unit of each
 _LARGEST_EXPONENT = 700  # a little further, exp overflows
@@ -72,6 +72,8 @@ def unit_of(part: Node) -> Unit:
         return Unit("category", part.args[0].typed)
     if part.op == "trend":
         return Unit("trend", "the trend")
+    if part.op in LOGIC:  # bracketed, since a sentence joins its own conditions with "and"
+        return Unit("condition", f"({part.typed})")
     return Unit("condition" if part.op in CONDITIONS else "level", part.typed)
 
 
