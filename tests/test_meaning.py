@@ -45,6 +45,7 @@ def textbook(name):
         ("x", "x^2"),
         ("x", "x^2/10"),
         ("x", "x^3"),
+        ("x", "(x - 4.5)^2"),
         ("x + z", "x*z"),
         ("x + z", "2*x*z"),
         ("x + d", "x*d"),
@@ -61,6 +62,12 @@ def test_a_ready_made_column_is_read_as_if_it_were_written_out(terms, recipe, wr
     assert not any("made" in reading.sentence for reading in found.readings.values())
     typed = pyreg.interpret(ols(f"y ~ {terms} + I({recipe}) + w", DATA))
     assert [x.kind for x in found.readings.values()] == [x.kind for x in typed.readings.values()]
+
+
+def test_a_square_about_the_mean_moves_with_its_variable():
+    made, typed = ols("y ~ x + made", with_column("(x - mean(x))^2")), ols("y ~ x + x^2", DATA)
+    found, expected = (pyreg.change(fit, {"x": 2}, {"x": 1}).estimate for fit in (made, typed))
+    assert found == pytest.approx(expected)
 
 
 def test_a_square_is_found_when_its_root_was_rounded_too():

@@ -21,6 +21,7 @@ from ..formula.expression import Node, node
 from ..models.fit import Fit
 from ..numeric.column import Column
 from ..numeric.tolerances import MOST_ROUNDING
+from ..output.numbers import number
 from ..tables.cells import value_of
 from ..tables.column import Style
 from ..tables.source import Source, whole_frame
@@ -98,8 +99,11 @@ class ReadyMade:
             levels = {part.key: part for part in self._levels_in(target.probes)}
             others = {key: rows.values(part) for key, part in levels.items()} | columns
             del others[variable(name).key]
-            if not self._try_products(name, target, others, levels | ingredients):
-                self._try_switches(name, target, others, ingredients)
+            self._try_products(name, target, others, levels | ingredients)
+            if name not in self.recipes:
+                self._try_centred_squares(name, target)
+            if name not in self.recipes:
+                self._try_switches(name, target, others, levels | ingredients)
 
     def _levels_in(self, probes: list[int]) -> Iterator[Node]:
         """A condition such as year == 85, for each category with one level in all these rows."""
@@ -125,6 +129,21 @@ class ReadyMade:
             _, recipe = min(found, key=itemgetter(0))
             self.recipes = {name: recipe, **self.recipes}
         return bool(found)
+
+    def _try_centred_squares(self, name: str, target: Target) -> None:
+        """Such as (x − 5)². The centre is a number with few digits, or else the mean."""
+        for other, x in self._on_the_right.items():
+            estimate = None if other == name else target.centre_of_square(x)
+            if estimate is None:
+                continue
+            short = [float(f"{estimate:.{digits}g}") for digits in range(1, 5)]
+            for centre in dict.fromkeys([*short, float(x.total() / len(x))]):
+                size, sign = _number(abs(centre)), "-" if centre > 0 else "+"
+                shift = node("neg", f"-{size.typed}", size) if centre > 0 else size
+                text = f"{other} {sign} {number(abs(centre))}"
+                part = node("+", text, variable(other), shift)
+                if self._try_products(name, target, {part.key: x - centre}, {part.key: part}):
+                    return
 
     def _try_switches(
         self, name: str, target: Target, columns: dict[str, Column], parts: dict[str, Node]
@@ -213,7 +232,7 @@ def _recipe(product: Product, parts: dict[str, Node]) -> Node:
 
 
 def _bracketed(part: Node) -> Node:
-    return node("()", f"({part.typed})", part) if part.op in ("^", "==") else part
+    return node("()", f"({part.typed})", part) if part.op in ("^", "==", "+") else part
 
 
 def _is_whole(value: float) -> bool:

@@ -108,8 +108,8 @@ class Target:
     def _scale(self, factors: Sequence[Column]) -> float | None:
         """The round number, such as 1, 2 or 1/100, that best turns their product into it."""
         row = self._by_size[0]
-        product = math.prod(x.numerators[row] / x.denominator for x in factors)
-        scale = self._column.numerators[row] / self._column.denominator / product
+        product = math.prod(_at(x, row) for x in factors)
+        scale = _at(self._column, row) / product
         choices = _to_one_digit(scale), 1 / _to_one_digit(1 / scale)
         nearest = min(choices, key=lambda choice: abs(choice - scale))
         if nearest != 1 and len(self._by_size) < 3:  # some scale fits one value, and often two
@@ -131,6 +131,26 @@ class Target:
             if not self._is_rounding(gap, value, inherited):
                 return False
         return True
+
+    def centre_of_square(self, x: Column) -> float | None:
+        """The c for which it is about a multiple of (x − c)² in the probes, if there is one."""
+        if len(self._by_size) < _A_FEW:
+            return None
+        z, top = self._column, self._by_size[0]
+        ordered = sorted(self.probes, key=x.numerators.__getitem__)
+        rows = ordered[0], ordered[len(ordered) // 2], ordered[-1]
+        x0, x1, x2 = (_at(x, row) for row in rows)
+        if not x0 < x1 < x2:
+            return None
+        z0, z1, z2 = (_at(z, row) for row in rows)
+        slope = (z1 - z0) / (x1 - x0)
+        bend = ((z2 - z1) / (x2 - x1) - slope) / (x2 - x0)
+        if not bend:
+            return None
+        centre = (x0 + x1 - slope / bend) / 2
+        margin = MOST_ROUNDING * abs(_at(z, top))
+        gaps = (_at(z, row) - bend * (_at(x, row) - centre) ** 2 for row in self.probes)
+        return centre if all(abs(gap) <= margin for gap in gaps) else None
 
     def is_zero_or_copy_of(self, x: Column) -> bool:
         """Judged by the probes. A dummy does not count, as one often lies within another."""
@@ -154,6 +174,10 @@ class Target:
     def _is_rounding(self, gap: float, value: float, inherited: float) -> bool:
         """Whether a value's own rounding, and that of what it was made from, explain a gap."""
         return gap <= self._most_rounding and gap <= _half_of_last_digit(value) + inherited
+
+
+def _at(column: Column, row: int) -> float:
+    return column.numerators[row] / column.denominator
 
 
 def _floats(column: Column) -> Iterator[float]:
