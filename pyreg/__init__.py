@@ -49,8 +49,8 @@ _HOMES = {
     "explore.correlations": "correlations",
     "explore.describe": "describe",
     "explore.sample_statistics": "correlation covariance mean stdev variance",
-    "models.fit": "Fit",
-    "models.nested": "f_test",
+    "fits.fit": "Fit",
+    "fits.nested": "f_test",
     "nonlinear.nls": "nls",
     "estimators.likelihood": "logit poisson probit",
     "estimators.ols": "ols",
@@ -111,6 +111,8 @@ if TYPE_CHECKING:
     from .explore.sample_statistics import mean as mean
     from .explore.sample_statistics import stdev as stdev
     from .explore.sample_statistics import variance as variance
+    from .fits.fit import Fit as Fit
+    from .fits.nested import f_test as f_test
     from .hypotheses.estimate import estimate as estimate
     from .hypotheses.test import Test as Test
     from .lessons.compare import compare as compare
@@ -125,8 +127,6 @@ if TYPE_CHECKING:
     from .meaning.marginal_effects import marginal_effects as marginal_effects
     from .meaning.predictions import predictions as predictions
     from .meaning.standardized import standardized as standardized
-    from .models.fit import Fit as Fit
-    from .models.nested import f_test as f_test
     from .nonlinear.nls import nls as nls
     from .plots.plot import plot as plot
     from .simple import simple_regression as simple_regression

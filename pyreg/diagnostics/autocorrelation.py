@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from ..distributions import ChiSquared
 from ..errors import PyregError, counted, listing, quote, shorten
 from ..exact import exact
+from ..fits.fit import Fit
 from ..formula.timeline import earlier_rows
 from ..guard_digits import working_digits
 from ..hypotheses.test import Lopsided, Test
@@ -27,7 +28,6 @@ from ..methods.serial_correlation import (
 )
 from ..methods.specification import lm_statistic
 from ..methods.weights import equalised
-from ..models.fit import Fit
 from ..models.options import require_whole
 from ..numeric.column import Column, column_of
 from ..numeric.kernels import cross_products

@@ -8,9 +8,9 @@ from typing import Any
 
 from ..errors import PyregError
 from ..exact import rounded
+from ..fits.fit import Fit
+from ..fits.linear_fit import require_linear
 from ..methods.collinearity import r2_on_the_others, variance_inflation
-from ..models.fit import Fit
-from ..models.linear_fit import require_linear
 from ..numeric.products import ONE
 from ..output.document import Block, Heading, Paragraph, Printable, Table
 from ..output.numbers import fixed

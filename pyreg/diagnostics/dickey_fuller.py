@@ -6,12 +6,12 @@ from fractions import Fraction
 from typing import Any
 
 from ..errors import PyregError, counted, quote
+from ..fits.linear_fit import LinearFit
 from ..formula.terms import MOST_TERMS
 from ..formula.variables import parse_variable
 from ..hypotheses.linear import one_restriction_test, require_residuals
 from ..hypotheses.test import Test
 from ..methods.unit_roots import CASES, DickeyFuller
-from ..models.linear_fit import LinearFit
 from ..models.model import learn
 from ..models.options import Options, require_known, require_whole
 from ..regression.inference import classical_inference

@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from ..errors import PyregError
 from ..exact import square_root
+from ..fits.fit import Fit
+from ..fits.linear_fit import require_linear
 from ..formula.design import columns_in
 from ..formula.expression import LAGS
 from ..formula.timeline import earlier_rows
@@ -17,8 +19,6 @@ from ..hypotheses.linear import require_residuals
 from ..least_squares import fitted_values
 from ..methods.serial_correlation import Pairs
 from ..methods.weights import equalised
-from ..models.fit import Fit
-from ..models.linear_fit import require_linear
 from ..models.units import are_stacked
 from ..numeric.column import Column, binary_exponent
 from ..numeric.groups import Labels

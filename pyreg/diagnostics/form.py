@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from ..errors import PyregError
+from ..fits.fit import Fit
 from ..hypotheses.linear import require_residuals
 from ..hypotheses.test import Test
 from ..methods.specification import reset_regressors
-from ..models.fit import Fit
 from ..numeric.column import Column
 from .auxiliary import added_keys, outcome_of_added, robust_note, with_added
 from .examined import Examined, examined

@@ -13,15 +13,15 @@ from ..errors import PyregError, SingularMatrixError, listing, quote
 from ..estimators.gls_fit import regress_transformed
 from ..estimators.random_effects import RandomEffectsFit
 from ..exact import rounded
+from ..fits.fit import Fit
+from ..fits.linear_fit import LinearFit
+from ..fits.summary import in_brief
 from ..guard_digits import working_digits
 from ..hypotheses.test import Test
 from ..inference import Outcome
 from ..matrix import Matrix, Vector
 from ..methods.panels import group_means
 from ..methods.random_effects import hausman_statistic
-from ..models.fit import Fit
-from ..models.linear_fit import LinearFit
-from ..models.summary import in_brief
 from ..numeric.column import Column
 from ..numeric.pivots import to_decimal
 from ..numeric.products import ONE, RESPONSE, Key

@@ -9,6 +9,8 @@ from collections.abc import Sequence
 
 from ..distributions import ChiSquared
 from ..errors import PyregError, counted, require_choice
+from ..fits.fit import Fit
+from ..fits.summary import in_brief
 from ..hypotheses.test import Test
 from ..inference import Outcome, f_outcome
 from ..methods.influence import leverages_of_groups
@@ -19,8 +21,6 @@ from ..methods.specification import (
     squared_residuals,
     white_regressors,
 )
-from ..models.fit import Fit
-from ..models.summary import in_brief
 from ..numeric.column import Column
 from ..numeric.groups import Groups
 from ..numeric.products import ONE, Key

@@ -12,13 +12,13 @@ from itertools import repeat
 from typing import Any
 
 from ..errors import counted, listing
+from ..fits.fit import Fit
 from ..methods.influence import (
     cooks_distance,
     residual_variances,
     scaled_residual,
     variances_without_own_row,
 )
-from ..models.fit import Fit
 from ..numeric.tolerances import leverage_bits
 from ..output.document import Block, Heading, Paragraph, Printable, Table
 from ..output.numbers import number

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from ..errors import PyregError, listing
 from ..estimators.two_stage_fit import TwoStageFit
+from ..fits.regression_fit import described
 from ..hypotheses.test import Test
 from ..inference import Outcome
 from ..methods.instruments import WEAK_BELOW
-from ..models.regression_fit import described
 from ..regression.by_term import find_term
 
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from ..distributions import ChiSquared
 from ..errors import PyregError, shorten
+from ..fits.fit import Fit
 from ..hypotheses.test import Lopsided, Test
 from ..inference import Outcome
 from ..methods.normality import ShapiroWilkLaw, jarque_bera_statistic, shape, shapiro_wilk_statistic
-from ..models.fit import Fit
 from ..numeric.column import Column
 from ..numeric.tolerances import TESTED_BITS
 from ..output.numbers import number

@@ -7,6 +7,8 @@ from ..errors import DataError, PyregError, counted, quote, shorten
 from ..exact import rounded
 from ..explore.augment import table_of
 from ..explore.rows import RowOptions, Rows
+from ..fits.fit import Fit
+from ..fits.linear_fit import require_linear
 from ..formula.terms import require_few_terms
 from ..formula.variables import parse_variable
 from ..hypotheses.linear import DENIAL, require_residuals
@@ -15,8 +17,6 @@ from ..hypotheses.test import Test
 from ..hypotheses.unit_root import require_no_unit_root
 from ..inference import Outcome
 from ..methods.specification import lm_statistic
-from ..models.fit import Fit
-from ..models.linear_fit import require_linear
 from ..numeric.groups import split_by_label
 from ..output.numbers import number
 from ..regression.fitted import regress

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from ..errors import DataError, PyregError, listing, quote
+from ..fits.linear_fit import LinearFit
 from ..formula.design import columns_in
 from ..formula.expression import NEED_ORDER, Node, Parser
 from ..formula.terms import parse_sides
-from ..models.linear_fit import LinearFit
 from ..models.model import Model, first_pass
 from ..models.options import Options, require_known
 from ..models.passes import Passes

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable
 from copy import copy
 from functools import partial
 
+from ..fits.linear_fit import LinearFit
 from ..formula.coding import Regressor
 from ..formula.design import Design
 from ..formula.expression import Node, node
 from ..formula.rows import Rows
 from ..formula.terms import Formula
-from ..models.linear_fit import LinearFit
 from ..models.model import Model
 from ..models.passes import Passes, Result
 from ..numeric.groups import GroupTotals

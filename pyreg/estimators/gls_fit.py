@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator
 
-from ..models import summary
+from ..fits import summary
+from ..fits.regression_fit import RegressionFit
 from ..models.model import Model
-from ..models.regression_fit import RegressionFit
 from ..numeric.column import Column
 from ..numeric.products import ONE
 from ..output.numbers import fixed

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ..models.linear_fit import LinearFit
+from ..fits.linear_fit import LinearFit
 from ..models.model import read_model
 from ..models.options import Options, require_known
 from ..tables.reading import is_file

@@ -10,11 +10,11 @@ from typing import Any
 from ..descriptive import mean
 from ..errors import DataError, PyregError, counted, quote, shorten
 from ..exact import rounded
+from ..fits import summary
 from ..formula.expression import NEED_ORDER
 from ..inference import standard_error
 from ..methods.panels import group_means
 from ..methods.random_effects import effect_variance, quasi_demeaned, theta
-from ..models import summary
 from ..models.model import Model, read_model
 from ..models.options import Options, require_known
 from ..numeric.column import Column, binary_exponent

@@ -9,13 +9,13 @@ from functools import cached_property, partial
 from typing import Any
 
 from ..errors import PyregError, counted, listing, shorten
+from ..fits import summary
+from ..fits.exact_fit import ExactFit
+from ..fits.linear_fit import LinearFit
+from ..fits.regression_fit import RegressionFit
 from ..formula.coding import Regressor
 from ..inference import Outcome
 from ..methods.instruments import WEAK_BELOW
-from ..models import summary
-from ..models.exact_fit import ExactFit
-from ..models.linear_fit import LinearFit
-from ..models.regression_fit import RegressionFit
 from ..output.numbers import number
 from ..regression.by_term import ByTerm
 from ..regression.instrument_tests import InstrumentTests

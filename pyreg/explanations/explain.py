@@ -8,10 +8,10 @@ from ..errors import PyregError, counted, listing, shorten
 from ..estimators.prais_winsten import PraisWinstenFit
 from ..estimators.random_effects import RandomEffectsFit
 from ..estimators.two_stage_fit import TwoStageFit
+from ..fits.fit import Fit
+from ..fits.linear_fit import LinearFit
+from ..fits.regression_fit import described
 from ..likelihood.fit import LikelihoodFit
-from ..models.fit import Fit
-from ..models.linear_fit import LinearFit
-from ..models.regression_fit import described
 from ..numeric.products import ONE, RESPONSE
 from ..output.document import Block, Heading, Paragraph, Table
 from ..output.lesson import Lesson

@@ -11,9 +11,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ..descriptive import centred_products, squared_correlation_from_sums
+from ..fits.linear_fit import LinearFit
 from ..least_squares import residual_ss_at
 from ..matrix import dot
-from ..models.linear_fit import LinearFit
 from ..numeric.products import ONE, RESPONSE
 from ..numeric.tolerances import SURE
 from ..variation import centred_ss

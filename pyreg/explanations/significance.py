@@ -6,8 +6,8 @@ import math
 from collections.abc import Iterator
 
 from ..errors import counted, shorten
+from ..fits.unit_root import unit_root_notes
 from ..inference import critical_t
-from ..models.unit_root import unit_root_notes
 from ..output.document import Block, Heading, Paragraph
 from ..output.numbers import p_value
 from .solution import Solution

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..descriptive import centred_products
 from ..exact import Number
-from ..models.linear_fit import LinearFit
+from ..fits.linear_fit import LinearFit
 from ..numeric.column import Column
 from ..numeric.products import ONE, RESPONSE, Key
 from ..output.document import Table

@@ -8,10 +8,10 @@ from fractions import Fraction
 from ..descriptive import centred_products
 from ..errors import listing, shorten
 from ..estimators.two_stage_fit import TwoStageFit
+from ..fits.summary import in_brief
 from ..formula.coding import INTERCEPT
 from ..inference import standard_error
 from ..least_squares import residual_ss_at
-from ..models.summary import in_brief
 from ..numeric.products import ONE, RESPONSE
 from ..output.document import Block, Heading, Paragraph, Table
 from ..output.lesson import Lesson

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..errors import DataError, PyregError
-from ..models.fit import Fit
+from ..fits.fit import Fit
 from ..numeric.column import Column
 from ..numeric.tolerances import DOUBLE, Rounding
 from ..tables.memory import MemorySource

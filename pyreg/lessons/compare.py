@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from ..errors import PyregError, counted, quote
-from ..models.fit import Fit
+from ..fits.fit import Fit
 from ..models.options import require_whole
 from ..output.document import Block, Heading, Paragraph, Table
 from ..output.lesson import Lesson

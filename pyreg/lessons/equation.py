@@ -6,8 +6,8 @@ import math
 from collections.abc import Iterable
 
 from ..errors import listing
+from ..fits.regression_fit import RegressionFit, require_regression
 from ..formula.coding import INTERCEPT
-from ..models.regression_fit import RegressionFit, require_regression
 from ..output.characters import display_width
 from ..output.document import Lines, Paragraph
 from ..output.layout import padded

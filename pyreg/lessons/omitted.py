@@ -8,10 +8,10 @@ from fractions import Fraction
 from ..errors import PyregError, listing, quote
 from ..exact import rounded
 from ..explanations.steps import lines, step
+from ..fits.fit import Fit
+from ..fits.linear_fit import LinearFit, require_linear
 from ..formula.coding import Regressor
 from ..methods.omitted_variables import bias_of_omitting, short_coefficients
-from ..models.fit import Fit
-from ..models.linear_fit import LinearFit, require_linear
 from ..numeric.products import RESPONSE
 from ..numeric.tolerances import SURE
 from ..output.document import Heading, Paragraph, Table

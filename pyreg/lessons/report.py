@@ -9,8 +9,8 @@ from typing import Any
 from ..diagnostics.verdicts.check import check
 from ..errors import PyregError, listing, shorten
 from ..explanations.explain import explain
+from ..fits.fit import Fit
 from ..meaning.interpret import interpret
-from ..models.fit import Fit
 from ..output.document import Block, Heading, Paragraph, Printable
 from ..output.html import page
 from ..plots.plot import KINDS, plot

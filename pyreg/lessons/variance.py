@@ -10,9 +10,9 @@ from fractions import Fraction
 
 from ..diagnostics.collinearity import vif
 from ..explanations.steps import decimal
+from ..fits.linear_fit import LinearFit, require_linear
 from ..hypotheses.linear import require_residuals
 from ..inference import standard_error
-from ..models.linear_fit import LinearFit, require_linear
 from ..output.document import Heading, Lines, Paragraph, Table
 from ..output.lesson import Lesson
 from ..output.numbers import fixed, number

@@ -8,11 +8,11 @@ from functools import cached_property
 from typing import Any
 
 from ..errors import PyregError, counted, listing, quote, require_level, shorten
+from ..fits import summary
+from ..fits.fit import Fit
 from ..inference import Outcome, aic, bic
 from ..methods import likelihood as formulas
 from ..methods.families import Binary, Family
-from ..models import summary
-from ..models.fit import Fit
 from ..models.model import Model
 from ..models.new_rows import NewRows, in_their_rows
 from ..numeric.products import ONE

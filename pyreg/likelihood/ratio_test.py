@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 
 from ..errors import PyregError, counted
+from ..fits.linear_fit import LinearFit
+from ..fits.nested import nesting
 from ..hypotheses.test import Test
 from ..methods.likelihood import likelihood_ratio_test
-from ..models.linear_fit import LinearFit
-from ..models.nested import nesting
 from ..output.numbers import number
 from .fit import LikelihoodFit
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from ..errors import counted, listing
-from ..models.fit import Fit
-from ..models.linear_fit import LinearFit
-from ..models.regression_fit import RegressionFit
+from ..fits.fit import Fit
+from ..fits.linear_fit import LinearFit
+from ..fits.regression_fit import RegressionFit
 from ..output.numbers import number
 from .variables import Unit
 

@@ -8,10 +8,10 @@ from typing import Any
 
 from ..errors import PyregError, require_level
 from ..exact import rounded
+from ..fits.fit import Fit
 from ..inference import standard_error
 from ..likelihood.fit import LikelihoodFit
 from ..matrix import dot
-from ..models.fit import Fit
 from ..numeric.column import Column
 from ..output.document import Heading, Paragraph, Table
 from ..output.lesson import Lesson

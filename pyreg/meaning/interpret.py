@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..errors import PyregError, listing
-from ..models.fit import Fit
-from ..models.unit_root import unit_root_notes
+from ..fits.fit import Fit
+from ..fits.unit_root import unit_root_notes
 from ..output.document import Heading, Paragraph
 from ..output.lesson import Lesson
 from ..output.numbers import number

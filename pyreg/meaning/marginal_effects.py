@@ -6,6 +6,8 @@ import math
 from collections.abc import Iterator
 
 from ..errors import PyregError, listing, require_level, shorten
+from ..fits.fit import Fit
+from ..fits.regression_fit import RegressionFit
 from ..formula.expression import Node
 from ..hypotheses.estimate import Estimated, Estimates
 from ..likelihood.fit import LikelihoodFit
@@ -16,8 +18,6 @@ from ..methods.marginal_effects import (
     average_prediction,
     average_slope,
 )
-from ..models.fit import Fit
-from ..models.regression_fit import RegressionFit
 from ..numeric.column import Column
 from ..numeric.kernels import combination
 from .moves import Moves, Undefined

@@ -18,12 +18,12 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ..errors import DataError, PyregError, shorten
 from ..exact import Number, ratio, rounded
+from ..fits.fit import Fit
+from ..fits.regression_fit import RegressionFit, described
 from ..formula.coding import Regressor
 from ..formula.evaluation import Evaluator
 from ..formula.expression import COMPARISONS, Node
 from ..formula.terms import Term, factors_of
-from ..models.fit import Fit
-from ..models.regression_fit import RegressionFit, described
 from ..numeric.column import Column
 from ..output.numbers import number
 from ..tables.column import RawColumn

@@ -12,11 +12,11 @@ from functools import partial
 from typing import Any, TypeAlias
 
 from ..errors import PyregError, listing, require_level, shorten
+from ..fits.fit import Fit
+from ..fits.regression_fit import RegressionFit, described
 from ..formula.design import variable
 from ..formula.rows import Rows
-from ..models.fit import Fit
 from ..models.new_rows import NewRows, in_their_rows
-from ..models.regression_fit import RegressionFit, described
 from ..numeric.tolerances import MOST_ROUNDING
 from ..output.document import Heading, Paragraph, Table
 from ..output.lesson import Lesson

@@ -15,10 +15,10 @@ from numbers import Number
 from operator import itemgetter
 
 from ..errors import DataError, quote
+from ..fits.fit import Fit
 from ..formula.design import columns_in, variable
 from ..formula.evaluation import Evaluator
 from ..formula.expression import Node, node
-from ..models.fit import Fit
 from ..numeric.column import Column
 from ..numeric.tolerances import MOST_ROUNDING
 from ..output.numbers import number

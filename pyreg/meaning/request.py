@@ -9,11 +9,11 @@ from typing import Any
 
 from ..errors import DataError, PyregError, listing, quote, shorten, suggestion
 from ..exact import rounded
+from ..fits.fit import Fit
 from ..formula.constants import constant
 from ..formula.design import columns_in, variable
 from ..formula.expression import Node
 from ..likelihood.fit import LikelihoodFit
-from ..models.fit import Fit
 from ..numeric.tolerances import MOST_ROUNDING
 from ..output.numbers import number
 from ..regression.by_term import find_term

@@ -7,8 +7,8 @@ from fractions import Fraction
 from typing import Any
 
 from ..errors import PyregError, listing
+from ..fits.regression_fit import RegressionFit, described
 from ..inference import standard_error
-from ..models.regression_fit import RegressionFit, described
 from ..numeric.products import ONE, RESPONSE, Key
 from ..output.document import Block, Heading, Paragraph, Printable, Table
 from ..output.numbers import number

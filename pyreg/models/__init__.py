@@ -1,1 +1,1 @@
-"""A formula tied to its data, and the fit that results: its numbers, predictions and printout."""
+"""A formula and its options, tied to the data by a pass over the rows. Start at model.py."""

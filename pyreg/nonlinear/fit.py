@@ -10,15 +10,15 @@ from typing import Any
 
 from ..errors import DataError, PyregError, counted, quote, require_choice, require_level
 from ..exact import rounded
+from ..fits import summary
+from ..fits.fit import Fit
+from ..fits.prediction import require_classical, with_new_errors
 from ..formula.coding import Regressor
 from ..formula.rows import Rows
 from ..guard_digits import working_digits
 from ..inference import coefficient_covariance, standard_error
-from ..models import summary
-from ..models.fit import Fit
 from ..models.model import Model
 from ..models.new_rows import NewRows, in_their_rows
-from ..models.prediction import require_classical, with_new_errors
 from ..numeric.arrays import Array
 from ..numeric.column import Column
 from ..numeric.pivots import to_decimal

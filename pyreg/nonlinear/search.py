@@ -14,7 +14,7 @@ from ..errors import ConvergenceError
 from .descent import MOST_STEPS, descend, with_best_linear
 from .minimum import Minimum, verified_minimum
 from .point import Point
-from .twins import nearest_twin
+from .symmetry import nearest_twin
 
 SAMPLE_ROWS = 1000
 _FEW_STEPS = 10  # in which Gauss–Newton arrives if the model is nearly straight all the way

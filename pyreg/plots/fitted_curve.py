@@ -13,11 +13,11 @@ from typing import NamedTuple
 
 from ..errors import PyregError, require_level
 from ..exact import rounded
+from ..fits.fit import Fit
+from ..fits.linear_fit import LinearFit
 from ..likelihood.fit import LikelihoodFit
 from ..likelihood.response import level_of_one
 from ..matrix import dot
-from ..models.fit import Fit
-from ..models.linear_fit import LinearFit
 from ..numeric.kernels import combination
 from ..output.figures.figure import Band, Curve, Figure, Layer, Points
 from ..output.numbers import percent

@@ -15,10 +15,10 @@ from operator import mul
 from typing import TypeAlias
 
 from ..errors import DataError
+from ..fits.fit import Fit
 from ..formula.coding import Regressor
 from ..formula.evaluation import Evaluator
 from ..formula.expression import Node
-from ..models.fit import Fit
 from ..numeric.column import Column
 from ..numeric.kernels import combination
 from ..tables.column import RawColumn

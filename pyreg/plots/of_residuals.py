@@ -10,10 +10,10 @@ from itertools import pairwise
 from ..diagnostics.influence import influence
 from ..distributions import Normal
 from ..errors import PyregError
+from ..fits.fit import Fit
+from ..fits.linear_fit import LinearFit
 from ..likelihood.fit import LikelihoodFit
 from ..methods.normality import normal_scores
-from ..models.fit import Fit
-from ..models.linear_fit import LinearFit
 from ..output.figures.figure import Bars, Curve, Figure, Layer, Points, Tags
 from ..regression.sample import Stamp
 from .bins import evenly_spaced

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..errors import PyregError, require_choice
+from ..fits.fit import Fit
 from ..hypotheses.test import Test
-from ..models.fit import Fit
 from ..nonlinear.fit import NonlinearFit
 from ..output.figures.figure import Figure
 from ..output.picture import Plot

@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ..errors import PyregError, listing, quote, suggestion
+from ..fits.fit import Fit
 from ..formula.design import variable
 from ..formula.expression import DATE_PARTS, LAGS, NEED_ORDER, Node
 from ..formula.variables import declared_levels
-from ..models.fit import Fit
 from ..output.figures.figure import MOST_GROUPS
 from ..tables.labels import in_order
 from .groups import Group, group_label

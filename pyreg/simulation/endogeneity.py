@@ -22,7 +22,7 @@ from ..output.numbers import number
 from ..regression.fitted import regress
 from ..regression.sample import Sample
 from .chance import Chance
-from .errors import correlated_with, spreads_by_row, standardised, with_errors
+from .disturbances import correlated_with, spreads_by_row, standardised, with_errors
 from .population import Population
 
 _MADE_UP_INSTRUMENT: Key = ("instrument",)

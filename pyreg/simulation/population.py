@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 
 from ..errors import FormulaError, PyregError, quote
 from ..exact import rounded
+from ..fits.regression_fit import RegressionFit
 from ..formula.coding import INTERCEPT
 from ..formula.constants import constant
 from ..formula.design import columns_in
 from ..formula.evaluation import Evaluator
 from ..formula.expression import Node, Parser
 from ..meaning.variables import inputs
-from ..models.regression_fit import RegressionFit
 from ..numeric.column import Column
 from ..numeric.kernels import combination
 from ..numeric.products import ONE, Key

@@ -17,14 +17,15 @@ from ..estimators.gls_fit import GlsFit
 from ..estimators.iv import require_covariance_for_two_stages
 from ..estimators.ols import ols
 from ..estimators.two_stage_fit import TwoStageFit
-from ..models.fit import Fit
-from ..models.linear_fit import LinearFit
+from ..fits.fit import Fit
+from ..fits.linear_fit import LinearFit
+from ..fits.regression_fit import described
 from ..models.options import Options, require_whole
-from ..models.regression_fit import described
 from ..regression.by_term import find_term
 from ..regression.fitted import regress
 from ..regression.inference import Covariance
 from .chance import Chance
+from .disturbances import VIOLATIONS, errors_in_words, responses
 from .endogeneity import (
     Endogeneity,
     endogeneity_in_words,
@@ -32,7 +33,6 @@ from .endogeneity import (
     of_first_regressor,
     of_two_stages,
 )
-from .errors import VIOLATIONS, errors_in_words, responses
 from .population import Population, of_equation, of_fit
 from .side_by_side import SideBySide
 from .summary import Simulation

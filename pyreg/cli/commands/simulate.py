@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ...errors import PyregError
 from ...output.document import Printable
-from ...simulation.errors import VIOLATIONS
+from ...simulation.disturbances import VIOLATIONS
 from ...simulation.simulate import simulate
 from ...tables.options import READ_OPTIONS
 from ...tables.table import read_csv

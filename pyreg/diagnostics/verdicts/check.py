@@ -10,12 +10,12 @@ from __future__ import annotations
 from typing import Any
 
 from ...errors import PyregError, require_alpha
-from ...models.fit import Fit
-from ...models.linear_fit import LinearFit
+from ...fits.fit import Fit
+from ...fits.linear_fit import LinearFit
 from ...output.document import Block, Heading, Lines, Paragraph, Printable, Table
 from ...output.numbers import number, p_value, percent
 from .commands import Python, folded
-from .least_squares import Examiner
+from .examiner import Examiner
 
 
 def check(fit: Fit, alpha: float = 0.05) -> Check:

@@ -9,8 +9,8 @@ import textwrap
 from collections.abc import Mapping
 from typing import Any
 
-from ...models.fit import Fit
-from ...models.linear_fit import LinearFit
+from ...fits.fit import Fit
+from ...fits.linear_fit import LinearFit
 
 _WIDTH = 78  # of a command's line, before the backslash that continues it
 _FUNCTIONS = {

@@ -30,6 +30,7 @@ from ..examined import Examined, carried_through, in_handy_units
 from ..form import try_powers
 from ..heteroskedasticity import slopes, variance_test, white_on_fitted
 from ..instruments import first_stage_f, sargan, wu_hausman
+from .examiner import Examiner
 from .findings import (
     CLEAR,
     DOUBTFUL,
@@ -41,7 +42,6 @@ from .findings import (
     evidence,
     left_out,
 )
-from .least_squares import Examiner
 from .respecify import with_square
 
 

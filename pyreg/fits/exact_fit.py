@@ -7,10 +7,10 @@ from fractions import Fraction
 from functools import cached_property
 
 from ..errors import PyregError
+from ..models.model import Model
 from ..regression.by_term import ByTerm
 from ..regression.fitted import FittedSample
 from ..regression.linear import Regression
-from .model import Model
 
 _LONGEST_BITS = 10_000  # Python refuses to write out an integer of more than 4,300 digits
 

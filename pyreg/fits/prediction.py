@@ -9,12 +9,12 @@ from ..errors import PyregError, require_choice, require_level
 from ..exact import Number
 from ..inference import prediction_variances
 from ..methods.weights import error_variances
+from ..models.model import Model
+from ..models.new_rows import NewRows, in_their_rows
 from ..numeric.column import Column
 from ..regression.fitted import FittedSample
 from ..regression.inference import Covariance, Inference
 from ..regression.linear import Regression
-from .model import Model
-from .new_rows import NewRows, in_their_rows
 
 
 class Prediction:

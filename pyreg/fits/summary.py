@@ -9,11 +9,11 @@ from ..errors import counted, listing, quote
 from ..formula.coding import INTERCEPT
 from ..formula.design import Design
 from ..inference import Outcome, standard_error
+from ..models.model import Model
 from ..output.document import Lines
 from ..output.numbers import fixed, linear_sum, number, p_value
 from ..regression.inference import Inference
 from ..regression.linear import Regression
-from .model import Model
 
 _WIDTH = 80
 

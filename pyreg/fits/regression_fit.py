@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import PyregError, quote
 from ..inference import Outcome, standard_error
+from ..models.model import Model
 from ..output.document import Block
 from ..regression.inference import Inference, overall_f
 from ..regression.linear import Regression
 from ..regression.sample import Sample
 from . import summary
 from .fit import Fit
-from .model import Model
 
 if TYPE_CHECKING:
     from ..regression.fitted import FittedSample

@@ -10,10 +10,10 @@ from functools import cached_property, partial
 from typing import Any
 
 from ...errors import PyregError, counted, listing, quote
+from ...fits.fit import Fit
+from ...fits.linear_fit import require_linear
 from ...formula.design import columns_in
 from ...hypotheses.test import Test
-from ...models.fit import Fit
-from ...models.linear_fit import require_linear
 from ...output.numbers import fixed, number
 from ...regression.linear import Regression
 from ..autocorrelation import breusch_godfrey_of, durbin_watson_of, sum_to_zero, wooldridge

@@ -12,10 +12,10 @@ from ..formula.coding import Regressor
 from ..formula.design import Design
 from ..formula.rows import Rows
 from ..hypotheses.table import coefficient_table
+from ..models.model import Model
 from ..output.document import Block, Heading, Paragraph, Printable, Table
 from ..regression.inference import Covariance, Inference
 from ..regression.sample import Sample
-from .model import Model
 
 if TYPE_CHECKING:
     from ..hypotheses.test import Test

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from ..errors import listing, shorten
 from ..formula.autoregression import Autoregression
 from ..methods.unit_roots import CASES, DickeyFuller
+from ..models.model import Model
 from ..numeric.products import ONE
 from ..regression.inference import Covariance, Inference
 from ..regression.linear import Regression
 from ..regression.unit_root import UnitRoot
-from .model import Model
 
 
 def unit_root_of(

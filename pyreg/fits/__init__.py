@@ -1,0 +1,1 @@
+"""What a fit gives: its numbers, tests, predictions and printout. Start at fit.py."""
