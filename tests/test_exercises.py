@@ -132,3 +132,13 @@ def test_the_command_line_has_each_of_them(capsys):
     b = pyreg.ols(series[1], MACRO).coef.values()
     forecast = command(capsys, "predict", *series, "--at", "lag(infl)=1")
     assert forecast["predicted"] == [pytest.approx(sum(b))]
+
+
+def test_an_absorbed_term_is_told_how_to_keep_its_interactions():
+    table = pyreg.derive(FIRMS, size="mean(capital, by=firm)")
+    with pytest.raises(pyreg.CollinearityError, match='end the formula with "- size"'):
+        pyreg.ols("invest ~ C(year)*size", table, absorb="firm")
+    assert (
+        pyreg.ols("invest ~ C(year)*size - size", table, absorb="firm").test("year:size").df[0]
+        == 19
+    )

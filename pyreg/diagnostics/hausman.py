@@ -58,7 +58,9 @@ def hausman(fixed: Fit, random: Fit | None = None, alpha: float = 0.05) -> Test:
         errors_like = fixed if random.covariance.is_classical else random
     shared = {x.key: x.name for x in random.regressors if x.key in within.keys and x.key != ONE}
     if not shared:
-        raise PyregError("The two fits share no slope. Give both the same time-varying regressors.")
+        raise PyregError(
+            "Fixed and random effects share no slope. Give both a regressor that varies over time."
+        )
     outcome, notes = _outcome(within, random, errors_like, list(shared))
     null = f"the effects of {random.design.entity} are uncorrelated with the regressors"
     denial = "they are correlated, so only fixed effects are consistent"

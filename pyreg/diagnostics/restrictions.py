@@ -107,13 +107,15 @@ def chow(fit: Fit, by: str, alpha: float = 0.05) -> Test:
     if not q:
         raise PyregError(f"The model already has an equation for each group of {shorten(by)}.")
     notes = [f"Each of {len(groups)} groups was given coefficients of its own: {q} more in all."]
+    which = "the coefficients"
     if q < len(products):
+        which = "the coefficients that the model holds in common"
         notes[0] += " The others already differ by group, or cannot be estimated in each."
     if fit.covariance.is_classical or larger.regression.is_exact:
         notes.append("The test takes it that the errors have the same variance in every group.")
     else:
         notes.append(robust_note(fit.covariance))
-    null = f"the coefficients are the same in each group of {by}"
+    null = f"{which} are the same in each group of {by}"
     outcome = outcome_of_added(subject, larger)
     return Test("Chow test", null, "at least one differs", outcome, alpha, notes=notes)
 

@@ -20,7 +20,8 @@ def collinearity_error(
 ) -> CollinearityError:
     names = {column.key: shorten(column.name) for column in columns}
     name = names[dependence.key]
-    term = next(shorten(c.term.name or c.name) for c in columns if c.key == dependence.key)
+    culprit = next(column for column in columns if column.key == dependence.key)
+    term = shorten(culprit.term.name or culprit.name)
     parts = {key: factor for key, factor in dependence.combination.items() if key in names}
     nearly = "" if dependence.is_exact else ", up to rounding"
     effects = listing(design.absorb)
@@ -28,9 +29,12 @@ def collinearity_error(
         how = f"does not vary within {effects}"
         if dependence.combination:
             how = f"is a sum of effects of {effects}"
+        remedy = f"Drop {term}, or do not absorb them."
+        if any(culprit.term.key < other.key for other in design.formula.terms):
+            remedy += f' To drop it but keep its interactions, end the formula with "- {term}".'
         return CollinearityError(
             f"{name} {how}{nearly}, so the absorbed effects leave nothing to estimate its "
-            f"coefficient from. Drop {term}, or do not absorb them."
+            f"coefficient from. {remedy}"
         )
     shown = list(parts.items())[:MOST_PARTS_SHOWN]
     total = "a combination of " + listing(names[key] for key in parts)

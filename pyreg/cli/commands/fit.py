@@ -35,7 +35,8 @@ def configure(parser: Parser) -> None:
         add("--anova", action="store_true", help="add the analysis of variance")
         add("--lm", metavar="TERMS", help='add the LM test that these can go, such as "a, b"')
         add("--chow", metavar="GROUPS", help="add Chow's test across a column or a condition")
-    add("--equation", action="store_true", help="add the equation, standard errors beneath")
+    if command not in ("logit", "probit", "poisson", "nls"):
+        add("--equation", action="store_true", help="add the equation, standard errors beneath")
 
 
 def run(args: Arguments) -> Printable:
