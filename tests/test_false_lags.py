@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import pytest
 
-from pyreg import StudentT, ols, prais_winsten
+from pyreg import PyregError, StudentT, nls, ols, prais_winsten
 
 chance = random.Random(3)
 NOISE = [chance.gauss(0, 1) for _ in range(60)]
@@ -56,3 +56,20 @@ def test_a_ready_made_walk_of_coin_tosses_is_still_seen():
     steps = [1 if e > 0 else -1 for e in NOISE]
     data = {"step": steps, "before": list(accumulate(steps, initial=0))[:-1]}
     assert ols("step ~ before", data).inference.unit_root.coefficient == 1
+
+
+@pytest.mark.parametrize(
+    ("formula", "unit_root"),
+    [
+        ("y ~ m + r*lag(y)", "r = 1"),
+        ("y ~ m + r*(lag(y) - m)", "r = 1"),
+        ("y ~ m + (1 - r)*lag(y)", "r = 0"),
+        ("diff(y) ~ r*(m - lag(y))", "r = 0"),
+    ],
+)
+def test_nls_does_not_judge_a_unit_root_by_t(formula, unit_root):
+    fit = nls(formula, {"y": list(accumulate(NOISE))}, {"m": 1, "r": 0.5})
+    with pytest.raises(PyregError, match="unit root"):
+        fit.test(unit_root)
+    assert math.isnan(fit.p["r"]) == (unit_root == "r = 0") == ("unit root" in str(fit))
+    assert isinstance(fit.test("r = 0.5").outcome.distribution, StudentT)

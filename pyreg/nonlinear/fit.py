@@ -13,6 +13,7 @@ from ..exact import rounded
 from ..fits import summary
 from ..fits.fit import Fit
 from ..fits.prediction import require_classical, with_new_errors
+from ..fits.unit_root import unit_root_notes
 from ..formula.coding import Regressor
 from ..formula.rows import Rows
 from ..guard_digits import working_digits
@@ -27,6 +28,7 @@ from ..regression.fitted import FittedSample, regress
 from ..regression.inference import Covariance, Inference
 from .curve import Curve, Parameters
 from .minimum import Minimum
+from .unit_root import unit_root_in
 
 _NO_SPLIT = (
     "A nonlinear fit's residuals are not orthogonal to its fitted values, so total = explained + "
@@ -59,6 +61,8 @@ class NonlinearFit(Fit):
             self._e = [0.0] * point.curve.n
             self.linearised = regress(point.sample._replace(y=Column.constant(0, point.curve.n)))
         super().__init__(model, _inference(model, self.linearised, point.b, covariance))
+        if model.census.autoregression and not self.is_exact:
+            self.inference.unit_root = unit_root_in(point, model)
 
     def __getattr__(self, name: str) -> Any:
         if name in _REFUSALS:
@@ -150,6 +154,8 @@ class NonlinearFit(Fit):
 
     def notes(self) -> Iterator[str]:
         yield from self.model.notes()
+        if self.inference.unit_root and self.inference.unit_root.coefficient is not None:
+            yield from unit_root_notes(self.inference)
         if self.is_exact:
             yield (
                 f"This is an exact fit: the curve passes through every {quote(self.response)}, up "
