@@ -71,7 +71,7 @@ class LikelihoodFit(Fit):
     @cached_property
     def df_residual(self) -> int:
         """An effect of −∞ is a parameter like any other, so the rows of its group count too."""
-        return self.model.least_squares().df_residual
+        return self.top.likelihood.linear.df_residual
 
     @cached_property
     def log_likelihood(self) -> float:
@@ -192,7 +192,13 @@ class LikelihoodFit(Fit):
 
     def _applied_to(self, new: Sample) -> tuple[Sequence[int], FittedSample]:
         """Which of some new rows have a finite index, and the fit on those."""
-        finite = rows_with_finite_effects(new, self.sample)
+        finite, absorbed = rows_with_finite_effects(new, self.sample), self.regression.absorbed
+        if finite and absorbed and not absorbed.are_connected:
+            raise PyregError(
+                "Without the groups whose counts are all 0, the absorbed factors fall into "
+                "unconnected sets, so the data do not determine a new row's effects. "
+                "Use fit.fitted, or absorb fewer."
+            )
         return finite, FittedSample(self.regression, new.take(finite) if new.absorbed else new)
 
     # The printout.
@@ -240,7 +246,7 @@ class LikelihoodFit(Fit):
                 "predicted almost surely. Their standard errors are huge, and their z tests "
                 "say little. Test them with lr_test."
             )
-        yield from summary.near_collinearity(self.model, self.model.least_squares())
+        yield from summary.near_collinearity(self.model, self.top.likelihood.linear)
 
     def _is_nearly_separated(self) -> bool:
         """Leverages add up to one for each coefficient. Do the all but certain rows hold one?"""

@@ -9,11 +9,13 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from operator import add, mul
+from typing import Any
 
 from ..errors import require_same_length
 from ..exact import Number, exact, ratio
 from ..matrix import Matrix, Vector
-from .column import Column, Values, Variables, column_of, columns_of
+from .column import Column, SparseColumn, Values, Variables, column_of, columns_of
+from .groups import Groups
 from .packing import lower_triangle
 
 
@@ -83,6 +85,8 @@ def combination(X: Variables, b: Vector) -> Column:
 
 def quadratic_forms(X: Variables, A: Matrix) -> Column:
     """x @ A @ x for each row x of X. A must be symmetric."""
+    if isinstance(X, Deviations):
+        return X.quadratic_forms(A)
     columns = columns_of(X)
     layout = _Layout(columns)
     dense, by_row = layout.dense, layout.sparse_by_row()
@@ -109,6 +113,42 @@ def quadratic_forms(X: Variables, A: Matrix) -> Column:
             partners.append((i, value))
             total[row] += value * sum(factor[i, j] * other for j, other in partners)
     return Column(total, scaled.denominator)
+
+
+class Deviations(Sequence[Column]):
+    """Columns less a value for each group, held apart because a dummy's deviations are dense."""
+
+    def __init__(self, X: Sequence[Column], per_group: Sequence[Column], groups: Groups) -> None:
+        self._X, self._per_group, self._groups = X, list(map(_compact, per_group)), groups
+
+    def __len__(self) -> int:
+        return len(self._X)
+
+    def __getitem__(self, j: Any) -> Any:
+        return self._X[j] - self._groups.by_row(self._per_group[j])
+
+    def quadratic_forms(self, A: Matrix) -> Column:
+        """(x − m)'A(x − m) = x'Ax − 2x'Am + m'Am, in which Am is the same for a whole group."""
+        x_A_m, m_A_m = [], Column.constant(0, len(self._groups))
+        for x, m, row in zip(self._X, self._per_group, A):
+            A_m = combination(self._per_group, row)
+            m_A_m += m * A_m
+            x_A_m.append(self._times_by_row(x, A_m))
+        twice_x_A_m = combination(x_A_m, [2] * len(self))
+        return quadratic_forms(self._X, A) - twice_x_A_m + self._groups.by_row(m_A_m)
+
+    def _times_by_row(self, x: Column, per_group: Column) -> Column:
+        entries, numbers = x.sparse_entries(), self._groups.numbers
+        if entries is None:
+            return x.as_exact() * self._groups.by_row(per_group)
+        factors = per_group.numerators
+        products = {row: value * factors[numbers[row]] for row, value in entries.items()}
+        return SparseColumn(products, len(x), x.denominator * per_group.denominator)
+
+
+def _compact(x: Column) -> Column:
+    entries = x.sparse_entries()
+    return x.as_exact() if entries is None else SparseColumn(entries, len(x), x.denominator)
 
 
 class _Layout:

@@ -22,6 +22,7 @@ from .tolerances import EXACT, SEVEN_DIGITS, ZERO_SQUARE, lowest_known_pivot, lo
 
 _FEW_DIGITS = Context(6, Emin=MIN_EMIN, Emax=MAX_EMAX, traps=[])
 _ZERO = Decimal(0)
+_LONG_BITS = 1000
 
 
 class Dependence(CollinearityError):
@@ -41,7 +42,15 @@ class TooFewDigits(Exception):
 
 def to_decimal(value: Fraction | int) -> Decimal:
     """Rounded to the working precision."""
-    return Decimal(value.numerator) / value.denominator if value else _ZERO
+    if not value:
+        return _ZERO
+    top, bottom = value.numerator, value.denominator
+    if bottom.bit_length() > _LONG_BITS:
+        # A long integer is slow to convert, and its bits far below the precision change nothing.
+        spare = min(top.bit_length(), bottom.bit_length()) - 8 * getcontext().prec
+        if spare > 0:
+            top, bottom = top >> spare, bottom >> spare
+    return Decimal(top) / bottom
 
 
 class PivotJudge:

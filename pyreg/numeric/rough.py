@@ -24,6 +24,9 @@ class RoughDesign:
 
     def __init__(self, X: Iterable[Column]) -> None:
         self._X = list(map(_in_floats, X))
+        # Dummies are eliminated first, while the zeros between them still make that nearly free.
+        places = range(len(self._X))
+        self._order = sorted(places, key=lambda j: not isinstance(self._X[j], SparseColumn))
 
     def fit(self, y: Sequence[Any], weights: Sequence[Any]) -> tuple[Vector, list[float]] | None:
         """b and the fitted values, or None if floats cannot be trusted with them.
@@ -32,11 +35,13 @@ class RoughDesign:
         ((1.0, 1.0), [1.0, 2.0, 3.0])
         >>> RoughDesign([Column([1, 1]), Column([10**9, 10**9 + 1])]).fit([1.0, 2.0], [1.0, 1.0])
         """
-        sums = sums_of_products(self._X, Column(list(y)), Column(list(weights)))
+        X = [self._X[j] for j in self._order]
+        sums = sums_of_products(X, Column(list(y)), Column(list(weights)))
         try:
-            b, inverse, _, _ = least_squares(sums)
+            in_that_order, inverse, _, _ = least_squares(sums)
         except SingularMatrixError:
             return None
+        b = tuple(value for _, value in sorted(zip(self._order, in_that_order)))
         # Each of these products is a variance inflation factor, and at least 1.
         condition = sum(map(abs, map(mul, sums.XtX.diagonal, inverse.diagonal)))
         fitted = self.combination(b) if condition < MOST_CONDITION_IN_FLOATS else None

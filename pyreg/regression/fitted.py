@@ -12,7 +12,7 @@ from ..methods.influence import leverages
 from ..methods.panels import group_means, within
 from ..numeric.column import Column, binary_exponent
 from ..numeric.groups import Groups
-from ..numeric.kernels import combination
+from ..numeric.kernels import Deviations, combination
 from ..numeric.products import RESPONSE, Combination, Key
 from ..numeric.tolerances import RESIDUAL_BITS, leverage_bits
 from .absorbed import effect_dummies
@@ -20,6 +20,7 @@ from .linear import Regression, independent_keys
 from .sample import Sample
 from .sums import SampleSums
 
+_A_FEW_COLUMNS = 10  # more than these are likely to be dummies
 _LONG_BITS = 200  # of a denominator, from which shortening a column saves more than it costs
 
 
@@ -84,8 +85,11 @@ class FittedSample:
         """A column as it enters the normal equations: less its group means, if any are absorbed."""
         if not self.regression.absorbed:
             return self._column(key).as_exact()
+        return within(self._column(key), self._means_of(key), self._groups)
+
+    def _means_of(self, key: Key) -> Column:
         exponent = self._exponent(self.regression.products[key, key]) - 4 * self.regression.digits
-        return within(self._column(key), self._means({key: Fraction(1)}, exponent), self._groups)
+        return self._means({key: Fraction(1)}, exponent)
 
     def _deviations(self, parts: Combination, exponent: int) -> Column:
         values = combination(list(map(self._column, parts)), list(parts.values()))
@@ -94,8 +98,12 @@ class FittedSample:
         return within(values, self._means(parts, exponent), self._groups)
 
     @cached_property
-    def _solved_columns(self) -> list[Column]:
-        return list(map(self.within, self.regression.all_keys))
+    def _solved_columns(self) -> Sequence[Column]:
+        keys = self.regression.all_keys
+        if self.regression.absorbed and len(keys) > _A_FEW_COLUMNS:
+            X, means = (list(map(part, keys)) for part in (self._column, self._means_of))
+            return Deviations(X, means, self._groups)
+        return list(map(self.within, keys))
 
     @cached_property
     def _unrounded_fit(self) -> Column:

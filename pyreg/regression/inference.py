@@ -199,18 +199,22 @@ class Inference:
             R = decimals(R)
             b = list(map(to_decimal, self.b))
             nulls = [0] * len(R) if r is None else list(map(to_decimal, r))
+            V = self._V_as_needed_by(R)
             try:
-                statistic = Fraction(wald_statistic(b, self.V, R, nulls, self._pivot_rule(R)))
+                statistic = Fraction(wald_statistic(b, V, R, nulls, self._pivot_rule(R)))
             except SingularMatrixError:
                 return None
         return f_outcome(statistic if statistic > ZERO_SHARE**2 else 0, len(R), self.df)
 
+    def _V_as_needed_by(self, R: Matrix) -> Matrix:
+        """V, or any matrix that gives the same RVR'."""
+        return self.V
+
     def _pivot_rule(self, R: Matrix) -> PivotRule:
         """For RVR'. A pivot counts as zero if it is negligible beside the classical V's pivot."""
         usual = covariance_of_combinations(self.classical_V, R)
-        usual_pivots: list[
-            Decimal
-        ] = []  # found only if the diagonal, which bounds them, will not do
+        # These are found only if the diagonal, which bounds them, will not do.
+        usual_pivots: list[Decimal] = []
 
         def unless_negligible(rows: Sequence[Vector], top: int, j: int) -> int | None:
             if rows[j][j] > ZERO_VARIANCE * usual[j, j]:

@@ -80,7 +80,7 @@ class Likelihood:
     """That of a sample under a family. `linear` is least squares on the same columns."""
 
     def __init__(self, family: Family, sample: Sample, linear: Regression) -> None:
-        self.family, self.sample, self._linear = family, sample, linear
+        self.family, self.sample, self.linear = family, sample, linear
         self.y = sample.y.floats()
         self.weights = None if sample.weights is None else sample.weights.floats()
 
@@ -130,7 +130,7 @@ class Likelihood:
 
     def _start(self, rough: RoughDesign | None) -> Point:
         """A guess from least squares if that is sensible, and otherwise the null model."""
-        linear, zeros = self._linear, [0] * len(self.sample.X)
+        linear, zeros = self.linear, [0] * len(self.sample.X)
         if not linear.is_centred:
             return Point(zeros, [0.0] * self.sample.n)
         constant: Vector = linear.constant or zeros  # the b that adds 1 to every index
@@ -178,8 +178,8 @@ class Likelihood:
 
     def _flat_coefficients(self, weighted: Regression) -> list[Key]:
         """Those that rest on rows whose weights are next to nothing, and may have been raised."""
-        mean_weight = weighted.products.total_weight / self._linear.products.total_weight
-        mine, plain = (fit.estimate.XtX_inverse.diagonal for fit in (weighted, self._linear))
+        mean_weight = weighted.products.total_weight / self.linear.products.total_weight
+        mine, plain = (fit.estimate.XtX_inverse.diagonal for fit in (weighted, self.linear))
         return [
             key
             for key, variance, usual in zip(weighted.keys, mine, plain)

@@ -85,7 +85,7 @@ def inference_on(rows: FittedSample, covariance: Covariance) -> Inference:
 class _SandwichInference(Inference):
     """All of V takes k³ products, but its diagonal far fewer if the filling is that of dummies.
 
-    So a wide V is multiplied out only when a joint test or an interval for a mean asks for it.
+    So a wide V is multiplied out only when a wide test or an interval for a mean asks for it.
     """
 
     def __init__(self, classical: Inference, bread: Matrix, filling: Filling, df: float) -> None:
@@ -97,6 +97,15 @@ class _SandwichInference(Inference):
     def V(self) -> Matrix:
         with working_digits(self.digits):
             return sandwich(self._bread, decimals(self._filling))
+
+    def _V_as_needed_by(self, R: Matrix) -> Matrix:
+        """A test of a few coefficients needs only their rows of the bread. Zeros cost nothing."""
+        is_tested = list(map(any, R.T))
+        if 2 * sum(is_tested) > len(is_tested):
+            return self.V
+        zeros = [0] * len(is_tested)
+        bread = Matrix(row if tested else zeros for row, tested in zip(self._bread, is_tested))
+        return sandwich(bread, decimals(self._filling))
 
     def _diagonal(self) -> Sequence[Number]:
         zeros = sum(row.count(0) for row in self._filling)
