@@ -158,11 +158,15 @@ class Quantities:
         """A further sentence, if the data do not reach zero in one of these; or nothing."""
         for key in keys_at_zero:
             values = None if self.is_discrete(key) else self._equation.observed(self.parts[key])
-            if values and not (span := Span.of(values)).holds(0):
+            if values and not _reaches_zero(values.numerators):
                 unit = self.units[key]
-                span = Span(*map(unit.unlogged, span))
+                span = Span(*map(unit.unlogged, Span.of(values)))
                 return f" This is an extrapolation: in the data, {named(unit)} runs from {span}."
         return ""
+
+
+def _reaches_zero(values: list[int]) -> bool:
+    return min(values) <= 0 if values[0] > 0 else max(values) >= 0
 
 
 def _multiplied(part: Node) -> list[Node]:

@@ -7,12 +7,12 @@ written out in its formula. The values decide this, and never the names.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import islice
-from numbers import Number
+from itertools import islice, product
 from operator import itemgetter
+from typing import Any
 
 from ..errors import DataError, quote
 from ..fits.fit import Fit
@@ -25,7 +25,7 @@ from ..output.numbers import number
 from ..tables.cells import value_of
 from ..tables.column import Style
 from ..tables.source import Source, whole_frame
-from .relations import Product, Target
+from .relations import Product, Target, is_log
 from .variables import LOGS, sources
 from .wording import joined
 
@@ -105,7 +105,7 @@ class ReadyMade:
             if name not in self.recipes:
                 self._try_switches(name, target, others, levels | ingredients)
 
-    def _levels_in(self, probes: list[int]) -> Iterator[Node]:
+    def _levels_in(self, probes: Sequence[int]) -> Iterator[Node]:
         """A condition such as year == 85, for each category with one level in all these rows."""
         for factor in self._fit.design.formula.factors:
             labels = self._fit.rows.categories.get(factor.key, ())
@@ -120,11 +120,11 @@ class ReadyMade:
     ) -> bool:
         """Of several recipes, take that from the earliest `parts`, which are the likeliest raw."""
         found = []
-        for product in islice(target.products(columns), _MOST_RECIPES):
-            product.keys.sort(key=list(parts).index)
-            recipe = _recipe(product, parts)
+        for candidate in islice(target.products(columns), _MOST_RECIPES):
+            candidate.keys.sort(key=list(parts).index)
+            recipe = _recipe(candidate, parts)
             if name not in sources(self.written_out(recipe)):
-                found.append((list(parts).index(product.keys[-1]), recipe))
+                found.append((list(parts).index(candidate.keys[-1]), recipe))
         if found:
             _, recipe = min(found, key=itemgetter(0))
             self.recipes = {name: recipe, **self.recipes}
@@ -178,7 +178,7 @@ class ReadyMade:
 
     def _find_logs(self, rows: Evaluator) -> None:
         """One row of the table shows which of its columns are worth reading in full."""
-        table, first = self._fit.model.table, rows.kept[0]
+        table = self._fit.model.table
         columns = self._numeric_columns(rows, [self._fit.design.formula.response])
         suspects = {
             name: column
@@ -189,14 +189,14 @@ class ReadyMade:
         }
         if table is None or not suspects:
             return
-        logs = _logs_in_row(table, first, rows.frame[next(iter(suspects))].style)
+        row = _numbers_in_row(table, rows, rows.frame[next(iter(suspects))].style)
         for name, column in suspects.items():
             value = column.numerators[0] / column.denominator
-            for function, natural_logs in LOGS.items():
-                for other, log in logs.items():
-                    is_near = abs(log / natural_logs - value) <= 2 * MOST_ROUNDING
-                    if is_near and other != name and name not in self.recipes:
-                        self._try_log(table, name, function, other)
+            for (function, natural_logs), (other, x) in product(LOGS.items(), row.items()):
+                if other != name and is_log(value, x, natural_logs, 2 * MOST_ROUNDING):
+                    self._try_log(table, name, function, other)
+                if name in self.recipes:
+                    break
 
     def _try_log(self, table: Source, name: str, function: str, other: str) -> None:
         recipe = node(function, f"{function}({other})", variable(other))
@@ -215,18 +215,18 @@ class ReadyMade:
             self.recipes[name], self.rows = recipe, rows
 
 
-def _recipe(product: Product, parts: dict[str, Node]) -> Node:
-    factors = [parts[key] for key in product.keys]
+def _recipe(found: Product, parts: dict[str, Node]) -> Node:
+    factors = [parts[key] for key in found.keys]
     first, last = (_bracketed(factor) for factor in (factors[0], factors[-1]))
     if first.key == last.key:
         recipe = node("^", f"{first.typed}^{len(factors)}", first, _number(len(factors)))
     else:
         recipe = node("*", f"{first.typed}*{last.typed}", first, last)
-    if abs(product.scale) < 1 and _is_whole(1 / product.scale):
-        divisor = _number(1 / product.scale)
+    if abs(found.scale) < 1 and _is_whole(1 / found.scale):
+        divisor = _number(1 / found.scale)
         return node("/", f"{recipe.typed}/{divisor.typed}", recipe, divisor)
-    if product.scale != 1:
-        scale = _number(product.scale)
+    if found.scale != 1:
+        scale = _number(found.scale)
         return node("*", f"{scale.typed}*{recipe.typed}", scale, recipe)
     return recipe
 
@@ -244,20 +244,28 @@ def _number(value: float) -> Node:
     return node("number", text, value=Fraction(text))
 
 
-def _logs_in_row(table: Source, row: int, style: Style) -> dict[str, float]:
-    """By column, the natural logarithm of each positive number in one row of the table."""
-    logs = {}
-    with suppress(DataError):  # the file may be gone by now
-        for name, cell in zip(table.names.names, _row(table, row)):
-            with suppress(DataError, TypeError, ValueError):
-                value = value_of(cell.strip(), style) if isinstance(cell, str) else cell
-                if isinstance(value, Number):
-                    logs[name] = math.log(value)  # type: ignore[arg-type]
-    return logs
+def _numbers_in_row(table: Source, rows: Evaluator, style: Style) -> dict[str, float]:
+    """By column of the table, its number in the first row used, if it has one there."""
+    position = rows.kept[0]
+    cells = {name: column.cells[position] for name, column in rows.frame.items()}
+    if others := [name for name in table.names.named() if name not in cells]:
+        with suppress(DataError):  # the file may be gone by now
+            cells |= _row(table, others, position)
+    numbers = {}
+    for name, cell in cells.items():
+        try:
+            value: Any = value_of(cell.strip(), style) if isinstance(cell, str) else cell
+            numbers[name] = float(value)
+        except (DataError, TypeError, ValueError, OverflowError):
+            continue
+    return numbers
 
 
-def _row(table: Source, row: int) -> list[object]:
-    from ..tables.source import each_column
-
-    found = each_column(table, table.names.names)
-    return [getattr(found[name], "cells", [None] * (row + 1))[row] for name in table.names.names]
+def _row(table: Source, names: list[str], position: int) -> dict[str, Any]:
+    for piece in table.select(names).pieces():
+        frame = piece()
+        length = len(frame[names[0]].cells)
+        if position < length:
+            return {name: column.cells[position] for name, column in frame.items()}
+        position -= length
+    return {}

@@ -35,8 +35,9 @@ class Target:
 
     def __init__(self, column: Column) -> None:
         self._column, values = column, column.numerators
-        nonzero = list(compress(range(len(values)), values))
-        self.probes = nonzero[:: len(nonzero) // _PROBES + 1]
+        self.probes = _spread_out(range(len(values)))
+        if not all(values[row] for row in self.probes):
+            self.probes = _spread_out(list(compress(range(len(values)), values)))
         row_by_size = {abs(values[row]): row for row in self.probes}
         self._by_size = [row_by_size[size] for size in sorted(row_by_size, reverse=True)]
         self._share = MOST_ROUNDING if len(row_by_size) >= _A_FEW else MOST_ROUNDING_OF_A_FEW
@@ -128,7 +129,7 @@ class Target:
                 for part, is_whole in zip(parts, are_whole)
             ]
             inherited = abs(scale) * math.prod(before_rounding) - abs(expected)
-            if not self._is_rounding(gap, value, inherited):
+            if gap > min(self._most_rounding, _half_of_last_digit(value) + inherited):
                 return False
         return True
 
@@ -163,17 +164,23 @@ class Target:
     def is_log_of(self, x: Column, natural_logs: float) -> bool:
         """To the base whose natural logarithm is given."""
         pairs = zip(_floats(self._column), _floats(x))
-        return all(self._is_log(value, other, natural_logs) for value, other in pairs)
+        return all(
+            is_log(value, other, natural_logs, self._most_rounding) for value, other in pairs
+        )
 
-    def _is_log(self, value: float, x: float, natural_logs: float) -> bool:
-        if x <= 0:
-            return False
-        gap = abs(value - math.log(x) / natural_logs) - _SINGLE_PRECISION * max(1, abs(value))
-        return gap <= 0 or self._is_rounding(gap, value, _half_of_last_digit(x) / x)
 
-    def _is_rounding(self, gap: float, value: float, inherited: float) -> bool:
-        """Whether a value's own rounding, and that of what it was made from, explain a gap."""
-        return gap <= self._most_rounding and gap <= _half_of_last_digit(value) + inherited
+def is_log(value: float, x: float, natural_logs: float, most_rounding: float) -> bool:
+    """Whether one number is the log of another, if both may have been rounded."""
+    if x <= 0:
+        return False
+    gap = abs(value - math.log(x) / natural_logs) - _SINGLE_PRECISION * max(1, abs(value))
+    if gap <= 0:
+        return True
+    return gap <= most_rounding and gap <= _half_of_last_digit(value) + _half_of_last_digit(x) / x
+
+
+def _spread_out(rows: Sequence[int]) -> Sequence[int]:
+    return rows[:: len(rows) // _PROBES + 1]
 
 
 def _at(column: Column, row: int) -> float:
