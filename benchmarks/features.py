@@ -57,7 +57,7 @@ def panel(n: int, seed: int) -> Data:
     data: Data = {"id": [i // 5 for i in range(n)], "t": [2000 + i % 5 for i in range(n)]}
     data["x"] = [round(draw.lognormvariate(2, 0.5), draw.randrange(1, 4)) for _ in range(n)]
     data["z"] = [draw.gauss(0, 1) for _ in range(n)]
-    for name, levels in {"d": 2, "g": 20, "a": 200, "b": 200}.items():
+    for name, levels in {"d": 2, "g": 20, "firm": 200, "worker": 200}.items():
         data[name] = [draw.randrange(levels) for _ in range(n)]
     data["w"] = [draw.randrange(1, 50) for _ in range(n)]
     data["y"] = [
@@ -115,9 +115,13 @@ def estimators() -> Iterator[Feature]:
     yield fitting("Two-way effects", "ols", MODEL, absorb=["id", "t"])
     yield fitting("Lags in a panel", "ols", "diff(y) ~ diff(x) + lag(z)", entity="id", time="t")
     wide = (5_000, 50_000)
-    two_way = fitting("Two absorbed factors of 200 levels²", "ols", MODEL, absorb=["a", "b"])
+    two_way = fitting(
+        "Two absorbed factors of 200 levels²", "ols", MODEL, absorb=["firm", "worker"]
+    )
     yield two_way._replace(sizes=wide)
-    yield fitting("HC3 with 200 dummies²", "ols", f"{MODEL} + C(a)", cov="HC3")._replace(sizes=wide)
+    yield fitting("HC3 with 200 dummies²", "ols", f"{MODEL} + C(firm)", cov="HC3")._replace(
+        sizes=wide
+    )
     yield fitting("iv", "iv", INSTRUMENTED)
     yield fitting("random_effects", "random_effects", MODEL, entity="id", time="t")
     yield fitting("prais_winsten", "prais_winsten", MODEL)

@@ -40,7 +40,7 @@ def peer_jobs(
         return [test(found.resid, found.model.exog)[0]]
 
     def errors_of_slopes(data: Data) -> Any:
-        return fit(data, f"{model} + C(a) + C(b)").bse.iloc[-3:]
+        return fit(data, f"{model} + C(firm) + C(worker)").bse.iloc[-3:]
 
     def errors_with_dummies_last(data: Data, formula: str, numeric: int, **options: Any) -> Any:
         errors = list(fit(data, formula, **options).bse)
@@ -80,7 +80,7 @@ def peer_jobs(
         ),
         "Two absorbed factors of 200 levels²": errors_of_slopes,
         "HC3 with 200 dummies²": lambda data: errors_with_dummies_last(
-            data, f"{model} + C(a)", numeric=3, cov_type="HC3"
+            data, f"{model} + C(firm)", numeric=3, cov_type="HC3"
         ),
         "iv": lambda data: (
             IV2SLS.from_formula(with_constant(instrumented), DataFrame(data))
