@@ -5,6 +5,8 @@ from hypothesis import given, settings
 
 symbolic = pytest.mark.symbolic
 expectation = pytest.mark.expectation
+example = pytest.mark.example
+simulated = pytest.mark.simulated
 counterexample = pytest.mark.counterexample
 rounded = pytest.mark.rounded
 

@@ -6,6 +6,9 @@ be indeterminates, and hand those to the core. What comes back is its answer for
 The elimination divides only by its pivots, which are positive whenever X has full rank. So an
 identity between its results holds for every such data set, provided that what the statement
 itself divides by (the total sum of squares, say) is not zero.
+
+Such a column has no rows to give to a chapter. So Xb, a residual and a mean are defined again here,
+to state the theorems with. test_residuals.py ties each to its chapter, on rows of indeterminates.
 """
 
 from pyreg.least_squares import least_squares

@@ -8,6 +8,8 @@
 4. If x and y both vary, −1 ≤ r ≤ 1, with equality just when the points lie on a line.
 5. Over independent draws from one population, the sample covariance is unbiased.
 6. Independent variables have zero covariance. The reverse is false.
+7. The quantiles of a + cx are a + c times those of x, if c > 0. If x is 0, 1, …, n − 1, its
+   quantile at the share s is s(n − 1).
 
 **Derivation.** Cov(x, y) = Σ(x − x̄)(y − ȳ) / (n − 1). A constant has no deviations from its mean;
 adding one leaves the deviations as they were; and the deviations of cx and of x + z are c times
@@ -25,15 +27,27 @@ they give σxy. That leaves (n − 1)σxy, which is why we divide by n − 1.
 
 For 6, independence means that probabilities multiply, so E(xy) = E(x)E(y). But covariance sees
 only straight lines: if x is symmetric about zero, it misses that x determines x².
+
+For 7, a quantile lies s(n − 1) steps along the sorted values, on the straight line between two
+neighbours. A rising linear function keeps both the order and the straight lines.
 """
 
 from fractions import Fraction
 from itertools import product
 
 import pytest
+from hypothesis import strategies as st
 
 import pyreg
-from pyreg.descriptive import correlation, covariance, mean, squared_correlation, stdev, variance
+from pyreg.descriptive import (
+    correlation,
+    covariance,
+    mean,
+    quantile,
+    squared_correlation,
+    stdev,
+    variance,
+)
 from pyreg.testing.strategies import data_sets, factors, numbers
 
 from .expectations import THREE_VALUES, error, independent
@@ -107,6 +121,14 @@ def test_independent_variables_have_zero_covariance_on_average():
 def test_pairing_every_x_with_every_y_gives_zero_covariance(data):
     """In such a table the two are independent: knowing x says nothing about y."""
     assert covariance(*zip(*product(data.xs[0], data.y))) == 0
+
+
+@sampled(data_sets(most=1), numbers, factors.map(abs), st.fractions(0, 1, max_denominator=20))
+def test_quantiles_follow_a_change_of_units_and_divide_an_even_spread_evenly(data, a, c, share):
+    x, n = data.y, len(data.y)
+    assert quantile([a + c * value for value in x], share) == a + c * quantile(x, share)
+    assert quantile(times(-1, x), share) == -quantile(x, 1 - share)
+    assert quantile(range(n), share) == share * (n - 1)
 
 
 @counterexample

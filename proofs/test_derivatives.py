@@ -1,6 +1,6 @@
 """Dual numbers give derivatives, and the delta method extends the t test to any smooth function.
 
-**Statement.**
+**Statement.** Let ε² = 0, and let the estimates b have the covariance V.
 
 1. If g is built from +, −, ×, ÷ and whole powers, then g(b + ε) = g(b) + g′(b)ε. With two layers
    of ε it gives the second derivatives, whose order does not matter.
@@ -17,16 +17,18 @@ form (g(b + h) − g(b))/h, cancel the h, and put h = 0.
 The gradient of c + a'b is a wherever b is, so nothing is approximated, which is 2. That of b₁/b₂
 is (1, −g)/b₂, and multiplying out a'Va gives 3.
 
-**It is an approximation** for any other g. If b is normal about 0 with variance 1, then b² has
-variance 2, and the delta method at b = 0 says 0.
+**It is an approximation** for any other g. If b varies about 0 then b² varies too, but it is flat
+at 0, where the delta method gives it no variance.
 """
 
 from fractions import Fraction
+from itertools import product
 
 import pytest
 
 import pyreg
-from pyreg.inference import coefficient_covariance, covariance_of_combinations
+from pyreg.inference import coefficient_covariance
+from pyreg.least_squares import coefficients
 from pyreg.matrix import Matrix, dot
 from pyreg.methods.derivatives import (
     Dual,
@@ -36,7 +38,16 @@ from pyreg.methods.derivatives import (
     value_and_gradient,
 )
 
-from .kinds import close_to, counterexample, for_1_2_and_3_regressors, rounded, symbolic
+from .expectations import MULTIPLE, Law
+from .kinds import (
+    close_to,
+    counterexample,
+    example,
+    expectation,
+    for_1_2_and_3_regressors,
+    rounded,
+    symbolic,
+)
 from .polynomial import Polynomial
 from .rational import Rational, symbol
 from .symbols import Y, design, estimate, unknowns
@@ -82,6 +93,7 @@ def test_two_layers_give_the_second_derivatives():
     assert second == {("u", "v"): -1 / V**2, ("v", "u"): -1 / V**2, ("v", "v"): 2 * U / V**3}
 
 
+@example
 @rounded
 @pytest.mark.parametrize("op", ["exp", "log", "log10", "sqrt", "abs", "sin", "cos", "atan"])
 @pytest.mark.parametrize("u", [0.3, 2.5])
@@ -91,6 +103,7 @@ def test_the_table_of_functions_agrees_with_difference_quotients(op, u):
     assert apply(op, Dual(u, {"u": 1})).slopes["u"] == close_to(quotient, 1e-8)
 
 
+@example
 @rounded
 def test_a_power_by_its_exponent_and_the_pieces_of_a_kink():
     assert apply("^", 2.0, Dual(3.0, {"v": 1})).slopes["v"] == close_to(8 * apply("log", 2))
@@ -105,10 +118,24 @@ def test_for_a_linear_function_the_delta_method_is_exact(k):
     cov = Matrix([symbol(f"V{min(i, j)}{max(i, j)}") for j in range(k + 1)] for i in range(k + 1))
     value, gradient = value_and_gradient(lambda b: c + dot(a, list(b.values())), dict(enumerate(b)))
     assert value == c + dot(a, b)
-    variance = delta_variance(list(gradient.values()), cov)
-    assert variance == covariance_of_combinations(cov, Matrix([a]))[0, 0]
+    pairs = product(range(k + 1), repeat=2)
+    assert delta_variance([*gradient.values()], cov) == sum(
+        a[i] * a[j] * cov[i, j] for i, j in pairs
+    )
 
 
+@expectation
+def test_for_a_linear_function_it_is_the_variance_over_all_samples():
+    def g(b):
+        return 5 + 2 * b[1] - b[2] * Fraction(1, 3)
+
+    b = MULTIPLE.responses().map(lambda y: coefficients(MULTIPLE.X, y))
+    _, gradient = value_and_gradient(g, dict(enumerate(MULTIPLE.beta)))
+    a = [gradient.get(j, 0) for j in range(3)]
+    assert delta_variance(a, b.covariances) == b.map(g).variance
+
+
+@example
 @pytest.mark.parametrize("options", [{}, {"cov": "HC1"}, {"cov": "HAC"}, {"cluster": "firm"}])
 @rounded
 def test_for_a_linear_function_estimate_is_the_t_test(options):
@@ -128,9 +155,10 @@ def test_the_variance_of_a_ratio():
 
 
 @counterexample
+@expectation
 def test_where_the_function_bends_the_variance_is_not_exact():
     """b is −1, 0 or 1 with equal chances, so b² varies. At the mean of b, b² is flat."""
-    squares = [Fraction(b * b) for b in (-1, 0, 1)]
-    true_variance = sum(s * s for s in squares) / 3 - (sum(squares) / 3) ** 2
+    law = Law((value, Fraction(1, 3)) for value in (-1, 0, 1))
+    true_variance = law.map(lambda b: b * b).variance
     _, gradient = value_and_gradient(lambda b: b["b"] * b["b"], {"b": 0})
-    assert delta_variance([gradient["b"]], Matrix([[Fraction(2, 3)]])) == 0 < true_variance
+    assert delta_variance([gradient["b"]], Matrix([[law.variance]])) == 0 < true_variance

@@ -92,6 +92,17 @@ def test_quantile_and_cdf_undo_each_other(m, df, p):
         assert law.cdf(high) + law.sf(high) == close_to(1)
 
 
+@sampled(dfs, dfs, st.integers(2, 50).map(lambda power: 2.0**-power))
+def test_a_point_is_the_same_whichever_of_its_two_areas_is_given(m, df, p):
+    """These p are powers of two, so that 1 − p is exact."""
+    for law in Normal(), StudentT(df), ChiSquared(df), FisherF(m, df):
+        assert (law.ppf(1 - p), law.isf(1 - p)) == close_to((law.isf(p), law.ppf(p)), DIGITS)
+        assert law.ppf(1) == math.inf
+    assert Normal().isf(0.5) == 0
+    near_the_middle = Normal().isf(0.5 - 2.0**-50)  # where the density is as good as flat
+    assert near_the_middle == close_to(2.0**-50 * math.sqrt(2 * math.pi), DIGITS)
+
+
 @sampled(dfs, dfs, st.sampled_from([0.001, 0.05, 0.3, 0.6, 0.9]))
 def test_the_density_is_the_slope_of_the_cdf(m, df, p):
     """A difference quotient loses digits, so here we ask for six."""

@@ -135,6 +135,16 @@ def test_with_two_periods_deviations_give_the_fit_of_differences(k):
     assert deviations.XtX_inverse == 2 * differences.XtX_inverse
 
 
+@symbolic
+def test_the_within_sums_of_any_two_periods_are_half_those_of_the_differences():
+    """On three entities, whose first periods are the first three rows."""
+    groups, x, y = Groups("abcabc"), unknowns("x", 6), unknowns("y", 6)
+    halves = [Fraction(1, 2)] * 3
+    inside = within_sums(sums_of_products([x], y), [groups.totals(x)], groups.totals(y), halves)
+    n, XtX, [Xty], yty = sums_of_products([minus(x[3:], x[:3])], minus(y[3:], y[:3]))
+    assert inside == (n, XtX * Fraction(1, 2), [Xty / 2], yty / 2)
+
+
 @sampled(panels(periods=[2], balanced=True))
 def test_with_two_periods_entity_effects_are_first_differences(panel):
     absorbed, differences = absorbing(panel, "entity"), in_differences(panel)

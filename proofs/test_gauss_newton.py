@@ -1,7 +1,8 @@
 """Gauss–Newton is least squares repeated, and damping makes its step safe.
 
-**Statement.** Let J have full rank, let g = J'e, and let d(λ) solve (J'J + λD)d = g, where D is
-diagonal and positive.
+**Statement.** In the model y = f(x, β) + u, let J hold the derivatives of f at a guess b, and have
+full rank. Let g = J'e and H = J'J − Σe ∂²f/∂b∂b'. Let the step d(λ) solve (J'J + λD)d = g, where D
+is diagonal and positive.
 
 1. If the model is linear, one undamped step from any guess lands on the OLS estimate, and e'e falls
    by just what was promised. The next step is zero.
@@ -12,11 +13,11 @@ diagonal and positive.
 
 **Derivation.** In a linear model J = X and e = y − Xb, so b + d = b + (X'X)⁻¹X'(y − Xb), which is
 (X'X)⁻¹X'y. That is 1. Differentiating Σ(y − f)² once gives −2Σe ∂f/∂b, and again gives
-2Σ(∂f/∂b)(∂f/∂b)′ − 2Σe ∂²f/∂b∂b′, which is 2.
+2J'J − 2Σe ∂²f/∂b∂b', which is 2.
 
 Write A for J'J + λD. Then d'g = d'Ad = |Jd|² + λd'Dd, a sum of squares, which is 3. Differentiating
-Ad = g by λ gives d′ = −A⁻¹Dd, so the derivative of d'Dd is −2(Dd)'A⁻¹(Dd), which is negative. And
-λd = D⁻¹(g − J'Jd), where d tends to zero. That is 4.
+Ad = g by λ gives ∂d/∂λ = −A⁻¹Dd, so the derivative of d'Dd is −2(Dd)'A⁻¹(Dd), which is negative.
+And λd = D⁻¹(g − J'Jd), where d tends to zero. That is 4.
 
 **Downhill is not enough.** The whole undamped step may overshoot and raise e'e. And J'e = 0 holds
 at a maximum too, which only H tells from a minimum.
@@ -40,7 +41,7 @@ from pyreg.methods.gauss_newton import (
 )
 from pyreg.moments import sums_of_products
 
-from .kinds import counterexample, for_1_2_and_3_regressors, rounded, symbolic
+from .kinds import counterexample, example, for_1_2_and_3_regressors, rounded, symbolic
 from .rational import symbol
 from .symbols import Y, combination, design, estimate, sums, unknowns
 
@@ -149,6 +150,7 @@ def test_orthogonal_residuals_do_not_make_a_minimum():
     assert quadratic_form(hessian(at_zero, curvature), [1]) < 0
 
 
+@example
 @pytest.mark.parametrize(
     ("gain", "factor"),
     [(0, 2), (Fraction(1, 4), Fraction(9, 8)), (Fraction(1, 2), 1), (3, Fraction(1, 5))],
@@ -157,6 +159,7 @@ def test_the_damping_falls_as_the_promise_is_better_kept(gain, factor):
     assert next_damping(7, fall=gain * 6, promised=6) == 7 * factor
 
 
+@example
 @rounded
 def test_at_the_estimates_of_a_fit_the_residuals_are_orthogonal_to_the_derivatives():
     data = {"x": [1, 2, 3, 5, 8, 13], "y": [3, 4, 6, 6, 8, 8]}

@@ -28,7 +28,8 @@ whose variance is σ²/n and which is uncorrelated with every slope. So x'Vx = �
 second term is positive unless d = 0. A new y also has an error of its own, which adds σ̂².
 
 The log-likelihood is −(n log 2πσ² + e'e/σ²)/2. For any σ² it is highest where e'e is least, and
-its derivative by σ² vanishes at e'e/n. Dropping a regressor multiplies e'e by 1 + t²/df, by 1.
+its derivative by σ² vanishes at e'e/n. By statement 1, dropping a regressor raises e'e by t²σ̂²,
+which multiplies it by 1 + t²/df.
 
 **With a robust covariance** F is still t² for one restriction, but R² no longer gives it.
 **Without an intercept** the intervals are narrowest at the origin.
@@ -264,6 +265,7 @@ def test_prediction_intervals_are_wider_and_both_are_narrowest_at_the_means(data
     assert at_the_means == close_to(times(unit, [1 / n, 1 / n + 1]), 1e-8)
 
 
+@rounded
 @counterexample
 def test_r2_does_not_give_a_robust_f():
     fit = ols([1, 3, 2, 9, 4, 20], [[1, 2, 3, 4, 5, 9]], cov="HC1")

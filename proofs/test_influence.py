@@ -1,24 +1,26 @@
 """Leverage, and what leaving out one row would do.
 
-**Statement.** Let X have full rank and p = k + 1 columns, and let hᵢ = xᵢ'(X'X)⁻¹xᵢ.
+**Statement.** Let X have full rank and k + 1 columns, and let hᵢ = xᵢ'(X'X)⁻¹xᵢ.
 
-1. The leverages lie between 0 and 1, and sum to p. With an intercept for each group and nothing
-   else, they are the rows' shares of their groups.
-2. With independent errors of one variance, Var(eᵢ) = σ²(1 − hᵢ).
+1. The leverages lie between 0 and 1, and sum to k + 1. With an intercept for each group and
+   nothing else, they are the rows' shares of their groups.
+2. With uncorrelated errors of one variance σ², Var(eᵢ) = σ²(1 − hᵢ).
 3. If hᵢ < 1, a fit made without row i misses it by eᵢ/(1 − hᵢ), and has a residual sum of squares
    lower by eᵢ²/(1 − hᵢ).
 4. So the studentized residual is the t of a dummy for that row, and Cook's distance is the squared
-   change in all the fitted values, over pσ̂².
+   change in all the fitted values, over (k + 1)σ̂².
 5. The variance inflation factor of xⱼ is 1/(1 − Rⱼ²), where Rⱼ² is that of xⱼ on the others.
 
 **Derivation.** The hᵢ are the diagonal of H = X(X'X)⁻¹X', whose trace is that of (X'X)⁻¹X'X = I.
-Since H = H'H, hᵢ ≥ hᵢ², which gives the bounds. The residuals are (I − H)u, which gives 2.
+Since H = H'H, hᵢ ≥ hᵢ², which gives the bounds. With only groups each ŷ is its group's mean, in
+which its own y has its share. The residuals are (I − H)u, and (I − H)² = I − H, which gives 2.
 
 Replace yᵢ by what the other rows predict for it, yᵢ − m. The fit to all rows is then that of the
 other rows, and passes through row i. But the replacement lowers ŷᵢ by hᵢm and so eᵢ by (1 − hᵢ)m,
 which must be all of it: m = eᵢ/(1 − hᵢ). It moves the fitted values by m times a column of H, whose
 squared length is hᵢ. That is Cook's distance, and the fall in e'e is meᵢ. A dummy for the row does
-the same replacing, with the coefficient m.
+the same replacing, with the coefficient m. Its variance is σ²/(1 − hᵢ), and σ² is estimated from
+the other rows, so its t is the studentized residual.
 
 By Frisch–Waugh–Lovell, entry j of the diagonal of (X'X)⁻¹ is one over the residual sum of squares
 of xⱼ on the others, which is SSTⱼ(1 − Rⱼ²).
@@ -47,7 +49,7 @@ from pyreg.testing.strategies import data_sets, perhaps_weighted
 
 from . import symbols
 from .expectations import for_each_model
-from .kinds import close_to, expectation, rounded, sampled, symbolic
+from .kinds import close_to, example, expectation, rounded, sampled, symbolic
 from .rational import symbol
 from .routes import minus, ols, variation
 
@@ -75,6 +77,7 @@ def test_leverages_lie_between_0_and_1_and_sum_to_the_number_of_coefficients(dra
     assert all(0 < value <= 1 for value in h)
 
 
+@example
 def test_with_only_groups_a_leverage_is_the_rows_share_of_its_group():
     labels, w, x = "aabbb", [1, 3, 2, 2, 5], [0, 4, 1, 2, 7]
     dummies = [[int(label == level) for label in labels] for level in "ab"]
@@ -121,6 +124,7 @@ def test_one_fit_shows_what_a_refit_without_the_first_row_would(data):
     assert distance == dot(moves, moves) / (p * sigma2)
 
 
+@example
 @rounded
 def test_the_studentized_residual_is_the_t_of_a_dummy_for_the_row():
     x, y = [0, 1, 2, 3, 5, 9], [7, 1, 2, 6, 4, 9]

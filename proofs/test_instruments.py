@@ -11,6 +11,8 @@
    residuals, so its standard errors are wrong, and may be too large or too small.
 5. Sargan's nR² is n e'Pe / e'e. With no spare instrument it is zero. Hansen's J is the same number
    if its filling supposes equal variances.
+6. With one endogenous regressor, the Wu–Hausman test is the F test of the control function's
+   extra term. With several, each of the others takes one instrument from a first-stage F's count.
 
 **Derivation.** The first stage gives x̂ = π₀ + π₁z with π₁ = Cov(z, x)/Var(z). The slope of y on x̂
 is then Cov(z, y)/(π₁ Var(z)), and Var(z) cancels. A dummy's covariance with anything is its own
@@ -22,15 +24,18 @@ and so of X, alone. That is 2. If Z = X then X̂ = X, which is 3, and y − X̂b
 
 The second stage's normal equations give X̂'e = 0, as X̂'V = 0. So of the space that Z spans, only the
 part r that is orthogonal to X̂ can explain e, and e'Pe = e'r(r'r)⁻¹r'e. That is 5.
+The statements in 6 are definitions, and are checked as such.
 """
 
 from fractions import Fraction
 
 import pytest
+from hypothesis import assume
 
 import pyreg
 from pyreg.descriptive import mean
-from pyreg.elimination import inverse, solve
+from pyreg.elimination import inverse, rank, solve
+from pyreg.exact import square_root
 from pyreg.inference import coefficient_covariance, nested_f_statistic
 from pyreg.least_squares import fitted_values, least_squares, residuals
 from pyreg.matrix import Matrix, dot
@@ -41,9 +46,11 @@ from pyreg.methods.instruments import (
     second_stage_sums,
     two_stage_estimate,
 )
-from pyreg.moments import sums_of_products
+from pyreg.moments import sums_of_products, with_intercept
+from pyreg.testing.strategies import data_sets
 
-from .kinds import close_to, counterexample, rounded, symbolic
+from .kinds import close_to, counterexample, example, rounded, sampled, symbolic
+from .routes import Regression, are_roundings, minus, table, times
 from .symbols import ONE, N, Y, centred, combination, estimate, fitted, residual, sums, variable
 
 x, w, z, z2 = map(variable, ["x", "w", "z", "z2"])
@@ -89,6 +96,7 @@ def test_the_slope_is_the_ratio_of_two_covariances():
     assert two_stages(Y, [ONE, x], [ONE, z]).b[1] == (centred(z) @ Y) / (centred(z) @ x)
 
 
+@example
 def test_with_a_dummy_for_instrument_it_is_the_wald_ratio():
     def gap(values):
         groups = [[v for v, d in zip(values, ROWS["d"]) if d == level] for level in (0, 1)]
@@ -111,6 +119,32 @@ def test_two_stages_the_closed_form_and_the_control_function_agree(X, Z):
     assert fit.b == tuple(solve(weighted @ XtZ.T, weighted @ Zty))
 
     assert fit.b == estimate(Y, [*X, residual(x, Z)]).b[:-1]
+
+
+@sampled(data_sets(least=3))
+def test_a_fit_is_the_closed_form_with_the_residuals_of_the_regressors_themselves(data):
+    y, (x, *instruments) = data
+    X, Z = with_intercept(x), with_intercept(*instruments)
+    XtP = X.T @ Z @ inverse(Z.T @ Z) @ Z.T
+    assume(rank(XtP) == 2)  # the instruments must move x
+    bread = inverse(XtP @ X)
+    b = bread @ (XtP @ y)
+    e = minus(y, X @ b)
+    fit = pyreg.iv("y ~ [x1 ~ x2 + x3]", table(data.xs, y=y))
+    assert (*fit.exact.coef.values(), fit.exact.residual_ss) == (*b, dot(e, e))
+    variances = times(dot(e, e) / (len(y) - 2), bread.diagonal)
+    assert are_roundings(fit.se.values(), map(square_root, variances))
+
+
+@rounded
+@example
+def test_wu_and_hausman_test_the_control_function():
+    first_stage = Regression(ROWS["x"], [ROWS["z"], ROWS["z2"]])
+    control = Regression(ROWS["y"], [ROWS["x"], first_stage.residuals])
+    fit = pyreg.iv("y ~ [x ~ z + z2]", ROWS)
+    assert tuple(fit.exact.coef.values()) == control.b[:2]
+    assert pyreg.wu_hausman(fit).statistic == close_to(control.fit.t["x2"] ** 2)
+    assert pyreg.first_stage_f(fit, "x").statistic == close_to(first_stage.fit.f)
 
 
 @symbolic
@@ -147,6 +181,7 @@ def test_with_no_spare_instrument_sargans_statistic_is_zero():
     assert sargan_statistic(N, fit.residual_ss, left) == 0
 
 
+@example
 def test_sargan_measures_the_part_of_e_in_the_instruments_and_hansen_generalises_it():
     n, X, Z = len(ROWS["y"]), columns("x"), columns("z", "z2")
     fit, e = on_rows(ROWS["y"], X, Z)
@@ -160,6 +195,7 @@ def test_sargan_measures_the_part_of_e_in_the_instruments_and_hansen_generalises
     assert pyreg.sargan(pyreg.iv("y ~ [x ~ z + z2]", ROWS)).statistic == float(statistic)
 
 
+@example
 @rounded
 def test_the_conditional_f_counts_only_the_instruments_that_the_other_regressors_leave():
     Z = columns("d", "z", "z2")

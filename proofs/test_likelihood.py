@@ -1,6 +1,7 @@
 """The likelihood of a logit, probit or Poisson model has one peak, and Newton's method finds it.
 
-**Statement.** Let X have full rank, and let no combination of its columns separate the data.
+**Statement.** Let X have full rank, and let no combination of its columns separate the data. A row
+has the index η = x'b, the mean μ(η), the log-probability ℓ(η), the score r and the curvature w.
 
 1. A row's score is the derivative of its ℓ, and its curvature is minus the second derivative.
    Over the values of y, the score has mean zero, and its variance is the mean curvature.
@@ -9,15 +10,16 @@
    intercept the mean of the fitted values is ȳ.
 4. A saturated model, with a dummy for each cell, returns the cells' shares or means.
 5. A Newton step is the weighted regression of r/w on X.
-6. In a table of counts, the likelihood ratio is 2Σ O log(O/E), and the dispersion is Pearson's
-   Σ(O − E)²/E over its degrees of freedom.
+6. In a table with the counts O, where independence expects E, the likelihood ratio statistic is
+   2Σ O log(O/E), and the dispersion is Pearson's Σ(O − E)²/E over its degrees of freedom.
 7. The first guess is Fisher's discriminant, for a logit.
 
 **Derivation.** The probabilities of y sum to 1 whatever η is. Differentiating that sum once gives
-E(ℓ′) = 0, and twice gives E(ℓ′²) = E(−ℓ″), which is 1. The curvatures pq, λ(λ + t) and μ are all
-positive: the second is one less the variance of a normal that is cut off at t. So each ℓ is concave
-in η, and since η is linear in b, their sum is concave in b. By the chain rule the gradient is X'r
-and the Hessian is −X'WX, which gives 3 and 5.
+E(ℓ′) = 0, and twice gives E(ℓ′²) = E(−ℓ″), which is 1. The curvature is μ(1 − μ) for a logit and μ
+for Poisson. For a probit it is 1 less the variance of a standard normal that is cut off on one
+side, and such a cut always lowers that variance. All three are positive, so each ℓ is concave in
+η. As η is linear in b, so is their sum L concave in b. By the chain rule its gradient is X'r and
+its second derivatives are −X'WX, which gives 3 and 5.
 
 In a saturated model each cell has an index of its own, and its equation involves its rows alone.
 They share one μ, and r is a multiple of y − μ, so μ is their mean. That is 4. Putting those means,

@@ -12,7 +12,7 @@ the variable v is raised by h in each.
 **Derivation.** The derivative of a mean is the mean of the derivatives, and the chain rule gives
 μ′(η) Σ bⱼ ∂xⱼ/∂v in each row, which is 1. For Poisson μ′ = μ, and the scores sum to zero, so the
 mean of μ′ is ȳ. In 3 the model is saturated, so its two probabilities are the shares, and the delta
-method carries the information in b back to that in the shares, n/(p(1 − p)) for each.
+method carries the variance of b back to that of the shares: p(1 − p)/m for a share p of m rows.
 
 **The effect of v is not its coefficient** when v² is in the model too, even in a linear one.
 """

@@ -1,22 +1,27 @@
 """The two tests of normal errors.
 
-**Statement.**
+**Statement.** Let e have the mean zero, and not be zero in every row.
 
-1. Skewness and kurtosis do not depend on the units. A symmetric sample has no skewness, and any
+1. Its skewness S and kurtosis K do not depend on the units. A symmetric sample has S = 0, and any
    sample has K ≥ S² + 1, with equality if it takes just two values.
 2. Jarque and Bera's statistic is zero just when S = 0 and K = 3.
-3. W is a squared correlation, and so at most 1. It is nearly 1 for the normal scores themselves.
+3. Shapiro and Wilk's W is a squared correlation: for three values, that of the sorted e with
+   1, 2, 3. It is nearly 1 for the normal scores themselves.
 
-**Derivation.** In units of the standard deviation, the regression of e² on 1 and e leaves the mean
-square K − 1 − S², which cannot be negative, and is zero if e² is linear in e. The rest is in the
-definitions. Royston's polynomials were fitted and have no proof, so W and its p-value are held to
-those of R 4.2's `shapiro.test`.
+**Derivation.** S and K are the means of e³ and e⁴ in units of the standard deviation. In those
+units, the regression of e² on 1 and e leaves the mean square K − 1 − S². That cannot be negative,
+and is zero if e² is linear in e, as it is on two points. The statistic in 2 is a sum of squares.
+
+W = (a'e)²/e'e for the sorted e and weights a of sum 0 and length 1, which is their squared
+correlation. Three such weights that mirror one another are evenly spaced. For more, Royston's
+polynomials were fitted and have no proof, so W and its p-value are held to R 4.2's `shapiro.test`.
 """
 
 from fractions import Fraction
 
 import pytest
 
+from pyreg.descriptive import mean, squared_correlation
 from pyreg.distributions import Normal
 from pyreg.methods.normality import (
     ShapiroWilkLaw,
@@ -25,14 +30,13 @@ from pyreg.methods.normality import (
     shape,
     shapiro_wilk_statistic,
 )
-from pyreg.testing.strategies import data_sets
+from pyreg.testing.strategies import data_sets, picks
 
-from .kinds import close_to, rounded, sampled
+from .kinds import close_to, example, rounded, sampled
 
 
 def centred(values):
-    mean = Fraction(sum(values)) / len(values)
-    return [value - mean for value in values]
+    return [value - mean(values) for value in values]
 
 
 @rounded
@@ -45,6 +49,7 @@ def test_shape_is_free_of_units_and_kurtosis_exceeds_squared_skewness_by_one(dat
     assert shape([*e, *(-value for value in e)]).skewness == 0
 
 
+@example
 def test_jarque_bera_by_hand():
     two_values = shape([-1, -1, -1, -1, 4])
     assert two_values.kurtosis == two_values.skewness**2 + 1
@@ -52,6 +57,7 @@ def test_jarque_bera_by_hand():
     assert jarque_bera_statistic(6, shape([-1, 0, 0, 0, 0, 1])) == 0
 
 
+@example
 @rounded
 @pytest.mark.parametrize("n", [1, 2, 3, 4, 11, 50, 1001])
 @pytest.mark.parametrize("offset", [3 / 8, 1 / 2])
@@ -60,6 +66,15 @@ def test_normal_scores_are_the_quantiles(n, offset):
     assert normal_scores(n, offset) == pytest.approx(quantiles, rel=0, abs=1e-11)
 
 
+@rounded
+@sampled(picks(range(-9, 10), 2))
+def test_w_of_three_values_is_their_squared_correlation_with_their_ranks(values):
+    e = centred([*values, 10])
+    w = shapiro_wilk_statistic(list(map(float, e)))
+    assert w == close_to(float(squared_correlation(sorted(e), [1, 2, 3])))
+
+
+@example
 @rounded
 def test_the_normal_scores_look_normal():
     assert 0.99 < shapiro_wilk_statistic(normal_scores(50, 3 / 8)) <= 1
@@ -76,6 +91,7 @@ FROM_R = {
 }
 
 
+@example
 @rounded
 @pytest.mark.parametrize("n", FROM_R)
 def test_w_and_its_p_value_are_those_of_r(n):

@@ -1,9 +1,14 @@
 """For a known ρ, Prais–Winsten is generalised least squares, with gaps in time or without.
 
-**Statement.** Let uₜ = ρuₜ₋₁ + εₜ with |ρ| < 1, observed in any set of periods, in one series or in
-several that are independent. Then the quasi-differences of the errors are uncorrelated, and their
-variances are σ² over the chapter's weights. So weighted least squares on the quasi-differences
-gives b = (X'Ω⁻¹X)⁻¹X'Ω⁻¹y, and σ² times its inverse is Var(b).
+**Statement.** Let y = Xβ + u, with X of full rank. Let uₜ = ρuₜ₋₁ + εₜ, where |ρ| < 1 and the εₜ
+are uncorrelated, with the variance σ². The rows may be of any periods, in one series or in several
+that are independent. Call the errors' covariance Ω.
+
+1. The quasi-differences of the errors are uncorrelated, with variances of σ² over their weights.
+2. So weighted least squares on quasi-differences is GLS: b = (X'Ω⁻¹X)⁻¹X'Ω⁻¹y, and
+   Var(b) = (X'Ω⁻¹X)⁻¹.
+
+A fit estimates ρ. It is then GLS for that estimate, which is also the ρ̂ of its own residuals.
 
 **Derivation.** Errors g periods apart have the covariance ρᵍσ²/(1 − ρ²). Substituting g times,
 
@@ -21,15 +26,17 @@ from fractions import Fraction
 import pytest
 from hypothesis import strategies as st
 
+import pyreg
 from pyreg.elimination import inverse, solve
 from pyreg.estimators.prais_winsten import Series
 from pyreg.least_squares import least_squares
 from pyreg.matrix import Matrix
 from pyreg.methods.prais_winsten import carried_over, quasi_difference_weights, quasi_differences
-from pyreg.moments import sums_of_products
+from pyreg.methods.serial_correlation import rho_hat
+from pyreg.moments import sums_of_products, with_intercept
 from pyreg.testing.strategies import data_sets
 
-from .kinds import counterexample, sampled, symbolic
+from .kinds import close_to, counterexample, example, rounded, sampled, symbolic
 from .rational import symbol
 
 rhos = st.sampled_from([Fraction(-1, 2), Fraction(0), Fraction(1, 3), Fraction(2, 3)])
@@ -77,6 +84,19 @@ def test_it_is_generalised_least_squares(data, rho):
     weighted = Matrix(X) @ inverse(covariance_of_errors(stamps, rho))
     assert fit.b == tuple(solve(weighted @ Matrix(X).T, weighted @ data.y))
     assert fit.XtX_inverse == inverse(weighted @ Matrix(X).T)
+
+
+@rounded
+@example
+def test_a_fit_is_gls_at_the_rho_of_its_own_residuals():
+    data = {"t": [0, 1, 2, 4, 5, 6, 7], "x": [2, 7, 1, 8, 2, 8, 1], "y": [3, 5, 4, 9, 5, 6, 1]}
+    fit, X = pyreg.prais_winsten("y ~ x", data, time="t"), with_intercept(data["x"])
+    omega = covariance_of_errors([("", t) for t in data["t"]], Fraction(fit.rho))
+    weighted = X.T @ inverse(omega)
+    b = solve(weighted @ X, weighted @ data["y"])
+    assert [*fit.coef.values()] == close_to([*map(float, b)])
+    neighbours = [(1, 0), (2, 1), (4, 3), (5, 4), (6, 5)]
+    assert fit.rho == close_to(float(rho_hat(fit.residuals, neighbours)), 1e-10)
 
 
 @counterexample

@@ -1,19 +1,27 @@
 """Random effects are generalised least squares, and lie between pooling and fixed effects.
 
-**Statement.** Let each error be aᵢ + uᵢₜ, with all parts uncorrelated, of variances σₐ² and σ².
+**Statement.** Let X have full rank, and let each error be aᵢ + uᵢₜ. Given X, let all those parts
+have mean zero and be uncorrelated, with the variances σₐ² and σ². For a unit with T rows,
+θ = 1 − √(σ²/(σ² + Tσₐ²)).
 
 1. Least squares on x − θx̄ gives b = (X'Ω⁻¹X)⁻¹X'Ω⁻¹y, where Ω is the covariance of the errors. The
    transformed errors are uncorrelated, with the variance σ². The panel need not be balanced.
 2. θ = 0 gives pooled least squares, and θ = 1 gives fixed effects.
-3. Swamy and Arora's estimate of σₐ² is unbiased.
+3. Swamy and Arora's estimate of σₐ² is unbiased, until a negative one is replaced by zero.
 4. The variance of the difference between the fixed-effects and the GLS slopes is the difference of
-   their variances, so Hausman's statistic has the mean of χ²: the number of slopes.
+   their variances, so with known σₐ² and σ², Hausman's statistic has the mean of χ²: the number of
+   slopes.
 
 **Derivation.** For a unit with T rows, let P replace each value by the mean, and let Q = I − P.
 Both are their own squares and PQ = 0. The unit's Ω is σ²Q + (σ² + Tσₐ²)P. The transformation is
-A = I − θP = Q + (1 − θ)P, and so AΩA' = σ²Q + (1 − θ)²(σ² + Tσₐ²)P. With the chapter's θ that is
-σ²I, whence A'A = σ²Ω⁻¹. That is 1. At the two ends A is I and Q, which is 2. The chapter derives
-3 and 4.
+A = I − θP = Q + (1 − θ)P, and so AΩA' = σ²Q + (1 − θ)²(σ² + Tσₐ²)P. With that θ this is σ²I, whence
+A'A = σ²Ω⁻¹. That is 1. At the two ends A is I and Q, which is 2.
+
+Regress the units' means on one another with the weights T. A weighted mean has the error variance
+σ² + Tσₐ², of which its residual keeps the share 1 − h. So the expected e'e is σ² times the degrees
+of freedom, plus σₐ²ΣT(1 − h). The estimate solves that for σₐ², with an unbiased σ̂², which is 3.
+GLS is the best linear unbiased estimator, so it is uncorrelated with its difference from any other:
+otherwise adding some of that difference would improve it. That is 4.
 
 **The estimate of σₐ² can be negative**, and is then no variance at all.
 """
@@ -22,8 +30,8 @@ from fractions import Fraction
 
 import pytest
 
+import pyreg
 from pyreg.elimination import inverse, solve
-from pyreg.inference import coefficient_covariance
 from pyreg.least_squares import coefficients, least_squares
 from pyreg.matrix import Matrix
 from pyreg.methods.influence import leverages
@@ -33,8 +41,9 @@ from pyreg.moments import sums_of_products
 from pyreg.numeric.groups import Groups
 from pyreg.testing.strategies import dummies, panels
 
-from .expectations import COIN, error, independent
-from .kinds import close_to, counterexample, expectation, rounded, sampled
+from .expectations import Law, error, independent
+from .kinds import close_to, counterexample, example, expectation, rounded, sampled
+from .routes import times
 
 # With σ² = 1 and σₐ² = 3, the root in θ is rational for units of 1 row and of 5.
 UNITS = [0, 1, 1, 1, 1, 1, 2]
@@ -72,6 +81,7 @@ def estimated_effect_variance(y, X, units):
     return effect_variance(between, h, sizes, Fraction(within.residual_ss) / within.df_residual)
 
 
+@example
 @rounded
 @pytest.mark.parametrize(("of_errors", "of_effects"), [(1, 3), (2, 5), (7, Fraction(1, 10))])
 def test_the_transformed_errors_are_uncorrelated_and_of_equal_variance(of_errors, of_effects):
@@ -93,6 +103,19 @@ def test_it_is_generalised_least_squares(panel):
     V = 2 * fit.XtX_inverse
     assert V[1, 1] == close_to(inverse(weighted @ Matrix(X).T)[1, 1])
     assert (fit.b[1] - b[1]) ** 2 <= Fraction(1, 10**24) * (b[1] ** 2 + V[1, 1] * fit.residual_ss)
+
+
+@rounded
+@example
+def test_a_fit_is_gls_at_the_variances_that_it_estimates():
+    units, y = [0, 0, 1, 1, 1, 2, 2, 3], [1, 4, 12, 9, 15, 2, 7, 20]
+    X = [[1] * 8, [2, 3, 1, 0, 4, 5, 9, 6]]
+    fit = pyreg.random_effects("y ~ x", {"y": y, "x": X[1], "unit": units}, entity="unit")
+    assert fit.sigma_effects**2 == close_to(float(estimated_effect_variance(y, X, units)))
+    omega = covariance_of_errors(units, Fraction(fit.sigma**2), Fraction(fit.sigma_effects**2))
+    weighted = Matrix(X) @ inverse(omega)
+    b = solve(weighted @ Matrix(X).T, weighted @ y)
+    assert [*fit.coef.values()] == close_to([*map(float, b)])
 
 
 @sampled(panels())
@@ -123,18 +146,20 @@ def test_that_estimate_can_be_negative():
 
 @expectation
 def test_the_variance_of_the_difference_is_the_difference_of_the_variances():
-    thetas = theta(1, 3, sizes=[1, 5, 1])
-    effect = independent([COIN] * 3).map(sum)
-    # The estimators are linear, so only the first two moments matter: one part at a time will do.
-    shapes = [([int(unit == i) for unit in UNITS], effect.variance) for i in range(3)]
-    shapes += [(list(row), COIN.variance) for row in Matrix.identity(7)]
-    mean_statistic = 0
-    for y, variance in shapes:
-        fixed, random = within_and_between(y, X, UNITS)[0], quasi_demeaned_fit(y, X, UNITS, thetas)
-        V_fixed, V_random = (
-            coefficient_covariance(fit._replace(residual_ss=fit.df_residual))  # σ² = 1 is known
-            for fit in (fixed, random)
-        )
-        slopes = fixed.b, random.b[1:], V_fixed, Matrix([[V_random[1, 1]]])
-        mean_statistic += variance * hausman_statistic(*slopes)
-    assert mean_statistic == 1
+    """Only two moments matter, so let one part of the error at a time be ±4, and the rest zero."""
+    parts = [([int(unit == i) for unit in UNITS], Fraction(3, 32)) for i in range(3)]
+    parts += [(row, Fraction(1, 32)) for row in Matrix.identity(7)]
+    errors = Law((times(size, part), chance) for part, chance in parts for size in (-4, 4))
+    assert errors.covariances == covariance_of_errors(UNITS, of_errors=1, of_effects=3)
+
+    def both_slopes(y):
+        """Each with its true variance, as σ² = 1 is known."""
+        fixed = within_and_between(y, X, UNITS)[0]
+        random = quasi_demeaned_fit(y, X, UNITS, theta(1, 3, sizes=[1, 5, 1]))
+        return fixed.b, random.b[1:], fixed.XtX_inverse, Matrix([[random.XtX_inverse[1, 1]]])
+
+    slopes = errors.map(both_slopes)
+    fixed, random = slopes[0][0], slopes[1][0]
+    difference = slopes.map(lambda both: both[0][0] - both[1][0])
+    assert difference.variance == fixed.variance - random.variance > 0
+    assert slopes.map(lambda both: hausman_statistic(*both)).mean == 1

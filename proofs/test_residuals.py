@@ -23,13 +23,15 @@ residuals that are uncorrelated with x are no evidence that the errors are.
 """
 
 from pyreg.descriptive import covariance, mean
+from pyreg.least_squares import coefficients, fitted_values, residuals
 from pyreg.matrix import dot
+from pyreg.moments import sums_of_products, with_intercept
 from pyreg.testing.strategies import data_sets
 
 from . import symbols
 from .kinds import counterexample, for_1_2_and_3_regressors, sampled, symbolic
 from .routes import Regression, plus
-from .symbols import ONE, Y, design, estimate, fitted, residual
+from .symbols import ONE, Y, design, estimate, fitted, residual, unknowns
 
 
 @symbolic
@@ -49,6 +51,31 @@ def test_with_an_intercept_the_fit_passes_through_the_means(k):
     assert ONE @ residual(Y, X) == 0
     assert symbols.mean(fitted(Y, X)) == symbols.mean(Y)
     assert dot(estimate(Y, X).b, [*map(symbols.mean, X)]) == symbols.mean(Y)
+
+
+@symbolic
+def test_the_residuals_themselves_of_any_three_points():
+    x, y = unknowns("x", 3), unknowns("y", 3)
+    X = with_intercept(x)
+    y_hat = fitted_values(X, coefficients(X, y))
+    e = residuals(y, y_hat)
+    assert e.total() == dot(x, e) == dot(y_hat, e) == 0
+    assert mean(y_hat) == mean(y)
+
+
+@symbolic
+def test_columns_known_by_their_sums_behave_as_the_chapters_columns_of_rows_do():
+    """On any three rows, whose sums are put for the indeterminates that stand for them."""
+    x, y, b = unknowns("x", 3), unknowns("y", 3), unknowns("b", 2)
+    X, by_sums = with_intercept(x), design(1)
+    n, XtX, Xty, yty = sums_of_products(X, y)
+    assert (n, XtX, Xty, yty) == (3, X.T @ X, X.T @ y, dot(y, y))
+    values = {"n": n, "Σ1·x1": XtX[0, 1], "Σx1·x1": XtX[1, 1], "b0": b[0], "b1": b[1]}
+    values |= {"Σ1·y": Xty[0], "Σx1·y": Xty[1], "Σy·y": yty}
+    e, e_by_sums = residuals(y, fitted_values(X, b)), Y - symbols.combination(by_sums, b)
+    assert (e_by_sums @ e_by_sums).at(values) == dot(e, e)
+    assert symbols.mean(e_by_sums).at(values) == mean(e)
+    assert (symbols.centred(e_by_sums) @ Y).at(values) == (n - 1) * covariance(e, y)
 
 
 @sampled(data_sets())

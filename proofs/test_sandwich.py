@@ -7,8 +7,10 @@
 2. HC0 is that formula with eᵢ² for σᵢ². If the variances are in fact equal it is too small on
    average, and HC2, which uses eᵢ² / (1 − hᵢ) for a row of leverage hᵢ < 1, is unbiased.
 3. HC3 is the sum of the squared changes in b as each row in turn is left out.
-4. With one row to a cluster, the clustered covariance is HC1. With no lags, Newey–West is HC0.
-5. Copying each row within its own cluster adds no information, and changes the clustered
+4. The clustered filling is X'ΩX with eᵢeⱼ in Ω for the pairs of rows in one cluster. Newey–West's
+   has the pairs j ≤ L periods apart, with Bartlett's weight 1 − j/(L + 1).
+5. With one row to a cluster, the clustered covariance is HC1. With no lags, Newey–West is HC0.
+6. Copying each row within its own cluster adds no information, and changes the clustered
    covariance only through its small-sample factor.
 
 **Derivation.** b − β = Au with A = (X'X)⁻¹X', and so Var(b) = AΩA', which is 1.
@@ -18,16 +20,18 @@ E(eᵢ²) = σ²(1 − hᵢ): a row pulls the fit towards itself and hides part 
 by 1 − hᵢ undoes that exactly. Leaving row i out moves b by (X'X)⁻¹xᵢeᵢ / (1 − hᵢ), and the sum of
 the squares of these moves is a sandwich with the filling Σxᵢxᵢ'eᵢ² / (1 − hᵢ)², which is HC3.
 
-The clustered filling is Σss', where s is a cluster's total of xᵢeᵢ, and its factor for G clusters
-is G/(G − 1) · (n − 1)/(n − p). With one row each, the filling is HC0's and G = n, so the factor is
-n/(n − p), which is HC1's. Newey–West adds to HC0's filling the products of scores j ≤ L periods
-apart, with weight 1 − j/(L + 1); at L = 0 there are none. Lastly, m copies of every row multiply
-both X'X and each s by m, which cancels.
+The chapter squares s, a cluster's total of xᵢeᵢ, and that multiplies out into the cluster's pairs.
+For Newey–West it does so for each window of L + 1 periods. Two rows j periods apart share
+L + 1 − j windows, so dividing by L + 1 leaves Bartlett's weight. That is 4.
+
+For G clusters there is also the factor G/(G − 1) · (n − 1)/(n − k − 1). With one row each, the
+filling is HC0's and G = n, so the factor is n/(n − k − 1), which is HC1's. At L = 0 a row is paired
+only with itself. Lastly, m copies of every row multiply both X'X and each s by m, which cancels.
 
 The symbolic checks run the chapter on a few rows of indeterminates, and compare with `==`. A fit
 runs the same functions in Decimals, on residuals cut to 96 bits, so of a fit we ask 20 digits.
 
-**Under unequal variances no HC estimator is unbiased.** Their claim is only to be right in large
+**Under unequal variances even HC2 can be biased.** These estimators claim only to be right in large
 samples. And **if errors are correlated,** a filling that ignores it is wrong at any size.
 """
 
@@ -163,6 +167,19 @@ def test_the_usual_lags_are_the_most_that_the_rule_allows(periods):
     assert lags**9 * 100**2 <= 4**9 * periods**2 <= (lags + 1) ** 9 * 100**2
 
 
+@expectation
+def test_the_clustered_sandwich_of_the_errors_themselves_is_unbiased():
+    """Errors, unlike residuals, need no factor to make up for the fit, so G/(G − 1) is undone."""
+    X, clusters = MULTIPLE.X, Groups("aabcc")
+    errors = independent([error(), error(3), error(2), error()]).map(
+        lambda v: (v[0], v[0] + v[3], v[1], v[2], -v[2])
+    )
+    true = MULTIPLE.responses(errors).map(lambda y: coefficients(X, y)).covariances
+    filling = errors.map(lambda u: clustered_filling(cluster_totals(scores(X, u), clusters))).mean
+    bread = least_squares(sums_of_products(X, [0] * 5)).XtX_inverse
+    assert sandwich(bread, filling * Fraction(2, 3)) == true
+
+
 @rounded
 @sampled(perhaps_weighted(data_sets()))
 def test_hc0_is_the_sandwich_of_squared_residuals(drawn):
@@ -253,5 +270,5 @@ def test_correlated_errors_need_the_whole_of_omega():
     errors = independent([error()] * 3).map(lambda v: (v[0], v[0], v[1], v[2], v[2]))
     true = MULTIPLE.responses(errors).map(lambda y: coefficients(MULTIPLE.X, y)).covariances
     fit, omega = Regression([3, 1, 4, 1, 5], MULTIPLE.xs), errors.covariances
-    A = fit.estimate.XtX_inverse @ fit.X.T
-    assert A @ omega @ A.T == true != filled_with(fit, omega.diagonal)
+    assert sandwich(fit.estimate.XtX_inverse, filling_of(omega, fit.X)) == true
+    assert filled_with(fit, omega.diagonal) != true

@@ -1,20 +1,26 @@
 """Durbin and Watson's d, the slope ρ̂, and what independent errors make of them.
 
-**Statement.** Let e be the residuals of one series of T periods.
+**Statement.** Let e = Mu be the residuals of a series of T periods, where M = I − X(X'X)⁻¹X'. Let
+ρ̂ be the slope of eₜ on eₜ₋₁, and d = e'Ae/e'e, where e'Ae = Σ(eₜ − eₜ₋₁)².
 
 1. d = 2(1 − ρ̂) but for the two ends. Exactly, dΣe² = 2(1 − ρ̂)(Σe² − e_T²) − e₁² + e_T².
-2. Independent errors give residuals whose neighbours have E(Σeₜeₜ₋₁) = −σ²Σxₜ'(X'X)⁻¹xₜ₋₁. With
-   an intercept for each unit of T periods, that makes a correlation of −1/T.
-3. If they are also normal, d is distributed as Σλz²/Σz², for the eigenvalues λ of MAM. Its mean is
-   that of the λ, and its variance 2Σ(λ − λ̄)²/(m(m + 2)), where m = n − k − 1.
-4. In a panel with independent errors, a change is uncorrelated with what the next change has
-   beyond −1/2 of it, whatever the units' effects are.
+2. Independent errors of one variance give residuals with E(Σeₜeₜ₋₁) = −σ²Σxₜ'(X'X)⁻¹xₜ₋₁. With an
+   intercept for each unit of T periods, that is −1/T times E(Σe²).
+3. If they are also normal, d is distributed as Σλz²/Σz², for m = n − k − 1 standard normals z and
+   the eigenvalues λ of MAM. Its mean is λ̄, and its variance 2Σ(λ − λ̄)²/(m(m + 2)).
+4. In a panel with such errors, the slope of one change in the error on the change before it is
+   −1/2, whatever the units' effects are.
 
 **Derivation.** Σ(eₜ − eₜ₋₁)² multiplies out to (Σe² − e₁²) + (Σe² − e_T²) − 2Σeₜeₜ₋₁, and the last
-sum is ρ̂(Σe² − e_T²), which is 1. The residuals are Mu with M = I − X(X'X)⁻¹X', and have the
-covariance σ²M, which is 2. The module durbin_watson_law.py derives the form in 3; each z²/Σz² is a
-beta variable of mean 1/m, from whose moments the rest follows. For 4, the effect cancels from both
-changes, and E(uₜ − uₜ₋₁)(uₜ₋₁ − uₜ₋₂) = −σ², against a variance of 2σ².
+sum is ρ̂(Σe² − e_T²), which is 1. The residuals have the covariance σ²M, which is 2: a unit has
+T − 1 pairs of covariance −σ²/T, and T − 1 degrees of freedom.
+
+The residuals lie in a space of m dimensions. Take MAM's eigenvectors for its axes, and the
+coordinates of u are independent normals, which gives the ratio in 3. Each z²/Σz² is a beta variable
+of mean 1/m, from whose moments the rest follows. For 4, the effect cancels from both changes, and
+E(uₜ − uₜ₋₁)(uₜ₋₁ − uₜ₋₂) = −σ², against a variance of 2σ².
+
+**In a short series** the ends matter, and d can be far from 2(1 − ρ̂).
 """
 
 import math
@@ -45,7 +51,7 @@ from pyreg.moments import sums_of_products, with_intercept
 from pyreg.numeric.kernels import cross_products
 
 from .expectations import error, for_each_model, independent
-from .kinds import close_to, counterexample, expectation, rounded, symbolic
+from .kinds import close_to, counterexample, example, expectation, rounded, symbolic
 from .symbols import unknowns
 
 
@@ -91,6 +97,7 @@ def test_the_fit_correlates_the_residuals_of_independent_errors(model):
     )
 
 
+@example
 @pytest.mark.parametrize(("units", "periods"), [(2, 2), (5, 3), (3, 7)])
 def test_an_intercept_for_each_unit_makes_minus_one_over_t(units, periods):
     rows = range(units * periods)
@@ -127,6 +134,7 @@ def traces_of_powers(count):
     return [sum((power := power @ MA).diagonal) for _ in range(count)]
 
 
+@example
 @rounded
 def test_the_eigenvalues_are_those_of_mam():
     values = null_eigenvalues(Matrix.from_columns(DX), inverse_of(X), PAIRS, df=4)
@@ -134,6 +142,7 @@ def test_the_eigenvalues_are_those_of_mam():
     assert found == close_to(list(map(float, traces_of_powers(4))), 1e-10)
 
 
+@example
 def test_the_moments_of_d_follow_from_two_traces():
     total, squares = traces_of_powers(2)
     assert moments_of_d() == (total / 4, 2 * (squares - total**2 / 4) / (4 * 6))
@@ -147,6 +156,7 @@ def moments_by_integral(law):
     return sum(areas), 2 * dot(points, areas) - sum(areas) ** 2
 
 
+@example
 @rounded
 def test_both_laws_have_those_moments():
     mean, variance = map(float, moments_of_d())
@@ -157,6 +167,7 @@ def test_both_laws_have_those_moments():
     assert beta.high == close_to(2 + math.sqrt(2))  # A's greatest eigenvalue, for four periods
 
 
+@example
 @rounded
 @pytest.mark.parametrize("x", [0.01, 0.5, 1.5, 2.9])
 def test_with_two_distinct_eigenvalues_the_law_is_that_of_an_f(x):

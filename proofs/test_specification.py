@@ -1,25 +1,31 @@
 """The auxiliary regressions.
 
-**Statement.** Let e be the residuals of y on X, and Z some q further regressors.
+**Statement.** Let e be the residuals of y on X, which has an intercept, and let Z be q further
+regressors. Let X and Z together have full rank, and leave df degrees of freedom.
 
 1. The regression of e on X and Z has the residuals, and the coefficients of Z, of y on X and Z. So
-   its nR² is n(1 − RSS/RSS₀), and rises with the F test of Z: nR² = nqF/(df + qF).
-2. Let r be the residuals of Z on X. Then the fall in e'e is s'(r'r)⁻¹s with s = r'e. So nR² is the
-   robust LM statistic with the filling σ̂²r'r, and with White's filling that statistic is n less
+   its nR² rises with the F test of Z: nR² = nqF/(df + qF).
+2. Let r be the residuals of Z on X, and s = r'e. Then Z lowers e'e by s'(r'r)⁻¹s. So nR² is the
+   robust LM statistic with the filling (e'e/n)r'r. With White's filling, that statistic is n less
    the residual sum of squares of 1 on the products re.
 3. RESET is the same from whatever origin, and in whatever units, ŷ is measured.
 4. White's regressors span every xᵢxⱼ. So if they explain nothing of e², White's filling is the
-   classical one.
-5. With an intercept for each group, independent errors of one variance give E(e²) = σ²(1 − h). The
-   scores of the test of variances then have a mean of zero.
-6. For Poisson counts with a common mean, Dean and Lawless's sum has a mean of zero.
+   classical one, (e'e/n)X'X.
+5. With an intercept for each group, uncorrelated errors of one variance give E(e²) = σ²(1 − h). The
+   excess of each e² over its share of e'e then has the mean zero.
+6. For Poisson counts with a common mean, Dean and Lawless's statistic has the mean zero.
 
-**Derivation.** y and e differ by Xb, which X fits exactly, and X explains nothing of e, so e'e is
-the total: that is 1. By Frisch–Waugh–Lovell the fall in e'e is the explained sum of squares of e on
-r, and the regression of 1 on the scores has the explained sum of squares s'(Σe²rr')⁻¹s. For 3,
-(a + bŷ)³ is a combination of 1, ŷ, ŷ² and ŷ³, of which X spans the first two. For 4, e² is its mean
-plus a residual that is orthogonal to each xᵢxⱼ. For 5 see test_influence.py. For 6, given their
-total the counts are multinomial, and Σ(y − ȳ)² has the mean (n − 1)ȳ.
+**Derivation.** y and e differ by Xb, which X fits exactly. X explains nothing of e, so e'e is the
+auxiliary regression's total, and R²/(1 − R²) = qF/df. That is 1. By Frisch–Waugh–Lovell the fall in
+e'e is the explained sum of squares of e on r, and the regression of 1 on the products re has the
+explained sum of squares s'(Σe²rr')⁻¹s. That is 2.
+
+For 3, (a + cŷ)³ is a combination of 1, ŷ, ŷ² and ŷ³, of which X spans the first two. For 4, e² is
+its mean plus a residual that is orthogonal to each xᵢxⱼ. For 5 see test_influence.py. For 6, the
+statistic is a multiple of Σ(y − ȳ)² − (n − 1)ȳ. Given their total the counts are multinomial, and
+the first term has the second for its mean.
+
+**Without the shares 1 − h,** short groups seem to have smaller variances than long ones.
 """
 
 import math
@@ -28,6 +34,7 @@ from itertools import product
 
 import pytest
 
+import pyreg
 from pyreg.inference import nested_f_statistic
 from pyreg.least_squares import fitted_values, least_squares, residuals
 from pyreg.matrix import Matrix, dot
@@ -51,7 +58,8 @@ from pyreg.variation import analysis_of_variance
 
 from . import symbols
 from .expectations import error, independent
-from .kinds import close_to, counterexample, expectation, rounded, symbolic
+from .kinds import close_to, counterexample, example, expectation, rounded, symbolic
+from .routes import ols
 from .symbols import N, Y, design, estimate, residual, variable
 
 ONES, X1, X2 = [1] * 9, [0, 1, 2, 3, 5, 5, 8, 9, 13], [1, 0, 0, 2, 1, 4, 0, 3, 1]
@@ -77,6 +85,23 @@ def test_n_r_squared_of_the_auxiliary_regression_rises_with_the_f_test():
     assert lm_statistic(N, r2) == N * f / (larger.df_residual + f)
 
 
+@rounded
+@example
+def test_each_public_test_is_the_auxiliary_regression_that_a_student_would_run():
+    model, xs = ols(RESPONSE, [X1, X2]), [X1, X2]
+    e, y_hat = model.exact.residuals, model.exact.fitted
+    squares = [value**2 for value in e]
+    products = [[a * b for a, b in zip(*pair)] for pair in ((X1, X1), (X1, X2), (X2, X2))]
+    for test, response, regressors in [
+        (pyreg.breusch_pagan(model), squares, xs),
+        (pyreg.white(model), squares, [*xs, *products]),
+        (pyreg.breusch_godfrey(model, order=1), e, [*xs, [0, *e[:-1]]]),
+    ]:
+        assert test.statistic == close_to(len(e) * ols(response, regressors).r2)
+    with_powers = ols(RESPONSE, [*xs, *([value**power for value in y_hat] for power in (2, 3))])
+    assert pyreg.reset(model).statistic == close_to(with_powers.test("x3, x4").statistic)
+
+
 @symbolic
 def test_the_fall_in_the_sum_of_squares_is_the_lm_statistic_with_the_classical_filling():
     X, z = [symbols.ONE], variable("z")
@@ -85,6 +110,7 @@ def test_the_fall_in_the_sum_of_squares_is_the_lm_statistic_with_the_classical_f
     assert robust_lm_statistic([r @ e], Matrix([[r @ r]])) == fall
 
 
+@example
 def test_with_whites_filling_it_is_what_the_scores_explain_of_a_column_of_ones():
     X = [ONES, X1]
     e, r = residuals_of(X, RESPONSE), [residuals_of(X, z) for z in reset_regressors(X1)]
@@ -94,6 +120,7 @@ def test_with_whites_filling_it_is_what_the_scores_explain_of_a_column_of_ones()
     assert f_from_lm(statistic, 9, 2) == analysis_of_variance(of_ones, 9, 9).f
 
 
+@example
 def test_reset_does_not_depend_on_the_origin_or_the_units_of_the_fitted_values():
     X = [ONES, X1, X2]
     fitted = fitted_values(X, fit(X, RESPONSE).b)
@@ -105,6 +132,7 @@ def test_reset_does_not_depend_on_the_origin_or_the_units_of_the_fitted_values()
     assert left_by(reset_regressors(fitted)) == left_by([fitted**2, fitted**3])
 
 
+@example
 def test_squares_that_whites_regressors_cannot_explain_leave_the_classical_filling():
     Z = [ONES, *white_regressors([X1, X2])]
     squares = 4 + residuals_of(Z, RESPONSE)

@@ -1,6 +1,7 @@
 """Dickey and Fuller's distribution is that of τ for a random walk, and Student's t is not.
 
-**Statement.** Let y be a random walk, and τ the t statistic of yₜ₋₁ in the regression of Δyₜ.
+**Statement.** Let y be a random walk with independent normal steps, and τ the t statistic of yₜ₋₁
+in the regression of Δyₜ.
 
 1. τ does not depend on the size of the steps. With a constant it does not depend on where the walk
    starts, and with a trend too it does not depend on the walk's drift. So one table serves for each
@@ -12,7 +13,7 @@ adds a constant to yₜ₋₁; a drift adds a constant to Δyₜ and a trend to 
 regressors that span those additions remove them. That is 1. Only simulation can show 2, so it is
 evidence, within three standard errors of the simulation.
 
-**Student's t** rejects a true unit root nearly half the time.
+**Student's t,** at 5% and with a constant, rejects a true unit root nearly half the time.
 """
 
 import math
@@ -22,6 +23,7 @@ from itertools import accumulate
 
 import pytest
 
+import pyreg
 from pyreg.distributions import StudentT
 from pyreg.inference import coefficient_covariance, t_test
 from pyreg.least_squares import least_squares
@@ -29,7 +31,8 @@ from pyreg.matrix import Matrix
 from pyreg.methods.unit_roots import CASES, DickeyFuller
 from pyreg.moments import Sums, sums_of_products
 
-from .kinds import counterexample, rounded, symbolic
+from .kinds import close_to, counterexample, example, rounded, simulated, symbolic
+from .routes import Regression, minus
 from .symbols import ONE, estimate, unknowns, variable
 
 WALKS, ROWS = 2000, 25
@@ -37,7 +40,7 @@ for_each_case = pytest.mark.parametrize("case", CASES)
 
 
 @cache
-def simulated():
+def taus_of_walks():
     """For each case, τ of many walks. The sums of the widest regression serve for all four."""
     generator, taus = random.Random(1), {case: [] for case in CASES}
     powers = [[t**power for t in range(ROWS)] for power in range(3)]
@@ -53,7 +56,7 @@ def simulated():
 
 
 def share_below(case, point):
-    return sum(tau < point for tau in simulated()[case]) / WALKS
+    return sum(tau < point for tau in taus_of_walks()[case]) / WALKS
 
 
 def is_near(share, level):
@@ -75,17 +78,32 @@ def test_tau_depends_on_neither_the_scale_nor_the_start_nor_the_drift():
 
 
 @rounded
+@example
+@pytest.mark.parametrize("case", ["a constant", "a constant and a trend"])
+def test_dickey_fuller_sets_that_tau_against_that_law(case):
+    y, has_trend = [0, 2, 1, 4, 3, 7, 5, 6, 9, 8, 12, 9], "trend" in case
+    steps, rows = minus(y[1:], y[:-1]), len(y) - 1
+    fit = Regression(steps, [y[:-1], range(rows)] if has_trend else [y[:-1]])
+    tau, law = t_test(fit.b[1], fit.V[1, 1], fit.df).statistic, DickeyFuller(case, rows)
+    test = pyreg.dickey_fuller("y", {"y": y}, trend=has_trend)
+    assert (test.statistic, test.p) == close_to((tau, law.cdf(tau)))
+    assert test.rejects == (tau < law.ppf(0.05))
+
+
+@simulated
 @for_each_case
 def test_random_walks_are_rejected_at_the_stated_rates(case):
     for level in (0.01, 0.05, 0.10):
         assert is_near(share_below(case, DickeyFuller(case, ROWS).ppf(level)), level)
 
 
+@simulated
 @counterexample
 def test_students_t_rejects_a_true_unit_root_far_too_often():
     assert share_below("a constant", StudentT(ROWS - 2).ppf(0.05)) > 0.4
 
 
+@example
 @rounded
 @for_each_case
 def test_the_two_sets_of_curves_agree_for_a_long_series(case):
@@ -94,6 +112,7 @@ def test_the_two_sets_of_curves_agree_for_a_long_series(case):
         assert law.cdf(law.ppf(level)) == pytest.approx(level, abs=2e-4)
 
 
+@example
 @rounded
 @for_each_case
 def test_areas_points_and_the_density_belong_together(case):

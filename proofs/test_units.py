@@ -6,7 +6,7 @@
    residuals are multiplied by c, and the standard errors by |c|.
 2. Replace xⱼ by a + cxⱼ. Its slope is divided by c, and its standard error by |c|. The intercept
    becomes b₀ − abⱼ/c. The other slopes and the residuals stay as they were.
-3. Neither changes R², F, or the size of a slope's t statistic.
+3. Neither changes R², F, or the size of a slope's t statistic or standardized coefficient.
 4. A change of units inside a logarithm (c > 0) moves only the intercept: by log c if it is y that
    is rescaled, and by −bⱼ log c if it is xⱼ.
 
@@ -29,9 +29,11 @@ import math
 import pytest
 
 import pyreg
+from pyreg.descriptive import correlation, deviation_products
 from pyreg.testing.strategies import data_sets, factors, numbers, picks
+from pyreg.variation import standardized_coefficient
 
-from .kinds import counterexample, for_1_2_and_3_regressors, rounded, sampled, symbolic
+from .kinds import close_to, counterexample, for_1_2_and_3_regressors, rounded, sampled, symbolic
 from .routes import Regression, times, variation
 from .symbols import ONE, Y, design, estimate, sums, unknowns
 
@@ -80,6 +82,15 @@ def test_changing_the_units_and_origin_of_a_regressor(data, a, c):
     assert new.b == (old.b[0] - a * old.b[1] / c, old.b[1] / c, *old.b[2:])
     assert new.residuals == old.residuals
     assert findings(new) == findings(old)
+
+
+@rounded
+@sampled(data_sets(most=1))
+def test_a_lone_standardized_slope_is_the_correlation_which_has_no_units(data):
+    y, [x] = data
+    fit, spreads = Regression(y, [x]), (deviation_products(x, x), deviation_products(y, y))
+    assert standardized_coefficient(fit.b[1], *spreads) == close_to(correlation(x, y))
+    assert pyreg.standardized(fit.fit)["x1"] == close_to(correlation(x, y))
 
 
 def log_log(x, y):

@@ -39,6 +39,7 @@ from .expectations import SIMPLE, error, independent
 from .kinds import (
     close_to,
     counterexample,
+    example,
     expectation,
     for_1_2_and_3_regressors,
     rounded,
@@ -105,7 +106,7 @@ def test_a_new_row_of_weight_w_is_predicted_as_its_multiplied_row_is(drawn):
     assert (high - low) * roots[0] == close_to(multiplied_high - multiplied_low, 1e-8)
 
 
-@symbolic
+@example
 def test_multiplying_a_row_by_its_root_weight_gives_its_error_the_common_variance():
     variance, w = symbol("σ²"), [4, Fraction(1, 16), 9]
     roots = equalised([1, 1, 1], w)
