@@ -116,3 +116,19 @@ def test_workers_are_no_obstacle_in_a_process_that_may_start_none(tmp_path):
     assert len(list(fit.model.passes.each_block(len))) > 1
     with multiprocessing.Pool(1) as daemons:
         assert daemons.apply(slope_by_workers, [path]) == fit.coef["x"]
+
+
+def test_poisson_fits_a_table_with_a_parameter_for_each_cell():
+    cells = {"g": list("abab"), "h": list("uuvv"), "y": [30, 50, 20, 11]}
+    fit = poisson("y ~ g*h", cells)
+    assert fit.coef["g[b]:h[v]"] == pytest.approx(math.log(30 * 11 / (50 * 20)))
+    assert fit.se["g[b]:h[v]"] == pytest.approx(math.sqrt(1 / 30 + 1 / 50 + 1 / 20 + 1 / 11))
+    assert math.isnan(fit.dispersion) and "nan" not in str(fit)
+    with pytest.raises(PyregError, match="a parameter for each row"):
+        poisson("y ~ g*h", cells, cov="HC1")
+
+
+def test_poisson_says_when_a_regressor_varies_only_among_zeros():
+    data = {"a": list("aabbzz"), "y": [1, 3, 7, 6, 0, 0], "d": [0, 0, 1, 1, 0, 1]}
+    with pytest.raises(PyregError, match="In the others: d does not vary"):
+        poisson("y ~ d", data, absorb="a")

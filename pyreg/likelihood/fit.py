@@ -111,7 +111,7 @@ class LikelihoodFit(Fit):
         if self.is_binary:
             raise PyregError("The dispersion belongs to poisson: a 0/1 variance is always p(1-p).")
         df = self.regression.df_residual
-        return formulas.dispersion(self.y, self.fitted, df, self.weights)
+        return formulas.dispersion(self.y, self.fitted, df, self.weights) if df else math.nan
 
     @cached_property
     def overall_test(self) -> Outcome | None:
@@ -212,7 +212,7 @@ class LikelihoodFit(Fit):
             guess = f"always guessing {int(ones > 0.5)} gives {max(ones, 1 - ones):.1%}"
             share = self.share_correct
             yield ["Correctly predicted", shown_as(f"{share:.1%} ({guess})", share)]
-        else:
+        elif self.regression.df_residual:
             yield ["Dispersion", number(self.dispersion, 4)]
         if self.overall_test:
             kind = "LR" if self.tests_by_ratio else "Wald"

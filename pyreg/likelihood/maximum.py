@@ -8,8 +8,8 @@ from fractions import Fraction
 from functools import partial
 from itertools import compress
 
-from ..errors import ConvergenceError, listing
-from ..methods.families import Family
+from ..errors import CollinearityError, ConvergenceError, PyregError, listing
+from ..methods.families import Binary, Family
 from ..methods.sandwich import hc1_factor
 from ..models.model import Model
 from ..numeric.products import Key
@@ -17,7 +17,13 @@ from ..numeric.tolerances import INDEX_ROUNDING
 from ..regression.fitted import FittedSample
 from ..regression.inference import Covariance, Inference
 from ..regression.linear import Regression
-from ..regression.reweighted import MOST_STEPS, Likelihood, NoConvergence, Top
+from ..regression.reweighted import (
+    MOST_STEPS,
+    KnownVarianceRegression,
+    Likelihood,
+    NoConvergence,
+    Top,
+)
 from ..regression.sample import Sample
 from ..regression.separation import Separation
 from .separation import require_mixed_levels, separation_error
@@ -36,7 +42,11 @@ def rows_with_finite_effects(sample: Sample, levels_from: Sample) -> Sequence[in
 
 
 def maximise(family: Family, model: Model) -> Top:
-    linear = model.least_squares()  # refuses collinearity, which does not depend on the weights
+    # Least squares refuses collinearity, which does not depend on the weights. With a parameter
+    # for each row, zeros and ones are always separated, and a lack of rows says more.
+    kind = Regression if isinstance(family, Binary) else KnownVarianceRegression
+    with model.refusals_by_name():
+        linear = kind(model.sums, model.keys)
     require_mixed_levels(family, model)
     sample = model.sample
     if sample.absorbed:
@@ -44,6 +54,12 @@ def maximise(family: Family, model: Model) -> Top:
     try:
         with model.refusals_by_name():
             return Likelihood(family, sample, linear).top()
+    except CollinearityError as problem:
+        if sample.n == model.sample.n:
+            raise
+        raise CollinearityError(
+            f"Groups whose counts are all 0 have no bearing on the slopes. In the others: {problem}"
+        ) from None
     except Separation as separation:
         raise separation_error(family, model, separation.search) from None
     except NoConvergence as failure:
@@ -57,6 +73,11 @@ def likelihood_inference(top: Top, names: Sequence[str], covariance: Covariance)
     classical = Inference(names, _with_true_zeros(top), bread, math.inf, 2 * regression.digits)
     if covariance.is_classical:
         return classical
+    if not regression.df_residual:
+        raise PyregError(
+            "The model has a parameter for each row, which leaves no residual for robust standard "
+            "errors to use. Use the classical ones, or drop terms."
+        )
     from ..regression.robust import filling_of, with_sandwich
 
     filling = filling_of(covariance, partial(FittedSample, regression), top.rows.sample)

@@ -83,8 +83,9 @@ def _require_zeros_and_ones(model: Model) -> None:
     if strays := values - {0, y.denominator}:
         row = next(row for row, value in enumerate(y.numerators) if value in strays)
         condition = f"== {number(float(max(y)), 15)}" if len(values) == 2 else "> 0"
+        shown = repr(float(y[row])).removesuffix(".0")
         raise DataError(
-            f"The response must be 0 or 1, but {name} is {number(float(y[row]), 17)} in "
+            f"The response must be 0 or 1, but {name} is {shown} in "
             f"{model.sample.place(row)}. Say which values count as 1, as in I({name} {condition})."
         )
     if len(values) == 1:

@@ -22,14 +22,14 @@ from .sums import SampleSums
 
 
 class TooFewRows(DataError):
-    def __init__(self, n: int, parameters: int) -> None:
-        super().__init__(n, parameters)
-        self.n, self.parameters = n, parameters
+    def __init__(self, n: int, parameters: int, spare_rows: int = 1) -> None:
+        super().__init__(n, parameters, spare_rows)
+        self.n, self.parameters, self.least = n, parameters, parameters + spare_rows
 
     def __str__(self) -> str:
         return (
             f"Too few rows: {self.n} can be used, and a model with "
-            f"{counted(self.parameters, 'parameter')} needs at least {self.parameters + 1}. "
+            f"{counted(self.parameters, 'parameter')} needs at least {self.least}. "
             "Add rows or drop terms."
         )
 
@@ -45,6 +45,7 @@ class Regression:
     """
 
     minimises_squares = True  # so that total = explained + residual, and F follows from those
+    spare_rows = 1  # needed beyond one for each parameter, to estimate σ² from
 
     def __init__(
         self, sums: SampleSums, keys: Sequence[Key], response: Key = RESPONSE, exactly: bool = False
@@ -59,11 +60,11 @@ class Regression:
         self.solve = solve_in_fractions if exactly else solve_in_decimals
         parameters = self.effect_count + len(keys)
         # A regressor that the effects absorb says more than a lack of rows, so it is sought first.
-        if self.n <= (self.effect_count or parameters):
-            raise TooFewRows(self.n, parameters)
+        if self.n < (self.effect_count or parameters) + self.spare_rows:
+            raise TooFewRows(self.n, parameters, self.spare_rows)
         self.solved = self._solved()
-        if self.n <= parameters:
-            raise TooFewRows(self.n, parameters)
+        if self.n < parameters + self.spare_rows:
+            raise TooFewRows(self.n, parameters, self.spare_rows)
         b, inverse, residual_ss, df = self.solved.estimate
         bread = Matrix(inverse.rows[self.unreported :])
         self.estimate = Estimate(tuple(b[self.unreported :]), bread, residual_ss, df)

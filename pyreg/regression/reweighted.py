@@ -46,6 +46,12 @@ class NoConvergence(ConvergenceError):
         self.flat = flat
 
 
+class KnownVarianceRegression(Regression):
+    """The family gives the variance, so a table of counts may have a parameter for each cell."""
+
+    spare_rows = 0
+
+
 class Point(NamedTuple):
     """Coefficients and the index that they give each row, or a change in both."""
 
@@ -174,7 +180,7 @@ class Likelihood:
         X = {key: x.as_exact() for key, x in self.sample.X.items()}
         sample = self.sample._replace(y=z, X=X, weights=Column.from_floats(w))
         sums = SampleSums.of(sample, with_likelihood=False)
-        return FittedSample(Regression(sums, list(X)), sample)
+        return FittedSample(KnownVarianceRegression(sums, list(X)), sample)
 
     def _flat_coefficients(self, weighted: Regression) -> list[Key]:
         """Those that rest on rows whose weights are next to nothing, and may have been raised."""
