@@ -8,14 +8,12 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from ..distributions import ChiSquared
 from ..errors import PyregError, counted, listing, quote, shorten
 from ..exact import exact
 from ..fits.fit import Fit
 from ..formula.timeline import earlier_rows
 from ..guard_digits import working_digits
 from ..hypotheses.test import Lopsided, Test
-from ..inference import Outcome
 from ..matrix import Matrix
 from ..methods.bounded import Bounded
 from ..methods.durbin_watson_law import BetaLaw, ExactLaw, null_eigenvalues, null_moments, times_A
@@ -26,7 +24,6 @@ from ..methods.serial_correlation import (
     lagged_residuals,
     wooldridge_residuals,
 )
-from ..methods.specification import lm_statistic
 from ..methods.weights import equalised
 from ..models.options import require_whole
 from ..numeric.column import Column, column_of
@@ -35,12 +32,12 @@ from ..numeric.solver import decimals
 from ..numeric.tolerances import ZERO_VARIANCE_OF_D
 from ..output.numbers import fixed, number
 from ..regression.inference import Covariance
-from ..regression.linear import nested_residual_ss
 from ..regression.sample import Sample
-from ..variation import Variation
 from .auxiliary import (
     WHITE,
     added_keys,
+    lm_by_r2,
+    r2_of_added,
     require_spare_rows,
     robust_lm,
     robust_lm_of_added,
@@ -132,10 +129,7 @@ def breusch_godfrey_of(
     if len(kept) < order:
         notes.append(f"The rows can show only lags {listing(kept)}.")
     if subject.covariance.is_classical:
-        restricted_ss, residual_ss = nested_residual_ss(subject.regression, larger.regression)
-        r2 = Variation(restricted_ss, residual_ss, len(kept), larger.regression.df_residual).r2
-        outcome = Outcome(float(lm_statistic(subject.n, r2)), ChiSquared(len(kept)))
-        working = f"nR² = {subject.n} × {number(float(r2))}"
+        outcome, working = lm_by_r2(subject.n, r2_of_added(subject, larger), len(kept))
     else:
         # If the errors are not autocorrelated, Newey-West's window has nothing to allow for.
         covariance = subject.covariance if subject.covariance.name == "cluster" else WHITE

@@ -13,18 +13,20 @@ from ..exact import Number
 from ..guard_digits import working_digits
 from ..inference import Outcome, f_outcome
 from ..methods.sandwich import cluster_totals, hc1_factor, scores
-from ..methods.specification import f_from_lm, robust_lm_statistic, score_statistic
+from ..methods.specification import f_from_lm, lm_statistic, robust_lm_statistic, score_statistic
 from ..numeric.column import Column
 from ..numeric.groups import Groups, Labels
 from ..numeric.kernels import cross_products
 from ..numeric.pivots import to_decimal
 from ..numeric.solver import decimals
 from ..numeric.tolerances import DIGITS, TESTED_BITS, ZERO_SHARE
+from ..output.numbers import number
 from ..regression.fitted import FittedSample, regress
 from ..regression.inference import Covariance, nested_f
 from ..regression.linear import Regression, TooFewRows, nested_residual_ss
 from ..regression.robust import filling_of
 from ..regression.sample import Sample
+from ..variation import Variation
 from .examined import Examined
 
 WHITE = Covariance("HC0")
@@ -88,6 +90,18 @@ def outcome_of_added(subject: Examined, larger: FittedSample) -> Outcome:
     restricted_ss, residual_ss = nested_residual_ss(subject.regression, larger.regression)
     q = len(added_keys(subject, larger))
     return Outcome(float(score_statistic(restricted_ss, residual_ss)), ChiSquared(q))
+
+
+def r2_of_added(subject: Examined, larger: FittedSample) -> Fraction:
+    """That of the fit's residuals on all the regressors. What is left is the larger fit's."""
+    restricted_ss, residual_ss = nested_residual_ss(subject.regression, larger.regression)
+    q, df = len(added_keys(subject, larger)), larger.regression.df_residual
+    return Fraction(Variation(restricted_ss, residual_ss, q, df).r2)
+
+
+def lm_by_r2(n: int, r2: Number, q: int) -> tuple[Outcome, str]:
+    """The LM test of q terms, and its working."""
+    return Outcome(float(lm_statistic(n, r2)), ChiSquared(q)), f"nR² = {n} × {number(float(r2))}"
 
 
 def robust_lm_of_added(subject: Examined, larger: FittedSample, covariance: Covariance) -> RobustLM:

@@ -31,7 +31,7 @@ _FEW_LEVELS = 4  # that a category can have and distort nothing, however short i
 _MANY_LEVELS = 30  # above which small distortions add up, however long the groups
 
 
-class Effects(NamedTuple):
+class GroupIntercepts(NamedTuple):
     """An intercept for each group of a column, whether absorbed or given by dummies."""
 
     name: str
@@ -111,23 +111,23 @@ class Examined:
     # Groups.
 
     @cached_property
-    def _intercepts(self) -> list[Effects]:
+    def _intercepts(self) -> list[GroupIntercepts]:
         """Each column that has an intercept for each of its groups, the most groups first."""
         found = []
         if self.design.absorb:
             rows_to_each = self.n / self.regression.effect_count
             for name, labels in self.sample.absorbed.items():
-                found.append(Effects(name, labels, (), rows_to_each))
+                found.append(GroupIntercepts(name, labels, (), rows_to_each))
         for term in self.design.formula.terms:
             names = columns_in(term.factors[0].walk())
             if len(term.factors) == len(names) == 1 and term.factors[0].key in self.fit.levels:
                 labels = self.fit.rows.categories[term.factors[0].key]
                 dummies = [x.key for x in self.fit.regressors if x.term == term]
-                found.append(Effects(names[0], labels, dummies, self.n / len(set(labels))))
+                found.append(GroupIntercepts(names[0], labels, dummies, self.n / len(set(labels))))
         return sorted(found, key=lambda effects: effects.rows_to_each)
 
     @cached_property
-    def effects(self) -> Effects | None:
+    def effects(self) -> GroupIntercepts | None:
         """Those that are absorbed, or dummies that are so many as to need the same care."""
         for effects in self._intercepts:
             levels, is_short = len(set(effects.labels)), effects.rows_to_each < SHORT_GROUP
@@ -145,7 +145,7 @@ class Examined:
         return self.effects.dummies if self.effects else ()
 
     @cached_property
-    def unit_effects(self) -> Effects | None:
+    def unit_effects(self) -> GroupIntercepts | None:
         """The intercepts of a panel's units, as against those of seasons, periods or regimes."""
         entity, time = self.design.entity, self.design.time
         for effects in self._intercepts:

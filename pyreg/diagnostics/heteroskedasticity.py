@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..distributions import ChiSquared
 from ..errors import PyregError, counted, require_choice
 from ..fits.fit import Fit
 from ..fits.summary import in_brief
@@ -17,7 +16,6 @@ from ..methods.influence import leverages_of_groups
 from ..methods.specification import (
     about_mean,
     excess_squares,
-    lm_statistic,
     squared_residuals,
     white_regressors,
 )
@@ -25,12 +23,11 @@ from ..numeric.column import Column
 from ..numeric.groups import Groups
 from ..numeric.products import ONE, Key
 from ..numeric.tolerances import TESTED_BITS
-from ..output.numbers import number
 from ..regression.fitted import regress
 from ..regression.inference import Covariance
 from ..regression.linear import TooFewRows
 from ..regression.sample import Sample
-from .auxiliary import TooManyTerms, robust_lm, robust_note
+from .auxiliary import TooManyTerms, lm_by_r2, robust_lm, robust_note
 from .examined import Examined, examined
 
 MOST_WHITE_TERMS = 100
@@ -114,9 +111,7 @@ def variance_test(
         working = ""
         notes.append(robust_note(covariance))
     else:
-        r2 = regression.variation.r2
-        outcome = Outcome(float(lm_statistic(n, r2)), ChiSquared(len(kept)))
-        working = f"nR² = {n} × {number(float(r2))}"
+        outcome, working = lm_by_r2(n, regression.variation.r2, len(kept))
         if not regression.is_exact:
             as_f = f_outcome(regression.variation.f, len(kept), regression.df_residual)
             notes.append(f"That regression's F test is the other usual form: {in_brief(as_f)}.")

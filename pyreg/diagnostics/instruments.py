@@ -39,7 +39,7 @@ def wu_hausman(fit: TwoStageFit, alpha: float = 0.05) -> Test:
 def sargan(fit: TwoStageFit, alpha: float = 0.05) -> Test:
     """Whether spare instruments agree. With a robust covariance it is Hansen's J."""
     outcome = _require_two_stages(fit).overidentification_test
-    title = "Sargan test" if fit.covariance.is_classical else "Sargan-Hansen J test"
+    title = fit.overidentification_title
     null = "every instrument is uncorrelated with the error"
     notes = ["The test cannot find out instruments that are all wrong in the same way."]
     if fit.instrument_tests.rows_free < fit.n and fit.covariance.name != "cluster":

@@ -16,13 +16,17 @@ from ..hypotheses.restrictions import parse_restrictions
 from ..hypotheses.test import Test
 from ..hypotheses.unit_root import require_no_unit_root
 from ..inference import Outcome
-from ..methods.specification import lm_statistic
 from ..numeric.groups import split_by_label
-from ..output.numbers import number
 from ..regression.fitted import regress
-from ..regression.linear import nested_residual_ss
-from ..variation import Variation
-from .auxiliary import added_keys, outcome_of_added, robust_lm_of_added, robust_note, with_added
+from .auxiliary import (
+    added_keys,
+    lm_by_r2,
+    outcome_of_added,
+    r2_of_added,
+    robust_lm_of_added,
+    robust_note,
+    with_added,
+)
 from .examined import Examined, examined
 
 
@@ -60,18 +64,15 @@ def lm_test(fit: Fit, terms: str, alpha: float = 0.05) -> Test:
     larger = with_added(smaller, left_out, "The LM test")
     notes = ["The residuals of the model without these terms were regressed on all the regressors."]
     if fit.covariance.is_classical:
-        restricted_ss, residual_ss = nested_residual_ss(smaller.regression, larger.regression)
         n = fit.n - smaller.regression.effect_count  # each absorbed effect uses up a row
-        # The second regression starts from the smaller fit's residuals, and leaves the larger's.
-        r2 = Variation(restricted_ss, residual_ss, q, fit.df_residual).r2
-        statistic, working = lm_statistic(n, r2), f"nR² = {n} × {number(rounded(r2))}"
+        outcome, working = lm_by_r2(n, r2_of_added(smaller, larger), q)
         if fit.design.absorb:
             notes.append("Here n is the number of rows less that of the absorbed effects.")
     else:
-        statistic, working = robust_lm_of_added(smaller, larger, fit.covariance).statistic, ""
+        statistic = robust_lm_of_added(smaller, larger, fit.covariance).statistic
+        outcome, working = Outcome(rounded(statistic), ChiSquared(q)), ""
         notes = [robust_note(fit.covariance)]
     null = ", ".join(f"{x.name} = 0" for x in tested)
-    outcome = Outcome(rounded(statistic), ChiSquared(q))
     return Test(
         f"LM test of {counted(q, 'restriction')}", null, DENIAL, outcome, alpha, working, notes
     )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterator
 
 from ..fits import summary
@@ -52,5 +51,4 @@ class GlsFit(RegressionFit):
 
     def goodness_of_transformed_fit(self) -> Iterator[list[str]]:
         yield [self.r2_name, fixed(self.r2, 4)]
-        if math.isfinite(self.f) and not math.isnan(self.f_p):
-            yield ["Overall F test", summary.in_brief(self.overall_test)]
+        yield from summary.overall_f_line(self.overall_test)

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..errors import CollinearityError, FormulaError, PyregError, counted, listing, shorten
-from ..models.model import Model, learn
+from ..models.model import Model, read_model
 from ..models.options import Options, require_known
 from ..numeric.pivots import Dependence
 from ..regression.linear import Regression
 from ..regression.two_stage import TwoStageRegression
-from ..tables.reading import is_file, open_data
+from ..tables.reading import is_file
 from .two_stage_fit import TwoStageFit
 
 
@@ -43,8 +43,7 @@ def iv(
         weights, cov, lags, cluster, absorb, entity, time, labels, workers, where
     ).checked()
     require_covariance_for_two_stages(options.cov)
-    table = open_data(data, **reading)
-    model = learn(options.design(formula, table.names, with_instruments=True), table, workers)
+    model = read_model(formula, data, options, reading, with_instruments=True)
     regression = _two_stages(model)
     inference = model.linear_inference(regression, model.covariance(options))
     if is_file(data):

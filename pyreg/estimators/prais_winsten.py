@@ -159,8 +159,7 @@ class PraisWinstenFit(GlsFit):
     def statistics(self) -> Iterator[list[str]]:
         yield ["Observations", f"{self.n:,}"]
         yield ["ρ", f"{fixed(self.rho, 4)}, after {counted(len(self.iterations) - 1, 'iteration')}"]
-        freedom = f"{counted(self.df_residual, 'degree')} of freedom"
-        yield ["Std. error of ε", f"{number(self.sigma)} on {freedom}"]
+        yield ["Std. error of ε", summary.with_freedom(self.sigma, self.df_residual)]
         yield from self.goodness_of_transformed_fit()
         if not self.design.uses_order and self.covariance.name != "HAC":
             yield ["Time", "row order"]

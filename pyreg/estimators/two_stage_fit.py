@@ -98,7 +98,18 @@ class TwoStageFit(RegressionFit):
                 clauses.append(f"for {shorten(x.name)} the {kind} is {number(f, 3)}")
         return clauses
 
+    @property
+    def overidentification_title(self) -> str:
+        return "Sargan test" if self.covariance.is_classical else "Sargan-Hansen J test"
+
     # The printout.
+
+    def _printed_tests(self) -> dict[str, Outcome | str]:
+        tests = {f"First stage of {name}": test for name, test in self.first_stage_tests.items()}
+        tests["Wu-Hausman test"] = self.endogeneity_test
+        if len(self.instruments) > len(self.endogenous):
+            tests[self.overidentification_title] = self.overidentification_test
+        return tests
 
     def statistics(self) -> Iterator[list[str]]:
         yield from summary.goodness_of_fit(self.regression, self.overall_test)
@@ -107,12 +118,7 @@ class TwoStageFit(RegressionFit):
             yield ["Absorbed", f"{listing(self.design.absorb)} ({effects})"]
         yield ["Endogenous", listing(x.name for x in self.endogenous)]
         yield ["Instruments", listing(z.name for z in self.instruments)]
-        tests = {f"First stage of {name}": test for name, test in self.first_stage_tests.items()}
-        tests["Wu-Hausman test"] = self.endogeneity_test
-        if len(self.instruments) > len(self.endogenous):
-            name = "Sargan test" if self.covariance.is_classical else "Sargan-Hansen J test"
-            tests[name] = self.overidentification_test
-        for label, test in tests.items():
+        for label, test in self._printed_tests().items():
             if isinstance(test, str):
                 yield [label, "none (see below)"]
             else:
@@ -137,9 +143,7 @@ class TwoStageFit(RegressionFit):
             )
         if self.r2 < 0:
             yield "R² is negative, which is no fault: two stages do not minimise the residuals."
-        tests = [*self.first_stage_tests.values(), self.endogeneity_test]
-        if len(self.instruments) > len(self.endogenous):
-            tests.append(self.overidentification_test)
+        tests = self._printed_tests().values()
         yield from dict.fromkeys(test for test in tests if isinstance(test, str))
 
     def to_dict(self) -> dict[str, Any]:

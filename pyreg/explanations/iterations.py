@@ -34,7 +34,7 @@ _FAMILIES = {
 }
 
 
-class Iteration(NamedTuple):
+class NewtonStep(NamedTuple):
     coef: dict[str, float]
     log_likelihood: float
     share: float  # of Newton's step that was taken: 1, unless that would have lowered L
@@ -48,7 +48,7 @@ class Iterations(Lesson):
         likelihood = fit.top.likelihood
         steps = list(likelihood.steps())  # the fit keeps only where they led, so take them again
         self.iterations = [
-            Iteration(dict(zip(fit.coef, map(float, b))), likelihood.at(index), share)
+            NewtonStep(dict(zip(fit.coef, map(float, b))), likelihood.at(index), share)
             for (b, index), share in steps
         ]
         self.coef, self.se, self.t, self.p = fit.coef, fit.se, fit.t, fit.p
@@ -101,7 +101,7 @@ def _first_step(fit: LikelihoodFit, start: Floats) -> Iterator[Block]:
     yield Table(["y", "η", "μ", "r", "w", "u"], rows, "r")
 
 
-def _steps(fit: LikelihoodFit, iterations: list[Iteration]) -> Iterator[Block]:
+def _steps(fit: LikelihoodFit, iterations: list[NewtonStep]) -> Iterator[Block]:
     names = list(fit.coef)[:_MOST_COEFFICIENTS]
     rows = []
     for count, (coef, log_likelihood, share) in enumerate(iterations):

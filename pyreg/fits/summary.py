@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from ..errors import counted, listing, quote
 from ..formula.coding import INTERCEPT
 from ..formula.design import Design
+from ..hypotheses.table import symbol_with_df
 from ..inference import Outcome, standard_error
 from ..models.model import Model
 from ..output.document import Lines
@@ -33,8 +34,7 @@ def r2_name(regression: Regression) -> str:
 
 def in_brief(outcome: Outcome) -> str:
     """F(1, 233) = 1140.5, p-value 9.9e-92"""
-    law = outcome.distribution
-    symbol = f"{law.symbol}({', '.join(map(str, law.df))})" if law.df else law.symbol
+    symbol = symbol_with_df(outcome.distribution)
     return f"{symbol} = {number(outcome.statistic)}, p-value {p_value(outcome.p)}"
 
 
@@ -42,11 +42,16 @@ def goodness_of_fit(regression: Regression, overall: Outcome) -> Iterator[list[s
     yield ["Observations", f"{regression.n:,}"]
     r2, adjusted = fixed(regression.r2, 4), fixed(regression.adj_r2, 4)
     yield [r2_name(regression), f"{r2} (adjusted {adjusted})"]
-    sigma = number(standard_error(regression.variation.error_variance))
-    yield [
-        "Residual std. error",
-        f"{sigma} on {counted(regression.df_residual, 'degree')} of freedom",
-    ]
+    sigma = standard_error(regression.variation.error_variance)
+    yield ["Residual std. error", with_freedom(sigma, regression.df_residual)]
+    yield from overall_f_line(overall)
+
+
+def with_freedom(sigma: float, df: int) -> str:
+    return f"{number(sigma)} on {counted(df, 'degree')} of freedom"
+
+
+def overall_f_line(overall: Outcome) -> Iterator[list[str]]:
     if math.isfinite(overall.statistic) and not math.isnan(overall.p):
         yield ["Overall F test", in_brief(overall)]
 

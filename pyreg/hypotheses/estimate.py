@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from ..errors import PyregError, quote, require_level
@@ -40,21 +40,12 @@ class Estimated(Printable):
         return Estimates("A function of the coefficients", [self]).blocks()
 
 
-class Estimates(Printable, Mapping[str, Estimated]):
+class Estimates(Printable, ByTerm[Estimated]):
     """Several such quantities of one fit, by name, which print as one table."""
 
     def __init__(self, title: str, rows: Sequence[Estimated], notes: Sequence[str] = ()) -> None:
         self.title, self.notes = title, notes
-        self._rows = ByTerm([row.name for row in rows], rows)
-
-    def __getitem__(self, name: str) -> Estimated:
-        return self._rows[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._rows)
-
-    def __len__(self) -> int:
-        return len(self._rows)
+        super().__init__([row.name for row in rows], rows)
 
     def to_dict(self) -> dict[str, Any]:
         return {name: row.to_dict() for name, row in self.items()}

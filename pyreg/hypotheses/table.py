@@ -1,9 +1,10 @@
-"""The table of estimates, t tests and intervals that every fit prints."""
+"""The table of estimates that every fit prints, and the symbol of a statistic."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 
+from ..distributions import Distribution
 from ..inference import t_distribution
 from ..output.document import Table
 from ..output.numbers import fixed, number, p_value, percent
@@ -27,3 +28,8 @@ def estimates_table(rows: Mapping[str, Figures], df: float, level: float) -> Tab
     symbol, share = t_distribution(df).symbol, percent(level)
     header = ["", "Estimate", "Std. error", symbol, "p", f"{share} low", f"{share} high"]
     return Table(header, cells)
+
+
+def symbol_with_df(law: Distribution) -> str:
+    """A statistic's letter, with its degrees of freedom: F(2, 82)."""
+    return f"{law.symbol}({', '.join(map(str, law.df))})" if law.df else law.symbol

@@ -11,6 +11,7 @@ from ..errors import require_alpha
 from ..inference import Outcome
 from ..output.document import Block, Heading, Paragraph, Printable, Table
 from ..output.numbers import number, p_value, percent
+from .table import symbol_with_df
 
 
 class Lopsided(Outcome):
@@ -18,18 +19,22 @@ class Lopsided(Outcome):
 
     @property
     def p(self) -> float:
-        below = self.distribution.cdf(self.statistic)
-        if self.alternative == "less":
-            return below
-        return min(1.0, 2 * min(below, self.distribution.sf(self.statistic)))
+        law = self.distribution
+        if self.alternative == "two-sided":
+            return min(1.0, 2 * min(law.cdf(self.statistic), law.sf(self.statistic)))
+        return law.cdf(self.statistic) if self.alternative == "less" else law.sf(self.statistic)
+
+    @property
+    def is_in_lower_tail(self) -> bool:
+        """Of the two tails that a two-sided test has, that in the statistic's half counts."""
+        if self.alternative == "two-sided":
+            return self.distribution.cdf(self.statistic) < 0.5
+        return self.alternative == "less"
 
     def critical_value(self, alpha: float = 0.05) -> float:
-        """Of the two that a two-sided test has, the one in the statistic's half."""
         require_alpha(alpha)
-        law = self.distribution
-        if self.alternative == "less":
-            return law.ppf(alpha)
-        return law.ppf(alpha / 2) if law.cdf(self.statistic) < 0.5 else law.isf(alpha / 2)
+        law, tail = self.distribution, alpha / 2 if self.alternative == "two-sided" else alpha
+        return law.ppf(tail) if self.is_in_lower_tail else law.isf(tail)
 
 
 class Test(Printable):
@@ -68,9 +73,7 @@ class Test(Printable):
 
     @property
     def symbol(self) -> str:
-        """The statistic's letter, with its degrees of freedom: F(2, 82)."""
-        law = self.outcome.distribution
-        return f"{law.symbol}({', '.join(map(str, law.df))})" if law.df else law.symbol
+        return symbol_with_df(self.outcome.distribution)
 
     @property
     def rejects(self) -> bool:

@@ -16,21 +16,9 @@ from .test import Lopsided, Test
 class _Tau(Lopsided):
     """The critical value decides, as it allows for the length of the series and p does not."""
 
-    @property
-    def p(self) -> float:
-        return self.distribution.sf(self.statistic) if self.alternative == "greater" else super().p
-
-    def critical_value(self, alpha: float = 0.05) -> float:
-        if self.alternative == "greater":
-            return self.distribution.isf(alpha)
-        return super().critical_value(alpha)
-
     def rejects(self, alpha: float = 0.05) -> bool:
         critical = self.critical_value(alpha)
-        is_lower_tail = self.alternative == "less" or (
-            self.alternative == "two-sided" and self.distribution.cdf(self.statistic) < 0.5
-        )
-        return self.statistic < critical if is_lower_tail else self.statistic > critical
+        return self.statistic < critical if self.is_in_lower_tail else self.statistic > critical
 
 
 def as_unit_root_test(by_t: Test, root: UnitRoot, a: Sequence[Fraction]) -> Test:

@@ -40,7 +40,8 @@ def collinearity_error(
     total = "a combination of " + listing(names[key] for key in parts)
     if all(abs(logarithm(abs(factor))) < 700 for _, factor in shown):
         total = linear_sum(((float(c), "" if key == ONE else names[key]) for key, c in shown), 8)
-        total += " + ..." * (len(parts) > len(shown))
+        if len(parts) > len(shown):
+            total += " + ..."
     if set(parts) <= {ONE}:
         return CollinearityError(
             f"{name} does not vary: it is {total} in every row used{nearly}, so the data say "

@@ -166,10 +166,16 @@ class Model:
         return DataError(" ".join(filter(None, sentences)))
 
 
-def read_model(formula: str, data: Any, options: Options, reading: dict[str, Any]) -> Model:
+def read_model(
+    formula: str,
+    data: Any,
+    options: Options,
+    reading: dict[str, Any],
+    with_instruments: bool = False,
+) -> Model:
     """Open the data, tie the formula and the options to its columns, and make the first pass."""
     table = open_data(data, **reading)
-    return learn(options.design(formula, table.names), table, options.workers)
+    return learn(options.design(formula, table.names, with_instruments), table, options.workers)
 
 
 def learn(design: Design, table: Source, workers: int | None = None) -> Model:

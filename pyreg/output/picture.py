@@ -44,14 +44,14 @@ class Plot(Printable):
 
     def to_png(self) -> bytes:
         """At about 300 dots to the inch. This and `to_pdf` need the extra pyreg[pictures]."""
-        return converted(self.to_svg(), "png")
+        return bytes(require_converter().svg_to_png(self.to_svg(), scale=3))
 
     def to_pdf(self) -> bytes:
-        return converted(self.to_svg(), "pdf")
+        return bytes(require_converter().svg_to_pdf(self.to_svg()))
 
     def _write(self, path: str | os.PathLike[str], form: str) -> None:
         if form in ("png", "pdf"):
-            write_whole(path, converted(self.to_svg(), form))
+            write_whole(path, self.to_png() if form == "png" else self.to_pdf())
         else:
             super()._write(path, form)
 
@@ -67,10 +67,3 @@ def require_converter() -> ModuleType:
             "PNG and PDF need a converter: pip install vl-convert-python. "
             "A name that ends in .svg needs nothing."
         ) from None
-
-
-def converted(svg: str, form: str) -> bytes:
-    converter = require_converter()
-    if form == "png":
-        return bytes(converter.svg_to_png(svg, scale=3))
-    return bytes(converter.svg_to_pdf(svg))

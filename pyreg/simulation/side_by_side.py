@@ -25,7 +25,7 @@ from .trials import Trials
 _TAIL_NOT_DRAWN = 0.025
 
 
-class Estimator(NamedTuple):
+class Performance(NamedTuple):
     """How one estimator did. Each field maps terms to numbers, and `bias` is that of the median."""
 
     estimates: ByTerm[list[float]]
@@ -118,10 +118,10 @@ class SideBySide(Lesson):
             yield histogram(title, x, estimator.estimates[x], self.truth[x], low, high)
 
 
-def _summarised(trials: Trials, level: float) -> Estimator:
+def _summarised(trials: Trials, level: float) -> Performance:
     names, estimates = list(trials.truth), list(trials.estimates.values())
     median = ByTerm(names, (_quantile(b, 0.5) for b in estimates))
-    return Estimator(
+    return Performance(
         estimates=ByTerm(names, estimates),
         median=median,
         bias=ByTerm(names, (median[x] - trials.truth[x] for x in names)),

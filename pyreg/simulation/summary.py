@@ -5,11 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Mapping, Sequence
 
-from ..descriptive import mean, variance
 from ..errors import counted, listing
-from ..exact import rounded
+from ..explore.sample_statistics import mean_of, stdev_of
 from ..formula.coding import INTERCEPT
-from ..inference import standard_error
 from ..numeric.column import column_of
 from ..output.document import Block, Heading, Paragraph, Table
 from ..output.lesson import Lesson
@@ -36,7 +34,7 @@ class Simulation(Lesson):
         self.estimates = ByTerm(names, trials.estimates.values())
         self.mean = ByTerm(names, map(_mean, self.estimates.values()))
         self.bias = ByTerm(names, (self.mean[x] - self.truth[x] for x in names))
-        self.sd = ByTerm(names, map(_standard_deviation, self.estimates.values()))
+        self.sd = ByTerm(names, (stdev_of(column_of(b)) for b in self.estimates.values()))
         self.bias_error = ByTerm(names, (sd / math.sqrt(self.samples) for sd in self.sd.values()))
         self.mean_se = ByTerm(names, map(_mean, trials.standard_errors.values()))
         self.coverage = trials.coverage(level)
@@ -133,14 +131,5 @@ def _conditional_means(table: Population) -> dict[float, float]:
     return {value: _mean(y_at[value]) for value in sorted(y_at)}
 
 
-# The chapter on description is many times quicker on whole numbers than on Fractions.
-
-
 def _mean(values: Sequence[float]) -> float:
-    column = column_of(values)
-    return rounded(mean(column.numerators) / column.denominator)
-
-
-def _standard_deviation(values: Sequence[float]) -> float:
-    column = column_of(values)
-    return standard_error(variance(column.numerators) / column.denominator**2)
+    return mean_of(column_of(values))

@@ -58,7 +58,9 @@ class Failure(NamedTuple):
     slip: str | None = None
 
 
-class Comparison(NamedTuple):
+class Agreement(NamedTuple):
+    """Numbers that a routine should match."""
+
     quantity: str
     expected: Sequence[float]
     got: Sequence[float]
@@ -79,10 +81,10 @@ class Trial:
         self.made = {"runs"}
         self.failures: dict[str, Failure] = {}
         try:
-            for check, comparison in _comparisons(caller, truth):
+            for check, agreement in _agreements(caller, truth):
                 self.made |= {"shape", check}
-                if not comparison.holds:
-                    quantity, expected, got, _ = comparison
+                if not agreement.holds:
+                    quantity, expected, got, _ = agreement
                     self._fail(check, truth.problem, quantity, list(expected), list(got))
         except NoAnswer as error:
             may_refuse = truth.condition > _CONDITION_THAT_MAY_BE_REFUSED
@@ -105,10 +107,10 @@ class Trial:
         self.failures.setdefault(check, failure)
 
 
-def _comparisons(caller: Caller, truth: Truth) -> Iterator[tuple[str, Comparison]]:
+def _agreements(caller: Caller, truth: Truth) -> Iterator[tuple[str, Agreement]]:
     answer = caller.answer(truth.problem)
     for name, got in answer.items():
-        yield name, Comparison(name, truth.values[name], got, truth.tolerances[name])
+        yield name, Agreement(name, truth.values[name], got, truth.tolerances[name])
     yield from _identities(answer, truth)
     for check, changed_problem, factors in _changes(truth.problem):
         changed = caller.answer(changed_problem)
@@ -124,29 +126,29 @@ def _comparisons(caller: Caller, truth: Truth) -> Iterator[tuple[str, Comparison
                 _TOLERANCES_BETWEEN_TWO_FITS * factor * tolerance
                 for factor, tolerance in zip(scale, truth.tolerances[name])
             ]
-            yield check, Comparison(f"{name} after the change", expected, got, tolerances)
+            yield check, Agreement(f"{name} after the change", expected, got, tolerances)
 
 
-def _identities(answer: Quantities, truth: Truth) -> Iterator[tuple[str, Comparison]]:
+def _identities(answer: Quantities, truth: Truth) -> Iterator[tuple[str, Agreement]]:
     """On the routine's own residuals and fitted values, or else on those of its coefficients."""
     (X, y), n, b = truth.problem, truth.n, answer["coef"]
     fitted = answer.get("fitted", [dot(row, b) for row in X])
     e = answer.get("residuals", [actual - value for actual, value in zip(y, fitted)])
     in_a_row, xs = truth.tolerances["fitted"][0], truth.problem.xs
 
-    yield "zero sum", Comparison("Σe", [0.0], [sum(e)], [n * in_a_row])
+    yield "zero sum", Agreement("Σe", [0.0], [sum(e)], [n * in_a_row])
 
     tolerances = [in_a_row * sum(map(abs, x)) for x in xs]
-    yield "orthogonality", Comparison("Σxe", [0.0] * len(xs), [dot(x, e) for x in xs], tolerances)
+    yield "orthogonality", Agreement("Σxe", [0.0] * len(xs), [dot(x, e) for x in xs], tolerances)
 
     y_bar, x_bar = sum(y) / n, [sum(column) / n for column in zip(*X)]
-    yield "means", Comparison("ŷ at the means", [y_bar], [dot(x_bar, b)], [in_a_row])
+    yield "means", Agreement("ŷ at the means", [y_bar], [dot(x_bar, b)], [in_a_row])
 
     deviations = [value - y_bar for value in fitted]
     parts = dot(deviations, deviations) + dot(e, e)
     total = float(truth.variation.total_ss)
     tolerance = 4 * truth.error_in_a_sum_of_squares  # squaring doubles an error, in two sums
-    yield "decomposition", Comparison("explained + residual", [total], [parts], [tolerance])
+    yield "decomposition", Agreement("explained + residual", [total], [parts], [tolerance])
 
 
 def _changes(problem: Problem) -> Iterator[tuple[str, Problem, Quantities]]:

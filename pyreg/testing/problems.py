@@ -43,7 +43,7 @@ class Problem(NamedTuple):
         return len(self.X), len(self.X[0]), sum(len(repr(value)) for value in values)
 
 
-class Family(NamedTuple):
+class ProblemFamily(NamedTuple):
     """`tries` of the `problems` are tried. A failure among them is shrunk within `smaller`."""
 
     problems: st.SearchStrategy[Problem]
@@ -51,7 +51,7 @@ class Family(NamedTuple):
     smaller: st.SearchStrategy[Problem]
 
 
-def families() -> list[Family]:
+def families() -> list[ProblemFamily]:
     decimals = data_sets(origins=[0, 0, -5], units=[0.1, 1, -0.7, 1 / 3])
     small = [
         (_whole_numbers(slopes=[0, 0, 1]), 50),
@@ -61,7 +61,7 @@ def families() -> list[Family]:
         *((_rescaled_y(unit, origin), 8) for unit, origin in _Y_SCALES),
     ]
     return [
-        *(Family(problems, tries, problems) for problems, tries in small),
+        *(ProblemFamily(problems, tries, problems) for problems, tries in small),
         *(_simulated_family((n, n), (1 + n % 3, 3), 1) for n in range(5, 41)),
         _simulated_family(rows=(10, 40), regressors=(1, 4), tries=10),
         *(_simulated_family((12, 40), (k, k), 3) for k in range(4, MOST_REGRESSORS + 1)),
@@ -93,13 +93,15 @@ def _rescaled_y(draw: st.DrawFn, unit: float, origin: float) -> Problem:
     return Problem.of([origin + unit * value for value in y], xs)
 
 
-def _simulated_family(rows: tuple[int, int], regressors: tuple[int, int], tries: int) -> Family:
+def _simulated_family(
+    rows: tuple[int, int], regressors: tuple[int, int], tries: int
+) -> ProblemFamily:
     seeds = st.integers(0, 2**16)
     problems = st.builds(_simulated, st.integers(*rows), st.integers(*regressors), seeds)
     # Half of these have the most rows, so a fault that needs them all is soon met again.
     fewer_rows = st.integers(3, 2 * rows[1]).map(lambda n: min(n, rows[1]))
     smaller = st.builds(_simulated, fewer_rows, st.integers(1, regressors[1]), seeds)
-    return Family(problems, tries, smaller)
+    return ProblemFamily(problems, tries, smaller)
 
 
 def _simulated(n: int, k: int, seed: int) -> Problem:

@@ -15,7 +15,7 @@ from ..errors import PyregError, quote
 from .calling import QUANTITIES, Caller, Routine
 from .checks import THEOREMS, Failure, Trial
 from .ladder import digits_on_the_ladder
-from .problems import Family, Problem, families
+from .problems import Problem, ProblemFamily, families
 from .slips import likely_slip
 from .truth import truth_if_fair
 from .verdict import Verdict
@@ -41,7 +41,7 @@ def audit(routine: Routine, seed: int = 1) -> Verdict:
     if not isinstance(seed, int):
         raise PyregError(f"The seed must be a whole number, not {quote(seed)}.")
     search = _Search(Caller(routine), seed)
-    first_failed_in: dict[str, Family] = {}
+    first_failed_in: dict[str, ProblemFamily] = {}
     for family in families():
         search.explore(family.problems, family.tries)
         for check in search.failed_checks():

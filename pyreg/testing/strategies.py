@@ -51,7 +51,7 @@ class Panel(NamedTuple):
     period: list[int]
 
 
-Rows = TypeVar("Rows", Data, Panel)
+DataOrPanel = TypeVar("DataOrPanel", Data, Panel)
 
 
 def picks(options: Sequence[Option], n: int) -> st.SearchStrategy[list[Option]]:
@@ -120,15 +120,15 @@ def panels(draw: st.DrawFn, periods: Sequence[int] = (3, 4), balanced: bool = Fa
 
 
 def with_column(
-    strategy: st.SearchStrategy[Rows], column: Callable[[int], st.SearchStrategy[Option]]
-) -> st.SearchStrategy[tuple[Rows, Option]]:
+    strategy: st.SearchStrategy[DataOrPanel], column: Callable[[int], st.SearchStrategy[Option]]
+) -> st.SearchStrategy[tuple[DataOrPanel, Option]]:
     """A pair: what the strategy gives, and a draw from `column(n)` for its n rows."""
     return strategy.flatmap(lambda data: st.tuples(st.just(data), column(len(data.y))))
 
 
 def perhaps_weighted(
-    strategy: st.SearchStrategy[Rows],
-) -> st.SearchStrategy[tuple[Rows, list[Number] | None]]:
+    strategy: st.SearchStrategy[DataOrPanel],
+) -> st.SearchStrategy[tuple[DataOrPanel, list[Number] | None]]:
     """A pair: what the strategy gives, and weights or None."""
     return with_column(strategy, lambda n: weights(n) | st.none())
 

@@ -63,10 +63,12 @@ class Verdict(Printable):
     def _summary(self) -> str:
         failed = [failure.check for failure in self.failures]
         held = [check for check in self.checks if check not in failed]
-        absent = [name for name in QUANTITIES if name not in self.checks]
+        absent = []
+        if "coef" in self.checks:  # otherwise it gave no answer at all
+            absent = [name for name in QUANTITIES if name not in self.checks]
         sentences = [f"Tried on {counted(self.data_sets, 'data set')}, with seed {self.seed}."]
         for label, names in ("Failed", failed), ("Held", held), ("Not returned", absent):
-            if names and (names is not absent or "coef" in self.checks):
+            if names:
                 sentences.append(f"{label}: {listing(names, most=len(names))}.")
         return " ".join(sentences)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from importlib import import_module
 
 from ...diagnostics.verdicts.check import Check
-from ...diagnostics.verdicts.commands import Shell
+from ...diagnostics.verdicts.commands import ShellCommands
 from ...errors import PyregError
 from ...output.document import Printable
 from ..data_file import reading
@@ -50,7 +50,7 @@ def run(args: Arguments) -> Printable:
         args.refuse(["--alpha"], f"applies to a test, and {args.only} is a table. Leave it out")
     fit = fit_of(args)
     if not args.only:
-        return Check(fit, args.alpha, Shell(fit, args.file, reading(args)))
+        return Check(fit, args.alpha, ShellCommands(fit, args.file, reading(args)))
     given = [name for name in ("alpha", "order", "form") if f"--{name}" in args.given]
     options = {name: getattr(args, name) for name in given}
     diagnostic = getattr(import_module("...", __package__), args.only.replace("-", "_"))

@@ -14,13 +14,13 @@ from ...fits.fit import Fit
 from ...fits.linear_fit import LinearFit
 from ...output.document import Block, Heading, Lines, Paragraph, Printable, Table
 from ...output.numbers import number, p_value, percent
-from .commands import Python, folded
+from .commands import Calls, folded
 from .examiner import Examiner
 
 
 def check(fit: Fit, alpha: float = 0.05) -> Check:
     """Each assumption with its evidence, a cautious verdict and the next thing to type."""
-    return Check(fit, alpha, Python(fit))
+    return Check(fit, alpha, Calls(fit))
 
 
 def _examiner_of(fit: object) -> type[Examiner]:
@@ -36,7 +36,7 @@ def _examiner_of(fit: object) -> type[Examiner]:
 class Check(Printable):
     """`findings` maps the name of each assumption to its `Finding`."""
 
-    def __init__(self, fit: Fit, alpha: float, commands: Python) -> None:
+    def __init__(self, fit: Fit, alpha: float, commands: Calls) -> None:
         require_alpha(alpha)
         self.findings = _examiner_of(fit)(fit, alpha, commands).findings()
         self.formula, self.alpha = fit.formula, alpha

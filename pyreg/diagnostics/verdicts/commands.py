@@ -47,8 +47,8 @@ def options_of(fit: Fit) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
 
 
-class Python:
-    """Calls for a session in which the fit is called `fit` and its table `data`."""
+class Calls:
+    """In Python, for a session in which the fit is called `fit` and its table `data`."""
 
     def __init__(self, fit: Fit) -> None:
         self.fit = fit
@@ -103,7 +103,7 @@ class Python:
         return f"pyreg.{function}({', '.join(arguments)})"
 
 
-class Shell(Python):
+class ShellCommands(Calls):
     """The same as commands, on this file and with the flags that it was read with."""
 
     def __init__(self, fit: Fit, file: str, reading: Mapping[str, Any]) -> None:

@@ -24,7 +24,7 @@ from ..heteroskedasticity import breusch_pagan, slopes, white
 from ..independence import group_effects
 from ..influence import influence_of
 from ..normality import jarque_bera_of, shapiro_wilk_of
-from .commands import Python
+from .commands import Calls
 from .findings import (
     CLEAR,
     DOUBTFUL,
@@ -49,7 +49,7 @@ _LARGE_DF = 50  # from which t and F tests hardly need normal errors
 class Examiner:
     """One method for each assumption. That of another estimator replaces those that differ."""
 
-    def __init__(self, fit: Fit, alpha: float, commands: Python) -> None:
+    def __init__(self, fit: Fit, alpha: float, commands: Calls) -> None:
         self.fit, self.alpha, self.commands = fit, alpha, commands
         self.design, self.errors = fit.design, fit.covariance.name
 
@@ -100,9 +100,13 @@ class Examiner:
             )
         return ""
 
+    @property
+    def obstructed(self) -> Finding:
+        return Finding(UNTESTED, "", left_out=[self.obstacle])
+
     def run(self, *tests: Callable[[], Test]) -> Finding:
         if self.obstacle:
-            return Finding(UNTESTED, "", left_out=[self.obstacle])
+            return self.obstructed
         return evidence(self.alpha, *tests)
 
     def evidence_on_form(self) -> Finding:
@@ -110,14 +114,14 @@ class Examiner:
 
     def evidence_on_variance(self) -> Finding:
         if self.obstacle:
-            return self.run()
+            return self.obstructed
         form = None if len(slopes(self.subject)) <= _MOST_FOR_FULL_WHITE else "fitted"
         return self.run(partial(breusch_pagan, self.fit), partial(white, self.fit, form))
 
     @cached_property
     def evidence_on_autocorrelation(self) -> Finding:
         if self.obstacle:
-            return self.run()
+            return self.obstructed
         subject, design, alpha = self.subject, self.design, self.alpha
         units = subject.unit_effects
         if units and design.entity:
