@@ -11,6 +11,7 @@ from fractions import Fraction
 from functools import cached_property
 
 import pyreg
+from pyreg.descriptive import centred_products
 from pyreg.inference import (
     coefficient_covariance,
     confidence_intervals,
@@ -22,7 +23,7 @@ from pyreg.inference import (
 from pyreg.least_squares import fitted_values, least_squares, residuals
 from pyreg.matrix import Matrix
 from pyreg.moments import sums_of_products, with_intercept
-from pyreg.variation import analysis_of_variance, centred_ss, error_variance
+from pyreg.variation import analysis_of_variance, error_variance
 
 
 def table(xs, **others):
@@ -40,7 +41,7 @@ def ols(y, xs, intercept=True, columns=None, weights=None, **options):
 
 def variation(sums):
     """The analysis of variance of a fit whose first column is the intercept."""
-    total_ss = centred_ss(sums.XtX[0, 0], sums.Xty[0], sums.yty)
+    total_ss = centred_products(sums.XtX[0, 0], sums.Xty[0], sums.Xty[0], sums.yty)
     return analysis_of_variance(least_squares(sums), total_ss, sums.n - 1)
 
 

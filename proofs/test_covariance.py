@@ -44,7 +44,6 @@ from pyreg.descriptive import (
     covariance,
     mean,
     quantile,
-    squared_correlation,
     stdev,
     variance,
 )
@@ -66,7 +65,7 @@ def check_the_rules(x, y, z, a, c):
     assert covariance(plus(x, z), y) == covariance(x, y) + covariance(z, y)
     assert variance(plus(x, y)) == variance(x) + variance(y) + 2 * covariance(x, y)
     off_the_line = minus(y, times(covariance(x, y) / variance(x), x))
-    assert variance(off_the_line) == variance(y) * (1 - squared_correlation(x, y))
+    assert variance(off_the_line) == variance(y) * (1 - correlation(x, y).r2)
 
 
 @symbolic
@@ -88,16 +87,16 @@ def test_the_rules(data, a, c):
 @sampled(data_sets(most=1), numbers, factors)
 def test_r_lies_between_minus_one_and_one_and_reaches_them_on_a_line(data, a, c):
     y, [x] = data
-    assert 0 <= squared_correlation(x, y) < 1  # generated points are never on a line
-    assert -1 <= correlation(x, y) == pyreg.correlation(x, y) <= 1
-    assert correlation(x, [a + c * value for value in x]) == (1 if c > 0 else -1)
+    assert 0 <= correlation(x, y).r2 < 1  # generated points are never on a line
+    assert -1 <= correlation(x, y).r == pyreg.correlation(x, y) <= 1
+    assert correlation(x, [a + c * value for value in x]).r == (1 if c > 0 else -1)
 
 
 @rounded
 @sampled(data_sets(most=1), numbers, factors)
 def test_r_is_the_covariance_in_units_of_the_standard_deviations(data, a, c):
     y, [x] = data
-    assert correlation(x, y) * stdev(x) * stdev(y) == close_to(float(covariance(x, y)))
+    assert correlation(x, y).r * stdev(x) * stdev(y) == close_to(float(covariance(x, y)))
     assert stdev([a + c * value for value in x]) == close_to(abs(c) * stdev(x))
 
 

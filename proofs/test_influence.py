@@ -34,15 +34,15 @@ import pyreg
 from pyreg.descriptive import deviation_products
 from pyreg.least_squares import fitted_values, least_squares, residuals
 from pyreg.matrix import Matrix, dot
-from pyreg.methods.collinearity import r2_on_the_others, variance_inflation
 from pyreg.methods.influence import (
     cooks_distance,
     leverages,
-    leverages_of_groups,
     residual_variances,
     scaled_residual,
     variances_without_own_row,
 )
+from pyreg.methods.panels import leverages_of_groups
+from pyreg.methods.regressors import r2_on_the_others, variance_inflation
 from pyreg.moments import sums_of_products, with_intercept
 from pyreg.numeric.groups import Groups
 from pyreg.testing.strategies import data_sets, perhaps_weighted
@@ -81,10 +81,11 @@ def test_leverages_lie_between_0_and_1_and_sum_to_the_number_of_coefficients(dra
 def test_with_only_groups_a_leverage_is_the_rows_share_of_its_group():
     labels, w, x = "aabbb", [1, 3, 2, 2, 5], [0, 4, 1, 2, 7]
     dummies = [[int(label == level) for label in labels] for level in "ab"]
-    shares = leverages_of_groups(Groups(labels), w)
+    groups = Groups(labels)
+    shares = leverages_of_groups(groups.by_row(1 / groups.totals(w)), w)
     assert leverages(dummies, fit(dummies, x, w).XtX_inverse, w) == shares
     within = [residuals(x, fitted_values(dummies, fit(dummies, x, w).b))]
-    absorbed = leverages(within, fit(within, x, w).XtX_inverse, w, shares / w)
+    absorbed = leverages(within, fit(within, x, w).XtX_inverse, w) + shares
     assert absorbed == leverages([*dummies, x], fit([*dummies, x], x, w).XtX_inverse, w)
 
 

@@ -43,12 +43,8 @@ import pyreg
 from pyreg.least_squares import coefficients
 from pyreg.matrix import dot
 from pyreg.methods.families import Logit, Poisson, Probit
-from pyreg.methods.likelihood import (
-    first_guess,
-    log_likelihood,
-    weighted_mean,
-    working_residuals,
-)
+from pyreg.methods.likelihood import first_guess, log_likelihood, working_residuals
+from pyreg.methods.weights import weighted_mean
 
 from .kinds import close_to, counterexample, rounded, sampled
 

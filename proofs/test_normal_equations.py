@@ -35,7 +35,7 @@ from pyreg.elimination import determinant, null_space, solve
 from pyreg.errors import CollinearityError
 from pyreg.least_squares import coefficients, least_squares, least_squares_again, residual_ss_at
 from pyreg.matrix import Matrix, dot
-from pyreg.moments import sums_of_products, sums_with_response, with_intercept
+from pyreg.moments import sums_of_products, with_intercept
 from pyreg.simple import simple_regression
 from pyreg.testing.strategies import UNITS, data_sets, picks
 
@@ -142,5 +142,5 @@ def test_the_sums_of_two_blocks_of_rows_add_up_to_those_of_all():
 def test_another_response_needs_no_new_elimination():
     X, y, z = with_intercept(unknowns("x", 3)), unknowns("y", 3), unknowns("z", 3)
     of_y = sums_of_products(X, y)
-    again = least_squares_again(least_squares(of_y).XtX_inverse, sums_with_response(of_y, X, z))
+    again = least_squares_again(least_squares(of_y).XtX_inverse, sums_of_products(X, z))
     assert again == least_squares(sums_of_products(X, z))

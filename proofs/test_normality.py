@@ -21,15 +21,15 @@ from fractions import Fraction
 
 import pytest
 
-from pyreg.descriptive import mean, squared_correlation
+from pyreg.descriptive import correlation, mean
 from pyreg.distributions import Normal
 from pyreg.methods.normality import (
-    ShapiroWilkLaw,
     jarque_bera_statistic,
     normal_scores,
     shape,
     shapiro_wilk_statistic,
 )
+from pyreg.numeric.laws.shapiro_wilk import ShapiroWilkLaw
 from pyreg.testing.strategies import data_sets, picks
 
 from .kinds import close_to, example, rounded, sampled
@@ -71,7 +71,7 @@ def test_normal_scores_are_the_quantiles(n, offset):
 def test_w_of_three_values_is_their_squared_correlation_with_their_ranks(values):
     e = centred([*values, 10])
     w = shapiro_wilk_statistic(list(map(float, e)))
-    assert w == close_to(float(squared_correlation(sorted(e), [1, 2, 3])))
+    assert w == close_to(float(correlation(sorted(e), [1, 2, 3]).r2))
 
 
 @example

@@ -28,7 +28,7 @@ not be that of the simple covariance.
 import pytest
 
 from pyreg.descriptive import covariance
-from pyreg.methods.omitted_variables import bias_of_omitting, short_coefficients
+from pyreg.methods.regressors import bias_of_omitting, short_coefficients
 from pyreg.simple import simple_regression
 from pyreg.testing.strategies import data_sets
 

@@ -31,8 +31,12 @@ from pyreg.elimination import inverse, solve
 from pyreg.estimators.prais_winsten import Series
 from pyreg.least_squares import least_squares
 from pyreg.matrix import Matrix
-from pyreg.methods.prais_winsten import carried_over, quasi_difference_weights, quasi_differences
-from pyreg.methods.serial_correlation import rho_hat
+from pyreg.methods.serial_correlation import (
+    carried_over,
+    quasi_difference_weights,
+    quasi_differences,
+    rho_hat,
+)
 from pyreg.moments import sums_of_products, with_intercept
 from pyreg.testing.strategies import data_sets
 

@@ -32,7 +32,7 @@ from fractions import Fraction
 
 import pytest
 
-from pyreg.descriptive import deviation_products, mean, squared_correlation, variance
+from pyreg.descriptive import correlation, deviation_products, mean, variance
 from pyreg.inference import coefficient_covariance
 from pyreg.matrix import dot
 from pyreg.testing.strategies import data_sets
@@ -68,7 +68,7 @@ def test_total_is_explained_plus_residual(data):
     assert split.residual_ss == dot(fit.residuals, fit.residuals)
     assert split.total_ss == split.explained_ss + split.residual_ss
     assert 0 <= split.r2 <= 1
-    assert split.r2 == (squared_correlation(y, fit.fitted) if variance(fit.fitted) else 0)
+    assert split.r2 == (correlation(y, fit.fitted).r2 if variance(fit.fitted) else 0)
     assert split.adj_r2 == 1 - split.error_variance / variance(y)
     # `fit.exact` has no adjusted R². The float is 1 less a ratio, and is held to that scale.
     assert split.adj_r2 or fit.fit.adj_r2 == 0
@@ -79,7 +79,7 @@ def test_total_is_explained_plus_residual(data):
 def test_simple_r2_is_r_squared_and_reaches_both_ends(data):
     y, [x] = data
     fit = Regression(y, [x])
-    assert fit.variation.r2 == squared_correlation(x, y)
+    assert fit.variation.r2 == correlation(x, y).r2
     assert Regression(fit.residuals, [x]).variation.r2 == 0
     assert Regression([3 - 2 * value for value in x], [x]).variation.r2 == 1
 
@@ -124,4 +124,4 @@ def test_without_an_intercept_only_the_uncentred_split_holds():
     assert total != sum((value - mean(y)) ** 2 for value in fit.fitted) + fit.residual_ss
     assert 1 - fit.residual_ss / total < 0
     assert fit.fit.exact.total_ss == dot(y, y) == dot(fit.fitted, fit.fitted) + fit.residual_ss
-    assert fit.fit.exact.r2 != squared_correlation(y, fit.fitted)
+    assert fit.fit.exact.r2 != correlation(y, fit.fitted).r2

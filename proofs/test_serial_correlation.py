@@ -31,13 +31,7 @@ import pytest
 from pyreg.distributions import FisherF
 from pyreg.least_squares import coefficients, fitted_values, least_squares, residuals
 from pyreg.matrix import Matrix, dot
-from pyreg.methods.durbin_watson_law import (
-    BetaLaw,
-    ExactLaw,
-    null_eigenvalues,
-    null_moments,
-    times_A,
-)
+from pyreg.methods.panels import wooldridge_residuals
 from pyreg.methods.serial_correlation import (
     changes,
     durbin_watson_statistic,
@@ -45,10 +39,16 @@ from pyreg.methods.serial_correlation import (
     lagged_residuals,
     now_and_before,
     rho_hat,
-    wooldridge_residuals,
 )
 from pyreg.moments import sums_of_products, with_intercept
 from pyreg.numeric.kernels import cross_products
+from pyreg.numeric.laws.durbin_watson import (
+    BetaLaw,
+    ExactLaw,
+    null_eigenvalues,
+    null_moments,
+    times_A,
+)
 
 from .expectations import error, for_each_model, independent
 from .kinds import close_to, counterexample, example, expectation, rounded, symbolic

@@ -38,17 +38,14 @@ import pyreg
 from pyreg.inference import nested_f_statistic
 from pyreg.least_squares import fitted_values, least_squares, residuals
 from pyreg.matrix import Matrix, dot
-from pyreg.methods.influence import leverages_of_groups
+from pyreg.methods.likelihood import overdispersion_statistic, score_statistic
+from pyreg.methods.panels import about_mean, excess_squares, leverages_of_groups
 from pyreg.methods.sandwich import scores, white_filling
 from pyreg.methods.specification import (
-    about_mean,
-    excess_squares,
     f_from_lm,
     lm_statistic,
-    overdispersion_statistic,
     reset_regressors,
     robust_lm_statistic,
-    score_statistic,
     squared_residuals,
     white_regressors,
 )
@@ -154,7 +151,7 @@ def mean_score(shares, centre):
 
 @expectation
 def test_under_equal_variances_the_excess_squares_are_unrelated_to_any_regressor():
-    shares = 1 - leverages_of_groups(GROUPS, [1] * 5)
+    shares = 1 - leverages_of_groups(GROUPS.by_row(1 / GROUPS.totals([1] * 5)))
     assert mean_score(shares, about_mean) == 0
     assert mean_score(shares, lambda z, _: z) == 0
     assert dot(about_mean(Z, shares), shares) == 0  # so the estimate of σ² has no effect on it

@@ -89,8 +89,8 @@ def test_changing_the_units_and_origin_of_a_regressor(data, a, c):
 def test_a_lone_standardized_slope_is_the_correlation_which_has_no_units(data):
     y, [x] = data
     fit, spreads = Regression(y, [x]), (deviation_products(x, x), deviation_products(y, y))
-    assert standardized_coefficient(fit.b[1], *spreads) == close_to(correlation(x, y))
-    assert pyreg.standardized(fit.fit)["x1"] == close_to(correlation(x, y))
+    assert standardized_coefficient(fit.b[1], *spreads) == close_to(correlation(x, y).r)
+    assert pyreg.standardized(fit.fit)["x1"] == close_to(correlation(x, y).r)
 
 
 def log_log(x, y):

@@ -8,8 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from operator import mul
+from typing import NamedTuple
 
-from .errors import PyregError, require_same_index, require_same_length, require_values
+from .errors import PyregError, require_pairs, require_values
 from .exact import Number, exact, ratio, rounded, square_root
 
 
@@ -36,38 +37,27 @@ def centred_products(n: Number, sum_x: Number, sum_y: Number, sum_xy: Number) ->
 
 
 def deviation_products(x: Sequence[Number], y: Sequence[Number]) -> Number:
-    """Sxy, from the values themselves.
+    """Sxy of two variables, by way of their sums. Sxx, that of x with itself, is Σ(x − x̄)².
 
     >>> print(deviation_products([0, 1, 2], [1, 2, 4]))
     3
     """
-    require_same_length("The two variables", x, y)
-    require_same_index(x, y)
-    require_values(len(x), 2, "A measure of spread")
+    require_pairs(x, y)
     x, y = exact(x), exact(y)
     return centred_products(len(x), sum(x), sum(y), sum(map(mul, x, y)))
 
 
-def covariance_from_sums(Sxy: Number, n: int) -> Number:
+def covariance(x: Sequence[Number], y: Sequence[Number]) -> Number:
     """Sxy / (n − 1): positive when x and y tend to lie on the same side of their means.
 
     The divisor is n − 1 because deviations sum to zero, so the last is known from the others.
-
-    >>> print(covariance_from_sums(Sxy=3, n=3))
-    3/2
-    """
-    return ratio(Sxy, n - 1)
-
-
-def covariance(x: Sequence[Number], y: Sequence[Number]) -> Number:
-    """Cov(x, y), from the values themselves.
 
     Theory: proofs/test_covariance.py.
 
     >>> print(covariance([0, 1, 2], [1, 2, 4]))
     3/2
     """
-    return covariance_from_sums(deviation_products(x, y), len(x))
+    return deviation_products(x, y) / (len(x) - 1)
 
 
 def variance(x: Sequence[Number]) -> Number:
@@ -88,48 +78,37 @@ def stdev(x: Sequence[Number]) -> float:
     return rounded(square_root(variance(x)))
 
 
-def squared_correlation_from_sums(Sxx: Number, Sxy: Number, Syy: Number) -> Number:
-    """r² = Cov(x, y)² / (Var(x) Var(y)), in which n − 1 cancels. With no root, it stays exact.
+class Correlation(NamedTuple):
+    """The covariance freed of units: Cov(x, y) over both standard deviations. The n − 1 cancels."""
 
-    >>> print(squared_correlation_from_sums(Sxx=2, Sxy=1, Syy=2))
-    1/4
-    """
-    if not (Sxx and Syy):
-        raise PyregError("A variable that does not vary has no correlation with anything.")
-    return ratio(Sxy * Sxy, Sxx * Syy)
+    Sxx: Number
+    Sxy: Number
+    Syy: Number
 
+    @property
+    def r2(self) -> Number:
+        """r² = Sxy² / (Sxx Syy), which needs no root and so stays exact."""
+        if not (self.Sxx and self.Syy):
+            raise PyregError("A variable that does not vary has no correlation with anything.")
+        return ratio(self.Sxy * self.Sxy, self.Sxx * self.Syy)
 
-def squared_correlation(x: Sequence[Number], y: Sequence[Number]) -> Number:
-    """r², from the values themselves.
-
-    Theory: proofs/test_covariance.py.
-
-    >>> print(squared_correlation([1, 2, 3], [1, 3, 2]))
-    1/4
-    """
-    Sxx, Sxy, Syy = deviation_products(x, x), deviation_products(x, y), deviation_products(y, y)
-    return squared_correlation_from_sums(Sxx, Sxy, Syy)
+    @property
+    def r(self) -> float:
+        """It has the sign of the covariance, and lies between −1 and 1."""
+        size = rounded(square_root(self.r2))
+        return size if self.Sxy >= 0 else -size
 
 
-def correlation_from_square(r2: Number, Sxy: Number) -> float:
-    """r = Sxy / √(Sxx Syy), the covariance freed of units. It lies between −1 and 1.
-
-    >>> correlation_from_square(r2=ratio(1, 4), Sxy=-1)
-    -0.5
-    """
-    size = rounded(square_root(r2))
-    return size if Sxy >= 0 else -size
-
-
-def correlation(x: Sequence[Number], y: Sequence[Number]) -> float:
-    """r, from the values themselves.
+def correlation(x: Sequence[Number], y: Sequence[Number]) -> Correlation:
+    """How nearly the points lie on a straight line. If they all do, r is 1 or −1.
 
     Theory: proofs/test_covariance.py.
 
-    >>> correlation([1, 2, 3], [3, 1, 2])
-    -0.5
+    >>> found = correlation([1, 2, 3], [3, 1, 2])
+    >>> print(*found, "|", found.r2, found.r)
+    2 -1 2 | 1/4 -0.5
     """
-    return correlation_from_square(squared_correlation(x, y), deviation_products(x, y))
+    return Correlation(deviation_products(x, x), deviation_products(x, y), deviation_products(y, y))
 
 
 def quantile(x: Sequence[Number], share: Number) -> Number:
@@ -143,4 +122,6 @@ def quantile(x: Sequence[Number], share: Number) -> Number:
     if not 0 <= share <= 1:
         raise PyregError("A quantile's share must lie between 0 and 1.")
     whole, part = divmod(share * (len(x) - 1), 1)
-    return ordered[whole] + (part and part * (ordered[whole + 1] - ordered[whole]))
+    if not part:
+        return ordered[whole]
+    return ordered[whole] + part * (ordered[whole + 1] - ordered[whole])

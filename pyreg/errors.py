@@ -103,6 +103,13 @@ def require_values(count: int, least: int, what: str) -> None:
         raise PyregError(f"{what} needs at least {counted(least, 'value')}, and has {count}.")
 
 
+def require_pairs(x: Sized, y: Sized) -> None:
+    """That two variables belong together row by row, and have enough rows to show a spread."""
+    require_same_length("The two variables", x, y)
+    require_same_index(x, y)
+    require_values(len(x), 2, "A measure of spread")
+
+
 def require_level(level: float) -> None:
     """Refuse a confidence level that is out of range, or looks like an alpha or a percentage."""
     if not isinstance(level, int | float) or not 0 < level < 100 or level == 1:

@@ -18,7 +18,7 @@ from typing import NamedTuple
 from .exact import Number, exact
 from .matrix import Matrix, Vector
 from .numeric.column import Values, Variables, columns_of
-from .numeric.kernels import cross_products, products_with
+from .numeric.kernels import cross_products
 
 
 class Sums(NamedTuple):
@@ -63,14 +63,3 @@ def sums_of_products(X: Variables, y: Values, weights: Values | None = None) -> 
     """
     *x_rows, y_row = cross_products([*columns_of(X), y], weights)
     return Sums(n=len(y), XtX=Matrix(row[:-1] for row in x_rows), Xty=y_row[:-1], yty=y_row[-1])
-
-
-def sums_with_response(sums: Sums, X: Variables, y: Values, weights: Values | None = None) -> Sums:
-    """The sums for another y on the same X. Most of the work lies in X'X, which does not change.
-
-    >>> X = with_intercept([0, 1, 2])
-    >>> sums_with_response(sums_of_products(X, [1, 2, 4]), X, y=[1, 0, 1])
-    Sums(n=3, XtX=Matrix([[3, 3], [3, 5]]), Xty=[2, 2], yty=2)
-    """
-    *Xty, yty = products_with([*columns_of(X), y], y, weights)
-    return sums._replace(Xty=Xty, yty=yty)

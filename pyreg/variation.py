@@ -12,7 +12,6 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from .descriptive import centred_products
 from .errors import PyregError
 from .exact import Number, ratio, rounded, square_root
 from .least_squares import Estimate
@@ -78,19 +77,10 @@ class Variation(NamedTuple):
         return self.explained_mean_square / self.error_variance
 
 
-def centred_ss(n: Number, sum_y: Number, yty: Number) -> Number:
-    """Σ(y − ȳ)² = y'y − (Σy)² / n: what is left over by a fit that has only an intercept.
-
-    >>> print(centred_ss(3, 7, 21))
-    14/3
-    """
-    return centred_products(n, sum_y, sum_y, yty)
-
-
 def analysis_of_variance(fit: Estimate, total_ss: Number, df_total: Number) -> Variation:
     """The split of the total: what a fit with no regressors would leave, and what this one does.
 
-    With an intercept, the total is the centred sum of squares, on n − 1 degrees of freedom.
+    With an intercept, the total is Syy = Σ(y − ȳ)², on n − 1 degrees of freedom.
     Without one it is y'y, on n.
 
     Theory: proofs/test_r_squared.py.
@@ -98,7 +88,7 @@ def analysis_of_variance(fit: Estimate, total_ss: Number, df_total: Number) -> V
     >>> from pyreg.least_squares import least_squares
     >>> from pyreg.moments import sums_of_products, with_intercept
     >>> fit = least_squares(sums_of_products(with_intercept([0, 1, 2]), [1, 2, 4]))
-    >>> print(analysis_of_variance(fit, centred_ss(n=3, sum_y=7, yty=21), df_total=2).r2)
+    >>> print(analysis_of_variance(fit, total_ss=ratio(14, 3), df_total=2).r2)  # e'e is 1/6
     27/28
     """
     return Variation(total_ss, fit.residual_ss, df_total - fit.df_residual, fit.df_residual)
@@ -108,7 +98,7 @@ def standardized_coefficient(b: Number, x_ss: Number, y_ss: Number) -> float:
     """b s_x / s_y: what b would be, had x and y been measured in their standard deviations.
 
     Dividing y by s_y divides b by it, and dividing x by s_x multiplies b by it. The two variances
-    have the same divisor, so the centred sums of squares can stand in for them.
+    have the same divisor, so Sxx and Syy can stand in for them.
 
     >>> standardized_coefficient(-3, x_ss=1, y_ss=36)
     -0.5

@@ -13,7 +13,7 @@ from pyreg import PyregError, ols
 from pyreg.cli.main import main
 from pyreg.diagnostics import autocorrelation
 from pyreg.diagnostics.verdicts.commands import folded
-from pyreg.numeric.quadratic_forms import chance_positive
+from pyreg.numeric.laws.quadratic_forms import chance_positive
 
 from .reference import FOLDER, TEXTBOOK, cases, needs_reference, textbook_fit
 

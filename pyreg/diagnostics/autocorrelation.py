@@ -15,19 +15,19 @@ from ..formula.timeline import earlier_rows
 from ..guard_digits import working_digits
 from ..hypotheses.test import Lopsided, Test
 from ..matrix import Matrix
-from ..methods.bounded import Bounded
-from ..methods.durbin_watson_law import BetaLaw, ExactLaw, null_eigenvalues, null_moments, times_A
+from ..methods.panels import wooldridge_residuals
 from ..methods.serial_correlation import (
     changes,
     durbin_watson_statistic,
     induced_correlation,
     lagged_residuals,
-    wooldridge_residuals,
 )
 from ..methods.weights import equalised
 from ..models.options import require_whole
 from ..numeric.column import Column, column_of
 from ..numeric.kernels import cross_products
+from ..numeric.laws.bounded import Bounded
+from ..numeric.laws.durbin_watson import BetaLaw, ExactLaw, null_eigenvalues, null_moments, times_A
 from ..numeric.solver import decimals
 from ..numeric.tolerances import ZERO_VARIANCE_OF_D
 from ..output.numbers import fixed, number

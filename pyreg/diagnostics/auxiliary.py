@@ -12,8 +12,9 @@ from ..errors import PyregError, SingularMatrixError, counted, shorten
 from ..exact import Number
 from ..guard_digits import working_digits
 from ..inference import Outcome, f_outcome
+from ..methods.likelihood import score_statistic
 from ..methods.sandwich import cluster_totals, hc1_factor, scores
-from ..methods.specification import f_from_lm, lm_statistic, robust_lm_statistic, score_statistic
+from ..methods.specification import f_from_lm, lm_statistic, robust_lm_statistic
 from ..numeric.column import Column
 from ..numeric.groups import Groups, Labels
 from ..numeric.kernels import cross_products

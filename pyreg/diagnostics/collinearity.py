@@ -10,13 +10,12 @@ from ..errors import PyregError
 from ..exact import rounded
 from ..fits.fit import Fit
 from ..fits.linear_fit import require_linear
-from ..methods.collinearity import r2_on_the_others, variance_inflation
+from ..methods.regressors import r2_on_the_others, variance_inflation
 from ..numeric.products import ONE
 from ..output.document import Block, Heading, Paragraph, Printable, Table
 from ..output.numbers import fixed
 from ..regression.by_term import ByTerm
 from ..regression.linear import Regression
-from ..variation import centred_ss
 
 LARGE_VIF = 10
 
@@ -43,7 +42,7 @@ def inflation_in(regression: Regression, names: Sequence[str]) -> Inflation:
         if regression.absorbed:
             total_ss[name] = Regression(regression.sums, [], response=key).residual_ss
         elif has_constant:
-            total_ss[name] = centred_ss(products[ONE, ONE], products[ONE, key], products[key, key])
+            total_ss[name] = products.centred(key, key)
         else:
             total_ss[name] = products[key, key]
         diagonal = Fraction(regression.estimate.XtX_inverse[j, j])

@@ -12,13 +12,8 @@ from ..fits.fit import Fit
 from ..fits.summary import in_brief
 from ..hypotheses.test import Test
 from ..inference import Outcome, f_outcome
-from ..methods.influence import leverages_of_groups
-from ..methods.specification import (
-    about_mean,
-    excess_squares,
-    squared_residuals,
-    white_regressors,
-)
+from ..methods.panels import about_mean, excess_squares, leverages_of_groups
+from ..methods.specification import squared_residuals, white_regressors
 from ..numeric.column import Column
 from ..numeric.groups import Groups
 from ..numeric.products import ONE, Key
@@ -127,7 +122,8 @@ def _for_dependent_residuals(
     sample, covariance, effects = subject.sample, subject.covariance, subject.effects
     shares = Column.constant(1, subject.n)
     if effects and subject.has_short_groups:
-        h = leverages_of_groups(Groups(effects.labels), sample.weights or shares)
+        groups, weights = Groups(effects.labels), sample.weights or shares
+        h = leverages_of_groups(groups.by_row(1 / groups.totals(weights)), weights)
         shares = (1 - h).to_nearest(-TESTED_BITS)
         if covariance.name != "cluster":
             covariance = Covariance("cluster", cluster=effects.name)

@@ -7,8 +7,9 @@ from ..errors import PyregError, shorten
 from ..fits.fit import Fit
 from ..hypotheses.test import Lopsided, Test
 from ..inference import Outcome
-from ..methods.normality import ShapiroWilkLaw, jarque_bera_statistic, shape, shapiro_wilk_statistic
+from ..methods.normality import jarque_bera_statistic, shape, shapiro_wilk_statistic
 from ..numeric.column import Column
+from ..numeric.laws.shapiro_wilk import ShapiroWilkLaw
 from ..numeric.tolerances import TESTED_BITS
 from ..output.numbers import number
 from .examined import Examined, examined

@@ -10,8 +10,12 @@ from typing import Any, NamedTuple
 
 from ..errors import ConvergenceError, DataError, PyregError, counted
 from ..fits import summary
-from ..methods.prais_winsten import carried_over, quasi_difference_weights, quasi_differences
-from ..methods.serial_correlation import rho_hat
+from ..methods.serial_correlation import (
+    carried_over,
+    quasi_difference_weights,
+    quasi_differences,
+    rho_hat,
+)
 from ..models.model import Model, read_model
 from ..models.options import Options, require_known
 from ..output.numbers import fixed, number

@@ -10,13 +10,12 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..descriptive import centred_products, squared_correlation_from_sums
+from ..descriptive import Correlation, centred_products
 from ..fits.linear_fit import LinearFit
 from ..least_squares import residual_ss_at
 from ..matrix import dot
 from ..numeric.products import ONE, RESPONSE
 from ..numeric.tolerances import SURE
-from ..variation import centred_ss
 
 _ZERO = Fraction(0)
 
@@ -62,7 +61,8 @@ def identities(fit: LinearFit, b: Sequence[Fraction], exactly: bool) -> Iterator
     # From here on, y and ŷ are measured from their means if the model has a constant.
     Syy, Syf, Sff, explained_ss = yty, y_times_fitted, fitted_squares, fitted_squares
     if regression.constant:
-        Syy, Sff = centred_ss(n, sum_y, yty), centred_ss(n, sum_fitted, fitted_squares)
+        Syy = products.centred(RESPONSE, RESPONSE)
+        Sff = centred_products(n, sum_fitted, sum_fitted, fitted_squares)
         Syf = centred_products(n, sum_y, sum_fitted, y_times_fitted)
         explained_ss = Sff + (sum_fitted - sum_y) ** 2 / n  # Σ(ŷ − ȳ)², whatever the mean of ŷ
     has_dummies = len(fit.design.absorb) > 1
@@ -74,5 +74,5 @@ def identities(fit: LinearFit, b: Sequence[Fraction], exactly: bool) -> Iterator
     has_correlation = regression.variation.explained_ss and Syy and Sff
     if regression.is_centred and not has_dummies and has_correlation:
         r2 = regression.variation._replace(total_ss=Syy, residual_ss=residual_ss).r2
-        squared = squared_correlation_from_sums(Syy, Syf, Sff)
+        squared = Correlation(Syy, Syf, Sff).r2
         yield check("R² is the squared correlation of y and ŷ", r2, squared, yty / Syy)

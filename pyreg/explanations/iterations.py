@@ -93,12 +93,12 @@ def _first_step(fit: LikelihoodFit, start: Floats) -> Iterator[Block]:
     yield Heading("One step", 2)
     yield Paragraph(
         f"No formula gives b, so it is found by Newton's method, starting from {origin}. Each step "
-        "regresses u = r / w on X with the weights w, and adds the coefficients to b. "
+        "regresses e = r / w on X with the weights w, and adds the coefficients to b. "
         f"For the first step, {'the rows are' if len(y) == fit.n else 'the rows begin'}:"
     )
     columns = y, index, list(map(fit.mean_at, index)), r, w, working_residuals(r, w)
     rows = [list(map(decimal, row)) for row in zip(*columns)]
-    yield Table(["y", "η", "μ", "r", "w", "u"], rows, "r")
+    yield Table(["y", "η", "μ", "r", "w", "e"], rows, "r")
 
 
 def _steps(fit: LikelihoodFit, iterations: list[NewtonStep]) -> Iterator[Block]:

@@ -6,11 +6,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..descriptive import (
-    correlation_from_square,
-    covariance_from_sums,
-    squared_correlation_from_sums,
-)
+from ..descriptive import Correlation
 from ..numeric.products import ONE, RESPONSE, Key
 from ..output.document import Block, Heading, Paragraph, Table
 from .solution import Solution
@@ -82,9 +78,9 @@ def association(solution: Solution) -> Association:
     Sxx, Sxy, Syy = (solution.deviation_products(a, b) for a, b in ((x, x), (x, y), (y, y)))
     covariance, r = None, None
     if not (fit.design.weights or fit.design.absorb):
-        covariance = covariance_from_sums(Sxy, fit.n)
+        covariance = Sxy / (fit.n - 1)
     if fit.regression.response_varies:
-        r = correlation_from_square(squared_correlation_from_sums(Sxx, Sxy, Syy), Sxy)
+        r = Correlation(Sxx, Sxy, Syy).r
     return Association(covariance, r)
 
 
@@ -96,7 +92,7 @@ def covariance_and_correlation(solution: Solution) -> Iterator[Block]:
     Sxx, Sxy, Syy = (solution.deviation_products(a, b) for a, b in ((x, x), (x, y), (y, y)))
     steps = [step("Syy = Total SS", "", Syy)]
     if covariance is not None:
-        x_variance, y_variance = covariance_from_sums(Sxx, n), covariance_from_sums(Syy, n)
+        x_variance, y_variance = Sxx / (n - 1), Syy / (n - 1)
         steps += [
             step("Var(x) = Sxx / (n − 1)", "{} / {}", Sxx, n - 1, x_variance),
             step("Var(y) = Syy / (n − 1)", "{} / {}", Syy, n - 1, y_variance),
@@ -105,7 +101,7 @@ def covariance_and_correlation(solution: Solution) -> Iterator[Block]:
         ]
     if r is not None:
         steps.append(step("r = Sxy / √(Sxx Syy)", "{} / √({} × {})", Sxy, Sxx, Syy, r))
-        steps.append(step("r²", "{}²", r, squared_correlation_from_sums(Sxx, Sxy, Syy)))
+        steps.append(step("r²", "{}²", r, Correlation(Sxx, Sxy, Syy).r2))
     yield Heading("Correlation" if covariance is None else "Covariance and correlation", 2)
     yield lines(*steps)
     if r is not None:

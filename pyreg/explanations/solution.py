@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..descriptive import centred_products
 from ..exact import Number
 from ..fits.linear_fit import LinearFit
 from ..numeric.column import Column
@@ -76,10 +75,7 @@ class Solution:
 
     def deviation_products(self, a: Key, b: Key) -> Fraction:
         """Sab, the sum of products of two columns, each measured from its `mean`."""
-        sums = self.sums
-        if not self.has_intercept:
-            return sums[a, b]
-        return Fraction(centred_products(sums[ONE, ONE], sums[ONE, a], sums[ONE, b], sums[a, b]))
+        return self.sums.centred(a, b) if self.has_intercept else self.sums[a, b]
 
     def weighted(self, column: Column) -> Column:
         """A column of the first rows, times their weights."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
-from ..descriptive import centred_products
 from ..errors import listing, shorten
 from ..estimators.two_stage_fit import TwoStageFit
 from ..fits.summary import in_brief
@@ -93,10 +92,7 @@ def _second_stage(fit: TwoStageFit) -> Iterator[Block]:
     regression = fit.regression
     if len(regression.keys) == len(regression.instruments) == 2 and ONE in regression.keys:
         [x], [z], sums = fit.endogenous, fit.instruments, regression.products
-        Szy, Szx = (
-            centred_products(sums[ONE, ONE], sums[ONE, z.key], sums[ONE, key], sums[z.key, key])
-            for key in (RESPONSE, x.key)
-        )
+        Szy, Szx = sums.centred(z.key, RESPONSE), sums.centred(z.key, x.key)
         yield Paragraph("With one instrument z for one x, the slope is Cov(z, y) / Cov(z, x).")
         formula = "b = Σ(z − z̄)(y − ȳ) / Σ(z − z̄)(x − x̄)"
         yield lines(step(formula, "{} / {}", Szy, Szx, fit.coef[x.name]))

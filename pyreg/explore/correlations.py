@@ -32,7 +32,7 @@ class Correlations(Printable, Mapping[str, Mapping[str, float]]):
             self.n[a][b] = self.n[b][a] = len(x)
             is_defined = _varies(x) and _varies(y)
             self._r[a][b] = self._r[b][a] = (
-                descriptive.correlation(x, y) if is_defined else math.nan
+                descriptive.correlation(x, y).r if is_defined else math.nan
             )
 
     def __getitem__(self, name: str) -> Mapping[str, float]:

@@ -39,7 +39,7 @@ def covariance(x: Iterable[Any], y: Iterable[Any]) -> float:
 
 def correlation(x: Iterable[Any], y: Iterable[Any]) -> float:
     """Pearson's r, over the rows that have both values."""
-    return descriptive.correlation(*(values.numerators for values in _complete_rows(x, y)))
+    return descriptive.correlation(*(values.numerators for values in _complete_rows(x, y))).r
 
 
 # The chapter's formulas run on the integer numerators, and the denominator is put back after.

@@ -13,7 +13,6 @@ from ..output.numbers import fixed
 from ..regression.inference import Inference, nested_f
 from ..regression.linear import Regression
 from ..regression.sums import SampleSums
-from ..variation import centred_ss
 from .summary import in_brief
 
 
@@ -27,7 +26,7 @@ class Effects:
         self._factors = listing(regression.absorbed.factors)
         self.count = regression.effect_count
         raw, y = regression.products.raw, regression.response
-        total_ss = centred_ss(raw[ONE, ONE], raw[ONE, y], raw[y, y])
+        total_ss = raw.centred(y, y)
         variation = regression.variation._replace(total_ss=total_ss)
         self.r2 = float(variation.r2) if total_ss else math.nan
 

@@ -11,7 +11,7 @@ from ..explanations.steps import lines, step
 from ..fits.fit import Fit
 from ..fits.linear_fit import LinearFit, require_linear
 from ..formula.coding import Regressor
-from ..methods.omitted_variables import bias_of_omitting, short_coefficients
+from ..methods.regressors import bias_of_omitting, short_coefficients
 from ..numeric.products import RESPONSE
 from ..numeric.tolerances import SURE
 from ..output.document import Heading, Paragraph, Table

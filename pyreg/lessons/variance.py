@@ -1,6 +1,6 @@
 """`pyreg.variance_breakdown`: why is a standard error as large as it is?
 
-methods/collinearity.py derives the formula whose parts this shows.
+methods/regressors.py derives the formula whose parts this shows.
 """
 
 from __future__ import annotations

@@ -13,6 +13,7 @@ from ..fits.fit import Fit
 from ..inference import Outcome, aic, bic
 from ..methods import likelihood as formulas
 from ..methods.families import Binary, Family
+from ..methods.weights import weighted_mean
 from ..models.model import Model
 from ..models.new_rows import NewRows, in_their_rows
 from ..numeric.products import ONE
@@ -208,7 +209,7 @@ class LikelihoodFit(Fit):
         yield ["Log-likelihood", number(self.log_likelihood, 7)]
         yield ["Pseudo R²", fixed(self.pseudo_r2, 4)]
         if self.is_binary:
-            ones = formulas.weighted_mean(self.y, self.weights)
+            ones = weighted_mean(self.y, self.weights)
             guess = f"always guessing {int(ones > 0.5)} gives {max(ones, 1 - ones):.1%}"
             share = self.share_correct
             yield ["Correctly predicted", shown_as(f"{share:.1%} ({guess})", share)]

@@ -13,7 +13,7 @@ from ..numeric.products import ONE, RESPONSE, Key
 from ..output.document import Block, Heading, Paragraph, Printable, Table
 from ..output.numbers import number
 from ..regression.by_term import ByTerm
-from ..variation import centred_ss, standardized_coefficient
+from ..variation import standardized_coefficient
 
 
 def standardized(fit: RegressionFit) -> Standardized:
@@ -50,8 +50,7 @@ class Standardized(Printable, Mapping[str, float]):
         self._coefficients = ByTerm(found, found.values())
 
     def _centred_ss(self, key: Key) -> Fraction:
-        sums = self._fit.model.sums.products
-        return Fraction(centred_ss(sums.total_weight, sums[ONE, key], sums[key, key]))
+        return self._fit.model.sums.products.centred(key, key)
 
     def _deviation(self, key: Key) -> str:
         n, total_weight = self._fit.n, self._fit.model.sums.products.total_weight

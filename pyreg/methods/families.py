@@ -13,6 +13,7 @@ mean over the values that y might take is the row's information. The next chapte
 
 Exponentials are irrational, so these formulas run on floats. Each is arranged to keep its digits
 in the tails: 1 − p is never found by subtraction, nor log p from a p that has underflowed.
+In them `log1p(x)` is log(1 + x).
 
 Theory: proofs/test_likelihood.py.
 """
@@ -22,18 +23,25 @@ from __future__ import annotations
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from math import exp, expm1, log, log1p
+from math import exp, log, log1p
 from typing import TypeAlias
 
 from ..distributions import Normal
-from ..numeric.mills import mills_ratio
+from ..numeric.laws.large_counts import LARGE_COUNT, log_probability_of_large_count
+from ..numeric.laws.normal_tails import (
+    density_over_area,
+    log_normal_area,
+    normal_area,
+    normal_density,
+)
 
 Floats: TypeAlias = Sequence[float]  # one for each row
-LOG_ROOT_TWO_PI = log(2 * math.pi) / 2
 _LARGEST_EXPONENT = 709.0  # past which exp overflows
 
 
 class Family(ABC):
+    """What each of the three must say."""
+
     name: str
 
     @abstractmethod
@@ -42,7 +50,7 @@ class Family(ABC):
 
     @abstractmethod
     def mean_derivatives(self, index: float) -> tuple[float, float]:
-        """μ′(η) and μ″(η), which marginal effects need."""
+        """μ′(η) and μ″(η)."""
 
     @abstractmethod
     def index_for(self, mean: float) -> float:
@@ -56,9 +64,9 @@ class Family(ABC):
     def scores_and_curvatures(self, y: Floats, index: Floats) -> tuple[Floats, Floats]:
         """ℓ′(η) and −ℓ″(η) in each row."""
 
-    @abstractmethod
     def scores_and_information(self, y: Floats, index: Floats) -> tuple[Floats, Floats]:
-        """ℓ′(η) and the expected −ℓ″(η) in each row."""
+        """ℓ′(η) and the expected −ℓ″(η): just the same, unless the curvature depends on y."""
+        return self.scores_and_curvatures(y, index)
 
     @abstractmethod
     def best_direction(self, y: float) -> int:
@@ -66,7 +74,10 @@ class Family(ABC):
 
 
 class Binary(Family):
-    """y is 0 or 1. The curve is symmetric, so P(y = 0) = 1 − μ(η) = μ(−η)."""
+    """y is 0 or 1. The curve is symmetric, so P(y = 0) = 1 − μ(η) = μ(−η).
+
+    One formula therefore serves both: ℓ = log μ(t), where t is η if y is 1, and −η if y is 0.
+    """
 
     def best_direction(self, y: float) -> int:
         return 1 if y else -1
@@ -95,31 +106,25 @@ class Logit(Binary):
 
     def log_probability(self, y: float, index: float) -> float:
         t = index if y else -index
+        # Both are −log(1 + exp(−t)). The second cannot overflow when t is far below zero.
         return -log1p(exp(-t)) if t > 0 else t - log1p(exp(t))
 
     def scores_and_curvatures(self, y: Floats, index: Floats) -> tuple[Floats, Floats]:
         scores, curvatures = [], []
-        for outcome, t in zip(y, index):
-            odds = exp(t if t < _LARGEST_EXPONENT else _LARGEST_EXPONENT)
+        for outcome, eta in zip(y, index):
+            odds = exp(eta if eta < _LARGEST_EXPONENT else _LARGEST_EXPONENT)
             q = 1.0 / (1.0 + odds)
             p = odds * q
             scores.append(q if outcome else -p)
             curvatures.append(p * q)
         return scores, curvatures
 
-    scores_and_information = scores_and_curvatures
-
-
-def normal_density(z: float) -> float:
-    """φ(z)."""
-    return exp(-z * z / 2 - LOG_ROOT_TWO_PI)
-
 
 class Probit(Binary):
     """y is 1 when η plus a standard normal error is above zero.
 
-    With t = η if y is 1, and −η if it is 0, ℓ = log Φ(t). Its derivative by t is λ(t) = φ(t)/Φ(t),
-    and its curvature is λ(λ + t). That depends on y. On average it is λ(η)λ(−η).
+    So ℓ = log Φ(t). Its derivative by t is λ(t) = φ(t)/Φ(t), where φ is the normal density. As
+    φ′ = −tφ, its curvature is λ(λ + t). That depends on y. On average it is λ(η)λ(−η).
 
     >>> round(Probit().mean(1.96), 3)
     0.975
@@ -130,8 +135,7 @@ class Probit(Binary):
     name = "Probit"
 
     def mean(self, index: float) -> float:
-        tail = normal_density(index) * mills_ratio(abs(index))
-        return tail if index < 0 else 1 - tail
+        return normal_area(index)
 
     def mean_derivatives(self, index: float) -> tuple[float, float]:
         return normal_density(index), -index * normal_density(index)
@@ -140,28 +144,21 @@ class Probit(Binary):
         return Normal().ppf(mean)
 
     def log_probability(self, y: float, index: float) -> float:
-        t = index if y else -index
-        if t < 0:
-            return -t * t / 2 - LOG_ROOT_TWO_PI + log(mills_ratio(-t))
-        return log1p(-self.mean(-t))
-
-    def density_over_area(self, t: float) -> float:
-        """λ(t), the inverse Mills ratio."""
-        return 1 / mills_ratio(-t) if t < 0 else normal_density(t) / self.mean(t)
+        return log_normal_area(index if y else -index)
 
     def scores_and_curvatures(self, y: Floats, index: Floats) -> tuple[Floats, Floats]:
         scores, curvatures = [], []
-        for sign, value in zip(map(self.best_direction, y), index):
-            t = sign * value
-            slope = self.density_over_area(t)
-            scores.append(sign * slope)
+        for outcome, eta in zip(y, index):
+            t = eta if outcome else -eta
+            slope = density_over_area(t)
+            scores.append(slope if outcome else -slope)
             curvatures.append(slope * (slope + t))
         return scores, curvatures
 
     def scores_and_information(self, y: Floats, index: Floats) -> tuple[Floats, Floats]:
         scores, information = [], []
-        for outcome, t in zip(y, index):
-            if_one, if_zero = self.density_over_area(t), self.density_over_area(-t)
+        for outcome, eta in zip(y, index):
+            if_one, if_zero = density_over_area(eta), density_over_area(-eta)
             scores.append(if_one if outcome else -if_zero)
             information.append(if_one * if_zero)
         return scores, information
@@ -188,21 +185,14 @@ class Poisson(Family):
         return log(mean)
 
     def log_probability(self, y: float, index: float) -> float:
-        """yη − μ − log y!, whose three terms nearly cancel when y is large.
-
-        Then Stirling's series for log y! lets the large parts cancel on paper, and not in floats.
-        """
-        if y < 100 or index >= _LARGEST_EXPONENT:
-            return y * index - self.mean(index) - math.lgamma(y + 1)
-        miss = index - log(y)
-        at_peak = -LOG_ROOT_TWO_PI - log(y) / 2 - 1 / (12 * y) + y**-3 / 360
-        return at_peak - y * (expm1(miss) - miss)
+        """yη − μ − log y!. For a large y those terms nearly cancel, and another form is needed."""
+        if y >= LARGE_COUNT and index < _LARGEST_EXPONENT:
+            return log_probability_of_large_count(y, index)
+        return y * index - self.mean(index) - math.lgamma(y + 1)
 
     def scores_and_curvatures(self, y: Floats, index: Floats) -> tuple[Floats, Floats]:
         means = list(map(self.mean, index))
         return [count - mean for count, mean in zip(y, means)], means
-
-    scores_and_information = scores_and_curvatures
 
     def best_direction(self, y: float) -> int:
         return 0 if y else -1

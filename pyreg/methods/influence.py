@@ -4,8 +4,13 @@ The fitted values are ŷ = X(X'X)⁻¹X'y, so each is a weighted sum of all the 
 row's own y has in it is the row's leverage h. It is high where the regressors are unusual.
 
 A row of high leverage can move the line. It does move it when its residual is large as well. No
-refit is needed to see how far: a fit made without the row would miss it by e/(1 − h), and have a
-residual sum of squares that is lower by e²/(1 − h). With weights, e stands for √w e.
+refit is needed to see how far. Say that a fit made without the row misses it by m. Lower that
+row's y by m, and it lies on that fit and no longer pulls at it. But lowering y by m lowers ŷ by hm,
+and so the residual by (1 − h)m, which must be all of e. Hence
+
+    m = e/(1 − h),
+
+and the row adds em = e²/(1 − h) to the residual sum of squares. With weights, e stands for √w e.
 
 Theory: proofs/test_influence.py.
 """
@@ -18,32 +23,17 @@ from ..exact import Number
 from ..inference import mean_variances
 from ..matrix import Matrix
 from ..numeric.column import Column, Values, Variables, column_of
-from ..numeric.groups import Groups
 
 
-def leverages(
-    X: Variables,
-    XtX_inverse: Matrix,
-    weights: Values | Number = 1,
-    one_over_size: Values | Number = 0,
-) -> Column:
+def leverages(X: Variables, XtX_inverse: Matrix, weights: Values | Number = 1) -> Column:
     """h = w x'(X'WX)⁻¹x, which is also the variance of a fitted value over that of its error.
 
-    With fixed effects X is within groups, and a row's part in its group's mean adds w / size.
+    Without weights, w is 1. Each h lies between 0 and 1, and together they add up to k + 1.
 
     >>> print(*leverages([[1, 1, 1], [0, 1, 2]], Matrix([["5/6", "-1/2"], ["-1/2", "1/2"]])))
     5/6 1/3 5/6
     """
-    return (mean_variances(XtX_inverse, X) + one_over_size) * weights
-
-
-def leverages_of_groups(groups: Groups, weights: Values) -> Column:
-    """That last part on its own: a row's share of its group's weight, or 1/T in a group of T.
-
-    >>> print(*leverages_of_groups(Groups("aabb"), weights=[1, 1, 1, 3]))
-    1/2 1/2 1/4 3/4
-    """
-    return column_of(weights) / groups.by_row(groups.totals(weights))
+    return mean_variances(XtX_inverse, X) * weights
 
 
 def residual_variances(h: Values, error_variance: Number) -> Column:
@@ -59,7 +49,8 @@ def residual_variances(h: Values, error_variance: Number) -> Column:
 def variances_without_own_row(variances: Values, squares: Values, df_residual: int) -> Column:
     """The same with each row's σ̂² taken from the other rows, which an outlier cannot swell.
 
-    That σ̂² is (df σ̂² − e²/(1 − h)) / (df − 1). Multiplying by 1 − h gives the formula below.
+    That σ̂² is (df σ̂² − e²/(1 − h)) / (df − 1). Multiplied by 1 − h, it is df times the variance
+    above, less e², over df − 1.
 
     >>> print(*variances_without_own_row([2, 3], squares=[4, 1], df_residual=3))
     1 4
@@ -71,7 +62,8 @@ def scaled_residual(e: float, variance: float) -> float:
     """A residual over its standard error.
 
     With the first of the two variances above it is called standardized. With the second it is
-    called studentized, and follows Student's t, since top and bottom are then independent.
+    called studentized, and under normal errors it follows Student's t, since top and bottom are
+    then independent.
 
     >>> scaled_residual(-3, variance=4)
     -1.5
@@ -82,10 +74,11 @@ def scaled_residual(e: float, variance: float) -> float:
 def cooks_distance(
     standardized: Number, fitted_variance: Number, residual_variance: Number, parameters: int
 ) -> Number:
-    """How far all the fitted values move if the row is left out: Σ(change in ŷ)² / (pσ̂²).
+    """How far all the fitted values move if the row is left out: Σ(change in ŷ)² / ((k + 1)σ̂²).
 
-    That comes to r² h / ((1 − h) p) for the standardized residual r: large only if the row is both
-    ill fitted and unusual. The ratio h/(1 − h) is that of the variances of its ŷ and its e.
+    The sum is hm². So this is the squared standardized residual times h/(1 − h), over the k + 1
+    `parameters`: large only if the row is both ill fitted and unusual. The ratio h/(1 − h) is that
+    of the variances of its ŷ and its e.
 
     >>> cooks_distance(standardized=2, fitted_variance=1, residual_variance=4, parameters=2)
     0.5

@@ -11,11 +11,11 @@ leaves over is orthogonal to every regressor. But μ is not linear in b, and no 
 
 Newton's method climbs to the top of the parabola that has L's derivatives at the present b:
 
-    b + (X'WX)⁻¹X'r = b + (X'WX)⁻¹X'Wu,    where u = r/w.
+    b + (X'WX)⁻¹X'r = b + (X'WX)⁻¹X'We,    where e = r/w is the "working residual".
 
-So the step is weighted least squares of u on X, and its fitted values are what it adds to η. The
-new η gives new u and w, and so on: iteratively reweighted least squares. At the top the step is
-zero, and a regression of η + u on X returns b itself.
+So the step is weighted least squares of e on X, and its fitted values are what it adds to η. The
+new η gives new e and w, and so on: iteratively reweighted least squares. At the top the step is
+zero, and a regression of η + e on X returns b itself.
 
 In a large sample that b is nearly normal, with Var(b) = (X'WX)⁻¹ for W the information. If the
 family may be wrong about the variance of y, or the rows are correlated, then that matrix is the
@@ -30,29 +30,13 @@ Theory: proofs/test_likelihood.py.
 from __future__ import annotations
 
 import math
-from operator import mul, truediv
+from operator import truediv
 
 from ..distributions import ChiSquared
+from ..exact import Number
 from ..inference import Outcome
 from .families import Family, Floats
-
-
-def weighted_total(values: Floats, weights: Floats | None) -> float:
-    """A row of weight 2 counts as if it stood in the data twice.
-
-    >>> weighted_total([1, 10], None), weighted_total([1, 10], weights=[2, 1])
-    (11.0, 12.0)
-    """
-    return math.fsum(values if weights is None else map(mul, weights, values))
-
-
-def weighted_mean(values: Floats, weights: Floats | None) -> float:
-    """The mean of the rows, each counted as often as its weight says.
-
-    >>> weighted_mean([1, 10], weights=[2, 1])
-    4.0
-    """
-    return weighted_total(values, weights) / (len(values) if weights is None else sum(weights))
+from .weights import weighted_mean, weighted_total
 
 
 def log_likelihood(
@@ -68,7 +52,7 @@ def log_likelihood(
 
 
 def working_residuals(scores: Floats, curvatures: Floats) -> list[float]:
-    """u = r/w: how far Newton's method would move each row's index, if that row stood alone.
+    """e = r/w: how far Newton's method would move each row's index, if that row stood alone.
 
     >>> working_residuals(scores=[0.5, -0.5], curvatures=[0.25, 0.25])
     [2.0, -2.0]
@@ -86,24 +70,6 @@ def null_index(family: Family, y: Floats, weights: Floats | None = None) -> list
     return [family.index_for(weighted_mean(y, weights))] * len(y)
 
 
-def first_guess(family: Family, share: float, r2: float) -> tuple[float, float]:
-    """A place to start for a 0/1 response: the a and c that make a + cŷ an index.
-
-    ŷ and R² are those of least squares, and `share` is ȳ. If the regressors are normal, with the
-    same covariances among the ones as among the zeros, then Bayes's rule gives just a logit, and
-    this line estimates it: Fisher's discriminant. Otherwise it is usually still near the top.
-
-    >>> from pyreg.methods.families import Logit
-    >>> first_guess(Logit(), share=0.5, r2=0.2)  # a logit's slopes are about five times the linear
-    (-2.5, 5.0)
-    """
-    null = family.index_for(share)
-    slope, _ = family.mean_derivatives(null)
-    stretch = 1 / (slope * (1 - r2))
-    midpoint = share + r2 * (1 / 2 - share)  # between the means of ŷ among the ones and the zeros
-    return null - stretch * midpoint, stretch
-
-
 def pseudo_r2(log_likelihood: float, of_null: float) -> float:
     """McFadden's measure: how far L has come from the null model's value towards 0, a sure fit.
 
@@ -119,10 +85,22 @@ def likelihood_ratio_test(restricted: float, unrestricted: float, q: int) -> Out
     It does the work of the F test, with −2L in place of the residual sum of squares.
 
     >>> outcome = likelihood_ratio_test(-13.0, -10.0, q=2)
-    >>> outcome.statistic, round(outcome.p, 4)
+    >>> outcome.statistic, round(outcome.p, 4)  # this χ² has exp(−x/2) above x
     (6.0, 0.0498)
     """
     return Outcome(max(0.0, 2 * (unrestricted - restricted)), ChiSquared(q))
+
+
+def score_statistic(restricted_ss: Number, residual_ss: Number) -> Number:
+    """The LM test of further regressors: add them to the last regression, and see e'We fall.
+
+    The nR² of specification.py is such a fall over an estimate of σ². Here no estimate is needed.
+    A score's variance is its information w, so √w e = r/√w has the variance 1.
+
+    >>> score_statistic(restricted_ss=50, residual_ss=45)
+    5
+    """
+    return restricted_ss - residual_ss
 
 
 def share_correct(y: Floats, index: Floats, weights: Floats | None = None) -> float:
@@ -145,7 +123,38 @@ def dispersion(y: Floats, means: Floats, df_residual: int, weights: Floats | Non
     >>> dispersion(y=[0, 4], means=[2, 2], df_residual=1)
     4.0
     """
-    squares = [
-        (count - mean) / mean * (count - mean) if mean else 0 for count, mean in zip(y, means)
-    ]
+    # Dividing first keeps the square of a huge count from overflowing.
+    squares = [(count - mu) / mu * (count - mu) if mu else 0 for count, mu in zip(y, means)]
     return weighted_total(squares, weights) / df_residual
+
+
+def overdispersion_statistic(y: Floats, means: Floats, h: Floats) -> float:
+    """Dean and Lawless's z, which is large if counts vary more than Poisson's law allows.
+
+    By that law (y − μ)² and y both have the mean μ, and their difference has the variance 2μ². The
+    fit takes the share h, the leverage, out of each squared residual, so hμ is put back.
+
+    >>> overdispersion_statistic(y=[0, 4], means=[2, 2], h=[0.5, 0.5])  # (5 + 1) / √16
+    1.5
+    """
+    excess = sum((count - mu) ** 2 + share * mu - count for count, mu, share in zip(y, means, h))
+    return excess / math.sqrt(2 * sum(mu * mu for mu in means))
+
+
+def first_guess(family: Family, share: float, r2: float) -> tuple[float, float]:
+    """A place to start for a 0/1 response: the a and c that make a + cŷ an index.
+
+    ŷ and R² are those of least squares, and `share` is ȳ. If the regressors are normal, with the
+    same covariances among the ones as among the zeros, then Bayes's rule gives just a logit, and
+    this line estimates it: Fisher's discriminant. Otherwise it is usually still near the top.
+    It only saves a step or two, and no result depends on it.
+
+    >>> from pyreg.methods.families import Logit
+    >>> first_guess(Logit(), share=0.5, r2=0.2)  # a logit's slopes are about five times the linear
+    (-2.5, 5.0)
+    """
+    null = family.index_for(share)
+    slope, _ = family.mean_derivatives(null)
+    stretch = 1 / (slope * (1 - r2))
+    midpoint = share + r2 * (1 / 2 - share)  # between the means of ŷ among the ones and the zeros
+    return null - stretch * midpoint, stretch

@@ -5,10 +5,10 @@ measured or not, adds one number to all of its rows: its effect aᵢ, in
 
     yᵢₜ = xᵢₜ'β + aᵢ + uᵢₜ.
 
-A dummy for each unit would estimate the effects, but none is needed. By the Frisch–Waugh–Lovell
-theorem the slopes are those of y on X after both have been regressed on the dummies, and to
-regress on the dummies is just to subtract each unit's mean. So the fixed-effects, or "within",
-estimator is least squares on deviations from group means.
+A dummy for each unit, a column that is 1 in its rows and 0 elsewhere, would estimate the effects.
+But none is needed. By partialling out (regressors.py), the slopes rest only on what the dummies
+leave of X, and to regress on the dummies is just to subtract each unit's mean. So the
+fixed-effects, or "within", estimator is least squares on deviations from the means of groups.
 
 Every formula here divides by a group's size: its number of rows, or with weights their total. The
 caller gives one over each size, once for all. With weights, a total is Σwx.
@@ -18,6 +18,7 @@ Theory: proofs/test_fixed_effects.py.
 
 from __future__ import annotations
 
+from ..exact import Number, ratio
 from ..moments import Sums, sums_of_products
 from ..numeric.column import Column, Values, Variables, column_of
 from ..numeric.groups import Groups
@@ -55,3 +56,60 @@ def within_sums(sums: Sums, X_totals: Variables, y_totals: Values, one_over_size
     between = sums_of_products(X_totals, y_totals, weights=one_over_size)
     Xty = [whole - part for whole, part in zip(sums.Xty, between.Xty)]
     return Sums(sums.n - between.n, sums.XtX - between.XtX, Xty, sums.yty - between.yty)
+
+
+def leverages_of_groups(one_over_size: Values, weights: Values | Number = 1) -> Column:
+    """The part of each row's leverage that comes from its group's mean: w over the group's size.
+
+    Unweighted, it is 1/T in a group of T rows. The whole leverage is this plus that of the
+    deviations. Here `one_over_size` has an entry for each row.
+
+    >>> print(*leverages_of_groups(["1/2", "1/2", "1/4", "1/4"], weights=[1, 1, 1, 3]))
+    1/2 1/2 1/4 3/4
+    """
+    return column_of(one_over_size) * weights
+
+
+# In a short group that leverage is large, so the residuals are poor stand-ins for the errors: they
+# sum to zero, and are too small. The tests of the errors have to allow for that.
+
+
+def wooldridge_residuals(change: Values, previous_change: Values) -> Column:
+    """What a change in the residual has beyond −1/2 of the change before it.
+
+    A unit's effect drops out of a change, so changes can still show serial correlation. Two changes
+    in a row, uₜ − uₜ₋₁ and uₜ₋₁ − uₜ₋₂, share one error with opposite signs. If the errors are
+    uncorrelated, the covariance is −σ² and each variance 2σ², so the slope of one on the other is
+    −1/2. Wooldridge tests that what is left is unrelated to the previous change.
+
+    >>> print(*wooldridge_residuals([-1, 3], previous_change=[2, -4]))
+    0 1
+    """
+    return column_of(change) + column_of(previous_change) / 2
+
+
+def excess_squares(squares: Values, shares: Values) -> Column:
+    """What each e² has beyond its expected value under equal variances, σ̂² times its share.
+
+    A row's share is the 1 − h of its error's variance that its group's mean leaves, and here σ̂²
+    is Σe² over the total of the shares. These excesses play e in `robust_lm_statistic`.
+
+    >>> print(*excess_squares([1, 5], shares=[1, 2]))
+    -1 1
+    """
+    squares, shares = column_of(squares), column_of(shares)
+    expected: Column = shares * ratio(squares.total(), shares.total())
+    return squares - expected
+
+
+def about_mean(z: Values, shares: Values) -> Column:
+    """A variable z on which the variance may depend, less its mean with those shares as weights.
+
+    This plays r, the part of z that the estimate σ̂² has not already accounted for.
+
+    >>> print(*about_mean([0, 3], shares=[1, 2]))
+    -2 1
+    """
+    z, shares = column_of(z), column_of(shares)
+    deviations: Column = z - ratio((z * shares).total(), shares.total())
+    return deviations

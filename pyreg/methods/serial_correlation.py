@@ -1,17 +1,26 @@
-"""Does one period's error carry over into the next?
+"""What if one period's error carries over into the next?
 
 In a time series a shock seldom ends with its period. The simplest model of that is
 
     uₜ = ρuₜ₋₁ + εₜ,
 
-where the εₜ are uncorrelated. If ρ is not zero, b is still unbiased but its standard errors are
-wrong. No one sees the errors, so every test looks at whether residuals that are neighbours in
-time are alike.
+where |ρ| < 1 and the εₜ are uncorrelated. If ρ is not zero, the classical standard errors are
+wrong. b is still unbiased, unless a regressor depends on past errors, as last period's y does.
+Every test of ρ = 0 looks at whether residuals that are neighbours in time are alike.
+
+Newey–West mends the standard errors. To mend b as well, take ρ times each row from the next:
+
+    yₜ − ρyₜ₋₁ = (xₜ − ρxₜ₋₁)'β + εₜ.
+
+The coefficients are the same and the errors are now the εₜ, so least squares on these
+"quasi-differences" is the best linear unbiased estimator. Changing the rows until their errors are
+uncorrelated and of one variance is called generalised least squares (GLS). As ρ is unknown, start
+from least squares, estimate ρ from the residuals y − Xb, fit again, and repeat until ρ settles.
 
 A pair of neighbours is a row and the row one period before it. The caller lists the pairs, so
-that none reaches across a gap in time, or from one unit of a panel into the next.
+that none reaches across a gap in time, or from one series into another.
 
-Theory: proofs/test_serial_correlation.py.
+Theory: proofs/test_serial_correlation.py, proofs/test_prais_winsten.py.
 """
 
 from __future__ import annotations
@@ -61,7 +70,8 @@ def durbin_watson_statistic(e: Values, pairs: Pairs) -> Number:
     """d = Σ(eₜ − eₜ₋₁)² / Σe², which is small when the residuals change little.
 
     Multiplied out, the top is Σeₜ² + Σeₜ₋₁² − 2Σeₜeₜ₋₁. But for the two ends of the series, each
-    of the first two sums is Σe², and so d ≈ 2(1 − ρ̂): near 2 if nothing carries over.
+    of the first two sums is Σe², and so d ≈ 2(1 − ρ̂): near 2 if nothing carries over. Its
+    distribution depends on X, and is worked out in numeric/laws/durbin_watson.py.
 
     >>> print(durbin_watson_statistic([2, 1, -1, -2], pairs=[(1, 0), (2, 1), (3, 2)]))
     3/5
@@ -80,15 +90,17 @@ def lagged_residuals(e: Values, earlier: Sequence[int | None]) -> Column:
     0 5 7
     """
     exists = Column([int(row is not None) for row in earlier])
-    return column_of(e).take([row or 0 for row in earlier]) * exists
+    any_row = 0  # for a missing lag, whose value is then multiplied by zero
+    return column_of(e).take([any_row if row is None else row for row in earlier]) * exists
 
 
 def induced_correlation(X: Variables, XtX_inverse: Matrix, pairs: Pairs) -> Number:
     """The correlation between neighbouring residuals that the fit makes out of independent errors.
 
-    Two rows' residuals have the covariance −σ² xₜ'(X'X)⁻¹xₜ₋₁, which is summed here over the pairs
-    and divided by E(e'e) = σ²(n − k − 1). A few regressors make little of it. But an intercept
-    for each unit of T periods makes −1/T, however many units there are.
+    A high error lifts its neighbour's fitted value too, and so the two residuals have the
+    covariance −σ² xₜ'(X'X)⁻¹xₜ₋₁. That is summed here over the pairs, and divided by
+    E(e'e) = σ²(n − k − 1). A few regressors make little of it. But an intercept for every T rows
+    makes −1/T, however large n is.
 
     >>> X, XtX_inverse = [[1, 1, 1, 1]], Matrix([[ratio(1, 4)]])
     >>> print(induced_correlation(X, XtX_inverse, pairs=[(1, 0), (2, 1), (3, 2)]))
@@ -98,19 +110,47 @@ def induced_correlation(X: Variables, XtX_inverse: Matrix, pairs: Pairs) -> Numb
     size = len(columns)
     now, before = zip(*(now_and_before(x, pairs) for x in columns))
     now_by_before = [row[size:] for row in cross_products([*now, *before]).rows[:size]]
+    # Σxₜ'Axₜ₋₁ is each entry of A times the same entry of Σxₜxₜ₋₁'.
     covariances = sum(map(dot, XtX_inverse, now_by_before))
     return ratio(-covariances, len(columns[0]) - size)
 
 
-def wooldridge_residuals(change: Values, previous_change: Values) -> Column:
-    """What a change in the residual has beyond −1/2 of the change before it.
+# The remedy. The first row has none before it. Cochrane and Orcutt drop it. Prais and Winsten keep
+# it as it is, with a weight that allows for its larger variance. A row that follows a gap in time
+# lies between a first row and a neighbour, so one rule serves for all three.
 
-    A unit's effect drops out of a change, so this suits a panel with fixed effects. Two changes
-    in a row, uₜ − uₜ₋₁ and uₜ₋₁ − uₜ₋₂, share one error with opposite signs. If the errors are
-    uncorrelated, the covariance is −σ² and each variance 2σ², so the slope of one on the other is
-    −1/2. Wooldridge tests that what is left is unrelated to the previous change.
 
-    >>> print(*wooldridge_residuals([-1, 3], previous_change=[2, -4]))
-    0 1
+def carried_over(rho: Number, gaps: Sequence[int | None]) -> Column:
+    """For each row, the share ρᵍ that is left of the error last seen, g periods before it.
+
+    The first row of a series has no such error, and its gap is None.
+
+    >>> print(*carried_over(0.5, gaps=[None, 1, 3]))
+    0 1/2 1/8
     """
-    return column_of(change) + column_of(previous_change) / 2
+    return column_of([0 * rho if gap is None else rho**gap for gap in gaps])
+
+
+def quasi_differences(x: Values, last_seen: Sequence[int], carried: Values) -> Column:
+    """Each value less the share carried over of the one last seen, whose row is given.
+
+    >>> print(*quasi_differences([4, 6, 5], last_seen=[0, 0, 1], carried=[0, "1/2", "1/2"]))
+    4 4 2
+    """
+    x = column_of(x)
+    return x - x.take(last_seen) * carried
+
+
+def quasi_difference_weights(rho: Number, carried: Values) -> Column:
+    """Var(ε) over the variance of each transformed error.
+
+    The model gives σ² = ρ²σ² + Var(ε), so Var(ε) = (1 − ρ²)σ². In the same way, taking away the
+    share c of an earlier error leaves (1 − c²)σ². So the weight is 1 − ρ² for a first row, and 1
+    for a row that follows its neighbour.
+
+    >>> print(*quasi_difference_weights(0.5, carried=[0, "1/2", "1/4"]))
+    3/4 1 4/5
+    """
+    c = column_of(carried)
+    weights: Column = (1 - rho * rho) / (1 - c * c)
+    return weights

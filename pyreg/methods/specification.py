@@ -7,18 +7,16 @@ in what that regression tries:
     the form is right       RESET             e on X, ŷ² and ŷ³
     equal variances         Breusch–Pagan     e² on X
                             White             e² on X, its squares and its products
-    no autocorrelation      Breusch–Godfrey   e on X and lags of e (see serial_correlation.py)
 
 Theory: proofs/test_specification.py.
 """
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import combinations_with_replacement
 
-from ..exact import Number, ratio
+from ..exact import Number
 from ..inference import nested_f_statistic, squared_distance
 from ..matrix import Matrix, Vector
 from ..numeric.column import Column, Values, Variables, column_of, columns_of
@@ -30,21 +28,10 @@ def lm_statistic(n: int, r2: Number) -> Number:
     By chance alone, each useless regressor explains about 1/n of the variation. So if the
     assumption holds, nR² is about χ², with a degree of freedom for each regressor tried.
 
-    >>> print(lm_statistic(n=50, r2=ratio(1, 10)))
-    5
+    >>> lm_statistic(n=40, r2=0.125)
+    5.0
     """
     return n * r2
-
-
-def score_statistic(restricted_ss: Number, residual_ss: Number) -> Number:
-    """The same where σ² is known to be 1, as in the last regression of a logit: the fall in e'e.
-
-    nR² is that fall over e'e/n, which is only an estimate of σ².
-
-    >>> score_statistic(restricted_ss=50, residual_ss=45)
-    5
-    """
-    return restricted_ss - residual_ss
 
 
 def reset_regressors(fitted: Values) -> list[Column]:
@@ -96,8 +83,8 @@ def robust_lm_statistic(score_totals: Vector, filling: Matrix) -> Number:
     Measure them against a sandwich's filling Ω instead, and the result is χ² for such errors too.
 
     A robust F test of the new coefficients would do the same in a huge sample. But it fills the
-    sandwich with the larger model's residuals, which are smallest just where r is large. In a
-    sample of 40 it rejects a true model three or four times as often as it should.
+    sandwich with the larger model's residuals, which are smallest just where r is large, so in a
+    small sample it rejects a true model far too often.
 
     >>> print(robust_lm_statistic([6, 2], Matrix([[4, 0], [0, 1]])))
     13
@@ -108,50 +95,11 @@ def robust_lm_statistic(score_totals: Vector, filling: Matrix) -> Number:
 def f_from_lm(statistic: Number, count: int, q: int) -> Number:
     """The same evidence as an F(q, count − q), which suits a small count of rows or clusters.
 
-    The robust LM statistic is the count times the R² of a column of ones on the q scores. It can
-    never exceed the count, though a χ² can, so with a dozen clusters it would hardly ever reject.
+    Regress a column of ones on the q scores. Then X'y is s and X'X is Ω, so e'e falls from the
+    count by just the robust LM statistic. That can therefore never exceed the count, though a χ²
+    can, and with a dozen clusters it would hardly ever reject. So take that regression's F.
 
     >>> print(f_from_lm(statistic=6, count=12, q=2))
     5
     """
-    return nested_f_statistic(count, count - statistic, q, count - q)
-
-
-def excess_squares(squares: Values, shares: Values) -> Column:
-    """What each e² has beyond its expected value under equal variances, σ̂² times its share.
-
-    The shares are usually all taken as 1. But an intercept for a short group takes up a part h of
-    each row's variance, which leaves 1 − h. These excesses play e in `robust_lm_statistic`.
-
-    >>> print(*excess_squares([1, 5], shares=[1, 2]))
-    -1 1
-    """
-    squares, shares = column_of(squares), column_of(shares)
-    expected: Column = shares * ratio(squares.total(), shares.total())
-    return squares - expected
-
-
-def about_mean(z: Values, shares: Values) -> Column:
-    """z less its mean, weighted by those shares. This plays r, and allows for σ̂² being estimated.
-
-    >>> print(*about_mean([0, 3], shares=[1, 2]))
-    -2 1
-    """
-    z, shares = column_of(z), column_of(shares)
-    deviations: Column = z - ratio((z * shares).total(), shares.total())
-    return deviations
-
-
-def overdispersion_statistic(
-    y: Sequence[float], means: Sequence[float], h: Sequence[float]
-) -> float:
-    """Dean and Lawless's z, which is large if counts vary more than Poisson's law allows.
-
-    By that law (y − μ)² and y both have the mean μ, and their difference has the variance 2μ². The
-    fit takes the share h, the leverage, out of each squared residual, so hμ is put back.
-
-    >>> overdispersion_statistic(y=[0, 4], means=[2, 2], h=[0.5, 0.5])
-    1.5
-    """
-    excess = sum((count - mu) ** 2 + share * mu - count for count, mu, share in zip(y, means, h))
-    return excess / math.sqrt(2 * sum(mu * mu for mu in means))
+    return nested_f_statistic(restricted_ss=count, residual_ss=count - statistic, q=q, df=count - q)

@@ -12,6 +12,10 @@ exactly, and all of Part I follows as it stands. Only what concerns a single row
 
 from __future__ import annotations
 
+import math
+from collections.abc import Sequence
+from operator import mul
+
 from ..exact import Number
 from ..numeric.column import Column, Values, column_of
 
@@ -53,3 +57,21 @@ def log_likelihood_of_weights(weights: Values) -> Number:
     0.6931
     """
     return Column.from_floats(column_of(weights).logs()).total() / 2
+
+
+def weighted_total(values: Sequence[float], weights: Sequence[float] | None) -> float:
+    """Σwx in floats. A weight can also be read as a count: a row of weight 2 stands for two rows.
+
+    >>> weighted_total([1, 10], None), weighted_total([1, 10], weights=[2, 1])
+    (11.0, 12.0)
+    """
+    return math.fsum(values if weights is None else map(mul, weights, values))
+
+
+def weighted_mean(values: Sequence[float], weights: Sequence[float] | None) -> float:
+    """Σwx / Σw, which is what weighted least squares gives for an intercept alone.
+
+    >>> weighted_mean([1, 10], weights=[2, 1])
+    4.0
+    """
+    return weighted_total(values, weights) / (len(values) if weights is None else sum(weights))

@@ -10,6 +10,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, TypeAlias
 
+from ..descriptive import centred_products
 from ..exact import square_root
 from ..matrix import Matrix
 from ..moments import Sums, sums_of_products
@@ -65,6 +66,10 @@ class Products:
             return _ZERO
         total: Fraction | int = self._rows[a][self._places[b]]
         return Fraction(total) if isinstance(total, int) else total
+
+    def centred(self, a: Key, b: Key) -> Fraction:
+        """The same sum for the two columns' deviations from their means."""
+        return Fraction(centred_products(self[ONE, ONE], self[ONE, a], self[ONE, b], self[a, b]))
 
     def __add__(self, other: Products) -> Products:
         keys = list(dict.fromkeys(self.keys + other.keys))

@@ -9,7 +9,7 @@ from functools import cached_property
 from ..inference import mean_variances
 from ..least_squares import fitted_values, residuals
 from ..methods.influence import leverages
-from ..methods.panels import group_means, within
+from ..methods.panels import group_means, leverages_of_groups, within
 from ..numeric.column import Column, binary_exponent
 from ..numeric.groups import Groups
 from ..numeric.kernels import Deviations, combination
@@ -48,13 +48,17 @@ class FittedSample:
     def mean_variances(self) -> Column:
         """Var(ŷ)/σ² in each row. An absorbed effect is a mean, and adds one over its size."""
         inverse = self.regression.whole_inverse
-        return mean_variances(inverse, self._solved_columns) + self._one_over_size
+        variances = mean_variances(inverse, self._solved_columns)
+        return variances + self._one_over_size if self.regression.absorbed else variances
 
     @cached_property
     def unrounded_leverages(self) -> Column:
         inverse, w = self.regression.whole_inverse, self.sample.weights
         weights = 1 if w is None else w.as_exact()
-        return leverages(self._solved_columns, inverse, weights, self._one_over_size)
+        h = leverages(self._solved_columns, inverse, weights)
+        if not self.regression.absorbed:
+            return h
+        return h + leverages_of_groups(self._one_over_size, weights)
 
     @cached_property
     def leverages(self) -> Column:
@@ -134,10 +138,9 @@ class FittedSample:
         return means.to_nearest(exponent)
 
     @property
-    def _one_over_size(self) -> Column | int:
+    def _one_over_size(self) -> Column:
         absorbed = self.regression.absorbed
-        if not absorbed:
-            return 0
+        assert absorbed
         per_group = absorbed.one_over_size.take(self._group_places)
         if per_group.denominator.bit_length() >= _LONG_BITS:
             smallest = -binary_exponent(self.regression.products.total_weight)

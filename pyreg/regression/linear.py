@@ -17,7 +17,7 @@ from ..numeric.pivots import to_decimal
 from ..numeric.products import ONE, RESPONSE, Combination, Key
 from ..numeric.solver import Solved, independent, solve_in_decimals, solve_in_fractions
 from ..numeric.tolerances import ZERO_SHARE
-from ..variation import Variation, analysis_of_variance, centred_ss
+from ..variation import Variation, analysis_of_variance
 from .sums import SampleSums
 
 
@@ -135,9 +135,7 @@ class Regression:
     def _baseline_ss(self) -> Fraction:
         """The response's sum of squares about its mean or its group means, if the fit has such."""
         products, y = self.products, self.response
-        if not self.constant:
-            return products[y, y]
-        return Fraction(centred_ss(products[ONE, ONE], products[ONE, y], products[y, y]))
+        return products.centred(y, y) if self.constant else products[y, y]
 
     def _total_and_residual_ss(self) -> tuple[Fraction, Fraction]:
         total, residual, explained = self._baseline_ss, self.residual_ss, self.solved.explained_ss

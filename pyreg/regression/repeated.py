@@ -7,9 +7,9 @@ from fractions import Fraction
 from ..exact import square_root
 from ..guard_digits import working_digits
 from ..least_squares import least_squares_again
-from ..moments import sums_with_response
 from ..numeric.column import Column
 from ..numeric.groups import Groups, GroupTotals
+from ..numeric.kernels import products_with
 from ..numeric.products import ONE, RESPONSE, Products
 from ..numeric.solver import Solved, decimal_sums
 from ..numeric.tolerances import FLOAT_MARGIN, SURE
@@ -44,7 +44,8 @@ class FixedRegressors:
 
     def _sums_with(self, y: Column) -> SampleSums:
         first, w = self._first.sums, self._sample.weights
-        sums = sums_with_response(first.products.all_sums, self._X, y, w)
+        *Xty, yty = products_with([*self._X, y], y, w)
+        sums = first.products.all_sums._replace(Xty=Xty, yty=yty)
         rounding = {**first.products.rounding, RESPONSE: y.rounding}
         products = Products(first.products.keys, sums, rounding)
         totals = first.totals

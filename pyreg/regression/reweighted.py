@@ -107,8 +107,8 @@ class Likelihood:
             if count == _USUAL_STEPS:
                 self._require_overlap()
         scores, information = self.family.scores_and_information(self.y, index)
-        u, w = self._residuals_and_weights(scores, information)
-        rows = self._regression(index, u, w)
+        e, w = self._residuals_and_weights(scores, information)
+        rows = self._regression(index, e, w)
         flat = self._flat_coefficients(rows.regression)
         if flat or count == MOST_STEPS:
             self._require_overlap()
@@ -122,11 +122,11 @@ class Likelihood:
         yield Step(point, 1.0)
         for count in range(MOST_STEPS):
             scores, curvatures = self.family.scores_and_curvatures(self.y, point.indices)
-            u, w = self._residuals_and_weights(scores, curvatures)
-            fit = rough.fit(u, w) if rough and count < _MOST_ROUGH_STEPS else None
+            e, w = self._residuals_and_weights(scores, curvatures)
+            fit = rough.fit(e, w) if rough and count < _MOST_ROUGH_STEPS else None
             if fit is None:
                 rough = None
-            move = Point(*fit) if fit else self._exact_move(point, u, w)
+            move = Point(*fit) if fit else self._exact_move(point, e, w)
             size = _size(move, point)
             step = self._uphill(point, move, size)
             yield step
@@ -150,9 +150,9 @@ class Likelihood:
         index = null_index(self.family, self.y, self.weights)
         return Point([index[0] * c for c in constant], index)
 
-    def _exact_move(self, point: Point, u: Floats, w: Floats) -> Point:
-        """Fitting η + u, and not u, also undoes any rounding that has taken η away from Xb."""
-        rows = self._regression(point.indices, u, w)
+    def _exact_move(self, point: Point, e: Floats, w: Floats) -> Point:
+        """Fitting η + e, and not e, also undoes any rounding that has taken η away from Xb."""
+        rows = self._regression(point.indices, e, w)
         b, index = rows.regression.b, rows.fitted.floats()
         return Point(list(map(sub, b, point.b)), list(map(sub, index, point.indices)))
 
@@ -167,16 +167,16 @@ class Likelihood:
         return Step(point.plus(move), share)
 
     def _residuals_and_weights(self, scores: Floats, w: Floats) -> tuple[Floats, Floats]:
-        """u and w. Raising a tiny weight leaves wu = r, and so the top, as it is."""
+        """e and w. Raising a tiny weight leaves we = r, and so the top, as it is."""
         largest = max(w)
         if min(w) <= largest / LONGEST_WORKING_RESIDUAL:  # seldom, so most fits skip this pass
             least = LEAST_WEIGHT * largest
             w = [max(v, least, abs(r) / LONGEST_WORKING_RESIDUAL) for r, v in zip(scores, w)]
-        u = working_residuals(scores, w)
-        return u, w if self.weights is None else list(map(mul, w, self.weights))
+        e = working_residuals(scores, w)
+        return e, w if self.weights is None else list(map(mul, w, self.weights))
 
-    def _regression(self, index: Floats, u: Floats, w: Floats) -> FittedSample:
-        z = Column.from_floats(list(map(add, index, u)))
+    def _regression(self, index: Floats, e: Floats, w: Floats) -> FittedSample:
+        z = Column.from_floats(list(map(add, index, e)))
         X = {key: x.as_exact() for key, x in self.sample.X.items()}
         sample = self.sample._replace(y=z, X=X, weights=Column.from_floats(w))
         sums = SampleSums.of(sample, with_likelihood=False)

@@ -11,7 +11,7 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from ..descriptive import correlation_from_square, squared_correlation_from_sums
+from ..descriptive import Correlation
 from ..errors import PyregError, counted, listing, shorten
 from ..estimators.two_stage_fit import TwoStageFit
 from ..inference import standard_error
@@ -54,7 +54,7 @@ def of_two_stages(fit: TwoStageFit) -> Endogeneity:
     if not fit.is_exact:
         residuals = [stage.per_row.residuals, fit.per_row.residuals]
         (Svv, Svu), (_, Suu) = cross_products(residuals, fit.sample.weights)
-        correlation = correlation_from_square(squared_correlation_from_sums(Svv, Svu, Suu), Svu)
+        correlation = Correlation(Svv, Svu, Suu).r
     description = (
         f"The fit's first stage, with {counted(len(fit.instruments), 'instrument')} "
         f"({listing(z.name for z in fit.instruments)}), is taken for the truth too."

@@ -17,6 +17,7 @@ from __future__ import annotations
 import math
 import sys
 
+from ..descriptive import centred_products
 from ..elimination import determinant
 from ..errors import CollinearityError
 from ..exact import exact
@@ -24,7 +25,7 @@ from ..inference import coefficient_covariance, standard_error, t_test
 from ..least_squares import least_squares
 from ..matrix import Matrix
 from ..moments import sums_of_products
-from ..variation import Variation, centred_ss
+from ..variation import Variation
 from .problems import Problem
 
 # Every quantity is a list, with one entry if it is a single number.
@@ -53,7 +54,7 @@ class Truth:
         if not self.estimate.residual_ss:
             raise CollinearityError("The response is a combination of the regressors.")
 
-        total_ss = centred_ss(self.n, sum(y), self.sums.yty)
+        total_ss = centred_products(self.n, sum(y), sum(y), self.sums.yty)
         self.variation = Variation(total_ss, self.estimate.residual_ss, self.k, df)
         variances = coefficient_covariance(self.estimate).diagonal
         tests = [t_test(estimate, variance, df) for estimate, variance in zip(b, variances)]

@@ -14,9 +14,9 @@ from ...hypotheses.test import Test
 from ...inference import Outcome
 from ...likelihood.fit import LikelihoodFit
 from ...methods.instruments import WEAK_BELOW
+from ...methods.likelihood import overdispersion_statistic
 from ...methods.panels import group_means
-from ...methods.prais_winsten import carried_over, quasi_differences
-from ...methods.specification import overdispersion_statistic
+from ...methods.serial_correlation import carried_over, quasi_differences
 from ...methods.weights import equalised
 from ...nonlinear.fit import NonlinearFit
 from ...numeric.column import Column

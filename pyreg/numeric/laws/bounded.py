@@ -1,4 +1,4 @@
-"""What is the distribution of a statistic that is not t, F or χ²?
+"""A distribution between two bounds, of which only the tail areas are known.
 
 Durbin and Watson's d and Shapiro and Wilk's W each have a rule of their own for a tail area. The
 density is the slope of that area, and with both, critical values are found as for any other.
@@ -6,8 +6,8 @@ density is the slope of that area, and with both, critical values are found as f
 
 from __future__ import annotations
 
-from ..distributions import Distribution
-from ..special import Areas
+from ...distributions import Distribution
+from ...special import Areas
 
 
 class Bounded(Distribution):

@@ -1,22 +1,48 @@
-"""The normal's tail for every row of a probit: quickly, and further out than a float can reach.
+"""The normal's areas for every row of a probit: quickly, and further out than a float can reach.
 
-Mills's ratio M(x) is the area beyond x over the density at x. It stays near 1/x long after both
-have underflowed. `Normal` sums up to sixty terms for one area, which is too slow to do for each
-row at each step. So it is asked only at the points of a grid, and Taylor's series does the rest.
+All come from Mills's ratio M(x), the area beyond x over the density at x. It stays near 1/x long
+after both have underflowed. `Normal` sums up to sixty terms for one area, which is too slow to do
+for each row at each step. So it is asked only at the points of a grid, and Taylor's series does
+the rest.
 """
 
 from __future__ import annotations
 
 from functools import cache
 from itertools import count
+from math import exp, log, log1p, pi
 
-from ..distributions import Normal
-from ..special import continued_fraction
+from ...distributions import Normal
+from ...special import continued_fraction
 
+LOG_ROOT_TWO_PI = log(2 * pi) / 2
 _POINTS_PER_UNIT = 16
 _TERMS = 9  # the next would add less than 1e-17, half a step from a point of the grid
 _END_OF_GRID = 8  # from here on, a dozen levels of Laplace's continued fraction are enough
 _ONLY_FIRST_TERM = 1e8  # from here on, the ratio is 1/x to a float's last digit
+
+
+def normal_density(z: float) -> float:
+    """φ(z)."""
+    return exp(-z * z / 2 - LOG_ROOT_TWO_PI)
+
+
+def normal_area(z: float) -> float:
+    """Φ(z), the area below z."""
+    tail = normal_density(z) * mills_ratio(abs(z))
+    return tail if z < 0 else 1 - tail
+
+
+def log_normal_area(z: float) -> float:
+    """log Φ(z)."""
+    if z < 0:
+        return -z * z / 2 - LOG_ROOT_TWO_PI + log(mills_ratio(-z))
+    return log1p(-normal_area(-z))
+
+
+def density_over_area(z: float) -> float:
+    """φ(z)/Φ(z), the inverse Mills ratio."""
+    return 1 / mills_ratio(-z) if z < 0 else normal_density(z) / normal_area(z)
 
 
 def mills_ratio(x: float) -> float:

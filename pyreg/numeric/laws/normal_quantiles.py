@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from ..distributions import Normal
+from ...distributions import Normal
 
 _FURTHEST_STEP = 0.015  # over which five terms of the series are right to 11 places
 

@@ -1,4 +1,4 @@
-"""What values does Durbin and Watson's d take when the errors are independent and normal?
+"""The distribution of Durbin and Watson's d when the errors are independent and normal.
 
 The residuals are e = Mu, with M = I − X(X'X)⁻¹X'. Let D be the matrix that takes the changes, and
 A = D'D, so that d = u'MAMu / u'Mu. Turning the axes makes that Σλz² / Σz², with n − k − 1
@@ -17,13 +17,13 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from ..distributions import FisherF
-from ..exact import Number
-from ..matrix import Matrix, dot
-from ..numeric.column import Column, Values, column_of
-from ..numeric.quadratic_forms import chance_positive, eigenvalues
+from ...distributions import FisherF
+from ...exact import Number
+from ...matrix import Matrix, dot
+from ...methods.serial_correlation import Pairs
+from ..column import Column, Values, column_of
 from .bounded import Bounded
-from .serial_correlation import Pairs
+from .quadratic_forms import chance_positive, eigenvalues
 
 
 def null_eigenvalues(DX: Matrix, XtX_inverse: Matrix, pairs: Pairs, df: int) -> list[float]:

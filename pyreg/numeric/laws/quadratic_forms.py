@@ -7,8 +7,8 @@ import math
 from collections.abc import Callable, Sequence
 from itertools import count
 
-from ..matrix import dot
-from .tolerances import FADED_TERM, ZERO_COLUMN
+from ...matrix import dot
+from ..tolerances import FADED_TERM, ZERO_COLUMN
 
 _STEP = 0.15  # of the trapezoid rule
 
