@@ -57,13 +57,12 @@ def add_estimator(parser: Parser, estimator: str | None = None) -> None:
     add = parser.add_argument_group("the estimator").add_argument
     if estimator:
         parser.set_defaults(model=estimator)
-        options = ESTIMATORS[estimator].options.split()
+        options = ESTIMATORS[estimator].options
     else:
         names = ", ".join(ESTIMATORS)
         add("--model", metavar="NAME", choices=tuple(ESTIMATORS), help=f"{names}; ols by default")
-        options = list(_OPTIONS)
-    if "where" in options:
-        add_where(parser)
+        options = _OPTIONS
+    add_where(parser)
     for name, settings in _FLAGS.items():
         if name in options:
             add(f"--{name}", **settings)
@@ -83,7 +82,7 @@ def estimator_and_options(args: Arguments) -> tuple[str, dict[str, Any]]:
     estimator = args.model or _implied_estimator(args.formula, options)
     require_choice("--model", estimator, ESTIMATORS)
     for name in options:
-        if name not in ESTIMATORS[estimator].options.split():
+        if name not in ESTIMATORS[estimator].options:
             raise PyregError(f"--{name} does not apply to {estimator}. Leave it out.")
     if estimator == "nls":
         options["start"] = named_values("--start", options.get("start"), "b1=0.5")

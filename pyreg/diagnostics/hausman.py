@@ -180,7 +180,7 @@ def _require_a_pair(fixed: object, random: object) -> tuple[LinearFit, RandomEff
             f"The fits use different rows ({fixed.n:,} and {random.n:,} of them). "
             "Use where= to give both the same."
         )
-    mine, theirs = (fit.model.sums.products[RESPONSE, RESPONSE] for fit in (fixed, random))
+    mine, theirs = (fit.sums[RESPONSE, RESPONSE] for fit in (fixed, random))
     if fixed.design.weights or abs(mine - theirs) > SAME_DATA * mine:
         raise PyregError("The fits differ in their response, weights or data. Fit both alike.")
     return fixed, random

@@ -6,7 +6,7 @@ from ..distributions import ChiSquared
 from ..errors import DataError, PyregError, counted, quote, shorten
 from ..exact import rounded
 from ..explore.augment import table_of
-from ..explore.rows import RowOptions, Rows
+from ..explore.rows import ChosenRows, RowOptions
 from ..fits.fit import Fit
 from ..fits.linear_fit import require_linear
 from ..formula.terms import require_few_terms
@@ -126,7 +126,7 @@ def _groups(fit: Fit, by: str) -> list[str]:
     table, design = table_of(fit, "chow"), fit.design
     expression = parse_variable(by, table.names)
     options = RowOptions(design.where.text or None, design.entity, design.time, design.labels)
-    label_of = dict(zip(*Rows(table, [expression], options).labels(expression)))
+    label_of = dict(zip(*ChosenRows(table, [expression], options).labels(expression)))
     used = fit.rows.evaluator.kept
     if lacking := sum(row not in label_of for row in used):
         raise DataError(

@@ -11,9 +11,9 @@ from ..numeric.column import Column
 from ..numeric.products import ONE
 from ..output.numbers import fixed
 from ..regression.fitted import FittedSample
-from ..regression.inference import Covariance, classical_inference
+from ..regression.inference import Covariance
 from ..regression.linear import Regression
-from ..regression.robust import robust_inference
+from ..regression.robust import inference_on
 from ..regression.sample import Sample
 from ..regression.sums import SampleSums
 
@@ -39,11 +39,9 @@ class GlsFit(RegressionFit):
     )
 
     def __init__(self, model: Model, transformed: FittedSample, covariance: Covariance) -> None:
-        self.transformed, regression = transformed, transformed.regression
-        inference = classical_inference(regression, model.names)
-        if not covariance.is_classical:
-            inference = robust_inference(regression, inference, covariance, transformed.sample)
-        super().__init__(model, regression, inference)
+        inference = inference_on(transformed, covariance, model.names)
+        super().__init__(model, transformed.regression, inference)
+        self.transformed = transformed
 
     @property
     def r2_name(self) -> str:

@@ -18,6 +18,7 @@ from ..methods.serial_correlation import (
 )
 from ..models.model import Model, read_model
 from ..models.options import Options, require_known
+from ..numeric.tolerances import SETTLED_RHO
 from ..output.numbers import fixed, number
 from ..regression.fitted import FittedSample
 from ..regression.inference import Covariance
@@ -26,7 +27,6 @@ from ..regression.sample import Sample, Stamp
 from .gls_fit import GlsFit, regress_transformed
 
 MOST_ITERATIONS = 1000
-_SETTLED = 1e-13  # a change in ρ that is too small to show in any result
 
 
 def prais_winsten(
@@ -117,7 +117,7 @@ def _iterate(
         transformed = series.gls(sample, rho)
         regression = transformed.regression
         iterations.append(Iteration(rho, regression.b))
-        if abs(rho - iterations[-2].rho) < _SETTLED:
+        if abs(rho - iterations[-2].rho) < SETTLED_RHO:
             return transformed, iterations
     raise ConvergenceError(
         f"After {MOST_ITERATIONS:,} iterations ρ has not settled, and is near "
@@ -143,6 +143,7 @@ def _next_rho(rows: FittedSample, series: Series) -> float:
 class PraisWinstenFit(GlsFit):
     """What `pyreg.prais_winsten` returns. `sigma` is that of ε, the new part of each error."""
 
+    function = "prais_winsten"
     scalars = (*GlsFit.scalars, "rho")
 
     def __init__(

@@ -20,7 +20,7 @@ from ..models.options import Options, require_known
 from ..numeric.column import Column, binary_exponent
 from ..numeric.groups import Groups, GroupTotals
 from ..numeric.products import ONE, RESPONSE, Products
-from ..numeric.tolerances import Rounding
+from ..numeric.tolerances import THETA_BITS, Rounding
 from ..output.numbers import fixed, number
 from ..regression.fitted import FittedSample, regress
 from ..regression.inference import Covariance
@@ -28,8 +28,6 @@ from ..regression.linear import Regression, TooFewRows, independent_keys
 from ..regression.sample import Sample
 from ..regression.sums import SampleSums
 from .gls_fit import GlsFit, regress_transformed
-
-_THETA_BITS = 64  # kept of 1 − θ: more than a float shows, and few enough for quick sums
 
 
 def random_effects(
@@ -84,7 +82,7 @@ class Components:
         )
         self.effect_variance = max(self.unadjusted_effect_variance, Fraction(0))
         thetas = theta(self.error_variance, self.effect_variance, self.sizes)
-        self.thetas = thetas.to_nearest(binary_exponent(1 - thetas.largest()) - _THETA_BITS)
+        self.thetas = thetas.to_nearest(binary_exponent(1 - thetas.largest()) - THETA_BITS)
 
     def transform(self, x: Column) -> Column:
         means = group_means(self.groups.totals(x), self.one_over_size)
@@ -134,6 +132,7 @@ class Components:
 class RandomEffectsFit(GlsFit):
     """What `pyreg.random_effects` returns. A residual holds both the effect and the error."""
 
+    function = "random_effects"
     scalars = (*GlsFit.scalars, "sigma_effects", "theta")
 
     def __init__(self, model: Model, components: Components, covariance: Covariance) -> None:

@@ -26,6 +26,7 @@ from .first_stage import first_stage_fit
 class TwoStageFit(RegressionFit):
     """What `pyreg.iv` returns. Its residuals are y − Xb, with the regressors themselves."""
 
+    function = "iv"
     regression: TwoStageRegression
     obstacle_to_forecast = (
         "Two stages estimate the effect of changing x. They do not forecast y, since a new row's "

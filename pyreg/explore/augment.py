@@ -34,7 +34,7 @@ def augment(fit: Fit, *, fitted: str = "fitted", residual: str = "residual") -> 
 
 def table_of(fit: Fit, function: str) -> Source:
     """The fit's data with all their columns, which this function needs."""
-    source = fit.model.table
+    source = fit.table
     if source is None:
         raise PyregError(
             f"{function} needs the rows, and an Accumulator keeps only their sums. "

@@ -14,7 +14,7 @@ from ..formula.expression import Node
 from ..output.document import Block, Paragraph, Printable, Table
 from ..output.numbers import fixed
 from .description import column_named
-from .rows import RowOptions, Rows, open_table, variables_named
+from .rows import ChosenRows, RowOptions, open_table, variables_named
 
 MOST_COLUMNS = 200
 
@@ -81,8 +81,7 @@ def correlations(
         raise DataError(
             f"A table of correlations may have at most {MOST_COLUMNS} columns. Name those you want."
         )
-    rows = Rows(source, expressions, RowOptions(where, entity, time, labels))
-    rows.require_any()
+    rows = ChosenRows(source, expressions, RowOptions(where, entity, time, labels))
     numeric = chosen or [column for column in expressions if _holds_numbers(rows, column)]
     if len(numeric) < 2:
         raise DataError("A correlation needs two columns of numbers. Name two or more.")
@@ -96,7 +95,7 @@ def correlations(
     return Correlations(values, notes)
 
 
-def _holds_numbers(rows: Rows, column: Node) -> bool:
+def _holds_numbers(rows: ChosenRows, column: Node) -> bool:
     try:
         return not rows.is_category(column)
     except PyregError:  # asked for by name, the column gives the reason

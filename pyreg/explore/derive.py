@@ -10,7 +10,7 @@ from ..formula.variables import parse_variable
 from ..tables.options import READ_OPTIONS
 from ..tables.reading import open_data
 from ..tables.table import Values
-from .rows import RowOptions, Rows
+from .rows import ChosenRows, RowOptions
 from .whole_table import WholeTable
 
 
@@ -56,8 +56,7 @@ def derive(
 def _add(table: WholeTable, name: str, text: str, options: RowOptions) -> None:
     source = open_data(table)
     expression = parse_variable(text, source.names)
-    rows = Rows(source, [expression], options)
-    rows.require_any()
+    rows = ChosenRows(source, [expression], options)
     if expression.op == "name" and options.where is None:  # a copy, whatever it holds
         table[name] = Values(rows.column(expression.value)._replace(name=name))
     elif rows.is_category(expression):

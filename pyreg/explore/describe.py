@@ -19,8 +19,8 @@ from ..tables.memory import is_one_column
 from ..tables.misreads import are_dates
 from ..tables.numbers import scan
 from ..tables.reading import is_file
-from .description import Description, Descriptions, Group, Summary
-from .rows import RowOptions, Rows, open_table, variables_named
+from .description import Description, Descriptions, Levels, Summary
+from .rows import ChosenRows, RowOptions, open_table, sorted_groups, variables_named
 from .sample_statistics import mean_of, name_of, stdev_of
 
 Variables: TypeAlias = str | Sequence[str]
@@ -65,8 +65,7 @@ def describe(
     expressions = (
         chosen or [column for column in every_other if column not in groupings] or groupings
     )
-    rows = Rows(source, [*expressions, *groupings], RowOptions(where, entity, time, labels))
-    rows.require_any()
+    rows = ChosenRows(source, [*expressions, *groupings], RowOptions(where, entity, time, labels))
     groups = _Groups(rows, groupings)
     descriptions = {group: Description(prints_every_level=bool(chosen)) for group in groups.sizes}
     for expression in expressions:
@@ -87,33 +86,29 @@ def describe(
 class _Groups:
     """The rows kept, split by the levels of `by`. Without it, they are all in the group ()."""
 
-    def __init__(self, rows: Rows, groupings: list[Node]) -> None:
+    def __init__(self, rows: ChosenRows, groupings: list[Node]) -> None:
         self._names = [grouping.typed for grouping in groupings]
-        self._group_of: dict[int, Group] = dict.fromkeys(rows.kept, ()) if groupings else {}
+        self._group_of: dict[int, Levels] = dict.fromkeys(rows.kept, ()) if groupings else {}
         for grouping in groupings:
             self._group_of = {
                 row: (*self._group_of[row], label)
                 for row, label in zip(*rows.labels(grouping))
                 if row in self._group_of
             }
-        counts: Mapping[Group, int] = {(): len(rows.kept)}
+        counts: Mapping[Levels, int] = {(): len(rows.kept)}
         if groupings:
             counts = Counter(self._group_of.values())
         if not counts:
             raise DataError(f"No row has a value of {listing(self._names)} to be grouped by.")
-        places = [  # of each grouping's levels
-            {label: place for place, label in enumerate(rows.in_order(grouping, set(labels)))}
-            for grouping, labels in zip(groupings, zip(*counts))
-        ]
-        in_order = sorted(counts, key=lambda group: list(map(dict.__getitem__, places, group)))
-        self.sizes = {group: counts[group] for group in in_order}
+        orders = [rows.in_order(by, set(labels)) for by, labels in zip(groupings, zip(*counts))]
+        self.sizes = {group: counts[group] for group in sorted_groups(counts, orders)}
         self._ungrouped = len(rows.kept) - sum(counts.values())
 
-    def split(self, rows: Sequence[int], values: list[Any]) -> dict[Group, list[Any]]:
+    def split(self, rows: Sequence[int], values: list[Any]) -> dict[Levels, list[Any]]:
         """The values of these rows, group by group."""
         if not self._names:
             return {(): values}
-        parts: dict[Group, list[Any]] = {group: [] for group in self.sizes}
+        parts: dict[Levels, list[Any]] = {group: [] for group in self.sizes}
         for group, value in zip(map(self._group_of.get, rows), values):
             if group:
                 parts[group].append(value)
@@ -127,7 +122,7 @@ class _Groups:
 
 
 def _add(
-    expression: Node, rows: Rows, groups: _Groups, descriptions: Mapping[Group, Description]
+    expression: Node, rows: ChosenRows, groups: _Groups, descriptions: Mapping[Levels, Description]
 ) -> None:
     """Describe one expression in each group."""
     name = expression.typed

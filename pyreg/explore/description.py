@@ -11,7 +11,7 @@ from ..output.numbers import fixed, number, whole_number
 from ..regression.by_term import UnknownTerm, find_term
 from ..tables.labels import label_of
 
-Group: TypeAlias = tuple[str, ...]  # one level of each variable in by=
+Levels: TypeAlias = tuple[str, ...]  # one level of each variable in by=
 MOST_LEVELS_PRINTED = 12  # of a category that was not asked for by name
 
 
@@ -94,7 +94,7 @@ class Descriptions(Printable, Mapping[Any, Description]):
     Levels are text, but a number finds its level too: [1] is ["1"].
     """
 
-    def __init__(self, by: list[str], groups: dict[Group, Description], notes: list[str]) -> None:
+    def __init__(self, by: list[str], groups: dict[Levels, Description], notes: list[str]) -> None:
         self.by, self._groups, self._notes = by, groups, notes
 
     def __getitem__(self, level: Any) -> Description:
@@ -139,7 +139,7 @@ def column_named(name: str, columns: Mapping[str, object]) -> str:
 
 
 def _blocks(
-    by: Sequence[str], groups: Mapping[Group, Description], notes: Sequence[str]
+    by: Sequence[str], groups: Mapping[Levels, Description], notes: Sequence[str]
 ) -> list[Block]:
     """A table of summaries, a table of counts and a sentence on each remaining column."""
     first = next(iter(groups.values()))
@@ -170,16 +170,16 @@ def _blocks(
     return blocks + [Paragraph(note) for note in notes if note]
 
 
-def _levels_of(name: str, groups: Mapping[Group, Description]) -> set[str]:
+def _levels_of(name: str, groups: Mapping[Levels, Description]) -> set[str]:
     return {level for description in groups.values() for level in description.counts[name]}
 
 
-def _is_tabulated(name: str, groups: Mapping[Group, Description]) -> bool:
+def _is_tabulated(name: str, groups: Mapping[Levels, Description]) -> bool:
     first = next(iter(groups.values()))
     return first._prints_every_level or len(_levels_of(name, groups)) <= MOST_LEVELS_PRINTED
 
 
-def _sentence_on(name: str, groups: Mapping[Group, Description]) -> str:
+def _sentence_on(name: str, groups: Mapping[Levels, Description]) -> str:
     """One sentence serves for all the groups."""
     first = next(iter(groups.values()))
     if len(groups) > 1 and name in first.counts:

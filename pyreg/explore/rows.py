@@ -12,11 +12,11 @@ from ..formula.expression import NEED_ORDER, Node
 from ..formula.rows import put_in_order
 from ..formula.terms import EVERY_ROW, parse_conditions
 from ..formula.variables import declared_levels, parse_variable, require_known_labels
+from ..models.options import require_known
 from ..numeric.column import Column
 from ..tables.column import RawColumn
 from ..tables.labels import in_order
 from ..tables.names import Names
-from ..tables.options import READ_OPTIONS
 from ..tables.reading import open_data
 from ..tables.source import Source, each_column
 from ..tables.spelling import lines_passed_over
@@ -33,8 +33,7 @@ class RowOptions(NamedTuple):
 
 def open_table(data: Any, reading: dict[str, Any]) -> Source:
     """Whatever keywords are left after a function's own must be about reading the data."""
-    for name in reading:
-        require_choice("option", name, [*RowOptions._fields, *READ_OPTIONS])
+    require_known(reading, RowOptions._fields)
     return open_data(data, **reading)
 
 
@@ -48,7 +47,15 @@ def variables_named(wanted: str | Iterable[str] | None, names: Names) -> list[No
     return list({expression.typed: expression for expression in found}.values())
 
 
-class Rows:
+def sorted_groups(
+    groups: Iterable[tuple[str, ...]], orders: Iterable[Sequence[str]]
+) -> list[tuple[str, ...]]:
+    """Each group has a level of each variable, and each variable has its levels in an order."""
+    places = [{level: place for place, level in enumerate(order)} for order in orders]
+    return sorted(groups, key=lambda group: [place[level] for place, level in zip(places, group)])
+
+
+class ChosenRows:
     """The columns of a table, and which of its rows are used.
 
     A fit leaves out a row that lacks any value. Here each expression has its own rows.
@@ -79,14 +86,12 @@ class Rows:
             self._require_sound(condition)
             passing.keep_where(condition)
         self.kept = passing.kept
+        if self.where.parts and not self.kept:
+            raise DataError(f"No row passes {quote(self.where.text)}. Loosen the condition.")
 
     def column(self, name: str) -> RawColumn:
         self._require_sound(variable(name))
         return self._all.frame[name]
-
-    def require_any(self) -> None:
-        if self.where.parts and not self.kept:
-            raise DataError(f"No row passes {quote(self.where.text)}. Loosen the condition.")
 
     @property
     def count(self) -> int:

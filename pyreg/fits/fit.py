@@ -3,28 +3,35 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from ..errors import PyregError
 from ..formula.coding import Regressor
 from ..formula.design import Design
+from ..formula.expression import Node
 from ..formula.rows import Rows
+from ..formula.variables import declared_levels
 from ..hypotheses.table import coefficient_table
 from ..models.model import Model
+from ..numeric.products import Products
 from ..output.document import Block, Heading, Paragraph, Printable, Table
 from ..regression.inference import Covariance, Inference
 from ..regression.sample import Sample
+from ..tables.labels import in_order
+from ..tables.source import Source
 
 if TYPE_CHECKING:
     from ..hypotheses.test import Test
+    from ..models.new_rows import NewRows
     from .intervals import Intervals
 
 
 class Fit(Printable):
     """An estimator's own class adds its statistics and its predictions."""
 
+    function: str  # the name of the one in pyreg that makes such a fit
     scalars: Sequence[str] = ("n",)  # the attributes that `to_dict` gives beside the estimates
 
     def __init__(self, model: Model, inference: Inference) -> None:
@@ -58,6 +65,10 @@ class Fit(Printable):
     def levels(self) -> Mapping[str, set[str]]:
         """Those of each categorical factor, by its key."""
         return self.model.census.levels
+
+    def levels_in_order(self, factor: Node, labels: Collection[str]) -> list[str]:
+        """Some labels of a factor, in any order that the data declare."""
+        return in_order(labels, declared_levels(factor, self.model.census.spelling.styles))
 
     @property
     def own_past(self) -> list[Regressor]:
@@ -122,6 +133,16 @@ class Fit(Printable):
         return self.model.has_rows
 
     @property
+    def table(self) -> Source | None:
+        """The data with all their rows and columns, if there are any."""
+        return self.model.table
+
+    @property
+    def sums(self) -> Products:
+        """Those of the products of the model's columns, before any effect or transformation."""
+        return self.model.sums.products
+
+    @property
     def sample(self) -> Sample:
         """All the rows used, as exact columns: what diagnostics and lessons work from."""
         return self.model.sample
@@ -147,6 +168,12 @@ class Fit(Printable):
     def predict(self, new: Any) -> list[float]:
         """The fitted value for each row of new data; nan where an input is missing."""
         raise NotImplementedError
+
+    def new_rows(self, new: Any) -> NewRows:
+        """New data, opened once, to be read as the fit read its own."""
+        from ..models.new_rows import NewRows
+
+        return NewRows(self.model, new)
 
     # The printout.
 

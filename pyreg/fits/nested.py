@@ -76,7 +76,7 @@ def _require_comparable(smaller: Fit, larger: Fit) -> None:
             "fits cannot be compared. Use larger.test(...), or fit both on the same rows, as with "
             'where="not missing(x)".'
         )
-    mine, theirs = (fit.model.sums.products for fit in (smaller, larger))
+    mine, theirs = (fit.sums for fit in (smaller, larger))
     for pair in (ONE, ONE), (RESPONSE, RESPONSE):
         if abs(mine[pair] - theirs[pair]) > SAME_DATA * mine[pair]:
             raise PyregError(
@@ -101,7 +101,7 @@ def _by_name(smaller: Fit, larger: Fit) -> list[list[Fraction]] | None:
     mine, theirs = ([column.key for column in fit.regressors] for fit in (smaller, larger))
     keys = [*mine, RESPONSE]
     if set(mine) <= {*theirs, *([ONE] if larger.design.absorb else [])} and (
-        smaller.model.sums.products.matrix(keys) == larger.model.sums.products.matrix(keys)
+        smaller.sums.matrix(keys) == larger.sums.matrix(keys)
     ):
         return [[Fraction(key == other) for other in theirs] for key in mine]
     return None

@@ -15,7 +15,7 @@ from ..methods import likelihood as formulas
 from ..methods.families import Binary, Family
 from ..methods.weights import weighted_mean
 from ..models.model import Model
-from ..models.new_rows import NewRows, in_their_rows
+from ..models.new_rows import in_their_rows
 from ..numeric.products import ONE
 from ..output.numbers import fixed, number, shown_as, whole_number
 from ..regression.fitted import FittedSample
@@ -35,7 +35,7 @@ class LikelihoodFit(Fit):
 
     def __init__(self, model: Model, top: Top, inference: Inference) -> None:
         super().__init__(model, inference)
-        self.top = top
+        self.top, self.function = top, top.likelihood.family.name.lower()
         own = "share_correct" if self.is_binary else "dispersion"
         self.scalars = (
             *("n", "df_residual", "log_likelihood", "null_log_likelihood"),
@@ -160,7 +160,7 @@ class LikelihoodFit(Fit):
 
     def predict(self, new: Any) -> list[float]:
         """The probability or mean for each row of new data; nan where an input is missing."""
-        rows = NewRows(self.model, new).read()
+        rows = self.new_rows(new).read()
         finite, per_row = self._applied_to(rows.sample)
         means = dict(zip(finite, map(self.mean_at, per_row.fitted.floats())))
         return in_their_rows(rows, (means.get(i, 0.0) for i in range(rows.sample.n)), math.nan)
@@ -175,7 +175,7 @@ class LikelihoodFit(Fit):
                 "one new y is a whole number, whose law follows from that mean."
             )
         require_level(level)
-        rows = NewRows(self.model, new).read()
+        rows = self.new_rows(new).read()
         finite, per_row = self._applied_to(rows.sample)
         if self.covariance.is_classical:
             variances = per_row.mean_variances

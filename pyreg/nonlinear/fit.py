@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from ..errors import DataError, PyregError, counted, quote, require_choice, require_level
+from ..errors import DataError, PyregError, quote, require_choice, require_level
 from ..exact import rounded
 from ..fits import summary
 from ..fits.fit import Fit
@@ -16,16 +16,13 @@ from ..fits.prediction import require_classical, with_new_errors
 from ..fits.unit_root import unit_root_notes
 from ..formula.coding import Regressor
 from ..formula.rows import Rows
-from ..guard_digits import working_digits
-from ..inference import coefficient_covariance, standard_error
+from ..inference import standard_error
 from ..models.model import Model
-from ..models.new_rows import NewRows, in_their_rows
+from ..models.new_rows import in_their_rows
 from ..numeric.arrays import Array
 from ..numeric.column import Column
-from ..numeric.pivots import to_decimal
-from ..output.numbers import number
 from ..regression.fitted import FittedSample, regress
-from ..regression.inference import Covariance, Inference
+from ..regression.inference import Covariance, Inference, classical_inference
 from .curve import Curve, Parameters
 from .minimum import Minimum
 from .unit_root import unit_root_in
@@ -51,6 +48,7 @@ class NonlinearFit(Fit):
     `linearised` is the regression of e on J at the estimates, with the rows multiplied by √w.
     """
 
+    function = "nls"
     scalars = ("n", "df_residual", "sigma", "residual_ss")
 
     def __init__(self, model: Model, minimum: Minimum, covariance: Covariance) -> None:
@@ -103,7 +101,7 @@ class NonlinearFit(Fit):
         return tuple((self._curve.y - Array(list(self.residuals))).rows)
 
     def predict(self, new: Any) -> list[float]:
-        rows = NewRows(self.model, new).read()
+        rows = self.new_rows(new).read()
         [values] = self._curve_on(rows, varying=[])
         return in_their_rows(rows, values, math.nan)
 
@@ -119,7 +117,7 @@ class NonlinearFit(Fit):
         is_prediction = kind == "prediction"
         if is_prediction:
             require_classical(self.covariance, "one new error")
-        rows = NewRows(self.model, new).read(with_weights=is_prediction)
+        rows = self.new_rows(new).read(with_weights=is_prediction)
         if not rows.sample.n:
             return []
         values, *J = self._curve_on(rows, varying=list(self._b))
@@ -144,8 +142,7 @@ class NonlinearFit(Fit):
 
     def statistics(self) -> Iterator[list[str]]:
         yield ["Observations", f"{self.n:,}"]
-        degrees = counted(self.df_residual, "degree")
-        yield ["Residual std. error", f"{number(self.sigma)} on {degrees} of freedom"]
+        yield ["Residual std. error", summary.with_freedom(self.sigma, self.df_residual)]
         for label, text in summary.options_used(self.design, self.inference):
             yield [label, f"{text}, for large samples" if label == "Standard errors" else text]
 
@@ -168,11 +165,8 @@ def _inference(
 ) -> Inference:
     """That regression's covariance, about b. Its own coefficients, a further step, are zero."""
     regression = linearised.regression
-    with working_digits(regression.digits):
-        residual_ss = to_decimal(regression.residual_ss)
-        V = coefficient_covariance(regression.estimate._replace(residual_ss=residual_ss))
-    estimates = list(map(Fraction, b.values()))
-    classical = Inference(list(b), estimates, V, regression.df_residual, 2 * regression.digits)
+    step, estimates = classical_inference(regression), list(map(Fraction, b.values()))
+    classical = Inference(list(b), estimates, step.V, step.df, step.digits)
     if covariance.is_classical:
         return classical
     from ..regression.robust import robust_inference

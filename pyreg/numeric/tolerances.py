@@ -47,6 +47,11 @@ QUOTIENT_BITS = 100  # kept of a quotient of columns whose exact value would be 
 GROUP_SIZE_BITS = 3700  # kept of one over a group's total weight, if the exact value is longer
 ZERO_SQUARE = Fraction(1, 10**1000)  # the share of a sum of squares that those bits can leave
 
+# Generalised least squares.
+
+THETA_BITS = 64  # kept of 1 − θ: more than a float shows, and few enough for quick sums
+SETTLED_RHO = 1e-13  # a change in ρ that is too small to show in any result
+
 # Tests of the residuals, whose statistics and p-values are floats.
 
 TESTED_BITS = 60  # kept of a column whose typical value is 1

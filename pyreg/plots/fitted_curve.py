@@ -23,7 +23,7 @@ from ..output.figures.figure import Band, Curve, Figure, Layer, Points
 from ..output.numbers import percent
 from .groups import Group, side_by_side
 from .held_fixed import HeldFixed, weighted_mean
-from .variables import axes, chosen_axis, chosen_grouping, moving_factors
+from .variables import axes, chosen_axis, chosen_groups, moving_factors
 
 MOST_GROUPS_WITH_BANDS = 4
 PARTIAL_RESIDUALS = (
@@ -50,9 +50,8 @@ def fitted_curve(
         return y_against_fitted(fit, reason, is_curve_asked_for=bool(name or by))
     axis = chosen_axis(fit, name)
     moving = moving_factors(fit.design.formula.factors, axis) or {}
-    grouping = chosen_grouping(fit, by, moving)
-    held, line = HeldFixed(fit, axis, moving, grouping), _Line(fit, level)
-    groups = grouping.groups
+    groups = chosen_groups(fit, by, moving)
+    held, line = HeldFixed(fit, axis, moving, groups), _Line(fit, level)
 
     is_adjusted = not line.is_bent and (not held.holds_nothing or bool(fit.design.absorb))
     y = _partial_residuals(fit, held, line) if is_adjusted else fit.sample.y.floats()
@@ -113,9 +112,7 @@ def _stretches(
 
 def _band(x: list[float], picks: list[int], intervals: _Intervals, group: Group) -> Band:
     low, high = ([intervals.ends[i][side] for i in picks] for side in (0, 1))
-    if group.colour is None:
-        return Band(x, low, high, intervals.label, intervals.style)
-    return Band(x, low, high, style="faint", group=group.colour)
+    return group.band(x, low, high, intervals.label, intervals.style)
 
 
 def _partial_residuals(fit: Fit, held: HeldFixed, line: _Line) -> list[float]:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..output.figures.figure import Band
+
 
 class Group(NamedTuple):
     """A plot without groups has one, with no label and no colour of its own."""
@@ -12,6 +14,19 @@ class Group(NamedTuple):
     label: str  # for the legend
     colour: int | None
     rows: Sequence[int]
+
+    def band(
+        self,
+        x: Sequence[float],
+        low: Sequence[float],
+        high: Sequence[float],
+        label: str,
+        style: str = "main",
+    ) -> Band:
+        """Among several groups it is faint, and only the group's curve is in the legend."""
+        if self.colour is None:
+            return Band(x, low, high, label, style)
+        return Band(x, low, high, style="faint", group=self.colour)
 
 
 def group_label(name: str, level: str) -> str:

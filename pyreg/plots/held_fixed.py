@@ -23,7 +23,6 @@ from ..numeric.column import Column
 from ..numeric.kernels import combination
 from ..tables.column import RawColumn
 from .groups import Group
-from .variables import Grouping, ordered_levels
 
 # For each factor's key: its numbers, or its labels if it is a category.
 Factors: TypeAlias = Mapping[str, Column | list[str]]
@@ -44,14 +43,14 @@ def points_along(observed: Sequence[float]) -> tuple[list[float], list[float]]:
 class HeldFixed:
     """`x` has each row's place on the axis. For a category, `levels` names the places."""
 
-    def __init__(self, fit: Fit, axis: Node, moving: Mapping[str, Node], grouping: Grouping):
+    def __init__(self, fit: Fit, axis: Node, moving: Mapping[str, Node], groups: list[Group]):
         self._fit, self._axis, self._moving = fit, axis, moving
         rows = fit.rows
         self._observed: Factors = {
             factor.key: rows.categories.get(factor.key) or rows.evaluator.values(factor)
             for factor in fit.design.formula.factors
         }
-        self.levels = ordered_levels(fit, axis, fit.levels.get(axis.key, ()))
+        self.levels = fit.levels_in_order(axis, fit.levels.get(axis.key, ()))
         if self.levels:
             place_of = {level: float(place) for place, level in enumerate(self.levels)}
             self.x = [place_of[label] for label in rows.categories[axis.key]]
@@ -61,7 +60,7 @@ class HeldFixed:
         self._settled = [
             key
             for key, values in self._observed.items()
-            if key not in moving and all(is_constant(values, g.rows) for g in grouping.groups)
+            if key not in moving and all(is_constant(values, g.rows) for g in groups)
         ]
         self._shown = {*moving, *self._settled}
         self.holds_nothing = len(self._shown) == len(self._observed)

@@ -9,11 +9,11 @@ from ..errors import DataError, PyregError, quote, require_level, suggestion
 from ..exact import rounded
 from ..formula.expression import Node
 from ..nonlinear.fit import NonlinearFit
-from ..output.figures.figure import Band, Curve, Figure, Layer, Points
+from ..output.figures.figure import Curve, Figure, Layer, Points
 from ..output.numbers import percent
 from .fitted_curve import MOST_GROUPS_WITH_BANDS, PARTIAL_RESIDUALS, y_against_fitted
 from .held_fixed import is_constant, points_along, weighted_mean
-from .variables import called, chosen_grouping, inputs_of, is_dummy
+from .variables import called, chosen_groups, inputs_of, is_dummy
 
 
 def nonlinear_curve(
@@ -27,7 +27,7 @@ def nonlinear_curve(
         return y_against_fitted(fit, reason, is_curve_asked_for=bool(name or by))
     axis = _axis(fit, name, inputs)
     moving = {f.key: f for f in factors if axis.key in {part.key for part in inputs_of(f)}}
-    groups = chosen_grouping(fit, by, moving).groups
+    groups = chosen_groups(fit, by, moving)
 
     others = {part.value: fit.rows.evaluator.values(part) for part in inputs.values()}
     x = others.pop(axis.value).floats()
@@ -54,11 +54,7 @@ def nonlinear_curve(
         if fit.is_exact or len(groups) > MOST_GROUPS_WITH_BANDS:
             continue
         low, high = zip(*fit.interval(section.rows(along), "mean", level))
-        if group.colour is None:
-            bands.append(Band(along, low, high, f"{percent(level)} for the mean"))
-        else:
-            bands.append(Band(along, low, high, style="faint", group=group.colour))
-
+        bands.append(group.band(along, low, high, f"{percent(level)} for the mean"))
     sentences = [PARTIAL_RESIDUALS] if means else []
     if bands:
         sentences.append(f"A band is a large-sample {percent(level)} interval for the mean.")

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from typing import Any, TypeAlias, TypeVar
 
 from ..errors import DataError, FormulaError, PyregError, counted, quote, require_choice, shorten
-from ..explore.rows import RowOptions, Rows, open_table, variables_named
+from ..explore.rows import ChosenRows, RowOptions, open_table, variables_named
 from ..formula.expression import NEED_ORDER, Node, Parser
 from ..formula.terms import parse_sides
 from ..formula.timeline import stamps_by_time, stamps_in_row_order
@@ -56,8 +56,7 @@ def data_figure(
             entity = by
     grouping = None if by is None else parse_variable(by, names)
     used = [*variables, grouping] if grouping else variables
-    rows = Rows(source, used, RowOptions(where, entity, time, labels))
-    rows.require_any()
+    rows = ChosenRows(source, used, RowOptions(where, entity, time, labels))
     has_lags = any(part.op in NEED_ORDER for v in (*used, *rows.where.parts) for part in v.walk())
     if (time or entity) and not has_lags and kind != "series":
         raise PyregError(f"Nothing in this {kind} follows time. Leave out time= and entity=.")
@@ -103,7 +102,7 @@ def _two_sides(text: str, names: Names) -> list[Node]:
     return [parse_variable(side.typed, names) for side in (y, x)]
 
 
-def _refuse_look_alikes(rows: Rows, variables: list[Node]) -> None:
+def _refuse_look_alikes(rows: ChosenRows, variables: list[Node]) -> None:
     """As a fit does, since "North" and "north" would be drawn as two groups."""
     for variable in variables:
         column = variable.args[0] if variable.op == "C" else variable
@@ -116,7 +115,7 @@ def _refuse_look_alikes(rows: Rows, variables: list[Node]) -> None:
             )
 
 
-def _groups(rows: Rows, grouping: Node | None, may_be_many: bool) -> list[Group]:
+def _groups(rows: ChosenRows, grouping: Node | None, may_be_many: bool) -> list[Group]:
     if grouping is None:
         return [Group("", None, rows.kept)]
     members: dict[str, list[int]] = {}
@@ -136,12 +135,12 @@ def _groups(rows: Rows, grouping: Node | None, may_be_many: bool) -> list[Group]
     )
 
 
-def _numbers(rows: Rows, variable: Node) -> ByRow:
+def _numbers(rows: ChosenRows, variable: Node) -> ByRow:
     present, values = rows.numbers(variable)
     return dict(zip(present, values.floats()))
 
 
-def _positions(rows: Rows, variable: Node) -> tuple[ByRow, list[str]]:
+def _positions(rows: ChosenRows, variable: Node) -> tuple[ByRow, list[str]]:
     """Each row's place along the horizontal axis and, for a category, the names of the places."""
     if not rows.is_category(variable):
         return _numbers(rows, variable), []
@@ -160,7 +159,7 @@ def _taken(values: Mapping[int, Value], rows: Iterable[int]) -> list[Value]:
     return [values[row] for row in rows if row in values]
 
 
-def _caption(rows: Rows, drawn: int) -> str:
+def _caption(rows: ChosenRows, drawn: int) -> str:
     """What where= and missing values did to the rows."""
     if not drawn:
         raise DataError("There is nothing to draw: every row lacks a value that the plot needs.")
@@ -170,7 +169,7 @@ def _caption(rows: Rows, drawn: int) -> str:
     return caption
 
 
-def _histogram(rows: Rows, variable: Node, groups: list[Group], bins: int | None) -> Figure:
+def _histogram(rows: ChosenRows, variable: Node, groups: list[Group], bins: int | None) -> Figure:
     values, levels = _positions(rows, variable)
     samples = [(group, sample) for group in groups if (sample := _taken(values, group.rows))]
     pooled = [value for _, sample in samples for value in sample]
@@ -198,7 +197,7 @@ def _outline(edges: Sequence[float], heights: Sequence[float], group: Group) -> 
     return Curve([x[0], *x, x[-1]], [0, *y, 0], group.label, group=group.colour)
 
 
-def _scatter(rows: Rows, up: Node, across: Node, groups: list[Group]) -> Figure:
+def _scatter(rows: ChosenRows, up: Node, across: Node, groups: list[Group]) -> Figure:
     y, (x, levels) = _numbers(rows, up), _positions(rows, across)
     layers = []
     for place, group in enumerate(groups):
@@ -213,10 +212,10 @@ def _scatter(rows: Rows, up: Node, across: Node, groups: list[Group]) -> Figure:
     return Figure(title, across.typed, up.typed, layers, caption, levels)
 
 
-class _Timeline:
+class _SeriesLayout:
     """Each unit's rows in the order of time, and where each row lies on the axis."""
 
-    def __init__(self, rows: Rows, entity: str | None, time: str | None) -> None:
+    def __init__(self, rows: ChosenRows, entity: str | None, time: str | None) -> None:
         units: Sequence[str | None] = [""] * rows.count
         if entity:
             units = read_labels(rows.column(entity))
@@ -254,9 +253,13 @@ def _without_unused_repeats(
 
 
 def _series(
-    rows: Rows, variables: list[Node], groups: list[Group], entity: str | None, time: str | None
+    rows: ChosenRows,
+    variables: list[Node],
+    groups: list[Group],
+    entity: str | None,
+    time: str | None,
 ) -> Figure:
-    timeline = _Timeline(rows, entity, time)
+    timeline = _SeriesLayout(rows, entity, time)
     if len(variables) > 1 and (len(groups) > 1 or groups[0].colour is not None):
         raise PyregError("Colours can tell either variables or groups apart. Leave out by=.")
     group_of = {row: place for place, group in enumerate(groups) for row in group.rows}

@@ -2,26 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
 
 from ..errors import PyregError, listing, quote, suggestion
+from ..explore.rows import sorted_groups
 from ..fits.fit import Fit
 from ..formula.design import variable
 from ..formula.expression import DATE_PARTS, LAGS, NEED_ORDER, Node
-from ..formula.variables import declared_levels
 from ..output.figures.figure import MOST_GROUPS
-from ..tables.labels import in_order
 from .groups import Group, group_label
 
 MOST_GROUPS_UNASKED = 6
 # Stands for the horizontal axis in a factor, so that the factor can be evaluated anywhere on it.
 X = variable("x")._replace(key="the chosen x")
-
-
-class Grouping(NamedTuple):
-    factors: list[Node]
-    groups: list[Group]  # their rows are positions in the fit's sample
 
 
 def axes(fit: Fit) -> dict[str, Node]:
@@ -96,12 +89,6 @@ def _sources(part: Node) -> Iterator[str]:
                 yield from _sources(arg)
 
 
-def ordered_levels(fit: Fit, factor: Node, levels: Collection[str]) -> list[str]:
-    """In the order that the data declare, if they do."""
-    styles = {name: column.style for name, column in fit.rows.evaluator.frame.items()}
-    return in_order(levels, declared_levels(factor, styles))
-
-
 def is_dummy(fit: Fit, part: Node) -> bool:
     if part.key in fit.levels or not fit.has_rows:
         return part.key in fit.levels
@@ -109,15 +96,18 @@ def is_dummy(fit: Fit, part: Node) -> bool:
     return set(values.numerators) <= {0, values.denominator}
 
 
-def chosen_grouping(
+def chosen_groups(
     fit: Fit, by: str | Sequence[str] | bool | None, moving: Mapping[str, Node]
-) -> Grouping:
-    """With by=None, the model's own dummies decide. With by=False, all rows are one group."""
+) -> list[Group]:
+    """With by=None, the model's own dummies decide. With by=False, all rows are one group.
+
+    A group's rows are positions in the fit's sample.
+    """
     others = {f.typed: f for f in fit.design.formula.factors if f.key not in moving}
     if by is None or by is True:
-        return _grouping(fit, _dummies_to_show(fit, list(others.values()), moving))
+        return _groups(fit, _dummies_to_show(fit, list(others.values()), moving))
     if by is False:
-        return _grouping(fit, [])
+        return _groups(fit, [])
     factors = []
     for name in by if isinstance(by, list | tuple) else [by]:
         factor = called(name, others)
@@ -127,13 +117,13 @@ def chosen_grouping(
                 "axis. Add it to the formula, or draw a scatter of the data."
             )
         factors.append(factor)
-    grouping = _grouping(fit, factors)
-    if len(grouping.groups) > MOST_GROUPS:
+    groups = _groups(fit, factors)
+    if len(groups) > MOST_GROUPS:
         raise PyregError(
-            f"That makes {len(grouping.groups):,} groups, and a plot can tell {MOST_GROUPS} apart. "
+            f"That makes {len(groups):,} groups, and a plot can tell {MOST_GROUPS} apart. "
             "Group by something with fewer levels."
         )
-    return grouping
+    return groups
 
 
 def _dummies_to_show(fit: Fit, others: list[Node], moving: Mapping[str, Node]) -> list[Node]:
@@ -152,25 +142,22 @@ def _dummies_to_show(fit: Fit, others: list[Node], moving: Mapping[str, Node]) -
     for factor in dummies:
         if shown and not is_crossed(factor, [f.key for f in shown]):
             continue
-        if 1 < len(_grouping(fit, [*shown, factor]).groups) <= MOST_GROUPS_UNASKED:
+        if 1 < len(_groups(fit, [*shown, factor])) <= MOST_GROUPS_UNASKED:
             shown.append(factor)
     return shown
 
 
-def _grouping(fit: Fit, factors: list[Node]) -> Grouping:
+def _groups(fit: Fit, factors: list[Node]) -> list[Group]:
     if not factors:
-        return Grouping([], [Group("", None, range(fit.n))])
+        return [Group("", None, range(fit.n))]
     evaluator, categories = fit.rows.evaluator, fit.rows.categories
     labels = [categories.get(f.key) or evaluator.labels(f) for f in factors]
     members: dict[tuple[str, ...], list[int]] = {}
     for row, levels in enumerate(zip(*labels)):
         members.setdefault(levels, []).append(row)
     names = [(f.args[0] if f.op in ("C", "I") else f).typed for f in factors]
-    orders = [ordered_levels(fit, f, set(column)) for f, column in zip(factors, labels)]
-    places = [{level: place for place, level in enumerate(order)} for order in orders]
-    cells = sorted(members, key=lambda cell: [place[level] for place, level in zip(places, cell)])
-    groups = [
+    orders = [fit.levels_in_order(f, set(column)) for f, column in zip(factors, labels)]
+    return [
         Group(", ".join(map(group_label, names, levels)), colour, members[levels])
-        for colour, levels in enumerate(cells)
+        for colour, levels in enumerate(sorted_groups(members, orders))
     ]
-    return Grouping(factors, groups)

@@ -134,9 +134,8 @@ class InstrumentTests:
         if regression.is_exact:
             return Outcome(math.inf, FisherF(len(keys), regression.df_residual))
         names = [self._names.get(key, "a first stage's residual") for key in regression.keys]
-        inference = classical_inference(regression, names)
-        if not self._covariance.is_classical:
-            inference = robust_inference(regression, inference, self._covariance, blocks)
+        classical = classical_inference(regression, names)
+        inference = robust_inference(regression, classical, self._covariance, blocks)
         outcome = inference.wald_test(
             Matrix([int(x == key) for x in regression.keys] for key in keys)
         )

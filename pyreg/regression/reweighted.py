@@ -52,21 +52,21 @@ class KnownVarianceRegression(Regression):
     spare_rows = 0
 
 
-class Point(NamedTuple):
+class Iterate(NamedTuple):
     """Coefficients and the index that they give each row, or a change in both."""
 
     b: Vector
     indices: Floats
 
-    def plus(self, move: Point) -> Point:
-        return Point(list(map(add, self.b, move.b)), list(map(add, self.indices, move.indices)))
+    def plus(self, move: Iterate) -> Iterate:
+        return Iterate(list(map(add, self.b, move.b)), list(map(add, self.indices, move.indices)))
 
-    def halved(self) -> Point:
-        return Point([value / 2 for value in self.b], [value / 2 for value in self.indices])
+    def halved(self) -> Iterate:
+        return Iterate([value / 2 for value in self.b], [value / 2 for value in self.indices])
 
 
 class Step(NamedTuple):
-    point: Point  # where it led
+    point: Iterate  # where it led
     share: float  # of Newton's step that was taken
 
 
@@ -126,7 +126,7 @@ class Likelihood:
             fit = rough.fit(e, w) if rough and count < _MOST_ROUGH_STEPS else None
             if fit is None:
                 rough = None
-            move = Point(*fit) if fit else self._exact_move(point, e, w)
+            move = Iterate(*fit) if fit else self._exact_move(point, e, w)
             size = _size(move, point)
             step = self._uphill(point, move, size)
             yield step
@@ -134,11 +134,11 @@ class Likelihood:
                 return
             point = step.point
 
-    def _start(self, rough: RoughDesign | None) -> Point:
+    def _start(self, rough: RoughDesign | None) -> Iterate:
         """A guess from least squares if that is sensible, and otherwise the null model."""
         linear, zeros = self.linear, [0] * len(self.sample.X)
         if not linear.is_centred:
-            return Point(zeros, [0.0] * self.sample.n)
+            return Iterate(zeros, [0.0] * self.sample.n)
         constant: Vector = linear.constant or zeros  # the b that adds 1 to every index
         if rough and isinstance(self.family, Binary) and linear.r2 < 1:
             share = linear.products[ONE, RESPONSE] / linear.products.total_weight
@@ -146,17 +146,17 @@ class Likelihood:
             b = [shift * c + stretch * slope for c, slope in zip(constant, linear.b)]
             index = rough.combination(b)
             if index and max(map(abs, index)) < _WILD_INDEX:
-                return Point(b, index)
+                return Iterate(b, index)
         index = null_index(self.family, self.y, self.weights)
-        return Point([index[0] * c for c in constant], index)
+        return Iterate([index[0] * c for c in constant], index)
 
-    def _exact_move(self, point: Point, e: Floats, w: Floats) -> Point:
+    def _exact_move(self, point: Iterate, e: Floats, w: Floats) -> Iterate:
         """Fitting η + e, and not e, also undoes any rounding that has taken η away from Xb."""
         rows = self._regression(point.indices, e, w)
         b, index = rows.regression.b, rows.fitted.floats()
-        return Point(list(map(sub, b, point.b)), list(map(sub, index, point.indices)))
+        return Iterate(list(map(sub, b, point.b)), list(map(sub, index, point.indices)))
 
-    def _uphill(self, point: Point, move: Point, size: float) -> Step:
+    def _uphill(self, point: Iterate, move: Iterate, size: float) -> Step:
         """A long move is halved for as long as it would lower the likelihood."""
         share = 1.0
         if size > SAFE_STEP:
@@ -200,7 +200,7 @@ class Likelihood:
             raise Separation(search)
 
 
-def _size(move: Point, point: Point) -> float:
+def _size(move: Iterate, point: Iterate) -> float:
     """The largest move of any index. A huge index has few decimals, so its move is a share."""
     if max(map(abs, point.indices)) < 100:
         return max(map(abs, move.indices))

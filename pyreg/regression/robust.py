@@ -59,6 +59,8 @@ def robust_inference(
     regression: Regression, classical: Inference, covariance: Covariance, blocks: Blocks
 ) -> Inference:
     """For least squares in one stage or two, with the factors that make up for small residuals."""
+    if covariance.is_classical:
+        return classical
     filling = filling_of(covariance, partial(FittedSample, regression), blocks)
     n, df, factor = regression.n, regression.df_residual, 1
     if covariance.name == "HC1":
@@ -74,11 +76,11 @@ def robust_inference(
     return with_sandwich(classical, bread, filling, clusters - 1 if clusters else classical.df)
 
 
-def inference_on(rows: FittedSample, covariance: Covariance) -> Inference:
-    """For a regression on columns, with any covariance. Coefficients are called by their keys."""
-    classical = classical_inference(rows.regression)
-    if covariance.is_classical:
-        return classical
+def inference_on(
+    rows: FittedSample, covariance: Covariance, names: Sequence[str] = ()
+) -> Inference:
+    """For a regression on columns. Without names, coefficients are called by their keys."""
+    classical = classical_inference(rows.regression, names)
     return robust_inference(rows.regression, classical, covariance, rows.sample)
 
 

@@ -12,12 +12,12 @@ from ..numeric.column import Column
 from ..numeric.pivots import Dependence
 from ..numeric.products import ONE
 from ..regression.by_term import ByTerm
-from ..regression.fitted import regress
-from ..regression.inference import Covariance, classical_inference
+from ..regression.fitted import FittedSample, regress
+from ..regression.inference import Covariance
 from ..regression.instrument_tests import InstrumentTests
 from ..regression.linear import Regression, TooFewRows
 from ..regression.repeated import FixedRegressors
-from ..regression.robust import robust_inference
+from ..regression.robust import inference_on
 from ..regression.sample import Sample
 from ..regression.sums import SampleSums
 from ..regression.two_stage import TwoStageRegression
@@ -35,16 +35,14 @@ class Trials:
         self.count, self.skipped, self.n, self.df = 0, 0, 0, math.inf
         self.covariance = covariance
 
-    def add(self, regression: Regression, sample: Sample) -> None:
-        inference = classical_inference(regression, list(self.truth))
-        if not self.covariance.is_classical:
-            inference = robust_inference(regression, inference, self.covariance, sample)
+    def add(self, rows: FittedSample) -> None:
+        inference = inference_on(rows, self.covariance, list(self.truth))
         for name in self.truth:
             self.estimates[name].append(inference.coef[name])
             self.standard_errors[name].append(inference.se[name])
         self.count += 1
         # These are the same in every sample. The covariance now has Newey-West's lags filled in.
-        self.n, self.df, self.covariance = sample.n, inference.df, inference.covariance
+        self.n, self.df, self.covariance = rows.sample.n, inference.df, inference.covariance
 
     def coverage(self, level: float) -> ByTerm[float]:
         """The share of the intervals that hold the truth."""
@@ -62,8 +60,7 @@ def on_fixed_regressors(
     with refusals_by_name(population):
         regressors = FixedRegressors(population.rows)
     for y in responses:
-        fitted = regressors.regress(y)
-        trials.add(fitted.regression, fitted.sample)
+        trials.add(regressors.regress(y))
     return trials
 
 
@@ -76,7 +73,7 @@ def on_rows_of_table(
         sample = table.rows.take(chance.rows(n, among=table.rows.n))
         try:
             with refusals_by_name(table):
-                trials.add(regress(sample).regression, sample)
+                trials.add(regress(sample))
         except PyregError as problem:
             trials.skipped += 1
             if 2 * trials.skipped >= samples:
@@ -99,8 +96,8 @@ def by_both_estimators(
         with refusals_by_name(population):
             one_stage = Regression(sums, list(sample.X))
             two_stages = TwoStageRegression(sums, list(sample.X), Z)
-        by_ols.add(one_stage, sample)
-        by_iv.add(two_stages, sample)
+        by_ols.add(FittedSample(one_stage, sample))
+        by_iv.add(FittedSample(two_stages, sample))
         tests = InstrumentTests(two_stages, covariance, sample, names, dummies=0)
         first_stage_f.append(tests.first_stage(x).statistic)
     return by_ols, by_iv, first_stage_f

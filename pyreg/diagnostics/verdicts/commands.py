@@ -13,27 +13,13 @@ from ...fits.fit import Fit
 from ...fits.linear_fit import LinearFit
 
 _WIDTH = 78  # of a command's line, before the backslash that continues it
-_FUNCTIONS = {
-    "TwoStageFit": "iv",
-    "RandomEffectsFit": "random_effects",
-    "PraisWinstenFit": "prais_winsten",
-    "NonlinearFit": "nls",
-}
-
-
-def function_of(fit: Fit) -> str:
-    """The name of the function that made this fit."""
-    if isinstance(fit, LinearFit):
-        return "ols"
-    # The rest are "Logit", "Probit", "Poisson" and "Fixed-effects Poisson".
-    return _FUNCTIONS.get(type(fit).__name__) or fit.estimator.split()[-1].lower()
 
 
 def options_of(fit: Fit) -> dict[str, Any]:
     """The keywords that it was given."""
     design, covariance = fit.design, fit.covariance
     options = {
-        "start": dict(fit.coef) if function_of(fit) == "nls" else None,
+        "start": dict(fit.coef) if fit.function == "nls" else None,
         "where": design.where.text or None,
         "weights": design.weights,
         "absorb": design.absorb[0] if len(design.absorb) == 1 else list(design.absorb) or None,
@@ -58,9 +44,7 @@ class Calls:
         options = options_of(self.fit)
         if "cov" in changed or "cluster" in changed:
             options |= {"cov": None, "lags": None, "cluster": None}
-        return self._run(
-            by or function_of(self.fit), formula or self.fit.formula, options | changed
-        )
+        return self._run(by or self.fit.function, formula or self.fit.formula, options | changed)
 
     def without(self, row: int) -> str:
         """Less one of the rows used."""
