@@ -16,13 +16,15 @@ from ..fits.prediction import require_classical, with_new_errors
 from ..fits.unit_root import unit_root_notes
 from ..formula.coding import Regressor
 from ..formula.rows import Rows
-from ..inference import standard_error
+from ..guard_digits import working_digits
+from ..inference import coefficient_covariance, standard_error
 from ..models.model import Model
 from ..models.new_rows import in_their_rows
 from ..numeric.arrays import Array
 from ..numeric.column import Column
+from ..numeric.pivots import to_decimal
 from ..regression.fitted import FittedSample, regress
-from ..regression.inference import Covariance, Inference, classical_inference
+from ..regression.inference import Covariance, Inference
 from .curve import Curve, Parameters
 from .minimum import Minimum
 from .unit_root import unit_root_in
@@ -165,8 +167,11 @@ def _inference(
 ) -> Inference:
     """That regression's covariance, about b. Its own coefficients, a further step, are zero."""
     regression = linearised.regression
-    step, estimates = classical_inference(regression), list(map(Fraction, b.values()))
-    classical = Inference(list(b), estimates, step.V, step.df, step.digits)
+    with working_digits(regression.digits):
+        residual_ss = to_decimal(regression.residual_ss)
+        V = coefficient_covariance(regression.estimate._replace(residual_ss=residual_ss))
+    estimates = list(map(Fraction, b.values()))
+    classical = Inference(list(b), estimates, V, regression.df_residual, 2 * regression.digits)
     if covariance.is_classical:
         return classical
     from ..regression.robust import robust_inference
