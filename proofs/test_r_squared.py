@@ -27,7 +27,6 @@ t² > 1.
 negative. For such a fit pyreg measures y from zero instead of from ȳ, where the split does hold.
 """
 
-import math
 from fractions import Fraction
 
 import pytest
@@ -38,7 +37,7 @@ from pyreg.matrix import dot
 from pyreg.testing.strategies import data_sets
 
 from .kinds import counterexample, for_1_2_and_3_regressors, sampled, symbolic
-from .routes import Regression, variation
+from .routes import Regression, are_roundings, variation
 from .symbols import Y, centred, design, estimate, fitted, sums
 
 
@@ -70,9 +69,7 @@ def test_total_is_explained_plus_residual(data):
     assert 0 <= split.r2 <= 1
     assert split.r2 == (correlation(y, fit.fitted).r2 if variance(fit.fitted) else 0)
     assert split.adj_r2 == 1 - split.error_variance / variance(y)
-    # `fit.exact` has no adjusted R². The float is 1 less a ratio, and is held to that scale.
-    assert split.adj_r2 or fit.fit.adj_r2 == 0
-    assert abs(fit.fit.adj_r2 - split.adj_r2) <= math.ulp(1 + abs(fit.fit.adj_r2))
+    assert are_roundings([fit.fit.adj_r2], [split.adj_r2])
 
 
 @sampled(data_sets(most=1))

@@ -256,6 +256,7 @@ def test_newey_west_is_the_sandwich_with_bartletts_weights(data, lags):
     assert agree(matrix(ols(*data, cov="HAC", lags=lags).inference), V, 20)
 
 
+@rounded
 @counterexample
 @expectation
 def test_under_unequal_variances_even_hc2_is_biased():

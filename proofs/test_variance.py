@@ -104,6 +104,7 @@ def test_errors_shared_by_neighbours_make_it_too_small_as_well():
     assert estimated < true / 2
 
 
+@rounded
 @counterexample
 @expectation
 def test_dividing_by_n_or_taking_the_root_falls_short():
