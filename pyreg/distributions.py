@@ -1,7 +1,8 @@
 """How surprising is a statistic?
 
-With normal errors, four distributions answer for everything in the course, and all are made
-from the first:
+A statistic differs from sample to sample. Its distribution is a curve, the density, under which
+the area over any range is the chance of falling in it. With normal errors, four distributions
+answer for nearly everything in the course, and all are made from the first:
 
     Normal      Z, the bell curve;
     ChiSquared  a sum of df independent Z², as e'e/σ² is;
@@ -9,7 +10,7 @@ from the first:
     StudentT    Z over the root of such a quotient, so that T² is F(1, df).
 
 Each has `pdf` (density), `cdf` (area below), `sf` (area above), and `ppf` and `isf`, which undo
-`cdf` and `sf`. Use `sf` for a p-value: 1 − cdf rounds a small one to zero.
+`cdf` and `sf`. Use `sf` for a small area above: 1 − cdf would round it to zero.
 """
 
 from __future__ import annotations
@@ -55,7 +56,9 @@ class Distribution:
 
     def pdf(self, x: float) -> float:
         if _real(x) == 0:  # near zero, the density is a multiple of x to the power df/2 − 1
-            return self.pdf(1e-100) if self.df[0] == 2 else math.inf if self.df[0] < 2 else 0.0
+            if self.df[0] == 2:
+                return self.pdf(1e-100)
+            return math.inf if self.df[0] < 2 else 0.0
         if not 0 < x < math.inf:
             return float(self._at(x).slope)
         return float(self._evaluate(lambda x, *df: self._areas(x, *df).slope / x, x))
@@ -120,7 +123,7 @@ class Symmetric(Distribution):
         return size if p <= 0.5 else -size
 
     def ppf(self, p: float) -> float:
-        return 0.0 - self.isf(p)
+        return 0.0 - self.isf(p)  # a plain minus would make the median −0.0
 
 
 class ChiSquared(Distribution):
@@ -159,7 +162,7 @@ class Normal(Symmetric):
 
     @staticmethod
     def _areas(z: Number) -> Areas:
-        below, above, slope = ChiSquared._areas(z * z, df=type(z)(1))
+        below, above, slope = ChiSquared._areas(z * z, df=type(z)(1))  # 1 in z's own type
         return Areas(below, above, 2 * slope)  # log z² grows twice as fast as log z
 
 

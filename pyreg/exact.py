@@ -6,7 +6,10 @@ quotients of such ratios are exact. The book works in them throughout, and round
 
 Notation, in every chapter: n rows; k regressors and an intercept, so k + 1 coefficients; the
 response y; the regressors X; true coefficients β, and errors u of variance σ²; their estimates b,
-the residuals e, and σ̂².
+the fitted values ŷ, the residuals e, and σ̂²; df degrees of freedom; and any weights w. These
+letters keep their meaning. Any other is defined by the chapter that uses it.
+
+A line that starts with >>> is a worked example, small enough to check by hand.
 """
 
 from __future__ import annotations
@@ -30,19 +33,10 @@ def exact(values: Iterable[Number]) -> list[Number]:
     >>> print(*exact([2, "0.1", 0.25]))
     2 1/10 1/4
     """
-    values = list(values)
-    if set(map(type, values)) == {int}:  # the usual case, and quick to see
-        return values
     try:
-        values = map(built_in, values)
-        return [Fraction(v) if isinstance(v, (float, str, Decimal)) else v for v in values]
+        return [value if type(value) is int else _as_fraction(value) for value in values]
     except (ValueError, OverflowError):
         raise PyregError("Every value must be a finite number. Leave the others out.") from None
-
-
-def built_in(value: Number) -> Number:
-    """A number or array of numpy's as Python's own. Its integers overflow past 2⁶³, silently."""
-    return value.tolist() if hasattr(value, "tolist") else value
 
 
 def ratio(top: Number, bottom: Number) -> Number:
@@ -97,3 +91,13 @@ def logarithm(value: Number) -> float:
     if abs(top.bit_length() - bottom.bit_length()) < 1000:
         return math.log(top / bottom)
     return math.log(top) - math.log(bottom)
+
+
+def _as_fraction(value: Number) -> Number:
+    value = built_in(value)
+    return Fraction(value) if isinstance(value, (float, str, Decimal)) else value
+
+
+def built_in(value: Number) -> Number:
+    """A number or array of numpy's as Python's own. Its integers overflow past 2⁶³, silently."""
+    return value.tolist() if hasattr(value, "tolist") else value

@@ -4,11 +4,21 @@ Another sample would give another b. Putting y = Xβ + u into the estimator show
 
     b = β + (X'X)⁻¹X'u.
 
-If the errors have mean zero whatever X is, b is centred on β. If they are also uncorrelated, with
-one variance σ², then Var(b) = σ²(X'X)⁻¹. If they are also normal, an estimate's distance from the
-truth, counted in standard errors, follows Student's t. In a large sample it nearly does anyway;
-only the prediction interval always needs normal errors. Every test and interval below is that one
-fact, rearranged.
+Write E for a mean over all the samples that might have been drawn, and Var(b) for the matrix of
+the coefficients' variances and covariances over them. Three assumptions each add a result.
+
+    The errors have mean zero whatever X is.     Then E(b) = β, and b is called unbiased.
+    They are uncorrelated, with one variance.    Then Var(b) = σ²(X'X)⁻¹.
+    They are normal.                             Then (bⱼ − βⱼ) / its standard error is Student's t.
+
+Under the first two, no unbiased estimator that is linear in y varies less: least squares is the
+"best linear unbiased estimator". That is the Gauss–Markov theorem. In a large sample the third
+result nearly holds without its assumption; only the prediction interval always needs normal errors.
+
+Every test and interval below is that third result, rearranged. A test supposes a "null hypothesis"
+about β, and rejects it if a sample like ours would then be too rare: rarer than a chosen level α.
+
+Theory: proofs/test_unbiasedness.py, proofs/test_gauss_markov.py.
 """
 
 from __future__ import annotations
@@ -69,7 +79,9 @@ class Outcome(NamedTuple):
         above = self.distribution.sf
         if self.alternative == "two-sided":
             return 2 * above(abs(self.statistic))
-        return above(self.statistic if self.alternative == "greater" else -self.statistic)
+        if self.alternative == "less":  # only t and the normal are asked, and they are symmetric
+            return above(-self.statistic)
+        return above(self.statistic)
 
     def critical_value(self, alpha: float = 0.05) -> float:
         """Where the rejection region starts. A two-sided test puts α/2 in each tail."""
@@ -156,6 +168,7 @@ def wald_statistic(
 ) -> Number:
     """F for the q restrictions Rβ = r: how far Rb is from r, measured by its own covariance.
 
+    Each row of R is one restriction: [0, 1, −1] with r = 0 says that β₁ = β₂.
     With d = Rb − r, F = d'(RVR')⁻¹d / q. For one restriction that is t².
 
     Theory: proofs/test_inference.py.
@@ -183,7 +196,7 @@ def f_outcome(statistic: Number, q: int, df: float) -> Outcome:
 
     With infinite degrees of freedom σ² is as good as known, and qF is χ² with q.
 
-    >>> round(f_outcome(3, q=2, df=2).p, 12)
+    >>> round(f_outcome(3, q=2, df=2).p, 12)  # F(2, 2) has 1/(1 + x) above x
     0.25
     """
     if df == math.inf:
@@ -213,12 +226,18 @@ def prediction_variances(of_the_means: Values, of_the_errors: Values | Number) -
     return column_of(of_the_means) + of_the_errors
 
 
+# Which of several models of the same y is best? R² never favours the smaller. AIC and BIC can.
+
+
 def log_likelihood(n: int, residual_ss: Number) -> float:
-    """The log of the sample's density under normal errors, at its highest: b and σ² = e'e / n.
+    """The log of the sample's density under normal errors, at its highest.
+
+    Each row has the density exp(−e²/(2σ²)) / √(2πσ²), so their logs add up to
+    −(n log(2πσ²) + e'e/σ²) / 2. That is highest at the least-squares b, and at σ² = e'e / n.
 
     Theory: proofs/test_inference.py.
 
-    >>> round(log_likelihood(2, 2), 4)
+    >>> round(log_likelihood(n=2, residual_ss=2), 4)  # −(log 2π + 1)
     -2.8379
     """
     return -n / 2 * (math.log(2 * math.pi) + logarithm(ratio(residual_ss, n)) + 1)

@@ -38,8 +38,8 @@ def least_squares(
     No residual has to be formed: as X'e = 0, e'e = y'e = y'y − b'X'y. Those k + 1 equations
     also leave only n − k − 1 of the residuals free, and that is the degrees of freedom.
 
-    Each column of the inverse costs as much as b does. So if the first few coefficients are
-    `unreported`, as those of fixed effects are, their columns are left out.
+    Each column of the inverse costs as much as b does. So if no one will look at the first few
+    coefficients, they can be counted as `unreported`, and their columns are left out.
 
     Theory: proofs/test_normal_equations.py.
 
@@ -82,8 +82,9 @@ def residual_ss_at(sums: Sums, b: Vector) -> Number:
 def least_squares_again(XtX_inverse: Matrix, sums: Sums) -> Estimate:
     """The fit of another y on the same X. It needs no elimination, as b = (X'X)⁻¹X'y.
 
-    >>> first = least_squares(Sums(n=3, XtX=Matrix([[3, 3], [3, 5]]), Xty=[7, 10], yty=21))
-    >>> fit = least_squares_again(first.XtX_inverse, Sums(3, Matrix([[3, 3], [3, 5]]), [2, 2], 2))
+    >>> X = Matrix([[1, 0], [1, 1], [1, 2]])
+    >>> first = least_squares(sums_of_products(X, [1, 2, 4]))
+    >>> fit = least_squares_again(first.XtX_inverse, sums_of_products(X, [1, 0, 1]))
     >>> print(*fit.b, fit.residual_ss)
     2/3 0 2/3
     """

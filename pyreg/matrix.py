@@ -127,7 +127,7 @@ class Matrix:
 
 
 def _row_times(row: Vector, B: Matrix) -> Vector:
-    """One row of a product. A zero in it adds nothing, so that row of B is passed over."""
+    """The dot product of a row with each column of B, leaving out the row's zeros to save time."""
     factors = [entry for entry in row if entry]
     if not factors:
         return [0] * B.shape[1]

@@ -6,9 +6,13 @@ Libraries avoid them because forming X'X in floats loses half the digits. Summed
 loses none, and the order of the rows cannot matter.
 
 From here on, a function that goes through the rows takes each variable as a plain sequence or as a
-`Column`, which is an exact sequence with + − × ÷ row by row. X is a Matrix, or a list of columns.
-Two products of columns are so frequent that numeric/ computes them quickly: `cross_products(X)` is
-X.T @ X, and `combination(X, b)` is X @ b.
+`Column`: an exact sequence with + − × ÷ row by row, and a `total()`. `Values` means either, and
+`column_of` makes a Column of it. `Variables` means a Matrix, given by rows, or a list of columns.
+numeric/ computes the three products that go through all the rows, and no reader need look there:
+
+    cross_products(X)        X.T @ X
+    combination(X, b)        X @ b
+    quadratic_forms(X, A)    x'Ax for each row x of X
 """
 
 from __future__ import annotations
@@ -22,7 +26,9 @@ from .numeric.kernels import cross_products
 
 
 class Sums(NamedTuple):
-    """Those of two sets of rows add up to those of all the rows, so a file can be read in blocks.
+    """n, X'X, X'y and y'y. In these names, t stands for the transpose.
+
+    Those of two sets of rows add up to those of all the rows, so a file can be read in blocks.
 
     >>> first, second = Sums(1, Matrix([[1]]), [3], 9), Sums(2, Matrix([[2]]), [4], 10)
     >>> first + second
@@ -51,7 +57,7 @@ def with_intercept(*regressors: Vector) -> Matrix:
 def sums_of_products(X: Variables, y: Values, weights: Values | None = None) -> Sums:
     """X'X, X'y and y'y; or, with weights on the diagonal of W, X'WX, X'Wy and y'Wy.
 
-    All three are parts of Z'Z, where Z is X with y beside it.
+    With y set beside X as one more column, a single table of cross products holds all three.
 
     For b, a row of weight 2 counts as if it stood in the data twice: that is weighted least
     squares. It is still one observation, so n does not change.

@@ -42,7 +42,8 @@ def continued_fraction(first: Number, terms: Iterator[tuple[Number, Number]]) ->
     c = d + a / first
     value = first * c / d
     for a, b in terms:
-        c, d = b + a / c or small, b + a / d or small
+        # The next level divides by c and d, so a zero gives way to a tiny number.
+        c, d = (b + a / c) or small, (b + a / d) or small
         factor = c / d
         value *= factor
         if -small < factor - 1 < small:

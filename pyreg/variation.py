@@ -5,7 +5,8 @@ and, given an intercept, sum to zero. So on squaring and summing the cross term 
 
     total = explained + residual.
 
-Textbooks give the letters SSE and SSR opposite meanings, so pyreg spells the names out.
+Textbooks give the letters SSE and SSR opposite meanings, so pyreg spells the names out, with `ss`
+for a sum of squares.
 """
 
 from __future__ import annotations

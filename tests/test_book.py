@@ -41,6 +41,9 @@ def public_calls():
     yield from (pyreg.standardized(fit), pyreg.explain(pyreg.ols("y ~ x", small)))
     yield pyreg.f_test(pyreg.ols("y ~ x", small), fit)
     yield pyreg.predictions(pyreg.ols(model, small, weights="w"), small)
+    yield pyreg.interpret(pyreg.ols("y ~ x + lag(y)", small, time="t"))
+    logged = pyreg.ols("log(w) ~ x", small)
+    yield from (pyreg.interpret(logged), pyreg.predictions(logged, small))
     yield pyreg.simulate(fit, samples=3)
     yield sum(pyreg.Accumulator(model).add(small) for _ in range(2)).fit()
     for options in ({"weights": "w"}, {"cov": "HC1"}, {"cov": "HAC"}, {"cluster": "g"}):

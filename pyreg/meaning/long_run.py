@@ -14,6 +14,7 @@ from typing import NamedTuple
 from ..formula.expression import Node
 from ..hypotheses.estimate import Estimated
 from ..methods.derivatives import value_and_gradient
+from ..methods.marginal_effects import long_run_effect
 from ..numeric.column import Column
 from ..output.numbers import number
 from .points import Contrast, Equation
@@ -93,9 +94,9 @@ class LongRun:
         equation, inference = self._equation, self._equation.fit.inference
         direct, fed_back = self._rise(keys), self._rise(feedback)
         value, slopes = value_and_gradient(
-            lambda b: (
-                sum(b[str(j)] * entry for j, entry in direct.items())
-                / (1 + sum(b[str(j)] * -entry for j, entry in fed_back.items()))
+            lambda b: long_run_effect(
+                sum(b[str(j)] * entry for j, entry in direct.items()),
+                sum(b[str(j)] * entry for j, entry in fed_back.items()),
             ),
             {str(j): inference.b[j] for j in direct | fed_back},
         )

@@ -16,6 +16,7 @@ from ..fits.fit import Fit
 from ..fits.regression_fit import RegressionFit, described
 from ..formula.design import variable
 from ..formula.rows import Rows
+from ..methods.marginal_effects import smearing_factor
 from ..models.new_rows import NewRows, in_their_rows
 from ..numeric.tolerances import MOST_ROUNDING
 from ..output.document import Heading, Paragraph, Table
@@ -133,7 +134,7 @@ class Predictions(Lesson):
         if obstacle := _obstacle_to_smearing(fit):
             explanation = f"The mean of {unit.name} is left out: Duan's smearing needs {obstacle}."
         else:
-            factor = self.smearing = math.fsum(unit.antilog(e) / fit.n for e in fit.residuals)
+            factor = self.smearing = smearing_factor(list(map(unit.antilog, fit.residuals)))
             self.in_levels = [factor * unit.antilog(value) for value in self.predicted]
             explanation = (
                 f"Undoing the log falls short of the mean of {unit.name}. Duan's smearing "

@@ -10,6 +10,7 @@ from ..errors import counted
 from ..exact import ratio, rounded
 from ..formula.constants import lag_length
 from ..formula.expression import CONDITIONS, DATE_PARTS, LAGS, LOGIC, NEED_ORDER, Node
+from ..methods.marginal_effects import percent_change
 from ..numeric.column import Column
 from ..output.numbers import number
 
@@ -42,7 +43,7 @@ class Unit(NamedTuple):
     def exact_percent(self, change: float) -> float:
         """The percentage by which a variable moves when its logarithm changes by so much."""
         exponent = change * self.natural_logs
-        return 100 * math.expm1(exponent) if exponent < _LARGEST_EXPONENT else math.inf
+        return percent_change(exponent) if exponent < _LARGEST_EXPONENT else math.inf
 
     def antilog(self, value: float) -> float:
         exponent = value * self.natural_logs

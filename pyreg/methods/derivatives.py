@@ -1,16 +1,16 @@
-"""How precise is a function of the estimates, such as the turning point −b₁/2b₂ of a parabola?
+"""How precise is a function of the estimates, such as the turning point −b₁/(2b₂) of a parabola?
 
 In a large sample b is close to β, and over so short a distance any smooth function g is as good
-as straight. If a holds its derivatives, g(b) − g(β) ≈ a'(b − β). That is a combination of the
-coefficients, whose variance we know:
+as straight. If a, the gradient, holds its derivatives, then g(b) − g(β) ≈ a'(b − β). That is a
+combination of the coefficients, whose variance we know:
 
     Var g(b) ≈ a'Va.
 
 This is the delta method. All it needs is the derivatives, and a program can find those without
-algebra and without approximating. Let ε be so small that ε² = 0, and call u + u′ε a dual number.
+algebra and without approximating. Let ε be so small that ε² = 0, and call v + v′ε a dual number.
 Then
 
-    (u + u′ε)(v + v′ε) = uv + (u′v + uv′)ε,
+    (v + v′ε)(z + z′ε) = vz + (v′z + vz′)ε,
 
 so multiplying two of them carries out the product rule. Every other operation has a rule of the
 same kind. Evaluating a formula at b + ε therefore gives its value and, beside ε, its derivative.
@@ -26,8 +26,7 @@ from collections.abc import Callable, Mapping
 from typing import TypeAlias
 
 from ..exact import Number
-from ..inference import covariance_of_combinations
-from ..matrix import Matrix, Vector
+from ..matrix import Matrix, Vector, quadratic_form
 from ..numeric.arrays import calculate
 
 Function: TypeAlias = Callable[[Mapping[str, Number]], Number]  # of coefficients, given by name
@@ -53,6 +52,9 @@ class Dual:
     def __sub__(self, other: Number) -> Number:
         return apply("-", self, other)
 
+    def __rsub__(self, other: Number) -> Number:
+        return apply("-", other, self)
+
     def __mul__(self, other: Number) -> Number:
         return apply("*", self, other)
 
@@ -68,37 +70,37 @@ class Dual:
     __radd__, __rmul__ = __add__, __mul__
 
 
-# The table from calculus. For each operation f(u) or f(u, v): ∂f/∂u, and then ∂f/∂v.
+# The table from calculus. For each operation f(v) or f(v, z): ∂f/∂v, and then ∂f/∂z.
 DERIVATIVES: dict[str, list[Callable[..., Number]]] = {
-    "+": [lambda f, u, v: 1, lambda f, u, v: 1],
-    "-": [lambda f, u, v: 1, lambda f, u, v: -1],
-    "*": [lambda f, u, v: v, lambda f, u, v: u],
-    "/": [lambda f, u, v: 1 / v, lambda f, u, v: -f / v],
-    "^": [lambda f, u, v: v * apply("^", u, v - 1), lambda f, u, v: f * apply("log", u)],
-    "neg": [lambda f, u: -1],
-    "exp": [lambda f, u: f],
-    "log": [lambda f, u: 1 / u],
-    "log10": [lambda f, u: 1 / (u * math.log(10))],
-    "sqrt": [lambda f, u: 1 / (2 * f)],
-    "abs": [lambda f, u: apply(">=", u, 0) - apply("<", u, 0)],
-    "sin": [lambda f, u: apply("cos", u)],
-    "cos": [lambda f, u: -apply("sin", u)],
-    "atan": [lambda f, u: 1 / (1 + u * u)],
+    "+": [lambda f, v, z: 1, lambda f, v, z: 1],
+    "-": [lambda f, v, z: 1, lambda f, v, z: -1],
+    "*": [lambda f, v, z: z, lambda f, v, z: v],
+    "/": [lambda f, v, z: 1 / z, lambda f, v, z: -f / z],
+    "^": [lambda f, v, z: z * apply("^", v, z - 1), lambda f, v, z: f * apply("log", v)],
+    "neg": [lambda f, v: -1],
+    "exp": [lambda f, v: f],
+    "log": [lambda f, v: 1 / v],
+    "log10": [lambda f, v: 1 / (v * math.log(10))],
+    "sqrt": [lambda f, v: 1 / (2 * f)],
+    "abs": [lambda f, v: apply(">=", v, 0) - apply("<", v, 0)],
+    "sin": [lambda f, v: apply("cos", v)],
+    "cos": [lambda f, v: -apply("sin", v)],
+    "atan": [lambda f, v: 1 / (1 + v * v)],
 }
 # A comparison is 1 or 0, and so is flat everywhere but at its step.
 for comparison in ("==", "!=", "<", "<=", ">", ">="):
-    DERIVATIVES[comparison] = [lambda f, u, v: 0 * f, lambda f, u, v: 0 * f]
+    DERIVATIVES[comparison] = [lambda f, v, z: 0 * f, lambda f, v, z: 0 * f]
 
 
 def apply(op: str, *args: Number) -> Number:
-    """The chain rule: f(u + u′ε, v + v′ε) = f(u, v) + (∂f/∂u × u′ + ∂f/∂v × v′)ε.
+    """The chain rule: f(v + v′ε, z + z′ε) = f(v, z) + (∂f/∂v × v′ + ∂f/∂z × z′)ε.
 
     >>> root = apply("sqrt", Dual(4, {"b": 1}))
     >>> root.value, root.slopes
     (2.0, {'b': 0.25})
     """
     if Dual not in map(type, args):
-        return calculate(op, *args)
+        return calculate(op, *args)  # plain arithmetic
     values = [arg.value if isinstance(arg, Dual) else arg for arg in args]
     f = apply(op, *values)
     slopes: dict[str, Number] = {}
@@ -106,7 +108,8 @@ def apply(op: str, *args: Number) -> Number:
         if isinstance(arg, Dual):
             outer = derivative(f, *values)
             for j, inner in arg.slopes.items():
-                slopes[j] = slopes[j] + outer * inner if j in slopes else outer * inner
+                term = outer * inner
+                slopes[j] = slopes[j] + term if j in slopes else term
     return Dual(f, slopes)
 
 
@@ -121,7 +124,7 @@ def value_and_gradient(g: Function, b: Mapping[str, Number]) -> tuple[Number, di
 
 
 def second_derivatives(g: Function, b: Mapping[str, Number]) -> dict[tuple[str, str], Number]:
-    """∂²g/∂bⱼ∂bₖ. Take the gradient at b + ε, and each derivative comes with slopes of its own.
+    """∂²g/∂bⱼ∂bᵢ. Take the gradient at b + ε, and each derivative comes with slopes of its own.
 
     A pair is left out if the form of g makes its derivative zero for every b.
 
@@ -129,12 +132,12 @@ def second_derivatives(g: Function, b: Mapping[str, Number]) -> dict[tuple[str, 
     >>> second["x", "x"], second["x", "y"], ("y", "y") in second
     (10, 6, False)
     """
-    _, gradient = value_and_gradient(g, {k: Dual(value, {k: 1}) for k, value in b.items()})
+    _, gradient = value_and_gradient(g, {i: Dual(value, {i: 1}) for i, value in b.items()})
     return {
-        (j, k): second
+        (j, i): second
         for j, first in gradient.items()
         if isinstance(first, Dual)
-        for k, second in first.slopes.items()
+        for i, second in first.slopes.items()
     }
 
 
@@ -148,4 +151,4 @@ def delta_variance(gradient: Vector, V: Matrix) -> Number:
     >>> delta_variance([a["x"], a["y"]], V=Matrix([[1, 0], [0, 2]]))  # 5² × 1 + 3² × 2
     43
     """
-    return covariance_of_combinations(V, Matrix([gradient]))[0, 0]
+    return quadratic_form(V, gradient)

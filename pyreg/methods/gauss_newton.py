@@ -12,7 +12,7 @@ It stops where the regression finds nothing, which is where J'e = 0. Those are t
 with J in the place of X, and J takes X's place in inference too: in a large sample, σ̂²(J'J)⁻¹ or
 a sandwich gives the covariance of b, just as that last regression reports it.
 
-Every function here takes the sums of the regression of e on J: J'J, J'e and e'e.
+Here `sums` are always those of the regression of e on J: J'J, J'e and e'e.
 
 Theory: proofs/test_gauss_newton.py.
 """
@@ -81,9 +81,9 @@ def next_damping(damping: Number, fall: Number, promised: Number) -> Number:
 
 
 def hessian(sums: Sums, curvature: Matrix) -> Matrix:
-    """H = J'J − Σe ∂²f/∂b∂b′, the second derivatives of e'e/2. The sum is the `curvature`.
+    """H = J'J − Σe ∂²f/∂b∂b', the second derivatives of e'e/2. The sum is the `curvature`.
 
-    J'e = 0 holds on a summit or a saddle too. At a minimum, H is also positive definite.
+    J'e = 0 holds on a summit or a saddle too. At a minimum, d'Hd is also positive for every step d.
 
     >>> hessian(Sums(n=2, XtX=Matrix([[2]]), Xty=[6], yty=20), curvature=Matrix([[-1]]))
     Matrix([[3]])

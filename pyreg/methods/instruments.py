@@ -1,19 +1,20 @@
 """What can be done when a regressor is correlated with the error?
 
 Least squares forces X'e = 0, which is the wrong thing to ask if X'u is not near zero: b then stays
-biased however large the sample. Instruments Z are variables that move X but are unrelated to u. A
-regressor that is free of suspicion serves as its own. Two stages use only the part of X that the
-instruments move:
+biased however large the sample. Such a regressor is called endogenous. Instruments Z are variables
+that move X but are unrelated to u. A regressor that is free of suspicion serves as its own, and the
+other instruments are called excluded. Two stages use only the part of X that the instruments move:
 
     1. Regress each column of X on Z, for the coefficients Π and the fitted values X̂ = ZΠ.
     2. Regress y on X̂.
 
-Both are least squares, and the second needs no rows, since its sums follow from those of Z. Then
-b − β = (X̂'X̂)⁻¹X̂'u, so the sandwich has the bread (X̂'X̂)⁻¹ and the scores x̂e.
+Both are least squares, and the second needs no rows, since its sums follow from those of Z. The
+first stage's residuals are orthogonal to X̂, so X̂'X = X̂'X̂, and b − β = (X̂'X̂)⁻¹X̂'u. That is small in
+a large sample, as X̂ is made of Z. It also gives the sandwich the bread (X̂'X̂)⁻¹ and the scores x̂e.
 
 Three questions follow, and each is answered by one more regression.
 
-    Do the instruments move X?   The F test that they matter in the first stage.
+    Do the instruments move X?   The F test that the excluded ones matter in the first stage.
     Were they needed?            Add the first stage's residuals to the model, and test those
                                  (Wu–Hausman). They hold all of X that can be related to u.
     Are they unrelated to u?     Only a spare instrument can tell (Sargan, below).
@@ -24,10 +25,10 @@ Theory: proofs/test_instruments.py.
 from __future__ import annotations
 
 from ..exact import Number, ratio
-from ..inference import squared_distance
 from ..least_squares import Estimate, residual_ss_at
 from ..matrix import Matrix, Vector
 from ..moments import Sums
+from .specification import lm_statistic, robust_lm_statistic
 
 # Two stages keep about 1/F of the bias of least squares. Staiger and Stock's rule of thumb
 # calls the instruments weak if that may be more than a tenth.
@@ -41,7 +42,7 @@ def second_stage_sums(y_on_Z: Sums, Pi: Matrix) -> Sums:
     Sums(n=3, XtX=Matrix([[50]]), Xty=(30,), yty=20)
     """
     n, ZtZ, Zty, yty = y_on_Z
-    return Sums(n, Pi.T @ (Pi.T @ ZtZ).T, Pi.T @ Zty, yty)
+    return Sums(n, Pi.T @ (Pi.T @ ZtZ).T, Pi.T @ Zty, yty)  # (Π'Z'Z)' is Z'ZΠ
 
 
 def two_stage_estimate(second_stage: Estimate, y_on_X: Sums) -> Estimate:
@@ -80,7 +81,7 @@ def sargan_statistic(n: int, residual_ss: Number, left_by_instruments: Number) -
     >>> print(sargan_statistic(n=100, residual_ss=50, left_by_instruments=49))
     2
     """
-    return n * (1 - ratio(left_by_instruments, residual_ss))
+    return lm_statistic(n, r2=1 - ratio(left_by_instruments, residual_ss))
 
 
 def hansen_statistic(spare_times_e: Vector, filling: Matrix) -> Number:
@@ -92,4 +93,4 @@ def hansen_statistic(spare_times_e: Vector, filling: Matrix) -> Number:
     >>> print(hansen_statistic([6], filling=Matrix([[12]])))
     3
     """
-    return squared_distance(spare_times_e, filling)
+    return robust_lm_statistic(spare_times_e, filling)

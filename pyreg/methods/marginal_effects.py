@@ -17,6 +17,8 @@ Theory: proofs/test_marginal_effects.py.
 
 from __future__ import annotations
 
+import math
+from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from ..exact import Number, ratio
@@ -89,3 +91,41 @@ def _averages(X: Variables, factor: Column | int, weights: Column) -> list[Numbe
     """For each column, the weighted mean of its product with the factor."""
     weighted, total_weight = weights * factor, weights.total()
     return [ratio((x * weighted).total(), total_weight) for x in columns_of(X)]
+
+
+# In two kinds of linear model, the coefficient is still not the answer: those of log y, and those
+# in which y depends on its own past.
+
+
+def percent_change(change_in_log: float) -> float:
+    """100(exp(d) − 1): adding d to log y multiplies y by exp(d). For a small d it is nearly 100d.
+
+    >>> round(percent_change(0.01), 3), round(percent_change(math.log(2)), 3)
+    (1.005, 100.0)
+    """
+    return 100 * math.expm1(change_in_log)
+
+
+def smearing_factor(antilogs: Sequence[float]) -> float:
+    """Duan's factor, by which exp(x'b) is multiplied to predict y from a model of log y.
+
+    There y = exp(x'β) exp(u), and though u has the mean 0, exp(u) has a mean above 1. If u is
+    independent of x, that is one number for all rows, which the mean of the `antilogs` exp(e)
+    estimates.
+
+    >>> smearing_factor([2, 0.5])  # for the residuals ±log 2
+    1.25
+    """
+    return math.fsum(antilog / len(antilogs) for antilog in antilogs)
+
+
+def long_run_effect(direct: Number, fed_back: Number) -> Number:
+    """How far y settles after a lasting rise of one in x, if earlier values of y are regressors.
+
+    `direct` totals the coefficients of x and its lags, and `fed_back` those of y's lags. Once y has
+    settled, it and all its lags have risen by one amount d, so d = direct + fed_back × d.
+
+    >>> long_run_effect(direct=2, fed_back=0.5)  # 2 + 1 + ½ + …
+    4.0
+    """
+    return direct / (1 - fed_back)

@@ -8,10 +8,14 @@ for life. If the effect aᵢ is uncorrelated with X, it can stay in the error in
 Least squares is then unbiased, but not the best: a unit's T errors share aᵢ, and so are correlated.
 Their deviations from their mean are as noisy as u alone would make them. Their mean is noisier,
 with the variance (σ² + Tσₐ²)/T in place of σ²/T. So shrink each unit's mean until it is in line,
-by taking a share θ of it from every row. The errors that result are uncorrelated, with the variance
-σ², and least squares on those rows is generalised least squares (GLS).
+by taking from every row the share θ of it for which
 
-With θ = 0 that is pooled least squares, and with θ = 1 it is fixed effects.
+    (1 − θ)²(σ² + Tσₐ²) = σ².
+
+The errors that result are uncorrelated, with the variance σ², so least squares on those rows is
+generalised least squares (GLS) again.
+
+With θ = 0 that is plain, or "pooled", least squares, and with θ = 1 it is fixed effects.
 
 Theory: proofs/test_random_effects.py.
 """
@@ -51,9 +55,9 @@ def effect_variance(
 ) -> Number:
     """σ̂ₐ², by Swamy and Arora's method, in Baltagi and Chang's form for units of any sizes.
 
-    The fixed-effects fit gives σ̂². The `between` fit regresses the units' means on one another,
-    with their sizes T as weights. A weighted mean has the error variance σ² + Tσₐ², of which its
-    residual keeps the share 1 − h. As the leverages h add up to the number of coefficients,
+    The fixed-effects fit gives σ̂². The `between` fit regresses the units' means of y on their means
+    of X, with their sizes T as weights. Times √T, a mean has the error variance σ² + Tσₐ², of which
+    its residual keeps the share 1 − h. As the leverages h add up to the number of coefficients,
 
         E(residual sum of squares) = σ² × degrees of freedom + σₐ² ΣT(1 − h).
 

@@ -1,18 +1,19 @@
 """What are the standard errors when the errors have unequal variances, or are correlated?
 
-Whatever the errors u are like, b − β = (X'X)⁻¹X'u, and so
+Unequal variances ("heteroskedasticity") and correlation leave b unbiased, but Var(b) is no longer
+σ²(X'X)⁻¹. Whatever the errors u are like, b − β = (X'X)⁻¹X'u, and so
 
     Var(b) = (X'X)⁻¹ Var(X'u) (X'X)⁻¹.
 
 The outer factors are the bread of this "sandwich", and its estimators differ only in the filling.
-X'u is the sum of the rows' scores xᵢuᵢ. Put residuals for errors, add up the scores that may be
-correlated with one another, and take the sums of products of what results:
+X'u is the sum of the rows' scores sᵢ = xᵢuᵢ. Put residuals for errors, add up the scores that may
+be correlated with one another, and take the sums of products of what results:
 
     White (HC)    each row on its own;
-    clustered     the total of each cluster;
+    clustered     the total of each cluster of related rows, such as the pupils of one school;
     Newey–West    the total of each window of L + 1 consecutive periods.
 
-So each filling is one more X'X. With weights, e stands for we and the bread is (X'WX)⁻¹. Later
+So each filling is one more X'X. With weights, e stands for w × e and the bread is (X'WX)⁻¹. Later
 chapters bring a bread and scores of their own, and use these same fillings.
 
 Theory: proofs/test_sandwich.py.
@@ -112,7 +113,9 @@ def clustered_filling(totals: Variables) -> Matrix:
 
 
 def cluster_factor(n: int, df_residual: int) -> Number:
-    """(n − 1)/(n − k − 1), a further factor for least squares. With a row to a cluster, it is HC1.
+    """(n − 1)/(n − k − 1), a further factor for least squares.
+
+    With a row to each cluster, G/(G − 1) times this is HC1's factor.
 
     >>> print(cluster_factor(n=10, df_residual=8))
     9/8
@@ -130,7 +133,7 @@ def usual_lags(periods: int) -> int:
 
 
 def bartlett_weight(j: int, lags: int) -> Number:
-    """1 − j/(L + 1): how far Newey–West trusts the product of two scores j periods apart.
+    """B(j) = 1 − j/(L + 1): how far Newey–West trusts a product of scores j periods apart.
 
     >>> print(*(bartlett_weight(j, lags=2) for j in range(4)))
     1 2/3 1/3 0
@@ -139,10 +142,10 @@ def bartlett_weight(j: int, lags: int) -> Number:
 
 
 def newey_west_filling(scores: Variables, periods: Sequence[int], lags: int) -> Matrix:
-    """Σₜ Σᵤ w(|t − u|) sₜsᵤ', over the pairs of rows within L periods, with Bartlett's weights w.
+    """Σ B(j) sₜsₜ₊ⱼ', over all periods t and all j from −L to L, with Bartlett's weights B.
 
     Treat each window of L + 1 consecutive periods as a cluster. Two rows j periods apart share
-    L + 1 − j windows, and w(j) is (L + 1 − j) w(L). So the double sum is w(L) times the sum of
+    L + 1 − j windows, and B(j) is (L + 1 − j) B(L). So the double sum is B(L) times the sum of
     products of the windows' totals. That form takes one pass however long L is, and shows why
     these weights were chosen: a sum of squares can never give a negative variance.
 
@@ -152,6 +155,7 @@ def newey_west_filling(scores: Variables, periods: Sequence[int], lags: int) -> 
     in_time_order = sorted(range(len(periods)), key=periods.__getitem__)
     starts, ends, repeats = _windows(sorted(periods), width=lags + 1)
     running = [score.take(in_time_order).running_totals() for score in columns_of(scores)]
+    # A window's total is the running total at its end less that before its start.
     totals = [so_far.take(ends) - so_far.take(starts) for so_far in running]
     filling: Matrix = bartlett_weight(lags, lags) * cross_products(totals, weights=repeats)
     return filling

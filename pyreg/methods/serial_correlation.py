@@ -95,7 +95,7 @@ def lagged_residuals(e: Values, earlier: Sequence[int | None]) -> Column:
 
 
 def induced_correlation(X: Variables, XtX_inverse: Matrix, pairs: Pairs) -> Number:
-    """The correlation between neighbouring residuals that the fit makes out of independent errors.
+    """E(Σeₜeₜ₋₁) / E(e'e): about the ρ̂ that the fit itself makes out of independent errors.
 
     A high error lifts its neighbour's fitted value too, and so the two residuals have the
     covariance −σ² xₜ'(X'X)⁻¹xₜ₋₁. That is summed here over the pairs, and divided by

@@ -6,7 +6,7 @@ the multiplied rows is again the best linear unbiased estimator. It minimises Σ
 
     X'WXb = X'Wy.
 
-The roots have met in pairs, so the fit needs none: `sums_of_products(X, y, w)` gives its sums
+Each product there holds √w twice, so no root is left: `sums_of_products(X, y, w)` gives its sums
 exactly, and all of Part I follows as it stands. Only what concerns a single row needs more.
 """
 
