@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+import pyreg
+from pyreg.cli.commands import COMMANDS
 from pyreg.cli.main import main
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -33,13 +35,44 @@ def test_a_command_runs_and_prints_what_is_shown(arguments, shown, tmp_path, mon
     assert shown.strip() in printed
 
 
+def anchors(page):
+    """The names that GitHub gives to a page's headings."""
+    headings = re.findall(r"^#+ (.+)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", TEXTS[page])
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_links_lead_to_files_and_their_headings(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", TEXTS[page]):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor and target.suffix == ".md":
+            assert anchor in anchors(target), f"{path}#{anchor}"
 
 
-def test_the_proofs_that_the_code_cites_exist():
+def test_the_readme_lists_every_page():
+    pages = {f"docs/{page.name}" for page in ROOT.glob("docs/*.md")}
+    assert set(re.findall(r"docs/\w+\.md", TEXTS[ROOT / "README.md"])) == pages
+
+
+def test_the_reference_has_every_public_name():
+    named = re.findall(r"`(\w+)[`(]", TEXTS[ROOT / "docs/reference.md"])
+    assert set(pyreg.__all__) - set(named) == set()
+
+
+def test_the_reference_has_every_command():
+    named = re.findall(r"`([\w-]+)`", TEXTS[ROOT / "docs/reference.md"].split("\n## ")[1])
+    assert set(COMMANDS) - set(named) == set()
+
+
+def test_every_extra_is_explained():
+    project = (ROOT / "pyproject.toml").read_text(encoding="utf-8")
+    table = project.split("[project.optional-dependencies]")[1].split("\n[")[0]
+    extras = re.findall(r"^(\w+) =", table, re.MULTILINE)
+    assert extras and all(f"`{name}`" in TEXTS[ROOT / "docs/embedding.md"] for name in extras)
+
+
+def test_the_pages_and_proofs_that_the_code_cites_exist():
     source = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("pyreg/**/*.py"))
-    cited = set(re.findall(r"proofs/\w+\.py", source))
+    cited = set(re.findall(r"proofs/\w+\.py|docs/\w+\.md", source))
     assert cited and all((ROOT / name).exists() for name in cited)
