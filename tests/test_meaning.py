@@ -270,6 +270,7 @@ def test_each_estimator_says_what_it_rests_on(estimator, formula, options, phras
     assert moved.se == pytest.approx(fit.se["x"])
     for result in found, moved, pyreg.predictions(fit, {"x": 3, "d": 0}):
         assert phrase in words(result)
+        assert "kind=" not in words(result)
 
 
 def test_a_nonlinear_fit_predicts_but_has_no_sentences():

@@ -63,7 +63,11 @@ class Predictions(Lesson):
         self.outside: list[list[str]] = [[] for _ in predicted]
         self.mean_interval = self._unless_refused(partial(intervals, "mean"), "the mean")
         self.prediction_interval = None
-        if not has_curve:  # one new 0, 1 or count has a law of its own, and no interval
+        if isinstance(fit, RegressionFit) and fit.obstacle_to_forecast:
+            self.notes.append(
+                f"The interval for one new row is left out. {fit.obstacle_to_forecast}"
+            )
+        elif not has_curve:  # one new 0, 1 or count has a law of its own, and no interval
             one_row = partial(intervals, "prediction")
             self.prediction_interval = self._unless_refused(one_row, "one new row")
         self.notes += [*self._extrapolations(fit, rows), *_contradictions(equation, rows)]
