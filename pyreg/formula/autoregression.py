@@ -47,8 +47,8 @@ def find_autoregression(rows: Rows) -> Autoregression | None:
     if design.uses_order:
         typed = {lag_length(part) for part in design.nodes() if part.op == "lag"}
     else:
-        typed, first = set(), [("", row) for row in rows.evaluator.kept[: _A_FEW + 1]]
-        pairs = list(_Timeline(first).rows_at(0, 1))
+        typed, first = set(), rows.evaluator.kept[: _A_FEW + 1]
+        pairs = [(i, i + 1) for i in range(len(first) - 1) if first[i + 1] == first[i] + 1]
         if not any(_may_be_the_past(sample.y, x, pairs) for x in numeric.values()):
             return None
     timeline = _Timeline(rows.places_in_time(), least=2 if design.uses_order else _A_FEW)

@@ -43,8 +43,14 @@ class Design(NamedTuple):
 
     def nodes(self) -> list[Node]:
         """Every part of the formula, the conditions and the weights."""
-        options = [*self.where.parts, *([self.weighting] if self.weighting else [])]
-        return [*self.formula.nodes(), *(part for option in options for part in option.walk())]
+        nodes = list(self.formula.nodes())
+        for option in (*self.where.parts, self.weighting):
+            if option:
+                nodes += option.walk()
+        return nodes
+
+    def uses_any(self, operations: Iterable[str]) -> bool:
+        return not {part.op for part in self.nodes()}.isdisjoint(operations)
 
     @property
     def groupings(self) -> list[str]:
@@ -58,18 +64,17 @@ class Design(NamedTuple):
 
     @property
     def has_lags(self) -> bool:
-        return any(part.op in LAGS for part in self.nodes())
+        return self.uses_any(LAGS)
 
     @property
     def uses_order(self) -> bool:
         """Whether the rows have places in time."""
-        ordered = any(part.op in NEED_ORDER for part in self.nodes())
-        return ordered or bool(self.time or self.entity)
+        return bool(self.time or self.entity) or self.uses_any(NEED_ORDER)
 
     @property
     def needs_all_rows(self) -> bool:
         """Whether a row's values depend on other rows, so that all must be read at once."""
-        return self.uses_order or any(part.op in SUMMARIES for part in self.nodes())
+        return self.uses_order or self.uses_any(SUMMARIES)
 
 
 def columns_in(parts: Iterable[Node]) -> list[str]:

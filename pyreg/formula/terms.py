@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from ..errors import FormulaError, quote, shorten
@@ -27,9 +28,7 @@ class Term(NamedTuple):
         return ":".join(factor.typed for factor in self.factors)
 
 
-class Formula(NamedTuple):
-    """In y ~ w + [x ~ z], the `terms` are w and x; x is `endogenous`, and z its instrument."""
-
+class _FormulaFields(NamedTuple):
     text: str
     response: Node
     terms: tuple[Term, ...]  # as typed, with interactions last
@@ -37,15 +36,26 @@ class Formula(NamedTuple):
     endogenous: tuple[Term, ...] = ()
     instruments: tuple[Term, ...] = ()  # only those that are not regressors
 
-    @property
-    def factors(self) -> list[Node]:
+
+class Formula(_FormulaFields):
+    """In y ~ w + [x ~ z], the `terms` are w and x; x is `endogenous`, and z its instrument.
+
+    A fit asks many times for its parts, so they are kept, which a plain NamedTuple cannot do.
+    """
+
+    @cached_property
+    def factors(self) -> Sequence[Node]:
         """Each distinct factor of the terms."""
         return factors_of(self.terms)
 
-    def nodes(self) -> Iterator[Node]:
+    def nodes(self) -> Sequence[Node]:
         """Every part of the response, the terms and the instruments."""
-        for part in (self.response, *factors_of(self.terms + self.instruments)):
-            yield from part.walk()
+        return self._nodes
+
+    @cached_property
+    def _nodes(self) -> Sequence[Node]:
+        expressions = (self.response, *factors_of(self.terms + self.instruments))
+        return [part for expression in expressions for part in expression.walk()]
 
 
 def factors_of(terms: Iterable[Term]) -> list[Node]:
