@@ -75,7 +75,7 @@ class ReadyMade:
             subject = "it is" if len(self.recipes) == 1 else "each is"
             yield f"In every row used, {found}, so {subject} read as that."
 
-    def _numeric_columns(self, rows: Evaluator, parts: list[Node]) -> dict[str, Column]:
+    def _numeric_columns(self, rows: Evaluator, parts: Sequence[Node]) -> dict[str, Column]:
         """Those that the expressions use as numbers."""
         numeric = [part for part in parts if part.key not in self._fit.levels]
         return {

@@ -54,7 +54,7 @@ class NewRows:
         design = self._model.design
         terms = tuple(Term(tuple(map(self._given, term.factors))) for term in design.formula.terms)
         design = design._replace(formula=design.formula._replace(terms=terms))
-        inputs = design.formula.factors
+        inputs = list(design.formula.factors)
         if with_weights and design.weighting:
             inputs.append(design.weighting)
         ops = {part.op for expression in inputs for part in expression.walk()}
