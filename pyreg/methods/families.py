@@ -9,7 +9,8 @@ the index η = x'β, and let the mean of y be a curve μ(η) that stays within b
 
 Each of these families also says how probable a row's y is, given its index. Call the logarithm of
 that probability ℓ(η). Its derivative ℓ′ is the row's score, and −ℓ″ its curvature. The curvature's
-mean over the values that y might take is the row's information. The next chapter needs no more.
+mean over the values that y might take is the row's information, which is also the variance of its
+score. The next chapter needs no more.
 
 Exponentials are irrational, so these formulas run on floats. Each is arranged to keep its digits
 in the tails: 1 − p is never found by subtraction, nor log p from a p that has underflowed.

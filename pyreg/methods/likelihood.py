@@ -5,7 +5,7 @@ With r for the rows' scores, and their curvatures on the diagonal of W, its deri
 
     X'r    and    −X'WX.
 
-In every family the curvatures are positive, so L is concave and can have only one peak. There
+In every family the curvatures are positive, so L bends down and can have only one peak. There
 X'r = 0. For logit and Poisson r = y − μ, so these are the normal equations again: what the fit
 leaves over is orthogonal to every regressor. But μ is not linear in b, and no formula solves them.
 
@@ -117,8 +117,8 @@ def share_correct(y: Floats, index: Floats, weights: Floats | None = None) -> fl
 def dispersion(y: Floats, means: Floats, df_residual: int, weights: Floats | None = None) -> float:
     """Σ(y − μ)²/μ over its degrees of freedom. A Poisson count has the variance μ, which gives 1.
 
-    Most real counts vary more. Then b is still consistent, for its equations use only the mean,
-    but the classical standard errors are too small, by about the root of this factor.
+    Most real counts vary more. Then b still closes in on β as n grows, for its equations use only
+    the mean. But the classical standard errors are too small, by about the root of this factor.
 
     >>> dispersion(y=[0, 4], means=[2, 2], df_residual=1)
     4.0
@@ -150,7 +150,7 @@ def first_guess(family: Family, share: float, r2: float) -> tuple[float, float]:
     It only saves a step or two, and no result depends on it.
 
     >>> from pyreg.methods.families import Logit
-    >>> first_guess(Logit(), share=0.5, r2=0.2)  # a logit's slopes are about five times the linear
+    >>> first_guess(Logit(), share=0.5, r2=0.2)  # c = 1 / (¼ × 0.8), and a = −c/2
     (-2.5, 5.0)
     """
     null = family.index_for(share)

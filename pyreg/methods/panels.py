@@ -10,7 +10,7 @@ But none is needed. By partialling out (regressors.py), the slopes rest only on 
 leave of X, and to regress on the dummies is just to subtract each unit's mean. So the
 fixed-effects, or "within", estimator is least squares on deviations from the means of groups.
 
-Every formula here divides by a group's size: its number of rows, or with weights their total. The
+A mean divides by its group's size: its number of rows, or with weights their total. The
 caller gives one over each size, once for all. With weights, a total is Σwx.
 
 Theory: proofs/test_fixed_effects.py.
@@ -94,7 +94,7 @@ def excess_squares(squares: Values, shares: Values) -> Column:
     A row's share is the 1 − h of its error's variance that its group's mean leaves, and here σ̂²
     is Σe² over the total of the shares. These excesses play e in `robust_lm_statistic`.
 
-    >>> print(*excess_squares([1, 5], shares=[1, 2]))
+    >>> print(*excess_squares([1, 5], shares=[1, 2]))  # σ̂² = 6/3
     -1 1
     """
     squares, shares = column_of(squares), column_of(shares)

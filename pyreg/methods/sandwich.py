@@ -92,6 +92,9 @@ def hc1_factor(n: int, df_residual: int) -> Number:
 def cluster_totals(scores: Variables, clusters: Groups) -> list[Column]:
     """Errors may be correlated in any way inside a cluster, so only its total score counts.
 
+    `Groups` sorts rows by their labels. It gives each group's `totals`, and `by_row` hands each
+    row the value of its group.
+
     >>> cluster_totals([[1, 2, -3]], Groups("aab"))
     [Column([3, -3])]
     """
