@@ -67,11 +67,11 @@ def durbin_watson(fit: Fit, alpha: float = 0.05) -> Test:
 def durbin_watson_of(subject: Examined, alpha: float) -> Test:
     _require_free_residuals(subject)
     e, pairs, n = subject.residuals, subject.require_pairs(), subject.n
-    if subject.lagged_response:
+    if subject.fit.lagged_response:
         raise PyregError(
             "Durbin-Watson does not suit a lag of the response, here "
-            f"{quote(subject.lagged_response)}, which pulls d towards 2. Breusch-Godfrey allows "
-            "for that."
+            f"{quote(subject.fit.lagged_response)}, which pulls d towards 2. Breusch-Godfrey "
+            "allows for that."
         )
     require_spare_rows(subject, 1, "Durbin-Watson")
     if n <= MOST_EXACT_ROWS:
@@ -163,7 +163,7 @@ def _bias_notes(subject: Examined, most_bias: float) -> list[str]:
         f"These regressors would give neighbouring residuals a correlation of "
         f"{fixed(correlation)} even if the errors had none, so Breusch-Godfrey rejects too often."
     )
-    if not subject.lagged_response:
+    if not subject.fit.lagged_response:
         caution += " Durbin-Watson allows for that."
     if bias > most_bias:
         raise PyregError(caution)

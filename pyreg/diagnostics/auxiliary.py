@@ -16,7 +16,7 @@ from ..methods.likelihood import score_statistic
 from ..methods.sandwich import cluster_totals, hc1_factor, scores
 from ..methods.specification import f_from_lm, lm_statistic, robust_lm_statistic
 from ..numeric.column import Column
-from ..numeric.groups import Groups, Labels
+from ..numeric.groups import Groups, is_constant_within
 from ..numeric.kernels import cross_products
 from ..numeric.pivots import to_decimal
 from ..numeric.solver import decimals
@@ -114,13 +114,10 @@ def robust_lm_of_added(subject: Examined, larger: FittedSample, covariance: Cova
         unexplained.append((r / r.largest()).to_nearest(-TESTED_BITS))
     # Effects take up a share of each residual, unless whole clusters hold them and are totalled.
     effects, clusters, factor = subject.effects, subject.sample.clusters, 1
-    if effects and not (covariance.name == "cluster" and _lie_within(effects.labels, clusters)):
+    is_clustered = covariance.name == "cluster"
+    if effects and not (is_clustered and is_constant_within(effects.labels, clusters)):
         factor = hc1_factor(subject.n, subject.df_residual)
     return robust_lm(unexplained, subject.rows.score_residuals, covariance, subject.sample, factor)
-
-
-def _lie_within(groups: Labels, clusters: Labels) -> bool:
-    return len(set(zip(groups, clusters))) == len(set(groups))
 
 
 def robust_lm(

@@ -13,7 +13,6 @@ from ..exact import square_root
 from ..fits.fit import Fit
 from ..fits.linear_fit import require_linear
 from ..formula.design import columns_in
-from ..formula.expression import LAGS
 from ..formula.timeline import earlier_rows
 from ..hypotheses.linear import require_residuals
 from ..least_squares import fitted_values
@@ -178,17 +177,6 @@ class Examined:
                 "A test of autocorrelation needs more periods."
             )
         return self.pairs
-
-    @cached_property
-    def lagged_response(self) -> str:
-        """A regressor that holds an earlier y, by its formula or by its values; or nothing."""
-        formula = self.design.formula
-        in_response = set(columns_in(formula.response.walk()))
-        for factor in formula.factors:
-            for part in factor.walk():
-                if part.op in LAGS and in_response <= set(columns_in(part.walk())):
-                    return part.typed
-        return next((x.name for x in self.fit.own_past), "")
 
 
 def in_handy_units(x: Column, rounding: Fraction) -> Column:

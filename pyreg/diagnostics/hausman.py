@@ -23,6 +23,7 @@ from ..matrix import Matrix, Vector
 from ..methods.panels import group_means
 from ..methods.random_effects import hausman_statistic
 from ..numeric.column import Column
+from ..numeric.groups import is_constant_within
 from ..numeric.pivots import to_decimal
 from ..numeric.products import ONE, RESPONSE, Key
 from ..numeric.tolerances import SAME_DATA, Rounding
@@ -75,7 +76,7 @@ def _own_fixed_effects(random: RandomEffectsFit) -> _Slopes:
     varying = [
         key
         for key, x in random.sample.X.items()
-        if len(set(zip(units.numbers, x.numerators))) > len(units)
+        if not is_constant_within(units.numbers, x.numerators)
     ]
     if not within.keys or len(varying) > len(within.keys):
         return _Slopes(varying, None)

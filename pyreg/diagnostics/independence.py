@@ -17,10 +17,10 @@ from .examined import Examined
 
 def group_effects(subject: Examined, name: str, alpha: float) -> Test:
     """The F test of adding an intercept for each entity or cluster, to a fit that absorbs none."""
-    if subject.lagged_response:
+    if subject.fit.lagged_response:
         raise PyregError(
-            f"Beside {quote(subject.lagged_response)}, an intercept for each {shorten(name)} would "
-            "seem to help even if the rows shared no error."
+            f"Beside {quote(subject.fit.lagged_response)}, an intercept for each "
+            f"{shorten(name)} would seem to help even if the rows shared no error."
         )
     with_effects = subject.sample._replace(absorbed={name: subject.fit.rows.groups[name]})
     try:

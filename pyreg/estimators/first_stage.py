@@ -44,7 +44,7 @@ def _expression(x: Regressor) -> Node:
     product = None
     for factor in x.term.factors:
         if factor.key in x.levels:
-            level, category = x.levels[factor.key], factor.args[0] if factor.op == "C" else factor
+            level, category = x.levels[factor.key], factor.without_C()
             factor = node("==", x.name, category, node("text", level, value=level))
         product = factor if product is None else node("*", x.name, product, factor)
     assert product

@@ -173,6 +173,14 @@ class PraisWinstenFit(GlsFit):
     def facts(self) -> dict[str, str | float]:
         return {"ρ": self.rho}
 
+    def premises(self) -> Iterator[str]:
+        yield (
+            f"Prais-Winsten allows for errors that carry over from period to period (ρ = "
+            f"{number(self.rho, 3)}), but its coefficients are in the data's own units. They rest "
+            "on each error being unrelated to the regressors of the periods before and after too. "
+            "A prediction leaves out what the last error carries over."
+        )
+
     def notes(self) -> Iterator[str]:
         yield from super().notes()
         if self.series.gap_count:

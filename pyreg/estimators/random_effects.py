@@ -183,6 +183,14 @@ class RandomEffectsFit(GlsFit):
     def facts(self) -> dict[str, str | float]:
         return {"Units": len(self.components.groups), "θ": self.theta}
 
+    def premises(self) -> Iterator[str]:
+        yield (
+            f"Random effects blend comparisons within each {self.design.entity} with comparisons "
+            f"between them. That rests on the effect of each {self.design.entity} being unrelated "
+            "to the regressors, which pyreg.hausman tests. A prediction is for one whose own "
+            "effect is zero."
+        )
+
     def notes(self) -> Iterator[str]:
         yield from super().notes()
         if self.components.unadjusted_effect_variance < 0:

@@ -134,6 +134,23 @@ class TwoStageFit(RegressionFit):
                 facts[f"First-stage F, {name}"] = test.statistic
         return facts
 
+    def premises(self) -> Iterator[str]:
+        endogenous = listing(x.name for x in self.endogenous)
+        instruments = listing(z.name for z in self.instruments)
+        yield (
+            f"Two stages estimate the effect of changing {endogenous}, from only the variation "
+            f"that goes with {instruments}. That rests on two things. Each instrument must be "
+            f"unrelated to the error, and so bear on {self.response} only through the regressors, "
+            f"which the data cannot prove. And the instruments must move {endogenous}, which the "
+            "first stage tests. If the effect differs between rows, this is the effect for those "
+            "that the instruments move."
+        )
+        if self.weaknesses:
+            yield (
+                f"The instruments are weak: {'; '.join(self.weaknesses)}. These numbers may be far "
+                "from the truth."
+            )
+
     def notes(self) -> Iterator[str]:
         yield from super().notes()
         if self.weaknesses:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import PyregError
 from ..formula.coding import Regressor
-from ..formula.design import Design
-from ..formula.expression import Node
+from ..formula.design import Design, columns_in
+from ..formula.expression import LAGS, Node
 from ..formula.rows import Rows
 from ..formula.variables import declared_levels
 from ..hypotheses.table import coefficient_table
@@ -70,11 +70,17 @@ class Fit(Printable):
         """Some labels of a factor, in any order that the data declare."""
         return in_order(labels, declared_levels(factor, self.model.census.spelling.styles))
 
-    @property
-    def own_past(self) -> list[Regressor]:
-        """The regressors whose values are earlier ones of the response, or of its level."""
+    @cached_property
+    def lagged_response(self) -> str:
+        """A regressor that holds an earlier y, by its formula or by its values; or nothing."""
+        formula = self.design.formula
+        in_response = set(columns_in(formula.response.walk()))
+        for factor in formula.factors:
+            for part in factor.walk():
+                if part.op in LAGS and in_response <= set(columns_in(part.walk())):
+                    return part.typed
         found = self.model.census.autoregression
-        return [x for x in self.regressors if x.key in found.levels] if found else []
+        return next((x.name for x in self.regressors if found and x.key in found.levels), "")
 
     # The estimates.
 
@@ -169,6 +175,11 @@ class Fit(Printable):
         """The fitted value for each row of new data; nan where an input is missing."""
         raise NotImplementedError
 
+    def interval(
+        self, new: Any, kind: str = "mean", level: float = 0.95
+    ) -> list[tuple[float, float]]:
+        raise NotImplementedError
+
     def new_rows(self, new: Any) -> NewRows:
         """New data, opened once, to be read as the fit read its own."""
         from ..models.new_rows import NewRows
@@ -184,6 +195,10 @@ class Fit(Printable):
     def facts(self) -> dict[str, str | float]:
         """This kind of fit's own rows at the foot of `compare`'s table, such as its R²."""
         return {}
+
+    def premises(self) -> Iterator[str]:
+        """What the estimates rest on, where that goes beyond least squares or a likelihood."""
+        return iter(())
 
     def notes(self) -> Iterator[str]:
         return self.model.notes()

@@ -195,7 +195,7 @@ class _Cells:
         self.factors = [factor for factor in term.factors if factor.key in levels]
         self.numeric = term.key.difference(levels)
         # g, C(g) and C(g, base=2) are three factors, but one variable.
-        self.variable = {f.key: (f.args[0] if f.op == "C" else f).key for f in self.factors}
+        self.variable = {f.key: f.without_C().key for f in self.factors}
         self.variables = set(self.variable.values())
 
     def __iter__(self) -> Iterator[Cell]:

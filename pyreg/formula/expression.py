@@ -90,6 +90,10 @@ class Node(NamedTuple):
         for arg in self.args:
             yield from arg.walk()
 
+    def without_C(self) -> Node:
+        """The variable behind a category: g, for g or for C(g)."""
+        return self.args[0] if self.op == "C" else self
+
     def bare(self) -> Node:
         """Without enclosing brackets or I()."""
         return self.args[0].bare() if self.op in ("()", "I") else self

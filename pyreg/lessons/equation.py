@@ -16,12 +16,12 @@ from ..output.numbers import fixed, four_digits
 from ..output.text import WIDTH
 
 
-def equation(fit: RegressionFit) -> Equation:
+def equation(fit: RegressionFit) -> PrintedEquation:
     """The fitted equation, with each standard error beneath its coefficient."""
-    return Equation(require_regression(fit))
+    return PrintedEquation(require_regression(fit))
 
 
-class Equation(Lesson):
+class PrintedEquation(Lesson):
     def __init__(self, fit: RegressionFit) -> None:
         self.response, self.coef, self.se = fit.response, fit.coef, fit.se
         self.n, self.r2 = fit.n, fit.r2

@@ -122,7 +122,7 @@ def _bases(regressor: Regressor) -> tuple[tuple[str, str], ...]:
     bases = []
     for factor in regressor.term.factors:
         if factor.key in regressor.levels:
-            category = factor.args[0] if factor.op == "C" else factor
+            category = factor.without_C()
             bases.append((category.key, regressor.bases.get(factor.key, "none")))
     return tuple(sorted(bases))
 

@@ -62,7 +62,7 @@ def _dummy_of_second_level(response: Node, design: Design, table: Source) -> Nod
     if len(levels) < 2:
         found = f"only the level {quote(levels[0])}" if levels else "no value"
         raise DataError(f"The response {name} has {found} in the rows used. It needs two.")
-    variable = response.args[0] if response.op == "C" else response
+    variable = response.without_C()
     if len(levels) > 2:
         raise DataError(
             f"The response {name} has {len(levels):,} levels ({listing(levels, 5)}), and must have "

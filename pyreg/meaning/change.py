@@ -16,12 +16,13 @@ from ..numeric.column import Column
 from ..output.document import Heading, Paragraph, Table
 from ..output.lesson import Lesson
 from ..output.numbers import number, percent
-from .cautions import estimator_notes
 from .marginal_effects import Averager
-from .moves import Undefined
+from .moves import UndefinedInRow
 from .points import require_coefficients
 from .request import Request
 from .variables import Span, Unit
+
+_INDEX_NAMES = {"odds": "Log-odds", "index": "Probit index", "log": "Log of the mean"}
 
 
 def change(
@@ -62,7 +63,7 @@ class Change(Lesson):
         self.exact_percent: float | None = None
         self.percent_interval: tuple[float, float] | None = None
         self.odds_ratio: float | None = None
-        self.notes = [*request.notes(), *estimator_notes(fit)]
+        self.notes = [*request.notes(), *fit.premises()]
 
         terms = [
             [name, *(number(rounded(value)) for value in (moved, slope, moved * slope))]
@@ -71,9 +72,7 @@ class Change(Lesson):
         ]
         subject, label = fit.response, "Predicted change"
         if isinstance(fit, LikelihoodFit):
-            label = {"odds": "Log-odds", "index": "Probit index", "log": "Log of the mean"}[
-                unit.kind
-            ]
+            label = _INDEX_NAMES[unit.kind]
             subject = f"the {'probability' if fit.is_binary else 'mean'} of {unit.name}"
         total = [label, "", "", number(self.estimate)]
         ratios = self._ratios(unit)
@@ -127,7 +126,7 @@ class Change(Lesson):
         averager = Averager(fit)
         try:
             start, end = averager.prediction(before), averager.prediction(after)
-        except Undefined:
+        except UndefinedInRow:
             raise PyregError("The mean at this point is too large for a float.") from None
         figures = fit.inference.delta_method(*(end - start), self.level)
         self.estimate, self.se, self.interval = figures.estimate, figures.se, figures.interval

@@ -11,9 +11,9 @@ from ..output.document import Heading, Paragraph
 from ..output.lesson import Lesson
 from ..output.numbers import number
 from ..regression.by_term import ByTerm
-from .cautions import estimator_notes, probability_notes
 from .long_run import LongRun
 from .points import Equation, require_coefficients
+from .probability import probability_notes
 from .quantities import Quantities
 from .readings import Reader, Reading
 from .ready_made import ReadyMade
@@ -111,7 +111,7 @@ def _closing_notes(equation: Equation) -> Iterator[str]:
     if unsure:
         yield f"At the 5% level, the data cannot tell these from zero: {listing(unsure)}."
     yield from unit_root_notes(fit.inference)
-    yield from estimator_notes(fit)
+    yield from fit.premises()
     comparison = "Each sentence compares predictions that agree in the variables it does not name."
     if fit.design.formula.endogenous:
         yield f"{comparison} For a regressor that has no instrument, that is only association."

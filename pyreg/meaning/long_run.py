@@ -19,7 +19,7 @@ from ..numeric.column import Column
 from ..output.numbers import number
 from .points import Contrast, Equation
 from .quantities import Quantities
-from .variables import is_dummy, lag_and_form, sources
+from .variables import lag_and_form, sources
 from .wording import difference, joined
 
 _LONGEST_READY_MADE_LAG = 12
@@ -137,18 +137,18 @@ def _ready_made_lags(equation: Equation) -> Iterator[tuple[str, tuple[str, Node]
     by_last_value: dict[float, list[Node]] = {}
     for part in parts:
         z = columns[part.key]
-        if part is not formula.response and not is_dummy(z):  # dummies agree too easily
-            by_last_value.setdefault(_rough(z, last), []).append(part)
+        if part is not formula.response and not z.is_dummy():  # dummies agree too easily
+            by_last_value.setdefault(_as_float(z, last), []).append(part)
     # Of pe and pe_1, pe_2 is the past of both. The longer lag comes later, and is the one kept.
     for lag in range(1, min(len(rows.kept) // 2, _LONGEST_READY_MADE_LAG + 1)):
         for present in parts:
             x = columns[present.key]
-            for part in by_last_value.get(_rough(x, last - lag), ()):
+            for part in by_last_value.get(_as_float(x, last - lag), ()):
                 if part is not present and _is_lag(columns[part.key], x, lag, rows.kept):
                     yield written_out(part).key, (part.typed, written_out(present))
 
 
-def _rough(column: Column, row: int) -> float:
+def _as_float(column: Column, row: int) -> float:
     """A value as a float, by which equal ones are found quickly."""
     try:
         return column.numerators[row] / column.denominator

@@ -20,7 +20,7 @@ from ..methods.marginal_effects import (
 )
 from ..numeric.column import Column
 from ..numeric.kernels import combination
-from .moves import Moves, Undefined
+from .moves import Moves, UndefinedInRow
 from .points import Equation
 from .ready_made import ReadyMade
 from .variables import move_together
@@ -50,13 +50,13 @@ def marginal_effects(fit: Fit, level: float = 0.95) -> MarginalEffects:
         if moves.is_absorbed(variable):
             notes.append(f"{name} is left out: part of its effect is among the absorbed ones.")
             continue
-        if twins := [x.typed for x in moves.variables.values() if move_together(variable, x)]:
-            notes.append(f"{name} is left out: it cannot move without {listing(twins)}.")
+        if tied := [x.typed for x in moves.variables.values() if move_together(variable, x)]:
+            notes.append(f"{name} is left out: it cannot move without {listing(tied)}.")
             continue
         try:
             levels = moves.levels(variable)
             effects = dict(averager.effects(moves, variable, levels))
-        except Undefined as problem:
+        except UndefinedInRow as problem:
             place = fit.sample.place(problem.row)
             notes.append(f"{name} is left out: its effect is infinite or undefined in {place}.")
             continue
@@ -135,5 +135,5 @@ class Averager:
         index = combination(X, self.b) - self.origin
         means = list(map(self.curve.mean, index.floats()))
         if math.inf in means:
-            raise Undefined(means.index(math.inf))
+            raise UndefinedInRow(means.index(math.inf))
         return average_prediction(self.curve, index, X, self.weights)

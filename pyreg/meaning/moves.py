@@ -10,12 +10,11 @@ from operator import mul
 from ..exact import Number
 from ..formula.coding import Regressor
 from ..formula.expression import CONDITIONS, Node
-from ..formula.variables import declared_levels
 from ..hypotheses.arithmetic import evaluate
 from ..methods.derivatives import Dual
 from ..numeric.arrays import Array
 from ..numeric.column import Column, SparseColumn
-from ..tables.labels import in_order
+from ..numeric.groups import is_constant_within
 from .points import Equation
 from .variables import INPUTS
 
@@ -36,7 +35,7 @@ class Moves:
         self._categories: dict[str, Node] = {}  # for a variable that is one, its factor
         for factor in equation.factors:
             if factor.key in fit.levels:
-                part = factor.args[0] if factor.op == "C" else factor
+                part = factor.without_C()
                 self._categories.setdefault(part.key, factor)
                 self.variables.setdefault(part.key, part)
             else:
@@ -57,14 +56,13 @@ class Moves:
         factor = self._categories.get(variable.key)
         if factor is None:
             values = self._rows.values(variable)
-            if set(values.numerators) != {0, values.denominator}:
+            if not values.is_dummy():
                 return {}
             zero, one = values.numerators.index(0), values.numerators.index(values.denominator)
             return {f"not {variable.typed}": zero, variable.typed: one}
         fit, labels = self._fit, self._fit.rows.categories[factor.key]
-        declared = declared_levels(factor, fit.model.census.spelling.styles)
         bases = [x.bases[factor.key] for x in fit.regressors if factor.key in x.bases]
-        ordered = [*bases[:1], *in_order(fit.levels[factor.key], declared)]
+        ordered = [*bases[:1], *fit.levels_in_order(factor, fit.levels[factor.key])]
         rows = {label: row for row, label in enumerate(labels)}
         return {f"{factor.typed}[{level}]": rows[level] for level in ordered}
 
@@ -77,7 +75,7 @@ class Moves:
             values = self._rows.values(variable).numerators
         else:
             values = self._fit.rows.categories[factor.key]
-        return any(len(set(zip(groups, values))) == len(set(groups)) for groups in groupings)
+        return any(is_constant_within(groups, values) for groups in groupings)
 
     def set_as_in(self, variable: Node, row: int) -> list[Column]:
         """The regressors, if the variable had in every row the level that it has in this one."""
@@ -135,7 +133,7 @@ class Moves:
     def _column(self, values: Array) -> Column:
         rows = values.spread(self._fit.n)
         if not all(map(math.isfinite, rows)):
-            raise Undefined(next(row for row, x in enumerate(rows) if not math.isfinite(x)))
+            raise UndefinedInRow(next(row for row, x in enumerate(rows) if not math.isfinite(x)))
         return Column.from_floats(rows)
 
     def _variables_in(self, part: Node) -> set[str]:
@@ -155,7 +153,7 @@ class Moves:
                 yield from self._made_of(variable, arg)
 
 
-class Undefined(Exception):
+class UndefinedInRow(Exception):
     """A moved regressor, or its derivative, has no finite value in this row."""
 
     def __init__(self, row: int) -> None:

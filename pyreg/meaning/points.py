@@ -29,7 +29,7 @@ from ..output.numbers import number
 from ..tables.column import RawColumn
 from ..tables.computed import ComputedCells
 from .ready_made import ReadyMade
-from .variables import INPUTS, Unit, inputs, is_dummy, unit_of
+from .variables import INPUTS, Unit, inputs, unit_of
 from .wording import joined
 
 if TYPE_CHECKING:
@@ -98,7 +98,7 @@ class Equation:
             return unit._replace(kind="category")
         if unit.kind == "level" and part.bare().op != "diff":
             values = self.observed(part)
-            if values and is_dummy(values):
+            if values and values.is_dummy():
                 return unit._replace(kind="dummy")
         return unit
 
@@ -261,7 +261,7 @@ def label_inputs(factors: Iterable[Node], levels: Mapping[str, object]) -> dict[
     found = {}
     for factor in factors:
         if factor.key in levels:
-            found[(factor.args[0] if factor.op == "C" else factor).key] = factor
+            found[factor.without_C().key] = factor
         for part in factor.walk():
             if part.op in COMPARISONS and any(arg.op == "text" for arg in part.args):
                 for inner in inputs(part):

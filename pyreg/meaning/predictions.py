@@ -17,13 +17,13 @@ from ..fits.regression_fit import RegressionFit, described
 from ..formula.design import variable
 from ..formula.rows import Rows
 from ..methods.marginal_effects import smearing_factor
-from ..models.new_rows import NewRows, in_their_rows
+from ..models.new_rows import in_their_rows
 from ..numeric.tolerances import MOST_ROUNDING
 from ..output.document import Heading, Paragraph, Table
 from ..output.lesson import Lesson
 from ..output.numbers import number, percent
-from .cautions import estimator_notes, probability_notes
 from .points import Equation, label_inputs
+from .probability import probability_notes
 from .ready_made import ReadyMade
 from .variables import Span, Unit, inputs
 
@@ -40,8 +40,8 @@ def predictions(fit: Fit, new: Any, level: float = 0.95) -> Predictions:
     if isinstance(fit, RegressionFit):
         prediction = fit.prediction(new)
         return Predictions(fit, prediction.rows, prediction.values(), prediction.intervals, level)
-    opened = NewRows(fit.model, new)  # only once, since the data may be a stream
-    intervals = partial(fit.interval, opened)  # type: ignore[attr-defined]
+    opened = fit.new_rows(new)  # only once, since the data may be a stream
+    intervals = partial(fit.interval, opened)
     return Predictions(fit, opened.read(), fit.predict(opened), intervals, level)
 
 
@@ -100,7 +100,7 @@ class Predictions(Lesson):
             self._add_levels(fit, outcome)
         if reasons := sorted(set(rows.evaluator.reasons.values())):
             self.notes.append(f"A row has no prediction where {listing(reasons)}.")
-        self.notes += estimator_notes(fit)
+        self.notes += fit.premises()
         self._blocks += map(Paragraph, self.notes)
 
     def _unless_refused(

@@ -111,7 +111,7 @@ class ReadyMade:
             labels = self._fit.rows.categories.get(factor.key, ())
             found = {labels[row] for row in probes} if labels else set()
             if len(found) == 1:
-                category, level = factor.args[0] if factor.op == "C" else factor, found.pop()
+                category, level = factor.without_C(), found.pop()
                 text = node("text", quote(level), value=level)
                 yield node("==", f"{category.typed} == {text.typed}", category, text)
 
@@ -149,7 +149,7 @@ class ReadyMade:
         self, name: str, target: Target, columns: dict[str, Column], parts: dict[str, Node]
     ) -> None:
         """A column that is 0 or else a copy of another may be that times a dummy of the table."""
-        table = self._fit.model.table
+        table = self._fit.table
         copied = next((key for key, x in columns.items() if target.is_zero_or_copy_of(x)), None)
         if table is None or copied is None:
             return
@@ -178,7 +178,7 @@ class ReadyMade:
 
     def _find_logs(self, rows: Evaluator) -> None:
         """One row of the table shows which of its columns are worth reading in full."""
-        table = self._fit.model.table
+        table = self._fit.table
         columns = self._numeric_columns(rows, [self._fit.design.formula.response])
         suspects = {
             name: column

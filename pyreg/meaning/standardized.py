@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from fractions import Fraction
 from typing import Any
 
 from ..errors import PyregError, listing
@@ -32,38 +30,26 @@ def standardized(fit: RegressionFit) -> Standardized:
     return Standardized(fit)
 
 
-class Standardized(Printable, Mapping[str, float]):
+class Standardized(Printable, ByTerm[float]):
     """The spreads are those of the rows used, with any weights and before any transformation."""
 
     def __init__(self, fit: RegressionFit) -> None:
         self._fit = fit
-        y_ss = self._centred_ss(RESPONSE)
+        y_ss = fit.sums.centred(RESPONSE, RESPONSE)
         if not y_ss or not fit.regression.response_varies:
             raise PyregError(f"{fit.response} does not vary, so it has no standard deviations.")
         found = {
-            x.name: standardized_coefficient(b, self._centred_ss(x.key), y_ss)
+            x.name: standardized_coefficient(b, fit.sums.centred(x.key, x.key), y_ss)
             for x, b in zip(fit.regressors, fit.inference.b)
             if x.key != ONE
         }
         if not found:
             raise PyregError("The model has only an intercept. Add a term after the ~.")
-        self._coefficients = ByTerm(found, found.values())
-
-    def _centred_ss(self, key: Key) -> Fraction:
-        return self._fit.model.sums.products.centred(key, key)
+        super().__init__(found, found.values())
 
     def _deviation(self, key: Key) -> str:
-        n, total_weight = self._fit.n, self._fit.model.sums.products.total_weight
-        return number(standard_error(self._centred_ss(key) / total_weight * n / (n - 1)))
-
-    def __getitem__(self, term: str) -> float:
-        return self._coefficients[term]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._coefficients)
-
-    def __len__(self) -> int:
-        return len(self._coefficients)
+        n, sums = self._fit.n, self._fit.sums
+        return number(standard_error(sums.centred(key, key) / sums.total_weight * n / (n - 1)))
 
     def to_dict(self) -> dict[str, Any]:
         return dict(self)

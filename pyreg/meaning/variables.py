@@ -116,11 +116,6 @@ def move_together(first: Node, second: Node) -> bool:
     return same_period and len({part.key for part in insides}) == 1
 
 
-def is_dummy(values: Column) -> bool:
-    zero_and_one = {0, values.denominator}
-    return zero_and_one.issuperset(values.numerators) and len(set(values.numerators)) == 2
-
-
 class Span(NamedTuple):
     low: float
     high: float

@@ -115,6 +115,11 @@ class Column:
             return None
         return dict(zip(compress(range(len(values)), values), filter(None, values)))
 
+    def is_dummy(self) -> bool:
+        """Whether its values are 0 and 1, and both occur."""
+        zero_and_one = {0, self.denominator}
+        return zero_and_one.issuperset(self.numerators) and len(set(self.numerators)) == 2
+
     def is_ones(self) -> bool:
         """Whether it is like the intercept's column, by which nothing need be multiplied."""
         return (

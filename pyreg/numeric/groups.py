@@ -11,6 +11,15 @@ from .column import Column, SparseColumn, Values, column_of, common_multiple
 Labels: TypeAlias = Sequence[Hashable]  # for each row, the name of its group
 
 
+def is_constant_within(groups: Labels, values: Labels) -> bool:
+    """Whether all the rows of any one group have the same value.
+
+    >>> is_constant_within("aabb", [1, 1, 2, 2]), is_constant_within("aabb", [1, 1, 1, 2])
+    (True, False)
+    """
+    return len(set(zip(groups, values))) == len(set(groups))
+
+
 class Groups:
     """The groups that some labels name, numbered in order of first appearance.
 

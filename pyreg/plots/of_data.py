@@ -105,7 +105,7 @@ def _two_sides(text: str, names: Names) -> list[Node]:
 def _refuse_look_alikes(rows: ChosenRows, variables: list[Node]) -> None:
     """As a fit does, since "North" and "north" would be drawn as two groups."""
     for variable in variables:
-        column = variable.args[0] if variable.op == "C" else variable
+        column = variable.without_C()
         if column.op == "name" and rows.is_category(column):
             present, labels = rows.labels(column)
             first_rows = dict(zip(reversed(labels), reversed(present)))

@@ -11,7 +11,6 @@ import math
 from itertools import islice
 from typing import Any, NamedTuple
 
-from ..diagnostics.examined import Examined
 from ..errors import PyregError, listing, quote, require_choice, require_level
 from ..estimators.gls_fit import GlsFit
 from ..estimators.iv import require_covariance_for_two_stages
@@ -128,7 +127,7 @@ def simulate(
 def _population_of(fit: object, sigma: float | None) -> Population:
     if not isinstance(fit, LinearFit | TwoStageFit):
         raise PyregError(_why_not(fit))
-    if Examined(fit, fit.per_row).lagged_response:
+    if fit.lagged_response:
         raise PyregError(
             "A simulation holds the regressors fixed, which a lag of the response cannot be. "
             "Simulate a model without it."

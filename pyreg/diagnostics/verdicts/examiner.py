@@ -92,10 +92,10 @@ class Examiner:
         if subject.df_residual < _FEWEST_DF:
             spare = counted(subject.df_residual, "degree")
             return f"With {spare} of freedom, the residuals say too little to test."
-        if subject.has_short_groups and subject.unit_effects and subject.lagged_response:
+        if subject.has_short_groups and subject.unit_effects and self.fit.lagged_response:
             return (
                 f"With an intercept for each {subject.unit_effects.name} and few periods, "
-                f"{quote(subject.lagged_response)} biases the estimates however many units there "
+                f"{quote(self.fit.lagged_response)} biases the estimates however many units there "
                 "are (Nickell's bias), and tests of the residuals would mislead."
             )
         return ""
@@ -268,7 +268,7 @@ class Examiner:
         if found.verdict == CLEAR:
             return found.advised(advice + "One period's error does not seem to carry over.", plot)
         advice += "One period's error seems to carry over to the next. "
-        if self.subject.lagged_response:
+        if self.fit.lagged_response:
             advice += (
                 "With a lag of the response as a regressor, that biases the coefficients too, and "
                 "no standard errors mend it. Try more lags."
@@ -375,8 +375,7 @@ class Examiner:
 
     @cached_property
     def is_binary(self) -> bool:
-        y = None if self.obstacle else self.fit.sample.y
-        return y is not None and set(y.numerators) == {0, y.denominator}
+        return not self.obstacle and self.fit.sample.y.is_dummy()
 
     @cached_property
     def drifting(self) -> list[str]:
