@@ -42,7 +42,7 @@ class Matrix:
     __slots__ = ("rows",)
 
     def __init__(self, rows: Iterable[Iterable[Number]]) -> None:
-        self.rows = tuple(tuple(built_in(row)) for row in rows)
+        self.rows = tuple(map(tuple, map(built_in, rows)))
         require_same_length("The rows of a matrix", *self.rows)
 
     @staticmethod

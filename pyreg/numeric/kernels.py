@@ -30,13 +30,12 @@ def cross_products(X: Variables, weights: Values | None = None) -> Matrix:
     require_same_length("The columns and their weights", *columns, *([] if w is None else [w]))
     if w and w.is_ones():
         w = None
+    weights_denominator = w.denominator if w else 1
     products: list[list[Number]] = [[0] * len(columns) for _ in columns]
     for i, j, total in _Layout(columns).sums(w.numerators if w else None):
-        denominator = columns[i].denominator * columns[j].denominator * (w.denominator if w else 1)
+        denominator = columns[i].denominator * columns[j].denominator * weights_denominator
         if total:
-            products[i][j] = products[j][i] = (
-                ratio(total, denominator) if denominator > 1 else total
-            )
+            products[i][j] = products[j][i] = _over(total, denominator)
     return Matrix(products)
 
 
@@ -58,7 +57,7 @@ def products_with(X: Variables, y: Values, weights: Values | None = None) -> Vec
         else:
             total = sum(map(mul, x.numerators, wy.numerators))
         denominator = x.denominator * wy.denominator
-        products.append(ratio(total, denominator) if denominator > 1 else total)
+        products.append(_over(total, denominator))
     return products
 
 
@@ -149,6 +148,11 @@ class Deviations(Sequence[Column]):
 def _compact(x: Column) -> Column:
     entries = x.sparse_entries()
     return x.as_exact() if entries is None else SparseColumn(entries, len(x), x.denominator)
+
+
+def _over(total: Number, denominator: int) -> Number:
+    """A whole number stays an int, which is quicker to compute with than a Fraction."""
+    return ratio(total, denominator) if denominator > 1 else total
 
 
 class _Layout:

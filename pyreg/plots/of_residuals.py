@@ -14,6 +14,7 @@ from ..fits.fit import Fit
 from ..fits.linear_fit import LinearFit
 from ..likelihood.fit import LikelihoodFit
 from ..methods.normality import normal_scores
+from ..methods.weights import equalised
 from ..output.figures.figure import Bars, Curve, Figure, Layer, Points, Tags
 from ..regression.sample import Stamp
 from .bins import evenly_spaced
@@ -170,7 +171,7 @@ def _residuals(fit: Fit) -> tuple[list[float], str]:
     weights = fit.sample.weights
     if weights is None:
         return list(fit.residuals), "Residual"
-    return [e * math.sqrt(w) for e, w in zip(fit.residuals, weights.floats())], "Residual × √weight"
+    return equalised(fit.residuals, weights).floats(), "Residual × √weight"
 
 
 def _sigma(fit: Fit) -> float:

@@ -1,4 +1,9 @@
-"""A least-squares regression on a sample's sums: the estimate, and the split of the variation."""
+"""A least-squares regression on a sample's sums: the estimate, and the split of the variation.
+
+On a first reading, suppose that no effects are absorbed. Then `all_keys` are the keys, nothing is
+`unreported`, and two calls do all the work: `solve` runs the chapter's `least_squares`, in Decimals
+or in Fractions, and `variation` passes its result to the chapter's `analysis_of_variance`.
+"""
 
 from __future__ import annotations
 
@@ -66,7 +71,7 @@ class Regression:
         if self.n < parameters + self.spare_rows:
             raise TooFewRows(self.n, parameters, self.spare_rows)
         b, inverse, residual_ss, df = self.solved.estimate
-        bread = Matrix(inverse.rows[self.unreported :])
+        bread = Matrix(inverse.rows[self.unreported :]) if self.unreported else inverse
         self.estimate = Estimate(tuple(b[self.unreported :]), bread, residual_ss, df)
 
     def _solved(self) -> Solved:
@@ -113,9 +118,8 @@ class Regression:
 
     @property
     def residual_combination(self) -> dict[Key, Fraction]:
-        return {key: -b for key, b in self.fitted_combination.items()} | {
-            self.response: Fraction(1)
-        }
+        minus_fitted = {key: -b for key, b in self.fitted_combination.items()}
+        return minus_fitted | {self.response: Fraction(1)}
 
     @cached_property
     def constant(self) -> Sequence[Fraction] | None:
