@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from fractions import Fraction
@@ -21,6 +22,13 @@ if TYPE_CHECKING:
 Stamp: TypeAlias = tuple[str, int]  # an entity, and a period counted from 0
 Time: TypeAlias = Fraction | int  # in a calendar's unit
 _MICROSECONDS_IN_A_DAY = 86_400_000_000
+_DAYS_IN_PERIODS = {28, 29, 30, 31, 89, 90, 91, 92, 365, 366}
+_MONTH = "(0[1-9]|1[0-2])"
+# With the year last (32024, 3.2024, 31032024), in two digits (240331), or with a time of day.
+_DATE_IN_DIGITS = (
+    r"\d{1,4}(19|20)\d\d|\d\d?\.(19|20)\d\d?"
+    rf"|\d\d{_MONTH}[0-3]\d|(19|20)\d\d{_MONTH}[0-3]\d(\d\d)+"
+)
 
 
 class Calendar(NamedTuple):
@@ -30,7 +38,7 @@ class Calendar(NamedTuple):
     origin: Fraction
     step: Fraction
     in_utc: bool = False  # not if all times share a time of day: summer time must then move none
-    form: str = ""  # how codes such as 201901 were read: a choice of dates=, or "fractions"
+    form: str = ""  # how codes such as 201901 were read: "ym", "yq", "serial" or "fractions"
     weekday: int | None = None  # to which weekly dates are moved; Monday is 0
 
     @property
@@ -65,8 +73,8 @@ def stamps_by_time(
         scale = math.lcm(*(moment.denominator for moment in known))
         step = math.gcd(*(int((moment - origin) * scale) for moment in known)) or scale
         calendar = found._replace(origin=Fraction(origin), step=Fraction(step, scale))
-        if not found.unit and scale > 1:
-            _refuse_rounded_steps(sorted(known), calendar.step, time)
+        if not found.unit:
+            _refuse_false_steps(sorted(known), calendar.step, time)
     periods = {}
     for moment in known:
         periods[moment], rest = divmod(moment - calendar.origin, calendar.step)
@@ -106,6 +114,11 @@ def _times(
     values = {label: _number(label) for label in set(labels) if label}
     if _are_coded(time, values.values(), learnt):
         return _from_dates(entities, time, calendar, learnt)
+    if not learnt and _may_be_serials(values.values()):
+        serials = time._replace(style=time.style._replace(dates="serial"))
+        found, times = _from_dates(entities, serials, calendar, None)
+        if found.unit == "month" or found.weekday is not None:
+            return found, times
     if (learnt.form == "fractions") if learnt else _are_twelfths(values.values()):
         calendar = calendar._replace(unit="month", form="fractions")
         # The quarter of a month keeps both the starts and the middles of months clear of an edge.
@@ -137,6 +150,14 @@ def _are_coded(time: RawColumn, values: Collection[Time], learnt: Calendar | Non
     return form_of_dates(time) in ("ym", "yq")
 
 
+def _may_be_serials(values: Collection[Time]) -> bool:
+    """Whether these could be a spreadsheet's numbers for dates that lie weeks or months apart."""
+    if not all(value.denominator == 1 and 10_000 <= value < 80_000 for value in values):
+        return False
+    gaps = {later - earlier for earlier, later in pairwise(sorted(set(values)))}
+    return len(gaps) > 1 and min(gaps) >= 4
+
+
 def _are_twelfths(years: Collection[Time]) -> bool:
     """Whether these are months as rounded fractions of a year: 1990, 1990.083, 1990.167."""
     if all((4 * year).denominator == 1 for year in years):  # quarters need no rounding
@@ -149,22 +170,33 @@ def _are_twelfths(years: Collection[Time]) -> bool:
     return are_distinct and all(abs(float(month) - round(month)) < 0.11 for month in months)
 
 
-def _refuse_rounded_steps(times: Sequence[Time], step: Fraction, time: RawColumn) -> None:
-    """Rounded fractions have only their last digit in common, which is no period."""
-    gaps = [later - earlier for earlier, later in pairwise(times)]
-    if gaps and min(gaps) > 10 * step:
+def _refuse_false_steps(times: Sequence[Time], step: Fraction, time: RawColumn) -> None:
+    """Rounded fractions, and dates written as numbers, have a common step that is no period."""
+    gaps = {later - earlier for earlier, later in pairwise(times)}
+    if len(gaps) < 2:
+        return
+    if step.denominator > 1 and min(gaps) > 10 * step:
         raise DataError(
             f"The times in {quote(time.name)} are not equally spaced, or have been rounded: their "
             f"greatest common step is {float(step):g}. Give dates, or number the periods."
+        )
+    counts_days = times[-1] > 10_000 and {gap / step for gap in gaps} <= _DAYS_IN_PERIODS
+    labels = set(filter(None, read_labels(time)))
+    # 9912 and 1912 could be years, but for the leap of 89 from each December to January.
+    pattern = r"\d?\d" + _MONTH if 89 in gaps else _DATE_IN_DIGITS
+    if counts_days or all(re.fullmatch(pattern, label) for label in labels):
+        raise DataError(
+            f"The times in {quote(time.name)} look like dates written as numbers, whose steps are "
+            "not equal. Write them like 2024-03-31 or 2024-03, or number the periods."
         )
 
 
 def _from_dates(
     entities: Sequence[str | None], time: RawColumn, calendar: Calendar, learnt: Calendar | None
 ) -> tuple[Calendar, list[Time | None]]:
-    from ..tables.dates import form_of_dates, read_dates, without_zone
+    from ..tables.dates import CODED_FORMS, form_of_dates, read_dates, without_zone
 
-    form = learnt.form if learnt and learnt.form in ("ym", "yq") else form_of_dates(time)
+    form = learnt.form if learnt and learnt.form in CODED_FORMS else form_of_dates(time)
     dates = read_dates(time._replace(style=time.style._replace(dates=form)))
     in_utc = learnt.in_utc if learnt else len({date.time() for date in dates if date}) > 1
     dates = [without_zone(date, in_utc) if date else None for date in dates]

@@ -13,9 +13,8 @@ from ..formula.rows import Rows, usable_rows
 from ..formula.terms import EVERY_ROW, Term
 from ..regression.by_term import UnknownTerm, find_term
 from ..tables.column import Style
-from ..tables.memory import as_rows
 from ..tables.names import UnknownColumn
-from ..tables.reading import open_data
+from ..tables.reading import open_new_rows
 from ..tables.source import Frame, Source, whole_frame
 from .model import Model
 
@@ -30,7 +29,7 @@ class NewRows:
 
     def __init__(self, model: Model, new: Any) -> None:
         self._model = model
-        self._source: Source = new._source if isinstance(new, NewRows) else open_data(as_rows(new))
+        self._source: Source = new._source if isinstance(new, NewRows) else open_new_rows(new)
 
     def read(self, with_weights: bool = False) -> Rows:
         design = self._design(with_weights)

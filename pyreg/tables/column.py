@@ -8,8 +8,11 @@ from typing import Any, NamedTuple, TypeVar, cast
 from ..errors import quote, shorten
 
 MISSING_MARKS = frozenset(
-    ["", ".", "..", "NA", "N/A", "n/a", "n.a.", "#N/A", "#NA", "<NA>"]
-) | frozenset(["NaN", "nan", "NAN", "-nan", "NULL", "null"])
+    [
+        *("", ".", "..", "...", ":", "NA", "N/A", "n/a", "n.a.", "N.A.", "#N/A", "#NA", "<NA>"),
+        *("NaN", "nan", "NAN", "-nan", "NaT", "NULL", "null", "\\N"),
+    ]
+)
 
 Parsed = TypeVar("Parsed")
 

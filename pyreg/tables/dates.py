@@ -12,13 +12,15 @@ from .column import RawColumn
 from .labels import read_labels
 
 FIRST_SHORT_YEAR = 1940  # a year written in two digits lies in the century that starts here
+SPREADSHEET_EPOCH = datetime(1899, 12, 30)  # from which a spreadsheet counts its days
+CODED_FORMS = ("ym", "yq", "serial")  # in which a plain number stands for a date
 
 _YEAR = r"(1[6-9]\d\d|2[01]\d\d)"
 _THREE_PARTS = r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)\b"
 _CLOCK = r"(?i)(.*?),? (\d\d?):(\d\d)(?::(\d\d))? ?([AP]M)?"
 # A year and a part of it: 201901, 20191, 2019.1 or 2019:01.
-_CODE = _YEAR + r"([.:]?)(\d{1,3})"
-_NAMED_MONTHS = ("%d %b %Y", "%b %d %Y", "%b %Y", "%Y %b", "%d %b %y", "%b %y")
+_CODE = _YEAR + r"([-.:]?)(\d{1,3})"
+_NAMED_MONTHS = ("%d %b %Y", "%b %d %Y", "%b %Y", "%Y %b", "%d %b %y", "%b %y", "%A %b %d %Y")
 _ADVICE = "Write dates like 2024-03-31, 2024-03 or 2024Q1."
 
 
@@ -42,7 +44,7 @@ def read_dates(column: RawColumn) -> list[datetime | None]:
             what = "may be a spreadsheet's number for a date" if is_serial else "is not a date"
             raise DataError(f"{column.cite(row)}, which {what}. {_ADVICE}") from None
     years = {date.year for label, date in dates.items() if str(date.year) not in str(label)}
-    if years and max(years) - min(years) >= 95:
+    if years and form != "serial" and max(years) - min(years) >= 95:
         raise DataError(
             f"Column {quote(column.name)} has years of two digits that run through "
             f"{FIRST_SHORT_YEAR % 100}, so their century is unclear. Write them in four digits."
@@ -134,7 +136,7 @@ def order_of_dates(first: str, parts: Iterable[Collection[str]]) -> str:
 
 def form_of_dates(column: RawColumn) -> str:
     """The column's choice of dates=. Codes such as 201901 are "ym" (months) or "yq" (quarters)."""
-    if column.style.dates in ("ym", "yq"):
+    if column.style.dates in CODED_FORMS:
         return column.style.dates
     labels = read_labels(column)
     codes = [re.fullmatch(_CODE, label) for label in set(labels) if label]
@@ -147,6 +149,8 @@ def form_of_dates(column: RawColumn) -> str:
         parts = {int(match[3].ljust(width, "0")) for match in matches}  # 1990.1 is then 1990.10
     else:
         parts = {int(match[3]) for match in matches}
+    if matches[0][2] == "-":  # 2019-4 is April, unless every year ends with it
+        return "yq" if width == 1 and max(parts) == 4 and not is_one_year else ""
     is_run_together = not matches[0][2]
     if is_run_together and len({len(match[3]) for match in matches}) > 1:
         return "ym" if min(parts) >= 1 and max(parts) <= 12 else ""
@@ -169,6 +173,9 @@ def form_of_dates(column: RawColumn) -> str:
 
 def _date(text: str, form: str) -> datetime:
     """Raises a DataError if the text has two readings, and a ValueError if it has none."""
+    if form == "serial" and text.isdigit():
+        return SPREADSHEET_EPOCH + timedelta(int(text))
+    text = text.replace(" UTC", "Z")
     if re.match(r"\d{4}-\d\d-\d\d([T ]\d\d[-+:.\dZ]*)?$", text):
         # Python 3.10 reads neither a Z nor any fraction of a second but 3 or 6 digits long.
         text = re.sub(r"\.\d+", lambda part: f"{part[0]:0<7.7}", text.replace("Z", "+00:00"))
@@ -185,13 +192,15 @@ def _date(text: str, form: str) -> datetime:
         is_month_after_point = form == "ym" and match[2] == "."
         part = int(match[3].ljust(2, "0") if is_month_after_point else match[3])
         return datetime(int(match[1]), part if form == "ym" else 3 * part - 2, 1)
-    if match := re.fullmatch(r"(?i)(\d{4})[-: ]?Q([1-4])|Q([1-4])[-: ]?(\d{4})", text):
-        return datetime(int(match[1] or match[4]), 3 * int(match[2] or match[3]) - 2, 1)
+    if match := re.fullmatch(r"(?i)(\d{4})[-:/. ]?Q([1-4])", text):
+        return datetime(int(match[1]), 3 * int(match[2]) - 2, 1)
+    if match := re.fullmatch(r"(?i)(?:Q([1-4])|([1-4])Q)[-:/ ]?(\d{4}|\d\d)", text):
+        return datetime(_full_year(match[3]), 3 * int(match[1] or match[2]) - 2, 1)
     if match := re.fullmatch(r"(?i)(\d{4})[- ]?[HS]([12])", text):
         return datetime(int(match[1]), 6 * int(match[2]) - 5, 1)
     if match := re.fullmatch(r"(?i)(\d{4})[- ]?W(\d\d?)", text):
         return datetime.fromisocalendar(int(match[1]), int(match[2]), 1)
-    if match := re.fullmatch(r"(?i)(\d{4})(?:(?:[-/]|[- ]?M)(\d\d?))?", text):
+    if match := re.fullmatch(r"(?i)(?:FY ?|YR)?(\d{4})(?:(?:[-/]|[- ]?M)(\d\d?))?", text):
         return datetime(int(match[1]), int(match[2] or 1), 1)
     if match := re.fullmatch(r"(\d\d?)[-/](\d{4})", text):
         return datetime(int(match[2]), int(match[1]), 1)
@@ -211,21 +220,23 @@ def _from_three_parts(start: str, middle: str, end: str, order: str) -> datetime
             'a date whose parts could be swapped. Pass dates="dmy", dates="mdy" or dates="ymd", '
             "or write it like 2024-03-31."
         )
-    return datetime(int(end) if len(end) == 4 else _full_year(int(end)), int(middle), int(start))
+    return datetime(_full_year(end), int(middle), int(start))
 
 
 def _with_named_month(text: str) -> datetime:
     """31 March 2024, Mar 31, 2024, 31mar2024, Mar-24 and the like."""
-    words = " ".join(re.findall(r"\d+|[^-\d\s,./]+", text))
+    words = " ".join(re.findall(r"\d+|[^-\d\s,./]+", text)).replace("Sept ", "Sep ")
     for short in _NAMED_MONTHS:
         for form in (short, short.replace("%b", "%B")):
             try:
                 date = datetime.strptime(words, form)
             except ValueError:
                 continue
-            return date.replace(year=_full_year(date.year)) if "%y" in form else date
+            return date.replace(year=_full_year(f"{date:%y}")) if "%y" in form else date
     raise ValueError(text)
 
 
-def _full_year(year: int) -> int:
-    return FIRST_SHORT_YEAR + (year - FIRST_SHORT_YEAR) % 100
+def _full_year(digits: str) -> int:
+    if len(digits) == 4:
+        return int(digits)
+    return FIRST_SHORT_YEAR + (int(digits) - FIRST_SHORT_YEAR) % 100

@@ -6,19 +6,27 @@ Each library is known by what its objects can do, and gives up its values by its
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from contextlib import suppress
 from enum import Enum
 from functools import partial
 from itertools import chain
 from operator import countOf
 from typing import Any
 
-from ..errors import DataError, PyregError, quote, require_same_index
+from ..errors import DataError, PyregError, listing, quote, require_same_index
 from .cells import plain, plain_cells
 from .column import PLAIN, RawColumn, Style
-from .labels import label_of
+from .labels import label_of, read_labels
 from .names import Names
 from .numbers import scan
 from .options import NO_OPTIONS, ReadOptions
+from .signs_of_totals import (
+    ROWS_AT_AN_END,
+    holds_numbers,
+    labels_at_the_ends,
+    mentions_total,
+    shows_sign_of_total,
+)
 from .source import Frame, Piece
 from .styles import settled
 
@@ -35,16 +43,17 @@ class MemorySource:
         self._values, self._options = values, options
         self._copied: Frame = {}  # kept, because a generator can be read only once
         self._frame: Frame = {}
+        # The rows that are totals, or the reason to refuse them. The first selection settles this.
+        self._totals: list[int] | DataError | None = [] if options.totals == "keep" else None
 
     def select(
         self, names: Sequence[str], learnt: Mapping[str, Style] | None = None
     ) -> MemorySource:
         given = {name: self._values(self.names.position(name)) for name in names}
-        frame = {}
-        for name, values in given.items():
-            if name not in self._copied:
-                self._copied[name] = _copy_of(name, values)
-            frame[name] = _settled(self._copied[name], self._options, (learnt or {}).get(name))
+        frame = {
+            name: _settled(self._copy(name, values), self._options, (learnt or {}).get(name))
+            for name, values in given.items()
+        }
         first = next(iter(frame.values()), None)
         for column in frame.values():
             if first and len(column.cells) != len(first.cells):
@@ -54,9 +63,62 @@ class MemorySource:
                     "Give every row a value in each column, with None where it is missing."
                 )
         require_same_index(*given.values())
+        if self._totals is None and first:
+            # The columns of read_csv and derive have been looked at already.
+            unseen = [frame[name] for name in frame if not _is_read_already(given[name])]
+            self._totals = self._find_totals(unseen) if unseen else []
+        if isinstance(self._totals, DataError):
+            raise self._totals
+        if self._totals:
+            frame = {name: _without(column, self._totals) for name, column in frame.items()}
         selected = MemorySource(list(frame), list(frame.values()).__getitem__, self._options)
-        selected._frame = frame
+        selected._frame, selected._totals = frame, []
         return selected
+
+    def _copy(self, name: str, values: Any) -> RawColumn:
+        if name not in self._copied:
+            self._copied[name] = _copy_of(name, values)
+        return self._copied[name]
+
+    def _find_totals(self, used: list[RawColumn]) -> list[int] | DataError:
+        """As in a file, every column is searched if there is a sign of a total."""
+        length = len(used[0].cells)
+        has_sign = length > 3 and any(map(shows_sign_of_total, used))
+        if not (has_sign or self._options.totals or self._has_label()):
+            return []
+        from .totals import find_totals
+
+        numeric, text = [], []
+        for name in self.names.names:
+            with suppress(DataError):  # it is no column, which matters only if it is asked for
+                values = self._values(self.names.position(name))
+                column = (
+                    self._copy(name, values)
+                    if isinstance(values, Iterator)
+                    else _copy_of(name, values)
+                )
+                column = _settled(column, self._options, None)
+                if len(column.cells) == length and holds_numbers(column):
+                    numeric.append(RawColumn.of(name, column.cells, column.style._replace(file="")))
+                elif len(column.cells) == length:
+                    text.append(_as_text(column))
+        if not numeric or not length:
+            return []
+        try:
+            return find_totals([(numeric, text)], _labels_at_the_ends(text), self._options.totals)
+        except DataError as doubt:
+            return doubt
+
+    def _has_label(self) -> bool:
+        """Whether the first column, where rows mostly have their names, speaks of a total."""
+        values = self._values(0)
+        if isinstance(values, Iterator) or _is_read_already(values):
+            return False
+        with suppress(DataError, TypeError):  # it is no column
+            if isinstance(next(iter(values), None), str):
+                names = _as_text(_copy_of("", values))
+                return mentions_total("".join(names.cells)) or bool(_labels_at_the_ends([names]))
+        return False
 
     def __getstate__(self) -> dict[str, Any]:
         """A fit is pickled with plain copies of the columns, as their library's may not pickle."""
@@ -64,9 +126,7 @@ class MemorySource:
         for position, name in enumerate(self.names.names):
             values = self._values(position)
             if isinstance(values, Iterator):  # it can be read only once, so that copy must stay
-                if name not in self._copied:
-                    self._copied[name] = _copy_of(name, values)
-                values = self._copied[name]
+                values = self._copy(name, values)
             try:
                 columns.append(_copy_of(name, values))
             except DataError:  # it is no column, which matters only if it is asked for
@@ -147,6 +207,8 @@ def _from_rows(data: Any, options: ReadOptions) -> MemorySource:
     cursor_names = [entry[0] for entry in getattr(data, "description", None) or ()]
     if hasattr(data, "fetchall"):
         data = data.fetchall()
+    elif hasattr(data, "fetchone"):
+        data = iter(data.fetchone, None)
     if not isinstance(data, Iterable):
         raise _not_a_table(f"of type {type(data).__name__}")
     rows = list(data)
@@ -154,6 +216,8 @@ def _from_rows(data: Any, options: ReadOptions) -> MemorySource:
         raise DataError("The data have no rows. A generator or cursor can be read only once.")
     if type(rows[0]) is tuple and len(rows[0]) == 2 and _is_series(rows[0][1]):  # iterrows()
         rows = [row for _, row in rows]
+    if len(getattr(rows[0], "shape", ())) == 2:
+        raise _not_a_table("a series of frames. Add each to a pyreg.Accumulator")
     if _is_series(rows[0]):
         rows = [row.to_dict() if _is_series(row) else row for row in rows]
     if isinstance(rows[0], Mapping):
@@ -178,6 +242,37 @@ def _names_in(row: Any) -> Iterable[object]:
         return list(row.keys())
     raise _not_a_table(
         f'rows of type {type(row).__name__}, unless names= names their columns, as in names="y,x"'
+    )
+
+
+def _is_read_already(values: Any) -> bool:
+    return isinstance(getattr(values, "column", values), RawColumn)
+
+
+def _as_text(column: RawColumn) -> RawColumn:
+    """Its labels, with "" in a gap."""
+    if column.style.cell_type is str:
+        return RawColumn.of(column.name, column.cells, column.style)
+    cells = [label or "" for label in read_labels(column)]
+    return RawColumn.of(column.name, cells, Style(cell_type=str))
+
+
+def _labels_at_the_ends(text: list[RawColumn]) -> dict[int, str]:
+    places = text[0].places if text else ()
+    ends = [*places[:ROWS_AT_AN_END], *places[-ROWS_AT_AN_END:]]
+    return labels_at_the_ends({row: [column.cells[row - 1] for column in text] for row in ends})
+
+
+def _without(column: RawColumn, totals: list[int]) -> RawColumn:
+    """The totals' rows count from 1."""
+    rows = sorted(set(range(len(column.cells))).difference(row - 1 for row in totals))
+    kind = "row {} (a total)" if len(totals) == 1 else "rows {} (each a total)"
+    style = column.style._replace(passed_over=f"Passed over: {kind.format(listing(totals, 5))}.")
+    return RawColumn(
+        column.name,
+        [column.cells[row] for row in rows],
+        [column.places[row] for row in rows],
+        style,
     )
 
 

@@ -15,7 +15,7 @@ _DATE = (
     r"\d{4}[-/]\d\d?[-/]\d\d?([T ].*)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}( \d\d?:.*)?"
     r"|\d\d?[- ][A-Z][a-z]{2,8}[- ]\d{4}|[A-Z][a-z]{2,8} \d\d?, \d{4}"
 )
-_FLAGGED = rf"{_AMOUNT}( [a-z]{{1,2}}| ?\([a-zA-Z]\)| ?\[[a-z]\]| ?\*+)"
+_FLAGGED = rf"{_AMOUNT}( [a-z]{{1,2}}| ?\([a-zA-Z]\)| ?\[[a-z]\]| ?\*+|[.,]\d+ ?[a-zA-Z])"
 # A pattern for each disguise, with its cause and remedy. The first that matches is reported.
 _DISGUISES = (
     (
@@ -56,6 +56,10 @@ _DISGUISES = (
     ),
     (rf"\({_AMOUNT}\)", "which looks like an accountant's negative number. Use a minus sign"),
     (
+        r"(-?\d+ days?,? \+?)?\d\d?:\d\d:\d\d(\.\d+)?|\d+ days?",
+        "a duration or a time of day, not a number. Give it in one unit, such as minutes",
+    ),
+    (
         _DATE,
         "a date, not a number. Pass it as time= and use trend(), or take its year() or month()",
     ),
@@ -83,7 +87,11 @@ def refuse_disguised_numbers(column: RawColumn, rows: Sequence[int], has_numbers
 
 def are_dates(column: RawColumn, rows: Sequence[int]) -> bool:
     words = {str(column.cells[row]).strip() for row in rows}
-    return bool(words) and all(re.fullmatch(_DATE, word) for word in words)
+    return bool(words) and all(map(is_date, words))
+
+
+def is_date(word: str) -> bool:
+    return bool(re.fullmatch(_DATE, word))
 
 
 def stray_word(word: str, place_of_number: str, name: str) -> DataError:

@@ -18,8 +18,19 @@ def open_data(data: Any, **reading: Any) -> Source:
         return _open_file(data, options)
     from .memory import memory_source
 
-    _require_only(options, [*OPTIONS_FOR_CELLS, "names"], "only for a file, not for data in memory")
+    _require_only(
+        options, [*OPTIONS_FOR_CELLS, "names", "totals"], "only for a file, not for data in memory"
+    )
     return memory_source(data, options)
+
+
+def open_new_rows(new: Any) -> Source:
+    """Rows to predict. Those in memory are all wanted, and may be one row, as {"educ": 16} is."""
+    if is_file(new):
+        return open_data(new)
+    from .memory import as_rows, memory_source
+
+    return memory_source(as_rows(new), ReadOptions(totals="keep"))
 
 
 def is_file(data: Any) -> bool:
@@ -47,7 +58,7 @@ def _open_file(data: Any, options: ReadOptions) -> Source:
         from .files.formats import stata_frame
         from .memory import memory_source
 
-        _require_only(options, OPTIONS_FOR_CELLS, "not for a Stata file")
+        _require_only(options, [*OPTIONS_FOR_CELLS, "totals"], "not for a Stata file")
         return memory_source(stata_frame(file), options)
     return CsvSource(file, options)
 

@@ -34,12 +34,16 @@ def whole_frame(source: Source) -> Frame:
 
 def each_column(source: Source, names: Iterable[str]) -> dict[str, RawColumn | DataError]:
     """These columns, with the reason in place of any that cannot be had."""
-    problems = {}
     names = list(dict.fromkeys(names))
-    for name in names:
-        try:
-            source.select([name])
-        except DataError as problem:
-            problems[name] = problem
-    frame = whole_frame(source.select([name for name in names if name not in problems]))
+    problems = {}
+    try:
+        selected = source.select(names)
+    except DataError:
+        for name in names:
+            try:
+                source.select([name])
+            except DataError as problem:
+                problems[name] = problem
+        selected = source.select([name for name in names if name not in problems])
+    frame = whole_frame(selected)
     return {name: problems.get(name) or frame[name] for name in names}

@@ -83,11 +83,6 @@ class Body(NamedTuple):
         )
 
 
-def mentions(text: str, word: str) -> bool:
-    """Looking for one character is many times quicker, and rules out most blocks of numbers."""
-    return max(word) in text and word in text
-
-
 def block_size(sample: list[str]) -> int:
     """Long lines need a larger block, with enough rows to repay the cost of adding up its sums."""
     usual_length = sum(map(len, sample)) // max(1, len(sample))

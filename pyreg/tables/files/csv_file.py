@@ -12,22 +12,18 @@ from functools import lru_cache, partial
 from itertools import chain, islice
 from typing import Any, NamedTuple, TypeAlias
 
-from ...errors import DataError
 from ..column import RawColumn, Style
 from ..names import Names
 from ..options import ReadOptions
+from ..signs_of_totals import labels_at_the_ends, shows_sign_of_total
 from ..source import Frame, Piece
 from ..styles import NO_DECIMAL_MARK, decimal_mark, settled, with_decimal_mark
 from .blocks import Block, Body, block_size, read_line
-from .first_pass import ROWS_AT_THE_END, first_pass, without_notes
+from .first_pass import first_pass, without_notes
 from .layout import LINES_SAMPLED, Head, read_head
 from .notes import interruptions, passed_over_note
-from .records import Record, cells_in, records
+from .records import cells_in, records
 from .text_file import TextFile
-from .totals import Survey, Total, has_outsized_value, labels_at_the_ends
-
-LINES_ALWAYS_SUMMED = 1000  # a longer file is searched for totals only if it shows a sign of one
-COLUMNS_WATCHED = 3  # for such a sign, spread among those that a fit reads anyway
 
 Wanted: TypeAlias = dict[str, tuple[int, Style]]  # the position and style of each column
 
@@ -88,19 +84,18 @@ class CsvSource:
             passed_over |= interruptions(chain.from_iterable(rows), head, len(below))
         self._use(body, passed_over, sheets)
 
-        self._is_watching = False  # for a total that has not been searched for
+        # Only a labelled total is passed over unasked, so the search for others waits for a sign.
+        self._is_watching = options.totals is None and bool(head.numeric)
         if options.totals == "keep" or not head.numeric:
             return
-        ends = labels_at_the_ends(head.rows, tail)
-        is_due = body.end < LINES_ALWAYS_SUMMED or options.totals or signs.mentions_total or ends
-        if not (is_due or self._has_outsized_end(head.rows, tail)):
-            self._is_watching = True
-            return
-        totals = _find_totals(self._with_numeric_styles(), self._parsed_blocks(), ends)
-        if options.totals != "drop":
-            _refuse_doubtful(totals, self._table)
-        if totals:
-            self._use(body, passed_over | {total.line: "a total" for total in totals}, sheets)
+        ends = labels_at_the_ends(
+            {row.line: row.cells for row in head.rows + tail if row.line < body.end}
+        )
+        if options.totals or signs.mentions_total or ends:
+            self._is_watching = False
+            table = self._with_numeric_styles()
+            if totals := _find_totals(table, self._parsed_blocks(), ends, options.totals):
+                self._use(body, passed_over | dict.fromkeys(totals, "a total"), sheets)
 
     def select(self, names: Sequence[str], learnt: Mapping[str, Style] | None = None) -> CsvSource:
         selected = object.__new__(CsvSource)
@@ -126,8 +121,7 @@ class CsvSource:
             yield from pieces
             return
         numeric = [name for name, (i, _) in self._wanted.items() if i in self._numeric]
-        watched = numeric[:: len(numeric) // COLUMNS_WATCHED + 1]
-        yield from (partial(_watched, piece, watched, table) for piece in pieces)
+        yield from (partial(_watched, piece, numeric, table) for piece in pieces)
 
     def _use(self, body: Body, passed_over: dict[int, str], sheets: str | None) -> None:
         note = passed_over_note(body.file.label, passed_over, sheets or "")
@@ -135,15 +129,6 @@ class CsvSource:
         self._table = table = Table(body, frozenset(passed_over))
         self._first_block = table.parse(next(table.body.blocks()))
         self._styles: dict[int, Style] = {}
-
-    def _has_outsized_end(self, first: list[Record], last: list[Record]) -> bool:
-        """Totals mostly stand first or last, where every column can be looked at cheaply."""
-        rows = [*first[:ROWS_AT_THE_END], *last]
-        for i in self._numeric:
-            cells = [row.cells[i] for row in rows if i < len(row.cells)]
-            if has_outsized_value(RawColumn.of("", cells, self._style(i))):
-                return True
-        return False
 
     def _parsed_blocks(self) -> Iterator[Parsed]:
         yield self._first_block
@@ -199,28 +184,24 @@ def _hint_on_header(head: Head, options: ReadOptions) -> str:
     return "If the wrong line was taken for the header, pass skip= the number of lines above it."
 
 
-def _find_totals(table: Table, blocks: Iterable[Parsed], ends: dict[int, str]) -> list[Total]:
-    survey, styles = Survey(len(table.numeric), ends), dict(table.numeric)
-    header = table.body.layout.header
+def _find_totals(
+    table: Table, blocks: Iterable[Parsed], ends: dict[int, str], option: str | None
+) -> list[int]:
+    from ..totals import find_totals
+
+    styles, header = dict(table.numeric), table.body.layout.header
     others = [i for i in range(len(header)) if i not in styles]
-    for block in blocks:
+
+    def columns(block: Parsed) -> tuple[list[RawColumn], list[RawColumn]]:
         numeric = [block.column(i, style, header[i]) for i, style in styles.items()]
-        survey.add(numeric, [block.column(i, Style()) for i in others])
-    return survey.totals()
+        return numeric, [block.column(i, Style(cell_type=str)) for i in others]
+
+    return find_totals(map(columns, blocks), ends, option)
 
 
-def _refuse_doubtful(totals: list[Total], table: Table) -> None:
-    for line, doubt in totals:
-        if doubt:
-            raise DataError(
-                f"{table.body.layout.place(line)} looks like a totals row: {doubt}. Pass "
-                'totals="drop" to leave such rows out, or totals="keep" if it is an observation.'
-            )
-
-
-@lru_cache(maxsize=4)  # so that a process searches a file once, however many blocks raise a doubt
-def _unlabelled_totals(table: Table) -> list[Total]:
-    return _find_totals(table, map(table.parse, table.body.blocks()), {})
+@lru_cache(maxsize=4)  # so that a process searches a file once, however many blocks show a sign
+def _refuse_unlabelled_totals(table: Table) -> None:
+    _find_totals(table, map(table.parse, table.body.blocks()), {}, None)
 
 
 def _parse_as_frame(table: Table, wanted: Wanted, block: Block) -> Frame:
@@ -230,8 +211,8 @@ def _parse_as_frame(table: Table, wanted: Wanted, block: Block) -> Frame:
 def _watched(piece: Piece, names: list[str], table: Table) -> Frame:
     """The piece's rows. A value that dwarfs the others sets off a search of the file for totals."""
     frame = piece()
-    if any(has_outsized_value(frame[name]) for name in names):
-        _refuse_doubtful(_unlabelled_totals(table), table)
+    if any(shows_sign_of_total(frame[name]) for name in names):
+        _refuse_unlabelled_totals(table)
     return frame
 
 

@@ -6,13 +6,11 @@ import re
 from collections import deque
 from typing import NamedTuple
 
-from .blocks import Block, Body, checksum, mentions
+from ..signs_of_totals import ROWS_AT_AN_END, mentions, mentions_total
+from .blocks import Block, Body, checksum
 from .layout import Head
 from .notes import first_note, may_be_interrupted
 from .records import Record, ends_in_quote, records
-from .totals import mentions_total
-
-ROWS_AT_THE_END = 100  # among which notes are looked for
 
 
 class FirstPass(NamedTuple):
@@ -37,7 +35,7 @@ def first_pass(body: Body, head: Head, has_commas: bool) -> FirstPass:
         has_na = has_na or mentions(block.text, "NA")
         has_mark = has_mark or _has_doubtful_mark(block.text, has_commas)
         last_blocks.append(block)
-        enough = block.lines.start - ROWS_AT_THE_END
+        enough = block.lines.start - ROWS_AT_AN_END
         while len(last_blocks) > 2 and last_blocks[1].lines.start < enough:
             last_blocks.popleft()
     body = body._replace(checksums=tuple(checksums))
@@ -83,9 +81,9 @@ def _last_rows(blocks: list[Block], head: Head) -> list[Record]:
         line = lines.start
         if '"' not in text:  # then any line starts a row, and the earlier ones need no parsing
             last = text.rstrip(head.layout.separator + "\n")
-            skipped = max(0, last.count("\n") - ROWS_AT_THE_END)
+            skipped = max(0, last.count("\n") - ROWS_AT_AN_END)
             line, text = line + skipped, text.split("\n", skipped)[-1]
-        rows[:0] = deque(records(text, line, head.layout._replace(header=())), ROWS_AT_THE_END)
-        if len(rows) >= ROWS_AT_THE_END:
+        rows[:0] = deque(records(text, line, head.layout._replace(header=())), ROWS_AT_AN_END)
+        if len(rows) >= ROWS_AT_AN_END:
             break
     return rows

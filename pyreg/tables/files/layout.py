@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from itertools import takewhile
 from typing import NamedTuple
 
 from ...errors import DataError, shorten
+from ..misreads import is_date
 from ..names import tidy
 from ..options import ReadOptions
 from .records import Layout, Record, is_numeral, records
@@ -53,12 +53,14 @@ def read_head(lines: list[str], file: str, options: ReadOptions) -> Head:
             header_text = lines[record.line - start].strip()
     units = options.units
     if units is None:
-        units = len(list(takewhile(lambda row: _gives_units(row, numeric, missing), rows[:-2])))
+        units = _rows_of_units(rows[:-2], numeric, missing)
     for record in rows[:units]:
         passed_over[record.line], first_line = "units", record.next_line
     rows = rows[units:]
     if len(header) == len(body[0]) - 1 and _are_numbered(rows):
         header = ["", *header]  # R's write.table gives its column of row numbers no heading
+    if header[0] == "#" and len(header) == len(body[0]) + 1:
+        header = header[1:]  # numpy's savetxt writes its header as a comment
     names = _without_trailing_separator(list(map(tidy, header)), rows)
     last = len(names) - 1
     layout = layout._replace(
@@ -156,9 +158,8 @@ def _header_row(
     last = len(rows) - 1
     are_data = (i for i in range(last) if all(_is_data(row, numeric) for row in rows[i : i + 2]))
     end = next(are_data, last)
-    candidates = [at for at in range(end) if not _has_data(rows[at], numeric, missing)]
-    if not candidates or _is_row_of_years(rows[end], numeric):
-        candidates.append(end)
+    candidates = [at for at in range(end) if not _has_data(rows[at], numeric, missing)] or [end]
+    candidates += [at for at in range(end + 1) if _is_row_of_years(rows[at], numeric)]
     return max(candidates, key=merit)
 
 
@@ -185,14 +186,24 @@ def _refuse_data_as_header(
         )
 
 
-def _gives_units(row: Record, numeric: list[int], missing: Collection[str]) -> bool:
-    """Whether the row has no number at all, and has words above the columns of numbers."""
-    words = [cell for i in numeric if (cell := _cell(row, i)) not in missing]
-    has_figure = any(word.lstrip("-+−")[:1].isdigit() for word in words)
-    if not words or has_figure or any(map(is_numeral, row.cells)):
-        return False
-    # One stray word in a row that is otherwise full of labels is a value.
-    return len(words) > 1 or words[0].startswith(("(", "[")) or len(row.filled) < len(row.cells)
+def _rows_of_units(rows: list[Record], numeric: list[int], missing: Collection[str]) -> int:
+    """How many rows come before any number, and describe the columns of numbers in words."""
+    count = 0
+    for at, row in enumerate(rows):
+        if any(map(is_numeral, row.cells)):
+            break
+        words = [cell for i in numeric if (cell := _cell(row, i)) not in missing]
+        if not words and count:  # a detail that this table leaves blank
+            continue
+        figures = [word for word in words if word.lstrip("-+−")[:1].isdigit()]
+        if not words or not all(map(is_date, figures)):  # a date of release is no value
+            break
+        # One stray word in a row that is otherwise full of labels is a value.
+        is_full = len(row.filled) == len(row.cells)
+        if len(words) == 1 and is_full and not count and not words[0].startswith(("(", "[")):
+            break
+        count = at + 1
+    return count
 
 
 def _are_numbered(rows: list[Record]) -> bool:

@@ -8,7 +8,7 @@ from itertools import groupby
 from ...errors import DataError, listing, shorten
 from ..column import MISSING_MARKS
 from ..names import tidy
-from .blocks import mentions
+from ..signs_of_totals import mentions
 from .layout import Head
 from .records import Record, is_numeral
 
@@ -55,7 +55,8 @@ def first_note(tail: list[Record], head: Head) -> int:
 def may_be_interrupted(text: str, head: Head) -> bool:
     """A quick look at a block's text, which spares most files the search for `interruptions`."""
     has_header = bool(head.header_text) and mentions(text, head.header_text)
-    return has_header or mentions(text, "# ") or bool(head.layout.ragged)
+    has_comment = "#" in text and ("\n#" in "\n" + text or "# " in text)
+    return has_header or has_comment or bool(head.layout.ragged)
 
 
 def interruptions(rows: Iterable[Record], head: Head, lines_below: int) -> dict[int, str]:
@@ -72,7 +73,10 @@ def interruptions(rows: Iterable[Record], head: Head, lines_below: int) -> dict[
         is_header = bool(head.header_text) and _repeats(row, head.layout.header)
         if title and is_header:
             raise _second_table(title, 2 + lines_below, rows, head)
-        if row.cells[0].startswith("# ") and (is_lone_word or len(row.cells) != head.layout.width):
+        first, is_misfit = row.cells[0], len(row.cells) != head.layout.width
+        if (first.startswith("# ") and (is_lone_word or is_misfit)) or (
+            first.startswith("#") and is_lone_word and is_misfit
+        ):
             found[row.line], is_lone_word = "a comment", False
         elif is_lone_word and len(row.cells) < size and row.line > next_line:
             raise _second_table(row, 1 + lines_below, rows, head)

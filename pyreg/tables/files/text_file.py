@@ -180,10 +180,11 @@ class TextFile(NamedTuple):
 
 
 def _example(name: str) -> bytes:
-    from pkgutil import get_data
-
+    """The module's loader reads it from a folder or from a zip file alike."""
     require_choice("example", name, EXAMPLES)
-    return get_data(__name__.rsplit(".", 2)[0], f"examples/{name}.csv") or b""
+    loader: Any = sys.modules[__name__].__loader__
+    tables = os.path.dirname(os.path.dirname(__file__))
+    return bytes(loader.get_data(os.path.join(tables, "examples", f"{name}.csv")))
 
 
 def _unreadable(name: str, cause: Exception) -> DataError:

@@ -1,0 +1,124 @@
+"""Tables in the shapes that statistical offices, spreadsheets and frames give them."""
+
+import io
+from datetime import date
+
+import pytest
+
+import pyreg
+
+from .tables import FIVE, file, printed, slope
+
+ROWS = FIVE.removeprefix("c,y,x / ")
+SHAPES = {
+    "years without data": '"Source","Bank", /  / "c","1960","1961","y","x", / '.replace(
+        '"y","x"', '"2001","2000"'
+    )
+    + " / ".join(row.replace(",", ",,,", 1) + "," for row in ROWS.split(" / ")),
+    "details below the header": "Title,y,x / Code,IHYQ,D7G7 / PreUnit,, / Unit,%,% / "
+    "Release date,28-06-2024,19-06-2024 / Next release,30 September 2024,17 July 2024 / " + ROWS,
+    "a colon for a gap": FIVE + " / F,: ,: ",
+    "a header as a comment": "# y x / 1 2 / 3 5 / 2 4 / 7 8 / 5 1",
+    "a comment without a space": FIVE.replace("B,", "#checked / B,"),
+    "a group of one row": "c,y,x / N,1,2 / N Total,1,2 / S,3,5 / S,2,4 / S,7,8 / S,5,1 / "
+    "S Total,17,18 / Grand Total,18,20",
+    "a total that was never computed": FIVE + " / Total,,",
+}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_a_download_is_read(shape):
+    text = SHAPES[shape]
+    assert slope(text, "`2001` ~ `2000`" if "1960" in text else "y ~ x") == 7 / 15
+
+
+def lists(text):
+    return {name: list(c) for name, c in pyreg.read_csv(file(text), totals="keep").items()}
+
+
+def frame(text):
+    return pytest.importorskip("pandas").read_csv(file(text))
+
+
+@pytest.mark.parametrize("form", [lists, frame])
+def test_totals_in_memory_are_treated_as_in_a_file(form):
+    for last in ("Total,18,20", "Mean,3.6,4"):
+        fit = pyreg.ols("y ~ x", form(f"{FIVE} / {last}"))
+        assert fit.coef["x"] == 7 / 15
+        assert "Passed over: row 6 (a total)" in printed(fit)
+        assert len(pyreg.augment(fit)["fitted"]) == 5
+    data = form(FIVE + " / All firms,18,20")
+    for route in (pyreg.Accumulator("y ~ x").add, pyreg.describe, lambda d: pyreg.ols("y ~ x", d)):
+        with pytest.raises(pyreg.DataError, match=r'Row 6 .*totals="drop"'):
+            route(data)
+    assert slope(data, totals="drop") == 7 / 15
+    assert len(pyreg.ols("y ~ x", data, totals="keep").predict(data)) == 6
+
+
+@pytest.mark.parametrize(
+    "y", [[2**i for i in range(30)], [k / 7 for k in (1, 1, 2, 1, 5)], [10, 20, 30, 40, 100]]
+)
+def test_patterns_are_no_totals(y):
+    assert pyreg.ols("y ~ t", {"y": y, "t": range(len(y))}).n == len(y)
+
+
+def test_a_total_in_any_column_of_a_long_file():
+    rows = [[i * i % 19, i % 7, i % 5, i * 3 % 11, i % 13] for i in range(1500)]
+    rows.insert(700, [9, sum(row[1] for row in rows), 2, 5, 6])
+    text = " / ".join(["y,a,b,c,d", *(",".join(map(str, row)) for row in rows)])
+    with pytest.raises(pyreg.DataError, match=r"Line 702 .*totals"):
+        slope(text, "y ~ .")
+
+
+def test_a_label_that_every_row_has_hides_no_total():
+    text = " / ".join(f'"People, total",{row}' for row in f"{ROWS} / World,18,20".split(" / "))
+    with pytest.raises(pyreg.DataError, match=r"Line 7 .*sum of"):
+        slope("series,c,y,x / " + text)
+
+
+@pytest.mark.parametrize("totals", [None, "drop"])
+def test_a_grand_total_shows_subtotals_that_have_no_label(totals):
+    text = "c,y,x / a,11.5,21 / b,32.1,55 / North,43.6,76 / c,24.2,41 / d,70.3,83 / e,55.5,12"
+    with pytest.raises(pyreg.DataError, match=r"Line 9 .*subtotals"):
+        slope(text + " / South,150.0,136 / World,193.6,212", totals=totals)
+
+
+@pytest.mark.parametrize(("cell", "cause"), [("10.5 E", "flag"), ("0:45:10", "duration")])
+def test_a_column_of_disguised_numbers_is_no_category(cell, cause):
+    with pytest.raises(pyreg.DataError, match=cause):
+        pyreg.ols("y ~ x", io.StringIO(f"y,x\n1,{cell}\n2,1{cell}\n4,{cell}\n"))
+
+
+MONTHS = [date(2019 + i // 12, i % 12 + 1, 1) for i in range(26)]
+SERIALS = [(month - date(1899, 12, 30)).days for month in MONTHS]
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        SERIALS,
+        SERIALS[::3],
+        [43831, 43838, 43844, 43852, 43859],
+        ["2019-3", "2019-4", "2020-1", "2020-2"],
+        ["3Q2019", "4Q2019", "1Q2020"],
+        ["Q3-19", "Q4-19", "Q1-20"],
+        ["FY2018", "FY2019", "FY2020"],
+        ["Aug 2020", "Sept 2020", "Oct. 2020"],
+    ],
+)
+def test_more_codes_for_periods(times):
+    fit = pyreg.ols("y ~ trend()", {"y": range(len(times)), "t": times}, time="t")
+    assert fit.coef["trend()"] == 1
+    assert fit.predict({"t": times[2]}) == [2]
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        *([int(f"{month:{form}}") for month in MONTHS] for form in ("%y%m", "%m%Y", "%Y%m%d%H")),
+        [86_400 * serial for serial in SERIALS],
+    ],
+)
+def test_other_dates_in_digits_are_never_plain_numbers(times):
+    with pytest.raises(pyreg.DataError, match="dates written as numbers"):
+        slope({"y": range(26), "t": times}, "y ~ trend()", time="t")
