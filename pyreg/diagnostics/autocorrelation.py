@@ -111,7 +111,7 @@ def breusch_godfrey(fit: Fit, order: int = 1, alpha: float = 0.05) -> Test:
 
     Lags of y may be among the regressors. With robust errors, the test is the robust LM test.
     """
-    require_whole("order", 0 if order is None else order, 1, MOST_ORDER)
+    require_whole("order", order, 1, MOST_ORDER, may_be_none=False)
     return breusch_godfrey_of(examined(fit), alpha, order, MOST_BIAS)
 
 

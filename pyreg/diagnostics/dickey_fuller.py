@@ -46,7 +46,7 @@ def dickey_fuller(
     False
     """
     require_known(reading, ("lags", "trend", "time", "alpha", "where", "entity", "labels"))
-    require_whole("lags", "None" if lags is None else lags, 0, MOST_TERMS - 2)
+    require_whole("lags", lags, 0, MOST_TERMS - 2, may_be_none=False)
     if trend not in (True, False):
         raise PyregError(
             f"trend= is True or False, not {quote(trend)}. A constant is always there."

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..errors import PyregError
 from ..exact import square_root
@@ -42,9 +42,9 @@ class GroupIntercepts(NamedTuple):
 def examined(fit: Fit) -> Examined:
     """That of a least-squares fit. Its tests and plots share it for as long as the fit lasts."""
     linear = require_linear(fit)
-    if "_examined" not in vars(linear):
-        vars(linear)["_examined"] = Examined(linear, linear.per_row)
-    kept: Examined = vars(linear)["_examined"]
+    if linear.examined is None:
+        linear.examined = Examined(linear, linear.per_row)
+    kept: Examined = linear.examined
     return kept
 
 
@@ -67,6 +67,7 @@ class Examined:
         self.fit, self.design, self.covariance = fit, fit.design, fit.covariance
         self.rows, self.sample, self.regression = rows, rows.sample, rows.regression
         self.n, self.df_residual = rows.sample.n, rows.regression.df_residual
+        self.influence: Any = None  # kept for influence.py, as several plots and checks ask for it
 
     @property
     def X(self) -> Mapping[Key, Column]:

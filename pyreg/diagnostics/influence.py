@@ -38,10 +38,9 @@ def influence(fit: Fit) -> Influence:
 
 
 def influence_of(subject: Examined) -> Influence:
-    kept = vars(subject)  # several plots and checks ask for the same measures
-    if "influence" not in kept:
-        kept["influence"] = Influence(subject)
-    found: Influence = kept["influence"]
+    if subject.influence is None:
+        subject.influence = Influence(subject)
+    found: Influence = subject.influence
     return found
 
 

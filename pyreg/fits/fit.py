@@ -36,6 +36,7 @@ class Fit(Printable):
 
     def __init__(self, model: Model, inference: Inference) -> None:
         self.model, self.inference = model, inference
+        self.examined: Any = None  # kept for diagnostics/, whose tests all start from one
 
     # The model.
 

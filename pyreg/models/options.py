@@ -91,9 +91,13 @@ def require_known(options: Mapping[str, Any], known: Iterable[str] = Options._fi
         require_choice("option", name, [*known, *READ_OPTIONS])
 
 
-def require_whole(option: str, value: object, least: int, most: int) -> None:
+def require_whole(
+    option: str, value: object, least: int, most: int, may_be_none: bool = True
+) -> None:
+    if value is None and may_be_none:
+        return
     is_whole = hasattr(value, "__index__") and not isinstance(value, bool)
-    if value is not None and not (is_whole and value in range(least, most + 1)):
+    if not (is_whole and value in range(least, most + 1)):
         raise PyregError(
             f"{option}= must be a whole number from {least} to {most:,}, not {quote(value)}."
         )

@@ -56,11 +56,14 @@ class NonlinearFit(Fit):
     def __init__(self, model: Model, minimum: Minimum, covariance: Covariance) -> None:
         point = minimum.point
         self._curve, self._b, self.is_exact = point.curve, point.b, minimum.is_exact
-        self._e, self.linearised = point.e, point.regression
+        self._e, last = point.e, point.regression
         if self.is_exact:
             self._e = [0.0] * point.curve.n
-            self.linearised = regress(point.sample._replace(y=Column.constant(0, point.curve.n)))
-        super().__init__(model, _inference(model, self.linearised, point.b, covariance))
+            last = regress(point.sample._replace(y=Column.constant(0, point.curve.n)))
+        # The model's own sample brings the clusters and periods.
+        sample = model.sample._replace(y=last.sample.y, X=last.sample.X, weights=None)
+        self.linearised = FittedSample(last.regression, sample)
+        super().__init__(model, _inference(self.linearised, point.b, covariance))
         if model.census.autoregression and not self.is_exact:
             self.inference.unit_root = unit_root_in(point, model)
 
@@ -162,9 +165,7 @@ class NonlinearFit(Fit):
             )
 
 
-def _inference(
-    model: Model, linearised: FittedSample, b: Parameters, covariance: Covariance
-) -> Inference:
+def _inference(linearised: FittedSample, b: Parameters, covariance: Covariance) -> Inference:
     """That regression's covariance, about b. Its own coefficients, a further step, are zero."""
     regression = linearised.regression
     with working_digits(regression.digits):
@@ -176,5 +177,4 @@ def _inference(
         return classical
     from ..regression.robust import robust_inference
 
-    sample = model.sample._replace(y=linearised.sample.y, X=linearised.sample.X, weights=None)
-    return robust_inference(regression, classical, covariance, sample)
+    return robust_inference(regression, classical, covariance, linearised.sample)

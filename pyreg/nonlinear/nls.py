@@ -60,7 +60,7 @@ def nls(
         reading, ["start", *(name for name in Options._fields if name not in _NOT_OFFERED)]
     )
     options = Options(
-        weights, cov, lags, cluster, None, entity, time, labels, None, where
+        weights, cov, lags, cluster, entity=entity, time=time, labels=labels, where=where
     ).checked()
     table, b = open_data(data, **reading), _starting_values({} if start is None else start)
     parsed, f = _parse(formula, list(b), table.names)

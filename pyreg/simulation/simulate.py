@@ -77,8 +77,8 @@ def simulate(
     OLS and IV; `relevance` is the correlation of the instrument with the regressor.
     """
     require_whole("n", n, 2, MOST_DRAWS)
-    require_whole("samples", samples or 0, 2, MOST_DRAWS)
-    require_whole("seed", -1 if seed is None else seed, 0, 2**64)
+    require_whole("samples", samples, 2, MOST_DRAWS, may_be_none=False)
+    require_whole("seed", seed, 0, 2**64, may_be_none=False)
     require_level(level)
     if violation is not None:
         require_choice("violation", violation, VIOLATIONS)

@@ -22,7 +22,6 @@ from ...nonlinear.fit import NonlinearFit
 from ...numeric.column import Column
 from ...numeric.tolerances import DOUBLE
 from ...output.numbers import number
-from ...regression.fitted import FittedSample
 from ...regression.linear import Regression
 from ..autocorrelation import breusch_godfrey_of, wooldridge
 from ..auxiliary import added_keys, outcome_of_added, with_added
@@ -86,10 +85,9 @@ class NonlinearExaminer(_OfLastRegression):
 
     @cached_property
     def subject(self) -> Examined:
-        own, linearised = self.fit.sample, self.fit.linearised
-        sample = own._replace(y=linearised.sample.y, X=linearised.sample.X, weights=None)
-        transform = None if own.weights is None else partial(equalised, weights=own.weights)
-        return Examined(self.fit, FittedSample(linearised.regression, sample), transform)
+        weights = self.fit.sample.weights
+        transform = None if weights is None else partial(equalised, weights=weights)
+        return Examined(self.fit, self.fit.linearised, transform)
 
     @cached_property
     def index(self) -> Column:
