@@ -11,6 +11,9 @@ import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
+# A file stays in one process, since its tests share fits. Every process collects all the tests,
+# so more than four gain little. The argument -n0 runs them in a single one.
+IN_PARALLEL = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
 
 
 def main():
@@ -23,9 +26,10 @@ def main():
         venv.create(home, with_pip=True, symlinks=os.name != "nt")
     extras = ",".join(filter(None, ["test", args.extras]))
     install = [python, "-m", "pip", "install", "-q", "--disable-pip-version-check", "-e"]
-    return subprocess.call([*install, f".[{extras}]"], cwd=ROOT) or subprocess.call(
-        [python, "-m", "pytest", *pytest_arguments], cwd=ROOT
-    )
+    status = subprocess.call([*install, f".[{extras}]"], cwd=ROOT)
+    if status != 0:
+        return status
+    return subprocess.call([python, "-m", "pytest", *IN_PARALLEL, *pytest_arguments], cwd=ROOT)
 
 
 if __name__ == "__main__":

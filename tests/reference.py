@@ -8,18 +8,12 @@ from pathlib import Path
 import pytest
 
 FOLDER = Path(__file__).resolve().parents[2] / "shared" / "reference"
-ABSENT = "the reference data (../shared/reference) are not here"
-needs_reference = pytest.mark.skipif(not FOLDER.is_dir(), reason=ABSENT)
+needs_reference = pytest.mark.needs("reference data")
 
 
 def load(name):
-    """A JSON file of the folder; empty without the folder, so that its tests are skipped."""
+    """A JSON file of the folder; empty without the folder, when its tests are left out."""
     return json.loads((FOLDER / name).read_text(encoding="utf-8")) if FOLDER.is_dir() else {}
-
-
-def cases(names):
-    """Parameters for a test, or one that is skipped with the reason."""
-    return list(names) or [pytest.param(None, marks=pytest.mark.skip(reason=ABSENT))]
 
 
 def correct_digits(value, certified):

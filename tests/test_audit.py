@@ -61,7 +61,7 @@ def test_a_faulty_routine_is_caught_and_its_slip_named(mistake):
         assert words in likely_slip(check, cases)
 
 
-@pytest.mark.skipif("AUDIT_SEEDS" not in os.environ, reason="set AUDIT_SEEDS=20; it takes minutes")
+@pytest.mark.needs("$AUDIT_SEEDS")
 @pytest.mark.parametrize("seed", range(int(os.environ.get("AUDIT_SEEDS", 1))))
 def test_whole_audits_over_many_seeds(seed):
     for routine, package in HONEST.items():

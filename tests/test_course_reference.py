@@ -23,7 +23,8 @@ def found(result, name, case, data):
     return dict(value) if name in ("coef", "se") else value
 
 
-@pytest.mark.parametrize("case", reference.cases(CASES))
+@reference.needs_reference
+@pytest.mark.parametrize("case", CASES)
 def test_the_course_agrees_with_the_reference(case):
     data = reference.FOLDER / "course" / case["file"]
     result = getattr(pyreg, case["call"])(case["formula"], data, **case["options"])

@@ -15,7 +15,7 @@ from pyreg.diagnostics import autocorrelation
 from pyreg.diagnostics.verdicts.commands import folded
 from pyreg.numeric.laws.quadratic_forms import chance_positive
 
-from .reference import FOLDER, TEXTBOOK, cases, needs_reference, textbook_fit
+from .reference import FOLDER, TEXTBOOK, needs_reference, textbook_fit
 
 TESTS = [
     pyreg.reset,
@@ -56,7 +56,8 @@ ROWS = panel()
 FIT = ols("y ~ x + z", ROWS)
 
 
-@pytest.mark.parametrize("name", cases(n for n, case in TEXTBOOK.items() if not case["options"]))
+@needs_reference
+@pytest.mark.parametrize("name", [n for n, case in TEXTBOOK.items() if not case["options"]])
 def test_textbook_diagnostics_agree_with_r(name):
     fit, expected = textbook_fit(name), TEXTBOOK[name]["expected"]
     for key in expected.keys() & {test.__name__ for test in TESTS[:-1]}:

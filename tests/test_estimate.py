@@ -8,7 +8,7 @@ import pytest
 import pyreg
 from pyreg.cli.main import main
 
-from .reference import FOLDER, load
+from .reference import FOLDER, load, needs_reference
 
 CASES = [case for case in load("course/expected.json") if case["call"] == "estimate"]
 DATA = {
@@ -23,6 +23,7 @@ def close(expected, rel=1e-13):
     return pytest.approx(expected, rel=rel, abs=0)
 
 
+@needs_reference
 @pytest.mark.parametrize("case", CASES)
 def test_r_answers(case):
     fit = pyreg.ols(case["formula"], FOLDER / "course" / case["file"], **case["options"])

@@ -5,7 +5,6 @@ import io
 import json
 import math
 import re
-import shutil
 import subprocess
 import sys
 from decimal import Decimal
@@ -119,7 +118,7 @@ def test_latex_has_every_accented_latin_letter():
     assert "U+" not in render_latex([Paragraph(" ".join(LATIN_LETTERS)), Lines(LATIN_LETTERS)])
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+@pytest.mark.needs("pdflatex")
 def test_accented_letters_compile(tmp_path):
     text = " ".join(LATIN_LETTERS)
     blocks = [Heading("Iași Wałęsa Phở"), Paragraph(text), Lines([text]), Table(["ș"], [[text]])]

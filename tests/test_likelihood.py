@@ -33,7 +33,8 @@ def values(mapping):
     return list(mapping.values())
 
 
-@pytest.mark.parametrize("case", reference.cases(CASES))
+@reference.needs_reference
+@pytest.mark.parametrize("case", CASES)
 def test_the_course_cases(case):
     path = reference.FOLDER / "course" / case["file"]
     fit = getattr(pyreg, case["call"])(case["formula"], path, **case["options"])

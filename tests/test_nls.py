@@ -15,7 +15,7 @@ from pyreg.moments import sums_of_products
 from pyreg.nonlinear.point import _sums_in_floats
 from pyreg.numeric.arrays import Array
 
-from .reference import FOLDER, cases, correct_digits, load
+from .reference import FOLDER, correct_digits, load, needs_reference
 
 NIST = load("nist/nonlinear/certified.json")
 X = [i / 2 for i in range(13)]
@@ -47,8 +47,9 @@ def test_second_derivatives_of_each_function(name, u):
     assert second == pytest.approx((f(u + h) - 2 * f(u) + f(u - h)) / h**2, abs=1e-5)
 
 
+@needs_reference
 @pytest.mark.parametrize("start", ["start1", "start2"])
-@pytest.mark.parametrize("name", cases(NIST))
+@pytest.mark.parametrize("name", NIST)
 def test_nist_certified_values(name, start):
     case = NIST[name]
     fit = pyreg.nls(

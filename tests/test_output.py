@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import stat
 import subprocess
 import sys
@@ -133,7 +132,7 @@ def test_latex_is_ascii_and_guards_a_leading_bracket():
     assert "\n{}[2] & " in latex.render_latex([Table((), [["[1]", "1"], ["[2]", "2"]])])
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+@pytest.mark.needs("pdflatex")
 def test_latex_compiles_without_packages_and_stays_on_the_page(tmp_path):
     long = Table(["Row", "Text"], [[str(i), "some words " * (i % 20)] for i in range(120)], "rl")
     wide = Table(["", *"abcdefghijkl"], [["wage_" * 20, *["-12345.678"] * 12]])

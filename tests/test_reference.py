@@ -6,14 +6,15 @@ import pytest
 
 import pyreg
 
-from .reference import FOLDER, TEXTBOOK, cases, correct_digits, load, needs_reference, textbook_fit
+from .reference import FOLDER, TEXTBOOK, correct_digits, load, needs_reference, textbook_fit
 
 LINEAR, ANOVA, UNIVARIATE = (
     load(f"nist/{kind}/certified.json") for kind in ("linear", "anova", "univariate")
 )
 
 
-@pytest.mark.parametrize("name", cases(LINEAR))
+@needs_reference
+@pytest.mark.parametrize("name", LINEAR)
 def test_nist_linear_sets_to_14_digits(name):
     certified = LINEAR[name]
     fit = pyreg.ols(certified["formula"], pyreg.read_csv(FOLDER / f"nist/linear/{name}.csv"))
@@ -33,7 +34,8 @@ def test_nist_linear_sets_to_14_digits(name):
     assert "collinear" not in str(fit)
 
 
-@pytest.mark.parametrize("name", cases(ANOVA))
+@needs_reference
+@pytest.mark.parametrize("name", ANOVA)
 def test_nist_anova_sets_to_14_digits(name):
     fit = pyreg.ols("y ~ C(group)", FOLDER / f"nist/anova/{name}.csv")
     table = fit.anova()
@@ -47,7 +49,8 @@ def test_nist_anova_sets_to_14_digits(name):
     assert min(correct_digits(found[key], value) for key, value in ANOVA[name].items()) >= 14
 
 
-@pytest.mark.parametrize("name", cases(UNIVARIATE))
+@needs_reference
+@pytest.mark.parametrize("name", UNIVARIATE)
 def test_nist_univariate_sets_to_14_digits(name):
     y = pyreg.read_csv(FOLDER / f"nist/univariate/{name}.csv")["y"]
     for column in (y, list(y)):
@@ -59,7 +62,8 @@ def close(expected, tolerance=1e-8):
     return pytest.approx(expected, rel=tolerance, abs=0)
 
 
-@pytest.mark.parametrize("name", cases(TEXTBOOK))
+@needs_reference
+@pytest.mark.parametrize("name", TEXTBOOK)
 def test_textbook_models_agree_with_r(name):
     fit, expected = textbook_fit(name), dict(TEXTBOOK[name]["expected"])
     if "se_effects_not_counted" in expected:
