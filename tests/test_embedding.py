@@ -11,54 +11,62 @@ import pytest
 
 import pyreg
 
+from . import tour
+
+BARE_PYTHON = (sys.executable, "-S", "-X", "utf8")  # with no site-packages
 PACKAGE = Path(pyreg.__file__).parent
-PROGRAM = """
-import pyreg
-fit = pyreg.ols("invest ~ value + capital", pyreg.example("grunfeld"), absorb="firm", cov="HC1")
-assert "<svg" in pyreg.report(pyreg.ols("foodexp ~ income", "example:engel")).to_html()
-print(fit.coef["value"], fit.se["value"])
-"""
 
 
-def expected_output():
-    fit = pyreg.ols("invest ~ value + capital", "example:grunfeld", absorb="firm", cov="HC1")
-    return [repr(fit.coef["value"]), repr(fit.se["value"])]
+@pytest.fixture(scope="module")
+def expected():
+    return tour.tour("pyreg")
 
 
 @pytest.fixture
 def copy(tmp_path):
+    """A folder with the package and the tour in it."""
     shutil.copytree(PACKAGE, tmp_path / "copy/pyreg", ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copy(tour.__file__, tmp_path / "copy")
     return tmp_path / "copy"
 
 
-@pytest.mark.parametrize("zipped", [False, True])
-def test_a_copy_runs_with_no_site_packages(copy, zipped):
-    place = shutil.make_archive(copy, "zip", copy) if zipped else str(copy)
-    program = f"import sys; sys.path.insert(0, {place!r})\n{PROGRAM}"
-    command = [sys.executable, "-I", "-S", "-c", program]
-    assert subprocess.check_output(command, cwd=copy.parent, text=True).split() == expected_output()
+def printed_by(*command, **options):
+    return subprocess.check_output(command, encoding="utf-8", **options)
 
 
-def test_a_copy_runs_inside_another_package(copy):
-    program = PROGRAM.replace("import", "import sys; sys.path.insert(0, ''); from app import")
-    copy.rename(copy.with_name("app"))
-    command = [sys.executable, "-I", "-S", "-c", program]
-    assert subprocess.check_output(command, cwd=copy.parent, text=True).split() == expected_output()
+def touring(place, package="pyreg"):
+    """A program that takes the tour with what is in this folder or zip."""
+    return (
+        f"import sys; sys.path.insert(0, {str(place)!r})\n"
+        f"import tour; print(tour.tour({package!r}), end='')"
+    )
 
 
-@pytest.mark.skipif(
-    "PYODIDE" not in os.environ, reason="PYODIDE does not name the npm package's folder"
-)
-def test_a_copy_runs_in_pyodide(copy):
+def test_a_zip_runs_with_no_site_packages(copy, expected):
+    archive = shutil.make_archive(copy, "zip", copy)
+    assert printed_by(*BARE_PYTHON, "-I", "-c", touring(archive)) == expected
+
+
+def test_a_copy_runs_inside_another_package(copy, expected):
+    (copy / "app").mkdir()
+    (copy / "pyreg").rename(copy / "app/pyreg")
+    assert printed_by(*BARE_PYTHON, "-I", "-c", touring(copy, "app.pyreg")) == expected
+    command = ["-m", "app.pyreg", "fit", "example:engel", "foodexp ~ income", "--workers", "2"]
+    table = pyreg.ols("foodexp ~ income", "example:engel")
+    assert printed_by(*BARE_PYTHON, "-E", *command, cwd=copy) == f"{table}\n"
+
+
+@pytest.mark.needs("$PYODIDE")
+def test_a_copy_runs_in_pyodide(copy, expected):
     script = """
         const [home, folder, program] = process.argv.slice(1);
         require(home).loadPyodide().then((python) => {
             python.mountNodeFS("/mnt", folder);
-            python.runPython("import sys; sys.path.insert(0, '/mnt')\\n" + program);
+            python.runPython(program);
         });
     """
-    command = ["node", "-e", script, os.environ["PYODIDE"], copy, PROGRAM]
-    assert subprocess.check_output(command, text=True).split() == expected_output()
+    printed = printed_by("node", "-e", script, os.environ["PYODIDE"], copy, touring("/mnt"))
+    assert printed == expected
 
 
 @pytest.mark.parametrize("factory", [None, sqlite3.Row])
@@ -86,6 +94,6 @@ def test_the_chapters_run_with_numeric_alone(copy):
         f"results = [doctest.testmod(importlib.import_module(name)) for name in {chapters}]\n"
         "print(*map(sum, zip(*results)))"
     )
-    printed = subprocess.check_output([sys.executable, "-I", "-S", "-c", program], text=True)
+    printed = printed_by(*BARE_PYTHON, "-I", "-c", program)
     failed, tried = map(int, printed.split()[-2:])
     assert failed == 0 and tried > 100, printed
