@@ -4,6 +4,7 @@ import csv
 import pickle
 import random
 from itertools import pairwise
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given, settings
@@ -95,6 +96,16 @@ def test_workers_and_streaming_give_the_same_bits(long_file, options):
     assert spread.to_dict() == streamed.to_dict()
     assert spread.dropped == streamed.dropped == tuple(range(5, 25_000, 17))
     assert streamed.residuals == tuple(streamed.per_row.residuals.floats())
+
+
+@pytest.mark.parametrize("error", [NotImplementedError, OSError])
+def test_workers_change_nothing_where_there_are_no_processes(error, monkeypatch):
+    """The first is what Pyodide raises, and the second a system with no shared memory."""
+    pool = Mock(side_effect=error)
+    monkeypatch.setattr("concurrent.futures.ProcessPoolExecutor", pool)
+    data = {"x": range(25_000), "y": [i % 7 for i in range(25_000)]}
+    assert pyreg.ols("y ~ x", data, workers=2).to_dict() == pyreg.ols("y ~ x", data).to_dict()
+    assert pool.called
 
 
 def test_a_fold_on_a_dask_cluster():

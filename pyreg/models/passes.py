@@ -6,13 +6,16 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from ..errors import PyregError
 from ..formula.design import Design
 from ..formula.rows import Rows, usable_rows
 from ..regression.sample import Sample
 from ..tables.source import Piece, Source, whole_frame
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 Result = TypeVar("Result")
 _MOST_WINDOWS_WORKERS = 61  # that a pool of processes can wait for there
@@ -62,21 +65,33 @@ def _on_sample(job: Callable[[Sample], Result], rows: Rows) -> Result:
     return job(rows.sample)
 
 
-def _in_processes(
-    job: Callable[[Piece], Result], pieces: Iterable[Piece], workers: int
-) -> Iterator[Result]:
+def _process_pool(workers: int) -> Executor | None:
+    """None where no process can be started."""
     import sys
-    from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+    from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import current_process
     from signal import SIG_IGN, SIGINT, signal
 
-    if current_process().daemon:  # it may start no others, and alone it gets the same bits
-        yield from map(job, pieces)
-        return
+    if current_process().daemon:  # as is a worker of Dask, or of another pool
+        return None
     if sys.platform == "win32":
         workers = min(workers, _MOST_WINDOWS_WORKERS)
-    # Ctrl-C is for this process to answer, not for each worker.
-    pool = ProcessPoolExecutor(workers, initializer=signal, initargs=(SIGINT, SIG_IGN))
+    try:
+        # Ctrl-C is for this process to answer, not for each worker.
+        return ProcessPoolExecutor(workers, initializer=signal, initargs=(SIGINT, SIG_IGN))
+    except (NotImplementedError, OSError):  # there are no semaphores, as in Pyodide
+        return None
+
+
+def _in_processes(
+    job: Callable[[Piece], Result], pieces: Iterable[Piece], workers: int
+) -> Iterator[Result]:
+    from concurrent.futures import BrokenExecutor, Future
+
+    pool = _process_pool(workers)
+    if pool is None:  # this process alone gets the same bits
+        yield from map(job, pieces)
+        return
     waiting: deque[Future[Result]] = deque()
     try:
         for piece in pieces:
