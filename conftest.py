@@ -1,9 +1,11 @@
 """Seed hypothesis, and leave out the tests that need something which pip cannot install."""
 
+import gc
 import os
 import shutil
 
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 from tests.reference import FOLDER
 
@@ -17,6 +19,9 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+# Hypothesis also draws the literals of whichever modules of a project are loaded, and no setting
+# stops it. A test's examples would then depend on the tests before it, and on unrelated edits.
+providers.is_local_module_file = lambda path: False
 
 # What a test may name in `pytest.mark.needs`, and whether it is here.
 IS_HERE = {
@@ -39,3 +44,8 @@ def pytest_collection_modifyitems(config, items):
         (kept if can_run else left_out).append(item)
     items[:] = kept
     config.hook.pytest_deselected(items=left_out)
+
+
+def pytest_collection_finish():
+    """The collected tests live to the end, so the garbage collector need not search them."""
+    gc.freeze()

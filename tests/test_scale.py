@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 import pyreg
 from pyreg import Accumulator, PyregError
+from pyreg.tables.files import blocks
 
 FORMULA = "log(y) ~ x*region + x^2"
 
@@ -82,19 +83,20 @@ def long_file(tmp_path_factory):
     with path.open("w", newline="") as file:
         writer = csv.DictWriter(file, list(ROWS[0]))
         writer.writeheader()
-        writer.writerows(rows(25_000))
+        writer.writerows(rows(3000))
     return path
 
 
 @pytest.mark.parametrize(
     "options", [{"cov": "HC1"}, {"cluster": "firm", "absorb": "firm", "weights": "w"}]
 )
-def test_workers_and_streaming_give_the_same_bits(long_file, options):
+def test_workers_and_streaming_give_the_same_bits(long_file, options, monkeypatch):
+    monkeypatch.setattr(blocks, "CHARACTERS_IN_A_BLOCK", 20_000)
     streamed = pyreg.ols(FORMULA, long_file, **options)
     spread = pyreg.ols(FORMULA, long_file, workers=2, **options)
     assert len(list(streamed.model.passes.source.pieces())) > 1
     assert spread.to_dict() == streamed.to_dict()
-    assert spread.dropped == streamed.dropped == tuple(range(5, 25_000, 17))
+    assert spread.dropped == streamed.dropped == tuple(range(5, 3000, 17))
     assert streamed.residuals == tuple(streamed.per_row.residuals.floats())
 
 
