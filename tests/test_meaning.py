@@ -38,7 +38,9 @@ def textbook(name):
     return FOLDER / "textbook" / f"{name}.csv"
 
 
-@pytest.mark.parametrize("written", [float, "{:.2f}".format, "{:.4g}".format], ids=str)
+@pytest.mark.parametrize(
+    "written", [float, "{:.2f}".format, "{:.4g}".format], ids=["all", "2f", "4g"]
+)
 @pytest.mark.parametrize(
     ("terms", "recipe"),
     [
