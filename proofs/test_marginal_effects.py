@@ -8,11 +8,17 @@ the variable v is raised by h in each.
    intercept, that is the coefficient times ȳ.
 3. With one 0/1 regressor, the effect is the difference of the two groups' shares, and has that
    difference's usual standard error, for logit and probit alike.
+4. Adding d to log y raises y by 100(exp(d) − 1) percent. With only an intercept, Duan's factor
+   turns exp(b₀) into ȳ.
+5. If yₜ = βxₜ + ρyₜ₋₁ with |ρ| < 1, a lasting rise of one in x moves y by β/(1 − ρ) in the end.
 
 **Derivation.** The derivative of a mean is the mean of the derivatives, and the chain rule gives
 μ′(η) Σ bⱼ ∂xⱼ/∂v in each row, which is 1. For Poisson μ′ = μ, and the scores sum to zero, so the
 mean of μ′ is ȳ. In 3 the model is saturated, so its two probabilities are the shares, and the delta
 method carries the variance of b back to that of the shares: p(1 − p)/m for a share p of m rows.
+
+For 4, exp(log y + d) = y exp(d), and the mean of exp(log y − b₀) is ȳ/exp(b₀). For 5, after t
+periods y has moved by β(1 + ρ + … + ρᵗ⁻¹), which falls short of β/(1 − ρ) by the share ρᵗ.
 
 **The effect of v is not its coefficient** when v² is in the model too, even in a linear one.
 """
@@ -20,11 +26,21 @@ method carries the variance of b back to that of the shares: p(1 − p)/m for a 
 import math
 
 import pytest
+from hypothesis import strategies as st
 
 import pyreg
-from pyreg.methods.marginal_effects import StraightLine, average_prediction, average_slope
+from pyreg.methods.marginal_effects import (
+    StraightLine,
+    average_prediction,
+    average_slope,
+    long_run_effect,
+    percent_change,
+    smearing_factor,
+)
+from pyreg.testing.strategies import picks
 
-from .kinds import counterexample, rounded, sampled
+from .kinds import counterexample, rounded, sampled, symbolic
+from .rational import symbol
 from .test_likelihood import FAMILIES, indices, nearly, rows_of, slope_of, tables
 
 
@@ -70,6 +86,28 @@ def test_the_effect_of_a_lone_dummy_is_the_difference_of_two_shares(table):
         effect = pyreg.marginal_effects(estimator("y ~ x", {"x": x, "y": y}))["x"]
         assert effect.estimate == nearly(q - p)
         assert effect.se == nearly(math.sqrt(p * (1 - p) / m + q * (1 - q) / n))
+
+
+@rounded
+@sampled(st.integers(1, 300), st.integers(1, 300))
+def test_a_change_in_the_log_gives_the_percent_by_which_the_level_changed(before, after):
+    assert percent_change(math.log(after / before)) == nearly(100 * (after - before) / before)
+
+
+@rounded
+@sampled(picks(range(1, 200), 5))
+def test_smearing_turns_the_antilog_of_the_mean_log_into_the_mean(y):
+    fit = pyreg.ols("log(y) ~ 1", {"y": y})
+    factor = smearing_factor([math.exp(e) for e in fit.residuals])
+    assert math.exp(fit.coef["Intercept"]) * factor == nearly(pyreg.mean(y))
+
+
+@symbolic
+def test_the_gap_to_the_long_run_effect_shrinks_by_rho_in_each_period():
+    beta, rho, moved = symbol("β"), symbol("ρ"), 0
+    for t in range(1, 5):
+        moved = beta + rho * moved
+        assert moved == (1 - rho**t) * long_run_effect(direct=beta, fed_back=rho)
 
 
 @counterexample
