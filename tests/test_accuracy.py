@@ -36,7 +36,7 @@ def assert_floats_match_exact(fit, X, y):
 
 def fit_or_discard(formula, data):
     try:
-        return pyreg.ols(formula, data, totals="keep")
+        return pyreg.ols(formula, data)
     except CollinearityError:
         assume(False)
 

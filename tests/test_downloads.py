@@ -6,6 +6,7 @@ from datetime import date
 import pytest
 
 import pyreg
+from pyreg.cli.main import main
 
 from .tables import FIVE, file, printed, slope
 
@@ -122,3 +123,43 @@ def test_more_codes_for_periods(times):
 def test_other_dates_in_digits_are_never_plain_numbers(times):
     with pytest.raises(pyreg.DataError, match="dates written as numbers"):
         slope({"y": range(26), "t": times}, "y ~ trend()", time="t")
+
+
+@pytest.mark.parametrize("names", [{}, {"g": list("ababab")}])
+def test_a_programs_own_numbers_are_never_refused_for_adding_up(names):
+    data = {"y": [101, 303, 207, 709, 511, 1831], "x": [213, 517, 419, 823, 129, 2101], **names}
+    assert pyreg.ols("y ~ x", data).n == 6
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["fit", "y ~ x"],
+        ["explain", "y ~ x"],
+        ["interpret", "y ~ x"],
+        ["compare", "y ~ x", "y ~ 1"],
+        ["predict", "y ~ x", "--at", "x=1"],
+        ["plot", "y ~ x"],
+        ["augment", "y ~ x"],
+        ["derive", "r = y / x"],
+        ["dickey-fuller", "y"],
+    ],
+    ids=lambda command: command[0],
+)
+def test_every_command_says_once_what_it_passed_over(command, tmp_path, capsys):
+    path = tmp_path / "a.csv"
+    path.write_text(f"{FIVE} / Total,18,20\n".replace(" / ", "\n"), encoding="utf-8")
+    assert main([command[0], str(path), *command[1:]]) == 0
+    assert " ".join("".join(capsys.readouterr()).split()).count("line 7 (a total)") == 1
+
+
+def test_a_derived_table_says_what_was_passed_over():
+    assert "line 7 (a total)" in str(pyreg.derive(file(f"{FIVE} / Total,18,20"), r="y / x"))
+
+
+def test_weeks_that_could_be_statas_or_isos_are_refused():
+    data = {"y": [1, 2, 3, 4], "t": ["2020w51", "2020w52", "2021w1", "2021w2"]}
+    with pytest.raises(pyreg.DataError, match="no week 53"):
+        pyreg.ols("y ~ trend()", data, time="t")
+    data["t"] = ["2021w51", "2021w52", "2022w1", "2022w2"]
+    assert pyreg.ols("y ~ trend()", data, time="t").coef["trend()"] == 1

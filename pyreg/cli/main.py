@@ -13,6 +13,7 @@ from typing import NoReturn
 from .. import __version__
 from ..errors import PyregError, quote, require_choice
 from ..output.characters import for_encoding
+from ..output.document import Printable
 from ..output.formats import DOCUMENT_FORMATS
 from .commands import COMMANDS
 from .parser import Arguments, Parser
@@ -85,14 +86,29 @@ def _run(command: ModuleType, args: Arguments) -> int:
         from .model import with_formula
 
         args = with_formula(args, args.formula)
+    passed_over: dict[str, str] = {}
     if getattr(args, "file", None) is not None:
+        from ..tables.files.notes import SENTENCES_BY_FILE
         from ..tables.files.text_file import replayable
 
         require_other_file(args.output, [args.file, getattr(args, "new", None)])
         args.file = replayable(args.file)
+        SENTENCES_BY_FILE.set(passed_over)
     result = command.run(args)
     write(result, args.format, args.output)
+    for sentence in filter(None, passed_over.values()):
+        _add_unless_said(sentence, result, args)
     return int(command.exit_status(result)) if hasattr(command, "exit_status") else 0
+
+
+def _add_unless_said(sentence: str, result: Printable, args: Arguments) -> None:
+    """No line of a file is passed over in silence, whatever the command and the format."""
+    is_document = args.format in ("text", "markdown", "latex", "html", "json")
+    if is_document and "".join(sentence.split()) in "".join(result.to_text().split()):
+        return
+    stream = sys.stdout if args.format == "text" and not args.output else sys.stderr
+    if stream:
+        print(for_encoding(f"\n{sentence}", encoding_of(stream)), file=stream)
 
 
 def _with_flags(message: str, flags: Sequence[str]) -> str:

@@ -74,6 +74,7 @@ def dickey_fuller(
         used += f" {fit.left_out}"
     title = "Augmented Dickey-Fuller test" if lags else "Dickey-Fuller test"
     notes = [f"{used} It tests whether the coefficient of {model.names[1]} is zero.", *test.notes]
+    notes += fit.passed_over
     result = DickeyFullerTest(title, null, denial, test.outcome, alpha, test.working, notes)
     result.fit = fit
     return result

@@ -13,6 +13,7 @@ from ..output.data_table import DataTable
 from ..tables.column import PLAIN, RawColumn, Style
 from ..tables.computed import ComputedCells
 from ..tables.source import Source, each_column
+from ..tables.spelling import lines_passed_over
 from ..tables.table import Spelled, Values
 
 
@@ -65,6 +66,11 @@ class WholeTable(DataTable):
     @property
     def _first(self) -> RawColumn:
         return next(values.column for values in self.values() if isinstance(values, Values))
+
+    def _first_rows(self) -> tuple[DataTable, str]:
+        top, more = super()._first_rows()
+        columns = {name: v.column for name, v in self.items() if isinstance(v, Values)}
+        return top, "\n".join([more, *lines_passed_over(columns)])
 
     def _csv_rows(self) -> Iterable[Sequence[object]]:
         return chain([list(self)], (list(_as_written(row)) for row in self._rows()))

@@ -46,8 +46,10 @@ class DataTable(Printable, dict[str, Sequence[Any]]):
         return Printable.__str__(top) + more
 
     def _repr_html_(self) -> str:
+        from html import escape
+
         top, more = self._first_rows()
-        return top.to_html() + more
+        return top.to_html() + escape(more)
 
 
 def _holds_text(column: Sequence[object]) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -49,7 +49,21 @@ def read_dates(column: RawColumn) -> list[datetime | None]:
             f"Column {quote(column.name)} has years of two digits that run through "
             f"{FIRST_SHORT_YEAR % 100}, so their century is unclear. Write them in four digits."
         )
+    _refuse_years_of_52_weeks(column, dates)
     return list(map(dates.get, labels))
+
+
+def _refuse_years_of_52_weeks(column: RawColumn, dates: Mapping[str | None, datetime]) -> None:
+    """Stata writes 2020w52 and then 2021w1, but in the ISO calendar a week 53 lies between them."""
+    for label, date in dates.items():
+        if label and label.endswith("w52") and f"{label[:4]}w53" not in dates:
+            later = (other for other in dates.values() if other.isocalendar().year > date.year)
+            if (date + timedelta(weeks=1)).isocalendar().week == 53 and any(later):
+                raise DataError(
+                    f"Column {quote(column.name)} has {quote(label)} but no week 53, which that "
+                    "year has in the ISO calendar and lacks in Stata's. Number the weeks 1, 2, 3 "
+                    "or, if they are ISO's, write them like 2020-W52."
+                )
 
 
 def typed_date(text: str, form: str = "") -> datetime | None:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from enum import Enum
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from operator import countOf
 from typing import Any
 
@@ -31,6 +31,7 @@ from .source import Frame, Piece
 from .styles import settled
 
 ROWS_IN_A_PIECE = 16_384
+_COLUMNS_WITH_NAMES = 4  # rows have their names in one of the first few columns, if at all
 
 
 class MemorySource:
@@ -81,11 +82,20 @@ class MemorySource:
         return self._copied[name]
 
     def _find_totals(self, used: list[RawColumn]) -> list[int] | DataError:
-        """As in a file, every column is searched if there is a sign of a total."""
-        length = len(used[0].cells)
-        has_sign = length > 3 and any(map(shows_sign_of_total, used))
-        if not (has_sign or self._options.totals or self._has_label()):
-            return []
+        """As in a file, every column is searched if there is a sign of a total.
+
+        But a program's numbers are often made up or simulated, and coincidences among them must
+        not stop it. So a row is suspected only if the rows have names, and its own stands out.
+        """
+        length, option = len(used[0].cells), self._options.totals
+        if not option:
+            names = self._row_names()
+            if names is None:
+                return []
+            has_sign = length > 3 and any(map(shows_sign_of_total, used))
+            has_label = mentions_total("".join(names.cells)) or _labels_at_the_ends([names])
+            if not (has_sign or has_label):
+                return []
         from .totals import find_totals
 
         numeric, text = [], []
@@ -105,20 +115,21 @@ class MemorySource:
         if not numeric or not length:
             return []
         try:
-            return find_totals([(numeric, text)], _labels_at_the_ends(text), self._options.totals)
+            ends = _labels_at_the_ends(text)
+            return find_totals([(numeric, text)], ends, option, by_numbers_alone=bool(option))
         except DataError as doubt:
             return doubt
 
-    def _has_label(self) -> bool:
-        """Whether the first column, where rows mostly have their names, speaks of a total."""
-        values = self._values(0)
-        if isinstance(values, Iterator) or _is_read_already(values):
-            return False
-        with suppress(DataError, TypeError):  # it is no column
-            if isinstance(next(iter(values), None), str):
-                names = _as_text(_copy_of("", values))
-                return mentions_total("".join(names.cells)) or bool(_labels_at_the_ends([names]))
-        return False
+    def _row_names(self) -> RawColumn | None:
+        """The first column of text."""
+        for position in range(min(len(self.names.names), _COLUMNS_WITH_NAMES)):
+            values = self._values(position)
+            if hasattr(values, "__next__") or _is_read_already(values):
+                continue
+            with suppress(DataError, TypeError):  # it is no column
+                if str in map(type, islice(values, 2)):  # the first row's name may be missing
+                    return _as_text(_copy_of("", values))
+        return None
 
     def __getstate__(self) -> dict[str, Any]:
         """A fit is pickled with plain copies of the columns, as their library's may not pickle."""
@@ -285,15 +296,11 @@ def _copy_of(name: str, values: Any) -> RawColumn:
     column = getattr(values, "column", values)  # read_csv's columns keep their text
     if isinstance(column, RawColumn):
         return column._replace(name=name)
-    is_table = len(getattr(values, "shape", ())) > 1 or hasattr(type(values), "column_names")
-    is_sequence = isinstance(values, Iterable) and getattr(values, "shape", None) != ()
-    if is_table or not is_sequence or isinstance(values, str | bytes | Mapping | Set):
-        remedy = "Pick one of its columns" if is_table else "Put even a single value in a list"
-        raise DataError(
-            f"Column {quote(name)} must be a sequence with one value for each row, "
-            f"not a {type(values).__name__}. {remedy}."
-        )
-    cells, style = (list(values), PLAIN) if type(values) in (list, tuple) else _converted(values)
+    if type(values) in (list, tuple):
+        cells, style = list(values), PLAIN
+    else:
+        _require_sequence(name, values)
+        cells, style = _converted(values)
     if cells and countOf(map(type, cells), type(cells[0])) == len(cells):
         kinds, style = {type(cells[0])}, style._replace(cell_type=type(cells[0]))
     else:
@@ -304,6 +311,17 @@ def _copy_of(name: str, values: Any) -> RawColumn:
         elif issubclass(kind, Enum) and not issubclass(kind, int):
             style = _declared(kind)
     return RawColumn.of(name, cells, style)
+
+
+def _require_sequence(name: str, values: Any) -> None:
+    is_table = len(getattr(values, "shape", ())) > 1 or hasattr(type(values), "column_names")
+    is_sequence = isinstance(values, Iterable) and getattr(values, "shape", None) != ()
+    if is_table or not is_sequence or isinstance(values, str | bytes | Mapping | Set):
+        remedy = "Pick one of its columns" if is_table else "Put even a single value in a list"
+        raise DataError(
+            f"Column {quote(name)} must be a sequence with one value for each row, "
+            f"not a {type(values).__name__}. {remedy}."
+        )
 
 
 def _converted(values: Any) -> tuple[list[Any], Style]:

@@ -34,6 +34,7 @@ class _Row(NamedTuple):
     values: list[float]  # in the columns of numbers, with 0 for a gap
     label: str
     lacks_name: bool  # the table's first column of text is empty here
+    has_ordinary_name: bool  # other rows have it too, and that is to clear it
 
 
 class _Sums(NamedTuple):
@@ -51,9 +52,14 @@ def find_totals(
     blocks: Iterable[tuple[Sequence[RawColumn], Sequence[RawColumn]]],
     at_the_ends: Mapping[int, str],
     option: str | None,
+    by_numbers_alone: bool = True,
 ) -> list[int]:
-    """The places of the rows to pass over. Each block is its columns of numbers and of text."""
-    survey = _Survey(at_the_ends)
+    """The places of the rows to pass over. Each block is its columns of numbers and of text.
+
+    Unless `by_numbers_alone`, the second rule applies only to a row that stands out by its name:
+    one that is missing, or that no other row has.
+    """
+    survey = _Survey(at_the_ends, by_numbers_alone)
     for numeric, text in blocks:
         survey.add(numeric, text)
     doubts = survey.totals()
@@ -119,8 +125,8 @@ class _Summary:
 class _Survey:
     """What one pass over a table's blocks must keep, to apply the rules at the end."""
 
-    def __init__(self, at_the_ends: Mapping[int, str]) -> None:
-        self._at_the_ends = at_the_ends
+    def __init__(self, at_the_ends: Mapping[int, str], by_numbers_alone: bool) -> None:
+        self._at_the_ends, self._by_numbers_alone = at_the_ends, by_numbers_alone
         self._labelled: list[_Row] = []
         # The rest is of the rows without a label. Labelled rows part them into runs.
         self._runs: list[_Sums] = []
@@ -141,7 +147,8 @@ class _Survey:
 
         def row_at(i: int) -> _Row:
             values = [column[i] for column in columns]
-            return _Row(places[i], values, labels.get(i, ""), not names[i])
+            is_ordinary = not self._by_numbers_alone and countOf(names, names[i]) > 1
+            return _Row(places[i], values, labels.get(i, ""), not names[i], is_ordinary)
 
         start = 0
         for i in [*sorted(labels), len(places)]:
@@ -241,6 +248,9 @@ class _Survey:
 
     def _odds(self, row: _Row, sums: _Sums) -> float:
         """Against the row matching the sums by chance, in as many columns as it does."""
+        is_nameless = row.lacks_name and self._nameless <= LAST_ROWS
+        if row.has_ordinary_name and not (is_nameless or row.label):
+            return 0
         tried = [j for j, c in enumerate(self._columns) if row.values[j] and c.can_show_total()]
         matches = set(tried).intersection(self._matches(row, sums))
         each = (self._columns[j].odds(row.values[j], sums.totals[j]) for j in matches)
@@ -254,7 +264,6 @@ class _Survey:
         odds /= math.comb(len(tried), len(counted))
         if 1 < len(counted) < len(tried) / 2:  # a true total has sums in most of its columns
             odds /= 10
-        is_nameless = row.lacks_name and self._nameless <= LAST_ROWS
         return 1000 * odds if is_nameless else odds
 
 

@@ -21,7 +21,7 @@ from ..styles import NO_DECIMAL_MARK, decimal_mark, settled, with_decimal_mark
 from .blocks import Block, Body, block_size, read_line
 from .first_pass import first_pass, without_notes
 from .layout import LINES_SAMPLED, Head, read_head
-from .notes import interruptions, passed_over_note
+from .notes import SENTENCES_BY_FILE, interruptions, passed_over_note
 from .records import cells_in, records
 from .text_file import TextFile
 
@@ -125,6 +125,7 @@ class CsvSource:
 
     def _use(self, body: Body, passed_over: dict[int, str], sheets: str | None) -> None:
         note = passed_over_note(body.file.label, passed_over, sheets or "")
+        SENTENCES_BY_FILE.get({})[body.file.label] = note
         self._unsettled = self._unsettled._replace(passed_over=note)
         self._table = table = Table(body, frozenset(passed_over))
         self._first_block = table.parse(next(table.body.blocks()))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextvars import ContextVar
 from itertools import groupby
 
 from ...errors import DataError, listing, shorten
@@ -14,6 +15,9 @@ from .records import Record, is_numeral
 
 _NOTE_WORDS = ("source:", "sources:", "note:", "notes:")
 _NOTE_SIGNS = ("# ", "* ", "©", "```")
+# A caller that must tell its user of every line passed over sets this to a dict, and finds in it
+# the sentence on each file that has been read since.
+SENTENCES_BY_FILE: ContextVar[dict[str, str]] = ContextVar("sentences by file")
 
 
 def first_note(tail: list[Record], head: Head) -> int:
