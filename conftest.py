@@ -1,6 +1,5 @@
 """Seed hypothesis, and leave out the tests that need something which pip cannot install."""
 
-import gc
 import os
 import shutil
 
@@ -44,8 +43,3 @@ def pytest_collection_modifyitems(config, items):
         (kept if can_run else left_out).append(item)
     items[:] = kept
     config.hook.pytest_deselected(items=left_out)
-
-
-def pytest_collection_finish():
-    """The collected tests live to the end, so the garbage collector need not search them."""
-    gc.freeze()

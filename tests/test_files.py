@@ -330,6 +330,15 @@ def test_a_change_during_a_pass(saved):
         list(pieces)
 
 
+@pytest.fixture
+def quick_collections():
+    """Spare gc.collect the search of all that pytest holds, which is most of its time."""
+    gc.freeze()
+    yield
+    gc.unfreeze()
+
+
+@pytest.mark.usefixtures("quick_collections")
 @pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, pickled])
 @pytest.mark.parametrize("most_in_memory", [10, 1000])
 def test_a_stream_is_kept_while_any_fit_needs_it(duplicate, most_in_memory, tmp_path, monkeypatch):
