@@ -9,7 +9,7 @@ import pytest
 import pyreg
 from pyreg import PyregError, StudentT, dickey_fuller, ols
 
-from . import reference
+from .. import reference
 
 
 def walk(seed=0, n=80):

@@ -8,7 +8,7 @@ import pytest
 import pyreg
 from pyreg.cli.main import main
 
-from .reference import FOLDER, load, needs_reference
+from ..reference import FOLDER, load, needs_reference
 
 CASES = [case for case in load("course/expected.json") if case["call"] == "estimate"]
 DATA = {

@@ -6,7 +6,7 @@ import pytest
 
 import pyreg
 
-from .tables import slope
+from ..tables.small import slope
 
 MONTHS = [(year, month) for year in (1999, 2000, 2001) for month in range(1, 13)]
 QUARTERS = [(year, quarter) for year in (1990, 1991) for quarter in (1, 2, 3, 4)]

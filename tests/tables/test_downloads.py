@@ -8,7 +8,7 @@ import pytest
 import pyreg
 from pyreg.cli.main import main
 
-from .tables import FIVE, file, printed, slope
+from .small import FIVE, file, printed, slope
 
 ROWS = FIVE.removeprefix("c,y,x / ")
 SHAPES = {

@@ -11,7 +11,7 @@ import pyreg
 from pyreg import PyregError, ols
 from pyreg.cli.main import main
 
-from .reference import FOLDER, needs_reference
+from ..reference import FOLDER, needs_reference
 
 _random = random.Random(8)
 N = 80

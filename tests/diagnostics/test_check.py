@@ -12,7 +12,7 @@ from benchmarks import sizes
 from pyreg import PyregError, ols
 from pyreg.cli.main import main
 
-from .reference import FOLDER, needs_reference
+from ..reference import FOLDER, needs_reference
 
 CASES = {case.name: case for case in sizes.cases()}
 DIAGNOSTICS = (

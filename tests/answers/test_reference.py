@@ -6,7 +6,7 @@ import pytest
 
 import pyreg
 
-from .reference import FOLDER, TEXTBOOK, correct_digits, load, needs_reference, textbook_fit
+from ..reference import FOLDER, TEXTBOOK, correct_digits, load, needs_reference, textbook_fit
 
 LINEAR, ANOVA, UNIVARIATE = (
     load(f"nist/{kind}/certified.json") for kind in ("linear", "anova", "univariate")

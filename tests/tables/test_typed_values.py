@@ -15,7 +15,7 @@ import pyreg
 from pyreg.matrix import Matrix
 from pyreg.simple import simple_regression
 
-from .tables import FIVE, file, printed, slope
+from .small import FIVE, file, printed, slope
 
 X, Y = [0, 1, 2], [1, 2, 4]
 RATINGS, ORDER = ["high", "low", "mid", "low", "mid", "high"], ["low", "mid", "high"]

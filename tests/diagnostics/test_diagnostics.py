@@ -15,7 +15,7 @@ from pyreg.diagnostics import autocorrelation
 from pyreg.diagnostics.verdicts.commands import folded
 from pyreg.numeric.laws.quadratic_forms import chance_positive
 
-from .reference import FOLDER, TEXTBOOK, needs_reference, textbook_fit
+from ..reference import FOLDER, TEXTBOOK, needs_reference, textbook_fit
 
 TESTS = [
     pyreg.reset,

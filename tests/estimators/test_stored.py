@@ -14,7 +14,7 @@ import pytest
 import pyreg
 
 STORED = Path(__file__).with_name("stored")
-TOOL = Path(__file__).parents[1] / "tools/upgrade_accumulator.py"
+TOOL = Path(__file__).parents[2] / "tools/upgrade_accumulator.py"
 EXPECTED = json.loads((STORED / "expected.json").read_text(encoding="utf-8"))
 
 

@@ -4,7 +4,7 @@ import pytest
 
 import pyreg
 
-from . import reference
+from .. import reference
 
 CALLS = ("iv", "random_effects", "prais_winsten", "dickey_fuller")
 CASES = [case for case in reference.load("course/expected.json") if case["call"] in CALLS]

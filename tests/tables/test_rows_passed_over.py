@@ -8,7 +8,7 @@ import pyreg
 from pyreg.tables.files import blocks
 from pyreg.tables.reading import open_data
 
-from .tables import FIVE, file, printed, slope
+from .small import FIVE, file, printed, slope
 
 MIDDLE = FIVE.replace("C,2,4", "{} / C,2,4")
 RATES = "c,y,x,z / Total,18,4.1,3.3 / A,1,2,3 / B,3,5,1 / C,2,4,4 / U,7,8,6 / Z,5,1,2"

@@ -15,7 +15,7 @@ from pyreg import PyregError, ols
 from pyreg.cli.main import main
 from pyreg.explanations.identities import identities
 
-from .reference import FOLDER, needs_reference
+from ..reference import FOLDER, needs_reference
 
 _random = random.Random(5)
 N = 24

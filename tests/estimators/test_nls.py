@@ -15,7 +15,7 @@ from pyreg.moments import sums_of_products
 from pyreg.nonlinear.point import _sums_in_floats
 from pyreg.numeric.arrays import Array
 
-from .reference import FOLDER, correct_digits, load, needs_reference
+from ..reference import FOLDER, correct_digits, load, needs_reference
 
 NIST = load("nist/nonlinear/certified.json")
 X = [i / 2 for i in range(13)]

@@ -14,7 +14,7 @@ import pyreg
 from pyreg.tables.files import blocks
 from pyreg.tables.spelling import Spelling
 
-from .tables import file, printed, slope
+from .small import file, printed, slope
 
 
 def test_new_rows_have_the_fits_marks_for_missing():

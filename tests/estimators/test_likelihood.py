@@ -13,7 +13,7 @@ from pyreg.cli.main import main
 from pyreg.methods.families import Logit, Poisson, Probit
 from pyreg.numeric.laws.normal_tails import mills_ratio
 
-from . import reference
+from .. import reference
 
 ANES = pyreg.example("anes96")
 SMALL = {"x": [1, 2, 3, 4, 5, 6], "y": [0, 0, 1, 0, 1, 1]}

@@ -1,0 +1,1 @@
+"""Each estimator, and the tests and intervals of its fit."""

@@ -1,0 +1,1 @@
+"""Describing a table, and adding columns to it."""

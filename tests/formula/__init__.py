@@ -1,0 +1,1 @@
+"""Formulas, conditions and weights, and the columns that they make."""

@@ -1,0 +1,1 @@
+"""Exact arithmetic, and the accuracy that rests on it."""
