@@ -2,7 +2,8 @@
 
 1. A row labelled Total or the like is passed over if it adds up the rows above or below it. If it
    does not, but stands last or dwarfs the other rows, it is in doubt.
-2. Any other row is in doubt if it is the sum of all the rest, against long odds.
+2. Any other row is in doubt if it is the sum of all the rest, against long odds. Told to drop
+   totals, pyreg asks for no odds of a row that is the sum in every column.
 
 A row in doubt is refused, unless `totals=` says what to do with it. A search reads every column, so
 a table is searched only if it shows one of the signs in `signs_of_totals`.
@@ -59,7 +60,7 @@ def find_totals(
     Unless `by_numbers_alone`, the second rule applies only to a row that stands out by its name:
     one that is missing, or that no other row has.
     """
-    survey = _Survey(at_the_ends, by_numbers_alone)
+    survey = _Survey(at_the_ends, by_numbers_alone, expects_totals=option == "drop")
     for numeric, text in blocks:
         survey.add(numeric, text)
     doubts = survey.totals()
@@ -125,8 +126,11 @@ class _Summary:
 class _Survey:
     """What one pass over a table's blocks must keep, to apply the rules at the end."""
 
-    def __init__(self, at_the_ends: Mapping[int, str], by_numbers_alone: bool) -> None:
+    def __init__(
+        self, at_the_ends: Mapping[int, str], by_numbers_alone: bool, expects_totals: bool
+    ) -> None:
         self._at_the_ends, self._by_numbers_alone = at_the_ends, by_numbers_alone
+        self._expects_totals = expects_totals
         self._labelled: list[_Row] = []
         # The rest is of the rows without a label. Labelled rows part them into runs.
         self._runs: list[_Sums] = []
@@ -221,7 +225,7 @@ class _Survey:
     def _unlabelled_totals(self, grand: _Sums) -> Iterator[tuple[int, str]]:
         doubt = "it is the sum of the other rows"
         for row in {row.place: row for row in [*self._first, *self._largest.values()]}.values():
-            if self._odds(row, grand.without(row)) > LONG_ODDS:
+            if self._is_sum(row, grand.without(row)):
                 yield row.place, doubt
         above = grand
         for count in range(1, len(self._last) + 1):
@@ -229,9 +233,15 @@ class _Survey:
             above = above.without(ending[0])
             means = [row for row in ending if _share_of_means(row, above) == 1]
             sums = [row for row in ending if row not in means]
-            if len(sums) == 1 and self._odds(sums[0], above) > LONG_ODDS:
+            if len(sums) == 1 and self._is_sum(sums[0], above):
                 yield sums[0].place, doubt
                 yield from ((row.place, "it is the mean of the other rows") for row in means)
+
+    def _is_sum(self, row: _Row, sums: _Sums) -> bool:
+        is_sum_throughout = any(row.values) and all(map(math.isclose, row.values, sums.totals))
+        if self._expects_totals and is_sum_throughout and sums.rows > 1 and len(row.values) > 1:
+            return True
+        return self._odds(row, sums) > LONG_ODDS
 
     def _matches(self, row: _Row, sums: _Sums) -> list[int]:
         """The columns in which the row equals the sums."""

@@ -1,5 +1,6 @@
 """Rows that are no observations are passed over or refused, and observations never are."""
 
+import io
 import random
 
 import pytest
@@ -149,3 +150,9 @@ def test_a_row_too_long_by_an_empty_cell():
 )
 def test_a_lag_stops_at_a_row_of_gaps(text):
     assert pyreg.ols("y ~ lag(y)", file(text)).n == 5
+
+
+@pytest.mark.parametrize("rows", ["1,5;1\n2,5;2\n4;4\n8;7\n", "6;11\n1;2\n3;5\n2;4\n"])
+def test_a_sum_that_could_be_chance_is_dropped_on_request(rows):
+    assert pyreg.ols("y ~ x", io.StringIO("y;x\n" + rows)).n == 4
+    assert pyreg.ols("y ~ x", io.StringIO("y;x\n" + rows), totals="drop").n == 3
