@@ -10,7 +10,7 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import islice, product
+from itertools import combinations, islice, product
 from operator import itemgetter
 from typing import Any
 
@@ -30,6 +30,7 @@ from .variables import LOGS, sources
 from .wording import joined
 
 _MOST_RECIPES = 4  # that are compared for one column, since each takes a pass over the rows
+_MOST_VARIABLES_TO_PAIR = 25  # for centred products, since every pair is tried for every column
 _LARGEST_LOG = 50  # a column with larger values is not worth a search for their antilogs
 
 
@@ -104,6 +105,10 @@ class ReadyMade:
                 self._try_centred_squares(name, target)
             if name not in self.recipes:
                 self._try_switches(name, target, others, levels | ingredients)
+            if name not in self.recipes:
+                self._try_centred_products(name, target)
+            if name not in self.recipes:
+                self._try_logs_of_one_plus(name, target)
 
     def _levels_in(self, probes: Sequence[int]) -> Iterator[Node]:
         """A condition such as year == 85, for each category with one level in all these rows."""
@@ -131,18 +136,37 @@ class ReadyMade:
         return bool(found)
 
     def _try_centred_squares(self, name: str, target: Target) -> None:
-        """Such as (x − 5)². The centre is a number with few digits, or else the mean."""
+        """Such as (x − 5)²."""
         for other, x in self._on_the_right.items():
             estimate = None if other == name else target.centre_of_square(x)
             if estimate is None:
                 continue
-            short = [float(f"{estimate:.{digits}g}") for digits in range(1, 5)]
-            for centre in dict.fromkeys([*short, float(x.total() / len(x))]):
-                size, sign = _number(abs(centre)), "-" if centre > 0 else "+"
-                shift = node("neg", f"-{size.typed}", size) if centre > 0 else size
-                text = f"{other} {sign} {number(abs(centre))}"
-                part = node("+", text, variable(other), shift)
-                if self._try_products(name, target, {part.key: x - centre}, {part.key: part}):
+            for part, centred in _centred(other, x, estimate):
+                if self._try_products(name, target, {part.key: centred}, {part.key: part}):
+                    return
+
+    def _try_centred_products(self, name: str, target: Target) -> None:
+        """Such as (x − 5)·w or (x − 5)(w − 2)."""
+        if len(self._on_the_right) > _MOST_VARIABLES_TO_PAIR:
+            return
+        others = {other: x for other, x in self._on_the_right.items() if other != name}
+        for (first, x), (second, w) in combinations(others.items(), 2):
+            estimates = target.centres_of_product(x, w)
+            if estimates is None:
+                continue
+            c, d = estimates
+            for pair in product(_centred(first, x, c), _centred(second, w, d)):
+                columns = {part.key: centred for part, centred in pair}
+                if self._try_products(name, target, columns, {part.key: part for part, _ in pair}):
+                    return
+
+    def _try_logs_of_one_plus(self, name: str, target: Target) -> None:
+        for other, x in self._on_the_right.items():
+            if target.is_log_of_one_plus(x):
+                inside = node("+", f"1 + {other}", _number(1), variable(other))
+                recipe = node("log", f"log({inside.typed})", inside)
+                if name not in sources(self.written_out(recipe)):
+                    self.recipes = {name: recipe, **self.recipes}
                     return
 
     def _try_switches(
@@ -229,6 +253,16 @@ def _recipe(found: Product, parts: dict[str, Node]) -> Node:
         scale = _number(found.scale)
         return node("*", f"{scale.typed}*{recipe.typed}", scale, recipe)
     return recipe
+
+
+def _centred(name: str, x: Column, estimate: float) -> Iterator[tuple[Node, Column]]:
+    """x less each centre that the estimate may stand for: 0, a short number, or the mean."""
+    yield variable(name), x
+    short = [float(f"{estimate:.{digits}g}") for digits in range(1, 5)]
+    for centre in dict.fromkeys([*short, float(x.total() / len(x))]):
+        size, sign = _number(abs(centre)), "-" if centre > 0 else "+"
+        shift = node("neg", f"-{size.typed}", size) if centre > 0 else size
+        yield node("+", f"{name} {sign} {number(abs(centre))}", variable(name), shift), x - centre
 
 
 def _bracketed(part: Node) -> Node:

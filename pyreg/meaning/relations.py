@@ -153,6 +153,37 @@ class Target:
         gaps = (_at(z, row) - bend * (_at(x, row) - centre) ** 2 for row in self.probes)
         return centre if all(abs(gap) <= margin for gap in gaps) else None
 
+    def centres_of_product(self, x: Column, w: Column) -> tuple[float, float] | None:
+        """The c and d for which it is about (x − c)(w − d) in a few rows, if there are any.
+
+        Less xw, that product is the plane cd − dx − cw. Three rows that lie far apart fix a plane.
+        """
+        if len(self._by_size) < _A_FEW:
+            return None
+        z = self._column
+        points = [(_at(x, row), _at(w, row), _at(z, row)) for row in self._some_rows]
+        (x0, w0, z0), (x1, w1, z1) = min(points), max(points)
+
+        def area(third: tuple[float, float, float]) -> float:
+            return (x1 - x0) * (third[1] - w0) - (third[0] - x0) * (w1 - w0)
+
+        x2, w2, z2 = third = max(points, key=lambda point: abs(area(point)))
+        if not area(third):
+            return None
+        plane0, plane1, plane2 = z0 - x0 * w0, z1 - x1 * w1, z2 - x2 * w2
+        c = ((x2 - x0) * (plane1 - plane0) - (x1 - x0) * (plane2 - plane0)) / area(third)
+        d = ((w1 - w0) * (plane2 - plane0) - (w2 - w0) * (plane1 - plane0)) / area(third)
+        margin = MOST_ROUNDING * abs(_at(z, self._by_size[0]))
+        gaps = (z_i - (x_i - c) * (w_i - d) for x_i, w_i, z_i in points)
+        return (c, d) if all(abs(gap) <= margin for gap in gaps) else None
+
+    def is_log_of_one_plus(self, x: Column) -> bool:
+        """The usual way to log a variable that has zeros."""
+        if len(self._by_size) < 3:
+            return False
+        pairs = zip(_floats(self._column), _floats(x))
+        return all(is_log(value, 1 + other, 1.0, self._most_rounding) for value, other in pairs)
+
     def is_zero_or_copy_of(self, x: Column) -> bool:
         """Judged by the probes. A dummy does not count, as one often lies within another."""
         z = self._column

@@ -50,9 +50,13 @@ def textbook(name):
         ("x", "(x - 4.5)^2"),
         ("x + z", "x*z"),
         ("x + z", "2*x*z"),
+        ("x + z", "(x - 5)*z"),
+        ("x + z", "(x - 4.5)*(z + 2)"),
         ("x + d", "x*d"),
+        ("x + d", "(x - 5)*d"),
         ("d + e", "d*e"),
         ("log(x)", "log(x)^2"),
+        ("x", "log(1 + x)"),
         ("z", "log(x)"),
         ("z", "log10(x)"),
     ],
@@ -72,12 +76,19 @@ def test_a_square_about_the_mean_moves_with_its_variable():
     assert found == pytest.approx(expected)
 
 
+def test_a_product_about_the_means_moves_with_its_variables():
+    made = ols("y ~ x + z + made", with_column("(x - mean(x))*(z - mean(z))"))
+    typed, start = ols("y ~ x*z", DATA), {"x": 1, "z": 3}
+    found, expected = (pyreg.change(fit, {"x": 2}, start).estimate for fit in (made, typed))
+    assert found == pytest.approx(expected)
+
+
 def test_a_square_is_found_when_its_root_was_rounded_too():
     data = with_column("x^2", "{:.2f}".format) | {"x": [f"{x:.2f}" for x in DATA["x"]]}
     assert pyreg.interpret(ols("y ~ x + made", data)).ready_made == {"made": "x^2"}
 
 
-@pytest.mark.parametrize("recipe", ["x^2", "x*d", "log(x)"])
+@pytest.mark.parametrize("recipe", ["x^2", "x*d", "(x - 5)*d", "log(x)", "log(1 + x)"])
 def test_one_row_that_differs_makes_it_a_variable_of_its_own(recipe):
     data = with_column(recipe)
     data["made"][57] += 0.4321
