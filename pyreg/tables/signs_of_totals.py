@@ -69,8 +69,12 @@ def _unless_a_name(labels: dict[int, str]) -> dict[int, str]:
     return {} if list(map(word_in, labels.values())) in (["max"], ["min"], ["n"]) else labels
 
 
-def shows_sign_of_total(column: RawColumn) -> bool:
-    """Whether a value is half of the column's sum, or dwarfs the others as a larger sum would."""
+def shows_sign_of_total(column: RawColumn, is_whole: bool = True) -> bool:
+    """Whether a value is half of the column's sum, or dwarfs the others as a larger sum would.
+
+    In one block of a long file only the second counts. Half of a block's sum is mere chance, and
+    among many blocks it would nearly always be found.
+    """
     try:
         values, bound = _numbers_in(column)
         total = sum(values)
@@ -79,9 +83,9 @@ def shows_sign_of_total(column: RawColumn) -> bool:
         top = max(values) if total >= 0 else min(values)
         if abs(top) == 1:  # dummies
             return False
-        if any(16 * abs(total - 2 * value) < abs(value) for value in (top, values[0], values[-1])):
-            return True
-        if top == values[-1] and 16 * abs(total - 3 * top) < abs(top):  # below subtotals
+        is_half = any(16 * abs(total - 2 * v) < abs(v) for v in (top, values[0], values[-1]))
+        is_below_subtotals = top == values[-1] and 16 * abs(total - 3 * top) < abs(top)
+        if is_whole and (is_half or is_below_subtotals):
             return True
         # Two values of half its size clear it, and they are usually among the first few.
         rivals = (value for value in values if 2 * abs(value) > abs(top))

@@ -156,3 +156,19 @@ def test_a_lag_stops_at_a_row_of_gaps(text):
 def test_a_sum_that_could_be_chance_is_dropped_on_request(rows):
     assert pyreg.ols("y ~ x", io.StringIO("y;x\n" + rows)).n == 4
     assert pyreg.ols("y ~ x", io.StringIO("y;x\n" + rows), totals="drop").n == 3
+
+
+def test_a_long_file_is_searched_for_totals_only_if_a_row_dwarfs_the_rest(tmp_path, monkeypatch):
+    monkeypatch.setattr(blocks, "CHARACTERS_IN_A_BLOCK", 4000)
+    draw = random.Random(5)
+    rows = [[round(draw.gauss(0, 9), 2) for _ in "yxz"] for _ in range(20_000)]
+
+    def fit_of(name, rows):
+        (tmp_path / name).write_text("y,x,z\n" + "".join(f"{y},{x},{z}\n" for y, x, z in rows))
+        return pyreg.ols("y ~ x + z", tmp_path / name)
+
+    total = [round(sum(column), 2) for column in zip(*rows)]
+    with pytest.raises(pyreg.DataError, match=r"Line 9002 .* totals row"):
+        fit_of("total.csv", [*rows[:9000], total, *rows[9000:]])
+    monkeypatch.delattr("pyreg.tables.totals.find_totals")
+    assert fit_of("plain.csv", rows).n == len(rows)

@@ -121,7 +121,8 @@ class CsvSource:
             yield from pieces
             return
         numeric = [name for name, (i, _) in self._wanted.items() if i in self._numeric]
-        yield from (partial(_watched, piece, numeric, table) for piece in pieces)
+        is_whole = whole or len(table.body.checksums) <= 3  # or nearly, in two blocks
+        yield from (partial(_watched, piece, numeric, table, is_whole) for piece in pieces)
 
     def _use(self, body: Body, passed_over: dict[int, str], sheets: str | None) -> None:
         note = passed_over_note(body.file.label, passed_over, sheets or "")
@@ -209,10 +210,10 @@ def _parse_as_frame(table: Table, wanted: Wanted, block: Block) -> Frame:
     return table.parse(block).frame(wanted)
 
 
-def _watched(piece: Piece, names: list[str], table: Table) -> Frame:
+def _watched(piece: Piece, names: list[str], table: Table, is_whole: bool) -> Frame:
     """The piece's rows. A value that dwarfs the others sets off a search of the file for totals."""
     frame = piece()
-    if any(shows_sign_of_total(frame[name]) for name in names):
+    if any(shows_sign_of_total(frame[name], is_whole) for name in names):
         _refuse_unlabelled_totals(table)
     return frame
 
