@@ -12,12 +12,12 @@ from operator import sub
 from typing import NamedTuple
 
 from ..errors import PyregError, require_level
-from ..exact import rounded
 from ..fits.fit import Fit
 from ..fits.linear_fit import LinearFit
 from ..likelihood.fit import LikelihoodFit
 from ..likelihood.response import level_of_one
 from ..matrix import dot
+from ..numeric.column import Column
 from ..numeric.kernels import combination
 from ..output.figures.figure import Band, Curve, Figure, Layer, Points
 from ..output.numbers import percent
@@ -62,8 +62,8 @@ def fitted_curve(
         shift, half_width = side_by_side(place, len(groups)) if held.levels else (0.0, 0.0)
         xs = [held.x[row] + shift for row in group.rows]
         points.append(Points(xs, [y[row] for row in group.rows], group=group.colour))
-        along, rows = held.rows_along(group)
-        heights, intervals = line.heights(rows), line.intervals(rows, len(groups))
+        along, X = held.rows_along(group)
+        heights, intervals = line.heights(X), line.intervals(X, len(groups))
         for x, picks in _stretches(along, shift, half_width):
             label = group.label or "Fit"
             curves.append(Curve(x, [heights[i] for i in picks], label, group=group.colour))
@@ -125,7 +125,7 @@ def _partial_residuals(fit: Fit, held: HeldFixed, line: _Line) -> list[float]:
 
 
 class _Line:
-    """The height of the curve at any rows a, and the intervals that the fit defines around it."""
+    """The height of the curve at the rows a of any X, and the fit's intervals around it."""
 
     def __init__(self, fit: Fit, level: float) -> None:
         self._fit, self._level = fit, level
@@ -144,19 +144,19 @@ class _Line:
         if isinstance(fit, LinearFit) and fit.covariance.is_classical:
             self._error_variance = fit.regression.variation.error_variance
 
-    def heights(self, rows: list[list[Fraction]]) -> list[float]:
-        return [self._bend(rounded(height)) for height in self._unbent(rows)]
+    def heights(self, X: list[Column]) -> list[float]:
+        return list(map(self._bend, self._unbent(X).floats()))
 
-    def _unbent(self, rows: list[list[Fraction]]) -> list[Fraction]:
-        return [self.mean_effect + dot(row, self._fit.inference.b) for row in rows]
+    def _unbent(self, X: list[Column]) -> Column:
+        return combination(X, self._fit.inference.b) + self.mean_effect
 
-    def intervals(self, rows: list[list[Fraction]], group_count: int) -> list[_Intervals]:
+    def intervals(self, X: list[Column], group_count: int) -> list[_Intervals]:
         inference = self._fit.inference
         if inference.is_exact or group_count > MOST_GROUPS_WITH_BANDS:
             return []
-        heights, variances = self._unbent(rows), self._variances(rows)
+        heights, variances = self._unbent(X), self._variances(X)
 
-        def ends(variances: list[Fraction]) -> list[tuple[float, float]]:
+        def ends(variances: Column) -> list[tuple[float, float]]:
             unbent = inference.intervals(heights, variances, self._level)
             return [(self._bend(low), self._bend(high)) for low, high in unbent]
 
@@ -164,19 +164,19 @@ class _Line:
         for_mean = _Intervals(f"{share} for {self._subject}", "main", ends(variances))
         if group_count > 1 or self._error_variance is None or self._fit.design.weights:
             return [for_mean]
-        wider = ends([variance + self._error_variance for variance in variances])
+        wider = ends(variances + self._error_variance)
         return [_Intervals(f"{share} for a new observation", "faint", wider), for_mean]
 
-    def _variances(self, rows: list[list[Fraction]]) -> list[Fraction]:
+    def _variances(self, X: list[Column]) -> Column:
         fit = self._fit
         if not fit.design.absorb:
-            return list(map(fit.inference.variance, rows))
+            return fit.inference.variances(X)
         # With absorbed effects the line passes through the means, and b only turns it about them.
         of_mean = Fraction(0)
         if self._error_variance is not None:
             weights = fit.sample.weights
             of_mean = self._error_variance / (fit.n if weights is None else weights.total())
-        return [of_mean + fit.inference.variance(list(map(sub, a, self._centre))) for a in rows]
+        return fit.inference.variances(list(map(sub, X, self._centre))) + of_mean
 
     @property
     def _subject(self) -> str:

@@ -66,8 +66,8 @@ class HeldFixed:
         self.holds_nothing = len(self._shown) == len(self._observed)
         self._means_of_held = [self._mean_of_held(regressor) for regressor in fit.regressors]
 
-    def rows_along(self, group: Group) -> tuple[list[float], list[list[Fraction]]]:
-        """Points of the axis within the group's own range, and the row a(x) at each."""
+    def rows_along(self, group: Group) -> tuple[list[float], list[Column]]:
+        """Points of the axis within the group's own range, and an X with the row a(x) for each."""
         places, factors = self._moving_along([self.x[row] for row in group.rows])
         same_row = [group.rows[0]] * len(places)
         for key in self._settled:
@@ -78,11 +78,7 @@ class HeldFixed:
                 else [values[row] for row in same_row]
             )
         columns = [_product(r, self._shown, factors, len(places)) for r in self._fit.regressors]
-        rows = [
-            [column[i] * mean for column, mean in zip(columns, self._means_of_held)]
-            for i in range(len(places))
-        ]
-        return places, rows
+        return places, list(map(mul, columns, self._means_of_held))
 
     def line_in_each_row(self) -> Column:
         """a'b, at each row's own x and for its own group."""
