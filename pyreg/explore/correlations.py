@@ -4,36 +4,35 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations_with_replacement
-from typing import Any
+from itertools import combinations_with_replacement, product
+from typing import Any, TypeAlias
 
-from .. import descriptive
+from ..descriptive import Correlation
 from ..errors import DataError, PyregError, listing
 from ..formula.design import variable
 from ..formula.expression import Node
+from ..numeric.column import Column
+from ..numeric.products import ONE, Key, Products
 from ..output.document import Block, Paragraph, Printable, Table
 from ..output.numbers import fixed
 from .description import column_named
 from .rows import ChosenRows, RowOptions, open_table, variables_named
 
 MOST_COLUMNS = 200
+Present: TypeAlias = tuple[Sequence[int], Column]  # the rows that have a value, and those values
 
 
 class Correlations(Printable, Mapping[str, Mapping[str, float]]):
     """`r[a][b]` is the correlation of a and b over the `r.n[a][b]` rows that have both."""
 
-    def __init__(self, columns: Mapping[str, dict[int, int]], notes: list[str]) -> None:
-        """Each column maps the rows in which it has a value to that value, in any unit."""
-        self._r: dict[str, dict[str, float]] = {name: {} for name in columns}
-        self.n: dict[str, dict[str, int]] = {name: {} for name in columns}
+    def __init__(self, columns: Mapping[str, Present], notes: list[str]) -> None:
+        self._r = {name: dict.fromkeys(columns, math.nan) for name in columns}
+        self.n = {name: dict.fromkeys(columns, 0) for name in columns}
         self._notes = notes
-        for a, b in combinations_with_replacement(columns, 2):
-            x, y = _in_shared_rows(columns[a], columns[b])
-            self.n[a][b] = self.n[b][a] = len(x)
-            is_defined = _varies(x) and _varies(y)
-            self._r[a][b] = self._r[b][a] = (
-                descriptive.correlation(x, y).r if is_defined else math.nan
-            )
+        for a, b, n, found in _each_pair(columns):
+            self.n[a][b] = self.n[b][a] = n
+            if found.Sxx and found.Syy:
+                self._r[a][b] = self._r[b][a] = found.r
 
     def __getitem__(self, name: str) -> Mapping[str, float]:
         return dict(self._r[column_named(name, self._r)])
@@ -85,10 +84,7 @@ def correlations(
     numeric = chosen or [column for column in expressions if _holds_numbers(rows, column)]
     if len(numeric) < 2:
         raise DataError("A correlation needs two columns of numbers. Name two or more.")
-    values = {}
-    for expression in numeric:
-        present, column = rows.numbers(expression)
-        values[expression.typed] = dict(zip(present, column.numerators))  # r is free of units
+    values = {expression.typed: rows.numbers(expression) for expression in numeric}
     notes = [rows.note()]
     if others := [expression.typed for expression in expressions if expression.typed not in values]:
         notes.append(f"Left out, as not all numbers: {listing(others)}.")
@@ -102,12 +98,28 @@ def _holds_numbers(rows: ChosenRows, column: Node) -> bool:
         return False
 
 
-def _in_shared_rows(x: dict[int, int], y: dict[int, int]) -> tuple[list[int], list[int]]:
-    if x.keys() == y.keys():
-        return list(x.values()), list(y.values())
-    shared = x.keys() & y.keys()
-    return [x[row] for row in shared], [y[row] for row in shared]
+def _each_pair(columns: Mapping[str, Present]) -> Iterator[tuple[str, str, int, Correlation]]:
+    """Each pair that shares rows, and how many. Columns with the same gaps are summed together."""
+    groups: dict[tuple[int, ...], dict[str, Column]] = {}
+    for name, (rows, values) in columns.items():
+        groups.setdefault(tuple(rows), {})[name] = values
+    for (rows_a, A), (rows_b, B) in combinations_with_replacement(groups.items(), 2):
+        shared = set(rows_a).intersection(rows_b)
+        if not shared:
+            continue
+        ones = Column.constant(1, len(shared))
+        X = {ONE: ones, **_in_rows(shared, rows_a, A), **_in_rows(shared, rows_b, B)}
+        S = Products.of(ones, X).centred
+        for a, b in combinations_with_replacement(A, 2) if A is B else product(A, B):
+            x, y = _key(a), _key(b)
+            yield a, b, len(shared), Correlation(S(x, x), S(x, y), S(y, y))
 
 
-def _varies(x: list[int]) -> bool:
-    return any(value != x[0] for value in x)
+def _in_rows(shared: set[int], rows: Sequence[int], group: dict[str, Column]) -> dict[Key, Column]:
+    places = [place for place, row in enumerate(rows) if row in shared]
+    return {_key(name): values.take(places) for name, values in group.items()}
+
+
+def _key(name: str) -> Key:
+    """A bare name could be the one that the sums keep for a response."""
+    return "column", name
