@@ -140,17 +140,18 @@ class _Timeline:
         self._row_of = {stamp: row for row, stamp in enumerate(stamps)}
         first, last = dict(reversed(self.stamps)), dict(self.stamps)
         self._span = max((last[entity] - first[entity] for entity in first), default=0)
-        self._groups: dict[tuple[int, ...], list[list[int]]] = {}  # all of rows_at, by offsets
+        self._groups: dict[tuple[int, ...], list[Sequence[int]]] = {}  # all of rows_at, by offsets
 
-    def rows_at(self, *offsets: int) -> Iterator[list[int]]:
+    def rows_at(self, *offsets: int) -> Iterator[Sequence[int]]:
         """For each row that has them all, the rows so many periods after it."""
         if max(offsets) - min(offsets) > self._span:
-            return  # a panel of short series would be searched to its end in vain
-        row_of = self._row_of
-        for entity, period in self.stamps:
-            found = [row_of.get((entity, period + offset), -1) for offset in offsets]
-            if -1 not in found:
-                yield found
+            return iter(())  # a panel of short series would be searched to its end in vain
+        return (found for found in zip(*map(self._rows_after, offsets)) if -1 not in found)
+
+    def _rows_after(self, offset: int) -> Iterator[int]:
+        """In order of time, the row so many periods after each, or −1 if there is none."""
+        row_of = self._row_of.get
+        return (row_of((entity, period + offset), -1) for entity, period in self.stamps)
 
     def holds(self, relation: Relation, z: Column, x: Column, *offsets: int) -> bool:
         """Of z in each row, and x at these offsets from it. Most fail early, and cheaply."""
