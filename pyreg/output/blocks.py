@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from .figures.figure import Figure
+if TYPE_CHECKING:
+    from .figures.figure import Figure
 
 
 class Heading(NamedTuple):
@@ -37,7 +38,7 @@ class Table(NamedTuple):
         return (self.align or "l").ljust(width, "r")[:width]
 
 
-Block: TypeAlias = Heading | Paragraph | Lines | Table | Figure
+Block: TypeAlias = "Heading | Paragraph | Lines | Table | Figure"
 
 
 def prepared(blocks: Iterable[Block], clean: Callable[[str], str]) -> Iterator[Block]:
