@@ -79,7 +79,7 @@ def _deviations(subject: Examined) -> Column:
             f"{FEWEST_ROWS_TO_AN_EFFECT} rows to each, every residual is a blend of its group's "
             "errors, and a test of normality would mislead."
         )
-    deviations: Column = (e - e.total() / n).to_nearest(-TESTED_BITS)
+    deviations: Column = (e - e.mean()).to_nearest(-TESTED_BITS)
     if deviations.largest() <= 2 * e.largest_error():
         raise PyregError("The residuals are all equal, so they have no shape. Add an intercept.")
     return deviations.as_exact()

@@ -21,7 +21,7 @@ from ..tables.numbers import scan
 from ..tables.reading import is_file
 from .description import Description, Descriptions, Levels, Summary
 from .rows import ChosenRows, RowOptions, open_table, sorted_groups, variables_named
-from .sample_statistics import mean_of, name_of, stdev_of
+from .sample_statistics import name_of, stdev_of
 
 Variables: TypeAlias = str | Sequence[str]
 
@@ -155,7 +155,8 @@ def _summary(x: Column, rows: int) -> Summary:
     low, median, high = (
         rounded(Fraction(value, x.denominator)) for value in (ordered[0], middle, ordered[-1])
     )
-    return Summary(n, missing, mean_of(x), stdev_of(x) if n > 1 else math.nan, low, median, high)
+    stdev = stdev_of(x) if n > 1 else math.nan
+    return Summary(n, missing, rounded(x.mean()), stdev, low, median, high)
 
 
 def _holds_dates(column: RawColumn) -> bool:

@@ -17,7 +17,7 @@ from ..tables.numbers import require_numbers
 def mean(x: Iterable[Any]) -> float:
     """The mean, with missing values left out. Like the others here, it is exact until rounded."""
     [values] = _complete_rows(x)
-    return mean_of(values)
+    return rounded(values.mean())
 
 
 def variance(x: Iterable[Any]) -> float:
@@ -42,11 +42,7 @@ def correlation(x: Iterable[Any], y: Iterable[Any]) -> float:
     return descriptive.correlation(*(values.numerators for values in _complete_rows(x, y))).r
 
 
-# The chapter's formulas run on the integer numerators, and the denominator is put back after.
-def mean_of(x: Column) -> float:
-    return rounded(Fraction(descriptive.mean(x.numerators), x.denominator))
-
-
+# The chapter's formula runs on the integer numerators, and the denominator is put back after.
 def covariance_of(x: Column, y: Column) -> Fraction:
     of_numerators = descriptive.covariance(x.numerators, y.numerators)
     return Fraction(of_numerators, x.denominator * y.denominator)

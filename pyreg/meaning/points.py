@@ -17,7 +17,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ..errors import DataError, PyregError, shorten
-from ..exact import Number, ratio, rounded
+from ..exact import Number, rounded
 from ..fits.fit import Fit
 from ..fits.regression_fit import RegressionFit, described
 from ..formula.coding import Regressor
@@ -250,10 +250,6 @@ class Equation:
 def less(first: Contrast, second: Contrast) -> Contrast:
     differences = {j: first.get(j, 0) - second.get(j, 0) for j in first.keys() | second.keys()}
     return {j: difference for j, difference in differences.items() if difference}
-
-
-def mean_of(values: Column) -> Fraction:
-    return Fraction(ratio(values.total(), len(values)))
 
 
 def label_inputs(factors: Iterable[Node], levels: Mapping[str, object]) -> dict[str, Node]:

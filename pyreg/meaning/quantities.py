@@ -16,7 +16,7 @@ from ..errors import shorten
 from ..formula.constants import constant
 from ..formula.expression import Node
 from ..output.numbers import number
-from .points import Equation, Point, mean_of
+from .points import Equation, Point
 from .variables import DISCRETE, Span, Unit, lag_and_form, sources
 from .wording import at_level, joined, named
 
@@ -136,7 +136,7 @@ class Quantities:
         point = {}
         for key in keys:
             values = None if self.is_discrete(key) else self._equation.observed(self.parts[key])
-            point[key] = mean_of(values) if values else self.origin[key]
+            point[key] = values.mean() if values else self.origin[key]
         return point
 
     def conditions(self, point: Point) -> list[str]:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from ..errors import counted, listing
 from ..formula.expression import MATH_FUNCTIONS
 from ..output.numbers import number
-from .points import Contrast, Equation, Point, less, mean_of
+from .points import Contrast, Equation, Point, less
 from .quantities import Quantities, Step
 from .variables import DISCRETE, Span, inputs, sources
 from .wording import (
@@ -208,7 +208,7 @@ class Reader:
         )
         text, is_inside = sentence(conditions, statement), None
         if values := equation.observed(quantities.parts[key]):
-            span, mean = Span.of(values), mean_of(values)
+            span, mean = Span.of(values), values.mean()
             is_inside, extent = span.holds(turn), Span(*map(unit.unlogged, span))
             if is_inside:
                 above = counted(sum(value > turn for value in values.floats()), "row")

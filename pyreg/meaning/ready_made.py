@@ -259,7 +259,7 @@ def _centred(name: str, x: Column, estimate: float) -> Iterator[tuple[Node, Colu
     """x less each centre that the estimate may stand for: 0, a short number, or the mean."""
     yield variable(name), x
     short = [float(f"{estimate:.{digits}g}") for digits in range(1, 5)]
-    for centre in dict.fromkeys([*short, float(x.total() / len(x))]):
+    for centre in dict.fromkeys([*short, float(x.mean())]):
         size, sign = _number(abs(centre)), "-" if centre > 0 else "+"
         shift = node("neg", f"-{size.typed}", size) if centre > 0 else size
         yield node("+", f"{name} {sign} {number(abs(centre))}", variable(name), shift), x - centre

@@ -15,6 +15,7 @@ from itertools import accumulate, compress, repeat
 from operator import add, mul, neg, sub, truediv
 from typing import TypeAlias
 
+from .. import descriptive
 from ..errors import DataError, require_same_length
 from ..exact import Number, exact, logarithm, ratio, rounded
 from ..matrix import Matrix, Vector
@@ -130,6 +131,9 @@ class Column:
 
     def total(self) -> Number:
         return ratio(sum(self.numerators), self.denominator)
+
+    def mean(self) -> Number:
+        return ratio(descriptive.mean(self.numerators), self.denominator)
 
     def largest(self) -> Fraction:
         """The greatest size of any value."""

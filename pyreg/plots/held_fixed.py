@@ -111,7 +111,7 @@ class HeldFixed:
 def weighted_mean(fit: Fit, column: Column) -> Fraction:
     weights = fit.sample.weights
     if weights is None:
-        return Fraction(column.total()) / fit.n
+        return Fraction(column.mean())
     return Fraction((column * weights).total()) / Fraction(weights.total())
 
 

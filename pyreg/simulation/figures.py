@@ -27,7 +27,7 @@ def sample_lines(
     x, *others = regressors
     values = regressors[x].floats()
     ends = [min(values), max(values)]
-    held_at = {name: rounded(regressors[name].total() / rows.n) for name in others}
+    held_at = {name: rounded(regressors[name].mean()) for name in others}
     held_at[INTERCEPT] = 1.0
 
     def line(b: Mapping[str, float], label: str, style: str) -> Curve:

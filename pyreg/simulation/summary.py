@@ -6,7 +6,8 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 
 from ..errors import counted, listing
-from ..explore.sample_statistics import mean_of, stdev_of
+from ..exact import rounded
+from ..explore.sample_statistics import stdev_of
 from ..formula.coding import INTERCEPT
 from ..numeric.column import column_of
 from ..output.document import Block, Heading, Paragraph, Table
@@ -132,4 +133,4 @@ def _conditional_means(table: Population) -> dict[float, float]:
 
 
 def _mean(values: Sequence[float]) -> float:
-    return mean_of(column_of(values))
+    return rounded(column_of(values).mean())

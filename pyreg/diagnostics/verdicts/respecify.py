@@ -65,7 +65,7 @@ def has_trend(subject: Examined) -> bool:
 def _drifts(x: Column, subject: Examined) -> bool:
     if _r2_on_time(x, subject) > _TRENDING_R2:
         return True
-    deviations = x - x.total() / len(x)
+    deviations = x - x.mean()
     has_slope = any(deviations.numerators[before] for _, before in subject.pairs)
     return has_slope and rho_hat(deviations, subject.pairs) > _WANDERING_RHO
 
