@@ -14,6 +14,7 @@ from typing import NamedTuple
 from ..errors import PyregError, require_level
 from ..fits.fit import Fit
 from ..fits.linear_fit import LinearFit
+from ..inference import prediction_variances
 from ..likelihood.fit import LikelihoodFit
 from ..likelihood.response import level_of_one
 from ..matrix import dot
@@ -164,7 +165,7 @@ class _Line:
         for_mean = _Intervals(f"{share} for {self._subject}", "main", ends(variances))
         if group_count > 1 or self._error_variance is None or self._fit.design.weights:
             return [for_mean]
-        wider = ends(variances + self._error_variance)
+        wider = ends(prediction_variances(variances, self._error_variance))
         return [_Intervals(f"{share} for a new observation", "faint", wider), for_mean]
 
     def _variances(self, X: list[Column]) -> Column:
