@@ -108,7 +108,9 @@ def _each_pair(columns: Mapping[str, Present]) -> Iterator[tuple[str, str, int, 
         if not shared:
             continue
         ones = Column.constant(1, len(shared))
-        X = {ONE: ones, **_in_rows(shared, rows_a, A), **_in_rows(shared, rows_b, B)}
+        X = {ONE: ones, **_in_rows(shared, rows_a, A)}
+        if B is not A:
+            X |= _in_rows(shared, rows_b, B)
         S = Products.of(ones, X).centred
         for a, b in combinations_with_replacement(A, 2) if A is B else product(A, B):
             x, y = _key(a), _key(b)

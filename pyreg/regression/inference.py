@@ -164,7 +164,8 @@ class Inference:
 
     def _unless_negligible(self, variance_from: Callable[[Matrix], Decimal]) -> Fraction:
         """A variance, or zero if it is nothing beside what the classical V would give."""
-        mine, usual = variance_from(self.V), variance_from(self.classical_V)
+        mine = variance_from(self.V)
+        usual = mine if self.V is self.classical_V else variance_from(self.classical_V)
         return Fraction(mine if mine > ZERO_VARIANCE * usual else 0)
 
     def variances(self, X: Sequence[Column]) -> Column:
