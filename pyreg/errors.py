@@ -75,10 +75,23 @@ def suggestion(word: object, known: Iterable[str]) -> str:
     return f"The choices are {listing(folded.values(), 12)}." if folded else "There are none."
 
 
+def advice_on_choices(word: object, choices: Iterable[str]) -> str:
+    """The same for pyreg's own words, where a likeness is no help: median is no slip for mean."""
+    from difflib import SequenceMatcher
+
+    typed, choices = shorten(word).casefold(), list(choices)
+    for choice in sorted(choices, key=lambda choice: abs(len(choice) - len(typed))):
+        known = choice.casefold()
+        is_near = SequenceMatcher(None, typed, known).ratio() > 0.8 and typed[0] == known[0]
+        if is_near or sorted(typed) == sorted(known):
+            return f"Did you mean {quote(choice)}?"
+    return f"The choices are {listing(choices, 40)}."
+
+
 def require_choice(option: str, value: object, choices: Iterable[str]) -> None:
     choices = list(choices)
     if value not in choices:
-        raise PyregError(f"Unknown {option} {quote(value)}. {suggestion(value, choices)}")
+        raise PyregError(f"Unknown {option} {quote(value)}. {advice_on_choices(value, choices)}")
 
 
 def require_same_length(what: str, *sequences: Sized) -> None:

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import add, mul, sub
 from typing import TypeAlias, overload
 
-from .errors import require_same_length
+from .errors import PyregError, require_same_length
 from .exact import Number, built_in
 
 Vector: TypeAlias = Sequence[Number]
@@ -42,7 +42,12 @@ class Matrix:
     __slots__ = ("rows",)
 
     def __init__(self, rows: Iterable[Iterable[Number]]) -> None:
-        self.rows = tuple(map(tuple, map(built_in, rows)))
+        try:
+            self.rows = tuple(map(tuple, map(built_in, rows)))
+        except TypeError:
+            raise PyregError(
+                "A matrix is a list of rows, as in Matrix([[1, 2], [3, 4]])."
+            ) from None
         require_same_length("The rows of a matrix", *self.rows)
 
     @staticmethod

@@ -14,7 +14,7 @@ class Estimator(NamedTuple):
 
 
 # Every estimator takes these.
-_USUAL = ("where", "entity", "time", "labels", "cov", "lags", "cluster")
+_USUAL = ("where", "entity", "time", "consecutive", "labels", "cov", "lags", "cluster")
 
 ESTIMATORS = {
     "ols": Estimator("fit a linear model", (*_USUAL, "weights", "absorb", "workers")),

@@ -13,10 +13,13 @@ def add_row_options(parser: Parser) -> None:
     add = parser.add_argument
     add("--entity", metavar="COLUMN", help="the unit of a panel, within which lags are taken")
     add("--time", metavar="COLUMN", help="the period, which lags follow")
+    add("--consecutive", action="store_true", help="each row is the next period")
     add("--labels", choices=("merge", "distinct"), help='merge makes "North" and "north" one level')
 
 
 def row_options(args: Arguments) -> dict[str, Any]:
     """The keywords that choose and order the rows, with those for reading the file."""
     options = {name: getattr(args, name) for name in ("where", "entity", "time", "labels")}
+    if args.consecutive:
+        options["consecutive"] = True
     return {**options, **reading(args)}

@@ -31,6 +31,7 @@ _FLAGS: dict[str, dict[str, Any]] = {
     },
     "entity": {"metavar": "COLUMN", "help": "the unit of a panel"},
     "time": {"metavar": "COLUMN", "help": "the period: integers or dates"},
+    "consecutive": {"action": "store_true", "default": None, "help": "each row is the next period"},
     "labels": {
         "choices": ("merge", "distinct"),
         "help": 'whether "North" and "north" are one level',
@@ -118,6 +119,8 @@ def with_formula(args: Arguments, text: str) -> Arguments:
 def _flag_and_value(text: str) -> str:
     """Inside a formula's text a value runs to the next flag, so it needs no quotes of its own."""
     flag, *rest = re.split(r"\s*=\s*|\s+", text.strip(), maxsplit=1)
+    if flag == "--consecutive" and not rest:
+        return flag
     if not rest:
         raise PyregError(f"In the formula, {quote(flag)} has no value after it.")
     value = rest[0]

@@ -11,11 +11,11 @@ from ..formula.terms import MOST_TERMS
 from ..formula.variables import parse_variable
 from ..hypotheses.linear import one_restriction_test, require_residuals
 from ..hypotheses.test import Test
+from ..hypotheses.unit_root import as_dickey_fuller
 from ..methods.unit_roots import CASES, DickeyFuller
-from ..models.model import learn
+from ..models.model import learn, require_order
 from ..models.options import Options, require_known, require_whole
 from ..regression.inference import classical_inference
-from ..regression.unit_root import UnitRoot
 from ..tables.reading import open_data
 
 
@@ -30,6 +30,7 @@ def dickey_fuller(
     trend: bool = False,
     time: str | None = None,
     *,
+    consecutive: bool = False,
     alpha: float = 0.05,
     where: str | None = None,
     entity: str | None = None,
@@ -38,14 +39,16 @@ def dickey_fuller(
 ) -> DickeyFullerTest:
     """Regress the change in a series on a constant, its last level and `lags` earlier changes.
 
-    Without `time`, the rows are consecutive periods. In a panel, name the units with `entity` and
+    The rows follow `time`, or are `consecutive`. In a panel, name the units with `entity` and
     choose one of them with `where`.
 
     >>> from pyreg import example
     >>> dickey_fuller("log(realgdp)", example("macrodata"), lags=2, trend=True).rejects
     False
     """
-    require_known(reading, ("lags", "trend", "time", "alpha", "where", "entity", "labels"))
+    require_known(
+        reading, ("lags", "trend", "time", "consecutive", "alpha", "where", "entity", "labels")
+    )
     require_whole("lags", lags, 0, MOST_TERMS - 2, may_be_none=False)
     if trend not in (True, False):
         raise PyregError(
@@ -56,8 +59,12 @@ def dickey_fuller(
     y = f"`{variable.value}`" if variable.op == "name" else series
     terms = [f"lag({y})", *(f"lag(diff({y}), {lag})" for lag in range(1, lags + 1))]
     formula = f"diff({y}) ~ {' + '.join([*terms, 'trend()'] if trend else terms)}"
-    options = Options(entity=entity, time=time, labels=labels, where=where).checked()
-    model = learn(options.design(formula, table.names), table)
+    options = Options(
+        entity=entity, time=time, labels=labels, where=where, consecutive=consecutive
+    ).checked()
+    design = options.design(formula, table.names)
+    require_order(design, table, "dickey_fuller")
+    model = learn(design, table)
     if entity and len(set(model.passes.all_rows().groups[model.design.entity or ""])) > 1:
         raise PyregError(f"The test is for one series. Choose one {quote(entity)} with where=.")
     regression = model.least_squares()
@@ -65,8 +72,8 @@ def dickey_fuller(
     require_residuals(fit.inference)
 
     a = [int(place == 1) for place in range(len(fit.coef))]  # the level comes after the intercept
-    fit.inference.unit_root = UnitRoot(a, 0, DickeyFuller(CASES[2 if trend else 1], fit.n))
-    test = one_restriction_test(fit.inference, list(map(Fraction, a)), Fraction(0), "less", alpha)
+    by_t = one_restriction_test(fit.inference, list(map(Fraction, a)), Fraction(0), "less", alpha)
+    test = as_dickey_fuller(by_t, DickeyFuller(CASES[2 if trend else 1], fit.n))
     null = f"{variable.typed} has a unit root"
     denial = "it is stationary about a trend" if trend else "it is stationary"
     used = f"The regression is {fit.formula}, on {counted(fit.n, 'row')}."
@@ -74,7 +81,7 @@ def dickey_fuller(
         used += f" {fit.left_out}"
     title = "Augmented Dickey-Fuller test" if lags else "Dickey-Fuller test"
     notes = [f"{used} It tests whether the coefficient of {model.names[1]} is zero.", *test.notes]
-    notes += fit.passed_over
+    notes += [*model.census.notes_on_lags, *fit.passed_over]
     result = DickeyFullerTest(title, null, denial, test.outcome, alpha, test.working, notes)
     result.fit = fit
     return result

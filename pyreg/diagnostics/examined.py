@@ -18,7 +18,6 @@ from ..hypotheses.linear import require_residuals
 from ..least_squares import fitted_values
 from ..methods.serial_correlation import Pairs
 from ..methods.weights import equalised
-from ..models.units import are_stacked
 from ..numeric.column import Column, binary_exponent
 from ..numeric.groups import Labels
 from ..numeric.products import RESPONSE, Key
@@ -147,12 +146,12 @@ class Examined:
     @cached_property
     def unit_effects(self) -> GroupIntercepts | None:
         """The intercepts of a panel's units, as against those of seasons, periods or regimes."""
-        entity, time = self.design.entity, self.design.time
+        entity = self.design.entity
         for effects in self._intercepts:
             if entity:
                 if _are_the_same_groups(effects.labels, [unit for unit, _ in self.sample.stamps]):
                     return effects
-            elif not effects.dummies or (not time and are_stacked(effects.labels)):
+            elif not effects.dummies:
                 return effects
         return None
 

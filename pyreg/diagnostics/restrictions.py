@@ -56,7 +56,7 @@ def lm_test(fit: Fit, terms: str, alpha: float = 0.05) -> Test:
         )
     if len(tested) == len(fit.regressors):
         raise PyregError("The LM test needs a term to remain in the model. Use the F test.")
-    require_no_unit_root(fit.inference, R, r)
+    require_no_unit_root(fit, R, r)
     sample, q = fit.sample, len(tested)
     left_out = {x.key: sample.X[x.key] for x in tested}
     others = {key: x for key, x in sample.X.items() if key not in left_out}

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from copy import copy
 from functools import partial
 
 from ..fits.linear_fit import LinearFit
@@ -24,9 +23,7 @@ def first_stage_fit(model: Model, x: Regressor, covariance: Covariance) -> Linea
     """The regression of x on the exogenous regressors and the instruments."""
     design = model.design._replace(formula=_formula(model.design.formula, x))
     passes = _FirstStagePasses(design, model.passes, x.key)
-    census = copy(model.census)
-    census.autoregression = None  # that was of another response
-    stage = Model(design, census, _with_response(model.sums, x.key), model.table, passes)
+    stage = Model(design, model.census, _with_response(model.sums, x.key), model.table, passes)
     regression = stage.least_squares()
     return LinearFit(stage, regression, stage.linear_inference(regression, covariance))
 

@@ -27,6 +27,7 @@ def iv(
     absorb: str | Sequence[str] | None = None,
     entity: str | None = None,
     time: str | None = None,
+    consecutive: bool = False,
     labels: str | None = None,
     workers: int | None = None,
     **reading: Any,
@@ -40,7 +41,7 @@ def iv(
     """
     require_known(reading)
     options = Options(
-        weights, cov, lags, cluster, absorb, entity, time, labels, workers, where
+        weights, cov, lags, cluster, absorb, entity, time, labels, workers, where, consecutive
     ).checked()
     require_covariance_for_two_stages(options.cov)
     model = read_model(formula, data, options, reading, with_instruments=True)

@@ -23,6 +23,7 @@ def ols(
     absorb: str | Sequence[str] | None = None,
     entity: str | None = None,
     time: str | None = None,
+    consecutive: bool = False,
     labels: str | None = None,
     workers: int | None = None,
     **reading: Any,
@@ -31,14 +32,15 @@ def ols(
 
     `data` is a mapping of columns, an iterable of rows, a CSV path or a data frame. The options
     name columns of it, apart from `where` ("educ > 0"), `cov` ("HC0" to "HC3", or "HAC" with
-    `lags`), `labels` and `workers`. Further keywords are those of `read_csv`.
+    `lags`), `consecutive` (each row is the next period), `labels` and `workers`. Further
+    keywords are those of `read_csv`.
 
     >>> ols("y ~ x", {"x": [0, 1, 2], "y": [1, 2, 4]}).coef["x"]
     1.5
     """
     require_known(reading)
     options = Options(
-        weights, cov, lags, cluster, absorb, entity, time, labels, workers, where
+        weights, cov, lags, cluster, absorb, entity, time, labels, workers, where, consecutive
     ).checked()
     model = read_model(formula, data, options, reading)
     regression = model.least_squares()

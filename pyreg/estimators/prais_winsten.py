@@ -16,7 +16,7 @@ from ..methods.serial_correlation import (
     quasi_differences,
     rho_hat,
 )
-from ..models.model import Model, read_model
+from ..models.model import Model, read_model, require_order
 from ..models.options import Options, require_known
 from ..numeric.tolerances import SETTLED_RHO
 from ..output.numbers import fixed, number
@@ -34,6 +34,7 @@ def prais_winsten(
     data: Any,
     *,
     time: str | None = None,
+    consecutive: bool = False,
     entity: str | None = None,
     where: str | None = None,
     cov: str | None = None,
@@ -44,28 +45,32 @@ def prais_winsten(
 ) -> PraisWinstenFit:
     """Fit a linear model whose errors follow uₜ = ρuₜ₋₁ + εₜ.
 
-    Without `time`, the rows of the table are consecutive periods. With `entity`, each unit is a
-    series of its own, and all have one ρ. The data and the other options are those of `ols`.
+    The rows follow `time`, or are `consecutive`. With `entity`, each unit is a series of its own,
+    and all have one ρ. The data and the other options are those of `ols`.
 
     >>> from pyreg import example
     >>> round(prais_winsten("infl ~ unemp", example("macrodata")).rho, 2)
     0.65
     """
-    require_known(reading, ("time", "entity", "where", "cov", "lags", "cluster", "labels"))
+    require_known(
+        reading, ("time", "consecutive", "entity", "where", "cov", "lags", "cluster", "labels")
+    )
     options = Options(
-        cov=cov, lags=lags, cluster=cluster, entity=entity, time=time, labels=labels, where=where
+        cov=cov,
+        lags=lags,
+        cluster=cluster,
+        entity=entity,
+        time=time,
+        labels=labels,
+        where=where,
+        consecutive=consecutive,
     ).checked()
-    if cluster and not (entity or time):
-        raise PyregError(
-            "The errors would carry over in row order, from one cluster into the next. Name a "
-            "panel's unit with entity=, or the period of one series with time=."
-        )
     model = read_model(formula, data, options, reading)
-    model.require_one_series()
+    require_order(model.design, model.table, "prais_winsten")
     regression = model.least_squares()
     if regression.is_exact:
         raise DataError("The fit is exact, so there are no residuals to estimate ρ from. Use ols.")
-    if model.census.autoregression:
+    if model.design.lags_of_response:
         raise PyregError(
             "A regressor is the past of the response, and so is correlated with errors that carry "
             "over. The iterations can then settle on a wrong ρ, and the standard errors are too "
@@ -74,8 +79,8 @@ def prais_winsten(
     series = Series(model.passes.all_rows().places_in_time())
     if not series.pairs:
         raise DataError(
-            "No two rows are in consecutive periods, so ρ cannot be estimated. Give time= a "
-            "column that numbers the periods 1, 2, 3."
+            "No two rows are in consecutive periods, so ρ cannot be estimated. If each row is the "
+            "next period, pass consecutive=True."
         )
     transformed, iterations = _iterate(model.sample, series, regression)
     return PraisWinstenFit(model, series, transformed, iterations, model.covariance(options))

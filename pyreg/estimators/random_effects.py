@@ -40,6 +40,7 @@ def random_effects(
     lags: int | None = None,
     cluster: str | None = None,
     time: str | None = None,
+    consecutive: bool = False,
     labels: str | None = None,
     **reading: Any,
 ) -> RandomEffectsFit:
@@ -51,11 +52,20 @@ def random_effects(
     >>> round(random_effects("invest ~ value", example("grunfeld"), entity="firm").theta, 2)
     0.75
     """
-    require_known(reading, ("entity", "where", "cov", "lags", "cluster", "time", "labels"))
+    require_known(
+        reading, ("entity", "where", "cov", "lags", "cluster", "time", "consecutive", "labels")
+    )
     if entity is None:
         raise PyregError("Random effects need a panel. Name the column of its units with entity=.")
     options = Options(
-        cov=cov, lags=lags, cluster=cluster, entity=entity, time=time, labels=labels, where=where
+        cov=cov,
+        lags=lags,
+        cluster=cluster,
+        entity=entity,
+        time=time,
+        labels=labels,
+        where=where,
+        consecutive=consecutive,
     ).checked()
     model = read_model(formula, data, options, reading)
     model.least_squares()  # collinearity is best described before the rows are transformed
@@ -199,7 +209,7 @@ class RandomEffectsFit(GlsFit):
                 "than the errors alone would make them. It is taken as zero, so θ is 0 and this "
                 "fit is pooled least squares."
             )
-        if self.model.census.autoregression:
+        if self.lagged_response:
             yield (
                 "A lag of the response holds the unit's effect, and so cannot be uncorrelated with "
                 "it. If there are effects at all, these estimates are biased."

@@ -15,7 +15,6 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 from ..errors import DataError, PyregError
-from ..formula.autoregression import Autoregression
 from ..formula.design import Design, column_key
 from ..matrix import Matrix
 from ..models.census import Census
@@ -124,7 +123,7 @@ def _kept_to_json(kept: Kept) -> dict[str, Any]:
         "reasons": dict(census.reasons),
         "levels": {typed[key]: sorted(levels) for key, levels in census.levels.items()},
         "spelling": census.spelling.to_json(),
-        "autoregression": _autoregression_to_json(census.autoregression, typed),
+        "autoregression": None,  # unused, but other readers of this format expect the key
         "n": products.n,
         "columns": [_column_to_json(key, typed) for key in products.keys],
         # These three run over the columns, and last the response.
@@ -143,10 +142,6 @@ def _census_from_json(kept: Mapping[str, Any], factors: Mapping[str, str]) -> Ce
     census.dropped.extend(kept["dropped"])
     census.reasons.update(kept["reasons"])
     census.levels = {factors[typed]: set(levels) for typed, levels in kept["levels"].items()}
-    if stored := kept["autoregression"]:
-        levels = [_column_from_json(column, factors) for column in stored["levels"]]
-        kinds = {_column_from_json(column, factors): kind for column, kind in stored["kinds"]}
-        census.autoregression = Autoregression(**stored | {"levels": levels, "kinds": kinds})
     return census
 
 
@@ -165,16 +160,6 @@ def _sums_from_json(
         totals = GroupTotals(groups["labels"], dict(zip(keys, columns, strict=True)))
     of_weights = Fraction(_number(kept["half the sum of log weights"]))
     return SampleSums(products, of_weights, design.absorb, totals)
-
-
-def _autoregression_to_json(
-    found: Autoregression | None, typed: Mapping[str, str]
-) -> dict[str, Any] | None:
-    if found is None:
-        return None
-    levels = [_column_to_json(key, typed) for key in found.levels]
-    kinds = [(_column_to_json(key, typed), kind) for key, kind in found.kinds.items()]
-    return found._asdict() | {"levels": levels, "kinds": kinds}
 
 
 def _column_to_json(key: Any, typed: Mapping[str, str]) -> dict[str, Any]:

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 
 from ..errors import counted, shorten
-from ..fits.unit_root import unit_root_notes
+from ..hypotheses.unit_root import unit_root_notes
 from ..inference import critical_t
 from ..output.document import Block, Heading, Paragraph
 from ..output.numbers import p_value
@@ -20,15 +20,12 @@ def tests_and_intervals(solution: Solution) -> Iterator[Block]:
         return
     df, intervals = int(fit.inference.df), fit.conf_int()
     critical = decimal(critical_t(df, 0.95))
-    subject, unit_root = "Each t", fit.inference.unit_root
-    if unit_root and unit_root.coefficient is not None:
-        subject += f" but that of {shorten(list(fit.coef)[unit_root.coefficient])}"
     freedom = f"{counted(df, 'degree')} of freedom"
     if fit.covariance.name == "cluster":
         freedom += " (the clusters less one)"
     yield Heading("Tests and intervals", 2)
     yield Paragraph(
-        f"{subject} tests H0: β = 0 against β ≠ 0. With {freedom}, the 5% critical value is "
+        f"Each t tests H0: β = 0 against β ≠ 0. With {freedom}, the 5% critical value is "
         f"t* = {critical}."
     )
     for key in solution.coefficients_shown:
@@ -41,8 +38,8 @@ def tests_and_intervals(solution: Solution) -> Iterator[Block]:
             f"  {symbol} ± t* se({symbol}) = {decimal(b)} ± {critical} × {decimal(se)}",
             f"  95% interval: {decimal(low)} to {decimal(high)}",
         )
-    yield from map(Paragraph, unit_root_notes(fit.inference))
-    if math.isfinite(fit.f) and not math.isnan(fit.f_p):
+    yield from map(Paragraph, unit_root_notes(fit))
+    if math.isfinite(fit.f):
         yield from _overall_f(solution, df)
 
 
@@ -60,6 +57,6 @@ def _overall_f(solution: Solution, df: int) -> Iterator[Block]:
 
 def _decision(p: float) -> str:
     if math.isnan(p):
-        return "There is no p-value: see below."
+        return "There is no p-value."
     decision = "reject" if p < 0.05 else "do not reject"
     return f"The p-value is {p_value(p)}: {decision} H0 at the 5% level."

@@ -65,6 +65,7 @@ def correlations(
     where: str | None = None,
     entity: str | None = None,
     time: str | None = None,
+    consecutive: bool = False,
     labels: str | None = None,
     **reading: Any,
 ) -> Correlations:
@@ -80,7 +81,7 @@ def correlations(
         raise DataError(
             f"A table of correlations may have at most {MOST_COLUMNS} columns. Name those you want."
         )
-    rows = ChosenRows(source, expressions, RowOptions(where, entity, time, labels))
+    rows = ChosenRows(source, expressions, RowOptions(where, entity, time, labels, consecutive))
     numeric = chosen or [column for column in expressions if _holds_numbers(rows, column)]
     if len(numeric) < 2:
         raise DataError("A correlation needs two columns of numbers. Name two or more.")

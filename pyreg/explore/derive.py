@@ -6,11 +6,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..errors import FormulaError, PyregError, quote, shorten
+from ..formula.expression import Node
+from ..formula.terms import parse_conditions
 from ..formula.variables import parse_variable
 from ..tables.options import READ_OPTIONS
 from ..tables.reading import open_data
 from ..tables.table import Values
-from .rows import ChosenRows, RowOptions
+from .rows import ChosenRows, RowOptions, require_order_of
 from .whole_table import WholeTable
 
 
@@ -22,6 +24,7 @@ def derive(
     where: str | None = None,
     entity: str | None = None,
     time: str | None = None,
+    consecutive: bool = False,
     labels: str | None = None,
     **keywords: Any,
 ) -> WholeTable:
@@ -42,18 +45,25 @@ def derive(
             'There is nothing to derive. Write derive(data, ratio="a / b"); or, for a name that '
             'is also an option, derive(data, {"time": "year - 1990"}).'
         )
-    table = WholeTable.of(open_data(data, **reading))
+    source = open_data(data, **reading)
+    table, parts = WholeTable.of(source), []
+    # Whether the table leaves its order in doubt is judged at the end, by all the new columns.
+    options = RowOptions(where, entity, time, labels, consecutive or not time)
     for name, text in definitions:
         table.require_new(name, "Give the new one another name.")
         if not isinstance(text, str):
             raise FormulaError(
                 f'{shorten(name)} needs an expression in text, such as "a / b", not {quote(text)}.'
             )
-        _add(table, name, text, RowOptions(where, entity, time, labels))
+        parts.append(_add(table, name, text, options))
+    if not (time or consecutive):
+        conditions = parse_conditions(where, open_data(table).names).parts if where else ()
+        require_order_of(source, parts, conditions)
     return table
 
 
-def _add(table: WholeTable, name: str, text: str, options: RowOptions) -> None:
+def _add(table: WholeTable, name: str, text: str, options: RowOptions) -> Node:
+    """Add one column, and give the expression that it was made from."""
     source = open_data(table)
     expression = parse_variable(text, source.names)
     rows = ChosenRows(source, [expression], options)
@@ -64,3 +74,4 @@ def _add(table: WholeTable, name: str, text: str, options: RowOptions) -> None:
         table.add_labels(name, present, labels, rows.in_order(expression, set(labels)))
     else:
         table.add_numbers(name, *rows.numbers(expression))
+    return expression

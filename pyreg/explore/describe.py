@@ -42,6 +42,7 @@ def describe(
     where: str | None = None,
     entity: str | None = None,
     time: str | None = None,
+    consecutive: bool = False,
     labels: str | None = None,
     **reading: Any,
 ) -> Description | Descriptions:
@@ -65,7 +66,9 @@ def describe(
     expressions = (
         chosen or [column for column in every_other if column not in groupings] or groupings
     )
-    rows = ChosenRows(source, [*expressions, *groupings], RowOptions(where, entity, time, labels))
+    rows = ChosenRows(
+        source, [*expressions, *groupings], RowOptions(where, entity, time, labels, consecutive)
+    )
     groups = _Groups(rows, groupings)
     descriptions = {group: Description(prints_every_level=bool(chosen)) for group in groups.sizes}
     for expression in expressions:

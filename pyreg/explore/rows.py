@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from ..errors import DataError, counted, quote, require_choice
+from ..errors import DataError, counted, quote, require_choice, shorten
 from ..formula.design import columns_in, variable
 from ..formula.evaluation import Evaluator
 from ..formula.expression import NEED_ORDER, Node
+from ..formula.order import require_plain_order
 from ..formula.rows import put_in_order
 from ..formula.terms import EVERY_ROW, parse_conditions
 from ..formula.variables import declared_levels, parse_variable, require_known_labels
-from ..models.options import require_known
+from ..models.options import require_known, require_true_or_false
 from ..numeric.column import Column
 from ..tables.column import RawColumn
 from ..tables.labels import in_order
@@ -29,6 +30,7 @@ class RowOptions(NamedTuple):
     entity: str | None = None
     time: str | None = None
     labels: str | None = None
+    consecutive: bool = False
 
 
 def open_table(data: Any, reading: dict[str, Any]) -> Source:
@@ -45,6 +47,14 @@ def variables_named(wanted: str | Iterable[str] | None, names: Names) -> list[No
         wanted = [wanted]
     found = [parse_variable(text, names) for text in wanted]
     return list({expression.typed: expression for expression in found}.values())
+
+
+def require_order_of(source: Source, expressions: Iterable[Node], where: Iterable[Node]) -> None:
+    """For when no option states the order of the rows, which a lag or a trend would need."""
+    parts = [part for expression in expressions for part in expression.walk()]
+    for part in (*parts, *(part for condition in where for part in condition.walk())):
+        if part.op in NEED_ORDER:
+            return require_plain_order(source, parts, shorten(part.typed))
 
 
 def sorted_groups(
@@ -64,6 +74,8 @@ class ChosenRows:
     def __init__(self, source: Source, expressions: Iterable[Node], options: RowOptions) -> None:
         if options.labels is not None:
             require_choice("labels", options.labels, ("merge", "distinct"))
+        require_true_or_false("consecutive", options.consecutive)
+        expressions = list(expressions)
         names, self._options = source.names, options
         self.where = EVERY_ROW if options.where is None else parse_conditions(options.where, names)
         entity, time = (name and names.resolve(name) for name in (options.entity, options.time))
@@ -78,9 +90,11 @@ class ChosenRows:
         }
         self._all = Evaluator(frame, merge_labels=options.labels == "merge")
         if any(part.op in NEED_ORDER for part in parts):
+            if not (time or options.consecutive):
+                require_order_of(source, expressions, self.where.parts)
             for name in panel:
                 self._require_sound(variable(name))
-            put_in_order(self._all, entity, time)
+            put_in_order(self._all, entity, time, options.consecutive)
         passing = self._all.among(range(self._all.count))
         for condition in self.where.parts:
             self._require_sound(condition)

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import PyregError
 from ..formula.coding import Regressor
-from ..formula.design import Design, columns_in
-from ..formula.expression import LAGS, Node
+from ..formula.design import Design
+from ..formula.expression import Node
 from ..formula.rows import Rows
 from ..formula.variables import declared_levels
 from ..hypotheses.table import coefficient_table
@@ -71,17 +71,14 @@ class Fit(Printable):
         """Some labels of a factor, in any order that the data declare."""
         return in_order(labels, declared_levels(factor, self.model.census.spelling.styles))
 
-    @cached_property
+    @property
     def lagged_response(self) -> str:
-        """A regressor that holds an earlier y, by its formula or by its values; or nothing."""
-        formula = self.design.formula
-        in_response = set(columns_in(formula.response.walk()))
-        for factor in formula.factors:
-            for part in factor.walk():
-                if part.op in LAGS and in_response <= set(columns_in(part.walk())):
-                    return part.typed
-        found = self.model.census.autoregression
-        return next((x.name for x in self.regressors if found and x.key in found.levels), "")
+        """The first lag of the response that the formula writes, or nothing."""
+        return next((part.typed for part in self.design.lags_of_response), "")
+
+    def multiplied_parts(self) -> dict[str, Node]:
+        """For each coefficient that is the slope of y on one expression, that expression."""
+        return {}
 
     # The estimates.
 
@@ -115,8 +112,7 @@ class Fit(Printable):
         """A t test of one linear restriction ("educ = 0.1"), or an F test of several."""
         from ..hypotheses.linear import hypothesis_test
 
-        categories = {x.name: x.term.name for x in self.regressors if x.levels}
-        return hypothesis_test(self.inference, hypothesis, alternative, alpha, categories)
+        return hypothesis_test(self, hypothesis, alternative, alpha)
 
     # The rows.
 
@@ -207,7 +203,11 @@ class Fit(Printable):
         return iter(())
 
     def notes(self) -> Iterator[str]:
-        return self.model.notes()
+        yield from self.model.notes()
+        if self.lagged_response:
+            from ..hypotheses.unit_root import unit_root_notes
+
+            yield from unit_root_notes(self)
 
     def blocks(self, level: float = 0.95) -> list[Block]:
         return [

@@ -22,7 +22,6 @@ class LinearFit(RegressionFit):
     """What `pyreg.ols` returns. With absorbed effects, R² and the sums of squares are "within"."""
 
     function = "ols"
-    is_least_squares = True
     scalars = (
         *("n", "df_residual", "sigma", "r2", "adj_r2", "f", "f_p"),
         *("log_likelihood", "aic", "bic", "total_ss", "explained_ss", "residual_ss"),

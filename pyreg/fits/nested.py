@@ -36,13 +36,12 @@ def f_test(smaller: LinearFit, larger: LinearFit, alpha: float = 0.05) -> Test:
     q = require_linear(smaller).df_residual - require_linear(larger).df_residual
     _, embedding, null, denial = nesting(smaller, larger, q, "f_test")
     require_residuals(larger.inference)
+    if larger.lagged_response:
+        require_no_unit_root(larger, null_space(Matrix(embedding)), None)
     if not larger.covariance.is_classical:
         if set(larger.design.absorb) != set(smaller.design.absorb):
             raise PyregError("Absorbed effects can be tested only with the classical covariance.")
-        R = null_space(Matrix(embedding))
-        return joint_test(larger.inference, R, None, null, alpha)
-    if larger.inference.unit_root:
-        require_no_unit_root(larger.inference, null_space(Matrix(embedding)), None)
+        return joint_test(larger.inference, null_space(Matrix(embedding)), None, null, alpha)
     outcome, df = nested_f(smaller.regression, larger.regression), larger.df_residual
     restricted, full = smaller.regression.residual_ss, larger.regression.residual_ss
     working = ""

@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from ..errors import PyregError, quote
+from ..formula.expression import Node
 from ..inference import Outcome, standard_error
 from ..models.model import Model
 from ..output.document import Block
@@ -29,17 +30,15 @@ class RegressionFit(Fit):
     """
 
     scalars: Sequence[str] = ("n", "df_residual", "sigma", "r2", "adj_r2", "f", "f_p")
-    is_least_squares = False
     obstacle_to_forecast = ""  # why one new y has no interval, if it has none
 
     def __init__(self, model: Model, regression: Regression, inference: Inference) -> None:
         super().__init__(model, inference)
         self.regression = regression
-        if model.census.autoregression:
-            from .unit_root import unit_root_of
 
-            covariance = inference.covariance
-            inference.unit_root = unit_root_of(model, regression, covariance, self.is_least_squares)
+    def multiplied_parts(self) -> dict[str, Node]:
+        numeric = [x for x in self.regressors if len(x.term.factors) == 1 and not x.levels]
+        return {x.name: x.term.factors[0] for x in numeric}
 
     @property
     def is_exact(self) -> bool:
@@ -117,12 +116,8 @@ class RegressionFit(Fit):
         )
 
     def notes(self) -> Iterator[str]:
-        yield from self.model.notes()
+        yield from super().notes()
         yield from summary.cautions(self.model, self.regression, self.overall_test)
-        if self.inference.unit_root:
-            from .unit_root import unit_root_notes
-
-            yield from unit_root_notes(self.inference)
 
     def blocks(self, level: float = 0.95) -> list[Block]:
         heading, *rest = super().blocks(level)

@@ -52,7 +52,7 @@ def with_freedom(sigma: float, df: int) -> str:
 
 
 def overall_f_line(overall: Outcome) -> Iterator[list[str]]:
-    if math.isfinite(overall.statistic) and not math.isnan(overall.p):
+    if math.isfinite(overall.statistic):
         yield ["Overall F test", in_brief(overall)]
 
 
@@ -62,6 +62,8 @@ def options_used(design: Design, inference: Inference) -> Iterator[list[str]]:
     within = f", within {design.entity}" if design.entity else ""
     if design.calendar:
         yield ["Time", f"{design.time}, in steps of {design.calendar.period}{within}"]
+    elif design.time:
+        yield ["Time", f"{design.time}, each row the next period{within}"]
     elif design.uses_order or inference.covariance.name == "HAC":
         yield ["Time", f"row order{within}"]
     if not inference.is_exact:

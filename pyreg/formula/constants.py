@@ -62,7 +62,7 @@ def _degree(part: Node) -> Fraction | int:
 
 
 def lag_length(part: Node) -> int:
-    """The k of lag(x, k)."""
+    """The k of lag(x, k) or diff(x, k)."""
     k = constant(part.args[1]) if len(part.args) > 1 else Fraction(1)
     if k is None or k.denominator > 1 or abs(k) > MOST_LAG:
         raise FormulaError(

@@ -26,6 +26,7 @@ class Design(NamedTuple):
     labels: str | None = None  # "merge" or "distinct": what to make of "North" and "north"
     where: Conditions = EVERY_ROW
     weights_expression: Node | None = None
+    consecutive: bool = False  # each row is the next period, in the order of `time` if given
     # What a fit has learnt from its data, and new data must keep to:
     calendar: Calendar | None = None
     categorical: frozenset[str] | None = None  # the keys of the factors that are categories
@@ -43,11 +44,12 @@ class Design(NamedTuple):
 
     def nodes(self) -> list[Node]:
         """Every part of the formula, the conditions and the weights."""
-        nodes = list(self.formula.nodes())
-        for option in (*self.where.parts, self.weighting):
-            if option:
-                nodes += option.walk()
-        return nodes
+        conditions = (part for condition in self.where.parts for part in condition.walk())
+        return [*self.measured_parts(), *conditions]
+
+    def measured_parts(self) -> list[Node]:
+        """Every part of the formula and the weights."""
+        return [*self.formula.nodes(), *(self.weighting.walk() if self.weighting else ())]
 
     def uses_any(self, operations: Iterable[str]) -> bool:
         return not {part.op for part in self.nodes()}.isdisjoint(operations)
@@ -67,9 +69,20 @@ class Design(NamedTuple):
         return self.uses_any(LAGS)
 
     @property
+    def lags_of_response(self) -> list[Node]:
+        """The lags and differences, among the regressors, that use the columns of the response."""
+        own = set(columns_in(self.formula.response.walk()))
+        parts = (part for factor in self.formula.factors for part in factor.walk())
+        return [part for part in parts if part.op in LAGS and own <= set(columns_in(part.walk()))]
+
+    @property
+    def order_is_stated(self) -> bool:
+        return bool(self.time) or self.consecutive
+
+    @property
     def uses_order(self) -> bool:
         """Whether the rows have places in time."""
-        return bool(self.time or self.entity) or self.uses_any(NEED_ORDER)
+        return self.order_is_stated or bool(self.entity) or self.uses_any(NEED_ORDER)
 
     @property
     def needs_all_rows(self) -> bool:

@@ -28,6 +28,7 @@ _COMPARE = {
     ">": operator.gt,
 }
 MOST_LAGGED_PARTS = 5000
+LAG_IS_MISSING = "a lag is missing"
 _JUDGED_BY_ROW = (*LOGIC, "missing")  # conditions that can hold though a value is missing
 
 
@@ -48,6 +49,7 @@ class Evaluator:
         self.frame, self.merge_labels = frame, merge_labels
         self.count = max((len(column.cells) for column in frame.values()), default=0)
         self.stamps: Sequence[tuple[str, int] | None] = ()  # each row's entity and period
+        self.earlier: dict[int, list[Any]] = {}  # by lag, the row from which each row takes it
         self.reasons: dict[int, str] = {}  # for each row that is left out, why
         self.read_as_numbers: dict[str, Numbers] = {}
         self.read_as_labels: dict[str, list[str | None]] = {}
@@ -55,7 +57,6 @@ class Evaluator:
         self._summarised: Sequence[int] = range(self.count)  # the rows of mean() and the like
         # What has been worked out so far, by an expression's key and its lag:
         self._kept: Sequence[int] | None = None
-        self._earlier: dict[int, list[Any]] = {}
         self._needed: set[tuple[str, int, bool]] = set()
         self._values: dict[tuple[str, int], Column] = {}
         self._truths: dict[tuple[str, int], dict[int, bool | None]] = {}
@@ -65,7 +66,7 @@ class Evaluator:
         """A fresh start on these rows, which reads no column again. Other rows supply lags."""
         other = Evaluator(self.frame, self.merge_labels)
         other._candidates, other._summarised = rows, self._summarised
-        other.stamps, other._earlier, other._truths = self.stamps, self._earlier, self._truths
+        other.stamps, other.earlier, other._truths = self.stamps, self.earlier, self._truths
         other.read_as_numbers, other.read_as_labels = self.read_as_numbers, self.read_as_labels
         return other
 
@@ -141,7 +142,7 @@ class Evaluator:
             self.need(part.args[0], as_labels, lag + lag_length(part))
         elif part.op == "diff":
             self.need(part.args[0], False, lag)
-            self.need(part.args[0], False, lag + 1)
+            self.need(part.args[0], False, lag + lag_length(part))
         elif part.op in ("C", *DATE_PARTS):
             self.need(part.args[0], True, lag)
         elif part.op == "trend":
@@ -172,14 +173,14 @@ class Evaluator:
             return
         gaps = {None, *missing}
         lacking = (row for row, earlier in enumerate(self._earlier_rows(lag)) if earlier in gaps)
-        self.leave_out(lacking, "a lag is missing")
+        self.leave_out(lacking, LAG_IS_MISSING)
 
     def _earlier_rows(self, lag: int) -> list[Any]:
-        if lag not in self._earlier:
+        if lag not in self.earlier:
             from .timeline import earlier_rows
 
-            self._earlier[lag] = earlier_rows(self.stamps, lag)
-        return self._earlier[lag]
+            self.earlier[lag] = earlier_rows(self.stamps, lag)
+        return self.earlier[lag]
 
     def _sources(self, lag: int) -> Sequence[int]:
         """The row from which each kept row takes a value at this lag."""
@@ -218,7 +219,7 @@ class Evaluator:
         if op == "lag":
             return self.values(args[0], lag + lag_length(part))
         if op == "diff":
-            parts = [self.values(args[0], lag), -self.values(args[0], lag + 1)]
+            parts = [self.values(args[0], lag), -self.values(args[0], lag + lag_length(part))]
             return total(parts, f"{part.key}@{lag}")
         if op == "row":
             return Column(list(self.first_column.places)).take(self.kept)

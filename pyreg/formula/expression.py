@@ -14,7 +14,7 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from ..errors import DataError, FormulaError, quote, suggestion
+from ..errors import DataError, FormulaError, advice_on_choices, quote
 from ..tables.cells import value_of
 from ..tables.column import PLAIN
 from ..tables.labels import composed
@@ -37,9 +37,9 @@ EXTREMES = ("pmin", "pmax")  # of two values in one row, as in R
 FOR_COLUMNS = ("row", "missing", "ifelse", *SUMMARIES, *EXTREMES)
 # For each function: its parameters, and how many of them are required.
 _SIGNATURES = {
-    **dict.fromkeys((*MATH_FUNCTIONS, *DATE_PARTS, "I", "diff", "missing"), (("x",), 1)),
+    **dict.fromkeys((*MATH_FUNCTIONS, *DATE_PARTS, "I", "missing"), (("x",), 1)),
     "C": (("x", "base"), 1),
-    "lag": (("x", "k"), 1),
+    **dict.fromkeys(LAGS, (("x", "k"), 1)),
     **dict.fromkeys(("trend", "row"), ((), 0)),
     "ifelse": (("condition", "yes", "no"), 3),
     **dict.fromkeys(SUMMARIES, (("x", "by"), 1)),
@@ -272,7 +272,7 @@ class Parser:
     def _call(self, function: str, first: int) -> Node:
         if function not in _SIGNATURES:
             known = _NAMES_ELSEWHERE.get(function)
-            advice = f'Write "{known}".' if known else suggestion(function, _SIGNATURES)
+            advice = f'Write "{known}".' if known else advice_on_choices(function, _SIGNATURES)
             raise FormulaError(f"There is no function {quote(function)}. {advice}")
         parameters, required = _SIGNATURES[function]
         usage = f"{function}({', '.join(parameters)})"

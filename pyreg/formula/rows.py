@@ -11,7 +11,7 @@ from functools import partial, reduce
 from operator import mul
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..errors import DataError, FormulaError, shorten
+from ..errors import DataError, FormulaError, quote, shorten
 from ..numeric.column import Column
 from ..numeric.products import ONE, Key
 from ..regression.sample import Sample, Stamp
@@ -20,7 +20,7 @@ from ..tables.source import Frame
 from .coding import Coding
 from .design import Design, column_key, require_few_levels, variable
 from .evaluation import Evaluator
-from .expression import Node
+from .expression import NEED_ORDER, Node
 from .terms import MOST_TERMS, Term, factors_of
 
 if TYPE_CHECKING:
@@ -38,18 +38,16 @@ class Rows(NamedTuple):
     groups: dict[str, list[str]]  # the labels of the cluster, absorbed and entity columns
     categories: dict[str, list[str]]  # the labels of each categorical factor, by its key
     calendar: Calendar | None
+    notes: Sequence[str] = ()  # on where the lags came from
 
     def stamps(self) -> list[Stamp]:
-        """Each row's entity and period. Without `time`, the rows used count as consecutive."""
-        from .timeline import stamps_in_row_order
+        """Each row's entity and period. Without a calendar, the rows used count as consecutive."""
+        from .timeline import without_gaps
 
-        if self.design.time:
-            stamps = [self.evaluator.stamps[row] for row in self.evaluator.kept]
-        elif self.design.entity:
-            stamps = stamps_in_row_order(self.groups[self.design.entity])
-        else:
+        if not self.design.uses_order:
             return [("", period) for period in range(self.sample.n)]
-        return [stamp for stamp in stamps if stamp]
+        stamps = self.places_in_time()
+        return stamps if self.calendar else list(filter(None, without_gaps(stamps)))
 
     def places_in_time(self) -> list[Stamp]:
         """The same as lag() sees them: even without `time`, a row left out leaves a gap."""
@@ -63,15 +61,23 @@ def usable_rows(design: Design, frame: Frame, with_response: bool = True) -> Row
     """New rows have no response. Their y is then a column of zeros."""
     rows, formula = Evaluator(frame, merge_labels=design.labels == "merge"), design.formula
     factors = factors_of(formula.terms + formula.instruments)
-    calendar = None
-    if design.uses_order:
-        calendar = put_in_order(rows, design.entity, design.time, design.calendar)
+    # Lags, trends and a count of rows run through the rows that where= leaves out. Else those rows
+    # are not there, and their times have no say in the length of a period.
+    place_in_time = partial(
+        put_in_order, rows, design.entity, design.time, design.consecutive, design.calendar
+    )
+    counts_every_row = design.uses_any(NEED_ORDER) or design.consecutive or not design.time
+    calendar = place_in_time() if design.uses_order and counts_every_row else None
     for condition in design.where.parts:
         rows.keep_where(condition)
+    excluded = set(rows.reasons)
+    if not counts_every_row:
+        calendar = place_in_time()
     categorical = design.categorical
     if categorical is None:
         categorical = frozenset(factor.key for factor in factors if rows.is_category(factor))
     if with_response:
+        _refuse_labels(formula.response, rows)
         rows.need(formula.response)
     for factor in factors:
         rows.need(factor, as_labels=factor.key in categorical)
@@ -97,7 +103,23 @@ def usable_rows(design: Design, frame: Frame, with_response: bool = True) -> Row
         clusters=groups[design.cluster] if design.cluster else (),
         place=partial(_place, rows.first_column, rows.kept),
     )
-    return Rows(design, sample, rows, groups, categories, calendar)
+    notes: list[str] = []
+    if design.has_lags:
+        from .order import notes_on_lags
+
+        notes += notes_on_lags(design._replace(calendar=calendar), rows, excluded)
+    return Rows(design, sample, rows, groups, categories, calendar, notes)
+
+
+def _refuse_labels(response: Node, rows: Evaluator) -> None:
+    if response.op == "name" and (numbers := rows.numbers(response.value)).words:
+        name = response.value if response.value.isidentifier() else f"`{response.value}`"
+        label = max(filter(None, rows.column_labels(response.value)))
+        if not numbers.count:
+            raise DataError(
+                f"The response {quote(response.typed)} holds labels, not numbers. To model the "
+                f"chance of one of them, write {shorten(name)} == {quote(label)} before the ~."
+            )
 
 
 def _place(column: RawColumn, kept: Sequence[int], row: int) -> str:
@@ -148,19 +170,27 @@ def _weights(weighting: Node, rows: Evaluator) -> Column:
 
 
 def put_in_order(
-    rows: Evaluator, entity: str | None, time: str | None, calendar: Calendar | None = None
+    rows: Evaluator,
+    entity: str | None,
+    time: str | None,
+    consecutive: bool,
+    calendar: Calendar | None = None,
 ) -> Calendar | None:
-    """Give each row its entity and period, for lags to follow, and leave out those with none."""
-    from .timeline import stamps_by_time, stamps_in_row_order
+    """Give each row still kept its entity and period, and leave out those with none."""
+    from .timeline import stamps_by_time, stamps_in_row_order, stamps_in_time_order
 
-    entities: Sequence[str | None] = [""] * rows.count
+    units: Sequence[str | None] = [""] * rows.count
     if entity:
         rows.need(variable(entity), as_labels=True)
-        entities = rows.column_labels(entity)
+        units = rows.column_labels(entity)
+    entities = [None if row in rows.reasons else unit for row, unit in enumerate(units)]
     if not time:
         rows.stamps = stamps_in_row_order(entities)
         return None
-    rows.stamps, calendar = stamps_by_time(entities, rows.frame[time], calendar)
+    if consecutive:
+        rows.stamps = stamps_in_time_order(entities, rows.frame[time])
+    else:
+        rows.stamps, calendar = stamps_by_time(entities, rows.frame[time], calendar)
     unplaced = (row for row, stamp in enumerate(rows.stamps) if stamp is None)
     rows.leave_out(unplaced, f"{shorten(time)} is missing")
     return calendar

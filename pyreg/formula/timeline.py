@@ -62,11 +62,34 @@ def stamps_in_row_order(entities: Sequence[str | None]) -> list[Stamp | None]:
     return stamps
 
 
+def stamps_in_time_order(entities: Sequence[str | None], time: RawColumn) -> list[Stamp | None]:
+    """The same once the rows are sorted by time, however far apart their times are."""
+    _, times = _times(entities, time, None)
+    stamps = [
+        None if entity is None or moment is None else (entity, moment)
+        for entity, moment in zip(entities, times)
+    ]
+    _refuse_repeats(stamps, time)
+    return without_gaps(stamps)
+
+
+def without_gaps(stamps: Sequence[tuple[str, Time] | None]) -> list[Stamp | None]:
+    """Each entity's times, numbered in order from 0.
+
+    >>> without_gaps([("a", 7), ("a", 2), None, ("b", 5)])
+    [('a', 1), ('a', 0), None, ('b', 0)]
+    """
+    in_order = sorted(filter(None, stamps))
+    renumbered = dict(zip(in_order, stamps_in_row_order([entity for entity, _ in in_order])))
+    return [renumbered[stamp] if stamp else None for stamp in stamps]
+
+
 def stamps_by_time(
     entities: Sequence[str | None], time: RawColumn, calendar: Calendar | None = None
 ) -> tuple[list[Stamp | None], Calendar]:
     """Each row's entity and period. A period is the greatest step common to all the times."""
     found, times = _times(entities, time, calendar)
+    times = [None if entity is None else moment for entity, moment in zip(entities, times)]
     known = {moment for moment in times if moment is not None}
     if calendar is None:
         origin = min(known, default=0)
@@ -74,6 +97,7 @@ def stamps_by_time(
         step = math.gcd(*(int((moment - origin) * scale) for moment in known)) or scale
         calendar = found._replace(origin=Fraction(origin), step=Fraction(step, scale))
         if not found.unit:
+            _refuse_stray_part_of_year(times, calendar.step, time)
             _refuse_false_steps(sorted(known), calendar.step, time)
     periods = {}
     for moment in known:
@@ -170,6 +194,23 @@ def _are_twelfths(years: Collection[Time]) -> bool:
     return are_distinct and all(abs(float(month) - round(month)) < 0.11 for month in months)
 
 
+def _refuse_stray_part_of_year(
+    times: Sequence[Time | None], step: Fraction, time: RawColumn
+) -> None:
+    """One slip among years with decimals, as 1983.5 is among quarters, would shorten the period."""
+    years = sorted({year for year in times if year is not None})
+    if step.denominator == 1 or not 1600 <= years[0] <= years[-1] < 2200:
+        return
+    gaps = Counter(later - earlier for earlier, later in pairwise(years))
+    if len(gaps) > 1 and (step.denominator > 4 or gaps[step] < max(gaps.values())):
+        parts = Counter(year % 1 for year in years)
+        stray = min(reversed(years), key=lambda year: parts[year % 1])
+        raise DataError(
+            f"{time.cite(times.index(stray))}, so the times are not equally spaced quarters, "
+            "months or years. Correct it, give dates, or pass consecutive=True."
+        )
+
+
 def _refuse_false_steps(times: Sequence[Time], step: Fraction, time: RawColumn) -> None:
     """Rounded fractions, and dates written as numbers, have a common step that is no period."""
     gaps = {later - earlier for earlier, later in pairwise(times)}
@@ -248,8 +289,8 @@ def _in_units(date: datetime, calendar: Calendar) -> Time:
     return day + Fraction(microseconds, _MICROSECONDS_IN_A_DAY) if microseconds else day
 
 
-def _refuse_repeats(stamps: Sequence[Stamp | None], time: RawColumn) -> None:
-    first_rows: dict[Stamp, int] = {}
+def _refuse_repeats(stamps: Sequence[tuple[str, Time] | None], time: RawColumn) -> None:
+    first_rows: dict[tuple[str, Time], int] = {}
     for row, stamp in enumerate(stamps):
         if stamp and first_rows.setdefault(stamp, row) != row:
             whose = f" for entity {quote(stamp[0])}" if stamp[0] else ""

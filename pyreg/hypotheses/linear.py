@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from ..errors import PyregError, counted, require_choice
 from ..exact import rounded
@@ -13,21 +14,19 @@ from ..output.numbers import linear_sum, number
 from ..regression.inference import Inference
 from .restrictions import parse_restrictions
 from .test import Test
-from .unit_root import as_unit_root_test, require_no_unit_root
+from .unit_root import require_no_unit_root, under_the_right_law
+
+if TYPE_CHECKING:
+    from ..fits.fit import Fit
 
 DENIAL = "at least one of these does not hold"
 
 
-def hypothesis_test(
-    inference: Inference,
-    hypothesis: str,
-    alternative: str,
-    alpha: float,
-    categories: Mapping[str, str],
-) -> Test:
-    """`categories` maps each dummy's name to that of its term, which stands for all of them."""
+def hypothesis_test(fit: Fit, hypothesis: str, alternative: str, alpha: float) -> Test:
     require_choice("alternative", alternative, ALTERNATIVES)
-    names = inference.names
+    inference, names = fit.inference, fit.inference.names
+    # The name of a category's term stands for all of its dummies.
+    categories = {x.name: x.term.name for x in fit.regressors if x.levels}
     R, r = parse_restrictions(hypothesis, {name: categories.get(name, "") for name in names})
     require_residuals(inference)
     if len(R) > 1:
@@ -36,8 +35,10 @@ def hypothesis_test(
                 "A joint test has no direction. Leave out alternative=, or test one restriction."
             )
         null = ", ".join(" = ".join(_sides(a, value, names)) for a, value in zip(R, r))
+        require_no_unit_root(fit, R, r)
         return joint_test(inference, R, r, null, alpha)
-    return one_restriction_test(inference, R[0], r[0], alternative, alpha)
+    by_t = one_restriction_test(inference, R[0], r[0], alternative, alpha)
+    return under_the_right_law(fit, by_t, R[0], r[0])
 
 
 def one_restriction_test(
@@ -54,10 +55,7 @@ def one_restriction_test(
     sign = {"two-sided": "≠", "greater": ">", "less": "<"}[alternative]
     title, denial = f"{outcome.distribution.symbol} test", f"{left} {sign} {right}"
     notes = _covariance_notes(inference)
-    test = Test(title, f"{left} = {right}", denial, outcome, alpha, working, notes)
-    if inference.unit_root and inference.unit_root.follows_from(Matrix([a]), [null]):
-        return as_unit_root_test(test, inference.unit_root, a)
-    return test
+    return Test(title, f"{left} = {right}", denial, outcome, alpha, working, notes)
 
 
 def _sides(a: Sequence[Fraction], null: Fraction, names: Sequence[str]) -> tuple[str, str]:
@@ -69,7 +67,6 @@ def _sides(a: Sequence[Fraction], null: Fraction, names: Sequence[str]) -> tuple
 def joint_test(
     inference: Inference, R: Matrix, r: Sequence[Fraction] | None, null: str, alpha: float
 ) -> Test:
-    require_no_unit_root(inference, R, r)
     outcome = inference.wald_test(R, r)
     if outcome is None:
         raise _singular(inference, len(R))

@@ -1,19 +1,152 @@
-"""A test of a unit root, by Dickey and Fuller's distribution or not at all."""
+"""The one hypothesis that t and F must not judge: that a series has a unit root.
+
+Only the formula is read. In y ~ lag(y) + lag(y, 2), a unit root means that the two slopes add up
+to 1. In diff(y) ~ lag(y), it means a slope of 0. Both follow from one rule: write each side in lags
+of y, and ask that the weights on those lags have the same total on the left as on the right.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import accumulate
+from typing import TYPE_CHECKING, NamedTuple
 
-from ..errors import PyregError
-from ..matrix import Matrix
-from ..methods.unit_roots import DickeyFuller
-from ..regression.inference import Inference
-from ..regression.unit_root import UnitRoot
+from ..elimination import rank
+from ..errors import PyregError, listing, shorten
+from ..formula.coding import INTERCEPT
+from ..formula.constants import constant, lag_length
+from ..formula.expression import Node
+from ..matrix import Matrix, dot
+from ..methods.unit_roots import CASES, DickeyFuller
+from ..output.numbers import p_value
 from .test import Lopsided, Test
 
+if TYPE_CHECKING:
+    from ..fits.fit import Fit
 
-class _Tau(Lopsided):
+
+class UnitRoot(NamedTuple):
+    """a'β = total, with the `law` of its t statistic, or else the `obstacle` to there being one."""
+
+    a: Sequence[Fraction]
+    total: Fraction
+    law: DickeyFuller | None
+    obstacle: str
+
+    def follows_from(self, R: Matrix, r: Sequence[Fraction] | None = None) -> bool:
+        """Whether Rβ = r implies it, alone or among other things. By default r is zero."""
+        nulls = [0] * len(R) if r is None else r
+        restrictions = [[*row, null] for row, null in zip(R, nulls)]
+        return rank(Matrix([*restrictions, [*self.a, self.total]])) == rank(Matrix(restrictions))
+
+
+def unit_root_of(fit: Fit) -> UnitRoot | None:
+    """None unless the fit is of one series, and its formula writes a lag of the response."""
+    design = fit.design
+    if not design.lags_of_response or design.entity or design.cluster:
+        return None
+    series, left = _in_lags(design.formula.response)
+    if not left:
+        return None
+    now = min(left)
+    written = {name: _in_lags(part) for name, part in fit.multiplied_parts().items()}
+    right = {name: w for name, (of, w) in written.items() if of == series and w and min(w) > now}
+    if not right:
+        return None
+    # A model that is all in changes, as diff(y) ~ lag(diff(y)) is, asks the same of the changes.
+    while not any(sum(weights.values()) for weights in (left, *right.values())):
+        left, right = _in_changes(left), {name: _in_changes(w) for name, w in right.items()}
+    a = [Fraction(sum(right.get(name, {}).values()), left[now]) for name in fit.coef]
+    if not any(a):
+        return None
+
+    powers = {name: _power_of_time(fit, name) for name in fit.coef if name not in right}
+    obstacle = _obstacle(fit, powers)
+    total = Fraction(sum(left.values()), left[now])
+    is_level_or_change = len(left) == 1 or (max(left) == now + 1 and not total)
+    if not is_level_or_change or all(now + 1 not in weights for weights in right.values()):
+        obstacle = obstacle or "is not of the series or its change on its first lag"
+    law = None if obstacle else DickeyFuller(CASES[len(powers)], fit.n)
+    return UnitRoot(a, total, law, obstacle)
+
+
+def _in_lags(part: Node, lag: int = 0) -> tuple[object, dict[int, Fraction]]:
+    """The series in an expression, and its weight at each lag: 2*diff(y) has {0: 2, 1: −2}."""
+    part = part.bare()
+    pieces: list[tuple[Fraction | int, Node, int]] = []  # each a factor, an expression and a lag
+    if part.op == "lag":
+        pieces = [(1, part.args[0], lag + lag_length(part))]
+    elif part.op == "diff":
+        pieces = [(1, part.args[0], lag), (-1, part.args[0], lag + lag_length(part))]
+    elif part.op in ("+", "neg"):
+        pieces = [(1 if part.op == "+" else -1, arg, lag) for arg in part.args]
+    elif part.op == "*" and (factor := constant(part.args[0])):
+        pieces = [(factor, part.args[1], lag)]
+    elif part.op in ("*", "/") and (factor := constant(part.args[1])):
+        pieces = [(factor if part.op == "*" else 1 / factor, part.args[0], lag)]
+
+    found = {(inner, at): _in_lags(inner, at) for _, inner, at in pieces}
+    series = {of for of, _ in found.values()}
+    if len(series) == 1:
+        weights: dict[int, Fraction] = {}
+        for times, inner, at in pieces:
+            for k, weight in found[inner, at][1].items():
+                weights[k] = weights.get(k, Fraction(0)) + times * weight
+        return series.pop(), {k: weight for k, weight in weights.items() if weight}
+    # Anything else is a series of its own, in which log(lag(y)) is a lag of log(y).
+    steps = list(_without_lags(part, lag))
+    latest = min((at for op, _, at in steps if op == "name"), default=lag)
+    shape = tuple((op, value, at - latest if op == "name" else 0) for op, value, at in steps)
+    return shape, {latest: Fraction(1)}
+
+
+def _without_lags(part: Node, lag: int) -> Iterator[tuple[str, object, int]]:
+    """Each operation and value in an expression, with the lag at which it is read."""
+    part = part.bare()
+    if part.op == "lag":
+        yield from _without_lags(part.args[0], lag + lag_length(part))
+    else:
+        yield part.op, part.value, lag
+        for arg in part.args:
+            yield from _without_lags(arg, lag)
+
+
+def _in_changes(weights: dict[int, Fraction]) -> dict[int, Fraction]:
+    """Weights on y that add up to zero, as weights on Δy: y − lag(y, 2) is Δy + lag(Δy)."""
+    lags = range(min(weights), max(weights))
+    totals = accumulate(weights.get(lag, Fraction(0)) for lag in lags)
+    return {lag: total for lag, total in zip(lags, totals) if total}
+
+
+def _power_of_time(fit: Fit, name: str) -> int | None:
+    """0 for the intercept, 1 for trend() or the column in time=, 2 for its square; else None."""
+    part, power = fit.multiplied_parts().get(name), 1
+    if part is None:
+        return 0 if name == INTERCEPT else None
+    part = part.bare()
+    if part.op == "^" and constant(part.args[1]) == 2:
+        part, power = part.args[0].bare(), 2
+    is_time = part.op == "trend" or (part.op == "name" and part.value == fit.design.time)
+    return power if is_time else None
+
+
+def _obstacle(fit: Fit, powers: dict[str, int | None]) -> str:
+    """White's standard errors are none: in a long series they leave τ as it is."""
+    if fit.function != "ols":
+        return f"is by {fit.function}"
+    if fit.design.absorb or fit.design.weights:
+        return "has absorbed effects" if fit.design.absorb else "has weights"
+    if fit.covariance.name == "HAC":
+        return "has Newey-West standard errors"
+    if others := [name for name, power in powers.items() if power is None]:
+        return f"also has {listing(others, 3)}"
+    if set(powers.values()) != set(range(len(powers))):
+        return "has a trend without the lower powers of time"
+    return ""
+
+
+class Tau(Lopsided):
     """The critical value decides, as it allows for the length of the series and p does not."""
 
     def rejects(self, alpha: float = 0.05) -> bool:
@@ -21,20 +154,27 @@ class _Tau(Lopsided):
         return self.statistic < critical if self.is_in_lower_tail else self.statistic > critical
 
 
-def as_unit_root_test(by_t: Test, root: UnitRoot, a: Sequence[Fraction]) -> Test:
-    """The same test, of a multiple `a` of the unit root's restriction, under the right law."""
-    law = root.law
-    if not isinstance(law, DickeyFuller):
+def under_the_right_law(fit: Fit, by_t: Test, a: Sequence[Fraction], null: Fraction) -> Test:
+    """The t test of a'β = null, unless that is a unit root: then Dickey and Fuller's, or none."""
+    root = unit_root_of(fit)
+    if not (root and root.follows_from(Matrix([a]), [null])):
+        return by_t
+    if root.law is None:
         raise PyregError(
             f"{by_t.null} says that the series has a unit root, and under that hypothesis the "
             "statistic does not follow Student's t. Nor does it follow Dickey and Fuller's law, "
             f"as this fit {root.obstacle}. To test one series, use dickey_fuller."
         )
+    return as_dickey_fuller(by_t, root.law, is_reversed=dot(a, root.a) < 0)
+
+
+def as_dickey_fuller(by_t: Test, law: DickeyFuller, is_reversed: bool = False) -> Test:
+    """`is_reversed` if the hypothesis was written the other way round, as in 1 = lag(y)."""
     tau, side, working = by_t.statistic, by_t.outcome.alternative, by_t.working
-    if sum(a) < 0:  # it was written the other way round, as in 1 = lag(y)
+    if is_reversed:
         tau, working = -tau, f"-{working}"
         side = {"less": "greater", "greater": "less"}.get(side, side)
-    outcome = _Tau(tau, law, side)
+    outcome = Tau(tau, law, side)
     notes = [
         "Under a unit root the t statistic, here called τ, does not follow Student's t. Its "
         f"distribution is Dickey and Fuller's for a regression with {law.case}."
@@ -51,10 +191,28 @@ def as_unit_root_test(by_t: Test, root: UnitRoot, a: Sequence[Fraction]) -> Test
     return Test("Dickey-Fuller test", null, by_t.alternative, outcome, by_t.alpha, working, notes)
 
 
-def require_no_unit_root(inference: Inference, R: Matrix, r: Sequence[Fraction] | None) -> None:
+def require_no_unit_root(fit: Fit, R: Matrix, r: Sequence[Fraction] | None) -> None:
     """For an F test."""
-    if inference.unit_root and inference.unit_root.follows_from(R, r):
+    if (root := unit_root_of(fit)) and root.follows_from(R, r):
         raise PyregError(
             "This hypothesis implies that the series has a unit root, and under it the statistic "
             "does not follow F. Test the unit root on its own, with fit.test or dickey_fuller."
         )
+
+
+def unit_root_notes(fit: Fit) -> Iterator[str]:
+    """One line, if a p-value in the fit's table would pass for a test of a unit root."""
+    root = unit_root_of(fit)
+    if root is None or root.total or fit.inference.is_exact:
+        return
+    levels = {name: weight for name, weight in zip(fit.coef, root.a) if weight}
+    if len(levels) > 1:
+        yield "The overall F is no test of a unit root. For that, use dickey_fuller."
+        return
+    [(name, weight)] = levels.items()
+    opening = f"The p of {shorten(name)} is Student's, and is no test of a unit root"
+    if root.law:
+        p = p_value(root.law.cdf(fit.t[name] if weight > 0 else -fit.t[name]))
+        yield f"{opening}: Dickey and Fuller's p is {p}."
+    else:
+        yield f"{opening}. For that, use dickey_fuller."

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ..errors import PyregError, listing
 from ..fits.fit import Fit
-from ..fits.unit_root import unit_root_notes
+from ..hypotheses.unit_root import unit_root_notes
 from ..output.document import Heading, Paragraph
 from ..output.lesson import Lesson
 from ..output.numbers import number
@@ -110,7 +110,7 @@ def _closing_notes(equation: Equation) -> Iterator[str]:
     unsure = [x.name for x in fit.regressors if x.term.factors and fit.p[x.name] >= 0.05]
     if unsure:
         yield f"At the 5% level, the data cannot tell these from zero: {listing(unsure)}."
-    yield from unit_root_notes(fit.inference)
+    yield from unit_root_notes(fit)
     yield from fit.premises()
     comparison = "Each sentence compares predictions that agree in the variables it does not name."
     if fit.design.formula.endogenous:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from array import array
 from collections import Counter
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..errors import counted, listing
-from ..formula.autoregression import Autoregression, find_autoregression
 from ..formula.coding import Coding
 from ..formula.design import Design
 from ..formula.rows import Rows
@@ -27,7 +27,7 @@ class Census:
         self.levels: dict[str, set[str]] = {}  # of each categorical factor, by its key
         self.calendar: Calendar | None = None
         self.spelling = Spelling()
-        self.autoregression: Autoregression | None = None  # as the first block to show one has it
+        self.notes_on_lags: Sequence[str] = ()  # a model with lags is read as one block
 
     @staticmethod
     def of(rows: Rows) -> Census:
@@ -39,7 +39,7 @@ class Census:
         census.spelling = Spelling.of(
             evaluator.frame, evaluator.read_as_numbers, evaluator.read_as_labels
         )
-        census.autoregression = find_autoregression(rows)
+        census.notes_on_lags = rows.notes
         return census
 
     def include(self, other: Census, design: Design) -> None:
@@ -53,7 +53,6 @@ class Census:
         self.rows += other.rows
         self.reasons += other.reasons
         self.calendar = other.calendar
-        self.autoregression = self.autoregression or other.autoregression
 
     @property
     def left_out(self) -> str:

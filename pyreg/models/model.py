@@ -10,6 +10,7 @@ from typing import Any
 from ..errors import DataError, FormulaError, PyregError, listing, quote, shorten
 from ..formula.coding import Coding, Regressor
 from ..formula.design import Design, require_few_levels
+from ..formula.expression import NEED_ORDER
 from ..formula.rows import Rows
 from ..formula.variables import require_known_labels
 from ..numeric.pivots import Dependence
@@ -24,7 +25,6 @@ from ..tables.source import Source
 from .census import Census
 from .options import Options
 from .passes import Passes
-from .units import require_no_units
 
 
 class Model:
@@ -105,15 +105,10 @@ class Model:
         if self.design.cluster:
             return Covariance("cluster", cluster=self.design.cluster)
         if options.cov == "HAC":
-            self.require_one_series()
+            require_order(self.design, self.table, 'cov="HAC"')
         period = self.design.calendar.period if self.design.calendar else ""
         lags = None if options.lags is None else int(options.lags)
         return Covariance(options.cov or "classical", lags, period=period)
-
-    def require_one_series(self) -> None:
-        """For what follows row order, if no option gives another: dummies may be a panel's."""
-        if self.table and self.census.levels and not (self.design.entity or self.design.time):
-            require_no_units(self.passes.all_rows(), self.table)
 
     @property
     def has_rows(self) -> bool:
@@ -142,6 +137,7 @@ class Model:
         design, census = self.design, self.census
         if census.dropped:
             yield census.left_out
+        yield from census.notes_on_lags
         yield from census.spelling.notes()
         bases = {key: level for x in self.regressors for key, level in x.bases.items()}
         named = [f"{f.typed} = {bases[f.key]}" for f in design.formula.factors if f.key in bases]
@@ -156,7 +152,8 @@ class Model:
         sentences = [message, census.left_out]
         if census.calendar and census.dropped:
             sentences.append(
-                f"Lags follow {quote(design.time)} in steps of {census.calendar.period}."
+                f"Lags follow {quote(design.time)} in steps of {census.calendar.period}. "
+                "If each row is the next period, pass consecutive=True."
             )
         for factor in design.formula.factors:
             if 2 * len(census.levels.get(factor.key, ())) > self.sums.n > 3:
@@ -179,13 +176,20 @@ def read_model(
 
 
 def learn(design: Design, table: Source, workers: int | None = None) -> Model:
+    if ordered := [part for part in design.nodes() if part.op in NEED_ORDER]:
+        require_order(design, table, shorten(ordered[0].typed))
     source = table.select(design.columns)
     passes = Passes(_largest_effect_first(design, source), source, workers)
     census, sums = first_pass(passes)
-    model = Model(passes.design, census, sums, table, passes)
-    if design.has_lags:
-        model.require_one_series()
-    return model
+    return Model(passes.design, census, sums, table, passes)
+
+
+def require_order(design: Design, table: Source | None, what: str) -> None:
+    """For `what` follows the order of the rows: the options must state it, or the table show it."""
+    if table and not design.order_is_stated:
+        from ..formula.order import require_plain_order
+
+        require_plain_order(table, design.measured_parts(), what)
 
 
 def first_pass(passes: Passes) -> tuple[Census, SampleSums]:

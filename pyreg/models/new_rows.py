@@ -16,7 +16,7 @@ from ..tables.column import Style
 from ..tables.names import UnknownColumn
 from ..tables.reading import open_new_rows
 from ..tables.source import Frame, Source, whole_frame
-from .model import Model
+from .model import Model, require_order
 
 Entry = TypeVar("Entry")
 
@@ -41,6 +41,8 @@ class NewRows:
             frame = new_frame(self._source, [*columns_in(nodes), *roles], styles)
         except UnknownColumn as lack:
             raise UnknownColumn(f"{lack}{advice}") from None
+        if design.has_lags:
+            require_order(self._model.design, self._source, "To take lags from new rows, the fit")
         rows = usable_rows(design, frame, with_response=False)
         if rows.evaluator.count and not rows.sample.n:
             reason = next(iter(rows.evaluator.reasons.values()))
@@ -57,10 +59,10 @@ class NewRows:
         if with_weights and design.weighting:
             inputs.append(design.weighting)
         ops = {part.op for expression in inputs for part in expression.walk()}
-        if "trend" in ops and not design.time:
+        if "trend" in ops and not design.calendar:
             raise PyregError(
                 'To place new rows on a trend(), give its value under the name "trend()", or fit '
-                "with time= naming the time column."
+                "with time= naming the time column, and without consecutive=."
             )
         design = design._replace(
             formula=design.formula._replace(instruments=()),
@@ -69,7 +71,7 @@ class NewRows:
             weights=design.weights if with_weights else None,
         )
         if ops.isdisjoint(NEED_ORDER):
-            design = design._replace(entity=None, time=None)
+            design = design._replace(entity=None, time=None, consecutive=False)
         elif ops.isdisjoint(LAGS) and design.entity not in self._source.names:
             design = design._replace(entity=None)
         for name in design.weight_columns:

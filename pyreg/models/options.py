@@ -12,7 +12,6 @@ from ..formula.terms import EVERY_ROW, Formula, parse_conditions, parse_formula
 from ..formula.variables import parse_variable, with_weights
 from ..tables.names import Names
 from ..tables.options import READ_OPTIONS
-from .units import lags_across
 
 COVARIANCES = ("HC0", "HC1", "HC2", "HC3", "HAC")
 MOST_WORKERS = 256
@@ -29,6 +28,7 @@ class Options(NamedTuple):
     labels: str | None = None
     workers: int | None = None
     where: str | None = None
+    consecutive: bool = False
 
     def checked(self) -> Options:
         """The same options in one spelling, unless they make no sense together."""
@@ -48,6 +48,7 @@ class Options(NamedTuple):
             )
         require_whole("lags", self.lags, 0, MOST_LAG)
         require_whole("workers", self.workers, 1, MOST_WORKERS)
+        require_true_or_false("consecutive", self.consecutive)
         if self.labels is not None:
             require_choice("labels", self.labels, ("merge", "distinct"))
         return self._replace(cov=cov)
@@ -73,14 +74,12 @@ class Options(NamedTuple):
             formula = parse_formula(formula, names, reserved, with_instruments)
         where = EVERY_ROW if self.where is None else parse_conditions(self.where, names)
         design = Design(formula, None, cluster, absorb, entity, time, self.labels, where)
-        design = with_weights(design, self.weights, names)
-        unit = absorb[0] if absorb else cluster
-        if unit and (design.has_lags or self.cov == "HAC") and not (entity or time):
-            raise lags_across(unit)
+        design = with_weights(design, self.weights, names)._replace(consecutive=self.consecutive)
         if self.workers and self.workers > 1 and (design.needs_all_rows or self.cov == "HAC"):
             raise PyregError(
                 "workers= splits the rows among processes, but lags, trends, summaries such as "
-                "mean(), entity=, time= and HAC need them together. Leave workers= out."
+                "mean(), entity=, time=, consecutive= and HAC need them together. "
+                "Leave workers= out."
             )
         return design
 
@@ -89,6 +88,11 @@ def require_known(options: Mapping[str, Any], known: Iterable[str] = Options._fi
     """Whatever is left after a function's own options must be about reading the data."""
     for name in options:
         require_choice("option", name, [*known, *READ_OPTIONS])
+
+
+def require_true_or_false(option: str, value: object) -> None:
+    if value not in (True, False):
+        raise PyregError(f"{option}= is True or False, not {quote(value)}.")
 
 
 def require_whole(

@@ -82,11 +82,6 @@ class Curve:
         weights = None if self._weights is None else self._weights.take(rows)
         return Curve(self.f, self.names, fixed, self._exact_y.take(rows), weights)
 
-    def with_raised(self, keys: Sequence[str], step: Number) -> Curve:
-        """The same curve where these fixed parts are larger by a step."""
-        fixed = {key: x + step if key in keys else x for key, x in self._exact_parts.items()}
-        return Curve(self.f, self.names, fixed, self._exact_y, self._weights)
-
     def at(self, b: Parameters, varying: Sequence[str]) -> tuple[list[float], Derivatives]:
         """The residuals, and the derivative of f in each of the varying parameters."""
         f, slopes = self.value_and_slopes(b, varying)

@@ -13,8 +13,8 @@ from ..exact import rounded
 from ..fits import summary
 from ..fits.fit import Fit
 from ..fits.prediction import require_classical, with_new_errors
-from ..fits.unit_root import unit_root_notes
 from ..formula.coding import Regressor
+from ..formula.expression import Node
 from ..formula.rows import Rows
 from ..guard_digits import working_digits
 from ..inference import coefficient_covariance, standard_error
@@ -27,7 +27,6 @@ from ..regression.fitted import FittedSample, regress
 from ..regression.inference import Covariance, Inference
 from .curve import Curve, Parameters
 from .minimum import Minimum
-from .unit_root import unit_root_in
 
 _NO_SPLIT = (
     "A nonlinear fit's residuals are not orthogonal to its fitted values, so total = explained + "
@@ -64,8 +63,13 @@ class NonlinearFit(Fit):
         sample = model.sample._replace(y=last.sample.y, X=last.sample.X, weights=None)
         self.linearised = FittedSample(last.regression, sample)
         super().__init__(model, _inference(self.linearised, point.b, covariance))
-        if model.census.autoregression and not self.is_exact:
-            self.inference.unit_root = unit_root_in(point, model)
+
+    def multiplied_parts(self) -> dict[str, Node]:
+        """Those of the terms that are a parameter times an expression, as in r*lag(y)."""
+        f = self._curve.f.bare()
+        products = [term.args for term in (f.args if f.op == "+" else [f]) if term.op == "*"]
+        pairs = [*products, *(factors[::-1] for factors in products)]
+        return {b.value: part for b, part in pairs if b.op == "name" and b.value in self._b}
 
     def __getattr__(self, name: str) -> Any:
         if name in _REFUSALS:
@@ -155,9 +159,7 @@ class NonlinearFit(Fit):
         return {"Residual std. error": self.sigma}
 
     def notes(self) -> Iterator[str]:
-        yield from self.model.notes()
-        if self.inference.unit_root and self.inference.unit_root.coefficient is not None:
-            yield from unit_root_notes(self.inference)
+        yield from super().notes()
         if self.is_exact:
             yield (
                 f"This is an exact fit: the curve passes through every {quote(self.response)}, up "

@@ -42,6 +42,7 @@ def nls(
     cluster: str | None = None,
     entity: str | None = None,
     time: str | None = None,
+    consecutive: bool = False,
     labels: str | None = None,
     **reading: Any,
 ) -> NonlinearFit:
@@ -60,7 +61,15 @@ def nls(
         reading, ["start", *(name for name in Options._fields if name not in _NOT_OFFERED)]
     )
     options = Options(
-        weights, cov, lags, cluster, entity=entity, time=time, labels=labels, where=where
+        weights,
+        cov,
+        lags,
+        cluster,
+        entity=entity,
+        time=time,
+        labels=labels,
+        where=where,
+        consecutive=consecutive,
     ).checked()
     table, b = open_data(data, **reading), _starting_values({} if start is None else start)
     parsed, f = _parse(formula, list(b), table.names)

@@ -88,7 +88,6 @@ LAST_STEP_IN_DECIMALS = Decimal("1e-15")  # the same, where the residuals have m
 SAME_MINIMUM = Decimal("1e-8")  # two searches whose √e'e differ by less than this share agree
 FLAT_CURVATURE = Decimal("1e-8")  # a pivot of the Hessian below this share of J'J's is zero
 STEADY_DERIVATIVES = 1e-3  # the share by which rounding in b may change a column of J
-WHOLE_SLOPE = 1e-9  # a slope found from two values of f is a whole number if it is this near one
 
 
 def lowest_sure_pivot(size: Decimal, digits: int) -> Decimal:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 import unicodedata
 
+from ..errors import PyregError, quote
+
 ACCENTS = {"\u0302": "hat", "\u0304": "bar", "\u0305": "bar", "\u0303": "tilde"}
 RAISED = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵀᵏʲᵇ", "0123456789+-()niTkjb"))
 LOWERED = dict(zip("₀₁₂₃₄₅₆₇₈₉₊₋₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓᵧ", "0123456789+-()aehijklmnoprstuvxy"))
@@ -84,14 +86,17 @@ def for_encoding(text: str, encoding: str | None) -> str:
     >>> print(for_encoding("σ̂² ≠ β₁, (X'X)⁻¹, ŷ, 東", "ascii"))
     sigma-hat^2 != beta_1, (X'X)^-1, y-hat, \u6771
     """
-    if encoding is None or _is_encodable(text, encoding):
+    if encoding is None or is_encodable(text, encoding):
         return text
-    parts = (part if _is_encodable(part, encoding) else _in_ascii(part) for part in pieces(text))
+    parts = (part if is_encodable(part, encoding) else _in_ascii(part) for part in pieces(text))
     return "".join(parts).encode(encoding, "backslashreplace").decode(encoding)
 
 
-def _is_encodable(text: str, encoding: str) -> bool:
-    return text.encode(encoding, "ignore").decode(encoding) == text
+def is_encodable(text: str, encoding: str) -> bool:
+    try:
+        return text.encode(encoding, "ignore").decode(encoding) == text
+    except (LookupError, TypeError):
+        raise PyregError(f'There is no encoding {quote(encoding)}. Try "utf-8".') from None
 
 
 def _in_ascii(piece: str) -> str:

@@ -8,6 +8,7 @@ from types import ModuleType
 from typing import Any
 
 from ..errors import PyregError
+from .characters import is_encodable
 from .document import Block, Printable
 from .figures.figure import Figure
 from .figures.svg import draw
@@ -38,7 +39,9 @@ class Plot(Printable):
 
     def to_text(self, encoding: str | None = None) -> str:
         """SVG is read as UTF-8, so in any other encoding only ASCII is safe."""
-        if encoding is None or "é".encode(encoding, "ignore") == "é".encode():
+        if encoding is None or (
+            is_encodable("é", encoding) and "é".encode(encoding) == "é".encode()
+        ):
             return self.to_svg()
         return self.to_svg().encode("ascii", "xmlcharrefreplace").decode()
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ..distributions import FisherF
 from ..elimination import PivotRule, diagonal_pivot, eliminate, null_space
@@ -34,9 +34,6 @@ from ..numeric.solver import decimals
 from ..numeric.tolerances import DIGITS, ZERO_SHARE, ZERO_VARIANCE
 from .by_term import ByTerm
 from .linear import Regression, nested_residual_ss
-
-if TYPE_CHECKING:
-    from .unit_root import UnitRoot
 
 
 class Covariance(NamedTuple):
@@ -83,8 +80,6 @@ class Inference:
     The classical V is then the yardstick by which a robust variance counts as zero.
     """
 
-    unit_root: UnitRoot | None = None  # a model of a series' own past has this hypothesis
-
     def __init__(
         self,
         names: Sequence[str],
@@ -124,10 +119,7 @@ class Inference:
 
     @cached_property
     def p(self) -> Mapping[str, float]:
-        p = [test.p if test else math.nan for test in self.outcomes]
-        if self.unit_root and (place := self.unit_root.coefficient) is not None:
-            p[place] = self.unit_root.p(self.t[self.names[place]])
-        return ByTerm(self.names, p)
+        return ByTerm(self.names, (test.p if test else math.nan for test in self.outcomes))
 
     def conf_int(self, level: float = 0.95) -> Mapping[str, tuple[float, float]]:
         return ByTerm(self.names, self.intervals(self.b, self._variances, level))
@@ -157,8 +149,6 @@ class Inference:
         value = _unless_solver_error(value, Fraction(0), variance)
         test = t_test(value, variance, self.df) if variance else None
         t, p = (test.statistic, test.p) if test else (math.nan, math.nan)
-        if self.unit_root and (sign := self.unit_root.sign_in(value, exact(gradient), self.b)):
-            p = self.unit_root.p(sign * t)
         [interval] = self.intervals([value], [variance], level)
         return Figures(rounded(value), standard_error(variance), t, p, interval)
 
@@ -266,17 +256,5 @@ def overall_f(regression: Regression, inference: Inference) -> Outcome:
     if regression.is_exact:
         return undefined._replace(statistic=math.inf)
     if inference.covariance.is_classical and regression.minimises_squares:
-        outcome = f_outcome(regression.variation.f, q, inference.df)
-    else:
-        outcome = slopes_test(inference, regression.constant) or undefined
-    if inference.unit_root and inference.unit_root.root == 0:  # slopes of zero would imply it
-        return _Unjudged(*outcome)
-    return outcome
-
-
-class _Unjudged(Outcome):
-    """A statistic that does not follow its usual distribution."""
-
-    @property
-    def p(self) -> float:
-        return math.nan
+        return f_outcome(regression.variation.f, q, inference.df)
+    return slopes_test(inference, regression.constant) or undefined

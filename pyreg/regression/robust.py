@@ -195,7 +195,7 @@ def _newey_west(covariance: Covariance, scorer: Scorer, sample: Sample) -> Filli
         length = f" of {covariance.period}" if covariance.period else ""
         raise PyregError(
             f"No two rows of a series lie within {counted(lags, 'period')}{length}, so Newey-West "
-            "has nothing to pair. Give time= a column that numbers the periods 1, 2, 3."
+            "has nothing to pair. If each row is the next period, pass consecutive=True."
         )
     rows = scorer(sample)
     matrix = newey_west_filling(scores(rows.score_columns, rows.score_residuals), periods, lags)

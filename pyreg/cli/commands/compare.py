@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from ...errors import PyregError, quote
 from ...lessons.compare import compare
 from ...output.document import Printable
 from ..data_file import add_file
@@ -34,15 +33,7 @@ def run(args: Arguments) -> Printable:
     if args.format == "json":
         args.refuse(["--digits"], "has no effect: JSON has the numbers unrounded")
     labels = named_values("--label", args.label, '"educ=Years of school"')
-    models = [with_formula(args, text) for text in args.formulas]
-    fits = [fit_of(model) for model in models]
-    if any(model.absorb for model in models):  # the data are a panel, then
-        for model, fit in zip(models, fits):
-            if fit.design.uses_order and not (model.entity or model.time):
-                raise PyregError(
-                    f"In {quote(fit.formula)}, lags would run from one unit into the next. "
-                    "Name the unit with entity= and the period with time=."
-                )
+    fits = [fit_of(with_formula(args, text)) for text in args.formulas]
     return compare(
         *fits,
         names=args.name,

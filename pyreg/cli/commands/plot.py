@@ -16,7 +16,7 @@ from ..parser import Arguments, Parser
 from ..values import split_outside_quotes
 
 FORMATS = PICTURE_FORMATS
-_ROW_FLAGS = ("--where", "--entity", "--time", "--labels")
+_ROW_FLAGS = ("--where", "--entity", "--time", "--consecutive", "--labels")
 
 
 def configure(parser: Parser) -> None:
