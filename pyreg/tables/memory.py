@@ -16,19 +16,13 @@ from typing import Any
 from ..errors import DataError, PyregError, listing, quote, require_same_index
 from .cells import plain, plain_cells
 from .column import PLAIN, RawColumn, Style
-from .labels import label_of, read_labels
+from .labels import label_of
 from .names import Names
 from .numbers import scan
 from .options import NO_OPTIONS, ReadOptions
-from .signs_of_totals import (
-    ROWS_AT_AN_END,
-    holds_numbers,
-    labels_at_the_ends,
-    mentions_total,
-    shows_sign_of_total,
-)
 from .source import Frame, Piece
 from .styles import settled
+from .totals import SHORT_TABLE, Rows, find_totals, mentions_total
 
 ROWS_IN_A_PIECE = 16_384
 _COLUMNS_WITH_NAMES = 4  # rows have their names in one of the first few columns, if at all
@@ -82,54 +76,30 @@ class MemorySource:
         return self._copied[name]
 
     def _find_totals(self, used: list[RawColumn]) -> list[int] | DataError:
-        """As in a file, every column is searched if there is a sign of a total.
-
-        But a program's numbers are often made up or simulated, and coincidences among them must
-        not stop it. So a row is suspected only if the rows have names, and its own stands out.
-        """
+        """A program's numbers are often made up, so nameless rows are searched only on request."""
         length, option = len(used[0].cells), self._options.totals
-        if not option:
-            names = self._row_names()
-            if names is None:
-                return []
-            has_sign = length > 3 and any(map(shows_sign_of_total, used))
-            has_label = mentions_total("".join(names.cells)) or _labels_at_the_ends([names])
-            if not (has_sign or has_label):
-                return []
-        from .totals import find_totals
-
-        numeric, text = [], []
-        for name in self.names.names:
-            with suppress(DataError):  # it is no column, which matters only if it is asked for
-                values = self._values(self.names.position(name))
-                column = (
-                    self._copy(name, values)
-                    if isinstance(values, Iterator)
-                    else _copy_of(name, values)
-                )
-                column = _settled(column, self._options, None)
-                if len(column.cells) == length and holds_numbers(column):
-                    numeric.append(RawColumn.of(name, column.cells, column.style._replace(file="")))
-                elif len(column.cells) == length:
-                    text.append(_as_text(column))
-        if not numeric or not length:
+        text = [cells for cells in self._row_names() if len(cells) == length]
+        if not (text or option):
             return []
+        used = [RawColumn.of(c.name, c.cells, c.style._replace(file="")) for c in used]
+        rows = range(length)
+        near = sorted({*rows[:SHORT_TABLE], *rows[-SHORT_TABLE:]})
+        ends = Rows([_taken(c, near) for c in used], [[cells[i] for i in near] for cells in text])
+        has_label = any(mentions_total(" ".join(cells)) for cells in text)
         try:
-            ends = _labels_at_the_ends(text)
-            return find_totals([(numeric, text)], ends, option, by_numbers_alone=bool(option))
+            return find_totals([Rows(used, text)], ends, has_label, option)
         except DataError as doubt:
             return doubt
 
-    def _row_names(self) -> RawColumn | None:
-        """The first column of text."""
+    def _row_names(self) -> Iterator[Sequence[str]]:
+        """The cells of each column of text among the first few, with "" for any that is no text."""
         for position in range(min(len(self.names.names), _COLUMNS_WITH_NAMES)):
             values = self._values(position)
             if hasattr(values, "__next__") or _is_read_already(values):
                 continue
             with suppress(DataError, TypeError):  # it is no column
-                if str in map(type, islice(values, 2)):  # the first row's name may be missing
-                    return _as_text(_copy_of("", values))
-        return None
+                if any(isinstance(cell, str) for cell in islice(values, 2)):  # one may be missing
+                    yield [c if isinstance(c, str) else "" for c in _copy_of("", values).cells]
 
     def __getstate__(self) -> dict[str, Any]:
         """A fit is pickled with plain copies of the columns, as their library's may not pickle."""
@@ -260,31 +230,17 @@ def _is_read_already(values: Any) -> bool:
     return isinstance(getattr(values, "column", values), RawColumn)
 
 
-def _as_text(column: RawColumn) -> RawColumn:
-    """Its labels, with "" in a gap."""
-    if column.style.cell_type is str:
-        return RawColumn.of(column.name, column.cells, column.style)
-    cells = [label or "" for label in read_labels(column)]
-    return RawColumn.of(column.name, cells, Style(cell_type=str))
-
-
-def _labels_at_the_ends(text: list[RawColumn]) -> dict[int, str]:
-    places = text[0].places if text else ()
-    ends = [*places[:ROWS_AT_AN_END], *places[-ROWS_AT_AN_END:]]
-    return labels_at_the_ends({row: [column.cells[row - 1] for column in text] for row in ends})
-
-
 def _without(column: RawColumn, totals: list[int]) -> RawColumn:
     """The totals' rows count from 1."""
     rows = sorted(set(range(len(column.cells))).difference(row - 1 for row in totals))
     kind = "row {} (a total)" if len(totals) == 1 else "rows {} (each a total)"
     style = column.style._replace(passed_over=f"Passed over: {kind.format(listing(totals, 5))}.")
-    return RawColumn(
-        column.name,
-        [column.cells[row] for row in rows],
-        [column.places[row] for row in rows],
-        style,
-    )
+    return _taken(column, rows)._replace(style=style)
+
+
+def _taken(column: RawColumn, rows: list[int]) -> RawColumn:
+    cells, places = [column.cells[row] for row in rows], [column.places[row] for row in rows]
+    return RawColumn(column.name, cells, places, column.style)
 
 
 def _is_series(value: Any) -> bool:

@@ -20,7 +20,8 @@ class Source(Protocol):
     def select(self, names: Sequence[str], learnt: Mapping[str, Style] | None = None) -> Source:
         """These columns alone, under these names, and safe from later changes by the caller.
 
-        For new rows, `learnt` says how the fit's own columns were read.
+        The first selection settles which rows are totals. For new rows, `learnt` says how the
+        fit's own columns were read.
         """
 
     def pieces(self, whole: bool = False) -> Iterator[Piece]:
@@ -36,8 +37,13 @@ def each_column(source: Source, names: Iterable[str]) -> dict[str, RawColumn | D
     """These columns, with the reason in place of any that cannot be had."""
     names = list(dict.fromkeys(names))
     problems = {}
+    for name in names:  # the first selection that is made should hold all the columns
+        try:
+            source.names.position(name)
+        except DataError as problem:
+            problems[name] = problem
     try:
-        selected = source.select(names)
+        selected = source.select([name for name in names if name not in problems])
     except DataError:
         for name in names:
             try:

@@ -1,306 +1,269 @@
-"""Find the rows that add up others, and so are no observations. There are two rules.
+"""Find the rows that sum up others, and so are no observations.
 
-1. A row labelled Total or the like is passed over if it adds up the rows above or below it. If it
-   does not, but stands last or dwarfs the other rows, it is in doubt.
-2. Any other row is in doubt if it is the sum of all the rest, against long odds. Told to drop
-   totals, pyreg asks for no odds of a row that is the sum in every column.
+A row is passed over unasked only if its whole label is a word for total, and it is the sum of all
+the other rows. These are refused, unless `totals=` says what to do with them:
 
-A row in doubt is refused, unless `totals=` says what to do with it. A search reads every column, so
-a table is searched only if it shows one of the signs in `signs_of_totals`.
+1. Any other row whose whole label is a word for total.
+2. A row labelled like "North total" that is the sum of the rows since the last total.
+3. Near an end of the table, the sum of the rows before or after it, or their mean if so labelled.
+
+All else is data. A sum must hold, to rounding, in every column used in which the row has a number.
 """
 
 from __future__ import annotations
 
 import math
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
-from functools import reduce
-from itertools import compress
-from operator import add, countOf, sub
+from heapq import nlargest
 from typing import NamedTuple
 
-from ..errors import DataError, quote
+from ..errors import DataError, counted, quote
 from .column import RawColumn
 from .numbers import scan
-from .signs_of_totals import MEANS, mentions_total, says_total, word_in
 
-LONG_ODDS = 25_000  # to one, against a row being the sum of the others by chance
-LAST_ROWS = 3  # an unlabelled total may have a row or two, such as means, beside it at the end
-DIGITS_COMPARED = 7  # which even a float of single precision holds
+NEAR_AN_END = 5  # rows
+SHORT_TABLE = 100  # rows; a longer one is read through only if so many at its ends give cause
+FEWEST_ADDED = 4  # rows, for a sum that has no label
+
+_TOTAL = r"(grand |sub-? ?)?(tota(ls?|le|al|ux)|sum(me)?|(ins)?gesamt)"
+_SUBTOTAL = r"(sub)?total [^,]+|[^,]+ (sub)?total"
+_MEAN = r"(.* )?(means?|averages?|avg\.?)( .*)?"
+_STATISTIC = r"n|count|median|min(imum)?|max(imum)?|variance|sd|std?\.? ?(dev\.?)?|standard dev.*"
+
+
+class Rows(NamedTuple):
+    """Some rows of a table."""
+
+    used: Sequence[RawColumn]
+    text: Sequence[Sequence[str]]  # the cells of each column that may hold a row's label
+
+
+class _Sums(NamedTuple):
+    """Of some rows, column by column."""
+
+    counts: list[int]
+    totals: list[float]
+    two_largest: list[list[float]]  # in size
+
+    @staticmethod
+    def of(columns: Iterable[Sequence[float | None]]) -> _Sums:
+        present = [[value for value in column if value is not None] for column in columns]
+        largest = [nlargest(2, map(abs, values)) for values in present]
+        return _Sums(list(map(len, present)), list(map(sum, present)), largest)
+
+    def plus(self, other: _Sums) -> _Sums:
+        return _Sums(
+            [a + b for a, b in zip(self.counts, other.counts)],
+            [a + b for a, b in zip(self.totals, other.totals)],
+            [sorted(a + b)[-2:] for a, b in zip(self.two_largest, other.two_largest)],
+        )
 
 
 class _Row(NamedTuple):
     place: int
-    values: list[float]  # in the columns of numbers, with 0 for a gap
-    label: str
-    lacks_name: bool  # the table's first column of text is empty here
-    has_ordinary_name: bool  # other rows have it too, and that is to clear it
+    values: list[float | None]
+    labels: list[str]
+
+    def label_like(self, pattern: str) -> str:
+        return next((label for label in self.labels if _reads(label, pattern)), "")
+
+    def is_sum(self, of: _Sums) -> bool:
+        return self._equals(of.totals, [count + 1 for count in of.counts])
+
+    def is_mean(self, of: _Sums) -> bool:
+        means = [total / max(1, count) for total, count in zip(of.totals, of.counts)]
+        return max(of.counts) > 1 and self._equals(means, [1] * len(means))
+
+    def stands_out(self, among: _Sums) -> bool:
+        """Whether, in some column that is no dummy, it exceeds any two of them together."""
+        pairs = zip(self.values, among.two_largest)
+        return any(value and value != 1 and abs(value) > sum(two) for value, two in pairs)
+
+    def is_exact_sum(self, of: _Sums) -> bool:
+        """In two columns or more, as a total of gains and losses may be without standing out."""
+        pairs = zip(self.values, of.totals)
+        return sum(v not in (0, 1) and math.isclose(v or math.nan, t) for v, t in pairs) > 1
+
+    def _equals(self, targets: list[float], roundings: list[int]) -> bool:
+        """To within a tenth of itself, and the usual error of so many roundings to its digits."""
+        cells = [(v, t, n) for v, t, n in zip(self.values, targets, roundings) if v is not None]
+        return any(self.values) and all(
+            abs(value - target) <= min(math.sqrt(n) * _last_digit(value) / 2, abs(value) / 10)
+            or math.isclose(value, target, rel_tol=1e-6, abs_tol=0 if value else 1e-9)
+            for value, target, n in cells
+        )
 
 
-class _Sums(NamedTuple):
-    rows: int
-    totals: list[float]
-
-    def plus(self, other: _Sums) -> _Sums:
-        return _Sums(self.rows + other.rows, list(map(add, self.totals, other.totals)))
-
-    def without(self, row: _Row) -> _Sums:
-        return _Sums(self.rows - 1, list(map(sub, self.totals, row.values)))
+def mentions_total(text: str) -> bool:
+    """A quick look at a mass of text, which spares most tables the search for labels."""
+    if not any(letter in text for letter in "tTuU"):
+        return False
+    text = text.lower()
+    return "tota" in text or "gesamt" in text or bool(re.search(r"sum(?<!\wsum)(me)?\b", text))
 
 
 def find_totals(
-    blocks: Iterable[tuple[Sequence[RawColumn], Sequence[RawColumn]]],
-    at_the_ends: Mapping[int, str],
+    blocks: Iterable[Rows],
+    ends: Rows,
+    has_label: bool,
     option: str | None,
-    by_numbers_alone: bool = True,
+    lines_below: int | None = None,
 ) -> list[int]:
-    """The places of the rows to pass over. Each block is its columns of numbers and of text.
+    """The places of the rows to pass over.
 
-    Unless `by_numbers_alone`, the second rule applies only to a row that stands out by its name:
-    one that is missing, or that no other row has.
+    `ends` has the table's first and last rows, and `has_label` says if any row `mentions_total`.
+    `lines_below` counts the notes under a file's table, which `footer=` would have to include.
     """
-    survey = _Survey(at_the_ends, by_numbers_alone, expects_totals=option == "drop")
-    for numeric, text in blocks:
-        survey.add(numeric, text)
-    doubts = survey.totals()
+    columns, count = list(map(_floats, ends.used)), len(ends.used[0].places)
+    near = [i for i in range(count) if min(i, count - 1 - i) < NEAR_AN_END]
+    outer = [_row(ends, columns, i) for i in near]
+    # A label that other rows have too is a category, as "average" is among ratings.
+    means = {
+        row.place
+        for row in outer
+        if (label := row.label_like(_MEAN)) and sum(cells.count(label) for cells in ends.text) == 1
+    }
+    inner = _Sums.of(values[NEAR_AN_END:-NEAR_AN_END] for values in columns)
+    has_cause = has_label or means or any(row.stands_out(inner) for row in outer)
+    if not outer or (count > SHORT_TABLE and not has_cause):
+        return []
 
-    def cite(place: int) -> str:
-        where = numeric[0]._replace(places=[place]).place(0)
-        return where[0].upper() + where[1:]
-
-    if grand_total := survey.total_over_subtotals():
-        raise DataError(
-            f"{cite(grand_total)} looks like a grand total, above which subtotals have no label. "
-            'Label each of them Total, or remove them, or pass totals="keep" if there are none.'
-        )
-    for place, doubt in doubts.items():
-        if doubt and option != "drop":
-            raise DataError(
-                f"{cite(place)} looks like a totals row: {doubt}. Pass "
-                'totals="drop" to leave such rows out, or totals="keep" if it is an observation.'
-            )
+    labelled, inner = _labelled_totals(blocks, {row.place for row in outer}, len(columns))
+    data = [row for row in outer if row.place not in labelled]
+    doubts = {
+        place: f"it is labelled {quote(row.label_like(_TOTAL) or row.label_like(_SUBTOTAL))}, "
+        "but is not the sum of all the other rows"
+        for place, row in labelled.items()
+    }
+    ending: list[_Row] = []  # the last rows, from a summary of those above them on
+    for apart in _sets_apart(outer):
+        rest = _with(inner, [row for row in data if row not in apart])
+        is_lone_end = count <= SHORT_TABLE and apart in (outer[:1], outer[-1:])
+        found = _summaries(apart, rest, means, is_lone_end)
+        doubts |= found
+        if found and not ending and apart[-1] is outer[-1]:
+            ending = apart
+    is_plain = len(doubts) == len(labelled) == 1 and all(
+        row.label_like(_TOTAL) and row.is_sum(_with(inner, data)) for row in labelled.values()
+    )
+    if doubts and not is_plain and option != "drop":
+        raise _refusal(ends.used[0], doubts, ending, lines_below)
     return sorted(doubts)
 
 
-class _Summary:
-    """Of one column's values, in the rows without a label."""
-
-    def __init__(self) -> None:
-        self.unit = math.inf  # of the last digit
-        self.nonzero = 0
-        self.largest = self.second_largest = 0.0  # in size
-
-    def add(self, values: list[float]) -> None:
-        sizes = sorted(map(abs, filter(None, values)))
-        self.nonzero += len(sizes)
-        sample = sizes[:: len(sizes) // 20 + 1]
-        self.unit = min([self.unit, *map(_last_digit, sample)])
-        known = [self.second_largest, self.largest, *sizes[-2:]]
-        self.second_largest, self.largest = sorted(known)[-2:]
-
-    def can_show_total(self) -> bool:
-        """Not a column of dummies, nor one with hardly any values."""
-        return self.nonzero > 3 and self.largest > self.unit
-
-    def adds_up(self, value: float, total: float, rows: int) -> bool:
-        """To within the rounding of the rows and of the value, if that is a small part of it."""
-        rounding = max(min(self.unit, 1) * math.sqrt(rows), _rounding_of(value))
-        return bool(value) and abs(value - total) <= min(rounding, abs(value) / 8)
-
-    def odds(self, value: float, total: float) -> float:
-        """Roughly, against so good a match: more for each digit, and more if the value stands out.
-
-        A value that only repeats or doubles the next largest, as in 1, 2, 4, 8, shows nothing.
-        """
-        size = abs(value)
-        rival = self.second_largest if size == self.largest else self.largest
-        if math.isclose(size, rival, rel_tol=1e-3) or math.isclose(size, 2 * rival, rel_tol=1e-3):
-            return 0
-        closeness = size / (self.unit + 2 * abs(value - total))
-        if not all(math.isclose(v, round(v, 6), rel_tol=1e-12) for v in (size, rival)):
-            closeness = min(closeness, 1000)  # 1/7 + 2/7 = 3/7 in every digit, and that is no feat
-        return closeness * min(size / rival, 100) ** 2
-
-
-class _Survey:
-    """What one pass over a table's blocks must keep, to apply the rules at the end."""
-
-    def __init__(
-        self, at_the_ends: Mapping[int, str], by_numbers_alone: bool, expects_totals: bool
-    ) -> None:
-        self._at_the_ends, self._by_numbers_alone = at_the_ends, by_numbers_alone
-        self._expects_totals = expects_totals
-        self._labelled: list[_Row] = []
-        # The rest is of the rows without a label. Labelled rows part them into runs.
-        self._runs: list[_Sums] = []
-        self._columns: list[_Summary] = []
-        self._first: list[_Row] = []
-        self._largest: dict[int, _Row] = {}  # in each column
-        self._last: list[_Row] = []
-        self._nameless = 0
-
-    def add(self, numeric: Sequence[RawColumn], text: Sequence[RawColumn]) -> None:
-        places, columns = numeric[0].places, list(map(_floats, numeric))
-        nothing = _Sums(0, [0.0] * len(columns))
-        if not self._runs:
-            self._runs, self._columns = [nothing], [_Summary() for _ in columns]
-        names = text[0].cells if text else ["name"] * len(places)
-        self._nameless += countOf(names, "")
-        labels = self._labels([*numeric, *text])
-
-        def row_at(i: int) -> _Row:
-            values = [column[i] for column in columns]
-            is_ordinary = not self._by_numbers_alone and countOf(names, names[i]) > 1
-            return _Row(places[i], values, labels.get(i, ""), not names[i], is_ordinary)
-
+def _labelled_totals(
+    blocks: Iterable[Rows], outer: set[int], width: int
+) -> tuple[dict[int, _Row], _Sums]:
+    """The rows of rules 1 and 2, and the sums of all others but those at the `outer` places."""
+    labelled: dict[int, _Row] = {}
+    inner = since_total = nothing = _Sums.of([[]] * width)
+    above: dict[int, str] = {}  # the last cell so far in each column of text
+    for block in blocks:
+        columns, places = list(map(_floats, block.used)), block.used[0].places
+        singled_out = {places.index(place) for place in outer.intersection(places)}
+        for j, cells in enumerate(block.text):
+            words = set(cells) if mentions_total(" ".join(cells)) else set()
+            totals = {word for word in words if _reads(word, _TOTAL)}
+            subtotals = {word for word in words if _reads(word, _SUBTOTAL)}
+            for i, cell in enumerate(cells if totals or subtotals else ()):
+                repeats = cell == (cells[i - 1] if i else above.get(j))
+                if cell in totals or (cell in subtotals and not repeats):
+                    singled_out.add(i)
+            above[j] = cells[-1] if cells else above.get(j, "")
         start = 0
-        for i in [*sorted(labels), len(places)]:
-            run = _Sums(i - start, [sum(values[start:i]) for values in columns])
-            self._runs[-1], start = self._runs[-1].plus(run), i + 1
-            if i in labels:
-                self._labelled.append(row_at(i))
-                self._runs.append(nothing)
-                for values in columns:
-                    values[i] = 0.0
-        others = [i for i in range(len(places)) if i not in labels]
-        self._first = self._first or list(map(row_at, others[:1]))
-        self._last = [*self._last, *map(row_at, others[-LAST_ROWS:])][-LAST_ROWS:]
-        for j, (summary, values) in enumerate(zip(self._columns, columns)):
-            top = max(values, key=abs, default=0.0)
-            if abs(top) > summary.largest:
-                self._largest[j] = row_at(values.index(top))
-            summary.add(values)
-
-    def totals(self) -> dict[int, str]:
-        """The place of each total, and why it may be an observation after all, if it may."""
-        grand = reduce(_Sums.plus, self._runs)
-        return dict([*self._labelled_totals(grand), *self._unlabelled_totals(grand)])
-
-    def total_over_subtotals(self) -> int | None:
-        """The last row, if it is half the sum of the rest, as when each value is counted twice."""
-        grand = reduce(_Sums.plus, self._runs)
-        for row in [*self._last[-1:], *self._labelled[-1:]]:
-            rows, totals = grand if row.label else grand.without(row)
-            # Chance does this far more often than it makes a whole sum.
-            if self._odds(row, _Sums(rows, [total / 2 for total in totals])) > 200 * LONG_ODDS:
-                return row.place
-        return None
-
-    def _labels(self, columns: Sequence[RawColumn]) -> dict[int, str]:
-        """The label of each row of the block that has one."""
-        places, ends = columns[0].places, self._at_the_ends
-        labels = {places.index(place): label for place, label in ends.items() if place in places}
-        for column in columns:
-            if column.style.cell_type is str and mentions_total("".join(column.cells)):
-                # What most rows say, such as "Population, total", sets none of them apart.
-                counts, most = Counter(column.cells), max(2, len(places) // 2)
-                words = {word for word in filter(says_total, counts) if counts[word] <= most}
-                rows = compress(range(len(places)), map(words.__contains__, column.cells))
-                labels.update({i: column.cells[i].strip() for i in rows})
-        return labels
-
-    def _labelled_totals(self, grand: _Sums) -> Iterator[tuple[int, str]]:
-        matching = [
-            row
-            for i, row in enumerate(self._labelled)
-            if any(self._adds_up(row, sums) for sums in (*self._runs[i : i + 2], grand))
-            or (word_in(row.label) in MEANS and _share_of_means(row, grand) >= 0.5)
-        ]
-        # Of many rows with one label, a few may add up by chance.
-        counts = Counter(row.label for row in self._labelled)
-        matches = Counter(row.label for row in matching)
-        adding = {row.place for row in matching if 2 * matches[row.label] >= counts[row.label]}
-        last_data = self._last[-1].place if self._last else 0
-        has_total_below = any(place > last_data for place in adding)
-        for row in self._labelled:
-            is_last = row.place in self._at_the_ends and row.place > last_data
-            larger = sum(abs(v) > column.largest for v, column in zip(row.values, self._columns))
-            dwarfs = counts[row.label] == 1 and 2 * larger > sum(map(bool, row.values))
-            if row.place in adding or (is_last and (has_total_below or not any(row.values))):
-                yield row.place, ""
-            elif is_last or dwarfs or 2 * len(adding) > len(self._labelled):
-                yield row.place, f"it is labelled {quote(row.label)}, but does not add up"
-
-    def _unlabelled_totals(self, grand: _Sums) -> Iterator[tuple[int, str]]:
-        doubt = "it is the sum of the other rows"
-        for row in {row.place: row for row in [*self._first, *self._largest.values()]}.values():
-            if self._is_sum(row, grand.without(row)):
-                yield row.place, doubt
-        above = grand
-        for count in range(1, len(self._last) + 1):
-            ending = self._last[-count:]
-            above = above.without(ending[0])
-            means = [row for row in ending if _share_of_means(row, above) == 1]
-            sums = [row for row in ending if row not in means]
-            if len(sums) == 1 and self._is_sum(sums[0], above):
-                yield sums[0].place, doubt
-                yield from ((row.place, "it is the mean of the other rows") for row in means)
-
-    def _is_sum(self, row: _Row, sums: _Sums) -> bool:
-        is_sum_throughout = any(row.values) and all(map(math.isclose, row.values, sums.totals))
-        if self._expects_totals and is_sum_throughout and sums.rows > 1 and len(row.values) > 1:
-            return True
-        return self._odds(row, sums) > LONG_ODDS
-
-    def _matches(self, row: _Row, sums: _Sums) -> list[int]:
-        """The columns in which the row equals the sums."""
-        cells = enumerate(zip(self._columns, row.values, sums.totals))
-        return [j for j, (column, v, total) in cells if column.adds_up(v, total, sums.rows)]
-
-    def _adds_up(self, row: _Row, sums: _Sums) -> bool:
-        """One column is enough, as rates may stand beside a sum, unless it has a single digit."""
-        matches = self._matches(row, sums)
-        has_two_digits = (abs(row.values[j]) >= 10 * min(self._columns[j].unit, 1) for j in matches)
-        if sums.rows > 1 and any(has_two_digits):
-            return True
-        return bool(matches) and len(matches) == sum(map(bool, row.values))
-
-    def _odds(self, row: _Row, sums: _Sums) -> float:
-        """Against the row matching the sums by chance, in as many columns as it does."""
-        is_nameless = row.lacks_name and self._nameless <= LAST_ROWS
-        if row.has_ordinary_name and not (is_nameless or row.label):
-            return 0
-        tried = [j for j, c in enumerate(self._columns) if row.values[j] and c.can_show_total()]
-        matches = set(tried).intersection(self._matches(row, sums))
-        each = (self._columns[j].odds(row.values[j], sums.totals[j]) for j in matches)
-        # A match of one digit is too common to count. Ten good ones settle the matter.
-        counted = sorted(odds for odds in each if odds >= 10)[-10:]
-        stands_out = any(abs(row.values[j]) >= self._columns[j].largest for j in matches)
-        if not counted or (len(counted) == 1 and not stands_out):
-            return 0
-        # Chance must pick the same row in each further column, but has many columns to pick from.
-        odds: float = math.prod(counted) * sums.rows ** (len(counted) - 1)
-        odds /= math.comb(len(tried), len(counted))
-        if 1 < len(counted) < len(tried) / 2:  # a true total has sums in most of its columns
-            odds /= 10
-        return 1000 * odds if is_nameless else odds
+        for i in [*sorted(singled_out), len(places)]:
+            between = _Sums.of(values[start:i] for values in columns)
+            inner, since_total, start = inner.plus(between), since_total.plus(between), i + 1
+            if i == len(places):
+                break
+            row = _row(block, columns, i)
+            if row.label_like(_TOTAL) or (row.label_like(_SUBTOTAL) and row.is_sum(since_total)):
+                labelled[row.place], since_total = row, nothing
+                continue
+            since_total = _with(since_total, [row])
+            if row.place not in outer:
+                inner = _with(inner, [row])
+    return labelled, inner
 
 
-def _share_of_means(row: _Row, sums: _Sums) -> float:
-    """The share of the row's values that are the means of their columns."""
-    pairs = [(v, total / max(1, sums.rows)) for v, total in zip(row.values, sums.totals) if v]
-    near = [abs(value - mean) <= min(_rounding_of(value), abs(value) / 8) for value, mean in pairs]
-    return sum(near) / max(1, len(near))
+def _sets_apart(outer: list[_Row]) -> Iterator[list[_Row]]:
+    """The rows that might sum up the rest: the last few, the first few, or any one of them.
+
+    Each list starts with the row that stands next to the rest.
+    """
+    for count in range(1, NEAR_AN_END + 1):
+        yield from (outer[-count:], outer[:count][::-1])
+    yield from ([row] for row in outer[1:-1])
 
 
-def _floats(column: RawColumn) -> list[float]:
+def _summaries(
+    apart: list[_Row], rest: _Sums, means: set[int], is_lone_end: bool
+) -> dict[int, str]:
+    """Those of the rows apart that sum up the rest, by rule 3, and any statistics beside them."""
+
+    def is_sum(row: _Row) -> bool:
+        is_marked = row.stands_out(rest) or (is_lone_end and row.is_exact_sum(rest))
+        return max(rest.counts) >= FEWEST_ADDED and is_marked and row.is_sum(rest)
+
+    def doubt(row: _Row) -> str:
+        if is_sum(row):
+            return "it is the sum of other rows"
+        if row.is_mean(rest):
+            return "it is the mean of other rows"
+        label = row.label_like(_STATISTIC)
+        return label and f"it is labelled {quote(label)}, beside a sum or a mean"
+
+    has_mean = any(row.place in means and row.is_mean(rest) for row in apart)
+    has_sum = any(is_sum(row) and all(map(doubt, apart[:i])) for i, row in enumerate(apart))
+    return {row.place: doubt(row) for row in apart if doubt(row)} if has_mean or has_sum else {}
+
+
+def _refusal(
+    column: RawColumn, doubts: dict[int, str], ending: list[_Row], lines_below: int | None
+) -> DataError:
+    first = min(doubts)
+    where = column._replace(places=[first]).place(0)
+    message = f"{where[0].upper()}{where[1:]} looks like a totals row: {doubts[first]}. "
+    if any(row.place not in doubts for row in ending):  # totals="drop" would leave these in
+        step = "remove them" if lines_below is None else f"pass footer={len(ending) + lines_below}"
+        message += f"If the last {counted(len(ending), 'row')} are no observations, {step}. "
+    return DataError(
+        message + 'Pass totals="drop" to leave out only the totals and means, '
+        'or totals="keep" if they are observations.'
+    )
+
+
+def _row(rows: Rows, columns: list[list[float | None]], i: int) -> _Row:
+    labels = [cells[i] for cells in rows.text]
+    return _Row(rows.used[0].places[i], [values[i] for values in columns], labels)
+
+
+def _with(sums: _Sums, rows: list[_Row]) -> _Sums:
+    return sums.plus(_Sums.of(zip(*(row.values for row in rows)))) if rows else sums
+
+
+def _reads(label: str, pattern: str) -> bool:
+    return len(label) < 60 and bool(re.fullmatch(pattern, label.strip().strip(" :*").lower()))
+
+
+def _floats(column: RawColumn) -> list[float | None]:
+    """None where a cell holds no number."""
     try:
-        return scan(column).values.floats()
-    except ValueError:  # numbers past the limits, which matter only if the column is used
-        return [0.0] * len(column.cells)
+        numbers = scan(column)
+        values: list[float | None] = list(numbers.values.floats())
+    except (ValueError, OverflowError):  # numbers past the limits are for the fit to report
+        return [None] * len(column.cells)
+    for row in numbers.missing + numbers.words:
+        values[row] = None
+    return values
 
 
 def _last_digit(value: float) -> float:
-    """The unit of the last digit that is not 0.
+    """The unit of the last decimal place, among the seven digits that any float holds.
 
     >>> _last_digit(1.25), _last_digit(1200.0)
-    (0.01, 100.0)
+    (0.01, 1.0)
     """
-    digits = Decimal(f"{value:.{DIGITS_COMPARED}g}").normalize()
-    return float(f"1e{max(int(digits.as_tuple().exponent), -300)}")
-
-
-def _rounding_of(value: float) -> float:
-    """The most by which a value may have been rounded, when it was written or stored."""
-    return min(_last_digit(value), 1) / 2 + abs(value) / 10.0**DIGITS_COMPARED
+    return 10.0 ** min(0, int(Decimal(f"{value:.7g}").as_tuple().exponent))

@@ -21,9 +21,6 @@ SHAPES = {
     "a colon for a gap": FIVE + " / F,: ,: ",
     "a header as a comment": "# y x / 1 2 / 3 5 / 2 4 / 7 8 / 5 1",
     "a comment without a space": FIVE.replace("B,", "#checked / B,"),
-    "a group of one row": "c,y,x / N,1,2 / N Total,1,2 / S,3,5 / S,2,4 / S,7,8 / S,5,1 / "
-    "S Total,17,18 / Grand Total,18,20",
-    "a total that was never computed": FIVE + " / Total,,",
 }
 
 
@@ -43,11 +40,10 @@ def frame(text):
 
 @pytest.mark.parametrize("form", [lists, frame])
 def test_totals_in_memory_are_treated_as_in_a_file(form):
-    for last in ("Total,18,20", "Mean,3.6,4"):
-        fit = pyreg.ols("y ~ x", form(f"{FIVE} / {last}"))
-        assert fit.coef["x"] == 7 / 15
-        assert "Passed over: row 6 (a total)" in printed(fit)
-        assert len(pyreg.augment(fit)["fitted"]) == 5
+    fit = pyreg.ols("y ~ x", form(f"{FIVE} / Total,18,20"))
+    assert fit.coef["x"] == 7 / 15
+    assert "Passed over: row 6 (a total)" in printed(fit)
+    assert len(pyreg.augment(fit)["fitted"]) == 5
     data = form(FIVE + " / All firms,18,20")
     for route in (pyreg.Accumulator("y ~ x").add, pyreg.describe, lambda d: pyreg.ols("y ~ x", d)):
         with pytest.raises(pyreg.DataError, match=r'Row 6 .*totals="drop"'):
@@ -63,25 +59,10 @@ def test_patterns_are_no_totals(y):
     assert pyreg.ols("y ~ t", {"y": y, "t": range(len(y))}).n == len(y)
 
 
-def test_a_total_in_any_column_of_a_long_file():
-    rows = [[i * i % 19, i % 7, i % 5, i * 3 % 11, i % 13] for i in range(1500)]
-    rows.insert(700, [9, sum(row[1] for row in rows), 2, 5, 6])
-    text = " / ".join(["y,a,b,c,d", *(",".join(map(str, row)) for row in rows)])
-    with pytest.raises(pyreg.DataError, match=r"Line 702 .*totals"):
-        slope(text, "y ~ .")
-
-
 def test_a_label_that_every_row_has_hides_no_total():
     text = " / ".join(f'"People, total",{row}' for row in f"{ROWS} / World,18,20".split(" / "))
     with pytest.raises(pyreg.DataError, match=r"Line 7 .*sum of"):
         slope("series,c,y,x / " + text)
-
-
-@pytest.mark.parametrize("totals", [None, "drop"])
-def test_a_grand_total_shows_subtotals_that_have_no_label(totals):
-    text = "c,y,x / a,11.5,21 / b,32.1,55 / North,43.6,76 / c,24.2,41 / d,70.3,83 / e,55.5,12"
-    with pytest.raises(pyreg.DataError, match=r"Line 9 .*subtotals"):
-        slope(text + " / South,150.0,136 / World,193.6,212", totals=totals)
 
 
 @pytest.mark.parametrize(("cell", "cause"), [("10.5 E", "flag"), ("0:45:10", "duration")])
@@ -125,9 +106,8 @@ def test_other_dates_in_digits_are_never_plain_numbers(times):
         slope({"y": range(26), "t": times}, "y ~ trend()", time="t")
 
 
-@pytest.mark.parametrize("names", [{}, {"g": list("ababab")}])
-def test_a_programs_own_numbers_are_never_refused_for_adding_up(names):
-    data = {"y": [101, 303, 207, 709, 511, 1831], "x": [213, 517, 419, 823, 129, 2101], **names}
+def test_a_programs_own_numbers_are_never_refused_for_adding_up():
+    data = {"y": [101, 303, 207, 709, 511, 1831], "x": [213, 517, 419, 823, 129, 2101]}
     assert pyreg.ols("y ~ x", data).n == 6
 
 

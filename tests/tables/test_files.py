@@ -11,7 +11,6 @@ import sys
 import tempfile
 import tracemalloc
 import zipfile
-from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -107,7 +106,7 @@ SAME = {
     "a sep= line": "sep=|\n" + CLEAN.replace(",", "|"),
     "trouble in an unused column": CLEAN.replace("Ann", "1e999999999").replace("Cy", "$5"),
     "a repeated unused name": each_line(CLEAN, lambda line: line.split(",")[0] + "," + line),
-    "a firm called Total": CLEAN.replace("Di", "Total"),
+    "a firm called Total SA": CLEAN.replace("Di", "Total SA"),
     "semicolons within cells": HEADER + each_line(BODY, lambda line: "a;b " + line),
     **{
         f"missing as {mark!r}": after_bob(f"Al,{mark},12,north\n")
@@ -131,9 +130,6 @@ UNTIDY = {
     "a code fence": ("```csv\n" + CLEAN + "```\n", "line 10 (below", {"skip": 1, "footer": 1}),
     "units": (HEADER + ",USD,years,\n" + BODY, "line 2 (units)", {"units": 1}),
     "a total": (CLEAN + "Total," + TOTALS, "line 9 (a total)", {"totals": "drop"}),
-    "a subtotal": (after_bob("Subtotal,2150.75,22,north\n"), "line 4 (a", {"totals": "drop"}),
-    "averages": (CLEAN + "Average,1351.79,12.71,north\n", "line 9 (a", {"totals": "drop"}),
-    "statistics": (CLEAN + "Mean,1351.8,12.71,\nSD,446,3,north\n", "9 and 10", {"totals": "drop"}),
     "notes": (CLEAN + "\nSource: BLS, 2020\nAll rights\n", "10 to 11 (below", {"footer": 2}),
     "a padded note": (CLEAN + "Source: BLS,,,\n", "line 9 (below the table)", {"footer": 1}),
     "totals and notes": (CLEAN + "Total," + TOTALS + "In USD\n", "10 (below", {"footer": 2}),
@@ -159,7 +155,10 @@ SETTLED = {
     "totals in Polish": (CLEAN + "Razem," + TOTALS, "Line 9 .*sum of", {"totals": "drop"}),
     "totals on top": (HEADER + "World," + TOTALS + BODY, "Line 2 .*totals", {"totals": "drop"}),
     "a real Total": (CLEAN.replace("Gus", "Total"), 'totals="keep"', {"totals": "keep"}),
-    "a total that is off": (CLEAN + "Total,9999,99,\n", "Line 9 .*add up", {"totals": "drop"}),
+    "a total that is off": (CLEAN + "Total,9999,99,\n", "Line 9 .*not the sum", {"totals": "drop"}),
+    "a subtotal": (after_bob("Subtotal,2150.75,22,north\n"), "Line 4 .*totals", {"totals": "drop"}),
+    "averages": (CLEAN + "Average,1351.79,12.71,north\n", "Line 9 .*mean", {"totals": "drop"}),
+    "statistics": (CLEAN + "Mean,1351.8,12.71,\nSD,446,3,\n", "Line 9 .*mean", {"totals": "drop"}),
     "a second table": (CLEAN + "\nIn 1990\n" + CLEAN, "Line 10 .*footer=9", {"footer": 9}),
     "a short row": (after_bob("Al,3\n"), "Line 4 .*short.*ragged=", {"ragged": "pad"}),
     "a long row": (after_bob("Al,1,300,9,north\n"), "Line 4 .*long.*ragged=", {"ragged": "drop"}),
@@ -361,7 +360,7 @@ def test_progress_shows_on_a_terminal_when_the_work_is_long(is_terminal, seconds
     screen = io.StringIO()
     screen.isatty = lambda: is_terminal
     monkeypatch.setattr(sys, "stderr", screen)
-    monkeypatch.setattr(import_module("pyreg.tables.files.progress"), "SECONDS_OF_SILENCE", seconds)
+    monkeypatch.setattr(blocks, "SECONDS_OF_SILENCE", seconds)
     pyreg.example("engel")
     assert ("%" in screen.getvalue()) == (is_terminal and not seconds)
 

@@ -1,28 +1,24 @@
 """Rows that are no observations are passed over or refused, and observations never are."""
 
-import io
 import random
 
 import pytest
 
 import pyreg
 from pyreg.tables.files import blocks
-from pyreg.tables.reading import open_data
 
 from .small import FIVE, file, printed, slope
 
 MIDDLE = FIVE.replace("C,2,4", "{} / C,2,4")
-RATES = "c,y,x,z / Total,18,4.1,3.3 / A,1,2,3 / B,3,5,1 / C,2,4,4 / U,7,8,6 / Z,5,1,2"
 PASSED_OVER = {
     "a total": (FIVE + " / Total,18,20", "line 7 (a total)"),
     "a total in the middle": (MIDDLE.format("Total,18,20"), "line 4 (a total)"),
-    "a total first, beside rates": (RATES, "line 2 (a total)"),
-    "a rounded total": (MIDDLE.format("TOTAL,19,19"), "line 4 (a total)"),
-    "subtotals": (
-        MIDDLE.format("Total A-B,4,7") + " / Total C-Z,14,13 / Grand total,18,20",
-        "lines 4, 8 and 9 (each a total)",
+    "a total first": (FIVE.replace("A,", "Grand total:,18,20 / A,"), "line 2 (a total)"),
+    "a sum beside a rate that is not used": (
+        "c,y,x,z / A,1,2,3 / B,3,5,1 / C,2,4,4 / U,7,8,6 / Z,5,1,2 / Sum,18,20,3.3",
+        "line 7 (a total)",
     ),
-    "a sum and a mean": (FIVE + " / Sum,18,20 / Mean,3.6,4", "lines 7 and 8"),
+    "a rounded total": (MIDDLE.format("TOTAL,19,19"), "line 4 (a total)"),
     "a title": ("Survey of 2020 / Source: the office / " + FIVE, "lines 1 to 2 (above the header)"),
     "figures above the header": ("Year,2020, / Rows,5, / " + FIVE, "lines 1 to 2"),
     "two rows of units": (FIVE.replace("A,", ",USD,years / ,real,full / A,"), "2 to 3 (units)"),
@@ -50,7 +46,13 @@ IN_DOUBT = {
     "another label, and rounded": MIDDLE.format("World,19,20"),
     "a sum and a mean without labels": FIVE + " / ,18,20 / ,3.6,4",
     "a mean and a sum without labels": FIVE + " / ,3.6,4 / ,18,20",
-    "no label, beside rates": RATES.replace("Total", ""),
+    "a sum and a mean": FIVE + " / Sum,18,20 / Mean,3.6,4",
+    "a mean among statistics": FIVE + " / Min,1,1 / Max,7,8 / Mean,3.6,4 / N,5,5",
+    "a mean and a deviation": FIVE + " / Average of all,3.6,4 / Standard deviation,2.41,2.74",
+    "sums among the rows": MIDDLE.format("Sum,4,7") + " / Sum,14,13",
+    "subtotals": MIDDLE.format("Total A-B,4,7") + " / Total C-Z,14,13 / Grand total,18,20",
+    "subtotals alone": MIDDLE.format("North Total,4,7") + " / South Total,14,13",
+    "a total of one column alone": FIVE + " / Total,18,4",
     "a total of more than these rows": MIDDLE.format("Total,31,44"),
 }
 
@@ -64,15 +66,34 @@ def test_a_row_in_doubt_is_refused(case):
     assert pyreg.ols("y ~ x", file(IN_DOUBT[case]), totals="keep").n > 5
 
 
-@pytest.mark.parametrize("workers", [None, 2])
-@pytest.mark.parametrize("place", [0, 700, 1500])
-def test_an_unlabelled_total_anywhere_in_a_long_file(place, workers, monkeypatch):
-    monkeypatch.setattr(blocks, "CHARACTERS_IN_A_BLOCK", 3000)
+@pytest.mark.parametrize("label", ["Total", "All firms"])
+@pytest.mark.parametrize(("notes", "footer"), [("", 2), (" /  / Source: the office", 3)])
+def test_the_advice_on_a_total_covers_the_rows_below_it(label, notes, footer):
+    text = f"{FIVE} / {label},18,20 / % change,4,9{notes}"
+    with pytest.raises(pyreg.DataError, match=rf"Line 7 .*footer={footer}\b"):
+        slope(text)
+    assert slope(text, footer=footer) == 7 / 15
+
+
+def test_a_total_of_gains_and_losses_need_not_stand_out():
+    with pytest.raises(pyreg.DataError, match=r"Line 7 .*sum of"):
+        slope("c,y,x / A,-3,9 / B,5,-7 / C,2,4 / U,-6,-8 / Z,4,5 / All,2,3")
+
+
+@pytest.mark.parametrize("block", [40, 3000, 1 << 18])
+@pytest.mark.parametrize(
+    ("label", "place"), [("World", 0), ("World", 2), ("World", 1500), ("Total", 700)]
+)
+def test_a_total_in_a_long_file(label, place, block, monkeypatch):
+    monkeypatch.setattr(blocks, "CHARACTERS_IN_A_BLOCK", block)
     rows = [("a", i * i % 19, i * 7 % 11) for i in range(1500)]
-    rows.insert(place, ("World", sum(row[1] for row in rows), sum(row[2] for row in rows)))
+    rows.insert(place, (label, sum(row[1] for row in rows), sum(row[2] for row in rows)))
     text = " / ".join(["c,y,x", *(f"{c},{y},{x}" for c, y, x in rows)])
-    with pytest.raises(pyreg.DataError, match=f"Line {place + 2} .*totals"):
-        slope(text, workers=workers)
+    if label == "Total":
+        assert pyreg.ols("y ~ x", file(text)).n == 1500
+    else:
+        with pytest.raises(pyreg.DataError, match=f"Line {place + 2} .*totals"):
+            slope(text)
     assert pyreg.ols("y ~ x", file(text), totals="drop").n == 1500
 
 
@@ -86,14 +107,25 @@ def test_an_unlabelled_total_anywhere_in_a_long_file(place, workers, monkeypatch
         "c,y,x / Al,1,2 / Bo,3,5 / Cy,2,4 / Di,7,8 / Max,5,1",
         "c,y,x / # 1,1,2 / # 2,3,5 / # 3,2,4 / # 4,7,8 / * 5,5,1",
         'y x / "1" 1 2 / "2" 3 5 / "3" 2 4 / "4" 7 8 / "5" 5 1',
-        "c,y,x / Shell,1,2 / Total,3,5 / Shell,2,4 / Total,7,8 / Total,5,1",
+        "rating,y,x / poor,1,2 / good,5,5 / poor,2,1 / good,4,4 / average,3,1",
+        "s,y,x / IA,1,2 / KS,3,5 / MN,2,4 / ND,7,8 / SD,4,4",
+        FIVE.replace("Z", '"Population, total"'),
+        FIVE.replace("Z", "Total Energies"),
+        "y,x / 0,1 / 1,0 / 0,0 / 0,0 / 1,1",
     ],
 )
 def test_observations_that_resemble_totals_or_notes(text, totals):
     assert pyreg.ols("y ~ x", file(text), totals=totals).n == 5
 
 
-def test_chance_makes_no_totals():
+def test_a_firm_called_total_is_never_dropped_unasked():
+    text = "c,y,x / Shell,1,2 / Total,3,5 / Shell,2,4 / Total,7,8 / Total,5,1"
+    with pytest.raises(pyreg.DataError, match=r'Line 3 .*totals="keep"'):
+        slope(text)
+    assert slope(text, totals="keep") == 7 / 15
+
+
+def test_chance_seldom_makes_a_total():
     draw = random.Random(1)
     kinds = [
         lambda: draw.randint(0, 1),
@@ -103,13 +135,14 @@ def test_chance_makes_no_totals():
         lambda: round(draw.gauss(0, 1), 1),
         lambda: round(draw.lognormvariate(3, 1)),
     ]
-    for trial in range(1000):
-        height, width = (20, 100) if trial < 12 else (draw.randint(6, 9), draw.randint(2, 5))
-        value = kinds[trial % len(kinds)]
-        rows = [[f"v{j}" for j in range(width)]]
-        rows += [[str(value()) for _ in range(width)] for _ in range(height)]
-        [piece] = open_data(file(" / ".join(map(",".join, rows)))).select(["v0"]).pieces()
-        assert len(piece()["v0"].cells) == height
+    refused = 0
+    for value in kinds * 100:
+        rows = [f"{value()},{value()}" for _ in range(draw.randint(6, 20))]
+        try:
+            assert len(pyreg.read_csv(file(" / ".join(["y,x", *rows])))["y"]) == len(rows)
+        except pyreg.DataError:
+            refused += 1
+    assert refused <= 3
 
 
 def test_a_header_of_years_below_details_of_the_export():
@@ -150,25 +183,3 @@ def test_a_row_too_long_by_an_empty_cell():
 )
 def test_a_lag_stops_at_a_row_of_gaps(text):
     assert pyreg.ols("y ~ lag(y)", file(text)).n == 5
-
-
-@pytest.mark.parametrize("rows", ["1,5;1\n2,5;2\n4;4\n8;7\n", "6;11\n1;2\n3;5\n2;4\n"])
-def test_a_sum_that_could_be_chance_is_dropped_on_request(rows):
-    assert pyreg.ols("y ~ x", io.StringIO("y;x\n" + rows)).n == 4
-    assert pyreg.ols("y ~ x", io.StringIO("y;x\n" + rows), totals="drop").n == 3
-
-
-def test_a_long_file_is_searched_for_totals_only_if_a_row_dwarfs_the_rest(tmp_path, monkeypatch):
-    monkeypatch.setattr(blocks, "CHARACTERS_IN_A_BLOCK", 4000)
-    draw = random.Random(5)
-    rows = [[round(draw.gauss(0, 9), 2) for _ in "yxz"] for _ in range(20_000)]
-
-    def fit_of(name, rows):
-        (tmp_path / name).write_text("y,x,z\n" + "".join(f"{y},{x},{z}\n" for y, x, z in rows))
-        return pyreg.ols("y ~ x + z", tmp_path / name)
-
-    total = [round(sum(column), 2) for column in zip(*rows)]
-    with pytest.raises(pyreg.DataError, match=r"Line 9002 .* totals row"):
-        fit_of("total.csv", [*rows[:9000], total, *rows[9000:]])
-    monkeypatch.delattr("pyreg.tables.totals.find_totals")
-    assert fit_of("plain.csv", rows).n == len(rows)

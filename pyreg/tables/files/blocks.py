@@ -5,18 +5,22 @@ A block holds whole rows, so it can be parsed alone and in any process.
 
 from __future__ import annotations
 
+import sys
 from binascii import crc32
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import zip_longest
+from time import monotonic
 from typing import NamedTuple, TextIO
 
 from ...errors import DataError, shorten
-from .progress import progress
 from .records import Layout, ends_in_quote
 from .text_file import TextFile
 
 CHARACTERS_IN_A_BLOCK = 1 << 18
 LONGEST_LINE = 4_000_000
+SECONDS_OF_SILENCE = 1.0  # before a progress bar is shown
+_CELLS = 30  # of that bar
 
 
 class Block(NamedTuple):
@@ -104,3 +108,21 @@ def read_line(stream: TextIO, file: TextFile) -> str:
             "A CSV file has one line for each row."
         )
     return line + "\n" if line and not line.endswith("\n") else line
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[float], None]]:
+    """A bar on a terminal, for long work. Gives a function to call with the share done."""
+    start, shown = monotonic(), ""
+
+    def show(share: float) -> None:
+        nonlocal shown
+        if monotonic() - start >= SECONDS_OF_SILENCE and sys.stderr and sys.stderr.isatty():
+            shown = f"Reading [{'#' * int(share * _CELLS):<{_CELLS}}] {share:4.0%}"
+            print(shown, end="\r", file=sys.stderr, flush=True)
+
+    try:
+        yield show
+    finally:
+        if shown:
+            print(" " * len(shown), end="\r", file=sys.stderr, flush=True)

@@ -8,16 +8,17 @@ block ends and the next begins, or in which process a block is parsed.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache, partial
+from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple, TypeAlias
 
+from ...errors import DataError
 from ..column import RawColumn, Style
 from ..names import Names
 from ..options import ReadOptions
-from ..signs_of_totals import labels_at_the_ends, shows_sign_of_total
 from ..source import Frame, Piece
 from ..styles import NO_DECIMAL_MARK, decimal_mark, settled, with_decimal_mark
+from ..totals import Rows, find_totals
 from .blocks import Block, Body, block_size, read_line
 from .first_pass import first_pass, without_notes
 from .layout import LINES_SAMPLED, Head, read_head
@@ -33,7 +34,6 @@ class Table(NamedTuple):
 
     body: Body
     passed_over: frozenset[int]
-    numeric: tuple[tuple[int, Style], ...] = ()  # the position and style of each column of numbers
 
     def parse(self, block: Block) -> Parsed:
         lines, cells = cells_in(block.text, block.lines, self.body.layout, self.passed_over)
@@ -82,22 +82,18 @@ class CsvSource:
         if signs.may_be_interrupted:
             rows = (records(text, lines.start, head.layout) for lines, text in body.blocks())
             passed_over |= interruptions(chain.from_iterable(rows), head, len(below))
-        self._use(body, passed_over, sheets)
-
-        # Only a labelled total is passed over unasked, so the search for others waits for a sign.
-        self._is_watching = options.totals is None and bool(head.numeric)
-        if options.totals == "keep" or not head.numeric:
-            return
-        ends = labels_at_the_ends(
-            {row.line: row.cells for row in head.rows + tail if row.line < body.end}
-        )
-        if options.totals or signs.mentions_total or ends:
-            self._is_watching = False
-            table = self._with_numeric_styles()
-            if totals := _find_totals(table, self._parsed_blocks(), ends, options.totals):
-                self._use(body, passed_over | dict.fromkeys(totals, "a total"), sheets)
+        self._sheets, self._lines_below = sheets, len(below)
+        self._use(body, passed_over)
+        ends = {row.line: row.cells for row in head.rows + tail if row.line < body.end}
+        self._ends = {line: ends[line] for line in sorted(ends) if line not in passed_over}
+        # The rows that are totals, or the reason to refuse them. The first selection settles this.
+        self._totals: list[int] | DataError | None = [] if options.totals == "keep" else None
 
     def select(self, names: Sequence[str], learnt: Mapping[str, Style] | None = None) -> CsvSource:
+        if self._totals is None and names:
+            self._settle_totals(list(map(self.names.position, names)))
+        if isinstance(self._totals, DataError):
+            raise self._totals
         selected = object.__new__(CsvSource)
         vars(selected).update(vars(self), _wanted={})
         for name in names:
@@ -107,7 +103,7 @@ class CsvSource:
         return selected
 
     def pieces(self, whole: bool = False) -> Iterator[Piece]:
-        table = self._with_numeric_styles() if self._is_watching else self._table
+        table = self._table
         table = table._replace(body=table.body._replace(file=table.body.file.borrowed()))
         blocks = self._table.body.blocks()
         next(blocks)  # it is parsed already, but is still read, to see that it has not changed
@@ -115,17 +111,34 @@ class CsvSource:
         pieces: Iterable[Piece] = chain(
             [first], (partial(_parse_as_frame, table, self._wanted, block) for block in blocks)
         )
-        if whole:
-            pieces = [partial(dict, _joined(piece() for piece in pieces))]
-        if not self._is_watching:
-            yield from pieces
-            return
-        numeric = [name for name, (i, _) in self._wanted.items() if i in self._numeric]
-        is_whole = whole or len(table.body.checksums) <= 3  # or nearly, in two blocks
-        yield from (partial(_watched, piece, numeric, table, is_whole) for piece in pieces)
+        return iter([partial(dict, _joined(piece() for piece in pieces))] if whole else pieces)
 
-    def _use(self, body: Body, passed_over: dict[int, str], sheets: str | None) -> None:
-        note = passed_over_note(body.file.label, passed_over, sheets or "")
+    def _settle_totals(self, used: list[int]) -> None:
+        width = self._table.body.layout.width
+        styles = {position: self._style(position) for position in used}
+
+        def rows(block: Parsed) -> Rows:
+            columns = [block.column(position, style) for position, style in styles.items()]
+            return Rows(columns, [block.cells[i::width] for i in range(width)])
+
+        cells = [cell for row in self._ends.values() for cell in (row + [""] * width)[:width]]
+        try:
+            self._totals = find_totals(
+                map(rows, self._parsed_blocks()),
+                rows(Parsed(list(self._ends), cells, width, {})),
+                self._signs.mentions_total,
+                self._options.totals,
+                self._lines_below,
+            )
+        except DataError as doubt:
+            self._totals = doubt
+            return
+        if self._totals:
+            self._use(self._table.body, self._passed_over | dict.fromkeys(self._totals, "a total"))
+
+    def _use(self, body: Body, passed_over: dict[int, str]) -> None:
+        self._passed_over = passed_over
+        note = passed_over_note(body.file.label, passed_over, self._sheets or "")
         SENTENCES_BY_FILE.get({})[body.file.label] = note
         self._unsettled = self._unsettled._replace(passed_over=note)
         self._table = table = Table(body, frozenset(passed_over))
@@ -136,9 +149,6 @@ class CsvSource:
         yield self._first_block
         if len(self._table.body.checksums) > 2:  # the first is of the lines above the table
             yield from map(self._table.parse, islice(self._table.body.blocks(), 1, None))
-
-    def _with_numeric_styles(self) -> Table:
-        return self._table._replace(numeric=tuple((i, self._style(i)) for i in self._numeric))
 
     def _style(self, position: int, learnt: Style | None = None) -> Style:
         """A column that shows no decimal mark of its own takes the file's."""
@@ -186,36 +196,8 @@ def _hint_on_header(head: Head, options: ReadOptions) -> str:
     return "If the wrong line was taken for the header, pass skip= the number of lines above it."
 
 
-def _find_totals(
-    table: Table, blocks: Iterable[Parsed], ends: dict[int, str], option: str | None
-) -> list[int]:
-    from ..totals import find_totals
-
-    styles, header = dict(table.numeric), table.body.layout.header
-    others = [i for i in range(len(header)) if i not in styles]
-
-    def columns(block: Parsed) -> tuple[list[RawColumn], list[RawColumn]]:
-        numeric = [block.column(i, style, header[i]) for i, style in styles.items()]
-        return numeric, [block.column(i, Style(cell_type=str)) for i in others]
-
-    return find_totals(map(columns, blocks), ends, option)
-
-
-@lru_cache(maxsize=4)  # so that a process searches a file once, however many blocks show a sign
-def _refuse_unlabelled_totals(table: Table) -> None:
-    _find_totals(table, map(table.parse, table.body.blocks()), {}, None)
-
-
 def _parse_as_frame(table: Table, wanted: Wanted, block: Block) -> Frame:
     return table.parse(block).frame(wanted)
-
-
-def _watched(piece: Piece, names: list[str], table: Table, is_whole: bool) -> Frame:
-    """The piece's rows. A value that dwarfs the others sets off a search of the file for totals."""
-    frame = piece()
-    if any(shows_sign_of_total(frame[name], is_whole) for name in names):
-        _refuse_unlabelled_totals(table)
-    return frame
 
 
 def _joined(frames: Iterator[Frame]) -> Frame:

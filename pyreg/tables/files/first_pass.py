@@ -6,11 +6,13 @@ import re
 from collections import deque
 from typing import NamedTuple
 
-from ..signs_of_totals import ROWS_AT_AN_END, mentions, mentions_total
+from ..totals import SHORT_TABLE, mentions_total
 from .blocks import Block, Body, checksum
 from .layout import Head
-from .notes import first_note, may_be_interrupted
+from .notes import first_note, may_be_interrupted, mentions
 from .records import Record, ends_in_quote, records
+
+ROWS_AT_AN_END = SHORT_TABLE  # that are looked at for notes and totals
 
 
 class FirstPass(NamedTuple):

@@ -9,7 +9,6 @@ from itertools import groupby
 from ...errors import DataError, listing, shorten
 from ..column import MISSING_MARKS
 from ..names import tidy
-from ..signs_of_totals import mentions
 from .layout import Head
 from .records import Record, is_numeral
 
@@ -54,6 +53,11 @@ def first_note(tail: list[Record], head: Head) -> int:
     while start < len(tail) and not is_plainly_note(tail[start - 1], tail[start]):
         start += 1
     return start
+
+
+def mentions(text: str, word: str) -> bool:
+    """Looking for one character is many times quicker, and rules out most blocks of numbers."""
+    return max(word) in text and word in text
 
 
 def may_be_interrupted(text: str, head: Head) -> bool:
