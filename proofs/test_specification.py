@@ -11,9 +11,7 @@ regressors. Let X and Z together have full rank, and leave df degrees of freedom
 3. RESET is the same from whatever origin, and in whatever units, ŷ is measured.
 4. White's regressors span every xᵢxⱼ. So if they explain nothing of e², White's filling is the
    classical one, (e'e/n)X'X.
-5. With an intercept for each group, uncorrelated errors of one variance give E(e²) = σ²(1 − h). The
-   excess of each e² over its share of e'e then has the mean zero.
-6. For Poisson counts with a common mean, Dean and Lawless's statistic has the mean zero.
+5. For Poisson counts with a common mean, Dean and Lawless's statistic has the mean zero.
 
 **Derivation.** y and e differ by Xb, which X fits exactly. X explains nothing of e, so e'e is the
 auxiliary regression's total, and R²/(1 − R²) = qF/df. That is 1. By Frisch–Waugh–Lovell the fall in
@@ -21,11 +19,9 @@ e'e is the explained sum of squares of e on r, and the regression of 1 on the pr
 explained sum of squares s'(Σe²rr')⁻¹s. That is 2.
 
 For 3, (a + cŷ)³ is a combination of 1, ŷ, ŷ² and ŷ³, of which X spans the first two. For 4, e² is
-its mean plus a residual that is orthogonal to each xᵢxⱼ. For 5 see test_influence.py. For 6, the
+its mean plus a residual that is orthogonal to each xᵢxⱼ. For 5, the
 statistic is a multiple of Σ(y − ȳ)² − (n − 1)ȳ. Given their total the counts are multinomial, and
 the first term has the second for its mean.
-
-**Without the shares 1 − h,** short groups seem to have smaller variances than long ones.
 """
 
 import math
@@ -39,7 +35,6 @@ from pyreg.inference import nested_f_statistic
 from pyreg.least_squares import fitted_values, least_squares, residuals
 from pyreg.matrix import Matrix, dot
 from pyreg.methods.likelihood import overdispersion_statistic, score_statistic
-from pyreg.methods.panels import about_mean, excess_squares, leverages_of_groups
 from pyreg.methods.sandwich import scores, white_filling
 from pyreg.methods.specification import (
     f_from_lm,
@@ -50,12 +45,10 @@ from pyreg.methods.specification import (
     white_regressors,
 )
 from pyreg.moments import sums_of_products
-from pyreg.numeric.groups import Groups
 from pyreg.variation import analysis_of_variance
 
 from . import symbols
-from .expectations import error, independent
-from .kinds import close_to, counterexample, example, expectation, rounded, symbolic
+from .kinds import close_to, example, expectation, rounded, symbolic
 from .routes import ols
 from .symbols import N, Y, design, estimate, residual, variable
 
@@ -135,32 +128,6 @@ def test_squares_that_whites_regressors_cannot_explain_leave_the_classical_filli
     squares = 4 + residuals_of(Z, RESPONSE)
     X = [ONES, X1, X2]
     assert white_filling(X, squares) == 4 * sums_of_products(X, ONES).XtX
-
-
-GROUPS = Groups("aabbb")
-DUMMIES, Z = [[1, 1, 0, 0, 0], [0, 0, 1, 1, 1]], [9, 7, 0, 1, 3]
-
-
-def mean_score(shares, centre):
-    def score(u):
-        excess = excess_squares(squared_residuals(residuals_of(DUMMIES, u)), shares)
-        return dot(centre(Z, shares), excess)
-
-    return independent([error()] * 5).map(score).mean
-
-
-@expectation
-def test_under_equal_variances_the_excess_squares_are_unrelated_to_any_regressor():
-    shares = 1 - leverages_of_groups(GROUPS.by_row(1 / GROUPS.totals([1] * 5)))
-    assert mean_score(shares, about_mean) == 0
-    assert mean_score(shares, lambda z, _: z) == 0
-    assert dot(about_mean(Z, shares), shares) == 0  # so the estimate of σ² has no effect on it
-
-
-@counterexample
-@expectation
-def test_without_the_shares_short_groups_seem_to_have_smaller_variances():
-    assert mean_score([1] * 5, about_mean) < 0
 
 
 @rounded

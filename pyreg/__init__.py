@@ -19,10 +19,10 @@ __version__ = "0.1.0"
 _HOMES = {
     "tables.table": "example read_csv",
     "diagnostics.verdicts.check": "check",
-    "diagnostics.autocorrelation": "breusch_godfrey durbin_watson",
+    "diagnostics.autocorrelation": "breusch_godfrey durbin_watson wooldridge",
     "diagnostics.collinearity": "vif",
     "diagnostics.form": "reset",
-    "diagnostics.heteroskedasticity": "breusch_pagan white",
+    "diagnostics.heteroskedasticity": "breusch_pagan overdispersion white",
     "diagnostics.influence": "influence",
     "diagnostics.normality": "jarque_bera shapiro_wilk",
     "diagnostics.restrictions": "chow lm_test",
@@ -69,11 +69,13 @@ _HOME_OF = {name: module for module, names in _HOMES.items() for name in names.s
 if TYPE_CHECKING:
     from .diagnostics.autocorrelation import breusch_godfrey as breusch_godfrey
     from .diagnostics.autocorrelation import durbin_watson as durbin_watson
+    from .diagnostics.autocorrelation import wooldridge as wooldridge
     from .diagnostics.collinearity import vif as vif
     from .diagnostics.dickey_fuller import dickey_fuller as dickey_fuller
     from .diagnostics.form import reset as reset
     from .diagnostics.hausman import hausman as hausman
     from .diagnostics.heteroskedasticity import breusch_pagan as breusch_pagan
+    from .diagnostics.heteroskedasticity import overdispersion as overdispersion
     from .diagnostics.heteroskedasticity import white as white
     from .diagnostics.influence import influence as influence
     from .diagnostics.instruments import first_stage_f as first_stage_f

@@ -46,14 +46,22 @@ def public_calls():
     yield from (pyreg.interpret(logged), pyreg.predictions(logged, small))
     yield pyreg.simulate(fit, samples=3)
     yield sum(pyreg.Accumulator(model).add(small) for _ in range(2)).fit()
-    for options in ({"weights": "w"}, {"cov": "HC1"}, {"cov": "HAC"}, {"cluster": "g"}):
+    for options in (
+        {"weights": "w"},
+        {"cov": "HC1"},
+        {"cov": "HAC", "entity": "g", "time": "t"},
+        {"cluster": "g"},
+    ):
         fit = pyreg.ols(model, panel, **options)
         yield from (fit, pyreg.check(fit))
     by_unit = {"entity": "g", "time": "t"}
     fixed = pyreg.ols(model, panel, absorb="g", **by_unit)
     yield from (pyreg.check(fixed), pyreg.ols(model, panel, absorb="g", cov="HC3"))
     yield pyreg.hausman(fixed, pyreg.random_effects(model, panel, entity="g"))
-    yield from (pyreg.prais_winsten(model, small, time="t"), pyreg.dickey_fuller("y", small))
+    yield from (
+        pyreg.prais_winsten(model, small, time="t"),
+        pyreg.dickey_fuller("y", small, time="t"),
+    )
     for options in ({}, {"cov": "HC1"}):
         yield pyreg.iv("y ~ a + [x ~ z1 + z2]", panel, **options)
     yield pyreg.iv("y ~ [x + a ~ z1 + z2 + w]", panel)
@@ -66,7 +74,7 @@ def public_calls():
             separated("y ~ x", {"x": [0, 0, 1, 1], "y": [0, 0, 1, 1]})
     yield pyreg.marginal_effects(pyreg.ols("y ~ x + d", small))
     yield pyreg.breusch_godfrey(pyreg.ols("y ~ x + a + z1 + w + d", small))
-    walk = pyreg.ols("diff(y) ~ lag(y)", small)
+    walk = pyreg.ols("diff(y) ~ lag(y)", small, time="t")
     yield from (walk.test("lag(y) = 0"), pyreg.plot(walk.test("lag(y) = 0")))
     yield pyreg.plot(pyreg.shapiro_wilk(walk))
     for curve in ("(a * income)^b", "a * income / (b + income)"):

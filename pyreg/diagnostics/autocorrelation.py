@@ -11,46 +11,44 @@ from collections.abc import Sequence
 from ..errors import PyregError, counted, listing, quote, shorten
 from ..exact import exact
 from ..fits.fit import Fit
+from ..fits.linear_fit import require_linear
 from ..formula.timeline import earlier_rows
 from ..guard_digits import working_digits
+from ..hypotheses.linear import require_residuals
 from ..hypotheses.test import Lopsided, Test
 from ..matrix import Matrix
 from ..methods.panels import wooldridge_residuals
 from ..methods.serial_correlation import (
+    Pairs,
     changes,
     durbin_watson_statistic,
     induced_correlation,
     lagged_residuals,
+    now_and_before,
 )
 from ..methods.weights import equalised
 from ..models.options import require_whole
 from ..numeric.column import Column, column_of
+from ..numeric.groups import is_constant_within, split_by_label
 from ..numeric.kernels import cross_products
 from ..numeric.laws.bounded import Bounded
 from ..numeric.laws.durbin_watson import BetaLaw, ExactLaw, null_eigenvalues, null_moments, times_A
 from ..numeric.solver import decimals
-from ..numeric.tolerances import ZERO_VARIANCE_OF_D
+from ..numeric.tolerances import TESTED_BITS, ZERO_VARIANCE_OF_D
 from ..output.numbers import fixed, number
+from ..regression.fitted import regress
 from ..regression.inference import Covariance
+from ..regression.linear import TooFewRows
+from ..regression.robust import inference_on
 from ..regression.sample import Sample
-from .auxiliary import (
-    WHITE,
-    added_keys,
-    lm_by_r2,
-    r2_of_added,
-    require_spare_rows,
-    robust_lm,
-    robust_lm_of_added,
-    robust_note,
-    with_added,
-)
-from .examined import SHORT_GROUP, Examined, examined
+from .auxiliary import added_keys, lm_by_r2, r2_of_added, require_spare_rows, with_added
+from .examined import Examined, examined, neighbours
 
 MOST_EXACT_ROWS = 100
 MOST_ORDER = 200
-# In standard errors, how far the fit itself may move the residuals' correlation from zero. A test
-# at 5% rejects 9% of true models at the first of these, and 17% at the second.
-SLIGHT_BIAS, MOST_BIAS = 0.6, 1.0
+# In standard errors, how far the fit itself may move the residuals' correlation from zero before a
+# test at 5% rejects 9% of true models.
+_SLIGHT_BIAS = 0.6
 _NULL = "the errors are not autocorrelated"
 
 
@@ -81,7 +79,7 @@ def durbin_watson_of(subject: Examined, alpha: float) -> Test:
     notes = [
         "A small d points to positive autocorrelation, and a large one to negative. "
         f"The p-value is {accuracy}.",
-        *_order_notes(subject),
+        *_order_notes(subject.fit),
     ]
     if len(pairs) < n - 1:
         centre = number(2 * len(pairs) / n, 3)
@@ -109,15 +107,13 @@ def _law_of_d(subject: Examined) -> Bounded:
 def breusch_godfrey(fit: Fit, order: int = 1, alpha: float = 0.05) -> Test:
     """nR² from the residuals on the regressors and on `order` lags of themselves.
 
-    Lags of y may be among the regressors. With robust errors, the test is the robust LM test.
+    Lags of y may be among the regressors.
     """
     require_whole("order", order, 1, MOST_ORDER, may_be_none=False)
-    return breusch_godfrey_of(examined(fit), alpha, order, MOST_BIAS)
+    return breusch_godfrey_of(examined(fit), alpha, order)
 
 
-def breusch_godfrey_of(
-    subject: Examined, alpha: float, order: int = 1, most_bias: float = SLIGHT_BIAS
-) -> Test:
+def breusch_godfrey_of(subject: Examined, alpha: float, order: int) -> Test:
     _require_free_residuals(subject)
     require_spare_rows(subject, order, f"Breusch-Godfrey of order {order}")
     larger = with_added(subject, _lags_of_residuals(subject, order), "Breusch-Godfrey")
@@ -125,25 +121,20 @@ def breusch_godfrey_of(
     if not kept:
         subject.require_pairs()
         raise PyregError("The lagged residuals repeat the regressors, so there is nothing to test.")
-    notes = [*_bias_notes(subject, most_bias), *_order_notes(subject)]
+    notes = [*_bias_notes(subject), *_order_notes(subject.fit)]
     if len(kept) < order:
         notes.append(f"The rows can show only lags {listing(kept)}.")
-    if subject.covariance.is_classical:
-        outcome, working = lm_by_r2(subject.n, r2_of_added(subject, larger), len(kept))
-    else:
-        # If the errors are not autocorrelated, Newey-West's window has nothing to allow for.
-        covariance = subject.covariance if subject.covariance.name == "cluster" else WHITE
-        outcome, working = robust_lm_of_added(subject, larger, covariance).as_f(), ""
-        notes.append(robust_note(covariance))
+    outcome, working = lm_by_r2(subject.n, r2_of_added(subject, larger), len(kept))
     alternative = f"they are, at up to {counted(order, 'lag')}"
     return Test("Breusch-Godfrey test", _NULL, alternative, outcome, alpha, working, notes)
 
 
 def _lags_of_residuals(subject: Examined, order: int) -> dict[int, Column]:
     sample = subject.sample
-    lags = {1: lagged_residuals(subject.residuals, subject.earlier)}
-    for lag in range(2, order + 1):
-        lags[lag] = lagged_residuals(subject.residuals, earlier_rows(sample.stamps, lag))
+    lags = {
+        lag: lagged_residuals(subject.residuals, earlier_rows(sample.stamps, lag))
+        for lag in range(1, order + 1)
+    }
     if not sample.weights:
         return lags
     # These are lags of √w e already, and the regression will multiply each row by its own √w.
@@ -151,10 +142,10 @@ def _lags_of_residuals(subject: Examined, order: int) -> dict[int, Column]:
     return {lag: column * one_over_root for lag, column in lags.items()}
 
 
-def _bias_notes(subject: Examined, most_bias: float) -> list[str]:
+def _bias_notes(subject: Examined) -> list[str]:
     """nR² takes residuals for errors, and so can mistake the fit's mark for autocorrelation."""
     pairs, regression = subject.pairs, subject.regression
-    if not pairs or len(regression.keys) <= SLIGHT_BIAS * math.sqrt(len(pairs)):
+    if not pairs or len(regression.keys) <= _SLIGHT_BIAS * math.sqrt(len(pairs)):
         return []  # no regressor can add more than 1 to the sum of the covariances
     inverse = Matrix(map(exact, regression.estimate.XtX_inverse))
     correlation = float(induced_correlation(_equalised_regressors(subject), inverse, pairs))
@@ -165,51 +156,71 @@ def _bias_notes(subject: Examined, most_bias: float) -> list[str]:
     )
     if not subject.fit.lagged_response:
         caution += " Durbin-Watson allows for that."
-    if bias > most_bias:
-        raise PyregError(caution)
-    return [caution] if bias > SLIGHT_BIAS else []
+    return [caution] if bias > _SLIGHT_BIAS else []
 
 
-def wooldridge(subject: Examined, alpha: float) -> Test:
-    """For a panel with an effect for each entity, on the changes in its residuals."""
-    entity, stamps = subject.design.entity, subject.sample.stamps
-    if not entity or subject.sample.weights:
+def wooldridge(fit: Fit, alpha: float = 0.05) -> Test:
+    """For a panel whose units have effects. It fits the changes, from which the effects drop out.
+
+    >>> from pyreg import ols
+    >>> fit = ols("invest ~ value + capital", "example:grunfeld", entity="firm", time="year")
+    >>> round(wooldridge(fit).statistic, 2)
+    266.05
+    """
+    if getattr(fit, "function", "") != "random_effects":
+        require_linear(fit)
+    require_residuals(fit.inference)
+    entity, stamps = fit.design.entity, fit.sample.stamps
+    if not entity or fit.design.weights or fit.lagged_response:
         raise PyregError(
-            "Wooldridge's test needs an unweighted panel whose unit is named by entity=, and its "
-            "period by time=."
+            "Wooldridge's test needs a panel whose unit is named by entity=, with no weights and "
+            "no lag of the response."
         )
-    before = dict(subject.require_pairs())
-    pairs = [(row, earlier) for row, earlier in before.items() if earlier in before]
-    if not pairs:
-        raise PyregError("Wooldridge's test needs entities with three periods in a row.")
-    change = changes(subject.residuals, pairs)
-    previous = changes(subject.residuals, [(earlier, before[earlier]) for _, earlier in pairs])
-    sample = Sample(change, {}, clusters=[stamps[row][0] for row, _ in pairs])
-    covariance = Covariance("cluster", cluster=entity)
-    residuals = wooldridge_residuals(change, previous)
-    outcome = robust_lm([previous], residuals, covariance, sample).as_f()
+    pairs = neighbours(stamps)
+    later = [stamps[row] for row, _ in pairs]
+    pairs_of_changes = neighbours(later)
+    units = [later[row][0] for row, _ in pairs_of_changes]
+    if len(set(units)) < 2:
+        raise PyregError("Wooldridge's test needs two entities with three periods in a row.")
+    e, previous = now_and_before(_residual_changes(fit.sample, pairs), pairs_of_changes)
+    if not any(previous.numerators):
+        raise PyregError("The model fits the changes exactly, so there are no residuals to test.")
+    excess = wooldridge_residuals(e, previous)
+    rows = regress(Sample(excess, {"the previous residual": previous}, clusters=units))
+    outcome = inference_on(rows, Covariance("cluster", cluster=entity)).wald_test(Matrix([[1]]))
+    if outcome is None:
+        raise PyregError("The residuals are too regular for Wooldridge's test to judge.")
     notes = [
-        "The slope of a residual's change on its previous change is set against -0.5.",
-        robust_note(covariance),
-        *_order_notes(subject),
+        "The model was fitted in changes. The slope of its residual on the one before is "
+        f"{number(float(rows.regression.b[0]) - 0.5)}, and is set against -0.5 with errors "
+        f"clustered by {shorten(entity)}.",
+        *_order_notes(fit),
     ]
     return Test("Wooldridge test", _NULL, "they are, within an entity", outcome, alpha, "", notes)
 
 
+def _residual_changes(sample: Sample, pairs: Pairs) -> Column:
+    """The residuals of the changes in y on the changes in X, with no intercept."""
+    columns, units = list(sample.X.values()), [unit for unit, _ in sample.stamps]
+    for labels in sample.absorbed.values():
+        if not is_constant_within(units, labels):
+            columns += split_by_label(Column.constant(1, sample.n), labels).values()
+    X = {j: dx for j, x in enumerate(columns) if any((dx := changes(x, pairs)).numerators)}
+    y = changes(sample.y, pairs)
+    try:
+        e = regress(Sample(y, X), drop_redundant=True).residuals if X else y
+    except TooFewRows:
+        raise PyregError("There are too few changes for Wooldridge's test to fit.") from None
+    return (e.as_exact() / (e.largest() or 1)).to_nearest(-TESTED_BITS)
+
+
 def _require_free_residuals(subject: Examined) -> None:
-    units = subject.unit_effects
     if subject.design.absorb:
-        raise sum_to_zero(subject.design.absorb[0])
-    if units and units.rows_to_each < SHORT_GROUP:
-        raise sum_to_zero(units.name)
-
-
-def sum_to_zero(group: str) -> PyregError:
-    return PyregError(
-        f"Durbin-Watson and Breusch-Godfrey do not suit an intercept for each {shorten(group)}: a "
-        "group's residuals sum to zero, so they are negatively correlated by construction. Name "
-        "the unit as the entity and the period as the time, and check runs Wooldridge's test."
-    )
+        raise PyregError(
+            "Durbin-Watson and Breusch-Godfrey do not suit absorbed effects: a group's residuals "
+            "sum to zero, so they are negatively correlated by construction. Name the entity and "
+            "the time, and use Wooldridge's test."
+        )
 
 
 def _equalised_regressors(subject: Examined) -> Sequence[Column]:
@@ -217,7 +228,7 @@ def _equalised_regressors(subject: Examined) -> Sequence[Column]:
     return [equalised(x, weights) for x in X] if weights else X
 
 
-def _order_notes(subject: Examined) -> list[str]:
-    if subject.design.time:
+def _order_notes(fit: Fit) -> list[str]:
+    if fit.design.time:
         return []
     return ["The rows were taken as consecutive periods. If they are not, the test means nothing."]

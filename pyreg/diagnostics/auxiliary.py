@@ -1,4 +1,4 @@
-"""Auxiliary regressions at work: the fit with more regressors, and the robust test of them."""
+"""Auxiliary regressions at work: the fit with more regressors, and the tests of them."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from ..errors import PyregError, SingularMatrixError, counted, shorten
 from ..exact import Number
 from ..guard_digits import working_digits
 from ..inference import Outcome, f_outcome
+from ..matrix import Matrix
 from ..methods.likelihood import score_statistic
 from ..methods.sandwich import cluster_totals, hc1_factor, scores
 from ..methods.specification import f_from_lm, lm_statistic, robust_lm_statistic
@@ -25,37 +26,17 @@ from ..output.numbers import number
 from ..regression.fitted import FittedSample, regress
 from ..regression.inference import Covariance, nested_f
 from ..regression.linear import Regression, TooFewRows, nested_residual_ss
-from ..regression.robust import filling_of
-from ..regression.sample import Sample
+from ..regression.robust import filling_of, inference_on
 from ..variation import Variation
 from .examined import Examined
 
-WHITE = Covariance("HC0")
 _CLUSTERS_TO_A_TERM = 3  # with fewer, a test could find next to nothing
-
-
-class TooManyTerms(PyregError):
-    """An auxiliary regression that the rows or the clusters cannot support."""
 
 
 class _Scores(NamedTuple):
     score_columns: Sequence[Column]
     score_residuals: Column
     leverages: Column = Column([])  # Newey-West needs none
-
-
-class RobustLM(NamedTuple):
-    """The statistic for q terms, from a count of rows or clusters."""
-
-    statistic: Fraction
-    count_of_scores: int
-    q: int
-
-    def as_f(self) -> Outcome:
-        statistic, count, q = self
-        if count - statistic <= ZERO_SHARE:  # every row or cluster has the very same score
-            return Outcome(math.inf, FisherF(q, count - q))
-        return f_outcome(f_from_lm(statistic, count, q), q, count - q)
 
 
 def with_added(subject: Examined, added: Mapping[Any, Column], test: str) -> FittedSample:
@@ -82,15 +63,22 @@ def _too_few_rows(subject: Examined, added: int, test: str) -> PyregError:
     )
 
 
-def outcome_of_added(subject: Examined, larger: FittedSample) -> Outcome:
-    """Whether the added regressors help, by the test that suits the fit's standard errors."""
-    if not (subject.covariance.is_classical or larger.regression.is_exact):
-        return robust_lm_of_added(subject, larger, subject.covariance).as_f()
-    if not subject.has_unit_variance:
-        return nested_f(subject.regression, larger.regression)
-    restricted_ss, residual_ss = nested_residual_ss(subject.regression, larger.regression)
-    q = len(added_keys(subject, larger))
-    return Outcome(float(score_statistic(restricted_ss, residual_ss)), ChiSquared(q))
+def wald_of_added(subject: Examined, larger: FittedSample) -> Outcome:
+    """Whether the added regressors help, as `test` would say in the larger fit."""
+    covariance, added = subject.covariance, added_keys(subject, larger)
+    if covariance.is_classical or larger.regression.is_exact:
+        if not subject.has_unit_variance:
+            return nested_f(subject.regression, larger.regression)
+        restricted_ss, residual_ss = nested_residual_ss(subject.regression, larger.regression)
+        return Outcome(float(score_statistic(restricted_ss, residual_ss)), ChiSquared(len(added)))
+    R = Matrix([int(key == tested) for key in larger.regression.keys] for tested in added)
+    outcome = inference_on(larger, covariance).wald_test(R)
+    if outcome is None:
+        raise PyregError(
+            f"The covariance, {covariance.description}, cannot judge {counted(len(added), 'term')} "
+            "together. Use another covariance."
+        )
+    return outcome
 
 
 def r2_of_added(subject: Examined, larger: FittedSample) -> Fraction:
@@ -105,50 +93,46 @@ def lm_by_r2(n: int, r2: Number, q: int) -> tuple[Outcome, str]:
     return Outcome(float(lm_statistic(n, r2)), ChiSquared(q)), f"nR² = {n} × {number(float(r2))}"
 
 
-def robust_lm_of_added(subject: Examined, larger: FittedSample, covariance: Covariance) -> RobustLM:
-    """Whether the added regressors explain the fit's own residuals, by the robust LM test."""
+def robust_lm(subject: Examined, larger: FittedSample) -> tuple[Fraction, int]:
+    """The robust LM statistic of the added regressors, and its count of rows or clusters."""
     sums, keys = larger.regression.sums, subject.regression.keys
     unexplained = []
     for key in added_keys(subject, larger):
         r = FittedSample(Regression(sums, keys, response=key), larger.sample).residuals
         unexplained.append((r / r.largest()).to_nearest(-TESTED_BITS))
-    # Effects take up a share of each residual, unless whole clusters hold them and are totalled.
-    effects, clusters, factor = subject.effects, subject.sample.clusters, 1
-    is_clustered = covariance.name == "cluster"
-    if effects and not (is_clustered and is_constant_within(effects.labels, clusters)):
-        factor = hc1_factor(subject.n, subject.df_residual)
-    return robust_lm(unexplained, subject.rows.score_residuals, covariance, subject.sample, factor)
-
-
-def robust_lm(
-    columns: Sequence[Column], e: Column, covariance: Covariance, sample: Sample, factor: Number = 1
-) -> RobustLM:
-    """That each column times e has a mean of zero, with the filling scaled up by `factor`.
-
-    The sample gives the clusters or the periods.
-    """
-    products, count, q = scores(columns, e), sample.n, len(columns)
+    e, sample, covariance = subject.rows.score_residuals, subject.sample, subject.covariance
+    products, count = scores(unexplained, e), sample.n
     if covariance.name == "cluster":
         clusters = Groups(sample.clusters)
         count = len(clusters)
-        require_clusters(count, covariance.cluster, q)
+        _require_clusters(count, covariance.cluster, len(products))
         filling = cross_products(cluster_totals(products, clusters))
     elif covariance.name == "HAC":
-        filling = filling_of(covariance, lambda _: _Scores(columns, e), sample).matrix
+        filling = filling_of(covariance, lambda _: _Scores(unexplained, e), sample).matrix
     else:
         filling = cross_products(products)
+    # Effects take up a share of each residual, unless whole clusters hold them and are totalled.
+    effects = next(iter(sample.absorbed.values()), None)
+    if effects and not (sample.clusters and is_constant_within(effects, sample.clusters)):
+        filling *= hc1_factor(subject.n, subject.df_residual)
     with working_digits(2 * DIGITS):
         totals = [to_decimal(score.total()) for score in products]
         try:
-            statistic = Fraction(robust_lm_statistic(totals, decimals(filling * factor)))
+            return Fraction(robust_lm_statistic(totals, decimals(filling))), count
         except SingularMatrixError:
-            raise TooManyTerms("Too few rows or clusters bear on the terms to be tested.") from None
-    return RobustLM(statistic, count, q)
+            raise PyregError("Too few rows or clusters bear on the terms to be tested.") from None
 
 
-def require_clusters(count: int, name: str, terms: int) -> None:
+def robust_lm_as_f(subject: Examined, larger: FittedSample) -> Outcome:
+    (statistic, count), q = robust_lm(subject, larger), len(added_keys(subject, larger))
+    if count - statistic <= ZERO_SHARE:  # every row or cluster has the very same score
+        return Outcome(math.inf, FisherF(q, count - q))
+    return f_outcome(f_from_lm(statistic, count, q), q, count - q)
+
+
+def _require_clusters(count: int, name: str, terms: int) -> None:
     if count <= _CLUSTERS_TO_A_TERM * terms:
-        raise TooManyTerms(
+        raise PyregError(
             f"There are too few groups of {shorten(name)}, {count}, to test "
             f"{counted(terms, 'term')}: that takes over {_CLUSTERS_TO_A_TERM} groups to a term."
         )

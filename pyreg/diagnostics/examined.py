@@ -1,41 +1,26 @@
-"""A fit as its tests see it: the residuals, and the groups and periods that they fall in."""
+"""A fit as its tests see it: the residuals of its last regression, and their periods."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property
-from typing import Any, NamedTuple
+from functools import cached_property, partial
+from typing import Any
 
 from ..errors import PyregError
 from ..exact import square_root
 from ..fits.fit import Fit
 from ..fits.linear_fit import require_linear
-from ..formula.design import columns_in
-from ..formula.timeline import earlier_rows
+from ..formula.timeline import Stamp, earlier_rows
 from ..hypotheses.linear import require_residuals
 from ..least_squares import fitted_values
-from ..methods.serial_correlation import Pairs
+from ..methods.serial_correlation import Pairs, carried_over, quasi_differences
 from ..methods.weights import equalised
 from ..numeric.column import Column, binary_exponent
-from ..numeric.groups import Labels
 from ..numeric.products import RESPONSE, Key
 from ..numeric.tolerances import DOUBLE, RESIDUAL_BITS, TESTED_BITS, Rounding
 from ..regression.fitted import FittedSample
-
-SHORT_GROUP = 20  # rows to an effect, below which the effects distort the residuals
-_FEW_LEVELS = 4  # that a category can have and distort nothing, however short its groups
-_MANY_LEVELS = 30  # above which small distortions add up, however long the groups
-
-
-class GroupIntercepts(NamedTuple):
-    """An intercept for each group of a column, whether absorbed or given by dummies."""
-
-    name: str
-    labels: Labels
-    dummies: Sequence[Key]  # none if they are absorbed
-    rows_to_each: float
 
 
 def examined(fit: Fit) -> Examined:
@@ -45,6 +30,30 @@ def examined(fit: Fit) -> Examined:
         linear.examined = Examined(linear, linear.per_row)
     kept: Examined = linear.examined
     return kept
+
+
+def working_regression(fit: Any) -> Examined:
+    """The last least squares that any estimator ran."""
+    if fit.function == "ols":
+        return examined(fit)
+    if fit.function == "random_effects":
+        return Examined(fit, fit.transformed, fit.components.transform)
+    if fit.function == "prais_winsten":
+        carried, last_seen = carried_over(fit.rho, fit.series.gaps), fit.series.last_seen
+        transform = partial(quasi_differences, last_seen=last_seen, carried=carried)
+        return Examined(fit, fit.transformed, transform)
+    if fit.function == "nls":
+        # Near the estimates the model is linear, with its derivatives for regressors.
+        weights, curve = fit.sample.weights, Column.from_floats(fit.fitted)
+        weigh = None if weights is None else partial(equalised, weights=weights)
+        subject = Examined(fit, fit.linearised, weigh)
+        subject.index = subject.fitted = in_handy_units(curve, (curve * DOUBLE).largest())
+        return subject
+    if fit.function == "iv":
+        return Examined(fit, fit.per_row)
+    # Counts often vary more than their law says, so theirs is a variance to estimate. That cannot
+    # be done if each row stands for as many as its weight.
+    return Examined(fit, fit.per_row, has_unit_variance=fit.is_binary or bool(fit.design.weights))
 
 
 class Examined:
@@ -75,7 +84,13 @@ class Examined:
 
     def as_regressor(self, x: Column) -> Column:
         """A further column, as it would enter the regression."""
-        return carried_through(self.transform, x) if self.transform else x
+        if not self.transform:
+            return x
+        # The result carries the rounding that x brings to it.
+        changed = self.transform(x)
+        size = max(changed.largest(), x.largest())
+        bound = 2 * x.largest_error() * size / (x.largest() or 1) + size / 2**RESIDUAL_BITS
+        return Column(changed.numerators, changed.denominator, Rounding({}, bound))
 
     @cached_property
     def residuals(self) -> Column:
@@ -93,78 +108,39 @@ class Examined:
         parts = self.regression.fitted_combination | {RESPONSE: Fraction(-1)}
         return self.regression.products.input_rounding(parts)
 
-    def index(self, without: Sequence[Key] = ()) -> Column:
+    @cached_property
+    def index(self) -> Column:
         """Xb, in units and (given a constant) from an origin that suit its powers.
 
-        Absorbed effects are left out, as are the columns named: the effect of a short group holds
-        that group's mean error, so a test would find the error in it.
+        Absorbed effects are left out: the effect of a short group holds that group's mean error,
+        so a test would find the error in it.
         """
-        regression, products = self.regression, self.regression.products
-        b = [0 if key in without else b for key, b in zip(regression.keys, regression.b)]
-        index = fitted_values([self.X[key] for key in regression.keys], b)
+        regression = self.regression
+        index = fitted_values([self.X[key] for key in regression.keys], regression.b)
         if regression.is_centred:
             index -= index[0]
-        rounding = products.input_rounding(regression.fitted_combination)
-        return in_handy_units(index, rounding / square_root(products.total_weight))
-
-    # Groups.
+        return in_handy_units(index, self._rounding_of_fit)
 
     @cached_property
-    def _intercepts(self) -> list[GroupIntercepts]:
-        """Each column that has an intercept for each of its groups, the most groups first."""
-        found = []
-        if self.design.absorb:
-            rows_to_each = self.n / self.regression.effect_count
-            for name, labels in self.sample.absorbed.items():
-                found.append(GroupIntercepts(name, labels, (), rows_to_each))
-        for term in self.design.formula.terms:
-            names = columns_in(term.factors[0].walk())
-            if len(term.factors) == len(names) == 1 and term.factors[0].key in self.fit.levels:
-                labels = self.fit.rows.categories[term.factors[0].key]
-                dummies = [x.key for x in self.fit.regressors if x.term == term]
-                found.append(GroupIntercepts(names[0], labels, dummies, self.n / len(set(labels))))
-        return sorted(found, key=lambda effects: effects.rows_to_each)
-
-    @cached_property
-    def effects(self) -> GroupIntercepts | None:
-        """Those that are absorbed, or dummies that are so many as to need the same care."""
-        for effects in self._intercepts:
-            levels, is_short = len(set(effects.labels)), effects.rows_to_each < SHORT_GROUP
-            if not effects.dummies or levels > (_FEW_LEVELS if is_short else _MANY_LEVELS):
-                return effects
-        return None
+    def fitted(self) -> Column:
+        """√w ŷ, which goes with `residuals`, in units and from an origin that suit its square."""
+        fitted, weights = self.rows.fitted.as_exact(), self.sample.weights
+        if weights is None:
+            return in_handy_units(fitted - fitted[0], self._rounding_of_fit)
+        fitted = equalised(fitted, weights)
+        return in_handy_units(fitted - fitted[0], (fitted * DOUBLE).largest())
 
     @property
-    def has_short_groups(self) -> bool:
-        """In a group of T rows that has its own intercept, residuals correlate −1/(T − 1)."""
-        return self.effects is not None and self.effects.rows_to_each < SHORT_GROUP
-
-    @property
-    def effect_dummies(self) -> Sequence[Key]:
-        return self.effects.dummies if self.effects else ()
-
-    @cached_property
-    def unit_effects(self) -> GroupIntercepts | None:
-        """The intercepts of a panel's units, as against those of seasons, periods or regimes."""
-        entity = self.design.entity
-        for effects in self._intercepts:
-            if entity:
-                if _are_the_same_groups(effects.labels, [unit for unit, _ in self.sample.stamps]):
-                    return effects
-            elif not effects.dummies:
-                return effects
-        return None
+    def _rounding_of_fit(self) -> Fraction:
+        products = self.regression.products
+        rounding = products.input_rounding(self.regression.fitted_combination)
+        return rounding / square_root(products.total_weight)
 
     # Periods.
 
     @cached_property
-    def earlier(self) -> list[int | None]:
-        """For each row, the one a period before it. Without `time`, rows count as consecutive."""
-        return earlier_rows(self.sample.stamps, 1)
-
-    @cached_property
     def pairs(self) -> Pairs:
-        return [(row, before) for row, before in enumerate(self.earlier) if before is not None]
+        return neighbours(self.sample.stamps)
 
     @property
     def longest_series(self) -> int:
@@ -179,18 +155,16 @@ class Examined:
         return self.pairs
 
 
+def neighbours(stamps: Sequence[Stamp]) -> Pairs:
+    """Each row that has one a period before it, with that one."""
+    earlier = enumerate(earlier_rows(stamps, 1))
+    return [(row, before) for row, before in earlier if before is not None]
+
+
 def in_handy_units(x: Column, rounding: Fraction) -> Column:
     """Scaled to about 1 and shortened, so that its powers are quick. Each row has this rounding."""
     unit = Fraction(2) ** binary_exponent(x.largest() or Fraction(1))
     return _shortened(x * (1 / unit), RESIDUAL_BITS, rounding / unit)
-
-
-def carried_through(transform: Callable[[Column], Column], x: Column) -> Column:
-    """A transform of x by differences or means, with the rounding that x brings to it."""
-    changed = transform(x)
-    size = max(changed.largest(), x.largest())
-    bound = 2 * x.largest_error() * size / (x.largest() or 1) + size / 2**RESIDUAL_BITS
-    return Column(changed.numerators, changed.denominator, Rounding({}, bound))
 
 
 def _shortened(column: Column, bits: int, rounding: Fraction) -> Column:
@@ -198,7 +172,3 @@ def _shortened(column: Column, bits: int, rounding: Fraction) -> Column:
     short = column.to_nearest(-bits)
     bound = Rounding({}, rounding + Fraction(1, 2**bits))
     return Column(short.numerators, short.denominator, bound)
-
-
-def _are_the_same_groups(labels: Labels, others: Labels) -> bool:
-    return len(set(zip(labels, others))) == len(set(labels)) == len(set(others))

@@ -2,35 +2,31 @@
 
 from __future__ import annotations
 
-from ..errors import PyregError
+from ..errors import PyregError, require_choice
 from ..fits.fit import Fit
 from ..hypotheses.linear import require_residuals
 from ..hypotheses.test import Test
 from ..methods.specification import reset_regressors
-from ..numeric.column import Column
-from .auxiliary import added_keys, outcome_of_added, robust_note, with_added
+from .auxiliary import added_keys, robust_lm_as_f, robust_note, wald_of_added, with_added
 from .examined import Examined, examined
 
 
-def reset(fit: Fit, alpha: float = 0.05) -> Test:
-    """The F test of ŷ² and ŷ³ as further regressors; with robust errors, the robust LM test.
+def reset(fit: Fit, alpha: float = 0.05, form: str = "wald") -> Test:
+    """The F test of ŷ² and ŷ³ as further regressors, with the fit's own covariance.
+
+    With robust errors that rejects too often in a small sample, and form="lm" does not.
 
     >>> from pyreg import ols
     >>> reset(ols("y ~ x", {"x": [-2, -1, 0, 1, 2], "y": [4, 0, 0, 2, 4]})).df
     (2, 1)
     """
-    subject = examined(fit)
-    require_residuals(fit.inference)
-    # The F test is exact with any function of ŷ, since normal residuals are independent of it.
-    dummies = () if fit.covariance.is_classical else subject.effect_dummies
-    test = try_powers(subject, subject.index(without=dummies), alpha)
-    if dummies or fit.design.absorb:
-        test.notes = [*test.notes, "Here ŷ is Xb, without the groups' effects."]
-    return test
+    require_choice("form", form, ("wald", "lm"))
+    return reset_of(examined(fit), alpha, form)
 
 
-def try_powers(subject: Examined, index: Column, alpha: float) -> Test:
-    powers = dict(zip(("ŷ²", "ŷ³"), map(subject.as_regressor, reset_regressors(index))))
+def reset_of(subject: Examined, alpha: float, form: str) -> Test:
+    require_residuals(subject.fit.inference)
+    powers = dict(zip(("ŷ²", "ŷ³"), map(subject.as_regressor, reset_regressors(subject.index))))
     larger = with_added(subject, powers, "RESET")
     kept = added_keys(subject, larger)
     if not kept:
@@ -41,8 +37,17 @@ def try_powers(subject: Examined, index: Column, alpha: float) -> Test:
     notes = [f"The model was fitted again with {' and '.join(kept)} added."]
     if len(kept) < len(powers):
         notes[0] += " The other power is a combination of the terms already there."
-    outcome = outcome_of_added(subject, larger)
-    if not (subject.covariance.is_classical or larger.regression.is_exact):
+    if subject.design.absorb:
+        notes.append("Here ŷ is Xb, without the absorbed effects.")
+    if form == "lm" and not larger.regression.is_exact:
+        outcome = robust_lm_as_f(subject, larger)
         notes.append(robust_note(subject.covariance))
+    else:
+        outcome = wald_of_added(subject, larger)
+        if not subject.covariance.is_classical:
+            notes.append(
+                f"Covariance: {subject.covariance.description}. In a small sample this rejects "
+                'too often, and form="lm" is safer.'
+            )
     null, alternative = "the form of the model is right", "powers of ŷ help to explain y"
     return Test("RESET test", null, alternative, outcome, alpha, notes=notes)

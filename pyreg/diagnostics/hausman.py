@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..distributions import ChiSquared
 from ..elimination import diagonal_pivot, eliminate
-from ..errors import PyregError, SingularMatrixError, listing, quote
+from ..errors import PyregError, SingularMatrixError, listing, quote, require_choice
 from ..estimators.gls_fit import regress_transformed
 from ..estimators.random_effects import RandomEffectsFit
 from ..exact import rounded
@@ -43,12 +43,15 @@ class _Slopes(NamedTuple):
     inference: Inference | None
 
 
-def hausman(fixed: Fit, random: Fit | None = None, alpha: float = 0.05) -> Test:
+def hausman(
+    fixed: Fit, random: Fit | None = None, alpha: float = 0.05, form: str = "contrast"
+) -> Test:
     """Whether the effects are correlated with the regressors, by the slopes that both fits have.
 
-    A fit of random effects may come alone, since it rests on one of fixed effects. If either fit
-    has robust errors, the test takes a form that allows for them.
+    A fit of random effects may come alone, since it rests on one of fixed effects. With robust
+    errors in either fit, or form="means", it tests the units' means as further regressors.
     """
+    require_choice("form", form, ("contrast", "means"))
     errors_like: Fit
     if random is None and isinstance(fixed, RandomEffectsFit):
         random = errors_like = fixed
@@ -62,7 +65,7 @@ def hausman(fixed: Fit, random: Fit | None = None, alpha: float = 0.05) -> Test:
         raise PyregError(
             "Fixed and random effects share no slope. Give both a regressor that varies over time."
         )
-    outcome, notes = _outcome(within, random, errors_like, list(shared))
+    outcome, notes = _outcome(within, random, errors_like, list(shared), form)
     null = f"the effects of {random.design.entity} are uncorrelated with the regressors"
     denial = "they are correlated, so only fixed effects are consistent"
     notes.insert(0, f"It compares the coefficients of {listing(shared.values())}.")
@@ -84,25 +87,29 @@ def _own_fixed_effects(random: RandomEffectsFit) -> _Slopes:
 
 
 def _outcome(
-    fixed: _Slopes, random: RandomEffectsFit, errors_like: Fit, keys: Sequence[Key]
+    fixed: _Slopes, random: RandomEffectsFit, errors_like: Fit, keys: Sequence[Key], form: str
 ) -> tuple[Outcome, list[str]]:
     covariance = errors_like.covariance
     by_means = _test_of_means(random, keys, random if covariance.is_classical else errors_like)
     if not covariance.is_classical:
         errors = f"The errors are {covariance.description}, so GLS need not be the best."
         return by_means, [f"{errors} This is therefore {_BY_MEANS}, which allows for that."]
+    if form == "means":
+        return by_means, [f"This is {_BY_MEANS}."]
     if fixed.inference is None:
-        reason = "Within a unit some terms move together, so fixed effects cannot part them."
-        return by_means, [f"{reason} This is therefore {_BY_MEANS}."]
+        raise PyregError(
+            "Within a unit some terms move together, so fixed effects cannot part them. "
+            f'Use form="means", {_BY_MEANS}.'
+        )
     with working_digits(random.inference.digits):
         b_fixed, V_fixed = _part(fixed.inference, fixed.keys, keys)
         b_random, V_random = _part(random.inference, random.model.keys, keys)
         try:
             statistic = Fraction(hausman_statistic(b_fixed, b_random, V_fixed, V_random))
         except SingularMatrixError:
-            return by_means, [
-                f"The difference of the covariances is singular, so this is {_BY_MEANS}."
-            ]
+            raise PyregError(
+                f'The difference of the covariances is singular. Use form="means", {_BY_MEANS}.'
+            ) from None
         steps = eliminate(V_fixed - V_random, choose_pivot=diagonal_pivot).steps
     notes = []
     if sum(step.pivot > 0 for step in steps) < len(keys):

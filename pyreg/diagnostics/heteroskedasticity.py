@@ -1,4 +1,4 @@
-"""Breusch and Pagan's test of equal variances, and White's.
+"""Breusch and Pagan's test of equal variances, White's, and one for counts.
 
 For a weighted fit the squares are we², so the question is whether the weights have done their job.
 """
@@ -7,25 +7,25 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from ..distributions import Normal
 from ..errors import PyregError, counted, require_choice
 from ..fits.fit import Fit
+from ..fits.regression_fit import described
 from ..fits.summary import in_brief
 from ..hypotheses.test import Test
 from ..inference import Outcome, f_outcome
-from ..methods.panels import about_mean, excess_squares, leverages_of_groups
+from ..methods.likelihood import overdispersion_statistic
 from ..methods.specification import squared_residuals, white_regressors
 from ..numeric.column import Column
-from ..numeric.groups import Groups
 from ..numeric.products import ONE, Key
-from ..numeric.tolerances import TESTED_BITS
 from ..regression.fitted import regress
-from ..regression.inference import Covariance
 from ..regression.linear import TooFewRows
 from ..regression.sample import Sample
-from .auxiliary import TooManyTerms, lm_by_r2, robust_lm, robust_note
+from .auxiliary import lm_by_r2
 from .examined import Examined, examined
 
 MOST_WHITE_TERMS = 100
+_FEWER = 'White\'s test with form="fitted" has just two terms.'
 
 
 def breusch_pagan(fit: Fit, alpha: float = 0.05) -> Test:
@@ -35,40 +35,30 @@ def breusch_pagan(fit: Fit, alpha: float = 0.05) -> Test:
     >>> breusch_pagan(ols("y ~ x", {"x": [0, 0, 1, 1], "y": [-1, 1, -3, 3]})).statistic
     4.0
     """
-    subject = examined(fit)
+    return breusch_pagan_of(examined(fit), alpha)
+
+
+def breusch_pagan_of(subject: Examined, alpha: float) -> Test:
     return variance_test(subject, "Breusch-Pagan test", slopes(subject), "the regressors", alpha)
 
 
-def white(fit: Fit, form: str | None = None, alpha: float = 0.05) -> Test:
-    """The same on the regressors, their squares and their products; for form="fitted", on ŷ and ŷ².
-
-    Without `form`, the test is the "full" one unless that has too many terms.
-    """
-    subject, reasons = examined(fit), []
-    if form is not None:
-        require_choice("form", form, ("full", "fitted"))
-    if form != "fitted":
-        try:
-            tried = "the regressors, their squares and their products"
-            return variance_test(subject, "White test", _white_terms(subject), tried, alpha)
-        except TooManyTerms as problem:
-            if form:
-                raise PyregError(f'{problem} Use form="fitted".') from None
-            reasons.append(f"{problem} So the fitted values stand in for the regressors.")
-    test = white_on_fitted(subject, subject.index(without=subject.effect_dummies), alpha)
-    test.notes = [*reasons, *test.notes]
-    return test
+def white(fit: Fit, form: str = "full", alpha: float = 0.05) -> Test:
+    """The same with the regressors' squares and products too; or for form="fitted", on ŷ and ŷ²."""
+    require_choice("form", form, ("full", "fitted"))
+    return white_of(examined(fit), alpha, form)
 
 
-def white_on_fitted(subject: Examined, fitted: Column, alpha: float) -> Test:
-    terms = list(white_regressors([fitted]))
-    return variance_test(subject, "White test on ŷ", terms, "ŷ and ŷ²", alpha)
+def white_of(subject: Examined, alpha: float, form: str) -> Test:
+    if form == "fitted":
+        terms = list(white_regressors([subject.fitted]))
+        tried = "√w ŷ and its square" if subject.sample.weights else "ŷ and ŷ²"
+        return variance_test(subject, "White test on ŷ", terms, tried, alpha)
+    tried = "the regressors, their squares and their products"
+    return variance_test(subject, "White test", _white_terms(subject), tried, alpha)
 
 
 def slopes(subject: Examined) -> list[Column]:
-    """The regressors, less the intercept and the dummies that stand for effects."""
-    left_out = {ONE, *subject.effect_dummies}
-    return [x for key, x in subject.X.items() if key not in left_out]
+    return [x for key, x in subject.X.items() if key != ONE]
 
 
 def _white_terms(subject: Examined) -> list[Column]:
@@ -78,7 +68,7 @@ def _white_terms(subject: Examined) -> list[Column]:
         if any(term.numerators) and all(term.numerators != other.numerators for other in terms):
             terms.append(term)
         if len(terms) > MOST_WHITE_TERMS:
-            raise TooManyTerms(f"The full test would have more than {MOST_WHITE_TERMS} terms.")
+            raise PyregError(f"The full test would have over {MOST_WHITE_TERMS} terms. {_FEWER}")
     return terms
 
 
@@ -91,7 +81,7 @@ def variance_test(
     try:
         regression = regress(Sample(squares, X), drop_redundant=True).regression
     except TooFewRows:
-        raise TooManyTerms(f"There are too few rows, {n}, for a test on {tried}.") from None
+        raise PyregError(f"There are too few rows, {n}, for a test on {tried}. {_FEWER}") from None
     kept = [X[key] for key in regression.keys[1:]]
     if not kept:
         raise PyregError(
@@ -101,33 +91,26 @@ def variance_test(
     if not regression.response_varies:
         raise PyregError("The residuals all have one size, so their squares have nothing to show.")
     notes = [f"The squared residuals were regressed on {tried}: {counted(len(kept), 'term')}."]
-    if subject.has_short_groups or subject.covariance.name in ("cluster", "HAC"):
-        outcome, covariance = _for_dependent_residuals(subject, squares, kept)
-        working = ""
-        notes.append(robust_note(covariance))
-    else:
-        outcome, working = lm_by_r2(n, regression.variation.r2, len(kept))
-        if not regression.is_exact:
-            as_f = f_outcome(regression.variation.f, len(kept), regression.df_residual)
-            notes.append(f"That regression's F test is the other usual form: {in_brief(as_f)}.")
+    outcome, working = lm_by_r2(n, regression.variation.r2, len(kept))
+    if not regression.is_exact:
+        as_f = f_outcome(regression.variation.f, len(kept), regression.df_residual)
+        notes.append(f"That regression's F test is the other usual form: {in_brief(as_f)}.")
+    if subject.covariance.name in ("cluster", "HAC"):
+        notes.append("The test takes the errors to be independent. If not, it rejects too often.")
     errors = "weighted errors" if subject.design.weights else "errors"
     null, alternative = f"the {errors} have equal variance", "the variance depends on X"
     return Test(title, null, alternative, outcome, alpha, working, notes)
 
 
-def _for_dependent_residuals(
-    subject: Examined, squares: Column, columns: Sequence[Column]
-) -> tuple[Outcome, Covariance]:
-    """Where residuals are correlated, so are their squares, and nR² would reject too often."""
-    sample, covariance, effects = subject.sample, subject.covariance, subject.effects
-    shares = Column.constant(1, subject.n)
-    if effects and subject.has_short_groups:
-        groups, weights = Groups(effects.labels), sample.weights or shares
-        h = leverages_of_groups(groups.by_row(1 / groups.totals(weights)), weights)
-        shares = (1 - h).to_nearest(-TESTED_BITS)
-        if covariance.name != "cluster":
-            covariance = Covariance("cluster", cluster=effects.name)
-            sample = sample._replace(clusters=effects.labels)
-    excess = excess_squares(squares, shares).to_nearest(-TESTED_BITS)
-    centred = [about_mean(x, shares) for x in columns]
-    return robust_lm(centred, excess, covariance, sample).as_f(), covariance
+def overdispersion(fit: Fit, alpha: float = 0.05) -> Test:
+    """Dean and Lawless's test of whether counts vary more than Poisson's law allows."""
+    from ..likelihood.fit import LikelihoodFit
+
+    if not isinstance(fit, LikelihoodFit) or fit.is_binary:
+        raise PyregError(f"This needs a fit made by pyreg.poisson, not {described(fit)}.")
+    if fit.weights is not None or not all(map(float.is_integer, fit.y)):
+        raise PyregError("The test of overdispersion needs whole counts with no weights.")
+    means = list(map(fit.mean_at, fit.top.indices))
+    z = overdispersion_statistic(fit.top.likelihood.y, means, fit.per_row.leverages.floats())
+    null, alternative = "each count's variance is its mean", "it is larger"
+    return Test("Overdispersion test", null, alternative, Outcome(z, Normal()), alpha)

@@ -42,9 +42,8 @@ def sargan(fit: TwoStageFit, alpha: float = 0.05) -> Test:
     title = fit.overidentification_title
     null = "every instrument is uncorrelated with the error"
     notes = ["The test cannot find out instruments that are all wrong in the same way."]
-    if fit.instrument_tests.rows_free < fit.n and fit.covariance.name != "cluster":
-        free = fit.instrument_tests.rows_free
-        notes.append(f"The groups' effects leave {free:,} rows free, and that stands for n.")
+    if fit.instrument_tests.has_short_groups and fit.covariance.name != "cluster":
+        notes.append("With an intercept for each of many short groups, it rejects too often.")
     return _test(fit, title, null, "at least one is correlated with it", outcome, alpha, notes)
 
 

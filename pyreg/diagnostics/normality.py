@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..distributions import ChiSquared
-from ..errors import PyregError, shorten
+from ..errors import PyregError
 from ..fits.fit import Fit
 from ..hypotheses.test import Lopsided, Test
 from ..inference import Outcome
@@ -15,7 +15,6 @@ from ..output.numbers import number
 from .examined import Examined, examined
 
 MOST_SHAPIRO_ROWS = 5000
-FEWEST_ROWS_TO_AN_EFFECT = 6
 
 
 def jarque_bera(fit: Fit, alpha: float = 0.05) -> Test:
@@ -70,15 +69,9 @@ def _null(subject: Examined) -> str:
 
 def _deviations(subject: Examined) -> Column:
     """The residuals about their mean, which without a constant or with weights is not zero."""
-    e, n, effects = subject.residuals, subject.n, subject.effects
+    e, n = subject.residuals, subject.n
     if n < 3:
         raise PyregError(f"A test of normality needs at least 3 rows, and the fit has {n}.")
-    if effects and effects.rows_to_each < FEWEST_ROWS_TO_AN_EFFECT:
-        raise PyregError(
-            f"With an intercept for each {shorten(effects.name)}, and fewer than "
-            f"{FEWEST_ROWS_TO_AN_EFFECT} rows to each, every residual is a blend of its group's "
-            "errors, and a test of normality would mislead."
-        )
     deviations: Column = (e - e.mean()).to_nearest(-TESTED_BITS)
     if deviations.largest() <= 2 * e.largest_error():
         raise PyregError("The residuals are all equal, so they have no shape. Add an intercept.")

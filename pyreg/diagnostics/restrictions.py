@@ -21,10 +21,10 @@ from ..regression.fitted import regress
 from .auxiliary import (
     added_keys,
     lm_by_r2,
-    outcome_of_added,
     r2_of_added,
-    robust_lm_of_added,
+    robust_lm,
     robust_note,
+    wald_of_added,
     with_added,
 )
 from .examined import Examined, examined
@@ -69,7 +69,7 @@ def lm_test(fit: Fit, terms: str, alpha: float = 0.05) -> Test:
         if fit.design.absorb:
             notes.append("Here n is the number of rows less that of the absorbed effects.")
     else:
-        statistic = robust_lm_of_added(smaller, larger, fit.covariance).statistic
+        statistic, _ = robust_lm(smaller, larger)
         outcome, working = Outcome(rounded(statistic), ChiSquared(q)), ""
         notes = [robust_note(fit.covariance)]
     null = ", ".join(f"{x.name} = 0" for x in tested)
@@ -115,9 +115,9 @@ def chow(fit: Fit, by: str, alpha: float = 0.05) -> Test:
     if fit.covariance.is_classical or larger.regression.is_exact:
         notes.append("The test takes it that the errors have the same variance in every group.")
     else:
-        notes.append(robust_note(fit.covariance))
+        notes.append(f"Covariance: {fit.covariance.description}.")
     null = f"{which} are the same in each group of {by}"
-    outcome = outcome_of_added(subject, larger)
+    outcome = wald_of_added(subject, larger)
     return Test("Chow test", null, "at least one differs", outcome, alpha, notes=notes)
 
 

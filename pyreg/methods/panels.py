@@ -18,7 +18,7 @@ Theory: proofs/test_fixed_effects.py.
 
 from __future__ import annotations
 
-from ..exact import Number, ratio
+from ..exact import Number
 from ..moments import Sums, sums_of_products
 from ..numeric.column import Column, Values, Variables, column_of
 from ..numeric.groups import Groups
@@ -71,7 +71,7 @@ def leverages_of_groups(one_over_size: Values, weights: Values | Number = 1) -> 
 
 
 # In a short group that leverage is large, so the residuals are poor stand-ins for the errors: they
-# sum to zero, and are too small. The tests of the errors have to allow for that.
+# sum to zero, and so are correlated. A test of autocorrelation has to go another way.
 
 
 def wooldridge_residuals(change: Values, previous_change: Values) -> Column:
@@ -80,36 +80,10 @@ def wooldridge_residuals(change: Values, previous_change: Values) -> Column:
     A unit's effect drops out of a change, so changes can still show serial correlation. Two changes
     in a row, uₜ − uₜ₋₁ and uₜ₋₁ − uₜ₋₂, share one error with opposite signs. If the errors are
     uncorrelated, the covariance is −σ² and each variance 2σ², so the slope of one on the other is
-    −1/2. Wooldridge tests that what is left is unrelated to the previous change.
+    −1/2. Wooldridge fits the model in changes, whose residuals stand in for these. Then he
+    tests that this is unrelated to the previous change, with errors clustered by unit.
 
     >>> print(*wooldridge_residuals([-1, 3], previous_change=[2, -4]))
     0 1
     """
     return column_of(change) + column_of(previous_change) / 2
-
-
-def excess_squares(squares: Values, shares: Values) -> Column:
-    """What each e² has beyond its expected value under equal variances, σ̂² times its share.
-
-    A row's share is the 1 − h of its error's variance that its group's mean leaves, and here σ̂²
-    is Σe² over the total of the shares. These excesses play e in `robust_lm_statistic`.
-
-    >>> print(*excess_squares([1, 5], shares=[1, 2]))  # σ̂² = 6/3
-    -1 1
-    """
-    squares, shares = column_of(squares), column_of(shares)
-    expected: Column = shares * ratio(squares.total(), shares.total())
-    return squares - expected
-
-
-def about_mean(z: Values, shares: Values) -> Column:
-    """A variable z on which the variance may depend, less its mean with those shares as weights.
-
-    This plays r, the part of z that the estimate σ̂² has not already accounted for.
-
-    >>> print(*about_mean([0, 3], shares=[1, 2]))
-    -2 1
-    """
-    z, shares = column_of(z), column_of(shares)
-    deviations: Column = z - ratio((z * shares).total(), shares.total())
-    return deviations

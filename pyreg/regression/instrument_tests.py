@@ -24,7 +24,6 @@ from ..methods.instruments import (
     sargan_statistic,
     second_stage_sums,
 )
-from ..methods.sandwich import hc1_factor
 from ..numeric.column import Column
 from ..numeric.groups import GroupTotals
 from ..numeric.kernels import combination
@@ -59,8 +58,8 @@ class InstrumentTests:
     ) -> None:
         self._names = names
         self._regression, self._covariance, self._blocks = regression, covariance, blocks
-        # Residuals sum to zero in each group, so with small groups nR² would be much too large.
-        self.rows_free = regression.n - dummies if 10 * dummies > regression.n else regression.n
+        # Residuals sum to zero in each group, so in short groups nR² is too large to trust.
+        self.has_short_groups = 10 * dummies > regression.n
 
     def first_stage(self, key: Key) -> Outcome:
         """That the excluded instruments do not matter to this endogenous regressor."""
@@ -101,7 +100,7 @@ class InstrumentTests:
             )
         if self._covariance.is_classical:
             left = self._residual_on_instruments(main)[0].residual_ss
-            statistic = sargan_statistic(self.rows_free, main.residual_ss, left)
+            statistic = sargan_statistic(main.n, main.residual_ss, left)
         else:
             statistic = self._hansen(spare)
         return Outcome(rounded(statistic) if statistic > ZERO_SHARE else 0.0, ChiSquared(spare))
@@ -114,11 +113,11 @@ class InstrumentTests:
         spare = independent_keys(sums, [*fitted_X, *main.excluded])[-count:]
         on_fitted_X = [Regression(sums, fitted_X, response=z) for z in spare]
         filling = filling_of(self._covariance, partial(_SpareScores, main, on_fitted_X), blocks)
-        if 0 < filling.covariance.cluster_count <= count:
+        matrix, clusters = filling.matrix, filling.covariance.cluster_count
+        if 0 < clusters <= count:
             raise self._singular()
-        matrix = filling.matrix
-        if self._covariance.name != "cluster":
-            matrix *= hc1_factor(main.n, self.rows_free)
+        if clusters:  # J has none of the G/(G − 1) that standard errors have
+            matrix *= Fraction(clusters - 1, clusters)
         # As X̂'e = 0, r'e is just z'e.
         e = main.residual_combination
         totals = [Fraction(sum(c * main.products[z, key] for key, c in e.items())) for z in spare]

@@ -19,6 +19,7 @@ DIAGNOSTICS = (
     *("reset", "breusch_pagan", "white", "durbin_watson", "breusch_godfrey"),
     *("jarque_bera", "shapiro_wilk", "vif", "influence", "variance_breakdown"),
 )
+IN_TIME = {"entity": "g", "time": "t"}
 GRUNFELD, MACRO = pyreg.example("grunfeld"), pyreg.example("macrodata")
 
 
@@ -28,6 +29,10 @@ def panel(units, periods, seed=1, **faults):
 
 def words(result):
     return " ".join(str(result).split())
+
+
+def form(fit):
+    return pyreg.check(fit).findings["linearity"].verdict
 
 
 def advice_runs(fit, data):
@@ -44,19 +49,62 @@ def advice_runs(fit, data):
 @pytest.mark.parametrize("name", ["HC1, 40 rows", "12 clusters of 5, independent", "HAC, 60 rows"])
 def test_robust_errors_do_not_make_a_true_line_look_curved(name):
     case, draw = CASES[name], random.Random(1)
-    assert sum(pyreg.reset(case.fit(case.data(draw))).rejects for _ in range(80)) <= 8
+    assert sum(form(case.fit(case.data(draw))) == "doubtful" for _ in range(80)) <= 8
 
 
 @pytest.mark.parametrize("errors", [{"cov": "HC1"}, {"cov": "HAC"}, {"cluster": "g"}])
-def test_the_robust_forms_find_what_is_there(errors):
-    data = panel(40, 6, unequal=True, rho=0.7)
-    data["bent"] = [y + 2 * z * z for y, z in zip(data["y"], data["z"])]
-    fit = ols("y ~ x + z", data, entity="g", **errors)
-    assert pyreg.reset(ols("bent ~ z", data, entity="g", **errors)).rejects
-    assert pyreg.breusch_godfrey(fit).rejects and not pyreg.reset(fit).rejects
-    assert pyreg.breusch_pagan(
-        ols("I(z1*(1 + 4*(z2 > 0))) ~ I(z2 > 0)", data, entity="g", **errors)
-    ).rejects
+def test_with_robust_errors_check_finds_what_is_there(errors):
+    data, options = panel(40, 6, unequal=True, rho=0.7, bend=2), {**IN_TIME, **errors}
+    assert form(ols("y ~ x + z", data, **options)) == "doubtful"
+    findings = pyreg.check(ols("y ~ x + z + z^2", data, **options)).findings
+    assert findings["no autocorrelation"].verdict.startswith("doubtful")
+
+
+@pytest.mark.parametrize("column", ["Form", "Variance", "Autocorrelation", "Normality"])
+def test_each_violation_is_found(column):
+    assert (
+        sizes.alarms(CASES["Classical, 120 rows"], 5, 1, **sizes.VIOLATIONS[column])[column] > 0.7
+    )
+
+
+def test_the_statistics_are_those_of_the_public_tests():
+    def p_values(fit):
+        return [test.p for found in pyreg.check(fit).findings.values() for test in found.tests]
+
+    fit = ols("y ~ x + z", panel(1, 40), time="t")
+    assert p_values(fit) == [
+        getattr(pyreg, name)(fit).p for name in (*DIAGNOSTICS[:5], "shapiro_wilk", "jarque_bera")
+    ]
+    fit = ols("y ~ x + z", panel(20, 4), absorb="g", cluster="g", **IN_TIME)
+    assert p_values(fit) == [pyreg.reset(fit, form="lm").p, pyreg.wooldridge(fit).p]
+    fit = pyreg.poisson("count ~ x + z", panel(1, 40))
+    assert p_values(fit)[0] == pyreg.overdispersion(fit).p
+    fit = pyreg.random_effects("y ~ x + z", panel(20, 4, shared=True), entity="g")
+    assert p_values(fit)[0] == pyreg.hausman(fit, form="means").p
+
+
+def test_a_sound_model_takes_about_twenty_lines_and_gets_no_advice():
+    result = pyreg.check(ols("y ~ x + x^2 + z", panel(1, 80, seed=2)))
+    assert len(str(result).splitlines()) <= 21
+    assert not any(found.advice or found.next for found in result.findings.values())
+
+
+@pytest.mark.parametrize("options", [{}, {"entity": "g"}, {"cov": "HC1"}])
+def test_autocorrelation_is_not_tested_where_no_order_is_stated(options):
+    data = panel(3, 40, rho=0.9)
+    found = pyreg.check(ols("y ~ x + z", data, **options)).findings["no autocorrelation"]
+    assert (found.verdict, list(found.tests), list(found.next)) == ("not tested", [], [])
+    in_time = pyreg.check(ols("y ~ x + z", data, **options | IN_TIME)).findings
+    assert in_time["no autocorrelation"].verdict == "doubtful"
+
+
+def test_a_variable_is_not_said_to_be_collinear_with_its_own_powers():
+    def verdict(formula):
+        return pyreg.check(ols(formula, MACRO, time="date")).findings["collinearity"].verdict
+
+    assert verdict("infl ~ unemp + unemp^2") == verdict("infl ~ unemp*m1") == "no cause for concern"
+    assert verdict("infl ~ realgdp + realgdp^2 + realcons") == "worth a look"
+    assert verdict("infl ~ realgdp + lag(realgdp)") == "worth a look"
 
 
 def test_two_tests_of_one_assumption_share_alpha():
@@ -67,101 +115,37 @@ def test_two_tests_of_one_assumption_share_alpha():
 
 def test_check_leaves_out_what_robust_errors_would_fail():
     findings = pyreg.check(ols("y ~ x", panel(12, 5, shared=True), cluster="g")).findings
-    for name in ("normality", "no autocorrelation"):
+    for name in ("normality", "equal variance"):
         assert not findings[name].tests and findings[name].left_out
 
 
-def test_breusch_godfrey_is_refused_where_the_regressors_correlate_the_residuals():
+def test_breusch_godfrey_warns_where_the_regressors_correlate_the_residuals():
     data = panel(15, 3)
     by_hand = {f"d{unit}": [int(g == unit) for g in data["g"]] for unit in range(1, 15)}
-    with pytest.raises(PyregError, match=r"correlation of -0\.3"):
-        pyreg.breusch_godfrey(ols(f"y ~ x + {' + '.join(by_hand)}", data | by_hand))
+    fit = ols(f"y ~ x + {' + '.join(by_hand)}", data | by_hand)
+    assert "correlation of -0.3" in words(pyreg.breusch_godfrey(fit))
 
 
 def test_a_lagged_response_in_a_short_panel_is_said_to_bias_the_fit():
     data, formula = panel(20, 4), "dynamic ~ lag(dynamic) + x"
     for fit in (
-        ols(formula, data, entity="g", absorb="g"),
-        ols(f"{formula} + C(g)", data, entity="g"),
+        ols(formula, data, absorb="g", **IN_TIME),
+        ols(f"{formula} + C(g)", data, **IN_TIME),
     ):
         findings = pyreg.check(fit).findings
         assert "Nickell" in findings["linearity"].left_out[0]
         assert not any(found.tests for found in findings.values())
-    assert not pyreg.check(ols(formula, data, entity="g")).findings["independence"].tests
+    assert not pyreg.check(ols(formula, data, **IN_TIME)).findings["independence"].tests
 
 
-# One model, one treatment.
-
-
-def by_year(data):
-    order = sorted(range(len(data["year"])), key=data["year"].__getitem__)
-    return {name: [values[row] for row in order] for name, values in data.items()}
-
-
-@pytest.mark.parametrize(
-    ("formula", "data", "options"),
-    [
-        ("invest ~ lag(invest) + firm", GRUNFELD, {}),
-        ("invest ~ lag(invest) + firm", by_year(GRUNFELD), {}),
-        ("invest ~ lag(invest) + firm", {k: v[:40] for k, v in GRUNFELD.items()}, {}),
-        ("diff(invest) ~ value:firm", GRUNFELD, {}),
-        ("invest ~ value + firm", GRUNFELD, {"cov": "HAC"}),
-        ("y ~ lag(y) + g", {"y": [1, 3, 2, 5, 4, 8, 6, 9, 7], "g": list("aaabbbccc")}, {}),
-    ],
-)
-def test_lags_do_not_run_from_one_dummys_unit_into_the_next(formula, data, options):
-    with pytest.raises(PyregError, match=r"into the next.*entity="):
-        ols(formula, data, **options)
-
-
-def test_values_that_merely_recur_do_not_make_two_regimes_a_panel():
-    rows = [{"y": 7 * t % 11, "regime": "ab"[t >= 10], "other": [t]} for t in range(20)]
-    assert ols("y ~ lag(y) + regime", iter(rows)).n == 19
-
-
-def test_naming_the_unit_gives_the_slope_of_absorbed_effects():
-    fit = ols("invest ~ lag(invest) + firm", GRUNFELD, entity="firm")
-    assert round(fit.coef["lag(invest)"], 3) == 1.061
-    for estimator in (pyreg.poisson, pyreg.prais_winsten):
-        with pytest.raises(PyregError, match="entity="):
-            estimator("invest ~ lag(value) + firm", GRUNFELD)
-    with pytest.raises(PyregError, match="entity="):
-        pyreg.prais_winsten("invest ~ value + firm", GRUNFELD)
-
-
-@pytest.mark.parametrize("category", ["C(quarter)", "C(year >= 1980)", "regime", "C(month)"])
-def test_seasons_and_regimes_are_one_series(category):
-    data = dict(MACRO)
-    data["regime"] = ["a" if year < 1973 else "b" if year < 1984 else "c" for year in data["year"]]
-    data["month"], data["round"] = zip(*((row % 12, row // 12) for row in range(203)))
-    fit = ols(f"unemp ~ lag(unemp) + {category}", data)
-    assert fit.coef == ols(fit.formula, data, time="date").coef
-    assert pyreg.breusch_godfrey(fit).df == 1
-    assert pyreg.durbin_watson(ols(f"unemp ~ infl + {category}", data)).rejects
-
-
-@pytest.mark.parametrize("options", [{}, {"entity": "g", "time": "t"}])
-@pytest.mark.parametrize(
-    "test", ["durbin_watson", "breusch_godfrey", "jarque_bera", "shapiro_wilk"]
-)
-def test_short_groups_are_refused_alike_whether_absorbed_or_dummies(test, options):
-    data, reasons = panel(15, 3), []
-    for fit in (ols("y ~ x", data, absorb="g", **options), ols("y ~ x + C(g)", data, **options)):
-        with pytest.raises(PyregError) as refusal:
-            getattr(pyreg, test)(fit)
-        reasons.append(str(refusal.value))
-    assert reasons[0] == reasons[1]
-
-
-@pytest.mark.parametrize("errors", [{"cov": "HC1"}, {"cov": "HAC"}, {"cluster": "g"}])
-def test_check_makes_the_same_tests_of_dummies_as_of_absorbed_effects(errors):
-    data, options = panel(20, 4, shared=True), {"entity": "g", "time": "t", **errors}
-    absorbed = pyreg.check(ols("y ~ x + z", data, absorb="g", **options)).findings
-    dummies = pyreg.check(ols("y ~ x + z + C(g)", data, **options)).findings
-    for name in ("linearity", "independence", "equal variance", "no autocorrelation", "normality"):
-        mine, theirs = ([test.p for test in found[name].tests] for found in (absorbed, dummies))
-        assert mine == pytest.approx(theirs, rel=1e-9), name
-        assert absorbed[name].advice == dummies[name].advice
+@pytest.mark.parametrize("effects", [("y ~ x", {"absorb": "g"}), ("y ~ x + C(g)", {})])
+def test_short_groups_leave_out_the_tests_that_they_would_mislead(effects):
+    formula, options = effects
+    fit = ols(formula, panel(15, 3), **options, **IN_TIME)
+    findings = pyreg.check(fit).findings
+    for name in ("equal variance", "normality"):
+        assert not findings[name].tests and findings[name].left_out
+    assert [test.p for test in findings["no autocorrelation"].tests] == [pyreg.wooldridge(fit).p]
 
 
 # The main point is said.
@@ -199,13 +183,12 @@ def test_trending_series_are_pointed_to_a_trend_and_to_unit_roots():
 
 DATA = panel(16, 6, unequal=True, shared=True, rho=0.5)
 DATA["few"] = [count * (g > 1) for count, g in zip(DATA["count"], DATA["g"])]
-IN_TIME = {"entity": "g", "time": "t"}
 OTHER_FITS = [
     ("iv", "outcome ~ x + [e ~ z1 + z2]", {}),
     ("iv", "outcome ~ x + [e ~ z]", {"absorb": "g", "weights": "w", "cluster": "g"}),
     ("random_effects", "y ~ x + z", IN_TIME),
     ("random_effects", "curved ~ C(t)", {"entity": "g", "cluster": "g"}),
-    ("prais_winsten", "curved ~ x + z", {}),
+    ("prais_winsten", "curved ~ x + z", IN_TIME),
     ("prais_winsten", "y ~ x + C(g)", {**IN_TIME, "cov": "HC1"}),
     ("logit", "yes ~ x + z", {}),
     ("probit", "yes ~ x + lag(z)", {**IN_TIME, "cluster": "g"}),
@@ -222,7 +205,8 @@ def test_every_estimator_is_checked_and_reported_on(estimator, formula, options)
     findings = advice_runs(fit, DATA)
     assert any(found.tests for found in findings.values())
     for found in findings.values():
-        assert found.advice or found.left_out
+        assert found.advice or "doubtful" not in found.verdict
+        assert found.left_out or found.verdict != "not tested"
         assert all(0 <= test.p <= 1 for test in found.tests)
     report = pyreg.report(fit)
     assert "check" in report.parts and "nan" not in words(report.parts["check"]).split()
@@ -268,17 +252,17 @@ def test_a_logit_is_checked_as_r_would():
     data = {"x": list(range(12)), "y": [0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0, 1]}
     findings = pyreg.check(pyreg.logit("y ~ x", data)).findings
     assert findings["linearity"].tests[0].statistic == pytest.approx(0.0120308, abs=1e-7)
-    assert "distance is 0.505," in findings["influential rows"].advice
+    assert findings["influential rows"].figure.endswith(" 0.50")
 
 
-@pytest.mark.parametrize("options", [{}, {"weights": "w"}])
+@pytest.mark.parametrize("options", [IN_TIME, {"weights": "w", **IN_TIME}])
 def test_a_straight_line_by_nls_has_the_checks_of_ols(options):
     curve = pyreg.check(pyreg.nls("y ~ a + b*x", DATA, {"a": 0, "b": 0}, **options)).findings
     line = pyreg.check(ols("y ~ x", DATA, **options)).findings
     for name in ("linearity", "no autocorrelation", "normality"):
         mine, theirs = ([test.statistic for test in found[name].tests] for found in (curve, line))
         assert mine and mine == pytest.approx(theirs, rel=1e-6), name
-    assert curve["influential rows"].advice == line["influential rows"].advice
+    assert curve["influential rows"].figure == line["influential rows"].figure
 
 
 def test_effects_that_move_with_a_regressor_are_found():

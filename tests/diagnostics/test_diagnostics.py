@@ -131,8 +131,72 @@ def with_index(fit):
     return changed(ROWS, f=lambda r: fit.coef["x"] * r["x"] + fit.coef["z"] * r["z"])
 
 
+COVARIANCES = [{}, {"cov": "HC3"}, {"cluster": "g"}, {"cov": "HAC", "entity": "g", "time": "t"}]
+
+
+@pytest.mark.parametrize("errors", COVARIANCES)
+def test_chow_is_the_f_test_of_the_products(errors):
+    rows = changed(ROWS, d=lambda r: int(r["z"] > 0))
+    expected = ols("y ~ x*d", rows, **errors).test("d = 0, x:d = 0")
+    assert pyreg.chow(ols("y ~ x", rows, **errors), "d").p == close(expected.p)
+
+
+def test_named_tests_give_the_answer_key():
+    """From Stata's xtserial, and R's lmtest, sandwich and car."""
+    grunfeld, formula = pyreg.example("grunfeld"), "invest ~ value + capital"
+    by_firm = {"entity": "firm", "time": "year"}
+    for fit in (
+        ols(formula, grunfeld, absorb="firm", **by_firm),
+        ols(f"{formula} + firm", grunfeld, **by_firm),
+        pyreg.random_effects(formula, grunfeld, **by_firm),
+    ):
+        assert (wooldridge(fit).statistic, wooldridge(fit).df) == (close(266.05, 2e-5), (1, 10))
+    assert pyreg.reset(ols(formula, grunfeld, cov="HC1")).statistic == close(16.441, 3e-5)
+    phillips = ols("infl ~ unemp", "example:macrodata", cov="HC1")
+    assert pyreg.chow(phillips, "year > 1981").statistic == close(13.674, 4e-5)
+    by_year = ols("invest ~ value + C(year)", grunfeld)
+    assert pyreg.breusch_pagan(by_year).statistic == close(76.498, 1e-5)
+    engel = ols("foodexp ~ income", "example:engel", weights="1/income")
+    assert pyreg.white(engel, form="fitted").statistic == close(125.96, 4e-5)
+
+
+def test_wooldridges_test_is_the_same_for_absorbed_periods_as_for_their_dummies():
+    absorbed = ols("y ~ x", ROWS[1:], absorb=["g", "t"], entity="g", time="t")
+    dummies = ols("y ~ x + C(t)", ROWS[1:], entity="g", time="t")
+    assert pyreg.wooldridge(absorbed).p == close(pyreg.wooldridge(dummies).p)
+    for unfit in (FIT, ols("y ~ x", panel(9, 2), entity="g", time="t"), [1]):
+        with pytest.raises(PyregError):
+            pyreg.wooldridge(unfit)
+
+
+@pytest.mark.parametrize("errors", COVARIANCES[1:])
+@pytest.mark.parametrize("test", [pyreg.breusch_pagan, pyreg.white, pyreg.breusch_godfrey])
+def test_n_r_squared_does_not_depend_on_the_covariance(test, errors):
+    in_time = {"entity": "g", "time": "t"}
+    robust, classical = (ols("y ~ x + z", ROWS, **in_time | more) for more in (errors, {}))
+    assert test(robust).statistic == close(test(classical).statistic)
+
+
+def test_sargan_is_n_r_squared_however_many_the_dummies():
+    fit = pyreg.iv("y ~ C(g) + [x ~ z + w]", ROWS)
+    by_hand = ols("e ~ C(g) + z + w", beside(ROWS, e=fit.residuals))
+    assert pyreg.sargan(fit).statistic == close(40 * by_hand.r2)
+
+
+def test_clustered_hansens_j_agrees_with_linearmodels():
+    models, pandas = pytest.importorskip("linearmodels.iv"), pytest.importorskip("pandas")
+    frame = pandas.DataFrame(ROWS)
+    model = models.IVGMM.from_formula(
+        "y ~ 1 + [x ~ z + w]", frame, weight_type="clustered", clusters=frame["g"]
+    )
+    found = pyreg.sargan(pyreg.iv("y ~ [x ~ z + w]", ROWS, cluster="g"))
+    assert found.statistic == close(model.fit().j_stat.stat, 1e-7)
+
+
+@pytest.mark.parametrize("errors", COVARIANCES)
 @pytest.mark.parametrize("options", [{}, {"weights": "w"}, {"absorb": ["g", "t"]}])
-def test_reset_is_the_f_test_of_the_powers(options):
+def test_reset_is_the_f_test_of_the_powers(options, errors):
+    options = options | errors
     fit = ols("y ~ x + z", ROWS, **options)
     expected = ols("y ~ x + z + f^2 + f^3", with_index(fit), **options).test("f^2 = 0, f^3 = 0")
     assert pyreg.reset(fit).statistic == close(expected.statistic)
@@ -153,13 +217,13 @@ def explained_by(a, b):
 
 @pytest.mark.parametrize("options", [{}, {"weights": "w"}, {"absorb": "g"}])
 @pytest.mark.parametrize("errors", [{"cov": "HC0"}, {"cov": "HC3"}, {"cov": "HAC", "lags": 0}])
-def test_with_robust_errors_reset_is_the_robust_lm_test(options, errors):
-    fit = ols("y ~ x + z", ROWS, entity="g", **options, **errors)
+def test_the_lm_form_of_reset_is_the_robust_lm_test(options, errors):
+    fit = ols("y ~ x + z", ROWS, entity="g", time="t", **options, **errors)
     lm = explained_by(*scores_of_the_powers(fit, **options)).explained_ss
     if "absorb" in options:
         lm *= fit.df_residual / fit.n
-    assert pyreg.reset(fit).statistic == close((lm / 2) / ((40 - lm) / 38))
-    assert pyreg.reset(fit).df == (2, 38)
+    assert pyreg.reset(fit, form="lm").statistic == close((lm / 2) / ((40 - lm) / 38))
+    assert pyreg.reset(fit, form="lm").df == (2, 38)
 
 
 @pytest.mark.parametrize("options", [{}, {"absorb": "g"}])
@@ -167,9 +231,9 @@ def test_with_clusters_reset_uses_their_totals(options):
     fit = ols("y ~ x + z", ROWS, cluster="g", **options)
     scores = scores_of_the_powers(fit, **options)
     totals = [[sum(score[start : start + 5]) for start in range(0, 40, 5)] for score in scores]
-    assert pyreg.reset(fit).statistic == close(explained_by(*totals).f)
+    assert pyreg.reset(fit, form="lm").statistic == close(explained_by(*totals).f)
     with pytest.raises(PyregError, match="too few groups of t"):
-        pyreg.reset(ols("y ~ x + z", ROWS, cluster="t", **options))
+        pyreg.reset(ols("y ~ x + z", ROWS, cluster="t", **options), form="lm")
 
 
 def test_reset_drops_a_redundant_power_and_sees_an_exact_curve():
@@ -177,16 +241,16 @@ def test_reset_drops_a_redundant_power_and_sees_an_exact_curve():
     assert pyreg.reset(ols("y ~ x", changed(ROWS, y=lambda r: r["x"] ** 2))).p == 0
 
 
-def test_white_leaves_out_redundant_terms_and_says_when_it_shortens():
+def test_white_leaves_out_redundant_terms_and_refuses_too_many():
     rows = changed(ROWS, d=lambda r: r["g"] % 2)
     fit = ols("y ~ x + x^2 + d", rows)
     squares = beside(rows, v=[e * e for e in fit.residuals])
     by_hand = ols("v ~ x + x^2 + x^3 + x^4 + d + d:x + d:x^2", squares)
     assert (pyreg.white(fit).statistic, pyreg.white(fit).df) == (close(40 * by_hand.r2), 7)
     longley = ols("TOTEMP ~ .", pyreg.example("longley"))
-    assert pyreg.white(longley).df == 2 and "too few rows" in str(pyreg.white(longley))
+    assert pyreg.white(longley, form="fitted").df == 2
     with pytest.raises(PyregError, match='form="fitted"'):
-        pyreg.white(longley, form="full")
+        pyreg.white(longley)
 
 
 def test_breusch_pagan_adds_a_constant_and_weights_the_squares():
@@ -223,10 +287,8 @@ def test_autocorrelation_tests_refuse_what_they_do_not_suit():
             test(ols("y ~ x", ROWS, absorb="g"))
         with pytest.raises(PyregError, match="paired"):
             test(ols("y ~ x", panel(9, 1), entity="g", time="t"))
-    copied = beside(ROWS, last=[None] + [row["y"] for row in ROWS])
-    for formula in ("y ~ lag(y)", "y ~ last"):
-        with pytest.raises(PyregError, match="lag of the response"):
-            pyreg.durbin_watson(ols(formula, copied))
+    with pytest.raises(PyregError, match="lag of the response"):
+        pyreg.durbin_watson(ols("y ~ lag(y)", ROWS, entity="g", time="t"))
     for order in (0, 1.5, None, 37):
         with pytest.raises(PyregError, match="order"):
             pyreg.breusch_godfrey(FIT, order=order)
@@ -258,8 +320,6 @@ def test_shapiro_wilk_in_tiny_samples_agrees_with_scipy(n):
 def test_normality_tests_state_their_limits():
     with pytest.raises(PyregError, match="5,000"):
         pyreg.shapiro_wilk(ols("y ~ 1", {"y": range(5001)}))
-    with pytest.raises(PyregError, match="blend"):
-        pyreg.jarque_bera(ols("y ~ x", ROWS, absorb="g"))
 
 
 @pytest.mark.parametrize(
@@ -345,14 +405,12 @@ def test_check_speaks_of_every_kind_of_fit():
     accumulator = pyreg.Accumulator("y ~ x + z")
     accumulator.add(ROWS)
     expected = {
-        "cannot be tested from residuals": FIT,
-        "sorting the rows would change them": FIT,
         "keeps no residuals": accumulator.fit(),
         "The fit is exact": ols("I(2*x) ~ x", ROWS),
         "say too little": ols("y ~ x", ROWS[:4]),
         "only an intercept": ols("y ~ 1", ROWS),
-        "by construction": ols("y ~ x", ROWS, absorb="g"),
-        "Left out: Durbin-Watson": ols("y ~ lag(y)", ROWS),
+        "by construction": ols("y ~ x", panel(1, 40), absorb="w", time="t"),
+        "but allowed for": ols("y ~ x", ROWS, cluster="g"),
     }
     for phrase, fit in expected.items():
         text = str(pyreg.check(fit))
@@ -369,8 +427,7 @@ def test_advice_on_autocorrelation_fits_the_model():
     assert finding(time="t").next[0] == 'pyreg.ols("y ~ x + z", data, time="t", cov="HAC")'
     assert finding(time="t", cov="HC1").verdict == "doubtful"
     assert finding(time="t", cov="HAC").verdict == "doubtful, but allowed for"
-    assert "only if" in finding().verdict
-    assert "biases the coefficients" in finding("y ~ x + z + lag(y, 4)", cov="HAC").advice
+    assert "biases the coefficients" in finding("y ~ x + z + lag(y, 4)", time="t").advice
 
 
 def test_the_command_advises_commands_that_run(capsys, tmp_path, monkeypatch):

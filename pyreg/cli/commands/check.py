@@ -19,6 +19,8 @@ _TESTS = (
     "white",
     "durbin-watson",
     "breusch-godfrey",
+    "wooldridge",
+    "overdispersion",
     "jarque-bera",
     "shapiro-wilk",
     "first-stage-f",
@@ -26,6 +28,7 @@ _TESTS = (
     "sargan",
     "hausman",
 )
+_FORMS = {"reset": ("wald", "lm"), "white": ("full", "fitted"), "hausman": ("contrast", "means")}
 _TABLES = ("vif", "influence")
 
 
@@ -35,15 +38,16 @@ def configure(parser: Parser) -> None:
     names = [*_TESTS, *_TABLES]
     add("--only", metavar="NAME", choices=names, help=f"one in full: {', '.join(names)}")
     add("--order", metavar="N", type=int, help="of --only breusch-godfrey; 1 by default")
-    add("--form", choices=("full", "fitted"), help="of --only white; full by default, if it fits")
+    forms = "; ".join(f"{' or '.join(choices)} for {test}" for test, choices in _FORMS.items())
+    add("--form", metavar="FORM", help=f"with --only, the first by default: {forms}")
     add("--alpha", type=float, default=0.05, help="of the tests; 0.05 by default")
 
 
 def run(args: Arguments) -> Printable:
     if args.only != "breusch-godfrey":
         args.refuse(["--order"], "is the number of lags to test. Add --only breusch-godfrey")
-    if args.only != "white":
-        args.refuse(["--form"], "chooses the form of White's test. Add --only white")
+    if args.only not in _FORMS:
+        args.refuse(["--form"], "chooses a test's form. Add --only white, reset or hausman")
     if args.only == "hausman" and args.model != "random-effects":
         raise PyregError("--only hausman needs --model random-effects and --entity.")
     if args.only in _TABLES:

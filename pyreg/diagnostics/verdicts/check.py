@@ -11,11 +11,12 @@ from typing import Any
 
 from ...errors import PyregError, require_alpha
 from ...fits.fit import Fit
-from ...fits.linear_fit import LinearFit
+from ...fits.regression_fit import described
 from ...output.document import Block, Heading, Lines, Paragraph, Printable, Table
-from ...output.numbers import number, p_value, percent
+from ...output.numbers import p_value, percent
 from .commands import Calls, folded
 from .examiner import Examiner
+from .findings import Finding
 
 
 def check(fit: Fit, alpha: float = 0.05) -> Check:
@@ -23,22 +24,14 @@ def check(fit: Fit, alpha: float = 0.05) -> Check:
     return Check(fit, alpha, Calls(fit))
 
 
-def _examiner_of(fit: object) -> type[Examiner]:
-    if isinstance(fit, LinearFit):
-        return Examiner
-    from .other_fits import EXAMINERS
-
-    if type(fit) not in EXAMINERS:
-        raise PyregError(f"check needs a fit made by ols or the like, not a {type(fit).__name__}.")
-    return EXAMINERS[type(fit)]
-
-
 class Check(Printable):
     """`findings` maps the name of each assumption to its `Finding`."""
 
     def __init__(self, fit: Fit, alpha: float, commands: Calls) -> None:
         require_alpha(alpha)
-        self.findings = _examiner_of(fit)(fit, alpha, commands).findings()
+        if not isinstance(fit, Fit):
+            raise PyregError(f"check needs a fit made by ols or the like, not {described(fit)}.")
+        self.findings = Examiner(fit, alpha, commands).findings()
         self.formula, self.alpha = fit.formula, alpha
 
     def to_dict(self) -> dict[str, Any]:
@@ -49,25 +42,30 @@ class Check(Printable):
         return {"formula": self.formula, "alpha": self.alpha, "findings": findings}
 
     def blocks(self) -> list[Block]:
-        verdicts = [[name.capitalize(), found.verdict] for name, found in self.findings.items()]
+        rows = [row for name, found in self.findings.items() for row in _rows(name, found)]
         blocks: list[Block] = [
             Heading(f"Assumptions: {self.formula}"),
-            Table(["Check", "Verdict"], verdicts, "ll"),
+            Table(["Check", "Verdict", "Evidence", "p-value"], rows, "lllr"),
             Paragraph(
-                f"Tests are at the {percent(self.alpha)} level, and two tests of one assumption "
-                f"at {percent(self.alpha / 2)} each. Passing proves nothing, least of all in a "
-                "small sample; among so many checks, one may well fail by chance."
+                f"Each check is at the {percent(self.alpha)} level, which two tests share. "
+                "Passing proves nothing, and no test can show that what the model leaves out is "
+                "unrelated to it."
             ),
         ]
+        reasons = [reason for found in self.findings.values() for reason in found.left_out]
+        if reasons:
+            blocks.append(Paragraph(f"Left out: {' '.join(dict.fromkeys(reasons))}"))
         for name, found in self.findings.items():
-            blocks.append(Heading(f"{name.capitalize()}: {found.verdict}", 2))
-            rows = [
-                [t.title, f"{t.symbol} = {number(t.statistic, 4)}", f"p-value {p_value(t.p)}"]
-                for t in found.tests
-            ]
-            if rows:
-                blocks.append(Table((), rows, "lll"))
-            blocks += [Paragraph(text) for text in (*found.left_out, found.advice) if text]
+            if found.advice:
+                blocks += [Heading(f"{name.capitalize()}: {found.verdict}", 2)]
+                blocks += [Paragraph(found.advice)]
             if found.next:
                 blocks.append(Lines([line for command in found.next for line in folded(command)]))
         return blocks
+
+
+def _rows(name: str, found: Finding) -> list[list[str]]:
+    """The verdict, with a row for each test."""
+    evidence = [[test.title.replace(" test", ""), p_value(test.p)] for test in found.tests]
+    first, *others = [[found.figure, ""]] if found.figure or not evidence else evidence
+    return [[name.capitalize(), found.verdict, *first], *(["", "", *other] for other in others)]

@@ -1,26 +1,29 @@
-"""What does the evidence on each assumption mean for a fit by least squares?
+"""Which tests suit a fit, and what does their evidence mean for it?
 
-That depends on what the fit already does: unequal variances, say, are no threat to robust errors.
+The fit's options and counts choose the tests, which are made on its working regression. What a
+failure means depends on what the fit already does: unequal variances, say, are no threat to robust
+errors. Only what is in doubt gets advice.
 """
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
 from functools import cached_property, partial
 from typing import Any
 
 from ...errors import PyregError, counted, listing, quote
-from ...fits.fit import Fit
-from ...fits.linear_fit import require_linear
 from ...formula.design import columns_in
+from ...formula.expression import LAGS, NEED_ORDER
+from ...formula.terms import Term
 from ...hypotheses.test import Test
+from ...methods.instruments import WEAK_BELOW
 from ...output.numbers import fixed, number
-from ...regression.linear import Regression
-from ..autocorrelation import breusch_godfrey_of, durbin_watson_of, sum_to_zero, wooldridge
+from ..autocorrelation import breusch_godfrey_of, durbin_watson_of, wooldridge
 from ..collinearity import LARGE_VIF, inflation_in
-from ..examined import Examined, examined
-from ..form import reset
-from ..heteroskedasticity import breusch_pagan, slopes, white
+from ..examined import Examined, working_regression
+from ..form import reset_of
+from ..heteroskedasticity import breusch_pagan_of, overdispersion, slopes, variance_test, white_of
 from ..independence import group_effects
 from ..influence import influence_of
 from ..normality import jarque_bera_of, shapiro_wilk_of
@@ -31,9 +34,7 @@ from .findings import (
     INAPPLICABLE,
     SLIGHT,
     STRONG,
-    UNORDERED,
     UNTESTABLE,
-    UNTESTED,
     Finding,
     evidence,
     left_out,
@@ -41,384 +42,421 @@ from .findings import (
 from .respecify import drifting_series, has_trend, in_logs, with_square
 
 _FEWEST_DF = 4
+_LARGE_DF = 50  # from which t and F tests hardly need normal errors
 _MANY_CLUSTERS = 30
 _MOST_FOR_FULL_WHITE = 5  # slopes; the cost grows as the fourth power of their number
-_LARGE_DF = 50  # from which t and F tests hardly need normal errors
+_FEW_INTERCEPTS = 4  # that distort no test, however few the rows
+_SHORT_GROUP = 6  # rows to an intercept, below which each residual is a blend of several errors
+_LONG_PANEL = 20  # periods, from which a lagged response is little biased by the units' effects
+
+# Each name is that of a method below. An estimator's own checks come before the usual ones.
+_USUAL = (
+    *("linearity", "independence", "equal variance", "no autocorrelation", "normality"),
+    *("collinearity", "influential rows", "zero conditional mean"),
+)
+_OWN = {
+    "ols": ("fitted probabilities", "trends"),
+    "nls": ("trends",),
+    "prais_winsten": ("trends",),
+    "random_effects": ("uncorrelated effects", "fitted probabilities"),
+    "iv": ("strong instruments", "valid instruments", "need for instruments"),
+    "poisson": ("no overdispersion",),
+}
+_LIKELIHOOD = ("equal variance", "normality")  # the model's own law takes their place
+_INAPPLICABLE = {
+    "nls": ("collinearity",),
+    "iv": ("linearity", "normality", "collinearity", "influential rows"),
+    **dict.fromkeys(("logit", "probit", "poisson"), _LIKELIHOOD),
+}
+_LEAST_SQUARES = ("ols", "nls", "prais_winsten", "random_effects")
 
 
 class Examiner:
-    """One method for each assumption. That of another estimator replaces those that differ."""
+    """One method for each assumption. It gives None if the matter does not arise."""
 
-    def __init__(self, fit: Fit, alpha: float, commands: Calls) -> None:
-        self.fit, self.alpha, self.commands = fit, alpha, commands
+    def __init__(self, fit: Any, alpha: float, commands: Calls) -> None:
+        self.fit, self.alpha, self.commands, self.estimator = fit, alpha, commands, fit.function
         self.design, self.errors = fit.design, fit.covariance.name
 
     def findings(self) -> dict[str, Finding]:
         found = {}
-        if self.is_binary:
-            found["fitted probabilities"] = self.fitted_probabilities()
-        if self.drifting:
-            found["trends"] = self.trends()
-        return found | {
-            "linearity": self.linearity(),
-            "independence": self.independence(),
-            "equal variance": self.equal_variance(),
-            "no autocorrelation": self.no_autocorrelation(),
-            "normality": self.normality(),
-            "collinearity": self.collinearity(),
-            "influential rows": self.influential_rows(),
-            "zero conditional mean": self.zero_conditional_mean(),
-        }
-
-    # What is tested, and by which tests.
+        for name in (*_OWN.get(self.estimator, ()), *_USUAL):
+            if name in _INAPPLICABLE.get(self.estimator, ()):
+                found[name] = Finding(INAPPLICABLE, "")
+                continue
+            try:
+                finding = getattr(self, name.replace(" ", "_"))()
+            except PyregError as reason:
+                finding = left_out(reason)
+            if finding:
+                found[name] = finding
+        return found
 
     @cached_property
     def subject(self) -> Examined:
-        return examined(self.fit)
-
-    @property
-    def regression(self) -> Regression:
-        """Which, unlike the residuals, even an Accumulator's fit has."""
-        return require_linear(self.fit).regression
-
-    @cached_property
-    def obstacle(self) -> str:
-        """Why the residuals cannot be tested at all, or nothing."""
+        """The working regression. If its residuals cannot be tested, an error says why."""
         if not self.fit.has_rows:
-            return "An Accumulator keeps no residuals. Fit with pyreg.ols to test them."
-        subject = self.subject
+            raise PyregError("An Accumulator keeps no residuals. Fit with pyreg.ols to test them.")
+        subject = working_regression(self.fit)
         if subject.regression.is_exact:
-            return "The fit is exact, so there are no residuals to test."
+            raise PyregError("The fit is exact, so there are no residuals to test.")
         if subject.df_residual < _FEWEST_DF:
             spare = counted(subject.df_residual, "degree")
-            return f"With {spare} of freedom, the residuals say too little to test."
-        if subject.has_short_groups and subject.unit_effects and self.fit.lagged_response:
-            return (
-                f"With an intercept for each {subject.unit_effects.name} and few periods, "
-                f"{quote(self.fit.lagged_response)} biases the estimates however many units there "
-                "are (Nickell's bias), and tests of the residuals would mislead."
+            raise PyregError(f"With {spare} of freedom, the residuals say too little to test.")
+        entity, lag = self.design.entity, self.fit.lagged_response
+        if lag and self.has_effects(entity) and subject.longest_series < _LONG_PANEL:
+            raise PyregError(
+                f"With an effect for each {entity} and few periods, {quote(lag)} biases the "
+                "estimates however many units there are (Nickell's bias), and tests would mislead."
             )
-        return ""
+        return subject
 
-    @property
-    def obstructed(self) -> Finding:
-        return Finding(UNTESTED, "", left_out=[self.obstacle])
-
-    def run(self, *tests: Callable[[], Test]) -> Finding:
-        if self.obstacle:
-            return self.obstructed
+    def run(self, *tests: Callable[[float], Test] | str) -> Finding:
         return evidence(self.alpha, *tests)
 
-    def evidence_on_form(self) -> Finding:
-        return self.run(partial(reset, self.fit))
+    # The usual assumptions.
 
-    def evidence_on_variance(self) -> Finding:
-        if self.obstacle:
-            return self.obstructed
-        form = None if len(slopes(self.subject)) <= _MOST_FOR_FULL_WHITE else "fitted"
-        return self.run(partial(breusch_pagan, self.fit), partial(white, self.fit, form))
+    def linearity(self) -> Finding:
+        subject, is_robust = self.subject, self.errors != "classical"
+        if self.are_many(self.dummies) and (is_robust or self.estimator not in _LEAST_SQUARES):
+            return left_out("RESET would mislead, as so many dummies put the errors into ŷ.")
+        found = self.run(partial(reset_of, subject, form="lm" if is_robust else "wald"))
+        if found.verdict != DOUBTFUL:
+            return found
+        plot = self.commands.plot("residuals")
+        if self.drifting:
+            advice = "A missing trend or a unit root looks like a curve. Deal with those first."
+            return found.advised(advice, plot)
+        cures = {"logs": self.logs, "a square": with_square(subject)}
+        cures = {name: formula for name, formula in cures.items() if formula}
+        advice = (
+            "The model seems to miss a curve or an interaction. Mend this first, as a wrong form "
+            f"can fail other tests too. Try {' or '.join(cures) or 'other terms'}."
+        )
+        return found.advised(advice, plot, *map(self.commands.refit, cures.values()))
+
+    def independence(self) -> Finding:
+        subject, name = self.subject, self.design.cluster or self.unit
+        if not name:
+            cluster = self.commands.option("cluster")
+            return left_out(f"Independence is tested only in groups that {cluster} names.")
+        if self.estimator not in ("ols", "nls") or self.design.absorb or self.has_effects(name):
+            return left_out("The test of independence is for least squares with no effects.")
+        found = self.run(partial(group_effects, subject, name))
+        if found.verdict != DOUBTFUL:
+            return found
+        advice = (
+            f"The rows of one {name} share part of their error, so they hold less information "
+            "than as many independent rows. Clustered standard errors allow for that."
+        )
+        if (count := len(set(self.fit.rows.groups[name]))) < _MANY_CLUSTERS:
+            advice += f" With only {count} clusters they are rough."
+        if self.design.cluster:
+            return found.allowed_for(advice)
+        return found.advised(advice, self.commands.refit(cluster=name))
+
+    def equal_variance(self) -> Finding:
+        found = self.run(*self.tests_of_variance())
+        if self.is_binary:
+            found = found._replace(verdict=DOUBTFUL)
+            advice = "Whatever a test says, a 0/1 response has the variance p(1 - p), which varies"
+        elif found.verdict == DOUBTFUL:
+            advice = "The spread of the residuals seems to change with the regressors"
+        else:
+            return found
+        advice += ", even after weighting. " if self.design.weights else ". "
+        if self.errors != "classical":
+            return found.allowed_for(
+                advice + "The standard errors allow for that, but prediction intervals do not."
+            )
+        advice += "That biases no coefficient, but the standard errors may be off. Use robust ones."
+        # HC3 is the safest in a small sample, but is undefined where a leverage is 1.
+        has_hc3 = self.estimator == "ols" and max(influence_of(self.subject).leverage) < 1
+        errors = {"cov": "HC3" if has_hc3 else "HC1"}
+        if self.unit or self.autocorrelation.verdict == DOUBTFUL:
+            errors = self.serial_errors  # one choice that serves for both troubles
+        plot = self.commands.plot("scale-location")
+        return found.advised(advice, self.commands.refit(**errors), plot)
+
+    def tests_of_variance(self) -> list[Callable[[float], Test] | str]:
+        subject = self.subject
+        if self.errors in ("cluster", "HAC"):
+            return ["The tests of variance take rows to be independent, as this fit does not."]
+        if self.has_short_groups:
+            return ["The tests of variance would mislead, with so few rows to each intercept."]
+        if self.estimator == "iv":
+            Z = list(map(subject.sample.column, self.fit.regression.instruments))
+            if not self.are_many(self.dummies):
+                return [partial(variance_test, subject, "Breusch-Pagan test", Z, "the instruments")]
+            return ["Breusch-Pagan rejects too often with so many dummies."]
+        if self.estimator == "nls" or self.are_many(self.dummies):
+            return [partial(white_of, subject, form="fitted")]
+        k = len(slopes(subject))
+        has_room = k <= _MOST_FOR_FULL_WHITE and (k + 1) * (k + 2) // 2 < subject.n
+        white = partial(white_of, subject, form="full" if has_room else "fitted")
+        return [partial(breusch_pagan_of, subject), white]
+
+    def no_autocorrelation(self) -> Finding:
+        found, plot = self.autocorrelation, self.commands.plot("order")
+        if found.verdict != DOUBTFUL:
+            return found
+        advice = "One period's error seems to carry over to the next. "
+        if self.estimator == "prais_winsten":
+            advice = "More carries over than ρ times the last error. "
+        if self.fit.lagged_response:
+            advice += "With a lag of the response, that biases the coefficients too. Try more lags."
+            return found.advised(advice, plot)
+        clusters, pairs = self.subject.sample.clusters, self.subject.pairs
+        if self.errors == "HAC" or (clusters and all(clusters[a] == clusters[b] for a, b in pairs)):
+            return found.allowed_for(advice + "The standard errors allow for that.")
+        advice += "The standard errors are then off, and usually too small. "
+        advice += f"Cluster them by {self.unit}." if self.unit else "Use Newey-West ones."
+        # Granger and Newbold's rule of thumb.
+        if any(t.symbol == "d" and t.statistic < self.subject.regression.r2 for t in found.tests):
+            advice += " With d so low, a high R² may be spurious: try diff() of each variable."
+        return found.advised(advice, self.commands.refit(**self.serial_errors), plot)
 
     @cached_property
-    def evidence_on_autocorrelation(self) -> Finding:
-        if self.obstacle:
-            return self.obstructed
-        subject, design, alpha = self.subject, self.design, self.alpha
-        units = subject.unit_effects
-        if units and design.entity:
-            return self.run(partial(wooldridge, subject, alpha))
-        if units:
-            return left_out(sum_to_zero(units.name))
-        if design.cluster and not design.uses_order:
-            return left_out(
-                f"The rows are in groups of {design.cluster} and have no order in time. The "
-                "standard errors allow for any dependence within a group."
-            )
-        breusch_godfrey = partial(breusch_godfrey_of, subject, alpha)
-        if self.errors == "classical":
-            return self.run(partial(durbin_watson_of, subject, alpha), breusch_godfrey)
-        found = self.run(breusch_godfrey)
-        reason = (
-            "Left out: Durbin-Watson assumes the equal variances that robust errors put in doubt."
+    def autocorrelation(self) -> Finding:
+        subject, design = self.subject, self.design
+        uses_order = self.errors == "HAC" or self.estimator == "prais_winsten"
+        if not (design.time or uses_order or design.uses_any(NEED_ORDER)):
+            time = self.commands.option("time")
+            return left_out(f"Autocorrelation is tested only in an order that {time} states.")
+        if self.estimator not in _LEAST_SQUARES:
+            return left_out("The tests of autocorrelation are for least squares.")
+        if self.estimator != "prais_winsten" and self.has_effects(design.entity):
+            return self.run(partial(wooldridge, self.fit))
+        # Prais and Winsten's ρ leaves nothing at the first lag, so the second is what can tell.
+        order = 2 if self.estimator == "prais_winsten" else 1
+        tests: list[Callable[[float], Test] | str] = []
+        if self.errors == "classical" and order == 1 and not self.fit.lagged_response:
+            tests.append(partial(durbin_watson_of, subject))
+        if self.are_many(self.dummies):
+            return self.run(*tests, "Breusch-Godfrey rejects too often with so many dummies.")
+        return self.run(*tests, partial(breusch_godfrey_of, subject, order=order))
+
+    def normality(self) -> Finding:
+        subject = self.subject
+        if self.is_binary:
+            return Finding(INAPPLICABLE, "")
+        if self.errors != "classical":
+            return left_out("Robust errors rest on a large sample, and not on normality.")
+        if self.has_short_groups:
+            return left_out("The tests of normality would mislead in such short groups.")
+        found = self.run(partial(shapiro_wilk_of, subject), partial(jarque_bera_of, subject))
+        if found.verdict != DOUBTFUL:
+            return found
+        advice = "The residuals do not look normal. That biases no coefficient"
+        if subject.df_residual >= _LARGE_DF:
+            advice += f", and with {self.fit.n:,} rows only prediction intervals rely on it."
+        else:
+            advice += ", but with so few rows the p-values and intervals are only rough."
+        plot = self.commands.plot("qq")
+        if not self.logs:
+            return found.advised(advice, plot)
+        return found.advised(f"{advice} Logs often help.", plot, self.commands.refit(self.logs))
+
+    def collinearity(self) -> Finding:
+        """A variable is bound to move with its own powers and products, so those are let be."""
+        fit = self.fit
+        regression = fit.regression if self.estimator == "ols" else self.subject.regression
+        factors = inflation_in(regression, list(fit.coef))
+        uses = Counter(name for term in self.design.formula.terms for name in _variables(term))
+        alone = [x.name for x in fit.regressors if {uses[v] for v in _variables(x.term)} == {1}]
+        if not alone:
+            return Finding(SLIGHT, "")
+        alone.sort(key=factors.__getitem__, reverse=True)
+        found = Finding(SLIGHT, "", figure=f"VIF up to {fixed(factors[alone[0]], 1)}")
+        large = [f"{x} ({fixed(factors[x], 1)})" for x in alone if factors[x] > LARGE_VIF]
+        if not large:
+            return found
+        advice = (
+            f"The variance inflation factor is over {LARGE_VIF} for {listing(large, 5)}. The data "
+            "say little about such a term apart from the others, as its standard error shows. "
+            "Test related terms jointly; dropping one that matters would bias the rest."
         )
-        return found._replace(left_out=[*found.left_out, reason])
+        return found._replace(verdict=STRONG).advised(advice, self.commands.table("vif"))
 
-    # The verdicts.
+    def influential_rows(self) -> Finding:
+        if self.subject.n < self.fit.n:
+            return left_out("Influence is undefined where a group has only zeros.")
+        measures, commands = influence_of(self.subject), self.commands
+        [row] = measures.most_influential(1)
+        cook = measures.cooks_distance[row]
+        found = Finding(SLIGHT, "", figure=f"Cook's D up to {fixed(cook)}")
+        if cook < 1:
+            return found
+        advice = (
+            f"Leaving out {measures.place(row)} would change the estimates markedly, and it may "
+            "be behind failed tests. Unless it is an error, report the fit with and without it."
+        )
+        steps = commands.table("influence"), commands.plot("leverage"), commands.without(row)
+        return found._replace(verdict=STRONG).advised(advice, *steps)
 
-    def fitted_probabilities(self) -> Finding:
-        below = sum(p < 0 for p in self.fit.fitted)
-        above = sum(p > 1 for p in self.fit.fitted)
-        advice = "The response is 0 or 1, so this is a linear probability model. "
+    def zero_conditional_mean(self) -> Finding | None:
+        return None if self.estimator == "iv" else Finding(UNTESTABLE, "")
+
+    # Those of some fits only.
+
+    def fitted_probabilities(self) -> Finding | None:
+        if not self.is_binary:
+            return None
+        below, above = sum(p < 0 for p in self.fit.fitted), sum(p > 1 for p in self.fit.fitted)
         if not below and not above:
-            return Finding(SLIGHT, advice + "Every fitted value lies between 0 and 1.")
-        advice += (
-            f"Of its {self.fit.n:,} fitted values, {below:,} lie below 0 and {above:,} above 1, "
-            "outside the range of a probability. A logit or a probit keeps them inside it."
+            return Finding(SLIGHT, "", figure="All from 0 to 1")
+        advice = (
+            f"This is a linear probability model. Of its {self.fit.n:,} fitted values, {below:,} "
+            f"lie below 0 and {above:,} above 1. A logit or a probit keeps them between."
         )
         if self.design.absorb:
             return Finding(STRONG, advice)
         errors = {"cov": "HC0"} if self.errors in ("HC1", "HC2", "HC3") else {}
         return Finding(STRONG, advice, [self.commands.refit(by="logit", **errors)])
 
-    def trends(self) -> Finding:
+    def trends(self) -> Finding | None:
+        if not self.drifting:
+            return None
         advice = (
             f"{listing(self.drifting)} drift over time. Such series move together even if they "
             "are unrelated, so the regression may be spurious. "
         )
         commands = [self.commands.unit_root(series) for series in self.drifting[:3]]
-        if self.with_trend:
-            advice += "Add trend(), to compare their movements about their trends. "
-            commands.insert(0, self.commands.refit(self.with_trend))
-        advice += (
-            "Test each for a unit root, which no trend removes. If they have one, fit their "
-            "changes with diff()."
-        )
+        if not has_trend(self.subject):
+            advice += "Add trend(). "
+            commands.insert(0, self.commands.refit(f"{self.fit.formula} + trend()"))
+        advice += "Test each for a unit root. If they have one, fit their changes with diff()."
         return Finding(STRONG, advice, commands)
 
-    def linearity(self) -> Finding:
-        found, plot = self.evidence_on_form(), self.commands.plot("residuals")
-        if found.verdict == UNTESTED:
+    def uncorrelated_effects(self) -> Finding:
+        from ..hausman import hausman
+
+        entity, count = self.design.entity, len(slopes(self.subject))
+        found = self.run(partial(hausman, self.fit, None, form="means"))
+        if found.verdict != DOUBTFUL:
             return found
-        if found.verdict == CLEAR:
-            return found.advised("RESET finds no missed curve. A plot may show one.", plot)
-        advice = "Powers of the fitted values explain part of the residuals"
-        if self.drifting:
-            advice += ". But in series that drift, a missing trend or a unit root does that too. "
-            advice += "Deal with those first, as above, and check again."
-            refit = self.commands.refit(self.with_trend) if self.with_trend else ""
-            return found.advised(advice, plot, refit)
-        cures = {name: formula for name, formula in self.cures().items() if formula}
-        advice += (
-            ", so the model seems to miss a curve or an interaction. Mend this first: a wrong form "
-            f"can fail other tests too. Try {' or '.join(cures) or 'other terms'}, and check again."
+        advice = (
+            f"The effects of {entity} seem to be correlated with the regressors, which biases "
+            "random effects. Use fixed effects, with those terms that vary within a unit."
         )
-        return found.advised(advice, plot, *map(self.commands.refit, cures.values()))
+        can_absorb = len(self.fit.components.within.keys) == count
+        refit = self.commands.refit(by="ols", absorb=entity) if can_absorb else ""
+        return found.advised(advice, refit)
 
-    def independence(self) -> Finding:
-        design, name = self.design, self.design.cluster or self.unit
-        if not name and design.time and not design.entity:
-            return Finding(UNTESTED, "In one time series, this is a matter of autocorrelation.")
-        if not name:
-            return Finding(
-                UNTESTED,
-                "This rests on how the rows were sampled, which residuals cannot show. If they "
-                "come in groups, such as pupils in schools or years of a firm, name that column "
-                f"with {self.commands.option('cluster')}.",
-            )
-        found = self.shared_errors(name)
-        if self.obstacle or (found.verdict == CLEAR and not design.cluster):
-            return found
-        allowance = f"standard errors allow for any dependence within one {name}."
-        if (count := self.group_count(name)) < _MANY_CLUSTERS:
-            allowance += f" With only {count} clusters they are rough."
-        if design.cluster:
-            return found.allowed_for().advised(f"{found.advice} The {allowance}")
-        refit = self.commands.refit(cluster=name)
-        return found.advised(f"{found.advice} Clustered {allowance}", refit)
+    def strong_instruments(self) -> Finding:
+        from ..instruments import first_stage_f
 
-    def shared_errors(self, name: str) -> Finding:
-        units = self.subject.unit_effects
-        if units or self.design.absorb:
-            return Finding(
-                UNTESTED,
-                "The effects take out what the rows of one "
-                f"{units.name if units else self.design.absorb[0]} share, but only the part that "
-                "is the same in all of them.",
+        fit = self.fit
+        found = self.run(*(partial(first_stage_f, fit, x.name) for x in fit.endogenous))
+        if fit.weaknesses:
+            return found._replace(verdict=DOUBTFUL).advised(
+                f"The instruments are weak: {'; '.join(fit.weaknesses)}, below the rule of thumb "
+                f"of {WEAK_BELOW}. The estimates may be biased towards those of least squares, and "
+                "every test is unreliable. Look for stronger instruments."
             )
-        found = self.run(partial(group_effects, self.subject, name, self.alpha))
-        if found.verdict == DOUBTFUL:
-            return found.advised(
-                f"The rows of one {name} share part of their error, so they hold less information "
-                "than as many independent rows."
-            )
+        if found.left_out:
+            return left_out(found.left_out[0])
+        least = min(test.statistic for test in found.tests)
+        return found._replace(verdict=SLIGHT, figure=f"First-stage F {number(least, 3)}")
+
+    def valid_instruments(self) -> Finding:
+        from ..instruments import sargan
+
+        if len(self.fit.instruments) == len(self.fit.endogenous):
+            return Finding(UNTESTABLE, "", left_out=["Sargan's test needs a spare instrument."])
+        if self.fit.instrument_tests.has_short_groups and self.errors != "cluster":
+            return left_out("Sargan's test rejects too often in short groups, unless clustered.")
+        found = self.run(partial(sargan, self.fit))
+        advice = "The instruments disagree, so at least one seems to be correlated with the error."
+        return found.advised(advice) if found.verdict == DOUBTFUL else found
+
+    def need_for_instruments(self) -> Finding:
+        from ..instruments import wu_hausman
+
+        found = self.run(partial(wu_hausman, self.fit))
         if found.verdict == CLEAR:
-            return found.advised(f"The rows of one {name} show no common error.")
-        return found
+            return found._replace(verdict="not shown").advised(
+                "Least squares differs by no more than chance, and is more precise. Report both."
+            )
+        return found._replace(verdict="needed") if found.verdict == DOUBTFUL else found
 
-    def equal_variance(self) -> Finding:
-        found, plot = self.evidence_on_variance(), self.commands.plot("scale-location")
-        if found.verdict == UNTESTED:
+    def no_overdispersion(self) -> Finding:
+        found = self.run(partial(overdispersion, self.subject.fit))
+        if found.verdict != DOUBTFUL:
             return found
-        if found.verdict == CLEAR and not self.is_binary:
-            advice = "The spread of the residuals does not seem to change with the regressors."
-            return found.advised(advice, plot)
-        if self.is_binary:
-            found = found._replace(verdict=DOUBTFUL)
-            advice = "Whatever a test says, a 0/1 response has the variance p(1 - p), which "
-            advice += "changes with the regressors if p does"
-        else:
-            advice = "The spread of the residuals seems to change with the regressors"
-        advice += ", even after weighting. " if self.design.weights else ". "
+        advice = (
+            f"The counts vary {number(self.fit.dispersion, 3)} times as much as Poisson's law "
+            "allows. That biases no coefficient"
+        )
         if self.errors != "classical":
-            advice += "The standard errors already allow for that, but prediction intervals do not."
-            return found.allowed_for().advised(advice, plot)
-        advice += "That biases no coefficient, but the standard errors may be off. Use robust ones."
-        errors = self.white_errors
-        if self.unit or (self.design.time and self.evidence_on_autocorrelation.verdict == DOUBTFUL):
-            errors = self.serial_errors  # one choice that serves for both troubles
-        return found.advised(advice, self.commands.refit(**errors), plot)
+            return found.allowed_for(f"{advice}, and the standard errors allow for it.")
+        errors = {"cluster": self.unit} if self.unit else {"cov": "HC0"}
+        advice += ", but the standard errors are too small. Use robust ones."
+        return found.advised(advice, self.commands.refit(**errors))
 
-    def no_autocorrelation(self) -> Finding:
-        found, design = self.evidence_on_autocorrelation, self.design
-        if found.verdict == UNTESTED:
-            return found
-        if not design.uses_order and self.errors != "HAC":
-            return self._if_in_time_order(found)
-        advice = "" if design.time else "This means something only if the rows are in time order. "
-        plot = self.commands.plot("order")
-        if found.verdict == CLEAR:
-            return found.advised(advice + "One period's error does not seem to carry over.", plot)
-        advice += "One period's error seems to carry over to the next. "
-        if self.fit.lagged_response:
-            advice += (
-                "With a lag of the response as a regressor, that biases the coefficients too, and "
-                "no standard errors mend it. Try more lags."
-            )
-            return found.advised(advice, plot)
-        if self.errors == "HAC" or (design.cluster and self.clusters_hold_neighbours):
-            advice += "The standard errors already allow for that"
-            advice += ", within their window of lags." if self.errors == "HAC" else "."
-            return found.allowed_for().advised(advice, plot)
-        advice += "The standard errors are then off, and usually too small. "
-        advice += f"Cluster them by {self.unit}." if self.unit else "Use Newey-West ones."
-        # Granger and Newbold's rule of thumb.
-        if any(t.symbol == "d" and t.statistic < self.regression.r2 for t in found.tests):
-            advice += " With d so low, a high R² may be spurious: try diff() of each variable."
-        return found.advised(advice, self.commands.refit(**self.serial_errors), plot)
+    # The options and counts that choose the tests.
 
-    def _if_in_time_order(self, found: Finding) -> Finding:
-        option, unordered = self.commands.option, found._replace(verdict=UNORDERED)
-        advice = (
-            "These tests take the rows as consecutive periods. In a cross-section the order is "
-            "arbitrary, and they mean nothing: sorting the rows would change them. For data "
-            f"over time, name the period's column with {option('time')}, and a panel's unit "
-            f"with {option('entity')}. "
-        )
-        if found.verdict == CLEAR:
-            return unordered.advised(advice)
-        advice += "If the rows are one series in time order, use Newey-West standard errors."
-        return unordered.advised(advice, self.commands.refit(cov="HAC"))
+    def has_effects(self, name: str | None) -> bool:
+        """Whether each group of this column has an effect: absorbed, random, or by its dummy."""
+        if self.estimator == "random_effects" and name == self.design.entity:
+            return True
+        categories = (x.term for x in self.fit.regressors if x.levels and len(x.term.factors) == 1)
+        return name in self.design.absorb or any(_variables(term) == [name] for term in categories)
 
-    def normality(self) -> Finding:
-        if self.is_binary:
-            return Finding(INAPPLICABLE, "The error of a 0/1 response is never normal.")
-        if self.errors != "classical" and not self.obstacle:
-            return left_out(
-                "Robust standard errors rest on a large sample, not on normal errors. And errors "
-                "that are correlated or of unequal variance fail these tests even if normal."
-            )
-        found = self.run(
-            lambda: shapiro_wilk_of(self.subject, self.alpha),
-            lambda: jarque_bera_of(self.subject, self.alpha),
-        )
-        plot = self.commands.plot("qq")
-        if found.verdict == UNTESTED:
-            return found
-        if found.verdict == CLEAR:
-            return found.advised("The residuals could have come from normal errors.", plot)
-        advice = "The residuals do not look normal. That biases no coefficient"
-        if self.subject.df_residual >= _LARGE_DF:
-            advice += f", and with {self.fit.n:,} rows t and F tests should still be about right."
-            advice += " Prediction intervals do rely on it."
-        else:
-            advice += ", but with so few rows the p-values and intervals are only rough."
-        if not self.logs:
-            return found.advised(advice, plot)
-        return found.advised(f"{advice} Logs often help.", plot, self.commands.refit(self.logs))
+    @cached_property
+    def dummies(self) -> int:
+        return sum(len(x.levels) == len(x.term.factors) > 0 for x in self.fit.regressors)
 
-    def collinearity(self) -> Finding:
-        try:
-            factors = inflation_in(self.regression, list(self.fit.coef))
-        except PyregError as reason:
-            return Finding(UNTESTED, str(reason))
-        ranked = sorted(factors, key=factors.__getitem__, reverse=True)
-        large = [f"{x} ({fixed(factors[x], 1)})" for x in ranked if factors[x] > LARGE_VIF]
-        if not large:
-            largest = f"{fixed(factors[ranked[0]])}, for {ranked[0]}"
-            return Finding(SLIGHT, f"The largest variance inflation factor (VIF) is {largest}.")
-        advice = (
-            f"The variance inflation factor (VIF) is over {LARGE_VIF} for {listing(large, 5)}. The "
-            "data say little about such a term apart from the others, as its standard error "
-            "shows. Test related terms jointly; dropping one that matters would bias the rest."
-        )
-        factors_used = (factor for term in self.design.formula.terms for factor in term.factors)
-        uses = columns_in(part for factor in factors_used for part in factor.walk())
-        if len(set(uses)) < len(uses):
-            advice += " Among a variable's own powers or interactions, it is harmless."
-        return Finding(STRONG, "").advised(advice, self.commands.table("vif"))
+    def are_many(self, intercepts: int) -> bool:
+        """Each intercept moves a test by about 1/√n of its standard error."""
+        return intercepts > _FEW_INTERCEPTS and intercepts**2 > self.fit.n / 2
 
-    def influential_rows(self) -> Finding:
-        if self.obstacle:
-            return Finding(UNTESTED, self.obstacle)
-        measures, commands = influence_of(self.subject), self.commands
-        [row] = measures.most_influential(1)
-        cook = measures.cooks_distance[row]
-        advice = f"The largest Cook's distance is {number(cook, 3)}, in {measures.place(row)}."
-        if cook < 1:
-            return Finding(SLIGHT, f"{advice} A distance over 1 would be a concern.")
-        advice += (
-            " Leaving out that one row would change the estimates markedly, and it may be behind "
-            "failed tests above. Unless it is an error, report the fit with and without it."
-        )
-        steps = commands.table("influence"), commands.plot("leverage"), commands.without(row)
-        return Finding(STRONG, "").advised(advice, *steps)
-
-    def zero_conditional_mean(self) -> Finding:
-        return Finding(
-            UNTESTABLE,
-            "The fit makes the residuals uncorrelated with the regressors whether or not the "
-            "errors are, so this cannot be tested from residuals. Ask what is left out that moves "
-            "with a regressor, whether y acts on one, or one is badly measured. Any of these "
-            "biases the estimates, however well the checks above went.",
-        )
+    @property
+    def has_short_groups(self) -> bool:
+        intercepts = self.dummies + (self.subject.regression.effect_count or 1)
+        return intercepts > _FEW_INTERCEPTS and self.fit.n < _SHORT_GROUP * intercepts
 
     # What the advice draws on.
 
+    @property
+    def has_residuals(self) -> bool:
+        try:
+            return bool(self.subject)
+        except PyregError:
+            return False
+
     @cached_property
     def is_binary(self) -> bool:
-        return not self.obstacle and self.fit.sample.y.is_dummy()
+        is_line = self.estimator in ("ols", "random_effects", "prais_winsten", "iv")
+        return is_line and self.has_residuals and self.fit.sample.y.is_dummy()
 
     @cached_property
     def drifting(self) -> list[str]:
         """In one time series, the response and the regressors that drift with it."""
-        if self.obstacle or self.design.entity or not self.design.time:
-            return []
-        return drifting_series(self.subject)
-
-    @cached_property
-    def with_trend(self) -> str:
-        return "" if has_trend(self.subject) else f"{self.fit.formula} + trend()"
+        is_series = self.design.time and not self.design.entity
+        if is_series and self.estimator in _LEAST_SQUARES and self.has_residuals:
+            return drifting_series(self.subject)
+        return []
 
     @cached_property
     def logs(self) -> str:
-        return in_logs(self.subject)
-
-    def cures(self) -> dict[str, str]:
-        """Other formulas to try for a curve."""
-        return {"logs": self.logs, "a square": with_square(self.subject)}
+        """The log of y would need another curve, or another law."""
+        is_line = self.estimator in ("ols", "random_effects", "prais_winsten")
+        return in_logs(self.subject) if is_line else ""
 
     @cached_property
     def unit(self) -> str | None:
         """The column that groups the rows of a panel, if it has enough groups to cluster by."""
-        if not self.fit.has_rows:
-            return None
-        units = self.subject.unit_effects
-        name = self.design.entity or (units.name if units else None)
-        return name if name and self.group_count(name) > 2 else None
-
-    def group_count(self, name: str) -> int:
-        groups, units = self.fit.rows.groups, self.subject.unit_effects
-        return len(set(units.labels if units and name not in groups else groups[name]))
+        name = self.design.entity or next(iter(self.design.absorb), None)
+        return name if name and len(set(self.fit.rows.groups[name])) > 2 else None
 
     @property
-    def white_errors(self) -> dict[str, Any]:
-        """HC3 is the safest in a small sample, but is undefined where a leverage is 1."""
-        return {"cov": "HC1" if max(influence_of(self.subject).leverage) == 1 else "HC3"}
-
-    @property
-    def serial_errors(self) -> dict[str, Any]:
+    def serial_errors(self) -> dict[str, str]:
         return {"cluster": self.unit} if self.unit else {"cov": "HAC"}
 
-    @property
-    def clusters_hold_neighbours(self) -> bool:
-        clusters = self.subject.sample.clusters
-        return all(clusters[row] == clusters[before] for row, before in self.subject.pairs)
+
+def _variables(term: Term) -> list[str]:
+    """The columns that a term is made of. A lag counts as a variable of its own."""
+    lags = [factor.key for factor in term.factors if factor.op in LAGS]
+    others = (part for factor in term.factors if factor.op not in LAGS for part in factor.walk())
+    return [*lags, *dict.fromkeys(columns_in(others))]

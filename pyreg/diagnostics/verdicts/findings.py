@@ -14,7 +14,6 @@ ALLOWED = "doubtful, but allowed for"
 UNTESTED = "not tested"
 UNTESTABLE = "cannot be tested"
 INAPPLICABLE = "does not apply"
-UNORDERED = "meaningful only if the rows are in time order"
 # For what is a matter of degree, and no test:
 SLIGHT = "no cause for concern"
 STRONG = "worth a look"
@@ -26,26 +25,31 @@ class Finding(NamedTuple):
     next: Sequence[str] = ()  # what to type
     tests: Sequence[Test] = ()
     left_out: Sequence[str] = ()  # why each test that does not suit the fit does not
+    figure: str = ""  # the evidence in a few words, where it is no test
 
     def advised(self, advice: str, *commands: str) -> Finding:
         """An empty command is one that this kind of fit does not have."""
         return self._replace(advice=advice.strip(), next=tuple(filter(None, commands)))
 
-    def allowed_for(self) -> Finding:
-        return self._replace(verdict=ALLOWED) if self.verdict == DOUBTFUL else self
+    def allowed_for(self, advice: str) -> Finding:
+        return self._replace(verdict=ALLOWED).advised(advice)
 
 
-def evidence(alpha: float, *makers: Callable[[], Test]) -> Finding:
+def evidence(alpha: float, *makers: Callable[[float], Test] | str) -> Finding:
     """The tests that can be made, and their verdict, as yet without advice.
 
-    Two tests at 5% would raise a false alarm up to 10% of the time, so they share `alpha`.
+    Two tests at 5% would raise a false alarm up to 10% of the time, so they share `alpha`. A
+    sentence in place of a test says why it is left out.
     """
     tests, reasons = [], []
     for make in makers:
+        if isinstance(make, str):
+            reasons.append(make)
+            continue
         try:
-            tests.append(make())
+            tests.append(make(alpha))
         except PyregError as reason:
-            reasons.append(f"Left out: {reason}")
+            reasons.append(str(reason))
     for test in tests:
         test.alpha = alpha / len(tests)
     if not tests:
@@ -58,4 +62,4 @@ def evidence(alpha: float, *makers: Callable[[], Test]) -> Finding:
 
 
 def left_out(reason: object) -> Finding:
-    return Finding(UNTESTED, "", left_out=[f"Left out: {reason}"])
+    return Finding(UNTESTED, "", left_out=[str(reason)])
