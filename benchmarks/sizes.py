@@ -128,7 +128,7 @@ def cases() -> Iterator[Case]:
     for units, periods in [(12, 10), (40, 4)]:
         data = rows(units, periods, shared=True)
         yield Case(f"{units} clusters of {periods}", data, ols(cluster="g"), grouped)
-    for units, periods in [(15, 3), (20, 6), (12, 10)]:
+    for units, periods in [(20, 3), (20, 6), (12, 10)]:
         data, size = rows(units, periods, shared=True), f"{units} units of {periods}"
         yield Case(f"Absorbed, {size}", data, ols(absorb="g", **in_time))
         yield Case(f"Dummies, {size}", data, ols(dummies, **in_time))

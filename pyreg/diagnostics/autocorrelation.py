@@ -229,6 +229,6 @@ def _equalised_regressors(subject: Examined) -> Sequence[Column]:
 
 
 def _order_notes(fit: Fit) -> list[str]:
-    if fit.design.time:
+    if fit.design.order_is_stated:
         return []
     return ["The rows were taken as consecutive periods. If they are not, the test means nothing."]

@@ -125,7 +125,9 @@ def _groups(fit: Fit, by: str) -> list[str]:
     """The label of each of the fit's rows. `by` need not be in the model."""
     table, design = table_of(fit, "chow"), fit.design
     expression = parse_variable(by, table.names)
-    options = RowOptions(design.where.text or None, design.entity, design.time, design.labels)
+    options = RowOptions(
+        design.where.text or None, design.entity, design.time, design.labels, design.consecutive
+    )
     label_of = dict(zip(*ChosenRows(table, [expression], options).labels(expression)))
     used = fit.rows.evaluator.kept
     if lacking := sum(row not in label_of for row in used):

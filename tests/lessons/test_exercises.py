@@ -82,7 +82,9 @@ def test_hausman_makes_its_own_fixed_effects_without_the_constant_terms():
 def test_hausman_alone_does_not_compare_slopes_that_fixed_effects_confound():
     table = pyreg.derive(FIRMS, age="year + mean(capital, by=firm)")
     random = pyreg.random_effects("invest ~ value + age + year", table, entity="firm")
-    assert "Mundlak" in pyreg.hausman(random).notes[1]
+    with pytest.raises(pyreg.PyregError, match='form="means"'):
+        pyreg.hausman(random)
+    assert 0 < pyreg.hausman(random, form="means").p < 1
 
 
 def test_breusch_pagan_gives_the_f_form_too():

@@ -25,6 +25,7 @@ def options_of(fit: Fit) -> dict[str, Any]:
         "absorb": design.absorb[0] if len(design.absorb) == 1 else list(design.absorb) or None,
         "entity": design.entity,
         "time": design.time,
+        "consecutive": design.consecutive or None,
         "labels": design.labels,
         "cluster": design.cluster,
         "cov": None if covariance.name in ("classical", "cluster") else covariance.name,
@@ -58,6 +59,7 @@ class Calls:
             "trend": True,
             "lags": 1,
             "time": design.time,
+            "consecutive": design.consecutive or None,
             "where": design.where.text or None,
         }
         return self._run("dickey_fuller", series, options)

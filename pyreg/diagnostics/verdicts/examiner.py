@@ -14,7 +14,7 @@ from typing import Any
 
 from ...errors import PyregError, counted, listing, quote
 from ...formula.design import columns_in
-from ...formula.expression import LAGS, NEED_ORDER
+from ...formula.expression import LAGS
 from ...formula.terms import Term
 from ...hypotheses.test import Test
 from ...methods.instruments import WEAK_BELOW
@@ -47,6 +47,7 @@ _MANY_CLUSTERS = 30
 _MOST_FOR_FULL_WHITE = 5  # slopes; the cost grows as the fourth power of their number
 _FEW_INTERCEPTS = 4  # that distort no test, however few the rows
 _SHORT_GROUP = 6  # rows to an intercept, below which each residual is a blend of several errors
+_FEWEST_FOR_WOOLDRIDGE = 60  # rows; with fewer, its false alarms can pass 10%
 _LONG_PANEL = 20  # periods, from which a lagged response is little biased by the units' effects
 
 # Each name is that of a method below. An estimator's own checks come before the usual ones.
@@ -141,7 +142,10 @@ class Examiner:
             cluster = self.commands.option("cluster")
             return left_out(f"Independence is tested only in groups that {cluster} names.")
         if self.estimator not in ("ols", "nls") or self.design.absorb or self.has_effects(name):
-            return left_out("The test of independence is for least squares with no effects.")
+            return left_out(
+                "Independence is tested only for least squares with no effects; standard errors "
+                f"clustered by {name} do not need it."
+            )
         found = self.run(partial(group_effects, subject, name))
         if found.verdict != DOUBTFUL:
             return found
@@ -219,13 +223,14 @@ class Examiner:
     @cached_property
     def autocorrelation(self) -> Finding:
         subject, design = self.subject, self.design
-        uses_order = self.errors == "HAC" or self.estimator == "prais_winsten"
-        if not (design.time or uses_order or design.uses_any(NEED_ORDER)):
+        if not design.order_is_stated:
             time = self.commands.option("time")
             return left_out(f"Autocorrelation is tested only in an order that {time} states.")
         if self.estimator not in _LEAST_SQUARES:
             return left_out("The tests of autocorrelation are for least squares.")
         if self.estimator != "prais_winsten" and self.has_effects(design.entity):
+            if subject.n < _FEWEST_FOR_WOOLDRIDGE:
+                return left_out("Wooldridge's test rejects too often in so small a panel.")
             return self.run(partial(wooldridge, self.fit))
         # Prais and Winsten's ρ leaves nothing at the first lag, so the second is what can tell.
         order = 2 if self.estimator == "prais_winsten" else 1
@@ -262,8 +267,16 @@ class Examiner:
         fit = self.fit
         regression = fit.regression if self.estimator == "ols" else self.subject.regression
         factors = inflation_in(regression, list(fit.coef))
-        uses = Counter(name for term in self.design.formula.terms for name in _variables(term))
-        alone = [x.name for x in fit.regressors if {uses[v] for v in _variables(x.term)} == {1}]
+        terms = self.design.formula.terms
+        written_out = {term: term for term in terms}
+        if max(factors.values()) > LARGE_VIF:  # only then is it worth a search for such as expersq
+            from ...meaning.ready_made import ReadyMade
+
+            spell = ReadyMade(fit).written_out
+            written_out = {t: t._replace(factors=tuple(map(spell, t.factors))) for t in terms}
+        uses = Counter(name for term in written_out.values() for name in _variables(term))
+        lone = [t for t in terms if {uses[name] for name in _variables(written_out[t])} == {1}]
+        alone = [x.name for x in fit.regressors if x.term in lone]
         if not alone:
             return Finding(SLIGHT, "")
         alone.sort(key=factors.__getitem__, reverse=True)
@@ -433,7 +446,7 @@ class Examiner:
     @cached_property
     def drifting(self) -> list[str]:
         """In one time series, the response and the regressors that drift with it."""
-        is_series = self.design.time and not self.design.entity
+        is_series = self.design.order_is_stated and not self.design.entity
         if is_series and self.estimator in _LEAST_SQUARES and self.has_residuals:
             return drifting_series(self.subject)
         return []
