@@ -10,15 +10,13 @@ from ..errors import PyregError, require_level
 from ..exact import rounded
 from ..fits.fit import Fit
 from ..inference import standard_error
-from ..likelihood.fit import LikelihoodFit
 from ..matrix import dot
 from ..numeric.column import Column
 from ..output.document import Heading, Paragraph, Table
 from ..output.lesson import Lesson
 from ..output.numbers import number, percent
 from .marginal_effects import Averager
-from .moves import UndefinedInRow
-from .points import require_coefficients
+from .outcome import require_coefficients
 from .request import Request
 from .variables import Span, Unit
 
@@ -71,16 +69,16 @@ class Change(Lesson):
             if moved
         ]
         subject, label = fit.response, "Predicted change"
-        if isinstance(fit, LikelihoodFit):
+        if equation.family:
             label = _INDEX_NAMES[unit.kind]
-            subject = f"the {'probability' if fit.is_binary else 'mean'} of {unit.name}"
+            subject = f"the {unit.mean_is} of {unit.name}"
         total = [label, "", "", number(self.estimate)]
         ratios = self._ratios(unit)
-        if isinstance(fit, LikelihoodFit) and not fit.design.absorb:
+        if equation.family and not fit.design.absorb:
             results = [self._through_the_curve(fit, request, a), *self._precision(fit), *ratios]
         else:
             results = [*self._precision(fit), *ratios]
-            if isinstance(fit, LikelihoodFit):  # the absorbed effects have no standard errors
+            if equation.family:  # the absorbed effects have no standard errors
                 subject = f"the log of {subject}"
         self._blocks = [
             Heading(f"Predicted change in {subject}"),
@@ -111,23 +109,19 @@ class Change(Lesson):
         self.exact_percent = unit.exact_percent(self.estimate)
         low, high = map(unit.exact_percent, self.interval)
         self.percent_interval = low, high
-        both = f"about {number(self.percent, 4)}%, exactly {number(self.exact_percent, 4)}%"
+        about, exactly = number(self.percent, 4), number(self.exact_percent, 4)
+        both = f"{exactly}%" if about == exactly else f"about {about}%, exactly {exactly}%"
         return [
             [f"Change in {unit.name}", both],
             [interval, f"{number(low, 4)}% to {number(high, 4)}%"],
         ]
 
-    def _through_the_curve(
-        self, fit: LikelihoodFit, request: Request, a: list[Fraction]
-    ) -> list[str]:
+    def _through_the_curve(self, fit: Fit, request: Request, a: list[Fraction]) -> list[str]:
         """Turn the change in the index into one in the mean, which depends on where it starts."""
         before: list[Column] = request.equation.in_every_row(request.stated_start)
         after = [x + moved for x, moved in zip(before, a)]
         averager = Averager(fit)
-        try:
-            start, end = averager.prediction(before), averager.prediction(after)
-        except UndefinedInRow:
-            raise PyregError("The mean at this point is too large for a float.") from None
+        start, end = averager.mean(before), averager.mean(after)
         figures = fit.inference.delta_method(*(end - start), self.level)
         self.estimate, self.se, self.interval = figures.estimate, figures.se, figures.interval
         if not request.is_complete:
@@ -137,5 +131,5 @@ class Change(Lesson):
                 "For one point, give every variable's starting value.",
             )
         ends = Span(rounded(start.value), rounded(end.value))
-        what = "probability" if fit.is_binary else "mean"
+        what = request.equation.outcome.mean_is
         return [f"Change in the {what}", f"{number(self.estimate)} (from {ends})"]

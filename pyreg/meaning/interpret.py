@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ..errors import PyregError, listing
 from ..fits.fit import Fit
 from ..hypotheses.unit_root import unit_root_notes
-from ..output.document import Heading, Paragraph
+from ..output.document import Block, Heading, Paragraph, Table
 from ..output.lesson import Lesson
-from ..output.numbers import number
+from ..output.numbers import number, p_value
 from ..regression.by_term import ByTerm
 from .long_run import LongRun
-from .points import Equation, require_coefficients
-from .probability import probability_notes
+from .outcome import probability_notes, require_coefficients
+from .points import Equation
 from .quantities import Quantities
-from .readings import Reader, Reading
+from .readings import Reader, Reading, Row
 from .ready_made import ReadyMade
 
 
@@ -38,10 +39,18 @@ class Interpretation(Lesson):
         quantities = Quantities(equation)
         reader, long_run = Reader(equation, quantities), LongRun(equation, quantities)
         readings = {name: reader.read(position) for position, name in enumerate(fit.coef)}
+        effects = _marginal_effects(equation) if equation.outcome.is_binary else {}
         notes = []
-        if equation.outcome.kind in ("odds", "index"):
-            notes += _add_marginal_effects(equation, readings)
-        notes += [*long_run.notes(), *_closing_notes(equation)]
+        for name, effect in effects.items():
+            if name in readings:
+                whole = f"{readings[name].sentence} {effect.sentence}"
+                readings[name] = readings[name]._replace(
+                    sentence=whole, marginal_effect=effect.estimate
+                )
+            else:
+                notes.append(effect.sentence)
+        notes += [propensity.sentence for propensity in long_run.propensities.values()]
+        notes += _closing_notes(equation)
 
         self.formula, self.coef = fit.formula, fit.coef
         self.readings = ByTerm(readings, readings.values())
@@ -53,41 +62,68 @@ class Interpretation(Lesson):
         self.ready_made = {name: recipe.typed for name, recipe in ready_made.recipes.items()}
         opening = list(ready_made.notes())
         self.notes = opening + notes
-        lines = [f"{name} ({number(fit.coef[name])}). {x.sentence}" for name, x in readings.items()]
         self._blocks = [
             Heading(f"What the coefficients say: {fit.formula}"),
-            *map(Paragraph, [*opening, *lines, *notes]),
+            *map(Paragraph, opening),
+            *_sentences_and_tables(fit, readings, reader.rows, effects),
+            *map(Paragraph, notes),
         ]
 
     def __getitem__(self, term: str) -> Reading:
         return self.readings[term]
 
 
-def _add_marginal_effects(equation: Equation, readings: dict[str, Reading]) -> list[str]:
-    """Each joins the reading of the term that has its name. The rest are returned as notes."""
-    from .marginal_effects import marginal_effects
+class _Effect(NamedTuple):
+    estimate: float
+    sentence: str
+    in_short: str
+
+
+def _marginal_effects(equation: Equation) -> dict[str, _Effect]:
+    """On a probability, by variable."""
+    from .marginal_effects import effects_of
 
     try:
-        effects = marginal_effects(equation.fit)
+        effects = effects_of(equation.fit, equation.ready_made)
     except PyregError:  # the model has no variable whose effect can be given
-        return []
-    notes = []
+        return {}
+    found = {}
     for name, effect in effects.items():
         size, se = (number(100 * value, 3) for value in (effect.estimate, effect.se))
         per_unit = "" if name in effects.switches else " per unit"
         text = (
-            f"Averaged over the rows, the marginal effect of {name} on the probability of "
-            f"{equation.outcome.name} is {size} percentage points{per_unit}, with a standard error "
-            f"of {se}."
+            f"The average marginal effect of {name} on the probability is {size} percentage "
+            f"points{per_unit}, with a standard error of {se}."
         )
-        if name in readings:
-            whole = f"{readings[name].sentence} {text}"
-            readings[name] = readings[name]._replace(
-                sentence=whole, marginal_effect=effect.estimate
-            )
-        else:
-            notes.append(text)
-    return notes
+        found[name] = _Effect(effect.estimate, text, f"{size} points (s.e. {se})")
+    return found
+
+
+def _sentences_and_tables(
+    fit: Fit, readings: dict[str, Reading], rows: dict[int, Row], effects: dict[str, _Effect]
+) -> Iterator[Block]:
+    """Terms that share a caption share a table. Each of the others has its sentence."""
+    names = list(readings)
+    together: dict[str, list[int]] = {}
+    for position, name in enumerate(names):
+        together.setdefault(rows[position].caption if position in rows else name, []).append(
+            position
+        )
+    for caption, positions in together.items():
+        terms = [names[position] for position in positions]
+        if len(terms) == 1:
+            [name] = terms
+            yield Paragraph(f"{name} ({number(fit.coef[name])}). {readings[name].sentence}")
+            continue
+        columns = {
+            "Term": terms,
+            "Prediction": [rows[position].size for position in positions],
+            "p": [p_value(fit.p[name]) for name in terms],
+            "Marginal effect": [effects[x].in_short if x in effects else "" for x in terms],
+        }
+        columns = {heading: cells for heading, cells in columns.items() if any(cells)}
+        yield Paragraph(caption)
+        yield Table(list(columns), list(zip(*columns.values())))
 
 
 def _closing_notes(equation: Equation) -> Iterator[str]:
@@ -112,11 +148,8 @@ def _closing_notes(equation: Equation) -> Iterator[str]:
         yield f"At the 5% level, the data cannot tell these from zero: {listing(unsure)}."
     yield from unit_root_notes(fit)
     yield from fit.premises()
-    comparison = "Each sentence compares predictions that agree in the variables it does not name."
+    comparison = "Each comparison holds fixed what it does not name."
     if fit.design.formula.endogenous:
-        yield f"{comparison} For a regressor that has no instrument, that is only association."
+        yield f"{comparison} For a regressor that has no instrument, it shows only association."
     else:
-        yield (
-            f"{comparison} That is association: the fit alone cannot show what would happen if "
-            "one were changed."
-        )
+        yield f"{comparison} It shows association, which need not be cause."

@@ -7,22 +7,16 @@ feeds back. It settles where Δy = (the sum of the slopes) + ρΔy, provided tha
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..formula.expression import Node
 from ..hypotheses.estimate import Estimated
 from ..methods.derivatives import value_and_gradient
 from ..methods.marginal_effects import long_run_effect
-from ..numeric.column import Column
-from ..output.numbers import number
 from .points import Contrast, Equation
 from .quantities import Quantities
 from .variables import lag_and_form, sources
-from .wording import difference, joined
-
-_LONGEST_READY_MADE_LAG = 12
+from .wording import amount, difference
 
 
 class Propensity(NamedTuple):
@@ -36,35 +30,20 @@ class LongRun:
 
     def __init__(self, equation: Equation, quantities: Quantities) -> None:
         self._equation, self._quantities = equation, quantities
-        copies = dict(_ready_made_lags(equation))
-        # A sine and a cosine are each a lag of the other, and neither is the present.
-        self._copies = {key: copy for key, copy in copies.items() if copy[1].key not in copies}
         self.propensities: dict[str, Propensity] = {}
-        response = self._present(equation.response)
-        self._families: dict[str, list[str]] = {}  # the quantities of each form
+        by_form: dict[str, list[str]] = {}
         feedback = []
         for key, part in quantities.parts.items():
-            if sources(self._present(part)) & sources(response):
+            if sources(part) & sources(equation.response):
                 feedback.append(key)
             else:
-                self._families.setdefault(lag_and_form(self._present(part))[1], []).append(key)
-        if feedback and not self._settles(feedback, response):
+                by_form.setdefault(lag_and_form(part)[1], []).append(key)
+        if feedback and not self._settles(feedback, equation.response):
             return
-        for keys in self._families.values():
+        for keys in by_form.values():
             if (len(keys) > 1 or feedback) and self._are_plain(keys):
-                name = self._present(quantities.parts[keys[0]]).typed
+                name = quantities.parts[keys[0]].typed
                 self.propensities[name] = self._propensity(name, keys, feedback)
-
-    def notes(self) -> Iterator[str]:
-        for propensity in self.propensities.values():
-            yield propensity.sentence
-        if self.propensities and self._copies:
-            found = joined([f"{name} is a lag of {x.typed}" for name, x in self._copies.values()])
-            yield f"In every row used, {found}."
-
-    def _present(self, part: Node) -> Node:
-        """The column of which a ready-made lag is the past. Any other expression is unchanged."""
-        return self._copies[part.key][1] if part.key in self._copies else part
 
     def _are_plain(self, keys: list[str]) -> bool:
         quantities = self._quantities
@@ -82,8 +61,8 @@ class LongRun:
             return False
         own_lag, own_form = lag_and_form(response)
         for key in keys:
-            lag, form = lag_and_form(self._present(self._quantities.parts[key]))
-            if form != own_form or (lag <= own_lag and key not in self._copies):
+            lag, form = lag_and_form(self._quantities.parts[key])
+            if form != own_form or lag <= own_lag:
                 return False
         return sum(abs(self._equation.value(self._rise([key]))) for key in keys) < 1
 
@@ -105,56 +84,14 @@ class LongRun:
 
         # The step is named after the latest of the lags, which is the present if that is there.
         parts = self._quantities.parts
-        key = min(keys, key=lambda key: (key in self._copies, lag_and_form(parts[key])[0]))
+        key = min(keys, key=lambda key: lag_and_form(parts[key])[0])
         step = self._quantities.step(key)
         change, exact = (estimated.estimate * float(end[key]) for end in (step.end, step.exact_end))
+        y, se = equation.outcome, estimated.se * float(step.end[key])
         route = "Counting the feedback through the lagged response"
         text = (
             f"{route if feedback else 'Summing over its lags'}, {step.words}, if it lasts, goes in "
-            f"the long run with {difference(equation.outcome, change, exact)}. The long-run "
-            f"propensity of {name} is {number(estimated.estimate, 4)}, with a standard error of "
-            f"{number(estimated.se, 4)}."
+            f"the long run with {difference(y, change, exact)}. That is its long-run propensity, "
+            f"with a standard error of {amount(y, se)}."
         )
         return Propensity(estimated, bool(feedback), text)
-
-
-def _ready_made_lags(equation: Equation) -> Iterator[tuple[str, tuple[str, Node]]]:
-    """Regressors such as pe_1, which in every row used repeat another column's earlier value.
-
-    By the key of each: its name, and the column of which it is the past.
-    """
-    fit, written_out = equation.fit, equation.ready_made.written_out
-    if not fit.has_rows:
-        return
-    rows, formula = fit.rows.evaluator, fit.design.formula
-    parts = [
-        part
-        for part in (formula.response, *formula.factors)
-        if part.op == "name" and part.key not in fit.levels
-    ]
-    columns = {part.key: rows.numbers(part.value).values for part in parts}
-    last = rows.kept[-1]
-    by_last_value: dict[float, list[Node]] = {}
-    for part in parts:
-        z = columns[part.key]
-        if part is not formula.response and not z.is_dummy():  # dummies agree too easily
-            by_last_value.setdefault(_as_float(z, last), []).append(part)
-    # Of pe and pe_1, pe_2 is the past of both. The longer lag comes later, and is the one kept.
-    for lag in range(1, min(len(rows.kept) // 2, _LONGEST_READY_MADE_LAG + 1)):
-        for present in parts:
-            x = columns[present.key]
-            for part in by_last_value.get(_as_float(x, last - lag), ()):
-                if part is not present and _is_lag(columns[part.key], x, lag, rows.kept):
-                    yield written_out(part).key, (part.typed, written_out(present))
-
-
-def _as_float(column: Column, row: int) -> float:
-    """A value as a float, by which equal ones are found quickly."""
-    try:
-        return column.numerators[row] / column.denominator
-    except OverflowError:
-        return math.inf
-
-
-def _is_lag(z: Column, x: Column, lag: int, rows: Sequence[int]) -> bool:
-    return all(z[row] == x[row - lag] for row in rows if row >= lag)

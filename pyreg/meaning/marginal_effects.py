@@ -1,16 +1,26 @@
-"""`pyreg.marginal_effects`: each variable's average effect on the mean of y."""
+"""`pyreg.marginal_effects`: each variable's average effect on the mean of y.
+
+A variable is a column of the data. A lag, a difference, a trend or a part of a date is a variable
+of its own. So is a condition such as I(age > 65), unless it only restates a category or a 0/1
+variable that the model also has: then it moves with that one.
+"""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import reduce
+from operator import mul
+from typing import Any
 
-from ..errors import PyregError, listing, require_level, shorten
+from ..errors import DataError, PyregError, listing, require_level, shorten
+from ..exact import Number
 from ..fits.fit import Fit
-from ..fits.regression_fit import RegressionFit
-from ..formula.expression import Node
+from ..formula.coding import Regressor
+from ..formula.expression import CONDITIONS, Node
+from ..hypotheses.arithmetic import evaluate
 from ..hypotheses.estimate import Estimated, Estimates
-from ..likelihood.fit import LikelihoodFit
+from ..methods.derivatives import Dual
 from ..methods.marginal_effects import (
     Average,
     Curve,
@@ -18,12 +28,14 @@ from ..methods.marginal_effects import (
     average_prediction,
     average_slope,
 )
-from ..numeric.column import Column
+from ..numeric.arrays import Array
+from ..numeric.column import Column, SparseColumn
+from ..numeric.groups import is_constant_within
 from ..numeric.kernels import combination
-from .moves import Moves, UndefinedInRow
-from .points import Equation
+from .outcome import family_of, require_coefficients
+from .points import Equation, Point
 from .ready_made import ReadyMade
-from .variables import move_together
+from .variables import INPUTS, move_together
 
 
 def marginal_effects(fit: Fit, level: float = 0.95) -> MarginalEffects:
@@ -37,39 +49,9 @@ def marginal_effects(fit: Fit, level: float = 0.95) -> MarginalEffects:
     >>> round(marginal_effects(fit)["x"].estimate, 12)  # the share of ones rises from ½ to ¾
     0.25
     """
-    _require_supported(fit)
+    require_coefficients(fit, "marginal_effects")
     require_level(level)
-    ready_made = ReadyMade(fit)
-    for name in ready_made.outside_logs():  # the effect of lsales is per unit of lsales
-        del ready_made.recipes[name]
-    moves, averager = Moves(Equation(fit, ready_made)), Averager(fit)
-    rows, switched, notes = [], [], []
-    switches: set[str] = set()
-    for variable in moves.variables.values():
-        name = shorten(variable.typed)
-        if moves.is_absorbed(variable):
-            notes.append(f"{name} is left out: part of its effect is among the absorbed ones.")
-            continue
-        if tied := [x.typed for x in moves.variables.values() if move_together(variable, x)]:
-            notes.append(f"{name} is left out: it cannot move without {listing(tied)}.")
-            continue
-        try:
-            levels = moves.levels(variable)
-            effects = dict(averager.effects(moves, variable, levels))
-        except UndefinedInRow as problem:
-            place = fit.sample.place(problem.row)
-            notes.append(f"{name} is left out: its effect is infinite or undefined in {place}.")
-            continue
-        rows += [Estimated(key, fit.inference, *effect, level) for key, effect in effects.items()]
-        if levels:
-            switched.append(name)
-            switches.update(effects)
-    if not rows:
-        raise PyregError(" ".join(["The model has no variable whose effect can be given.", *notes]))
-    if switched:
-        notes.insert(0, f"For {listing(switched)}: the change from 0, or from the base level.")
-    title = f"Average marginal effects on {_quantity(fit)}"
-    return MarginalEffects(title, rows, [*ready_made.notes(), *notes], switches)
+    return effects_of(fit, ReadyMade(fit), level)
 
 
 class MarginalEffects(Estimates):
@@ -82,24 +64,45 @@ class MarginalEffects(Estimates):
         self.switches = switches
 
 
-def _require_supported(fit: object) -> None:
-    if not isinstance(fit, LikelihoodFit | RegressionFit):
-        raise PyregError(
-            "marginal_effects takes a linear, logit, probit or Poisson fit, not a "
-            f"{type(fit).__name__}. For a function of any fit's coefficients, use estimate."
-        )
-    if isinstance(fit, LikelihoodFit) and fit.design.absorb:
+def effects_of(fit: Fit, ready_made: ReadyMade, level: float = 0.95) -> MarginalEffects:
+    if family_of(fit) and fit.design.absorb:
         raise PyregError(
             "A marginal effect on a count depends on the absorbed effects, which have no standard "
             f"errors. Add them as dummies, as in C({shorten(fit.design.absorb[0])}), or read each "
             "coefficient as a proportional change."
         )
-
-
-def _quantity(fit: Fit) -> str:
-    if not isinstance(fit, LikelihoodFit):
-        return fit.response
-    return f"the {'probability' if fit.is_binary else 'mean'} of {fit.response}"
+    equation = Equation(fit, ready_made.with_logs_kept())  # so an effect is per unit of lsales
+    variables, averager = Variables(equation), Averager(fit)
+    rows, switched, notes = [], [], []
+    switches: set[str] = set()
+    for variable in variables.parts.values():
+        name, levels = shorten(variable.typed), variables.levels(variable)
+        if variables.is_absorbed(variable):
+            notes.append(f"{name} is left out: part of its effect is among the absorbed ones.")
+            continue
+        if tied := [x.typed for x in variables.parts.values() if move_together(variable, x)]:
+            notes.append(f"{name} is left out: it cannot move without {listing(tied)}.")
+            continue
+        try:
+            if levels:
+                means = (averager.mean(equation.in_every_row(x)) for x in levels.values())
+                base, *others = means
+                effects = {key: mean - base for key, mean in zip(list(levels)[1:], others)}
+                switched.append(name)
+                switches.update(effects)
+            else:
+                effects = {variable.typed: averager.slope(variables.derivatives(variable))}
+        except DataError as problem:
+            notes.append(f"{name} is left out. {problem}")
+            continue
+        rows += [Estimated(key, fit.inference, *effect, level) for key, effect in effects.items()]
+    if not rows:
+        raise PyregError(" ".join(["The model has no variable whose effect can be given.", *notes]))
+    if switched:
+        notes.insert(0, f"For {listing(switched)}: the change from 0, or from the base level.")
+    mean = f"the {equation.outcome.mean_is} of {fit.response}" if equation.family else fit.response
+    notes = [*equation.ready_made.notes(), *notes]
+    return MarginalEffects(f"Average marginal effects on {mean}", rows, notes, switches)
 
 
 class Averager:
@@ -113,27 +116,123 @@ class Averager:
         # A straight line has one slope everywhere, so its index can be measured from each row's
         # own. Then a large mean of y costs a change in it no digits.
         self.origin: Column | int = self.index
-        if isinstance(fit, LikelihoodFit):
-            self.curve, self.origin = fit.family, 0
+        if family := family_of(fit):
+            self.curve, self.origin = family, 0
             if fit.sample.weights is not None:
                 self.weights = fit.sample.weights.as_exact()
 
-    def effects(
-        self, moves: Moves, variable: Node, levels: dict[str, int]
-    ) -> Iterator[tuple[str, Average]]:
-        if not levels:
-            dX = moves.derivatives(variable)
-            slope = average_slope(self.curve, self.index, self.X, dX, self.b, self.weights)
-            yield variable.typed, slope
-            return
-        base, *others = (self.prediction(moves.set_as_in(variable, i)) for i in levels.values())
-        for name, other in zip(list(levels)[1:], others):
-            yield name, other - base
+    def slope(self, derivatives: list[Column]) -> Average:
+        """The mean slope of the curve, given that of each regressor."""
+        return average_slope(self.curve, self.index, self.X, derivatives, self.b, self.weights)
 
-    def prediction(self, X: list[Column]) -> Average:
+    def mean(self, X: list[Column]) -> Average:
         """The mean of the curve, had the rows had these regressors."""
         index = combination(X, self.b) - self.origin
-        means = list(map(self.curve.mean, index.floats()))
-        if math.inf in means:
-            raise UndefinedInRow(means.index(math.inf))
+        if math.inf in map(self.curve.mean, index.floats()):
+            raise DataError("The mean at this point is too large for a float.")
         return average_prediction(self.curve, index, X, self.weights)
+
+
+class Variables:
+    """`parts` has, by key, what can be moved while the rest is held fixed."""
+
+    def __init__(self, equation: Equation) -> None:
+        fit = equation.fit
+        self._fit, self._regressors = fit, equation.regressors
+        self._rows = equation.ready_made.rows or fit.rows.evaluator
+        self.parts: dict[str, Node] = {}
+        self._categories: dict[str, Node] = {}  # for a variable that is one, its factor
+        for factor in equation.factors:
+            if factor.key in fit.levels:
+                part = factor.without_C()
+                self._categories.setdefault(part.key, factor)
+                self.parts.setdefault(part.key, part)
+            else:
+                for part in _innermost(factor, (*INPUTS, *CONDITIONS)):
+                    self.parts.setdefault(part.key, part)
+        self.parts = {key: x for key, x in self.parts.items() if not self._restates_levels(x)}
+
+    def _restates_levels(self, part: Node) -> bool:
+        """Whether it is computed from one other variable alone, and that one has levels."""
+        inputs = {inner.key for inner in _innermost(part, INPUTS)} - {part.key}
+        source = self.parts.get(inputs.pop()) if len(inputs) == 1 else None
+        return source is not None and bool(self.levels(source))
+
+    def _observed(self, variable: Node) -> Column | list[str]:
+        if factor := self._categories.get(variable.key):
+            return self._fit.rows.categories[factor.key]
+        return self._rows.values(variable)
+
+    def is_absorbed(self, variable: Node) -> bool:
+        """Whether it never changes within the groups of some absorbed factor."""
+        values = self._observed(variable)
+        entries: list[Any] = values.numerators if isinstance(values, Column) else values
+        return any(is_constant_within(x, entries) for x in self._fit.sample.absorbed.values())
+
+    def levels(self, variable: Node) -> dict[str, Point]:
+        """For a category or a 0/1 variable: each level's name and point, with the base first."""
+        fit, values = self._fit, dict[str, Any]()
+        if factor := self._categories.get(variable.key):
+            bases = [x.bases[factor.key] for x in fit.regressors if factor.key in x.bases]
+            ordered = [*bases[:1], *fit.levels_in_order(factor, fit.levels[factor.key])]
+            values = {f"{factor.typed}[{level}]": level for level in ordered}
+        elif self._rows.values(variable).is_dummy():
+            values = {f"not {variable.typed}": 0, variable.typed: 1}
+        # Another variable that is computed from this one keeps its own value in each row.
+        held = {key: self._observed(x) for key, x in self.parts.items() if _holds(x, variable)}
+        return {name: {**held, variable.key: value} for name, value in values.items()}
+
+    def derivatives(self, variable: Node) -> list[Column]:
+        """Each regressor's, with respect to the variable."""
+        values = Array(self._rows.values(variable).floats())
+        moving = Dual(values, {variable.key: Array([1.0])})
+        columns: list[Column] = []
+        for regressor in self._regressors:
+            if not any(self._moves(factor, variable) for factor in regressor.term.factors):
+                columns.append(SparseColumn({}, self._fit.n))
+                continue
+            product = self._product(regressor, variable, moving)
+            slopes = product.slopes[variable.key].spread(self._fit.n)
+            if not all(map(math.isfinite, slopes)):
+                place = self._fit.sample.place(list(map(math.isfinite, slopes)).index(False))
+                raise DataError(f"Its effect is infinite or undefined in {place}.")
+            columns.append(Column.from_floats(slopes))
+        return columns
+
+    def _product(self, regressor: Regressor, variable: Node, moving: Dual) -> Number:
+        """Of its factors, in numbers that carry their derivatives along."""
+        factors: list[Number] = [Array([1.0])]
+        for factor in regressor.term.factors:
+            if factor.key in regressor.levels:
+                labels, level = self._fit.rows.categories[factor.key], regressor.levels[factor.key]
+                factors.append(Array([float(label == level) for label in labels]))
+            else:
+                known = {**self._unmoved(factor, variable), variable.key: moving}
+                factors.append(evaluate(factor, known))
+        return reduce(mul, factors)
+
+    def _moves(self, part: Node, variable: Node) -> bool:
+        if part.key in self.parts:
+            return part.key == variable.key
+        return any(self._moves(arg, variable) for arg in part.args)
+
+    def _unmoved(self, part: Node, variable: Node) -> Mapping[str, Array]:
+        """The values of the largest parts that do not move with the variable."""
+        if part.key == variable.key:
+            return {}
+        if not self._moves(part, variable):
+            return {part.key: Array(self._rows.values(part).floats())}
+        return {key: x for arg in part.args for key, x in self._unmoved(arg, variable).items()}
+
+
+def _holds(part: Node, variable: Node) -> bool:
+    return part.key != variable.key and any(x.key == variable.key for x in part.walk())
+
+
+def _innermost(part: Node, ops: tuple[str, ...]) -> Iterator[Node]:
+    """The parts with these operations, without looking inside them. Each keeps its I()."""
+    if part.bare().op in ops:
+        yield part if part.bare().op in CONDITIONS else part.bare()
+    else:
+        for arg in part.args:
+            yield from _innermost(arg, ops)

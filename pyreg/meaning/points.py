@@ -14,42 +14,26 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
-from ..errors import DataError, PyregError, shorten
+from ..errors import DataError, shorten
 from ..exact import Number, rounded
 from ..fits.fit import Fit
-from ..fits.regression_fit import RegressionFit, described
 from ..formula.coding import Regressor
 from ..formula.evaluation import Evaluator
 from ..formula.expression import COMPARISONS, Node
 from ..formula.terms import Term, factors_of
-from ..numeric.column import Column
+from ..numeric.column import Column, SparseColumn
 from ..output.numbers import number
 from ..tables.column import RawColumn
 from ..tables.computed import ComputedCells
+from .outcome import family_of, unit_of_index
 from .ready_made import ReadyMade
 from .variables import INPUTS, Unit, inputs, unit_of
 from .wording import joined
 
-if TYPE_CHECKING:
-    from ..methods.families import Family
-
 Point: TypeAlias = Mapping[str, Any]  # by an expression's key, a number or a category's label
 Contrast: TypeAlias = dict[int, Number]  # by a coefficient's position; zeros are left out
-
-
-def require_coefficients(fit: object, function: str) -> Fit:
-    """Refuse all but a fit in which each coefficient multiplies a column of its own."""
-    if isinstance(fit, RegressionFit) or (isinstance(fit, Fit) and fit.regressors):
-        return fit
-    if hasattr(fit, "inference"):
-        raise PyregError(
-            f"{function} reads coefficients that each multiply a variable, and the parameters of a "
-            "nonlinear fit do not. Use predictions for the curve, or estimate for any function of "
-            "its parameters."
-        )
-    raise PyregError(f"{function} takes a fit first, not {described(fit)}.")
 
 
 class Equation:
@@ -57,7 +41,7 @@ class Equation:
 
     def __init__(self, fit: Fit, ready_made: ReadyMade) -> None:
         self.fit, self.ready_made = fit, ready_made
-        self.family: Family | None = getattr(fit, "family", None)  # of a logit, probit or Poisson
+        self.family = family_of(fit)
         self.response = ready_made.written_out(fit.design.formula.response)
         self.regressors: list[Regressor] = []
         self.terms: list[Term] = []
@@ -105,18 +89,7 @@ class Equation:
     @cached_property
     def outcome(self) -> Unit:
         """The unit of x'b."""
-        fit, name = self.fit, self.fit.response
-        if self.family is None:
-            return self.unit(self.response)
-        if self.family.name == "Poisson":
-            return Unit("log", name)
-        from ..likelihood.response import level_of_one
-
-        if (level := level_of_one(fit.design)) is not None:
-            name += f" = {shorten(level)}"
-        elif unit_of(fit.design.formula.response).kind != "condition":
-            name += " = 1"
-        return Unit("odds" if self.family.name == "Logit" else "index", name)
+        return unit_of_index(self.fit, self.family) if self.family else self.unit(self.response)
 
     @cached_property
     def label_inputs(self) -> dict[str, Node]:
@@ -195,28 +168,28 @@ class Equation:
 
     def in_every_row(self, point: Point) -> list[Column]:
         """The fit's own regressors, had some inputs had these values in all its rows."""
-        rows, n = self.ready_made.rows, self.fit.n
-        assert rows is not None
-        X = [x.as_exact() for x in self.fit.sample.X.values()]
+        n, X = self.fit.n, [x.as_exact() for x in self.fit.sample.X.values()]
         for place in self._holding(point):
             product, labels = Column.constant(1, n), []
             for factor in self.terms[place].factors:
-                own = {
-                    part.key: rows.labels(part)
-                    if part.key in self.label_inputs
-                    else rows.values(part)
-                    for part in inputs(factor)
-                    if part.key not in point
-                }
+                own = {x.key: self._own_values(x) for x in inputs(factor) if x.key not in point}
                 values = self.worked_out(factor, {**own, **point}, n)
                 if isinstance(values, Column):
                     product = product * values.as_exact()
                 else:
                     labels.append(values)
             cells = list(zip(*labels)) if labels else [()] * n
+            occupied = set(cells)
             for cell, position in self._cells[place].items():
-                X[position] = product * Column([int(found == cell) for found in cells])
+                if cell in occupied:
+                    X[position] = product * Column([int(found == cell) for found in cells])
+                else:
+                    X[position] = SparseColumn({}, n)
         return X
+
+    def _own_values(self, part: Node) -> Column | list[str]:
+        rows = self.ready_made.rows or self.fit.rows.evaluator
+        return rows.labels(part) if part.key in self.label_inputs else rows.values(part)
 
     def worked_out(self, factor: Node, given: Point, n: int = 1) -> Column | list[str]:
         """A factor's values or labels, by the code that built the fit's own columns.

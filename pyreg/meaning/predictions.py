@@ -22,8 +22,8 @@ from ..numeric.tolerances import MOST_ROUNDING
 from ..output.document import Heading, Paragraph, Table
 from ..output.lesson import Lesson
 from ..output.numbers import number, percent
+from .outcome import probability_notes
 from .points import Equation, label_inputs
-from .probability import probability_notes
 from .ready_made import ReadyMade
 from .variables import Span, Unit, inputs
 
@@ -87,7 +87,7 @@ class Predictions(Lesson):
                 self._table({name: _shortened(x) for name, x in self._given.items()})
             )
         heading, mean = f"Predicted {fit.response}", "the mean"
-        if outcome.kind in ("odds", "index"):
+        if outcome.is_binary:
             heading, mean = f"Probability of {outcome.name}", "the probability"
         self._add_table(
             {

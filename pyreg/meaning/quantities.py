@@ -17,14 +17,15 @@ from ..formula.constants import constant
 from ..formula.expression import Node
 from ..output.numbers import number
 from .points import Equation, Point
-from .variables import DISCRETE, Span, Unit, lag_and_form, sources
-from .wording import at_level, joined, named
+from .variables import DISCRETE, Span, Unit, in_the_present, lag_and_form, sources, unit_of
+from .wording import joined, named
 
 
 class Step(NamedTuple):
     """A move of one quantity, or of several categories together."""
 
     words: str
+    in_general: str  # for a table, in which the level or the lag differs from row to row
     start: Point
     end: Point  # for a rise of 1%, by the shortcut of adding 0.01 to the log
     exact_end: Point
@@ -97,7 +98,11 @@ class Quantities:
             end = exact_end = Fraction(0.01 / unit.natural_logs)
         if unit.kind == "log":
             exact_end = Fraction(math.log(1.01) / unit.natural_logs)
-        return Step(self._words_for_step(unit), {key: 0}, {key: end}, {key: exact_end})
+        words = in_general = self._words_for_step(unit)
+        if self.relatives(key):
+            present = unit._replace(name=unit_of(in_the_present(self.parts[key])).name)
+            in_general = f"{self._words_for_step(present)} in a single period"
+        return Step(words, in_general, {key: 0}, {key: end}, {key: exact_end})
 
     def _words_for_step(self, unit: Unit) -> str:
         if unit.kind == "trend":
@@ -118,10 +123,12 @@ class Quantities:
             joined([f"{self.units[key].name} = {shorten(point[key])}" for key in bases])
             for point in (end, bases)
         )
-        if len(bases) == 1:
-            [base] = bases.values()
-            return Step(f"{new} rather than {shorten(base)}", bases, end, end)
-        return Step(f"{new} rather than the base group ({old})", bases, end, end)
+        base = shorten(bases[min(bases)]) if len(bases) == 1 else f"the base group ({old})"
+        in_general = f"each level of {self.names(bases)} rather than {base}"
+        return Step(f"{new} rather than {base}", in_general, bases, end, end)
+
+    def names(self, keys: Iterable[str]) -> str:
+        return joined([self.units[key].name for key in keys])
 
     def per_step(self, key: str) -> str:
         """The words that follow a slope."""
@@ -140,12 +147,14 @@ class Quantities:
         return point
 
     def conditions(self, point: Point) -> list[str]:
-        """A phrase for each quantity, which is at a level, at zero or at its mean."""
+        """A phrase for each quantity, which is at a level, at zero, at one or at its mean."""
         phrases = []
         for key in self._in_order(point):
             unit, value = self.units[key], point[key]
             if unit.kind == "category":
-                phrases.append(at_level(unit, value))
+                phrases.append(f"{unit.name} is {shorten(value)}")
+            elif value and self.is_discrete(key):
+                phrases.append(f"{unit.name} is {'true' if unit.kind == 'condition' else 1}")
             elif value:
                 mean = number(float(value))
                 phrases.append(f"{self.parts[key].typed} is at its mean ({mean})")

@@ -4,6 +4,9 @@ No sentence reads a coefficient off the table. It names two points, or four, and
 prediction differs between them, so it is true of the fit whatever other terms the model has. The
 points are chosen so that the difference is due to that one coefficient. If there are none such,
 the term is said to have no simple reading.
+
+The levels of a category, or the lags of a variable, have sentences that differ only in the level
+and the size. So a reading also comes as a row for a table, under a caption that they all share.
 """
 
 from __future__ import annotations
@@ -21,7 +24,7 @@ from .variables import DISCRETE, Span, inputs, sources
 from .wording import (
     amount,
     difference,
-    higher_or_lower,
+    in_short,
     joined,
     named,
     percentage,
@@ -46,6 +49,13 @@ class Reading(NamedTuple):
     marginal_effect: float | None = None  # of a logit or probit: the average one on the probability
 
 
+class Row(NamedTuple):
+    """A reading in short. The caption is its sentence, less the level or lag and the size."""
+
+    caption: str
+    size: str
+
+
 class NoSimpleReading(Exception):
     """Its text says why."""
 
@@ -54,20 +64,25 @@ class Reader:
     """Each method takes the position of a coefficient, and its `group`.
 
     That is the levels which its column marks without measuring them against a base. In g + g:x, the
-    coefficient of g[b]:x is the slope of x in the group where g is b.
+    coefficient of g[b]:x is the slope of x in the group where g is b. A reading that suits a table
+    leaves its row in `rows`, by position.
     """
 
     def __init__(self, equation: Equation, quantities: Quantities) -> None:
         self.equation, self.quantities, self.y = equation, quantities, equation.outcome
+        self.rows: dict[int, Row] = {}
         self._read_as_a_whole: set[str] = set()
 
     def read(self, position: int) -> Reading:
         try:
             return self._read(position)
         except NoSimpleReading as reason:
-            text = f"This term has no simple reading: {reason}.{self._as_a_whole(position)}"
             advice = "For the predicted change between any two points, use pyreg.change."
-            return Reading("none", f"{text} {advice}")
+            whole = self._as_a_whole(position)
+            if not whole and self.equation.regressors[position].levels:
+                caption = f"Each of these terms has no simple reading: {reason}. {advice}"
+                self.rows[position] = Row(caption, "")
+            return Reading("none", f"This term has no simple reading: {reason}.{whole} {advice}")
 
     def _read(self, position: int) -> Reading:
         quantities, regressor = self.quantities, self.equation.regressors[position]
@@ -114,32 +129,31 @@ class Reader:
 
         others = [key for key in point if key not in group]
         has_rivals = any(map(quantities.rivals, others))
+        stated, rest = {key: point[key] for key in others}, []
         if has_rivals or len(others) > _MOST_NAMED:
-            levels = {key: level for key, level in point.items() if isinstance(level, str)}
-            named_levels = levels if len(levels) <= _MOST_NAMED else group
-            conditions = [*quantities.conditions(named_levels), "every other term is 0"]
-        else:
-            conditions = quantities.conditions(point)
+            bases = {key: level for key, level in stated.items() if isinstance(level, str)}
+            stated, rest = bases if len(bases) <= _MOST_NAMED else {}, ["every other term is 0"]
 
-        family = self.equation.family
-        if family and y.kind != "log":
-            probability = percentage(100 * family.mean(value))
-            statement = f"the predicted probability of {y.name} is {probability}"
+        family, name = self.equation.family, subject(y)
+        if family and y.is_binary:
+            name, size = f"probability of {y.name}", percentage(100 * family.mean(value))
         elif family:
-            statement = f"the predicted {y.name} is {number(y.antilog(value), 4)}"
+            size = number(y.antilog(value), 4)
         elif y.kind == "log":
-            statement = (
-                f"the predicted {fit.response} is {number(value, 4)}, which is the log of "
-                f"{number(y.antilog(value), 4)}"
-            )
+            name = fit.response
+            size = f"{number(value, 4)}, which is the log of {number(y.antilog(value), 4)}"
         elif y.kind == "level":
-            statement = f"the predicted {y.name} is {number(value, 4)}"
+            size = number(value, 4)
         else:
-            about = "about " if y.kind == "growth" else ""
-            statement = f"the predicted {subject(y)} is {about}{percentage(y.percent(value))}"
-        text = sentence(conditions, statement) + quantities.extrapolation(others)
+            size = f"{'about ' if y.kind == 'growth' else ''}{percentage(y.percent(value))}"
+        caution = quantities.extrapolation(others)
         if has_rivals:
-            text += " Terms that share a variable may never be 0 together."
+            caution += " Terms that share a variable may never be 0 together."
+        caption = f"the predicted {name} is as follows{self._in_each(group)}"
+        conditions = [*quantities.conditions(stated), *rest]
+        self.rows[position] = Row(sentence(conditions, caption) + caution, size)
+        conditions = [*quantities.conditions({**stated, **group}), *rest]
+        text = sentence(conditions, f"the predicted {name} is {size}") + caution
         return Reading("intercept", text, value)
 
     def _difference(self, position: int, group: Point, step: Step) -> Reading:
@@ -151,13 +165,16 @@ class Reader:
         if step.exact_end != step.end:
             exact = self.equation.value(self.equation.between(start, step.exact_end))
 
-        statement = f"{step.words} goes with {difference(y, effect, exact)}"
+        held = "" if partners or group or quantities.relatives(key) else self._held_fixed(step)
+        caution = quantities.extrapolation(partners)
+        caption = f"{step.in_general} goes with this difference in the predicted {subject(y)}"
+        caption = sentence(quantities.conditions(partners), caption + self._in_each(group) + held)
+        self.rows[position] = Row(caption + caution, in_short(y, effect, exact))
+
+        statement = f"{step.words} goes with {difference(y, effect, exact)}{held}"
         if quantities.relatives(key):
             statement += ", if its values in other periods stay as they were"
-        elif not partners and not group:
-            statement += self._held_fixed(step)
-        text = sentence(quantities.conditions({**group, **partners}), statement)
-        text += quantities.extrapolation(partners)
+        text = sentence(quantities.conditions({**group, **partners}), statement) + caution
         if unit.kind == y.kind and unit.kind in ("log", "growth"):
             text += f" The elasticity is {number(y.percent(effect), 3)}."
         if unit.kind == "level" and part.op in ("^", *MATH_FUNCTIONS):
@@ -240,35 +257,33 @@ class Reader:
         exact_after = equation.between({**start, **other.exact_end}, step.exact_end)
         exact = equation.value(less(exact_after, exact_before))
 
-        if y.is_log:
-            comparison = f"the factor on the predicted {subject(y)}"
-        else:
-            comparison = f"the difference in predicted {subject(y)}"
-        size = higher_or_lower(y, effect, exact) if effect else "the same"
-        statement = f"{comparison} that goes with {step.words} is {size} for {other.words}"
+        partners, is_double = self._partners(group, step, other), self._is_discrete(step)
+        ending = quantities.extrapolation(partners)
+        if is_double:
+            scale = f" of {self._left_side()}, not of the probability" if y.is_binary else ""
+            ending += f" This is a difference in differences{scale}."
+        caption = (
+            f"{step.in_general}, together with {other.in_general}, goes with this difference in "
+            f"the predicted {subject(y)}{self._in_each(group)}, beyond what the two give separately"
+        )
+        caption = sentence(quantities.conditions(partners), caption) + ending
+        self.rows[position] = Row(caption, in_short(y, effect, exact))
+
+        statement = (
+            f"{step.words}, together with {other.words}, goes with {difference(y, effect, exact)} "
+            f"{'than' if effect else 'beyond what'} the two give separately"
+        )
+        text = sentence(quantities.conditions({**group, **partners}), statement)
         # The two differences themselves can be given if they depend on nothing else. With no term
         # for the first step alone, they may lack a part that the absorbed effects hold.
-        key, is_double = _key_of(step), self._is_discrete(step)
         depends_on = self._depends_on(group, step) - other.start.keys()
-        if before and self._is_discrete(other) and not depends_on and quantities.degree(key) == 1:
-            new, old = map(self._size, (exact_after, exact_before) if y.is_log else (after, before))
-            statement += f": {'a change of ' if y.is_log else ''}{new} against {old}"
-        partners = self._partners(group, step, other)
-        text = sentence(quantities.conditions({**group, **partners}), statement)
-        text += quantities.extrapolation(partners)
-        if is_double:
-            text += self._difference_in_differences(exact)
+        is_straight = quantities.degree(_key_of(step)) == 1
+        if before and self._is_discrete(other) and is_straight and not depends_on:
+            old, new = map(self._size, (exact_before, exact_after) if y.is_log else (before, after))
+            first, second = (joined(quantities.conditions(x)) for x in (other.start, other.end))
+            text += f" The gap for {step.words} is {old} where {first}, and {new} where {second}."
         kind = "difference in differences" if is_double else "interaction"
-        return self._with_ratios(Reading(kind, text, effect), effect, exact)
-
-    def _difference_in_differences(self, change: float) -> str:
-        y = self.y
-        if y.kind in ("odds", "index"):
-            scale = self._left_side()
-            return f" This is a difference in differences of {scale}, not of the probability."
-        if y.kind == "log":
-            return f" This is a difference in differences of {percentage(y.exact_percent(change))}."
-        return " This is a difference in differences."
+        return self._with_ratios(Reading(kind, text + ending, effect), effect, exact)
 
     def _as_a_whole(self, position: int) -> str:
         """Once for a variable whose terms cannot be read singly: what they say together."""
@@ -329,6 +344,9 @@ class Reader:
             return ", holding the other regressors fixed"
         others = dict.fromkeys(named(unit) for key, unit in units.items() if key not in step.start)
         return f", holding {joined(list(others))} fixed" if others else ""
+
+    def _in_each(self, group: Point) -> str:
+        return f" for each {self.quantities.names(group)}" if group else ""
 
     def _is_discrete(self, step: Step) -> bool:
         return self.quantities.is_discrete(_key_of(step))

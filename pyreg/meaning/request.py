@@ -1,4 +1,8 @@
-"""From the changes that a user asks for to the two points that `change` compares."""
+"""From the changes that a user asks for to the two points that `change` compares.
+
+In a straight line a change needs no start. In x² it needs that of x, and in x:z that of z. So the
+terms that move show which starts `at=` must give, and the others may be anywhere.
+"""
 
 from __future__ import annotations
 
@@ -13,14 +17,13 @@ from ..fits.fit import Fit
 from ..formula.constants import constant
 from ..formula.design import columns_in, variable
 from ..formula.expression import Node
-from ..likelihood.fit import LikelihoodFit
 from ..numeric.tolerances import MOST_ROUNDING
 from ..output.numbers import number
 from ..regression.by_term import find_term
 from ..tables.cells import value_of
 from ..tables.column import PLAIN
 from ..tables.labels import label_of
-from .moves import Moves
+from .marginal_effects import Variables
 from .points import Contrast, Equation, Point
 from .ready_made import ReadyMade
 from .variables import LOGS, Span, inputs, move_together, sources
@@ -99,7 +102,7 @@ class Request:
             if key in self._labels:
                 if (base := equation.bases.get(self._labels[key].key)) is not None:
                     self.at[key] = base
-            elif isinstance(equation.fit, LikelihoodFit) and not self._is_percent(key):
+            elif equation.family and not self._is_percent(key):
                 step = self._value(key, self.changes[key])
                 if abs(step) == 1 and equation.unit(self._inputs[key]).kind == "dummy":
                     self.at[key] = 0 if step == 1 else 1
@@ -113,6 +116,7 @@ class Request:
             yield from self._needed_by(factor) if moving == [factor] else inputs(factor)
 
     def _needed_by(self, part: Node) -> Iterator[Node]:
+        """None for an amount added to a straight line, or for a percentage inside a log."""
         part = part.bare()
         if part.key in self._inputs:
             if part.key in self._labels or self._is_percent(part.key):
@@ -184,18 +188,18 @@ class Request:
                 if not all(span.holds(rounded(x)) for x in (start, self._end.get(key, start))):
                     yield f"This takes {part.typed} outside the range of the data ({span})."
         if equation.fit.design.absorb and equation.fit.has_rows:
-            moves = Moves(equation)
+            variables = Variables(equation)
             for part in map(self._inputs.__getitem__, self.changes):
-                if part.key in moves.variables and moves.is_absorbed(part):
+                if part.key in variables.parts and variables.is_absorbed(part):
                     yield (
                         f"{part.typed} never changes within an absorbed group, so this leaves out "
                         "the part of its effect that is among the absorbed ones."
                     )
 
     def __str__(self) -> str:
-        has_curve = isinstance(self.equation.fit, LikelihoodFit)
+        mentioned = self.at if self.equation.family else self._used
         phrases = []
-        for key in dict.fromkeys([*self.changes, *(self.at if has_curve else self._used)]):
+        for key in dict.fromkeys([*self.changes, *mentioned]):
             name = self._inputs[key].typed
             if key in self.at and key in self.changes:
                 start, end = _shown(self._start[key]), _shown(self._end[key])
@@ -213,9 +217,8 @@ def _ready_made_for(fit: Fit, changes: Mapping[str, Any], at: Mapping[str, Any])
     A log such as lsales may go by either name: it is written out only if sales is mentioned.
     """
     ready_made = ReadyMade(fit)
-    for name in ready_made.outside_logs():
-        if not _named_among([*changes, *at], sources(ready_made.recipes[name])):
-            del ready_made.recipes[name]
+    columns = [name for recipe in ready_made.recipes.values() for name in sources(recipe)]
+    ready_made = ready_made.with_logs_kept(list(_named_among([*changes, *at], columns).values()))
     for name in _named_among(changes, ready_made.recipes).values():
         ingredients = columns_in(ready_made.recipes[name].walk())
         if not _named_among(changes, ingredients):

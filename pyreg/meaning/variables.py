@@ -36,6 +36,15 @@ class Unit(NamedTuple):
         """Whether a difference in it is a ratio of what it measures."""
         return self.kind in ("log", "odds")
 
+    @property
+    def is_binary(self) -> bool:
+        """Whether a curve turns it into a probability."""
+        return self.kind in ("odds", "index")
+
+    @property
+    def mean_is(self) -> str:
+        return "probability" if self.is_binary else "mean"
+
     def percent(self, change: float) -> float:
         """A change as a percentage. For a logarithm this is the usual shortcut."""
         return 100 * change * self.natural_logs
@@ -63,11 +72,13 @@ def unit_of(part: Node) -> Unit:
         return inner._replace(name=f"{inner.name} {when}")
     if part.op == "diff" or part.op in LOGS:
         inner = unit_of(part.args[0])
+        periods = lag_length(part) if part.op == "diff" else 1
+        over = "" if periods == 1 else f" over {periods} periods"
         if part.op == "diff" and inner.kind == "log":
-            return Unit("growth", f"growth rate of {inner.name}", inner.natural_logs)
+            return Unit("growth", f"growth rate of {inner.name}{over}", inner.natural_logs)
         name = inner.name if inner.kind == "level" else part.args[0].typed
         if part.op == "diff":
-            return Unit("level", f"change in {name}")
+            return Unit("level", f"change in {name}{over}")
         return Unit("log", name, LOGS[part.op])
     if part.op == "C":
         return Unit("category", part.args[0].typed)
@@ -107,11 +118,19 @@ def lag_and_form(part: Node) -> tuple[int, str]:
     return 0, part.key
 
 
+def in_the_present(part: Node) -> Node:
+    """An expression without the lags that `lag_and_form` counts."""
+    part = part.bare()
+    if part.op == "lag":
+        return in_the_present(part.args[0])
+    return part._replace(args=(in_the_present(part.args[0]),)) if len(part.args) == 1 else part
+
+
 def move_together(first: Node, second: Node) -> bool:
     """Whether two inputs are functions of one column in one period, as lag(x) and lag(x^2) are."""
     if first.key == second.key or first.op != second.op or first.op not in LAGS:
         return False
-    same_period = lag_and_form(first)[0] == lag_and_form(second)[0]
+    same_period = len({(lag_and_form(x)[0], lag_length(x)) for x in (first, second)}) == 1
     insides = [part for one in (first, second) for part in inputs(one.args[0])]
     return same_period and len({part.key for part in insides}) == 1
 

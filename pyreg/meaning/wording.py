@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..errors import shorten
 from ..output.numbers import number
 from .variables import Unit
 
@@ -36,10 +35,6 @@ def named(unit: Unit) -> str:
     return unit.name
 
 
-def at_level(unit: Unit, level: str) -> str:
-    return f"{unit.name} is {shorten(level)}"
-
-
 def amount(unit: Unit, change: float) -> str:
     """A change in x'b. For a logarithm it is a percentage, by the usual shortcut."""
     if unit.kind in ("level", "index"):
@@ -53,30 +48,39 @@ def percentage(percent: float) -> str:
     return f"{number(percent, 3)}%"
 
 
-def higher_or_lower(unit: Unit, change: float, exact_change: float) -> str:
-    """Such as "about 8.27% higher (exactly 8.63%)".
+def in_short(unit: Unit, change: float, exact_change: float) -> str:
+    """Such as "0.54 higher" or, exactly, "8.63% higher".
 
     The two changes differ when a logged regressor rises by 1%. The shortcut takes that for a rise
     of 0.01 in its log, and the exact rise is log 1.01.
     """
+    if not change:
+        return "the same"
     way = "higher" if change > 0 else "lower"
     if not unit.is_log:
         about = "about " if unit.kind == "growth" or exact_change != change else ""
         return f"{about}{amount(unit, abs(change))} {way}"
     exact = abs(unit.exact_percent(exact_change))
-    exactly = f"{percentage(exact)} {way}" if exact < _VAST_PERCENT else f"vastly {way}"
+    return f"{percentage(exact)} {way}" if exact < _VAST_PERCENT else f"vastly {way}"
+
+
+def in_full(unit: Unit, change: float, exact_change: float) -> str:
+    """With the odds ratio or the usual shortcut: "about 8.27% higher (exactly 8.63%)"."""
+    words = in_short(unit, change, exact_change)
     if unit.kind == "odds":
-        return f"{exactly} (an odds ratio of {number(unit.antilog(exact_change), 4)})"
-    if abs(unit.percent(change)) >= 100:
-        return f"{exactly} (at this size, the usual shortcut to a percentage fails)"
-    return f"about {amount(unit, abs(change))} {way} (exactly {percentage(exact)})"
+        return f"{words} (an odds ratio of {number(unit.antilog(exact_change), 4)})"
+    shortcut, (exact, _, way) = amount(unit, abs(change)), words.partition(" ")
+    # The shortcut adds nothing if it prints the same, and means nothing from 100% on.
+    if unit.kind != "log" or shortcut == exact or abs(unit.percent(change)) >= 100:
+        return words
+    return f"about {shortcut} {way} (exactly {exact})"
 
 
 def difference(unit: Unit, change: float, exact_change: float) -> str:
     """Such as "a predicted wage that is 0.54 higher"."""
     if not change:
         return f"no change in the predicted {subject(unit)}"
-    size = higher_or_lower(unit, change, exact_change)
+    size = in_full(unit, change, exact_change)
     if unit.kind == "odds":
         return f"predicted {subject(unit)} that are {size}"
     return f"a predicted {subject(unit)} that is {size}"
@@ -86,6 +90,6 @@ def sentence(conditions: Sequence[str], statement: str) -> str:
     """The statement, led by the conditions under which it holds."""
     if conditions:
         return f"Where {joined(conditions)}, {statement}."
-    if statement.startswith(("a rise ", "the ", "each further ")):
+    if statement.startswith(("a rise ", "the ", "each ")):
         return f"{statement[0].upper()}{statement[1:]}."
     return f"Having {statement}."  # it opens with a variable's name, whose case must not change

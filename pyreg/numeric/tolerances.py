@@ -30,9 +30,8 @@ SAME_DATA = Fraction(1, 10**12)  # the gap allowed between data read as text and
 # that cancelled. Terms more than this many times its size are taken for ill-conditioning instead.
 MOST_CANCELLATION = 10**4
 # A column such as expersq may have been rounded when it was written. It still counts as the square
-# that it is, if no value has moved by more than this share of its spread. Less is allowed to a
-# column with few distinct values, which could come that close by chance.
-MOST_ROUNDING, MOST_ROUNDING_OF_A_FEW = 0.05, 0.001
+# that it is, if no value has moved by more than this share of the column's range.
+MOST_ROUNDING = 0.02
 
 # Solver error.
 

@@ -10,7 +10,7 @@ from ..errors import DataError, FormulaError, PyregError, counted, quote, requir
 from ..explore.rows import ChosenRows, RowOptions, open_table, variables_named
 from ..formula.expression import NEED_ORDER, Node, Parser
 from ..formula.terms import parse_sides
-from ..formula.timeline import stamps_by_time, stamps_in_row_order
+from ..formula.timeline import stamps_by_time, stamps_in_row_order, stamps_in_time_order
 from ..formula.variables import parse_variable
 from ..models.options import require_whole
 from ..output.figures.figure import MOST_GROUPS, Bars, Curve, Figure, Layer, Points
@@ -37,6 +37,7 @@ def data_figure(
     where: str | None = None,
     entity: str | None = None,
     time: str | None = None,
+    consecutive: bool = False,
     labels: str | None = None,
     **reading: Any,
 ) -> Figure:
@@ -56,10 +57,12 @@ def data_figure(
             entity = by
     grouping = None if by is None else parse_variable(by, names)
     used = [*variables, grouping] if grouping else variables
-    rows = ChosenRows(source, used, RowOptions(where, entity, time, labels))
+    rows = ChosenRows(source, used, RowOptions(where, entity, time, labels, consecutive))
     has_lags = any(part.op in NEED_ORDER for v in (*used, *rows.where.parts) for part in v.walk())
-    if (time or entity) and not has_lags and kind != "series":
-        raise PyregError(f"Nothing in this {kind} follows time. Leave out time= and entity=.")
+    if (time or entity or consecutive) and not has_lags and kind != "series":
+        raise PyregError(
+            f"Nothing in this {kind} follows time. Leave out time=, entity= and consecutive=."
+        )
     if labels is None:
         _refuse_look_alikes(rows, [*used, parse_variable(entity, names)] if entity else used)
     groups = _groups(rows, grouping, may_be_many=kind == "series")
@@ -69,7 +72,7 @@ def data_figure(
         figure = _scatter(rows, variables[0], variables[1], groups)
     else:
         entity, time = (name and names.resolve(name) for name in (entity, time))
-        figure = _series(rows, variables, groups, entity, time)
+        figure = _series(rows, variables, groups, entity, time, consecutive)
     if where is not None:  # a saved picture has no caption, so its title must say this
         figure = figure._replace(title=f"{figure.title}, where {rows.where.text}")
     return figure
@@ -215,7 +218,9 @@ def _scatter(rows: ChosenRows, up: Node, across: Node, groups: list[Group]) -> F
 class _SeriesLayout:
     """Each unit's rows in the order of time, and where each row lies on the axis."""
 
-    def __init__(self, rows: ChosenRows, entity: str | None, time: str | None) -> None:
+    def __init__(
+        self, rows: ChosenRows, entity: str | None, time: str | None, consecutive: bool
+    ) -> None:
         units: Sequence[str | None] = [""] * rows.count
         if entity:
             units = read_labels(rows.column(entity))
@@ -223,7 +228,10 @@ class _SeriesLayout:
         if time:
             times = rows.column(time)
             units = _without_unused_repeats(units, read_labels(times), rows.kept)
-            stamps, calendar = stamps_by_time(units, times)
+            if consecutive:
+                stamps = stamps_in_time_order(units, times)
+            else:
+                stamps, calendar = stamps_by_time(units, times)
         else:
             stamps = stamps_in_row_order(units)
         stamp_of = {row: stamp for row, stamp in enumerate(stamps) if stamp}
@@ -258,8 +266,9 @@ def _series(
     groups: list[Group],
     entity: str | None,
     time: str | None,
+    consecutive: bool,
 ) -> Figure:
-    timeline = _SeriesLayout(rows, entity, time)
+    timeline = _SeriesLayout(rows, entity, time, consecutive)
     if len(variables) > 1 and (len(groups) > 1 or groups[0].colour is not None):
         raise PyregError("Colours can tell either variables or groups apart. Leave out by=.")
     group_of = {row: place for place, group in enumerate(groups) for row in group.rows}
@@ -286,4 +295,5 @@ def _series(
         caption += f" Each line follows one {entity}."
     name = ", ".join(variable.typed for variable in variables)
     title = f"{name} over time" if time else f"{name} in the order of the rows"
-    return Figure(title, time or "Row", name, layers, caption, x_is_date=timeline.is_of_dates)
+    axis = "Period" if consecutive else time or "Row"
+    return Figure(title, axis, name, layers, caption, x_is_date=timeline.is_of_dates)

@@ -30,8 +30,8 @@ def plot(subject: Any, what: str | Sequence[str] | None = None, **options: Any) 
         plot(fit, "residuals")             another kind of plot of a fit
         plot(test)                         its distribution and rejection region
 
-    A plot of data also takes by=, for a colour for each group, and where=, entity= and the options
-    for reading as `ols` does.
+    A plot of data also takes by=, for a colour for each group, and where=, entity=, consecutive=
+    and the options for reading as `ols` does.
 
     >>> plot({"x": [0, 1, 2], "y": [1, 2, 4]}, "y ~ x").to_svg()
     '<svg ...</svg>'

@@ -4,12 +4,14 @@ import io
 import json
 import math
 import random
+import re
 
 import pytest
 
 import pyreg
 from pyreg import PyregError, ols
 from pyreg.cli.main import main
+from pyreg.output.document import Table
 
 from ..reference import FOLDER, needs_reference
 
@@ -45,18 +47,10 @@ def textbook(name):
     ("terms", "recipe"),
     [
         ("x", "x^2"),
-        ("x", "x^2/10"),
-        ("x", "x^3"),
-        ("x", "(x - 4.5)^2"),
         ("x + z", "x*z"),
-        ("x + z", "2*x*z"),
-        ("x + z", "(x - 5)*z"),
-        ("x + z", "(x - 4.5)*(z + 2)"),
         ("x + d", "x*d"),
-        ("x + d", "(x - 5)*d"),
         ("d + e", "d*e"),
         ("log(x)", "log(x)^2"),
-        ("x", "log(1 + x)"),
         ("z", "log(x)"),
         ("z", "log10(x)"),
     ],
@@ -70,17 +64,43 @@ def test_a_ready_made_column_is_read_as_if_it_were_written_out(terms, recipe, wr
     assert [x.kind for x in found.readings.values()] == [x.kind for x in typed.readings.values()]
 
 
-def test_a_square_about_the_mean_moves_with_its_variable():
-    made, typed = ols("y ~ x + made", with_column("(x - mean(x))^2")), ols("y ~ x + x^2", DATA)
+@pytest.mark.parametrize("recipe", ["x^2/10", "(x - 5)^2", "2*x*z", "x*d", "log(1 + x)", "x^3"])
+def test_any_other_construction_is_a_variable_of_its_own(recipe):
+    fit = ols("y ~ x + z + made", with_column(recipe))
+    assert not pyreg.interpret(fit).ready_made
+    assert pyreg.change(fit, {"x": 1}).estimate == fit.coef["x"]
+
+
+def test_a_cube_is_the_product_of_a_variable_and_its_square():
+    made = ols("y ~ x + square + cube", pyreg.derive(DATA, square="x^2", cube="x^3"))
+    typed = ols("y ~ x + x^2 + x^3", DATA)
     found, expected = (pyreg.change(fit, {"x": 2}, {"x": 1}).estimate for fit in (made, typed))
     assert found == pytest.approx(expected)
 
 
-def test_a_product_about_the_means_moves_with_its_variables():
-    made = ols("y ~ x + z + made", with_column("(x - mean(x))*(z - mean(z))"))
-    typed, start = ols("y ~ x*z", DATA), {"x": 1, "z": 3}
-    found, expected = (pyreg.change(fit, {"x": 2}, start).estimate for fit in (made, typed))
-    assert found == pytest.approx(expected)
+@needs_reference
+@pytest.mark.parametrize(("wage", "lwage"), [(".9g", ".7g"), (".2f", ".2f"), (".2g", ".7g")])
+def test_a_log_is_found_however_the_file_rounded_it(wage, lwage):
+    table = pyreg.derive(textbook("wage1"), w="wage")
+    data = {
+        "educ": table["educ"],
+        "wage": [format(float(w), wage) for w in table["w"]],
+        "lwage": [format(math.log(w), lwage) for w in table["w"]],
+    }
+    assert pyreg.interpret(ols("lwage ~ educ", data)).ready_made == {"lwage": "log(wage)"}
+
+
+def test_the_columns_behind_several_logs_are_read_together(tmp_path, monkeypatch):
+    logs = {f"l{name}": f"log({name})" for name in "xyzw"}
+    pyreg.derive(DATA, **logs).save(tmp_path / "rows.csv")
+    fits = [ols(formula, tmp_path / "rows.csv") for formula in ("ly ~ d", "ly ~ lx + lz + lw")]
+    source, readings = type(fits[0].table), []
+    pieces = source.pieces
+    monkeypatch.setattr(source, "pieces", lambda *a, **k: readings.append(1) or pieces(*a, **k))
+    assert pyreg.interpret(fits[0]).ready_made == {"ly": "log(y)"}
+    for_one = len(readings)
+    assert pyreg.interpret(fits[1]).ready_made == logs
+    assert len(readings) == 2 * for_one
 
 
 def test_a_square_is_found_when_its_root_was_rounded_too():
@@ -88,22 +108,12 @@ def test_a_square_is_found_when_its_root_was_rounded_too():
     assert pyreg.interpret(ols("y ~ x + made", data)).ready_made == {"made": "x^2"}
 
 
-@pytest.mark.parametrize("recipe", ["x^2", "x*d", "(x - 5)*d", "log(x)", "log(1 + x)"])
+@pytest.mark.parametrize("recipe", ["x^2", "x*d", "log(x)"])
 def test_one_row_that_differs_makes_it_a_variable_of_its_own(recipe):
     data = with_column(recipe)
     data["made"][57] += 0.4321
     assert not pyreg.interpret(ols("y ~ x + d + made", data)).ready_made
     assert pyreg.interpret(ols("y ~ x + d + made", data, where="row() != 58")).ready_made
-
-
-@pytest.mark.parametrize(
-    ("terms", "recipe", "condition"),
-    [("x", "d*x", "Where d is 0,"), ("x + C(year)", '(year == "85")*x', '"85" is false,')],
-)
-def test_the_dummy_of_a_product_need_not_be_a_term(terms, recipe, condition):
-    found = pyreg.interpret(ols(f"y ~ {terms} + made", with_column("x*d")))
-    assert found.ready_made == {"made": recipe}
-    assert condition in found["x"].sentence
 
 
 def test_signs_that_are_each_the_product_of_the_others_make_no_ring():
@@ -170,7 +180,7 @@ def test_a_slope_that_the_effects_have_absorbed_is_not_taken_for_zero():
     data = DATA | {"s": [ord(g) % 5 for g in DATA["g"]]}
     fit = ols("y ~ d + d:s + t^2 + x", data, absorb="g")
     assert pyreg.interpret(fit)["t^2"].turning_point is None
-    assert "against" not in pyreg.interpret(fit)["d:s"].sentence
+    assert "gap" not in pyreg.interpret(fit)["d:s"].sentence
     assert "among the absorbed" in words(pyreg.change(fit, {"s": 1}, at={"d": 1}))
 
 
@@ -183,8 +193,8 @@ def test_the_textbooks_ready_made_columns():
     table = pyreg.derive(textbook("kielmc"), lrprice="log(rprice)", y81nrinc="y81*nearinc")
     for formula in "log(rprice) ~ y81*nearinc", "lrprice ~ y81 + nearinc + y81nrinc":
         *_, last = pyreg.interpret(ols(formula, table)).readings.values()
-        assert "-33.1% against -28.8%" in last.sentence
-        assert "difference in differences of -6.07%" in last.sentence
+        assert (last.kind, round(last.exact_percent, 2)) == ("difference in differences", -6.07)
+        assert [last.sentence.count(x) for x in ("-28.8%", "-33.1%", "6.07%")] == [1, 1, 1]
 
 
 @needs_reference
@@ -215,15 +225,62 @@ def test_a_prediction_that_is_no_probability_is_pointed_out():
     [
         ("x + lag(x) + lag(x, 2)", "x + `lag(x)` + `lag(x, 2)`"),
         ("x + lag(x) + lag(y)", "(x + `lag(x)`) / (1 - `lag(y)`)"),
-        ("x + made", "x + made"),
     ],
 )
 def test_the_long_run_propensity_has_a_standard_error(terms, function):
-    fit = ols(f"y ~ {terms}", DATA | {"made": [None, *DATA["x"][:-1]]}, cov="HC1")
+    fit = ols(f"y ~ {terms}", DATA, cov="HC1")
     found, expected = pyreg.interpret(fit), pyreg.estimate(fit, function)
     assert found.propensities["x"].figures[:4] == pytest.approx(expected.figures[:4])
     assert f"with a standard error of {expected.se:.4g}" in words(found)
     assert json.dumps(found.to_dict())
+
+
+def tables(result):
+    return [block for block in result.blocks() if isinstance(block, Table)]
+
+
+@pytest.mark.parametrize(
+    ("terms", "sizes"),
+    [
+        ("x + g", [3]),
+        ("0 + g", [4]),
+        ("g + g:x", [3, 4]),
+        ("d*g", [3, 3]),
+        ("x + lag(x) + lag(x, 2) + z", [3]),
+        ("log(x) + lag(log(x)) + z + lag(z)", [2, 2]),
+        ("x + z + C(d)", []),
+    ],
+)
+def test_a_category_or_a_run_of_lags_has_one_table(terms, sizes):
+    fit = ols(f"y ~ {terms}", DATA)
+    found = pyreg.interpret(fit)
+    assert [len(table.rows) for table in tables(found)] == sizes
+    for name, size, p in (row for table in tables(found) for row in table.rows):
+        reading = found[name]
+        assert size in reading.sentence and reading.sentence not in words(found)
+        assert float(p) == pytest.approx(fit.p[name], rel=0.05)
+
+
+def test_a_table_of_a_logit_has_the_marginal_effects():
+    fit = pyreg.logit("won ~ x + g", DATA)
+    [table], effects = tables(pyreg.interpret(fit)), pyreg.marginal_effects(fit)
+    for name, *_, effect in table.rows:
+        assert float(effect.split()[0]) == pytest.approx(100 * effects[name].estimate, rel=0.005)
+
+
+def test_a_percentage_that_the_shortcut_gets_right_is_said_once():
+    fit = ols("log(y) ~ x", {"x": [0, 1, 2, 3], "y": [1000, 1001.1, 1002.1, 1003.3]})
+    assert pyreg.interpret(fit)["x"].sentence.count("%") == 1
+    assert "exactly" not in words(pyreg.change(fit, {"x": 0.001}))
+
+
+@pytest.mark.parametrize("formula", ["y ~ x + won + d", "diff(y) ~ lag(y) + x", "won ~ x + z"])
+@pytest.mark.parametrize("cov", [None, "HC1"])
+def test_what_cannot_be_told_from_zero_goes_by_the_tables_p(formula, cov):
+    fit = ols(formula, DATA, cov=cov)
+    [note] = [note for note in pyreg.interpret(fit).notes if "from zero:" in note]
+    named = re.split(", | and ", note.partition(": ")[2].rstrip("."))
+    assert named == [name for name, p in fit.p.items() if p >= 0.05 and name != "Intercept"]
 
 
 def test_a_response_that_never_settles_has_no_long_run():

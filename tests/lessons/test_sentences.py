@@ -25,7 +25,7 @@ RAW = {
 }
 MADE = {
     "asq": lambda row: row["a"] ** 2,
-    "bsq": lambda row: row["b"] ** 2 / 100,
+    "bsq": lambda row: row["b"] ** 2,
     "ad": lambda row: row["a"] * row["d"],
     "de": lambda row: row["d"] * row["e"],
     "lw": lambda row: math.log(row["w"]),
@@ -185,21 +185,21 @@ class Marker:
         agree(found[2], self.scale * at_mean * (0.01 if is_log else 1))
 
     def interaction(self, text, point):
-        found = re.search(rf"that goes with ({STEP}) is (.*?) for ({STEP})(.*)", text)
+        pattern = rf"({STEP}), together with ({STEP}), goes with .*? that (?:is|are) (.*)"
+        found = re.search(pattern, text.replace("A rise", "a rise"))
         gaps = {
             exactly: [
                 self.gap(found[1], point | end, exactly)
-                for end in self.ends(found[3], point, exactly)
+                for end in self.ends(found[2], point, exactly)
             ]
             for exactly in (False, True)
         }
         change, exact = (after - before for before, after in gaps.values())
-        self.size(found[2], change, exact)
-        if pair := re.match(rf": (?:a change of )?({NUMBER}).*? against ({NUMBER})", found[4]):
-            for printed, gap in zip((pair[2], pair[1]), gaps[self.is_log]):
+        self.size(found[3], change, exact)
+        if "The gap for" in text:
+            pair = re.search(rf"The gap for .*? is ({NUMBER}).*? where .*?, and ({NUMBER})", text)
+            for printed, gap in zip(pair.groups(), gaps[self.is_log]):
                 agree(printed, 100 * math.expm1(gap) if self.is_log else self.scale * gap)
-        if double := re.search(rf"differences of ({NUMBER})%", text):
-            agree(double[1], 100 * math.expm1(exact))
 
     def whole(self, text):
         found = re.search(rf"rise in (\w+) from ({NUMBER}) to ({NUMBER}),.* that \w+ (.*)", text)
