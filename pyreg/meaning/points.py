@@ -172,6 +172,9 @@ class Equation:
         for place in self._holding(point):
             product, labels = Column.constant(1, n), []
             for factor in self.terms[place].factors:
+                if factor.key in self.fit.levels and isinstance(point.get(factor.key), str):
+                    labels.append([point[factor.key]] * n)
+                    continue
                 own = {x.key: self._own_values(x) for x in inputs(factor) if x.key not in point}
                 values = self.worked_out(factor, {**own, **point}, n)
                 if isinstance(values, Column):

@@ -166,11 +166,11 @@ def _is_log(z: float, x: float, function: str, limit: float) -> bool:
 
 def _is_product(z: float, a: float, b: float, limit: float) -> bool:
     gap = abs(z - a * b) - _single_precision(z)
-    if gap <= 0:
-        return True
+    if gap <= 0 or gap > limit:
+        return gap <= 0
     # A factor that is a whole number, such as a dummy or an age, is taken as exact.
     off_a, off_b = (0 if x.is_integer() else _rounding(x) for x in (a, b))
-    return gap <= min(limit, _rounding(z) + abs(a) * off_b + abs(b) * off_a)
+    return gap <= _rounding(z) + abs(a) * off_b + abs(b) * off_a
 
 
 def _factors_of(column: Column, others: dict[str, Column]) -> Iterator[tuple[str, str]]:
@@ -179,17 +179,21 @@ def _factors_of(column: Column, others: dict[str, Column]) -> Iterator[tuple[str
     A wide model has many pairs, so two quick trials come first. No factor is 0 where the product
     is not, and the product must be near in the row where the column is largest.
     """
-    z = column.floats()
-    top, limit = z.index(max(z, key=abs)), _most_rounding(z)
+    z = column.numerators
+    low, high = z.index(min(z)), z.index(max(z))
+    top = high if z[high] >= -z[low] else low
+    largest, limit = _at(column, top), _most_rounding([_at(column, low), _at(column, high)])
     not_zero = list(islice(compress(range(len(z)), z), _A_FEW_ROWS))
     at_top = {
-        key: _at(x, top) for key, x in others.items() if all(x.numerators[i] for i in not_zero)
+        key: _at(x, top)
+        for key, x in others.items()
+        if all(map(x.numerators.__getitem__, not_zero))
     }
-    margin = limit + _single_precision(z[top])
-    for first, second in combinations_with_replacement(at_top, 2):
-        if abs(z[top] - at_top[first] * at_top[second]) <= margin:
+    margin = limit + _single_precision(largest)
+    for (first, a_top), (second, b_top) in combinations_with_replacement(at_top.items(), 2):
+        if abs(largest - a_top * b_top) <= margin:
             a, b = others[first], others[second]
-            if all(_is_product(z_i, _at(a, i), _at(b, i), limit) for i, z_i in enumerate(z)):
+            if all(_is_product(_at(column, i), _at(a, i), _at(b, i), limit) for i in range(len(z))):
                 yield first, second
 
 

@@ -44,8 +44,13 @@ def words(result):
     return " ".join(str(result).split())
 
 
-def reading(formula, term, **options):
-    fit = ols(formula, DATA, **options)
+def in_order(formula):
+    """A fit in which each row is the next period, if the formula needs to know."""
+    return ols(formula, DATA, consecutive=any(x in formula for x in ("lag", "diff", "trend")))
+
+
+def reading(formula, term):
+    fit = in_order(formula)
     return fit.coef[term], pyreg.interpret(fit)[term]
 
 
@@ -167,7 +172,7 @@ def test_a_difference_in_differences_is_that_of_four_means():
 
 @pytest.mark.parametrize("terms", ["x^2", "x:d", "log(x)", "lag(x)", "I(x/w)", "diff(x)"])
 def test_nothing_is_held_fixed_for_a_variable_that_stands_in_two_terms(terms):
-    readings = pyreg.interpret(ols(f"y ~ x + {terms} + z", DATA))
+    readings = pyreg.interpret(in_order(f"y ~ x + {terms} + z"))
     assert "fixed" not in readings["x"].sentence + readings[terms].sentence
     assert "holding" in readings["z"].sentence
 
@@ -180,11 +185,11 @@ def test_some_terms_have_no_simple_reading(term):
 
 
 def test_lags_add_up_unless_the_response_feeds_back():
-    fit = ols("y ~ x + lag(x)", DATA)
+    fit = in_order("y ~ x + lag(x)")
     assert pyreg.interpret(fit).long_run == {
         "x": float(fit.exact.coef["x"] + fit.exact.coef["lag(x)"])
     }
-    assert not pyreg.interpret(ols("y ~ x + lag(x) + lag(y)", DATA)).long_run
+    assert not pyreg.interpret(in_order("y ~ x + lag(x) + lag(y)")).long_run
 
 
 @every_estimator
@@ -206,7 +211,7 @@ def test_a_nonlinear_change_is_the_gap_between_two_predictions():
 
 
 def test_a_lag_changes_under_its_own_name():
-    fit = ols("y ~ x + lag(x)", DATA)
+    fit = in_order("y ~ x + lag(x)")
     assert pyreg.change(fit, {"lag(x)": 2}).estimate == 2 * fit.coef["lag(x)"]
 
 
@@ -354,7 +359,7 @@ def test_a_table_is_a_population_with_conditional_means():
         (["y = x"], {"violation": "heteroscedasticity"}, "Did you mean"),
         (["y ~ x", DATA], {"sigma": 1}, "Leave out sigma="),
         ([ols("y ~ x", DATA)], {"n": 9}, "Leave out n="),
-        ([ols("y ~ lag(y)", DATA)], {}, "lag of the response"),
+        ([in_order("y ~ lag(y)")], {}, "lag of the response"),
     ],
 )
 def test_a_simulation_that_makes_no_sense_is_refused(arguments, options, message):

@@ -49,7 +49,7 @@ def test_an_effect_goes_through_every_term(estimator, formula):
 
 def test_in_a_straight_line_the_effects_are_the_coefficients():
     rows = [row | {"y": row["y"] + 10**14} for row in ROWS]
-    fit = pyreg.ols("y ~ x + d + g + I(z > 0) + lag(x)", rows, cov="HC3")
+    fit = pyreg.ols("y ~ x + d + g + I(z > 0) + lag(x)", rows, cov="HC3", consecutive=True)
     effects = marginal_effects(fit, level=0.9)
     assert list(effects) == list(fit.coef)[1:]
     for name, effect in effects.items():

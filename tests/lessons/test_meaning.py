@@ -157,7 +157,7 @@ def test_a_change_and_a_marginal_effect_move_a_ready_made_column_too():
     ],
 )
 def test_a_change_that_no_row_could_make_is_refused(changes, at, message):
-    fit = ols("y ~ x + made + lag(z) + lag(z^2) + log(w)", with_column("x^2"))
+    fit = ols("y ~ x + made + lag(z) + lag(z^2) + log(w)", with_column("x^2"), consecutive=True)
     with pytest.raises(PyregError, match=message):
         pyreg.change(fit, changes, at)
 
@@ -228,11 +228,18 @@ def test_a_prediction_that_is_no_probability_is_pointed_out():
     ],
 )
 def test_the_long_run_propensity_has_a_standard_error(terms, function):
-    fit = ols(f"y ~ {terms}", DATA, cov="HC1")
+    fit = ols(f"y ~ {terms}", DATA, cov="HC1", consecutive=True)
     found, expected = pyreg.interpret(fit), pyreg.estimate(fit, function)
     assert found.propensities["x"].figures[:4] == pytest.approx(expected.figures[:4])
     assert f"with a standard error of {expected.se:.4g}" in words(found)
     assert json.dumps(found.to_dict())
+
+
+def test_differences_over_two_spans_are_two_variables():
+    fit = ols("y ~ diff(x) + diff(x, 6)", DATA, consecutive=True)
+    assert pyreg.change(fit, {"diff(x, 6)": 1}).estimate == fit.coef["diff(x, 6)"]
+    alone = pyreg.interpret(ols("y ~ diff(x, 6)", DATA, consecutive=True))
+    assert "over 6 periods" in alone["diff(x, 6)"].sentence
 
 
 def tables(result):
@@ -252,7 +259,7 @@ def tables(result):
     ],
 )
 def test_a_category_or_a_run_of_lags_has_one_table(terms, sizes):
-    fit = ols(f"y ~ {terms}", DATA)
+    fit = ols(f"y ~ {terms}", DATA, consecutive="lag" in terms)
     found = pyreg.interpret(fit)
     assert [len(table.rows) for table in tables(found)] == sizes
     for name, size, p in (row for table in tables(found) for row in table.rows):
@@ -277,7 +284,7 @@ def test_a_percentage_that_the_shortcut_gets_right_is_said_once():
 @pytest.mark.parametrize("formula", ["y ~ x + won + d", "diff(y) ~ lag(y) + x", "won ~ x + z"])
 @pytest.mark.parametrize("cov", [None, "HC1"])
 def test_what_cannot_be_told_from_zero_goes_by_the_tables_p(formula, cov):
-    fit = ols(formula, DATA, cov=cov)
+    fit = ols(formula, DATA, cov=cov, consecutive="lag" in formula)
     [note] = [note for note in pyreg.interpret(fit).notes if "from zero:" in note]
     named = re.split(", | and ", note.partition(": ")[2].rstrip("."))
     assert named == [name for name, p in fit.p.items() if p >= 0.05 and name != "Intercept"]
@@ -285,7 +292,7 @@ def test_what_cannot_be_told_from_zero_goes_by_the_tables_p(formula, cov):
 
 def test_a_response_that_never_settles_has_no_long_run():
     growing = [1.1**i + y / 100 for i, y in enumerate(DATA["y"])]
-    assert not pyreg.interpret(ols("y ~ x + lag(y)", DATA | {"y": growing})).propensities
+    assert not pyreg.interpret(ols("y ~ x + lag(y)", {"x": DATA["x"], "y": growing})).propensities
 
 
 @pytest.mark.parametrize("estimator", [pyreg.logit, pyreg.probit])
@@ -330,7 +337,7 @@ def test_a_count_is_read_in_percent(options):
         (pyreg.iv, "y ~ d + [x ~ won]", {}, "unrelated to the error"),
         (pyreg.iv, "y ~ d + [x ~ e]", {}, "instruments are weak"),
         (pyreg.random_effects, "y ~ d + x", {"entity": "g"}, "each g being unrelated"),
-        (pyreg.prais_winsten, "y ~ d + x", {}, "the data's own units"),
+        (pyreg.prais_winsten, "y ~ d + x", {"consecutive": True}, "the data's own units"),
     ],
 )
 def test_each_estimator_says_what_it_rests_on(estimator, formula, options, phrase):

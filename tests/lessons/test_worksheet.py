@@ -70,8 +70,12 @@ def test_the_matrices_and_adjusted_r2_are_the_fits(formula, options):
 
 
 def test_newey_west_lists_bartletts_weights():
-    assert "0 1 1 3/4 2 1/2 3 1/4" in words(pyreg.explain(ols("y ~ x", DATA, cov="HAC", lags=3)))
-    assert "2 19/21 … … 20 1/21" in words(pyreg.explain(ols("y ~ x", DATA, cov="HAC", lags=20)))
+    assert "0 1 1 3/4 2 1/2 3 1/4" in words(
+        pyreg.explain(ols("y ~ x", DATA, cov="HAC", consecutive=True, lags=3))
+    )
+    assert "2 19/21 … … 20 1/21" in words(
+        pyreg.explain(ols("y ~ x", DATA, cov="HAC", consecutive=True, lags=20))
+    )
 
 
 @pytest.mark.parametrize("kind", OTHER_KINDS)

@@ -176,3 +176,9 @@ def test_without_the_converter_the_message_says_what_to_install(monkeypatch, cap
     monkeypatch.setitem(sys.modules, "vl_convert", None)
     assert main(["plot", "absent.csv", "y", "-o", str(tmp_path / "y.png")]) == 2
     assert "pip install vl-convert-python" in capsys.readouterr().err
+
+
+def test_consecutive_rows_are_drawn_a_period_apart_in_the_order_of_time():
+    data = {"t": [9, 1, 2], "y": [7, 1, 3]}
+    [change] = layers(data, "diff(y)", time="t", consecutive=True)
+    assert (change.x, change.y) == ([2, 3], [2, 4])

@@ -125,7 +125,7 @@ def test_a_poisson_fit_with_absorbed_effects_is_drawn_against_its_fitted_values(
     [
         ("iv", "invest ~ [value ~ capital]", {}),
         ("random_effects", "invest ~ value", {"entity": "firm"}),
-        ("prais_winsten", "invest ~ value", {"where": "firm == 'US Steel'"}),
+        ("prais_winsten", "invest ~ value", {"where": "firm == 'US Steel'", "time": "year"}),
     ],
 )
 def test_other_linear_estimators_are_drawn_with_their_own_line_and_band(
@@ -234,7 +234,7 @@ def test_the_rejection_region_starts_at_the_critical_values(engel):
 @pytest.mark.parametrize(
     ("formula", "options", "message"),
     [
-        ("y ~ x", {"kind": "resids"}, 'Did you mean "residuals"'),
+        ("y ~ x", {"kind": "residual"}, 'Did you mean "residuals"'),
         ("y ~ x", {"x": "q"}, 'no variable "q"'),
         ("y ~ x", {"kind": "qq", "x": "x"}, "has none"),
         ("y ~ x", {"kind": "qq", "level": 0.9}, "has none"),
