@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from fractions import Fraction
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
@@ -76,9 +77,12 @@ class Fit(Printable):
         """The first lag of the response that the formula writes, or nothing."""
         return next((part.typed for part in self.design.lags_of_response), "")
 
-    def multiplied_parts(self) -> dict[str, Node]:
-        """For each coefficient that is the slope of y on one expression, that expression."""
-        return {}
+    def linear_terms(self) -> list[tuple[str, Fraction, Node]]:
+        """The terms of y's equation that are a coefficient times a number times one expression.
+
+        Each names its coefficient, or has "" if it has none.
+        """
+        return []
 
     # The estimates.
 

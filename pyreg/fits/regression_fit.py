@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
@@ -36,9 +37,9 @@ class RegressionFit(Fit):
         super().__init__(model, inference)
         self.regression = regression
 
-    def multiplied_parts(self) -> dict[str, Node]:
+    def linear_terms(self) -> list[tuple[str, Fraction, Node]]:
         numeric = [x for x in self.regressors if len(x.term.factors) == 1 and not x.levels]
-        return {x.name: x.term.factors[0] for x in numeric}
+        return [(x.name, Fraction(1), x.term.factors[0]) for x in numeric]
 
     @property
     def is_exact(self) -> bool:

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import accumulate
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from ..elimination import rank
 from ..errors import PyregError, listing, shorten
@@ -24,6 +24,8 @@ from .test import Lopsided, Test
 
 if TYPE_CHECKING:
     from ..fits.fit import Fit
+
+Weights: TypeAlias = dict[int, Fraction]  # on a series, by lag
 
 
 class UnitRoot(NamedTuple):
@@ -50,8 +52,16 @@ def unit_root_of(fit: Fit) -> UnitRoot | None:
     if not left:
         return None
     now = min(left)
-    written = {name: _in_lags(part) for name, part in fit.multiplied_parts().items()}
-    right = {name: w for name, (of, w) in written.items() if of == series and w and min(w) > now}
+    right: dict[str, Weights] = {}  # for each coefficient, its weights on the lags
+    for name, number, part in fit.linear_terms():
+        of, weights = _in_lags(part)
+        if of != series or min(weights, default=now) <= now:
+            continue
+        if name:
+            right[name] = _plus(right.get(name, {}), number, weights)
+        else:  # as in the nonlinear (1 − k)*lag(y), whose 1*lag(y) can go to the left
+            left = _plus(left, -number, weights)
+    right = {name: weights for name, weights in right.items() if weights}
     if not right:
         return None
     # A model that is all in changes, as diff(y) ~ lag(diff(y)) is, asks the same of the changes.
@@ -71,7 +81,7 @@ def unit_root_of(fit: Fit) -> UnitRoot | None:
     return UnitRoot(a, total, law, obstacle)
 
 
-def _in_lags(part: Node, lag: int = 0) -> tuple[object, dict[int, Fraction]]:
+def _in_lags(part: Node, lag: int = 0) -> tuple[object, Weights]:
     """The series in an expression, and its weight at each lag: 2*diff(y) has {0: 2, 1: −2}."""
     part = part.bare()
     pieces: list[tuple[Fraction | int, Node, int]] = []  # each a factor, an expression and a lag
@@ -89,16 +99,20 @@ def _in_lags(part: Node, lag: int = 0) -> tuple[object, dict[int, Fraction]]:
     found = {(inner, at): _in_lags(inner, at) for _, inner, at in pieces}
     series = {of for of, _ in found.values()}
     if len(series) == 1:
-        weights: dict[int, Fraction] = {}
+        weights: Weights = {}
         for times, inner, at in pieces:
-            for k, weight in found[inner, at][1].items():
-                weights[k] = weights.get(k, Fraction(0)) + times * weight
-        return series.pop(), {k: weight for k, weight in weights.items() if weight}
+            weights = _plus(weights, times, found[inner, at][1])
+        return series.pop(), weights
     # Anything else is a series of its own, in which log(lag(y)) is a lag of log(y).
     steps = list(_without_lags(part, lag))
     latest = min((at for op, _, at in steps if op == "name"), default=lag)
     shape = tuple((op, value, at - latest if op == "name" else 0) for op, value, at in steps)
     return shape, {latest: Fraction(1)}
+
+
+def _plus(weights: Weights, times: Fraction | int, more: Weights) -> Weights:
+    totals = {lag: weights.get(lag, 0) + times * more.get(lag, 0) for lag in {*weights, *more}}
+    return {lag: Fraction(total) for lag, total in totals.items() if total}
 
 
 def _without_lags(part: Node, lag: int) -> Iterator[tuple[str, object, int]]:
@@ -112,7 +126,7 @@ def _without_lags(part: Node, lag: int) -> Iterator[tuple[str, object, int]]:
             yield from _without_lags(arg, lag)
 
 
-def _in_changes(weights: dict[int, Fraction]) -> dict[int, Fraction]:
+def _in_changes(weights: Weights) -> Weights:
     """Weights on y that add up to zero, as weights on Δy: y − lag(y, 2) is Δy + lag(Δy)."""
     lags = range(min(weights), max(weights))
     totals = accumulate(weights.get(lag, Fraction(0)) for lag in lags)
@@ -121,7 +135,7 @@ def _in_changes(weights: dict[int, Fraction]) -> dict[int, Fraction]:
 
 def _power_of_time(fit: Fit, name: str) -> int | None:
     """0 for the intercept, 1 for trend() or the column in time=, 2 for its square; else None."""
-    part, power = fit.multiplied_parts().get(name), 1
+    part, power = next((part for of, _, part in fit.linear_terms() if of == name), None), 1
     if part is None:
         return 0 if name == INTERCEPT else None
     part = part.bare()

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 from ..errors import DataError, PyregError, quote, require_choice, require_level
@@ -14,6 +16,7 @@ from ..fits import summary
 from ..fits.fit import Fit
 from ..fits.prediction import require_classical, with_new_errors
 from ..formula.coding import Regressor
+from ..formula.constants import constant
 from ..formula.expression import Node
 from ..formula.rows import Rows
 from ..guard_digits import working_digits
@@ -64,12 +67,9 @@ class NonlinearFit(Fit):
         self.linearised = FittedSample(last.regression, sample)
         super().__init__(model, _inference(self.linearised, point.b, covariance))
 
-    def multiplied_parts(self) -> dict[str, Node]:
-        """Those of the terms that are a parameter times an expression, as in r*lag(y)."""
-        f = self._curve.f.bare()
-        products = [term.args for term in (f.args if f.op == "+" else [f]) if term.op == "*"]
-        pairs = [*products, *(factors[::-1] for factors in products)]
-        return {b.value: part for b, part in pairs if b.op == "name" and b.value in self._b}
+    def linear_terms(self) -> list[tuple[str, Fraction, Node]]:
+        terms = _multiplied_out(self._curve.f, self._b).items()
+        return [(name, number, part) for (name, part), number in terms if part]
 
     def __getattr__(self, name: str) -> Any:
         if name in _REFUSALS:
@@ -180,3 +180,24 @@ def _inference(linearised: FittedSample, b: Parameters, covariance: Covariance) 
     from ..regression.robust import robust_inference
 
     return robust_inference(regression, classical, covariance, linearised.sample)
+
+
+def _multiplied_out(f: Node, parameters: Container[str]) -> dict[tuple[str, Node | None], Fraction]:
+    """The number in each term of f that has at most one parameter and one other factor."""
+    f = f.bare()
+    if (number := constant(f)) is not None:
+        return {("", None): number}
+    if f.op not in ("+", "neg", "*"):
+        is_parameter = f.op == "name" and f.value in parameters
+        return {(f.value, None) if is_parameter else ("", f): Fraction(1)}
+    sides = [_multiplied_out(arg, parameters) for arg in f.args]
+    terms: dict[tuple[str, Node | None], Fraction] = defaultdict(Fraction)
+    if f.op == "*":
+        for (b, x), (c, z) in product(*sides):
+            if not (b and c) and not (x and z):
+                terms[b or c, x or z] += sides[0][b, x] * sides[1][c, z]
+    else:
+        for side in sides:
+            for key, number in side.items():
+                terms[key] += number if f.op == "+" else -number
+    return terms
