@@ -13,7 +13,7 @@ from ..hypotheses.linear import one_restriction_test, require_residuals
 from ..hypotheses.test import Test
 from ..hypotheses.unit_root import as_dickey_fuller
 from ..methods.unit_roots import CASES, DickeyFuller
-from ..models.model import learn, require_order
+from ..models.model import learn
 from ..models.options import Options, require_known, require_whole
 from ..regression.inference import classical_inference
 from ..tables.reading import open_data
@@ -62,9 +62,7 @@ def dickey_fuller(
     options = Options(
         entity=entity, time=time, labels=labels, where=where, consecutive=consecutive
     ).checked()
-    design = options.design(formula, table.names)
-    require_order(design, table, "dickey_fuller")
-    model = learn(design, table)
+    model = learn(options.design(formula, table.names), table)
     if entity and len(set(model.passes.all_rows().groups[model.design.entity or ""])) > 1:
         raise PyregError(f"The test is for one series. Choose one {quote(entity)} with where=.")
     regression = model.least_squares()

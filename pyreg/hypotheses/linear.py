@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from ..errors import PyregError, counted, require_choice
 from ..exact import rounded
@@ -14,10 +13,7 @@ from ..output.numbers import linear_sum, number
 from ..regression.inference import Inference
 from .restrictions import parse_restrictions
 from .test import Test
-from .unit_root import require_no_unit_root, under_the_right_law
-
-if TYPE_CHECKING:
-    from ..fits.fit import Fit
+from .unit_root import Fit, require_no_unit_root, under_the_right_law
 
 DENIAL = "at least one of these does not hold"
 
@@ -26,7 +22,7 @@ def hypothesis_test(fit: Fit, hypothesis: str, alternative: str, alpha: float) -
     require_choice("alternative", alternative, ALTERNATIVES)
     inference, names = fit.inference, fit.inference.names
     # The name of a category's term stands for all of its dummies.
-    categories = {x.name: x.term.name for x in fit.regressors if x.levels}
+    categories = {x.name: x.term.name for x in fit.model.regressors if x.levels}
     R, r = parse_restrictions(hypothesis, {name: categories.get(name, "") for name in names})
     require_residuals(inference)
     if len(R) > 1:

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import accumulate
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import NamedTuple, Protocol, TypeAlias
 
 from ..elimination import rank
 from ..errors import PyregError, listing, shorten
@@ -19,13 +19,22 @@ from ..formula.constants import constant, lag_length
 from ..formula.expression import Node
 from ..matrix import Matrix, dot
 from ..methods.unit_roots import CASES, DickeyFuller
+from ..models.model import Model
 from ..output.numbers import p_value
+from ..regression.inference import Inference
 from .test import Lopsided, Test
 
-if TYPE_CHECKING:
-    from ..fits.fit import Fit
-
 Weights: TypeAlias = dict[int, Fraction]  # on a series, by lag
+
+
+class Fit(Protocol):
+    """What is asked of a fit here."""
+
+    function: str
+    model: Model
+    inference: Inference
+
+    def linear_terms(self) -> list[tuple[str, Fraction, Node]]: ...
 
 
 class UnitRoot(NamedTuple):
@@ -45,7 +54,7 @@ class UnitRoot(NamedTuple):
 
 def unit_root_of(fit: Fit) -> UnitRoot | None:
     """None unless the fit is of one series, and its formula writes a lag of the response."""
-    design = fit.design
+    design = fit.model.design
     if not design.lags_of_response or design.entity or design.cluster:
         return None
     series, left = _in_lags(design.formula.response)
@@ -67,17 +76,17 @@ def unit_root_of(fit: Fit) -> UnitRoot | None:
     # A model that is all in changes, as diff(y) ~ lag(diff(y)) is, asks the same of the changes.
     while not any(sum(weights.values()) for weights in (left, *right.values())):
         left, right = _in_changes(left), {name: _in_changes(w) for name, w in right.items()}
-    a = [Fraction(sum(right.get(name, {}).values()), left[now]) for name in fit.coef]
+    a = [Fraction(sum(right.get(name, {}).values()), left[now]) for name in fit.inference.names]
     if not any(a):
         return None
 
-    powers = {name: _power_of_time(fit, name) for name in fit.coef if name not in right}
+    powers = {name: _power_of_time(fit, name) for name in fit.inference.names if name not in right}
     obstacle = _obstacle(fit, powers)
     total = Fraction(sum(left.values()), left[now])
     is_level_or_change = len(left) == 1 or (max(left) == now + 1 and not total)
     if not is_level_or_change or all(now + 1 not in weights for weights in right.values()):
         obstacle = obstacle or "is not of the series or its change on its first lag"
-    law = None if obstacle else DickeyFuller(CASES[len(powers)], fit.n)
+    law = None if obstacle else DickeyFuller(CASES[len(powers)], fit.model.sums.n)
     return UnitRoot(a, total, law, obstacle)
 
 
@@ -141,7 +150,7 @@ def _power_of_time(fit: Fit, name: str) -> int | None:
     part = part.bare()
     if part.op == "^" and constant(part.args[1]) == 2:
         part, power = part.args[0].bare(), 2
-    is_time = part.op == "trend" or (part.op == "name" and part.value == fit.design.time)
+    is_time = part.op == "trend" or (part.op == "name" and part.value == fit.model.design.time)
     return power if is_time else None
 
 
@@ -149,9 +158,9 @@ def _obstacle(fit: Fit, powers: dict[str, int | None]) -> str:
     """White's standard errors are none: in a long series they leave τ as it is."""
     if fit.function != "ols":
         return f"is by {fit.function}"
-    if fit.design.absorb or fit.design.weights:
-        return "has absorbed effects" if fit.design.absorb else "has weights"
-    if fit.covariance.name == "HAC":
+    if fit.model.design.absorb or fit.model.design.weights:
+        return "has absorbed effects" if fit.model.design.absorb else "has weights"
+    if fit.inference.covariance.name == "HAC":
         return "has Newey-West standard errors"
     if others := [name for name, power in powers.items() if power is None]:
         return f"also has {listing(others, 3)}"
@@ -219,14 +228,15 @@ def unit_root_notes(fit: Fit) -> Iterator[str]:
     root = unit_root_of(fit)
     if root is None or root.total or fit.inference.is_exact:
         return
-    levels = {name: weight for name, weight in zip(fit.coef, root.a) if weight}
+    levels = {name: weight for name, weight in zip(fit.inference.names, root.a) if weight}
     if len(levels) > 1:
         yield "The overall F is no test of a unit root. For that, use dickey_fuller."
         return
     [(name, weight)] = levels.items()
     opening = f"The p of {shorten(name)} is Student's, and is no test of a unit root"
     if root.law:
-        p = p_value(root.law.cdf(fit.t[name] if weight > 0 else -fit.t[name]))
+        t = fit.inference.t[name]
+        p = p_value(root.law.cdf(t if weight > 0 else -t))
         yield f"{opening}: Dickey and Fuller's p is {p}."
     else:
         yield f"{opening}. For that, use dickey_fuller."

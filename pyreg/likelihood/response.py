@@ -24,7 +24,7 @@ _MOST_POWER = 100  # of ten, for counts and weights
 def learn_for(family: Family, design: Design, table: Source) -> Model:
     """For logit and probit, a category with two levels becomes the dummy of its second."""
     response, is_binary = design.formula.response, isinstance(family, Binary)
-    if is_binary and _is_category(response, table):
+    if is_binary and _is_category(response, design, table):
         dummy = _dummy_of_second_level(response, design, table)
         design = design._replace(formula=design.formula._replace(response=dummy))
     model = learn(design, table)
@@ -45,11 +45,11 @@ def level_of_one(design: Design) -> str | None:
     return response.args[1].value if is_recoded else None
 
 
-def _is_category(response: Node, table: Source) -> bool:
+def _is_category(response: Node, design: Design, table: Source) -> bool:
     """A column is judged by its first block. Words further down are refused as stray cells."""
     if response.op != "name":
         return response.op == "C"
-    first = next(iter(table.select([response.value]).pieces()))
+    first = next(iter(table.select(design.columns).pieces()))
     return Evaluator(first()).is_category(response)
 
 

@@ -176,9 +176,9 @@ def read_model(
 
 
 def learn(design: Design, table: Source, workers: int | None = None) -> Model:
+    source = table.select(design.columns)
     if ordered := [part for part in design.nodes() if part.op in NEED_ORDER]:
         require_order(design, table, shorten(ordered[0].typed))
-    source = table.select(design.columns)
     passes = Passes(_largest_effect_first(design, source), source, workers)
     census, sums = first_pass(passes)
     return Model(passes.design, census, sums, table, passes)

@@ -1,15 +1,19 @@
-"""dickey_fuller, and the rule that no unit root is judged by Student's t or by F."""
+"""dickey_fuller, and the rule that `test` judges no written unit root by t or by F."""
 
-import math
 import random
 from itertools import accumulate, pairwise
 
 import pytest
 
 import pyreg
-from pyreg import PyregError, StudentT, dickey_fuller, ols
+from pyreg import PyregError, StudentT, dickey_fuller, nls, ols
+from pyreg.output.numbers import p_value
 
 from .. import reference
+
+
+def students_p(fit, term):
+    return 2 * StudentT(fit.inference.df).sf(abs(fit.t[term]))
 
 
 def walk(seed=0, n=80):
@@ -18,16 +22,11 @@ def walk(seed=0, n=80):
 
 
 Y = walk()
-CHANGES = [None, *(later - earlier for earlier, later in pairwise(Y))]
 DATA = {
     "y": Y,
     "x": walk(1),
     "year": list(range(1940, 2021)),
     "season": [f"s{row % 4}" for row in range(81)],
-    # Ready-made columns, rounded as a textbook's are.
-    "before": [None, *(round(value, 3) for value in Y[:-1])],
-    "change": [None, *(round(value, 3) for value in CHANGES[1:])],
-    "change_before": [None, None, *(round(value, 3) for value in CHANGES[1:-1])],
 }
 
 
@@ -45,8 +44,8 @@ def test_random_series_agree_with_statsmodels(seed):
 
 @reference.needs_reference
 def test_the_interest_rate_keeps_its_unit_root():
-    fit = ols("diff(r3) ~ lag(r3)", reference.FOLDER / "course" / "intqrt.csv")
-    assert fit.test("lag(r3) = 0", "less").p == fit.p["lag(r3)"] == pytest.approx(0.122, abs=5e-4)
+    fit = ols("diff(r3) ~ lag(r3)", reference.FOLDER / "course" / "intqrt.csv", consecutive=True)
+    assert fit.test("lag(r3) = 0", "less").p == pytest.approx(0.122, abs=5e-4)
 
 
 @pytest.mark.parametrize(
@@ -62,18 +61,17 @@ def test_the_interest_rate_keeps_its_unit_root():
         ("log(y) ~ log(lag(y))", "log(lag(y)) = 1", "log(y)", 0, False),
         ("I(100*diff(log(y))) ~ lag(log(y))", "lag(log(y))", "log(y)", 0, False),
         ("diff(y) ~ lag(diff(y))", "lag(diff(y)) = 1", "diff(y)", 0, False),
-        ("y ~ before", "before = 1", "y", 0, False),
-        ("change ~ before + change_before + year", "before", "y", 1, True),
+        ("diff(y - x) ~ lag(y - x)", "lag(y - x)", "y - x", 0, False),
     ],
 )
 def test_each_way_to_write_the_regression_gives_the_same_test(
     formula, hypothesis, series, lags, trend
 ):
     test, expected = (
-        ols(formula, DATA).test(hypothesis, "less"),
+        ols(formula, DATA, time="year").test(hypothesis, "less"),
         dickey_fuller(series, DATA, lags, trend),
     )
-    assert test.p == pytest.approx(expected.p, rel=1e-2 if "before" in formula else 1e-9)
+    assert test.p == pytest.approx(expected.p, rel=1e-9)
     assert test.critical_value == expected.critical_value
 
 
@@ -82,7 +80,6 @@ def test_each_way_to_write_the_regression_gives_the_same_test(
     [
         ("diff(y) ~ 0 + lag(y)", {}, "no constant"),
         ("diff(y) ~ lag(y)", {"cov": "HC1"}, "a constant"),
-        ("diff(y) ~ 0 + season + lag(y)", {}, "a constant"),
         ("diff(y) ~ lag(y) + year + year^2", {}, "a constant and a quadratic trend"),
     ],
 )
@@ -90,8 +87,8 @@ def test_the_law_follows_the_deterministic_terms(formula, options, case):
     backwards = {name: values[::-1] for name, values in DATA.items()}
     fit = ols(formula, backwards, time="year", **options)
     test = fit.test("lag(y)", "less")
-    assert test.outcome.distribution.case == case and fit.p["lag(y)"] == test.p
-    assert "Dickey and Fuller's" in " ".join(fit.notes())
+    assert test.outcome.distribution.case == case
+    assert p_value(test.p) in " ".join(fit.notes())
 
 
 @pytest.mark.parametrize(
@@ -102,22 +99,20 @@ def test_the_law_follows_the_deterministic_terms(formula, options, case):
         ("diff(y) ~ 0 + lag(y) + trend()", "lag(y)", {}, "lower powers"),
         ("diff(y) ~ lag(y)", "lag(y)", {"cov": "HAC"}, "Newey-West"),
         ("diff(y) ~ lag(y)", "lag(y)", {"weights": "year"}, "weights"),
-        ("diff(y) ~ lag(y)", "lag(y)", {"entity": "season"}, "one unbroken series"),
-        ("change ~ before", "before", {"absorb": "season"}, "absorbed"),
+        ("diff(y) ~ lag(y)", "lag(y)", {"absorb": "season"}, "absorbed"),
+        ("diff(y, 4) ~ lag(y)", "lag(y)", {}, "first lag"),
         ("I(y - lag(y, 4)) ~ lag(y, 4)", "lag(y, 4)", {}, "first lag"),
     ],
 )
-def test_where_no_law_is_tabulated_there_is_no_p(formula, term, options, reason):
+def test_where_no_law_is_tabulated_the_test_is_refused(formula, term, options, reason):
     fit = ols(formula, DATA, **options)
-    assert math.isnan(fit.p[term]) and reason in " ".join(fit.notes())
+    assert fit.p[term] == students_p(fit, term) and "unit root" in " ".join(fit.notes())
     with pytest.raises(PyregError, match=reason):
         fit.test(f"{term} = 0", "less")
 
 
-def test_no_other_road_leads_to_t_or_f():
+def test_every_form_of_the_test_avoids_t_and_f():
     fit, expected = ols("diff(y) ~ lag(y) + trend()", DATA), dickey_fuller("y", DATA, trend=True)
-    assert math.isnan(fit.f_p) and math.isnan(fit.anova().p) and "Overall F" not in str(fit)
-    assert pyreg.estimate(fit, "-3 * `lag(y)`").p == pytest.approx(expected.p)
     assert fit.test("0 = lag(y)", "greater").p == expected.p
     assert fit.test("lag(y)", "greater").p == pytest.approx(1 - expected.p)
     assert fit.test("lag(y)").p == pytest.approx(2 * min(expected.p, 1 - expected.p))
@@ -127,25 +122,32 @@ def test_no_other_road_leads_to_t_or_f():
     ):
         with pytest.raises(PyregError, match="unit root"):
             joint()
-    assert math.isnan(pyreg.iv("diff(y) ~ [lag(y) ~ x]", DATA).p["lag(y)"])
+    with pytest.raises(PyregError, match="unit root"):
+        pyreg.iv("diff(y) ~ [lag(y) ~ x]", DATA).test("lag(y)")
 
 
-def test_other_hypotheses_and_other_models_keep_students_t():
+def test_other_hypotheses_keep_students_t():
     fit = ols("y ~ lag(y) + lag(y, 2)", DATA)
     for hypothesis in ("lag(y) = 0", "lag(y) = 1", "lag(y) + lag(y, 2) = 0.5"):
         assert isinstance(fit.test(hypothesis).outcome.distribution, StudentT)
     assert fit.f_p < 1e-6
-    nearly_constant = [100 + value / 100 for value in CHANGES[1:]]
-    for formula, data in [
-        ("y ~ x", DATA),
-        ("diff(y) ~ lag(x) + diff(x)", DATA),
-        ("y ~ x", {"y": nearly_constant, "x": list(range(80))}),
-        (
-            "y ~ x",
-            {"y": [x + 1 + e / 1e4 for x, e in enumerate(CHANGES[1:])], "x": list(range(80))},
-        ),
-    ]:
-        assert ols(formula, data).inference.unit_root is None
+
+
+@pytest.mark.parametrize(
+    ("formula", "unit_root"),
+    [
+        ("y ~ m + r*lag(y)", "r = 1"),
+        ("y ~ m + r*(lag(y) - m)", "r = 1"),
+        ("y ~ m + (1 - r)*lag(y)", "r = 0"),
+        ("diff(y) ~ r*(m - lag(y))", "r = 0"),
+    ],
+)
+def test_nls_does_not_judge_a_unit_root_by_t(formula, unit_root):
+    fit = nls(formula, DATA, {"m": 50, "r": 0.5})
+    with pytest.raises(PyregError, match="unit root"):
+        fit.test(unit_root)
+    assert (unit_root == "r = 0") == ("unit root" in str(fit))
+    assert isinstance(fit.test("r = 0.5").outcome.distribution, StudentT)
 
 
 def test_the_decision_follows_the_critical_value_of_a_short_series():
@@ -178,9 +180,3 @@ def test_one_unit_of_a_panel_can_be_tested():
 def test_bad_input_is_refused(series, options, message):
     with pytest.raises(PyregError, match=message):
         dickey_fuller(series, DATA, **options)
-
-
-def test_a_straight_line_is_not_taken_for_the_change_in_its_own_square():
-    x = range(1, 201)
-    fit = pyreg.ols("y ~ x + x^2", {"x": x, "y": [3 * v + math.sin(v * v) for v in x]})
-    assert fit.p["x^2"] == 2 * pyreg.StudentT(197).sf(abs(fit.t["x^2"]))

@@ -16,6 +16,7 @@ import pyreg
 STORED = Path(__file__).with_name("stored")
 TOOL = Path(__file__).parents[2] / "tools/upgrade_accumulator.py"
 EXPECTED = json.loads((STORED / "expected.json").read_text(encoding="utf-8"))
+RELEASED = json.loads((STORED / "format2/expected.json").read_text(encoding="utf-8"))
 
 
 def grunfeld(rows):
@@ -123,3 +124,19 @@ def test_a_damaged_or_newer_file_is_refused(spoil, message, tmp_path):
         pyreg.Accumulator.load(path)
     with pytest.raises(pyreg.DataError, match="Cannot read"):
         pyreg.Accumulator.load(tmp_path / "absent.json")
+
+
+@pytest.mark.parametrize("file", [*(f"{name}.json" for name in RELEASED), "plain.pickle"])
+def test_a_released_accumulator_opens_whole(file):
+    path = STORED / "format2" / file
+    case = RELEASED[path.stem]
+    if path.suffix == ".json":
+        accumulator = pyreg.Accumulator.load(path)
+    else:
+        accumulator = pickle.loads(path.read_bytes())
+    fit = accumulator.fit()
+    assert (dict(fit.coef), dict(fit.se)) == (case["coef"], case["se"])
+    data = pyreg.derive(grunfeld(slice(None)), before="lag(invest)", consecutive=True)
+    rest = {name: list(column)[130:] for name, column in data.items()}
+    whole = pyreg.ols(case["formula"], data, **case["options"])
+    assert accumulator.add(rest).fit().coef == pytest.approx(dict(whole.coef), rel=1e-12)
