@@ -116,7 +116,8 @@ class Fit(Printable):
         """A t test of one linear restriction ("educ = 0.1"), or an F test of several."""
         from ..hypotheses.linear import hypothesis_test
 
-        return hypothesis_test(self, hypothesis, alternative, alpha)
+        categories = {x.name: x.term.name for x in self.regressors if x.levels}
+        return hypothesis_test(self, hypothesis, alternative, alpha, categories)
 
     # The rows.
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from ..errors import PyregError, counted, require_choice
@@ -18,11 +18,12 @@ from .unit_root import Fit, require_no_unit_root, under_the_right_law
 DENIAL = "at least one of these does not hold"
 
 
-def hypothesis_test(fit: Fit, hypothesis: str, alternative: str, alpha: float) -> Test:
+def hypothesis_test(
+    fit: Fit, hypothesis: str, alternative: str, alpha: float, categories: Mapping[str, str]
+) -> Test:
+    """`categories` maps each dummy's name to that of its term, which stands for all of them."""
     require_choice("alternative", alternative, ALTERNATIVES)
     inference, names = fit.inference, fit.inference.names
-    # The name of a category's term stands for all of its dummies.
-    categories = {x.name: x.term.name for x in fit.model.regressors if x.levels}
     R, r = parse_restrictions(hypothesis, {name: categories.get(name, "") for name in names})
     require_residuals(inference)
     if len(R) > 1:

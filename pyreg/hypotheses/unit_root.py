@@ -16,10 +16,10 @@ from ..elimination import rank
 from ..errors import PyregError, listing, shorten
 from ..formula.coding import INTERCEPT
 from ..formula.constants import constant, lag_length
+from ..formula.design import Design
 from ..formula.expression import Node
 from ..matrix import Matrix, dot
 from ..methods.unit_roots import CASES, DickeyFuller
-from ..models.model import Model
 from ..output.numbers import p_value
 from ..regression.inference import Inference
 from .test import Lopsided, Test
@@ -31,8 +31,13 @@ class Fit(Protocol):
     """What is asked of a fit here."""
 
     function: str
-    model: Model
     inference: Inference
+
+    @property
+    def design(self) -> Design: ...
+
+    @property
+    def n(self) -> int: ...
 
     def linear_terms(self) -> list[tuple[str, Fraction, Node]]: ...
 
@@ -54,7 +59,7 @@ class UnitRoot(NamedTuple):
 
 def unit_root_of(fit: Fit) -> UnitRoot | None:
     """None unless the fit is of one series, and its formula writes a lag of the response."""
-    design = fit.model.design
+    design = fit.design
     if not design.lags_of_response or design.entity or design.cluster:
         return None
     series, left = _in_lags(design.formula.response)
@@ -86,7 +91,7 @@ def unit_root_of(fit: Fit) -> UnitRoot | None:
     is_level_or_change = len(left) == 1 or (max(left) == now + 1 and not total)
     if not is_level_or_change or all(now + 1 not in weights for weights in right.values()):
         obstacle = obstacle or "is not of the series or its change on its first lag"
-    law = None if obstacle else DickeyFuller(CASES[len(powers)], fit.model.sums.n)
+    law = None if obstacle else DickeyFuller(CASES[len(powers)], fit.n)
     return UnitRoot(a, total, law, obstacle)
 
 
@@ -150,7 +155,7 @@ def _power_of_time(fit: Fit, name: str) -> int | None:
     part = part.bare()
     if part.op == "^" and constant(part.args[1]) == 2:
         part, power = part.args[0].bare(), 2
-    is_time = part.op == "trend" or (part.op == "name" and part.value == fit.model.design.time)
+    is_time = part.op == "trend" or (part.op == "name" and part.value == fit.design.time)
     return power if is_time else None
 
 
@@ -158,8 +163,8 @@ def _obstacle(fit: Fit, powers: dict[str, int | None]) -> str:
     """White's standard errors are none: in a long series they leave τ as it is."""
     if fit.function != "ols":
         return f"is by {fit.function}"
-    if fit.model.design.absorb or fit.model.design.weights:
-        return "has absorbed effects" if fit.model.design.absorb else "has weights"
+    if fit.design.absorb or fit.design.weights:
+        return "has absorbed effects" if fit.design.absorb else "has weights"
     if fit.inference.covariance.name == "HAC":
         return "has Newey-West standard errors"
     if others := [name for name, power in powers.items() if power is None]:

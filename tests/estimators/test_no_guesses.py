@@ -132,7 +132,7 @@ def test_working_days_lose_mondays_aloud_unless_they_are_consecutive(tmp_path, c
     path = tmp_path / "days.csv"
     path.write_text("d,y\n" + "".join(f"{d},{y}\n" for d, y in zip(*backwards.values())))
     for words in (["y ~ lag(y)", "--consecutive"], ["y ~ lag(y) --consecutive"]):
-        main(["ols", str(path), *words, "--time", "d", "--format", "json"])
+        main(["fit", str(path), *words, "--time", "d", "--format", "json"])
         assert json.loads(capsys.readouterr().out)["coef"] == dict(kept.coef)
 
 
