@@ -24,7 +24,7 @@ from .column import RawColumn
 from .numbers import scan
 
 NEAR_AN_END = 5  # rows
-SHORT_TABLE = 100  # rows; a longer one is read through only if so many at its ends give cause
+SHORT_TABLE = 100  # rows; of a longer table, so many at each end are looked at first
 FEWEST_ADDED = 4  # rows, for a sum that has no label
 
 _TOTAL = r"(grand |sub-? ?)?(tota(ls?|le|al|ux)|sum(me)?|(ins)?gesamt)"
@@ -125,9 +125,7 @@ def find_totals(
         for row in outer
         if (label := row.label_like(_MEAN)) and sum(cells.count(label) for cells in ends.text) == 1
     }
-    inner = _Sums.of(values[NEAR_AN_END:-NEAR_AN_END] for values in columns)
-    has_cause = has_label or means or any(row.stands_out(inner) for row in outer)
-    if not outer or (count > SHORT_TABLE and not has_cause):
+    if not (outer and (has_label or means or _may_hold_a_sum(outer, columns))):
         return []
 
     labelled, inner = _labelled_totals(blocks, {row.place for row in outer}, len(columns))
@@ -151,6 +149,22 @@ def find_totals(
     if doubts and not is_plain and option != "drop":
         raise _refusal(ends.used[0], doubts, ending, lines_below)
     return sorted(doubts)
+
+
+def _may_hold_a_sum(outer: list[_Row], columns: list[list[float | None]]) -> bool:
+    """A sum by rule 3 must show in the rows at the ends, so few tables need be read through."""
+
+    def sums(rows: slice) -> _Sums:
+        return _Sums.of(values[rows] for values in columns)
+
+    count = len(columns[0])
+    added = max(2, count - NEAR_AN_END)  # a sum includes so many of the first rows, or of the last
+    first, last = sums(slice(added)), sums(slice(-added, None))
+    if any(row.stands_out(first) or row.stands_out(last) for row in outer):
+        return True
+    return count <= SHORT_TABLE and (
+        outer[0].is_exact_sum(sums(slice(1, None))) or outer[-1].is_exact_sum(sums(slice(-1)))
+    )
 
 
 def _labelled_totals(
