@@ -79,7 +79,7 @@ class Reader:
         except NoSimpleReading as reason:
             advice = "For the predicted change between any two points, use pyreg.change."
             whole = self._as_a_whole(position)
-            if not whole and self.equation.regressors[position].levels:
+            if not whole:
                 caption = f"Each of these terms has no simple reading: {reason}. {advice}"
                 self.rows[position] = Row(caption, "")
             return Reading("none", f"This term has no simple reading: {reason}.{whole} {advice}")
