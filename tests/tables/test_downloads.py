@@ -122,7 +122,7 @@ def test_a_programs_own_numbers_are_never_refused_for_adding_up():
         ["plot", "y ~ x"],
         ["augment", "y ~ x"],
         ["derive", "r = y / x"],
-        ["dickey-fuller", "y"],
+        ["dickey-fuller", "y", "--consecutive"],
     ],
     ids=lambda command: command[0],
 )

@@ -182,4 +182,4 @@ def test_a_row_too_long_by_an_empty_cell():
     ["y,x / 1,1 / 2,1 / , / 4,1 / 8,1 / 7,1 / 3,1 / 5,1", "y / 1 / 2 /  / 4 / 8 / 7 / 3 / 5"],
 )
 def test_a_lag_stops_at_a_row_of_gaps(text):
-    assert pyreg.ols("y ~ lag(y)", file(text)).n == 5
+    assert pyreg.ols("y ~ lag(y)", file(text), consecutive=True).n == 5
