@@ -268,6 +268,14 @@ def test_a_straight_line_by_nls_has_the_checks_of_ols(options):
     assert curve["influential rows"].figure == line["influential rows"].figure
 
 
+@pytest.mark.parametrize(("units", "is_tested"), [(12, False), (30, True)])
+def test_small_panels_leave_out_the_tests_that_reject_too_often(units, is_tested):
+    fit = pyreg.random_effects("y ~ x", panel(units, 4, shared=True), cluster="g", **IN_TIME)
+    findings = pyreg.check(fit).findings
+    for name in ("uncorrelated effects", "no autocorrelation"):
+        assert bool(findings[name].tests) == is_tested != bool(findings[name].left_out)
+
+
 def test_effects_that_move_with_a_regressor_are_found():
     data = dict(DATA, x=[x + g for x, g in zip(DATA["x"], DATA["g"])])
     data["y"] = [x + 3 * g + u for x, g, u in zip(data["x"], data["g"], data["z1"])]

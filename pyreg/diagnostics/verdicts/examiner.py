@@ -345,6 +345,8 @@ class Examiner:
         from ..hausman import hausman
 
         entity, count = self.design.entity, len(slopes(self.subject))
+        if 0 < self.fit.covariance.cluster_count < _MANY_CLUSTERS:
+            return left_out("Hausman's test rejects too often with so few clusters.")
         found = self.run(partial(hausman, self.fit, None, form="means"))
         if found.verdict != DOUBTFUL:
             return found
