@@ -23,6 +23,7 @@ def test_every_statistic_agrees_with_r(model):
         case["response"],
         case["options"],
     )
+    options = options | {"consecutive": True} if options.get("cov") == "HAC" else options
     fit = estimator(f"{response} ~ selfLR * age + log(income) + C(educ)", ANES, **options)
     effects = pyreg.marginal_effects(fit)
     for name, expected in case["expected"].items():
