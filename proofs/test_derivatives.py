@@ -136,7 +136,9 @@ def test_for_a_linear_function_it_is_the_variance_over_all_samples():
 
 
 @example
-@pytest.mark.parametrize("options", [{}, {"cov": "HC1"}, {"cov": "HAC"}, {"cluster": "firm"}])
+@pytest.mark.parametrize(
+    "options", [{}, {"cov": "HC1"}, {"cov": "HAC", "consecutive": True}, {"cluster": "firm"}]
+)
 @rounded
 def test_for_a_linear_function_estimate_is_the_t_test(options):
     fit = pyreg.ols("invest ~ value + capital", "example:grunfeld", **options)

@@ -229,7 +229,7 @@ def test_one_row_to_a_cluster_is_hc1_and_no_lags_is_hc0(drawn):
         return fit.inference.V
 
     assert V(cluster="row") == V(cov="HC1")
-    assert V(cov="HAC", lags=0) == V(cov="HC0")
+    assert V(cov="HAC", lags=0, consecutive=True) == V(cov="HC0")
 
 
 @rounded

@@ -207,7 +207,18 @@ def fitted(case, data, **more):
 
 
 def numbers(fit):
-    return json.dumps({**fit.to_dict(), "notes": None})
+    """All that a fit reports, in one flat mapping."""
+    found = {}
+    for name, value in fit.to_dict().items():
+        if name == "conf_int":
+            found |= {
+                (name, term, end): ends[end] for term, ends in value.items() for end in (0, 1)
+            }
+        elif isinstance(value, dict):
+            found |= {(name, term): number for term, number in value.items()}
+        elif name != "notes":
+            found[name] = value
+    return found
 
 
 @pytest.mark.parametrize("case", WITHOUT_LAGS + WITH_LAGS, ids=str)
@@ -215,7 +226,10 @@ def numbers(fit):
 @given(SEEDS, st.permutations(range(72)))
 def test_shuffling_the_rows_changes_no_number(case, seed, rows):
     data = panel(seed)
-    assert numbers(fitted(case, taken(data, rows))) == numbers(fitted(case, data))
+    # A likelihood is climbed in floats, whose sums depend on their order in the last digits.
+    error = 1e-12 if case[0] in ("logit", "probit", "poisson") else 0
+    expected = pytest.approx(numbers(fitted(case, data)), rel=error, abs=0, nan_ok=True)
+    assert numbers(fitted(case, taken(data, rows))) == expected
 
 
 @pytest.mark.parametrize("case", WITHOUT_LAGS, ids=str)
@@ -224,7 +238,8 @@ def test_shuffling_the_rows_changes_no_number(case, seed, rows):
 def test_leaving_rows_out_is_deleting_them(case, seed):
     data = panel(seed)
     rest = taken(data, [row for row, keep in enumerate(data["keep"]) if keep])
-    assert numbers(fitted(case, data, where="keep == 1")) == numbers(fitted(case, rest))
+    expected = pytest.approx(numbers(fitted(case, rest)), rel=0, abs=0, nan_ok=True)
+    assert numbers(fitted(case, data, where="keep == 1")) == expected
 
 
 def test_rows_left_out_have_no_say_in_the_times():

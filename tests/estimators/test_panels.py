@@ -203,9 +203,9 @@ def test_more_terms_than_clusters_rule_out_only_the_large_joint_tests():
             '2000 is repeated for entity "e0"',
         ),
         (lambda: pyreg.ols("y ~ lag(x)", ROWS, time="t"), "entity="),
-        (lambda: pyreg.ols("y ~ lag(x)", ROWS, absorb="id"), "from one id into the next"),
-        (lambda: pyreg.ols("y ~ x", ROWS, absorb="id", where="diff(x) > 0"), "into the next"),
-        (lambda: pyreg.ols("diff(y) ~ x", ROWS, cluster="id"), "from one id into the next"),
+        (lambda: pyreg.ols("y ~ lag(x)", ROWS, absorb="id"), "time="),
+        (lambda: pyreg.ols("y ~ x", ROWS, absorb="id", where="diff(x) > 0"), "time="),
+        (lambda: pyreg.ols("diff(y) ~ x", ROWS, cluster="id"), "time="),
         (lambda: pyreg.ols("y ~ x", ROWS, where="id != 'E1'"), 'no label "E1".*"e1"'),
         (
             lambda: pyreg.ols(

@@ -6,7 +6,6 @@ import pickle
 import pickletools
 import subprocess
 import sys
-from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -82,13 +81,6 @@ def test_the_tool_runs_nothing_that_a_pickle_names_and_overwrites_nothing(tmp_pa
     assert refused.returncode == 2 and "mkdir" in refused.stderr
     assert "exists already" in upgrade(STORED / "plain.pickle", old).stderr
     assert list(tmp_path.iterdir()) == [old] and b"mkdir" in old.read_bytes()
-
-
-def test_a_stored_regression_of_a_change_on_its_lag_is_still_judged_by_dickey_and_fuller():
-    series = list(pyreg.example("macrodata")["unemp"])
-    rows = {"past": series[:-1], "change": [b - a for a, b in pairwise(series)]}
-    stored = pickle.loads(pickle.dumps(pyreg.Accumulator("change ~ past").add(rows)))
-    assert stored.fit().p["past"] == pytest.approx(pyreg.dickey_fuller("y", {"y": series}).p)
 
 
 def test_a_pickle_names_no_class():

@@ -24,16 +24,16 @@ def present(column):
 @pytest.mark.parametrize(
     "fit",
     [
-        lambda: pyreg.ols("y ~ lag(x)", DATA, where="w < 3"),
+        lambda: pyreg.ols("y ~ lag(x)", DATA, consecutive=True, where="w < 3"),
         lambda: pyreg.ols("y ~ x", DATA, weights="w", cov="HC1"),
         lambda: pyreg.ols("y ~ x", iter([dict(zip(DATA, row)) for row in zip(*DATA.values())])),
-        lambda: pyreg.ols("diff(y) ~ x", DATA, absorb="g", entity="g"),
+        lambda: pyreg.ols("diff(y) ~ x", DATA, absorb="g", entity="g", consecutive=True),
         lambda: pyreg.nls("y ~ a * x^b", DATA, {"a": 1, "b": 1}, weights="w"),
         lambda: pyreg.iv("y ~ [x ~ w + g]", DATA),
         lambda: pyreg.logit("y > 3 ~ x", DATA),
         lambda: pyreg.poisson("w ~ x", DATA, where="y > 1"),
         lambda: pyreg.random_effects("y ~ x", DATA, entity="w"),
-        lambda: pyreg.prais_winsten("y ~ lag(w)", DATA),
+        lambda: pyreg.prais_winsten("y ~ lag(w)", DATA, consecutive=True),
     ],
 )
 def test_each_value_stands_in_its_own_row(fit):

@@ -38,7 +38,7 @@ def column(expression, **options):
     ],
 )
 def test_each_function_by_hand(expression, expected):
-    assert column(expression) == expected
+    assert column(expression, consecutive=True) == expected
 
 
 def test_a_summary_is_of_the_rows_that_pass_but_inside_where_of_all():

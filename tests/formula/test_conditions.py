@@ -65,8 +65,8 @@ def test_a_missing_value_matters_only_where_the_answer_turns_on_it():
 
 def test_a_condition_may_be_lagged_and_may_hold_lags():
     data = {"y": [3, 1, 4, 1, 5, 9, 2, 6], "x": [1, 0, 0, 2, 0, 0, 3, 1]}
-    assert rows_used(data, where="x > 0 or lag(x) > 0") == [0, 1, 3, 4, 6, 7]
-    assert rows_used(data, where="lag(x == 1 or x == 2)") == [1, 4]
+    assert rows_used(data, where="x > 0 or lag(x) > 0", consecutive=True) == [0, 1, 3, 4, 6, 7]
+    assert rows_used(data, where="lag(x == 1 or x == 2)", consecutive=True) == [1, 4]
 
 
 def test_columns_may_be_called_and_or_and_not():

@@ -86,4 +86,5 @@ def test_refusals(formula, message):
 
 @pytest.mark.parametrize("term", ["I(a)", "log((a))", "I((a + b)^2)", "C(I(a))", "I(lag(b))"])
 def test_brackets_hide_no_missing_value(term):
-    assert list(pyreg.ols(f"y ~ {term}", DATA | {"a": [None, *DATA["a"][1:]]}).dropped) == [0]
+    data = DATA | {"a": [None, *DATA["a"][1:]]}
+    assert list(pyreg.ols(f"y ~ {term}", data, consecutive=True).dropped) == [0]

@@ -47,7 +47,7 @@ def test_the_dot_keeps_a_column_that_the_weights_only_use():
 
 
 def test_weights_may_hold_lags_except_in_an_accumulator():
-    fit = ols(DATA, "lag(x)")
+    fit = pyreg.ols("y ~ x", DATA, weights="lag(x)", consecutive=True)
     assert fit.dropped == (0,)
     [interval] = fit.interval({"x": [9, 4]}, "prediction")[1:]
     by_hand = ols(DATA | {"w": [None, *DATA["x"][:-1]]}, "w")
