@@ -100,7 +100,8 @@ def fitting(name: str, estimator: str, formula: str, **options: Any) -> Feature:
 
     command = ["fit" if estimator == "ols" else estimator.replace("_", "-"), formula]
     for option, value in options.items():
-        command += [f"--{option}", ",".join(value) if isinstance(value, list) else str(value)]
+        text = ",".join(value) if isinstance(value, list) else str(value)
+        command += [f"--{option}"] if value is True else [f"--{option}", text]
     return Feature(name, standard_errors, command)
 
 
@@ -109,7 +110,7 @@ def estimators() -> Iterator[Feature]:
     yield fitting("HC1", "ols", MODEL, cov="HC1")
     yield fitting("HC3", "ols", MODEL, cov="HC3")
     yield fitting("Clustered", "ols", MODEL, cluster="id")
-    yield fitting("Newey–West", "ols", MODEL, cov="HAC", lags=4)
+    yield fitting("Newey–West", "ols", MODEL, cov="HAC", lags=4, consecutive=True)
     yield fitting("20 categories, logs", "ols", "log(q) ~ log(x) + C(g)")
     yield fitting("Fixed effects", "ols", MODEL, absorb="id")
     yield fitting("Two-way effects", "ols", MODEL, absorb=["id", "t"])
@@ -124,7 +125,7 @@ def estimators() -> Iterator[Feature]:
     )
     yield fitting("iv", "iv", INSTRUMENTED)
     yield fitting("random_effects", "random_effects", MODEL, entity="id", time="t")
-    yield fitting("prais_winsten", "prais_winsten", MODEL)
+    yield fitting("prais_winsten", "prais_winsten", MODEL, consecutive=True)
     yield fitting("logit", "logit", BINARY)
     # statsmodels' probit has other standard errors, from the observed information.
     probit = fitting("probit", "probit", BINARY)
@@ -157,8 +158,8 @@ def tests() -> Iterator[Feature]:
     )
     yield Feature(
         "dickey_fuller",
-        lambda data: [pyreg.dickey_fuller("y", data, lags=2).statistic],
-        ["dickey-fuller", "y", "--lags", "2"],
+        lambda data: [pyreg.dickey_fuller("y", data, lags=2, consecutive=True).statistic],
+        ["dickey-fuller", "y", "--lags", "2", "--consecutive"],
     )
 
 

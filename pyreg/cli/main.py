@@ -118,14 +118,14 @@ def _with_flags(message: str, flags: Sequence[str]) -> str:
         flag, value = f"--{match['keyword']}".replace("_", "-"), match["value"]
         if flag not in flags:
             return match[0]
-        if not value:
+        if value in (None, "True"):
             return flag
         bare = value.strip('"')
         needs_quotes = not bare.replace("-", "").isalnum()
         return f"{flag} {value if needs_quotes else bare}"
 
     users_text = r'"[^"]*"'  # matched only to be stepped over
-    keyword_and_value = r'(?<![\w(-])(?P<keyword>[a-z_]+)=(?!=)(?P<value>"[^"]*"|\d+)?'
+    keyword_and_value = r'(?<![\w(-])(?P<keyword>[a-z_]+)=(?!=)(?P<value>"[^"]*"|\d+|True)?'
     return re.sub(f"{users_text}|{keyword_and_value}", as_flag, message)
 
 

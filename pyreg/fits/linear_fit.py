@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import PyregError
 from ..exact import rounded
+from ..formula.constants import lag_length
 from ..inference import aic, bic
 from . import summary
 from .regression_fit import RegressionFit, described
@@ -33,7 +34,8 @@ class LinearFit(RegressionFit):
         if design.absorb:
             return "Fixed effects"
         if design.formula.response.op == "diff" and design.entity:
-            return "First differences"
+            is_first = lag_length(design.formula.response) == 1
+            return "First differences" if is_first else "Long differences"
         name = "WLS" if design.weights else "OLS"
         return f"Pooled {name}" if design.entity else name
 

@@ -112,14 +112,17 @@ def usable_rows(design: Design, frame: Frame, with_response: bool = True) -> Row
 
 
 def _refuse_labels(response: Node, rows: Evaluator) -> None:
-    if response.op == "name" and (numbers := rows.numbers(response.value)).words:
-        name = response.value if response.value.isidentifier() else f"`{response.value}`"
-        label = max(filter(None, rows.column_labels(response.value)))
-        if not numbers.count:
-            raise DataError(
-                f"The response {quote(response.typed)} holds labels, not numbers. To model the "
-                f"chance of one of them, write {shorten(name)} == {quote(label)} before the ~."
-            )
+    if response.op != "name":
+        return
+    name, numbers = response.value, rows.numbers(response.value)
+    if numbers.words and not numbers.count:
+        label = max(filter(None, rows.column_labels(name)))
+        condition = f"{shorten(name if name.isidentifier() else f'`{name}`')} == {quote(label)}"
+        raise DataError(
+            f"{rows.frame[name].cite(numbers.words[0])}, but a response must be a number. For the "
+            f"chance of a label, write {condition} before the ~. If the cell marks a missing "
+            "value, name it with missing=."
+        )
 
 
 def _place(column: RawColumn, kept: Sequence[int], row: int) -> str:

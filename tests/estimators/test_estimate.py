@@ -70,7 +70,7 @@ def test_each_function(name):
     ],
 )
 def test_a_name_may_be_typed_as_the_table_prints_it(terms, typed, name):
-    fit = pyreg.ols(f"y ~ {terms}", DATA)
+    fit = pyreg.ols(f"y ~ {terms}", DATA, consecutive=True)
     assert pyreg.estimate(fit, f"1 + 2 * {typed}").estimate == close(1 + 2 * fit.coef[name])
 
 

@@ -156,7 +156,7 @@ def test_a_fit_keeps_its_own_copy_and_cannot_be_changed():
         ({"cov": "HC1", "cluster": "firm"}, "only one"),
         ({"lags": 2}, "HAC"),
         ({"cov": "HAC", "lags": -1}, "whole number"),
-        ({"cov": "HC4"}, "Did you mean"),
+        ({"cov": "HC4"}, "HC3"),
         ({"weight": "value"}, 'Did you mean "weights"'),
         ({"entity": "firm", "time": "firm"}, "both"),
         ({"time": "year", "workers": 2}, "workers"),

@@ -49,7 +49,7 @@ def test_random_models_agree_with_linearmodels(seed):
         ({"cov": "HC0"}, {"cov_type": "robust"}),
         ({"cov": "HC1"}, {"cov_type": "robust", "debiased": True}),
         ({"cluster": "g"}, {"cov_type": "clustered", "clusters": frame["g"], "debiased": True}),
-        ({"cov": "HAC", "lags": 3}, {"cov_type": "kernel", "bandwidth": 3}),
+        ({"cov": "HAC", "lags": 3, "consecutive": True}, {"cov_type": "kernel", "bandwidth": 3}),
     ]:
         fit, expected = iv(formula, frame, weights=weights, **mine), model.fit(**theirs)
         assert list(fit.coef.values()) == pytest.approx(list(expected.params), rel=1e-9)
@@ -173,7 +173,7 @@ def test_a_test_that_cannot_be_made_says_why():
 FITS = {
     "2SLS": lambda: iv(MODEL, DATA),
     "Random effects": lambda: pyreg.random_effects("y ~ x + w", DATA, entity="g"),
-    "Prais-Winsten": lambda: pyreg.prais_winsten("y ~ x + w", DATA),
+    "Prais-Winsten": lambda: pyreg.prais_winsten("y ~ x + w", DATA, consecutive=True),
 }
 
 

@@ -131,6 +131,8 @@ def test_working_days_lose_mondays_aloud_unless_they_are_consecutive(tmp_path, c
     assert kept.n == 19 and kept.coef == ols("y ~ lag(y)", {"y": data["y"]}).coef
     path = tmp_path / "days.csv"
     path.write_text("d,y\n" + "".join(f"{d},{y}\n" for d, y in zip(*backwards.values())))
+    assert main(["fit", str(path), "y ~ lag(y)"]) == 2
+    assert "--consecutive " in capsys.readouterr().err
     for words in (["y ~ lag(y)", "--consecutive"], ["y ~ lag(y) --consecutive"]):
         main(["fit", str(path), *words, "--time", "d", "--format", "json"])
         assert json.loads(capsys.readouterr().out)["coef"] == dict(kept.coef)
@@ -207,7 +209,7 @@ def fitted(case, data, **more):
 
 
 def numbers(fit):
-    """All that a fit reports, in one flat mapping."""
+    """Every number that a fit reports, in one flat mapping."""
     found = {}
     for name, value in fit.to_dict().items():
         if name == "conf_int":
@@ -216,7 +218,7 @@ def numbers(fit):
             }
         elif isinstance(value, dict):
             found |= {(name, term): number for term, number in value.items()}
-        elif name != "notes":
+        elif isinstance(value, int | float):
             found[name] = value
     return found
 
