@@ -17,7 +17,7 @@ from ..errors import PyregError, listing, shorten
 from ..formula.coding import INTERCEPT
 from ..formula.constants import constant, lag_length
 from ..formula.design import Design
-from ..formula.expression import Node
+from ..formula.expression import LAGS, Node
 from ..matrix import Matrix, dot
 from ..methods.unit_roots import CASES, DickeyFuller
 from ..output.numbers import p_value
@@ -95,32 +95,32 @@ def unit_root_of(fit: Fit) -> UnitRoot | None:
     return UnitRoot(a, total, law, obstacle)
 
 
-def _in_lags(part: Node, lag: int = 0) -> tuple[object, Weights]:
+def _in_lags(part: Node) -> tuple[object, Weights]:
     """The series in an expression, and its weight at each lag: 2*diff(y) has {0: 2, 1: −2}."""
     part = part.bare()
-    pieces: list[tuple[Fraction | int, Node, int]] = []  # each a factor, an expression and a lag
-    if part.op == "lag":
-        pieces = [(1, part.args[0], lag + lag_length(part))]
-    elif part.op == "diff":
-        pieces = [(1, part.args[0], lag), (-1, part.args[0], lag + lag_length(part))]
-    elif part.op in ("+", "neg"):
-        pieces = [(1 if part.op == "+" else -1, arg, lag) for arg in part.args]
-    elif part.op == "*" and (factor := constant(part.args[0])):
-        pieces = [(factor, part.args[1], lag)]
-    elif part.op in ("*", "/") and (factor := constant(part.args[1])):
-        pieces = [(factor if part.op == "*" else 1 / factor, part.args[0], lag)]
+    if part.op in LAGS:
+        series, weights = _in_lags(part.args[0])
+        earlier = {lag + lag_length(part): weight for lag, weight in weights.items()}
+        return series, earlier if part.op == "lag" else _plus(weights, -1, earlier)
 
-    found = {(inner, at): _in_lags(inner, at) for _, inner, at in pieces}
-    series = {of for of, _ in found.values()}
-    if len(series) == 1:
-        weights: Weights = {}
-        for times, inner, at in pieces:
-            weights = _plus(weights, times, found[inner, at][1])
-        return series.pop(), weights
+    multiples: list[tuple[Fraction | int, Node]] = []
+    if part.op in ("+", "neg"):
+        multiples = [(1 if part.op == "+" else -1, arg) for arg in part.args]
+    elif part.op == "*" and (factor := constant(part.args[0])):
+        multiples = [(factor, part.args[1])]
+    elif part.op in ("*", "/") and (factor := constant(part.args[1])):
+        multiples = [(factor if part.op == "*" else 1 / factor, part.args[0])]
+    totals: dict[object, Weights] = {}
+    for times, inner in multiples:
+        series, weights = _in_lags(inner)
+        totals[series] = _plus(totals.get(series, {}), times, weights)
+    if len(totals) == 1:
+        return totals.popitem()
+
     # Anything else is a series of its own, in which log(lag(y)) is a lag of log(y).
-    steps = list(_without_lags(part, lag))
-    latest = min((at for op, _, at in steps if op == "name"), default=lag)
-    shape = tuple((op, value, at - latest if op == "name" else 0) for op, value, at in steps)
+    steps = list(_without_lags(part, 0))
+    latest = min((lag for op, _, lag in steps if op == "name"), default=0)
+    shape = tuple((op, value, lag - latest if op == "name" else 0) for op, value, lag in steps)
     return shape, {latest: Fraction(1)}
 
 

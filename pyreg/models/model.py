@@ -150,7 +150,7 @@ class Model:
     def _too_few_rows(self, message: str) -> DataError:
         census, design = self.census, self.design
         sentences = [message, census.left_out]
-        if census.calendar and census.dropped:
+        if census.calendar and census.dropped and design.has_lags:
             sentences.append(
                 f"Lags follow {quote(design.time)} in steps of {census.calendar.period}. "
                 "If each row is the next period, pass consecutive=True."

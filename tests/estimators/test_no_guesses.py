@@ -209,18 +209,16 @@ def fitted(case, data, **more):
 
 
 def numbers(fit):
-    """Every number that a fit reports, in one flat mapping."""
-    found = {}
-    for name, value in fit.to_dict().items():
-        if name == "conf_int":
-            found |= {
-                (name, term, end): ends[end] for term, ends in value.items() for end in (0, 1)
-            }
-        elif isinstance(value, dict):
-            found |= {(name, term): number for term, number in value.items()}
-        elif isinstance(value, int | float):
-            found[name] = value
-    return found
+    """Every number that a fit reports, by its place in `to_dict`."""
+
+    def within(value, place):
+        if isinstance(value, int | float):
+            yield place, value
+        elif isinstance(value, dict | tuple):
+            for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+                yield from within(inner, (*place, key))
+
+    return dict(within(fit.to_dict(), ()))
 
 
 @pytest.mark.parametrize("case", WITHOUT_LAGS + WITH_LAGS, ids=str)
