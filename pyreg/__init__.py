@@ -17,52 +17,51 @@ __version__ = "0.1.0"
 
 # Each public name is imported when first used, so that a short run starts quickly.
 _HOMES = {
-    "tables.table": "example read_csv",
-    "diagnostics.verdicts.check": "check",
     "diagnostics.autocorrelation": "breusch_godfrey durbin_watson wooldridge",
+    "diagnostics.check": "check",
     "diagnostics.collinearity": "vif",
+    "diagnostics.dickey_fuller": "dickey_fuller",
     "diagnostics.form": "reset",
+    "diagnostics.hausman": "hausman",
     "diagnostics.heteroskedasticity": "breusch_pagan overdispersion white",
     "diagnostics.influence": "influence",
+    "diagnostics.instruments": "first_stage_f sargan wu_hausman",
+    "diagnostics.nested": "f_test lr_test",
     "diagnostics.normality": "jarque_bera shapiro_wilk",
     "diagnostics.restrictions": "chow lm_test",
-    "plots.plot": "plot",
     "distributions": "ChiSquared FisherF Normal StudentT",
     "errors": "CollinearityError ConvergenceError DataError FormulaError PyregError",
-    "meaning.change": "change",
-    "lessons.compare": "compare",
-    "lessons.equation": "equation",
-    "explanations.explain": "explain",
-    "meaning.interpret": "interpret",
-    "lessons.omitted": "omitted_variable_bias",
-    "meaning.predictions": "predictions",
-    "meaning.standardized": "standardized",
-    "lessons.report": "report",
-    "simulation.simulate": "simulate",
-    "lessons.variance": "variance_breakdown",
-    "meaning.marginal_effects": "marginal_effects",
-    "likelihood.ratio_test": "lr_test",
-    "matrix": "Matrix",
-    "estimators.accumulator": "Accumulator _unpickle_accumulator",
-    "explore.augment": "augment",
-    "explore.derive": "derive",
-    "explore.correlations": "correlations",
-    "explore.describe": "describe",
-    "explore.sample_statistics": "correlation covariance mean stdev variance",
-    "fits.fit": "Fit",
-    "fits.nested": "f_test",
-    "nonlinear.nls": "nls",
-    "estimators.likelihood": "logit poisson probit",
-    "estimators.ols": "ols",
-    "diagnostics.dickey_fuller": "dickey_fuller",
-    "estimators.iv": "iv",
+    "estimators.iv.iv": "iv",
+    "estimators.likelihood.logit_probit_poisson": "logit poisson probit",
+    "estimators.nls.nls": "nls",
+    "estimators.ols.accumulator": "Accumulator _unpickle_accumulator",
+    "estimators.ols.explanation": "explain",
+    "estimators.ols.ols": "ols",
     "estimators.prais_winsten": "prais_winsten",
     "estimators.random_effects": "random_effects",
-    "diagnostics.hausman": "hausman",
-    "diagnostics.instruments": "first_stage_f sargan wu_hausman",
-    "hypotheses.estimate": "estimate",
-    "hypotheses.test": "Test",
+    "explore.augment": "augment",
+    "explore.correlations": "correlations",
+    "explore.derive": "derive",
+    "explore.describe": "describe",
+    "explore.plot": "plot",
+    "explore.sample_statistics": "correlation covariance mean stdev variance",
+    "fitting.delta_method": "estimate",
+    "fitting.fit": "Fit",
+    "fitting.test": "Test",
+    "lessons.change": "change",
+    "lessons.compare": "compare",
+    "lessons.equation": "equation",
+    "lessons.interpret": "interpret",
+    "lessons.marginal_effects": "marginal_effects",
+    "lessons.omitted": "omitted_variable_bias",
+    "lessons.predictions": "predictions",
+    "lessons.report": "report",
+    "lessons.simulate": "simulate",
+    "lessons.standardized": "standardized",
+    "lessons.variance": "variance_breakdown",
+    "matrix": "Matrix",
     "simple": "simple_regression",
+    "tables.table": "example read_csv",
 }
 _HOME_OF = {name: module for module, names in _HOMES.items() for name in names.split()}
 
@@ -70,6 +69,7 @@ if TYPE_CHECKING:
     from .diagnostics.autocorrelation import breusch_godfrey as breusch_godfrey
     from .diagnostics.autocorrelation import durbin_watson as durbin_watson
     from .diagnostics.autocorrelation import wooldridge as wooldridge
+    from .diagnostics.check import check as check
     from .diagnostics.collinearity import vif as vif
     from .diagnostics.dickey_fuller import dickey_fuller as dickey_fuller
     from .diagnostics.form import reset as reset
@@ -81,11 +81,12 @@ if TYPE_CHECKING:
     from .diagnostics.instruments import first_stage_f as first_stage_f
     from .diagnostics.instruments import sargan as sargan
     from .diagnostics.instruments import wu_hausman as wu_hausman
+    from .diagnostics.nested import f_test as f_test
+    from .diagnostics.nested import lr_test as lr_test
     from .diagnostics.normality import jarque_bera as jarque_bera
     from .diagnostics.normality import shapiro_wilk as shapiro_wilk
     from .diagnostics.restrictions import chow as chow
     from .diagnostics.restrictions import lm_test as lm_test
-    from .diagnostics.verdicts.check import check as check
     from .distributions import ChiSquared as ChiSquared
     from .distributions import FisherF as FisherF
     from .distributions import Normal as Normal
@@ -95,44 +96,42 @@ if TYPE_CHECKING:
     from .errors import DataError as DataError
     from .errors import FormulaError as FormulaError
     from .errors import PyregError as PyregError
-    from .estimators.accumulator import Accumulator as Accumulator
-    from .estimators.iv import iv as iv
-    from .estimators.likelihood import logit as logit
-    from .estimators.likelihood import poisson as poisson
-    from .estimators.likelihood import probit as probit
-    from .estimators.ols import ols as ols
+    from .estimators.iv.iv import iv as iv
+    from .estimators.likelihood.logit_probit_poisson import logit as logit
+    from .estimators.likelihood.logit_probit_poisson import poisson as poisson
+    from .estimators.likelihood.logit_probit_poisson import probit as probit
+    from .estimators.nls.nls import nls as nls
+    from .estimators.ols.accumulator import Accumulator as Accumulator
+    from .estimators.ols.explanation import explain as explain
+    from .estimators.ols.ols import ols as ols
     from .estimators.prais_winsten import prais_winsten as prais_winsten
     from .estimators.random_effects import random_effects as random_effects
-    from .explanations.explain import explain as explain
     from .explore.augment import augment as augment
     from .explore.correlations import correlations as correlations
     from .explore.derive import derive as derive
     from .explore.describe import describe as describe
+    from .explore.plot import plot as plot
     from .explore.sample_statistics import correlation as correlation
     from .explore.sample_statistics import covariance as covariance
     from .explore.sample_statistics import mean as mean
     from .explore.sample_statistics import stdev as stdev
     from .explore.sample_statistics import variance as variance
-    from .fits.fit import Fit as Fit
-    from .fits.nested import f_test as f_test
-    from .hypotheses.estimate import estimate as estimate
-    from .hypotheses.test import Test as Test
+    from .fitting.delta_method import estimate as estimate
+    from .fitting.fit import Fit as Fit
+    from .fitting.test import Test as Test
+    from .lessons.change import change as change
     from .lessons.compare import compare as compare
     from .lessons.equation import equation as equation
+    from .lessons.interpret import interpret as interpret
+    from .lessons.marginal_effects import marginal_effects as marginal_effects
     from .lessons.omitted import omitted_variable_bias as omitted_variable_bias
+    from .lessons.predictions import predictions as predictions
     from .lessons.report import report as report
+    from .lessons.simulate import simulate as simulate
+    from .lessons.standardized import standardized as standardized
     from .lessons.variance import variance_breakdown as variance_breakdown
-    from .likelihood.ratio_test import lr_test as lr_test
     from .matrix import Matrix as Matrix
-    from .meaning.change import change as change
-    from .meaning.interpret import interpret as interpret
-    from .meaning.marginal_effects import marginal_effects as marginal_effects
-    from .meaning.predictions import predictions as predictions
-    from .meaning.standardized import standardized as standardized
-    from .nonlinear.nls import nls as nls
-    from .plots.plot import plot as plot
     from .simple import simple_regression as simple_regression
-    from .simulation.simulate import simulate as simulate
     from .tables.table import example as example
     from .tables.table import read_csv as read_csv
 else:

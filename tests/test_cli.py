@@ -168,7 +168,7 @@ def test_a_plain_fit_loads_no_other_command_or_format():
     printed = subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parents[1])
     loaded = printed.decode(errors="replace").splitlines()[-1].split()
     assert [name for name in loaded if ".commands." in name] == ["pyreg.cli.commands.fit"]
-    unwanted = ("pyreg.lessons", "pyreg.plots", "pyreg.output.latex", "pyreg.output.figures.svg")
+    unwanted = ("pyreg.lessons", "pyreg.plots", "pyreg.output.latex", "pyreg.output.svg")
     assert not set(unwanted) & set(loaded)
 
 

@@ -50,7 +50,7 @@ def test_only_the_standard_library_is_imported_and_none_of_its_statistics():
     extras = {"hypothesis": "testing", "openpyxl": "formats", "pandas": "formats"}
     used = {name[0] for module, name in imports() if extras.get(name[0]) not in module}
     assert used <= {"pyreg", *sys.stdlib_module_names} - {"statistics"}
-    program = "import sys, pyreg.tables.files.formats; print(*sys.modules)"
+    program = "import sys, pyreg.tables.other_formats; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], cwd=PACKAGE.parent, text=True)
     assert extras.keys().isdisjoint(loaded.split())
 

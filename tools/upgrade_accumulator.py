@@ -18,20 +18,20 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from pyreg.errors import PyregError
-from pyreg.estimators.stored import Kept, State, to_json
+from pyreg.estimators.ols.stored import Kept, State, to_json
+from pyreg.fitting.options import Options
+from pyreg.fitting.passes import Census
+from pyreg.fitting.sums import SampleSums
 from pyreg.formula.design import column_key, columns_in
 from pyreg.formula.expression import Parser
 from pyreg.formula.terms import parse_sides
 from pyreg.matrix import Matrix
-from pyreg.models.census import Census
-from pyreg.models.options import Options
 from pyreg.moments import Sums
 from pyreg.numeric.column import Column
 from pyreg.numeric.groups import GroupTotals
 from pyreg.numeric.products import RESPONSE, Products
 from pyreg.numeric.tolerances import RoundedInput, Rounding
 from pyreg.output.files import write_whole
-from pyreg.regression.sums import SampleSums
 from pyreg.tables.column import MISSING_MARKS, Style
 from pyreg.tables.names import Names
 from pyreg.tables.options import checked_options

@@ -88,8 +88,8 @@ def _run(command: ModuleType, args: Arguments) -> int:
         args = with_formula(args, args.formula)
     passed_over: dict[str, str] = {}
     if getattr(args, "file", None) is not None:
-        from ..tables.files.notes import SENTENCES_BY_FILE
-        from ..tables.files.text_file import replayable
+        from ..tables.notes import SENTENCES_BY_FILE
+        from ..tables.text_file import replayable
 
         require_other_file(args.output, [args.file, getattr(args, "new", None)])
         args.file = replayable(args.file)

@@ -9,13 +9,19 @@ import math
 from collections.abc import Sequence
 
 from ..errors import PyregError, counted, listing, quote, shorten
+from ..estimators.ols.ols import require_linear
 from ..exact import exact
-from ..fits.fit import Fit
-from ..fits.linear_fit import require_linear
+from ..fitting.estimates import Covariance
+from ..fitting.fit import Fit
+from ..fitting.hypotheses import require_residuals
+from ..fitting.on_rows import regress
+from ..fitting.on_sums import TooFewRows
+from ..fitting.options import require_whole
+from ..fitting.sandwiches import inference_on
+from ..fitting.test import Lopsided, Test
+from ..formula.sample import Sample
 from ..formula.timeline import earlier_rows
 from ..guard_digits import working_digits
-from ..hypotheses.linear import require_residuals
-from ..hypotheses.test import Lopsided, Test
 from ..matrix import Matrix
 from ..methods.panels import wooldridge_residuals
 from ..methods.serial_correlation import (
@@ -27,7 +33,6 @@ from ..methods.serial_correlation import (
     now_and_before,
 )
 from ..methods.weights import equalised
-from ..models.options import require_whole
 from ..numeric.column import Column, column_of
 from ..numeric.groups import is_constant_within, split_by_label
 from ..numeric.kernels import cross_products
@@ -36,11 +41,6 @@ from ..numeric.laws.durbin_watson import BetaLaw, ExactLaw, null_eigenvalues, nu
 from ..numeric.solver import decimals
 from ..numeric.tolerances import TESTED_BITS, ZERO_VARIANCE_OF_D
 from ..output.numbers import fixed, number
-from ..regression.fitted import regress
-from ..regression.inference import Covariance
-from ..regression.linear import TooFewRows
-from ..regression.robust import inference_on
-from ..regression.sample import Sample
 from .auxiliary import added_keys, lm_by_r2, r2_of_added, require_spare_rows, with_added
 from .examined import Examined, examined, neighbours
 

@@ -10,6 +10,10 @@ from typing import Any, NamedTuple
 from ..distributions import ChiSquared, FisherF
 from ..errors import PyregError, SingularMatrixError, counted, shorten
 from ..exact import Number
+from ..fitting.estimates import Covariance, nested_f
+from ..fitting.on_rows import FittedSample, regress
+from ..fitting.on_sums import Regression, TooFewRows, nested_residual_ss
+from ..fitting.sandwiches import filling_of, inference_on
 from ..guard_digits import working_digits
 from ..inference import Outcome, f_outcome
 from ..matrix import Matrix
@@ -23,10 +27,6 @@ from ..numeric.pivots import to_decimal
 from ..numeric.solver import decimals
 from ..numeric.tolerances import DIGITS, TESTED_BITS, ZERO_SHARE
 from ..output.numbers import number
-from ..regression.fitted import FittedSample, regress
-from ..regression.inference import Covariance, nested_f
-from ..regression.linear import Regression, TooFewRows, nested_residual_ss
-from ..regression.robust import filling_of, inference_on
 from ..variation import Variation
 from .examined import Examined
 

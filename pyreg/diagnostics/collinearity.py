@@ -7,15 +7,15 @@ from fractions import Fraction
 from typing import Any
 
 from ..errors import PyregError
+from ..estimators.ols.ols import require_linear
 from ..exact import rounded
-from ..fits.fit import Fit
-from ..fits.linear_fit import require_linear
+from ..fitting.estimates import ByTerm
+from ..fitting.fit import Fit
+from ..fitting.on_sums import Regression
 from ..methods.regressors import r2_on_the_others, variance_inflation
 from ..numeric.products import ONE
 from ..output.document import Block, Heading, Paragraph, Printable, Table
 from ..output.numbers import fixed
-from ..regression.by_term import ByTerm
-from ..regression.linear import Regression
 
 LARGE_VIF = 10
 

@@ -6,16 +6,16 @@ from fractions import Fraction
 from typing import Any
 
 from ..errors import PyregError, counted, quote
-from ..fits.linear_fit import LinearFit
+from ..estimators.ols.ols import LinearFit
+from ..fitting.estimates import classical_inference
+from ..fitting.hypotheses import one_restriction_test, require_residuals
+from ..fitting.model import learn
+from ..fitting.options import Options, require_known, require_whole
+from ..fitting.test import Test
+from ..fitting.unit_root import as_dickey_fuller
 from ..formula.terms import MOST_TERMS
 from ..formula.variables import parse_variable
-from ..hypotheses.linear import one_restriction_test, require_residuals
-from ..hypotheses.test import Test
-from ..hypotheses.unit_root import as_dickey_fuller
 from ..methods.unit_roots import CASES, DickeyFuller
-from ..models.model import learn
-from ..models.options import Options, require_known, require_whole
-from ..regression.inference import classical_inference
 from ..tables.reading import open_data
 
 

@@ -9,18 +9,18 @@ from functools import cached_property, partial
 from typing import Any
 
 from ..errors import PyregError
+from ..estimators.ols.ols import require_linear
 from ..exact import square_root
-from ..fits.fit import Fit
-from ..fits.linear_fit import require_linear
+from ..fitting.fit import Fit
+from ..fitting.hypotheses import require_residuals
+from ..fitting.on_rows import FittedSample
 from ..formula.timeline import Stamp, earlier_rows
-from ..hypotheses.linear import require_residuals
 from ..least_squares import fitted_values
 from ..methods.serial_correlation import Pairs, carried_over, quasi_differences
 from ..methods.weights import equalised
 from ..numeric.column import Column, binary_exponent
 from ..numeric.products import RESPONSE, Key
 from ..numeric.tolerances import DOUBLE, RESIDUAL_BITS, TESTED_BITS, Rounding
-from ..regression.fitted import FittedSample
 
 
 def examined(fit: Fit) -> Examined:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from ..errors import PyregError, require_choice
-from ..fits.fit import Fit
-from ..hypotheses.linear import require_residuals
-from ..hypotheses.test import Test
+from ..fitting.fit import Fit
+from ..fitting.hypotheses import require_residuals
+from ..fitting.test import Test
 from ..methods.specification import reset_regressors
 from .auxiliary import added_keys, robust_lm_as_f, robust_note, wald_of_added, with_added
 from .examined import Examined, examined

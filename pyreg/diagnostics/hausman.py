@@ -10,14 +10,18 @@ from typing import NamedTuple
 from ..distributions import ChiSquared
 from ..elimination import diagonal_pivot, eliminate
 from ..errors import PyregError, SingularMatrixError, listing, quote, require_choice
-from ..estimators.gls_fit import regress_transformed
+from ..estimators.gls import regress_transformed
+from ..estimators.ols.ols import LinearFit
 from ..estimators.random_effects import RandomEffectsFit
 from ..exact import rounded
-from ..fits.fit import Fit
-from ..fits.linear_fit import LinearFit
-from ..fits.summary import in_brief
+from ..fitting.estimates import Inference, classical_inference
+from ..fitting.fit import Fit
+from ..fitting.on_sums import independent_keys
+from ..fitting.printout import in_brief
+from ..fitting.sandwiches import inference_on
+from ..fitting.sums import SampleSums
+from ..fitting.test import Test
 from ..guard_digits import working_digits
-from ..hypotheses.test import Test
 from ..inference import Outcome
 from ..matrix import Matrix, Vector
 from ..methods.panels import group_means
@@ -28,10 +32,6 @@ from ..numeric.pivots import to_decimal
 from ..numeric.products import ONE, RESPONSE, Key
 from ..numeric.tolerances import SAME_DATA, Rounding
 from ..output.numbers import number
-from ..regression.inference import Inference, classical_inference
-from ..regression.linear import independent_keys
-from ..regression.robust import inference_on
-from ..regression.sums import SampleSums
 
 _BY_MEANS = "the test of the units' means as further regressors (Mundlak's)"
 

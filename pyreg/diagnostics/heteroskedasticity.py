@@ -9,18 +9,18 @@ from collections.abc import Sequence
 
 from ..distributions import Normal
 from ..errors import PyregError, counted, require_choice
-from ..fits.fit import Fit
-from ..fits.regression_fit import described
-from ..fits.summary import in_brief
-from ..hypotheses.test import Test
+from ..estimators.linear import described
+from ..fitting.fit import Fit
+from ..fitting.on_rows import regress
+from ..fitting.on_sums import TooFewRows
+from ..fitting.printout import in_brief
+from ..fitting.test import Test
+from ..formula.sample import Sample
 from ..inference import Outcome, f_outcome
 from ..methods.likelihood import overdispersion_statistic
 from ..methods.specification import squared_residuals, white_regressors
 from ..numeric.column import Column
 from ..numeric.products import ONE, Key
-from ..regression.fitted import regress
-from ..regression.linear import TooFewRows
-from ..regression.sample import Sample
 from .auxiliary import lm_by_r2
 from .examined import Examined, examined
 
@@ -104,7 +104,7 @@ def variance_test(
 
 def overdispersion(fit: Fit, alpha: float = 0.05) -> Test:
     """Dean and Lawless's test of whether counts vary more than Poisson's law allows."""
-    from ..likelihood.fit import LikelihoodFit
+    from ..estimators.likelihood.likelihood_fit import LikelihoodFit
 
     if not isinstance(fit, LikelihoodFit) or fit.is_binary:
         raise PyregError(f"This needs a fit made by pyreg.poisson, not {described(fit)}.")

@@ -8,10 +8,10 @@ down, and then an intercept for each group fits much better than one for all.
 from __future__ import annotations
 
 from ..errors import PyregError, quote, shorten
-from ..hypotheses.test import Test
-from ..regression.fitted import regress
-from ..regression.inference import nested_f
-from ..regression.linear import TooFewRows
+from ..fitting.estimates import nested_f
+from ..fitting.on_rows import regress
+from ..fitting.on_sums import TooFewRows
+from ..fitting.test import Test
 from .examined import Examined
 
 

@@ -12,7 +12,7 @@ from itertools import repeat
 from typing import Any
 
 from ..errors import counted, listing
-from ..fits.fit import Fit
+from ..fitting.fit import Fit
 from ..methods.influence import (
     cooks_distance,
     residual_variances,

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from ..errors import PyregError, listing
-from ..estimators.two_stage_fit import TwoStageFit
-from ..fits.regression_fit import described
-from ..hypotheses.test import Test
+from ..estimators.iv.iv import TwoStageFit
+from ..estimators.linear import described
+from ..fitting.estimates import find_term
+from ..fitting.test import Test
 from ..inference import Outcome
 from ..methods.instruments import WEAK_BELOW
-from ..regression.by_term import find_term
 
 
 def first_stage_f(fit: TwoStageFit, term: str | None = None, alpha: float = 0.05) -> Test:

@@ -4,20 +4,19 @@ from __future__ import annotations
 
 from ..distributions import ChiSquared
 from ..errors import DataError, PyregError, counted, quote, shorten
+from ..estimators.ols.ols import require_linear
 from ..exact import rounded
 from ..explore.augment import table_of
-from ..explore.rows import ChosenRows, RowOptions
-from ..fits.fit import Fit
-from ..fits.linear_fit import require_linear
+from ..explore.chosen_rows import ChosenRows, RowOptions
+from ..fitting.fit import Fit
+from ..fitting.hypotheses import DENIAL, parse_restrictions, require_residuals
+from ..fitting.on_rows import regress
+from ..fitting.test import Test
+from ..fitting.unit_root import require_no_unit_root
 from ..formula.terms import require_few_terms
 from ..formula.variables import parse_variable
-from ..hypotheses.linear import DENIAL, require_residuals
-from ..hypotheses.restrictions import parse_restrictions
-from ..hypotheses.test import Test
-from ..hypotheses.unit_root import require_no_unit_root
 from ..inference import Outcome
 from ..numeric.groups import split_by_label
-from ..regression.fitted import regress
 from .auxiliary import (
     added_keys,
     lm_by_r2,

@@ -9,22 +9,22 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ..errors import ConvergenceError, DataError, PyregError, counted
-from ..fits import summary
+from ..fitting import printout as summary
+from ..fitting.estimates import Covariance
+from ..fitting.model import Model, read_model, require_order
+from ..fitting.on_rows import FittedSample
+from ..fitting.on_sums import Regression
+from ..fitting.options import Options, require_known
+from ..formula.sample import Sample, Stamp
 from ..methods.serial_correlation import (
     carried_over,
     quasi_difference_weights,
     quasi_differences,
     rho_hat,
 )
-from ..models.model import Model, read_model, require_order
-from ..models.options import Options, require_known
 from ..numeric.tolerances import SETTLED_RHO
 from ..output.numbers import fixed, number
-from ..regression.fitted import FittedSample
-from ..regression.inference import Covariance
-from ..regression.linear import Regression
-from ..regression.sample import Sample, Stamp
-from .gls_fit import GlsFit, regress_transformed
+from .gls import GlsFit, regress_transformed
 
 MOST_ITERATIONS = 1000
 

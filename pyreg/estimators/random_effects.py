@@ -10,24 +10,24 @@ from typing import Any
 from ..descriptive import mean
 from ..errors import DataError, PyregError, counted, quote, shorten
 from ..exact import rounded
-from ..fits import summary
+from ..fitting import printout as summary
+from ..fitting.estimates import Covariance
+from ..fitting.model import Model, read_model
+from ..fitting.on_rows import FittedSample, regress
+from ..fitting.on_sums import Regression, TooFewRows, independent_keys
+from ..fitting.options import Options, require_known
+from ..fitting.sums import SampleSums
 from ..formula.expression import NEED_ORDER
+from ..formula.sample import Sample
 from ..inference import standard_error
 from ..methods.panels import group_means
 from ..methods.random_effects import effect_variance, quasi_demeaned, theta
-from ..models.model import Model, read_model
-from ..models.options import Options, require_known
 from ..numeric.column import Column, binary_exponent
 from ..numeric.groups import Groups, GroupTotals
 from ..numeric.products import ONE, RESPONSE, Products
 from ..numeric.tolerances import THETA_BITS, Rounding
 from ..output.numbers import fixed, number
-from ..regression.fitted import FittedSample, regress
-from ..regression.inference import Covariance
-from ..regression.linear import Regression, TooFewRows, independent_keys
-from ..regression.sample import Sample
-from ..regression.sums import SampleSums
-from .gls_fit import GlsFit, regress_transformed
+from .gls import GlsFit, regress_transformed
 
 
 def random_effects(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..errors import DataError, PyregError
-from ..fits.fit import Fit
+from ..fitting.fit import Fit
 from ..numeric.column import Column
 from ..numeric.tolerances import DOUBLE, Rounding
 from ..tables.memory import MemorySource

@@ -15,8 +15,8 @@ from ..numeric.column import Column
 from ..numeric.products import ONE, Key, Products
 from ..output.document import Block, Paragraph, Printable, Table
 from ..output.numbers import fixed
+from .chosen_rows import ChosenRows, RowOptions, open_table, variables_named
 from .description import column_named
-from .rows import ChosenRows, RowOptions, open_table, variables_named
 
 MOST_COLUMNS = 200
 Present: TypeAlias = tuple[Sequence[int], Column]  # the rows that have a value, and those values

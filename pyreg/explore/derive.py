@@ -12,7 +12,7 @@ from ..formula.variables import parse_variable
 from ..tables.options import READ_OPTIONS
 from ..tables.reading import open_data
 from ..tables.table import Values
-from .rows import ChosenRows, RowOptions, require_order_of
+from .chosen_rows import ChosenRows, RowOptions, require_order_of
 from .whole_table import WholeTable
 
 

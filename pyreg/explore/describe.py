@@ -19,8 +19,8 @@ from ..tables.memory import is_one_column
 from ..tables.misreads import are_dates
 from ..tables.numbers import scan
 from ..tables.reading import is_file
+from .chosen_rows import ChosenRows, RowOptions, open_table, sorted_groups, variables_named
 from .description import Description, Descriptions, Levels, Summary
-from .rows import ChosenRows, RowOptions, open_table, sorted_groups, variables_named
 from .sample_statistics import name_of, stdev_of
 
 Variables: TypeAlias = str | Sequence[str]

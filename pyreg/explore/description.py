@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from ..errors import PyregError, counted, quote, shorten, suggestion
+from ..fitting.estimates import UnknownTerm, find_term
 from ..output.document import Block, Paragraph, Printable, Table
 from ..output.numbers import fixed, number, whole_number
-from ..regression.by_term import UnknownTerm, find_term
 from ..tables.labels import label_of
 
 Levels: TypeAlias = tuple[str, ...]  # one level of each variable in by=

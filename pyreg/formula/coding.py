@@ -21,8 +21,8 @@ from itertools import combinations, product
 from typing import NamedTuple, TypeAlias
 
 from ..errors import CollinearityError, DataError, FormulaError, listing, quote, shorten, suggestion
+from ..fitting.sums import SampleSums
 from ..numeric.products import ONE, Key
-from ..regression.sums import SampleSums
 from ..tables.column import Style
 from ..tables.labels import in_order, typed_label
 from .constants import constant

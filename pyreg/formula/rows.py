@@ -14,13 +14,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..errors import DataError, FormulaError, quote, shorten
 from ..numeric.column import Column
 from ..numeric.products import ONE, Key
-from ..regression.sample import Sample, Stamp
 from ..tables.column import RawColumn
 from ..tables.source import Frame
 from .coding import Coding
 from .design import Design, column_key, require_few_levels, variable
 from .evaluation import Evaluator
 from .expression import NEED_ORDER, Node
+from .sample import Sample, Stamp
 from .terms import MOST_TERMS, Term, factors_of
 
 if TYPE_CHECKING:

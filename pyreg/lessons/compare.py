@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from ..errors import PyregError, counted, quote
-from ..fits.fit import Fit
-from ..models.options import require_whole
+from ..fitting.fit import Fit
+from ..fitting.options import require_whole
 from ..output.document import Block, Heading, Paragraph, Table
 from ..output.lesson import Lesson
 from ..output.numbers import fixed, four_digits, number, to_places, whole_number

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable
 
 from ..errors import listing
-from ..fits.regression_fit import RegressionFit, require_regression
+from ..estimators.linear import RegressionFit, require_regression
 from ..formula.coding import INTERCEPT
 from ..output.characters import display_width
 from ..output.document import Lines, Paragraph

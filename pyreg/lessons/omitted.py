@@ -6,10 +6,11 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from ..errors import PyregError, listing, quote
+from ..estimators.ols.ols import LinearFit, require_linear
 from ..exact import rounded
-from ..explanations.steps import lines, step
-from ..fits.fit import Fit
-from ..fits.linear_fit import LinearFit, require_linear
+from ..fitting.estimates import ByTerm, find_term
+from ..fitting.fit import Fit
+from ..fitting.on_sums import Regression
 from ..formula.coding import Regressor
 from ..methods.regressors import bias_of_omitting, short_coefficients
 from ..numeric.products import RESPONSE
@@ -17,8 +18,7 @@ from ..numeric.tolerances import SURE
 from ..output.document import Heading, Paragraph, Table
 from ..output.lesson import Lesson
 from ..output.numbers import number
-from ..regression.by_term import ByTerm, find_term
-from ..regression.linear import Regression
+from ..output.working import lines, step
 
 
 def omitted_variable_bias(

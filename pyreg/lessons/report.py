@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
-from ..diagnostics.verdicts.check import check
+from ..diagnostics.check import check
 from ..errors import PyregError, listing, shorten
-from ..explanations.explain import explain
-from ..fits.fit import Fit
-from ..meaning.interpret import interpret
+from ..estimators.ols.explanation import explain
+from ..explore.plot import KINDS, plot
+from ..explore.plotted_variables import main_axes
+from ..fitting.fit import Fit
 from ..output.document import Block, Heading, Paragraph, Printable
 from ..output.html import page
-from ..plots.plot import KINDS, plot
-from ..plots.variables import main_axes
+from .interpret import interpret
 
 _MOST_CURVES = 4
 

@@ -10,10 +10,10 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ..errors import PyregError, listing, quote, suggestion
-from ..fits.fit import Fit
+from ..fitting.estimates import UnknownTerm, find_term
+from ..fitting.fit import Fit
 from ..formula.coding import INTERCEPT, Regressor
 from ..formula.design import column_key
-from ..regression.by_term import UnknownTerm, find_term
 
 
 class _Coefficient(NamedTuple):

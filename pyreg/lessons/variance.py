@@ -9,14 +9,14 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ..diagnostics.collinearity import vif
-from ..explanations.steps import decimal
-from ..fits.linear_fit import LinearFit, require_linear
-from ..hypotheses.linear import require_residuals
+from ..estimators.ols.ols import LinearFit, require_linear
+from ..fitting.estimates import ByTerm
+from ..fitting.hypotheses import require_residuals
 from ..inference import standard_error
 from ..output.document import Heading, Lines, Paragraph, Table
 from ..output.lesson import Lesson
 from ..output.numbers import fixed, number
-from ..regression.by_term import ByTerm
+from ..output.working import decimal
 
 
 def variance_breakdown(fit: LinearFit) -> VarianceBreakdown:

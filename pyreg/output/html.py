@@ -8,7 +8,7 @@ from itertools import groupby
 
 from .blocks import Block, Heading, Lines, Paragraph, Table, prepared
 from .characters import html_escape, visible
-from .figures.figure import Figure
+from .figure import Figure
 from .layout import decimal_tails
 
 # Colours are the host's own, or a translucent grey, so that any theme suits.
@@ -81,7 +81,7 @@ def _html_block(block: Block, top_level: int) -> str:
         return f"<pre>{lines}</pre>"
     if isinstance(block, Table):
         return "\n".join(['<div class="scroll"><table>', *_html_rows(block), "</table></div>"])
-    from .figures.svg import draw
+    from .svg import draw
 
     return f"<figure>{draw(block)}<figcaption>{html_escape(block.caption)}</figcaption></figure>"
 

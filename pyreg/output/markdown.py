@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 
 from .blocks import Block, Heading, Lines, Paragraph, Table, prepared
 from .characters import display_width, for_encoding, visible
-from .figures.figure import Figure
+from .figure import Figure
 from .layout import padded
 
 # A tilde between spaces, an underscore inside a word and a lone & are no markup.
@@ -38,8 +38,8 @@ def save_markdown(blocks: Iterable[Block], path: str | os.PathLike[str]) -> None
     """
     from urllib.parse import quote
 
-    from .figures.svg import draw
     from .files import is_stream, write_whole
+    from .svg import draw
 
     stem = os.path.splitext(path)[0]
     pictures: dict[str, str] = {}
@@ -83,7 +83,7 @@ def _markdown_block(block: Block, link_to: Callable[[Figure], str]) -> str:
 def _data_uri(figure: Figure) -> str:
     from base64 import b64encode
 
-    from .figures.svg import draw
+    from .svg import draw
 
     return f"data:image/svg+xml;base64,{b64encode(draw(figure).encode()).decode()}"
 

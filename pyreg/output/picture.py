@@ -10,10 +10,10 @@ from typing import Any
 from ..errors import PyregError
 from .characters import is_encodable
 from .document import Block, Printable
-from .figures.figure import Figure
-from .figures.svg import draw
+from .figure import Figure
 from .files import write_whole
 from .formats import PICTURE_FORMATS
+from .svg import draw
 
 
 class Plot(Printable):

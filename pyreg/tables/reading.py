@@ -39,24 +39,24 @@ def is_file(data: Any) -> bool:
 
 def _open_file(data: Any, options: ReadOptions) -> Source:
     """A file's kind is known by its first bytes, since a stream has no suffix."""
-    from .files.csv_file import CsvSource
-    from .files.text_file import TextFile
+    from .csv_file import CsvSource
+    from .text_file import TextFile
 
     file = TextFile.of(data, options.encoding)
     if file.kind() == "gzip":
-        from .files.formats import unpacked
+        from .other_formats import unpacked
 
         file = unpacked(file)
     if file.kind() == "workbook":
-        from .files.formats import sheet_as_csv
+        from .other_formats import sheet_as_csv
 
         file, note = sheet_as_csv(file, options)
         return CsvSource(file, options._replace(sep=",", quotes="trust"), note)
     if options.sheet is not None:
         raise PyregError("sheet=: only for an Excel workbook, which this file is not.")
     if file.kind() == "stata":
-        from .files.formats import stata_frame
         from .memory import memory_source
+        from .other_formats import stata_frame
 
         _require_only(options, [*OPTIONS_FOR_CELLS, "totals"], "not for a Stata file")
         return memory_source(stata_frame(file), options)

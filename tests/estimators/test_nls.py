@@ -10,9 +10,9 @@ import pytest
 
 import pyreg
 from pyreg.cli.main import main
+from pyreg.estimators.nls.point import _sums_in_floats
 from pyreg.methods.derivatives import apply, second_derivatives
 from pyreg.moments import sums_of_products
-from pyreg.nonlinear.point import _sums_in_floats
 from pyreg.numeric.arrays import Array
 
 from ..reference import FOLDER, correct_digits, load, needs_reference

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import pyreg
 from pyreg import PyregError, ols
 from pyreg.cli.main import main
-from pyreg.explanations.identities import identities
+from pyreg.estimators.ols.explanation import identities
 
 from ..reference import FOLDER, needs_reference
 

@@ -9,12 +9,12 @@ import pytest
 import pyreg
 from pyreg import Matrix, PyregError, iv, ols, simulate
 from pyreg.cli.main import main
+from pyreg.fitting.estimates import Covariance
+from pyreg.fitting.on_rows import regress
+from pyreg.fitting.sandwiches import inference_on
+from pyreg.lessons.repeated import FixedRegressors
 from pyreg.numeric.column import SparseColumn, column_of
 from pyreg.numeric.kernels import products_with
-from pyreg.regression.fitted import regress
-from pyreg.regression.inference import Covariance
-from pyreg.regression.repeated import FixedRegressors
-from pyreg.regression.robust import inference_on
 
 from .test_lessons import DATA, words
 from .test_worksheet import OTHER_KINDS

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 import pyreg
 from pyreg.cli.main import main
-from pyreg.output.figures.axis import Axis
-from pyreg.plots.bins import bin_counts, bin_edges
+from pyreg.explore.bins import bin_counts, bin_edges
+from pyreg.output.axis import Axis
 
 DATA = {
     "y": [1.5, 2.5, None, 4.5, 8.5, 3.5],

@@ -13,12 +13,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pyreg
-from pyreg.output import html, latex, markdown, text
+from pyreg.output import html, latex, markdown, svg, text
+from pyreg.output.axis import Axis
 from pyreg.output.characters import display_width, visible
 from pyreg.output.document import Heading, Lines, Paragraph, Table
-from pyreg.output.figures import svg
-from pyreg.output.figures.axis import Axis
-from pyreg.output.figures.figure import Curve, Figure, Points
+from pyreg.output.figure import Curve, Figure, Points
 from pyreg.output.files import write_whole
 
 NAMES = [

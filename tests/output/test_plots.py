@@ -10,8 +10,8 @@ import pytest
 
 import pyreg
 from pyreg.cli.main import main
-from pyreg.output.figures.figure import Band, Bars, Curve, Points, Tags
-from pyreg.plots.plot import KINDS
+from pyreg.explore.plot import KINDS
+from pyreg.output.figure import Band, Bars, Curve, Points, Tags
 
 ENGEL, GRUNFELD = pyreg.example("engel"), pyreg.example("grunfeld")
 SMALL = {

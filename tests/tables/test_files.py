@@ -16,7 +16,8 @@ from pathlib import Path
 import pytest
 
 import pyreg
-from pyreg.tables.files import blocks, text_file
+from pyreg.tables import file_blocks as blocks
+from pyreg.tables import text_file
 from pyreg.tables.reading import open_data
 
 FORMULA = "wage ~ educ + région"

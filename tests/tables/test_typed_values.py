@@ -212,7 +212,7 @@ def test_a_damaged_archive():
 
 
 def test_an_archive_that_unpacks_past_the_limit(monkeypatch):
-    monkeypatch.setattr("pyreg.tables.files.formats.MOST_BYTES_UNPACKED", 100_000)
+    monkeypatch.setattr("pyreg.tables.other_formats.MOST_BYTES_UNPACKED", 100_000)
     text, book = b"y,x\n" + b"1,1\n" * 2_000_000, io.BytesIO()
     with zipfile.ZipFile(book, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/worksheets/sheet1.xml", text)

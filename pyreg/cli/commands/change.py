@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...errors import require_level
-from ...meaning.change import change
+from ...lessons.change import change
 from ...output.document import Printable
 from ..model import add_model, fit_of
 from ..parser import Arguments, Parser

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from importlib import import_module
 
-from ...diagnostics.verdicts.check import Check
-from ...diagnostics.verdicts.commands import ShellCommands
+from ...diagnostics.check import Check
+from ...diagnostics.next_steps import ShellCommands
 from ...errors import PyregError
 from ...output.document import Printable
 from ..data_file import reading

@@ -67,15 +67,15 @@ def run(args: Arguments) -> Printable:
 
         extras["chow"] = chow(fit, args.chow, args.alpha)
     if args.estimate:
-        from ...hypotheses.estimate import estimate
+        from ...fitting.delta_method import estimate
 
         extras["estimates"] = [estimate(fit, text, args.level) for text in args.estimate]
     if "--marginal-effects" in args.given:
-        from ...meaning.marginal_effects import marginal_effects
+        from ...lessons.marginal_effects import marginal_effects
 
         extras["marginal_effects"] = marginal_effects(fit, args.level)
     if "--standardized" in args.given:
-        from ...meaning.standardized import standardized
+        from ...lessons.standardized import standardized
 
         extras["standardized"] = standardized(fit)
     return Printout(fit, args.level, extras)

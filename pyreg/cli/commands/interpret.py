@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...meaning.interpret import interpret
+from ...lessons.interpret import interpret
 from ...output.document import Printable
 from ..model import add_model, fit_of
 from ..parser import Arguments, Parser

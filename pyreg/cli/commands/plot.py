@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from ...errors import PyregError
+from ...explore.data_plots import DATA_KINDS
+from ...explore.plot import KINDS, plot
 from ...output.document import Printable
 from ...output.formats import PICTURE_FORMATS
-from ...plots.of_data import DATA_KINDS
-from ...plots.plot import KINDS, plot
 from ..data_file import add_file
 from ..exploring import row_options
 from ..model import MODEL_FLAGS, add_estimator, fit_of

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from ...errors import require_level
+from ...fitting.estimates import UnknownTerm, find_term
 from ...formula.expression import NEED_ORDER
-from ...meaning.predictions import predictions
+from ...lessons.predictions import predictions
 from ...output.document import Printable
-from ...regression.by_term import UnknownTerm, find_term
 from ...tables.names import Names
 from ...tables.table import read_csv
 from ..data_file import reading

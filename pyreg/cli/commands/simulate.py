@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from ...errors import PyregError
+from ...lessons.disturbances import VIOLATIONS
+from ...lessons.simulate import simulate
 from ...output.document import Printable
-from ...simulation.disturbances import VIOLATIONS
-from ...simulation.simulate import simulate
 from ...tables.options import READ_OPTIONS
 from ...tables.table import read_csv
 from ..data_file import add_file, reading

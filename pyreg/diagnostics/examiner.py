@@ -1,0 +1,477 @@
+"""Which tests suit a fit, and what does their evidence mean for it?
+
+The fit's options and counts choose the tests, which are made on its working regression. What a
+failure means depends on what the fit already does: unequal variances, say, are no threat to robust
+errors. Only what is in doubt gets advice.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import Any
+
+from ..errors import PyregError, counted, listing, quote
+from ..fitting.test import Test
+from ..formula.design import columns_in
+from ..formula.expression import LAGS
+from ..formula.terms import Term
+from ..methods.instruments import WEAK_BELOW
+from ..output.numbers import fixed, number
+from .autocorrelation import breusch_godfrey_of, durbin_watson_of, wooldridge
+from .collinearity import LARGE_VIF, inflation_in
+from .examined import Examined, working_regression
+from .findings import (
+    CLEAR,
+    DOUBTFUL,
+    INAPPLICABLE,
+    SLIGHT,
+    STRONG,
+    UNTESTABLE,
+    Finding,
+    evidence,
+    left_out,
+)
+from .form import reset_of
+from .heteroskedasticity import breusch_pagan_of, overdispersion, slopes, variance_test, white_of
+from .independence import group_effects
+from .influence import influence_of
+from .next_steps import Calls
+from .normality import jarque_bera_of, shapiro_wilk_of
+from .respecify import drifting_series, has_trend, in_logs, with_square
+
+_FEWEST_DF = 4
+_LARGE_DF = 50  # from which t and F tests hardly need normal errors
+_MANY_CLUSTERS = 30
+_MOST_FOR_FULL_WHITE = 5  # slopes; the cost grows as the fourth power of their number
+_FEW_INTERCEPTS = 4  # that distort no test, however few the rows
+_SHORT_GROUP = 6  # rows to an intercept, below which each residual is a blend of several errors
+_FEWEST_FOR_WOOLDRIDGE = 60  # rows; with fewer, its false alarms can pass 10%
+_LONG_PANEL = 20  # periods, from which a lagged response is little biased by the units' effects
+
+# Each name is that of a method below. An estimator's own checks come before the usual ones.
+_USUAL = (
+    *("linearity", "independence", "equal variance", "no autocorrelation", "normality"),
+    *("collinearity", "influential rows", "zero conditional mean"),
+)
+_OWN = {
+    "ols": ("fitted probabilities", "trends"),
+    "nls": ("trends",),
+    "prais_winsten": ("trends",),
+    "random_effects": ("uncorrelated effects", "fitted probabilities"),
+    "iv": ("strong instruments", "valid instruments", "need for instruments"),
+    "poisson": ("no overdispersion",),
+}
+_LIKELIHOOD = ("equal variance", "normality")  # the model's own law takes their place
+_INAPPLICABLE = {
+    "nls": ("collinearity",),
+    "iv": ("linearity", "normality", "collinearity", "influential rows"),
+    **dict.fromkeys(("logit", "probit", "poisson"), _LIKELIHOOD),
+}
+_LEAST_SQUARES = ("ols", "nls", "prais_winsten", "random_effects")
+
+
+class Examiner:
+    """One method for each assumption. It gives None if the matter does not arise."""
+
+    def __init__(self, fit: Any, alpha: float, commands: Calls) -> None:
+        self.fit, self.alpha, self.commands, self.estimator = fit, alpha, commands, fit.function
+        self.design, self.errors = fit.design, fit.covariance.name
+
+    def findings(self) -> dict[str, Finding]:
+        found = {}
+        for name in (*_OWN.get(self.estimator, ()), *_USUAL):
+            if name in _INAPPLICABLE.get(self.estimator, ()):
+                found[name] = Finding(INAPPLICABLE, "")
+                continue
+            try:
+                finding = getattr(self, name.replace(" ", "_"))()
+            except PyregError as reason:
+                finding = left_out(reason)
+            if finding:
+                found[name] = finding
+        return found
+
+    @cached_property
+    def subject(self) -> Examined:
+        """The working regression. If its residuals cannot be tested, an error says why."""
+        if not self.fit.has_rows:
+            raise PyregError("An Accumulator keeps no residuals. Fit with pyreg.ols to test them.")
+        subject = working_regression(self.fit)
+        if subject.regression.is_exact:
+            raise PyregError("The fit is exact, so there are no residuals to test.")
+        if subject.df_residual < _FEWEST_DF:
+            spare = counted(subject.df_residual, "degree")
+            raise PyregError(f"With {spare} of freedom, the residuals say too little to test.")
+        entity, lag = self.design.entity, self.fit.lagged_response
+        if lag and self.has_effects(entity) and subject.longest_series < _LONG_PANEL:
+            raise PyregError(
+                f"With an effect for each {entity} and few periods, {quote(lag)} biases the "
+                "estimates however many units there are (Nickell's bias), and tests would mislead."
+            )
+        return subject
+
+    def run(self, *tests: Callable[[float], Test] | str) -> Finding:
+        return evidence(self.alpha, *tests)
+
+    # The usual assumptions.
+
+    def linearity(self) -> Finding:
+        subject, is_robust = self.subject, self.errors != "classical"
+        if self.are_many(self.dummies) and (is_robust or self.estimator not in _LEAST_SQUARES):
+            return left_out("RESET would mislead, as so many dummies put the errors into ŷ.")
+        found = self.run(partial(reset_of, subject, form="lm" if is_robust else "wald"))
+        if found.verdict != DOUBTFUL:
+            return found
+        plot = self.commands.plot("residuals")
+        if self.drifting:
+            advice = "A missing trend or a unit root looks like a curve. Deal with those first."
+            return found.advised(advice, plot)
+        cures = {"logs": self.logs, "a square": with_square(subject)}
+        cures = {name: formula for name, formula in cures.items() if formula}
+        advice = (
+            "The model seems to miss a curve or an interaction. Mend this first, as a wrong form "
+            f"can fail other tests too. Try {' or '.join(cures) or 'other terms'}."
+        )
+        return found.advised(advice, plot, *map(self.commands.refit, cures.values()))
+
+    def independence(self) -> Finding:
+        subject, name = self.subject, self.design.cluster or self.unit
+        if not name:
+            cluster = self.commands.option("cluster")
+            return left_out(f"Independence is tested only in groups that {cluster} names.")
+        if self.estimator not in ("ols", "nls") or self.design.absorb or self.has_effects(name):
+            return left_out(
+                "Independence is tested only for least squares with no effects; standard errors "
+                f"clustered by {name} do not need it."
+            )
+        found = self.run(partial(group_effects, subject, name))
+        if found.verdict != DOUBTFUL:
+            return found
+        advice = (
+            f"The rows of one {name} share part of their error, so they hold less information "
+            "than as many independent rows. Clustered standard errors allow for that."
+        )
+        if (count := len(set(self.fit.rows.groups[name]))) < _MANY_CLUSTERS:
+            advice += f" With only {count} clusters they are rough."
+        if self.design.cluster:
+            return found.allowed_for(advice)
+        return found.advised(advice, self.commands.refit(cluster=name))
+
+    def equal_variance(self) -> Finding:
+        found = self.run(*self.tests_of_variance())
+        if self.is_binary:
+            found = found._replace(verdict=DOUBTFUL)
+            advice = "Whatever a test says, a 0/1 response has the variance p(1 - p), which varies"
+        elif found.verdict == DOUBTFUL:
+            advice = "The spread of the residuals seems to change with the regressors"
+        else:
+            return found
+        advice += ", even after weighting. " if self.design.weights else ". "
+        if self.errors != "classical":
+            return found.allowed_for(
+                advice + "The standard errors allow for that, but prediction intervals do not."
+            )
+        advice += "That biases no coefficient, but the standard errors may be off. Use robust ones."
+        # HC3 is the safest in a small sample, but is undefined where a leverage is 1.
+        has_hc3 = self.estimator == "ols" and max(influence_of(self.subject).leverage) < 1
+        errors = {"cov": "HC3" if has_hc3 else "HC1"}
+        if self.unit or self.autocorrelation.verdict == DOUBTFUL:
+            errors = self.serial_errors  # one choice that serves for both troubles
+        plot = self.commands.plot("scale-location")
+        return found.advised(advice, self.commands.refit(**errors), plot)
+
+    def tests_of_variance(self) -> list[Callable[[float], Test] | str]:
+        subject = self.subject
+        if self.errors in ("cluster", "HAC"):
+            return ["The tests of variance take rows to be independent, as this fit does not."]
+        if self.has_short_groups:
+            return ["The tests of variance would mislead, with so few rows to each intercept."]
+        if self.estimator == "iv":
+            Z = list(map(subject.sample.column, self.fit.regression.instruments))
+            if not self.are_many(self.dummies):
+                return [partial(variance_test, subject, "Breusch-Pagan test", Z, "the instruments")]
+            return ["Breusch-Pagan rejects too often with so many dummies."]
+        if self.estimator == "nls" or self.are_many(self.dummies):
+            return [partial(white_of, subject, form="fitted")]
+        k = len(slopes(subject))
+        has_room = k <= _MOST_FOR_FULL_WHITE and (k + 1) * (k + 2) // 2 < subject.n
+        white = partial(white_of, subject, form="full" if has_room else "fitted")
+        return [partial(breusch_pagan_of, subject), white]
+
+    def no_autocorrelation(self) -> Finding:
+        found, plot = self.autocorrelation, self.commands.plot("order")
+        if found.verdict != DOUBTFUL:
+            return found
+        advice = "One period's error seems to carry over to the next. "
+        if self.estimator == "prais_winsten":
+            advice = "More carries over than ρ times the last error. "
+        if self.fit.lagged_response:
+            advice += "With a lag of the response, that biases the coefficients too. Try more lags."
+            return found.advised(advice, plot)
+        clusters, pairs = self.subject.sample.clusters, self.subject.pairs
+        if self.errors == "HAC" or (clusters and all(clusters[a] == clusters[b] for a, b in pairs)):
+            return found.allowed_for(advice + "The standard errors allow for that.")
+        advice += "The standard errors are then off, and usually too small. "
+        advice += f"Cluster them by {self.unit}." if self.unit else "Use Newey-West ones."
+        # Granger and Newbold's rule of thumb.
+        if any(t.symbol == "d" and t.statistic < self.subject.regression.r2 for t in found.tests):
+            advice += " With d so low, a high R² may be spurious: try diff() of each variable."
+        return found.advised(advice, self.commands.refit(**self.serial_errors), plot)
+
+    @cached_property
+    def autocorrelation(self) -> Finding:
+        subject, design = self.subject, self.design
+        if not design.order_is_stated:
+            time = self.commands.option("time")
+            return left_out(f"Autocorrelation is tested only in an order that {time} states.")
+        if self.estimator not in _LEAST_SQUARES:
+            return left_out("The tests of autocorrelation are for least squares.")
+        if self.estimator != "prais_winsten" and self.has_effects(design.entity):
+            if subject.n < _FEWEST_FOR_WOOLDRIDGE:
+                return left_out("Wooldridge's test rejects too often in so small a panel.")
+            return self.run(partial(wooldridge, self.fit))
+        # Prais and Winsten's ρ leaves nothing at the first lag, so the second is what can tell.
+        order = 2 if self.estimator == "prais_winsten" else 1
+        tests: list[Callable[[float], Test] | str] = []
+        if self.errors == "classical" and order == 1 and not self.fit.lagged_response:
+            tests.append(partial(durbin_watson_of, subject))
+        if self.are_many(self.dummies):
+            return self.run(*tests, "Breusch-Godfrey rejects too often with so many dummies.")
+        return self.run(*tests, partial(breusch_godfrey_of, subject, order=order))
+
+    def normality(self) -> Finding:
+        subject = self.subject
+        if self.is_binary:
+            return Finding(INAPPLICABLE, "")
+        if self.errors != "classical":
+            return left_out("Robust errors rest on a large sample, and not on normality.")
+        if self.has_short_groups:
+            return left_out("The tests of normality would mislead in such short groups.")
+        found = self.run(partial(shapiro_wilk_of, subject), partial(jarque_bera_of, subject))
+        if found.verdict != DOUBTFUL:
+            return found
+        advice = "The residuals do not look normal. That biases no coefficient"
+        if subject.df_residual >= _LARGE_DF:
+            advice += f", and with {self.fit.n:,} rows only prediction intervals rely on it."
+        else:
+            advice += ", but with so few rows the p-values and intervals are only rough."
+        plot = self.commands.plot("qq")
+        if not self.logs:
+            return found.advised(advice, plot)
+        return found.advised(f"{advice} Logs often help.", plot, self.commands.refit(self.logs))
+
+    def collinearity(self) -> Finding:
+        """A variable is bound to move with its own powers and products, so those are let be."""
+        fit = self.fit
+        regression = fit.regression if self.estimator == "ols" else self.subject.regression
+        factors = inflation_in(regression, list(fit.coef))
+        terms = self.design.formula.terms
+        written_out = {term: term for term in terms}
+        if max(factors.values()) > LARGE_VIF:  # only then is it worth a search for such as expersq
+            from ..lessons.ready_made import ReadyMade
+
+            spell = ReadyMade(fit).written_out
+            written_out = {t: t._replace(factors=tuple(map(spell, t.factors))) for t in terms}
+        uses = Counter(name for term in written_out.values() for name in _variables(term))
+        lone = [t for t in terms if {uses[name] for name in _variables(written_out[t])} == {1}]
+        alone = [x.name for x in fit.regressors if x.term in lone]
+        if not alone:
+            return Finding(SLIGHT, "")
+        alone.sort(key=factors.__getitem__, reverse=True)
+        found = Finding(SLIGHT, "", figure=f"VIF up to {fixed(factors[alone[0]], 1)}")
+        large = [f"{x} ({fixed(factors[x], 1)})" for x in alone if factors[x] > LARGE_VIF]
+        if not large:
+            return found
+        advice = (
+            f"The variance inflation factor is over {LARGE_VIF} for {listing(large, 5)}. The data "
+            "say little about such a term apart from the others, as its standard error shows. "
+            "Test related terms jointly; dropping one that matters would bias the rest."
+        )
+        return found._replace(verdict=STRONG).advised(advice, self.commands.table("vif"))
+
+    def influential_rows(self) -> Finding:
+        if self.subject.n < self.fit.n:
+            return left_out("Influence is undefined where a group has only zeros.")
+        measures, commands = influence_of(self.subject), self.commands
+        [row] = measures.most_influential(1)
+        cook = measures.cooks_distance[row]
+        found = Finding(SLIGHT, "", figure=f"Cook's D up to {fixed(cook)}")
+        if cook < 1:
+            return found
+        advice = (
+            f"Leaving out {measures.place(row)} would change the estimates markedly, and it may "
+            "be behind failed tests. Unless it is an error, report the fit with and without it."
+        )
+        steps = commands.table("influence"), commands.plot("leverage"), commands.without(row)
+        return found._replace(verdict=STRONG).advised(advice, *steps)
+
+    def zero_conditional_mean(self) -> Finding | None:
+        return None if self.estimator == "iv" else Finding(UNTESTABLE, "")
+
+    # Those of some fits only.
+
+    def fitted_probabilities(self) -> Finding | None:
+        if not self.is_binary:
+            return None
+        below, above = sum(p < 0 for p in self.fit.fitted), sum(p > 1 for p in self.fit.fitted)
+        if not below and not above:
+            return Finding(SLIGHT, "", figure="All from 0 to 1")
+        advice = (
+            f"This is a linear probability model. Of its {self.fit.n:,} fitted values, {below:,} "
+            f"lie below 0 and {above:,} above 1. A logit or a probit keeps them between."
+        )
+        if self.design.absorb:
+            return Finding(STRONG, advice)
+        errors = {"cov": "HC0"} if self.errors in ("HC1", "HC2", "HC3") else {}
+        return Finding(STRONG, advice, [self.commands.refit(by="logit", **errors)])
+
+    def trends(self) -> Finding | None:
+        if not self.drifting:
+            return None
+        advice = (
+            f"{listing(self.drifting)} drift over time. Such series move together even if they "
+            "are unrelated, so the regression may be spurious. "
+        )
+        commands = [self.commands.unit_root(series) for series in self.drifting[:3]]
+        if not has_trend(self.subject):
+            advice += "Add trend(). "
+            commands.insert(0, self.commands.refit(f"{self.fit.formula} + trend()"))
+        advice += "Test each for a unit root. If they have one, fit their changes with diff()."
+        return Finding(STRONG, advice, commands)
+
+    def uncorrelated_effects(self) -> Finding:
+        from .hausman import hausman
+
+        entity, count = self.design.entity, len(slopes(self.subject))
+        if 0 < self.fit.covariance.cluster_count < _MANY_CLUSTERS:
+            return left_out("Hausman's test rejects too often with so few clusters.")
+        found = self.run(partial(hausman, self.fit, None, form="means"))
+        if found.verdict != DOUBTFUL:
+            return found
+        advice = (
+            f"The effects of {entity} seem to be correlated with the regressors, which biases "
+            "random effects. Use fixed effects, with those terms that vary within a unit."
+        )
+        can_absorb = len(self.fit.components.within.keys) == count
+        refit = self.commands.refit(by="ols", absorb=entity) if can_absorb else ""
+        return found.advised(advice, refit)
+
+    def strong_instruments(self) -> Finding:
+        from .instruments import first_stage_f
+
+        fit = self.fit
+        found = self.run(*(partial(first_stage_f, fit, x.name) for x in fit.endogenous))
+        if fit.weaknesses:
+            return found._replace(verdict=DOUBTFUL).advised(
+                f"The instruments are weak: {'; '.join(fit.weaknesses)}, below the rule of thumb "
+                f"of {WEAK_BELOW}. The estimates may be biased towards those of least squares, and "
+                "every test is unreliable. Look for stronger instruments."
+            )
+        if found.left_out:
+            return left_out(found.left_out[0])
+        least = min(test.statistic for test in found.tests)
+        return found._replace(verdict=SLIGHT, figure=f"First-stage F {number(least, 3)}")
+
+    def valid_instruments(self) -> Finding:
+        from .instruments import sargan
+
+        if len(self.fit.instruments) == len(self.fit.endogenous):
+            return Finding(UNTESTABLE, "", left_out=["Sargan's test needs a spare instrument."])
+        if self.fit.instrument_tests.has_short_groups and self.errors != "cluster":
+            return left_out("Sargan's test rejects too often in short groups, unless clustered.")
+        found = self.run(partial(sargan, self.fit))
+        advice = "The instruments disagree, so at least one seems to be correlated with the error."
+        return found.advised(advice) if found.verdict == DOUBTFUL else found
+
+    def need_for_instruments(self) -> Finding:
+        from .instruments import wu_hausman
+
+        found = self.run(partial(wu_hausman, self.fit))
+        if found.verdict == CLEAR:
+            return found._replace(verdict="not shown").advised(
+                "Least squares differs by no more than chance, and is more precise. Report both."
+            )
+        return found._replace(verdict="needed") if found.verdict == DOUBTFUL else found
+
+    def no_overdispersion(self) -> Finding:
+        found = self.run(partial(overdispersion, self.subject.fit))
+        if found.verdict != DOUBTFUL:
+            return found
+        advice = (
+            f"The counts vary {number(self.fit.dispersion, 3)} times as much as Poisson's law "
+            "allows. That biases no coefficient"
+        )
+        if self.errors != "classical":
+            return found.allowed_for(f"{advice}, and the standard errors allow for it.")
+        errors = {"cluster": self.unit} if self.unit else {"cov": "HC0"}
+        advice += ", but the standard errors are too small. Use robust ones."
+        return found.advised(advice, self.commands.refit(**errors))
+
+    # The options and counts that choose the tests.
+
+    def has_effects(self, name: str | None) -> bool:
+        """Whether each group of this column has an effect: absorbed, random, or by its dummy."""
+        if self.estimator == "random_effects" and name == self.design.entity:
+            return True
+        categories = (x.term for x in self.fit.regressors if x.levels and len(x.term.factors) == 1)
+        return name in self.design.absorb or any(_variables(term) == [name] for term in categories)
+
+    @cached_property
+    def dummies(self) -> int:
+        return sum(len(x.levels) == len(x.term.factors) > 0 for x in self.fit.regressors)
+
+    def are_many(self, intercepts: int) -> bool:
+        """Each intercept moves a test by about 1/√n of its standard error."""
+        return intercepts > _FEW_INTERCEPTS and intercepts**2 > self.fit.n / 2
+
+    @property
+    def has_short_groups(self) -> bool:
+        intercepts = self.dummies + (self.subject.regression.effect_count or 1)
+        return intercepts > _FEW_INTERCEPTS and self.fit.n < _SHORT_GROUP * intercepts
+
+    # What the advice draws on.
+
+    @property
+    def has_residuals(self) -> bool:
+        try:
+            return bool(self.subject)
+        except PyregError:
+            return False
+
+    @cached_property
+    def is_binary(self) -> bool:
+        is_line = self.estimator in ("ols", "random_effects", "prais_winsten", "iv")
+        return is_line and self.has_residuals and self.fit.sample.y.is_dummy()
+
+    @cached_property
+    def drifting(self) -> list[str]:
+        """In one time series, the response and the regressors that drift with it."""
+        is_series = self.design.order_is_stated and not self.design.entity
+        if is_series and self.estimator in _LEAST_SQUARES and self.has_residuals:
+            return drifting_series(self.subject)
+        return []
+
+    @cached_property
+    def logs(self) -> str:
+        """The log of y would need another curve, or another law."""
+        is_line = self.estimator in ("ols", "random_effects", "prais_winsten")
+        return in_logs(self.subject) if is_line else ""
+
+    @cached_property
+    def unit(self) -> str | None:
+        """The column that groups the rows of a panel, if it has enough groups to cluster by."""
+        name = self.design.entity or next(iter(self.design.absorb), None)
+        return name if name and len(set(self.fit.rows.groups[name])) > 2 else None
+
+    @property
+    def serial_errors(self) -> dict[str, str]:
+        return {"cluster": self.unit} if self.unit else {"cov": "HAC"}
+
+
+def _variables(term: Term) -> list[str]:
+    """The columns that a term is made of. A lag counts as a variable of its own."""
+    lags = [factor.key for factor in term.factors if factor.op in LAGS]
+    others = (part for factor in term.factors if factor.op not in LAGS for part in factor.walk())
+    return [*lags, *dict.fromkeys(columns_in(others))]

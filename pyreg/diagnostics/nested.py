@@ -1,0 +1,164 @@
+"""Whether a model lies inside a larger one, and the F test of one against the other."""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+from typing import NamedTuple
+
+from ..elimination import null_space
+from ..errors import PyregError, counted, listing, quote
+from ..estimators.likelihood.likelihood_fit import LikelihoodFit
+from ..estimators.ols.ols import LinearFit, require_linear
+from ..exact import rounded
+from ..fitting.estimates import nested_f
+from ..fitting.fit import Fit
+from ..fitting.hypotheses import DENIAL, joint_test, require_residuals
+from ..fitting.on_sums import Regression
+from ..fitting.sums import SampleSums
+from ..fitting.test import Test
+from ..fitting.unit_root import require_no_unit_root
+from ..matrix import Matrix
+from ..methods.likelihood import likelihood_ratio_test
+from ..numeric.products import ONE, RESPONSE
+from ..numeric.tolerances import SAME_DATA
+from ..output.numbers import number
+
+
+class Nesting(NamedTuple):
+    """How a model lies inside a larger one, which has `q` more parameters."""
+
+    q: int
+    embedding: list[list[Fraction]]  # each of its columns, as a combination of the larger's
+    null: str  # in words: that the smaller model holds,
+    denial: str  # and that it does not
+
+
+def f_test(smaller: LinearFit, larger: LinearFit, alpha: float = 0.05) -> Test:
+    """Whether the larger model's extra terms matter, by the covariance that the two fits use."""
+    q = require_linear(smaller).df_residual - require_linear(larger).df_residual
+    _, embedding, null, denial = nesting(smaller, larger, q, "f_test")
+    require_residuals(larger.inference)
+    if larger.lagged_response:
+        require_no_unit_root(larger, null_space(Matrix(embedding)), None)
+    if not larger.covariance.is_classical:
+        if set(larger.design.absorb) != set(smaller.design.absorb):
+            raise PyregError("Absorbed effects can be tested only with the classical covariance.")
+        return joint_test(larger.inference, null_space(Matrix(embedding)), None, null, alpha)
+    outcome, df = nested_f(smaller.regression, larger.regression), larger.df_residual
+    restricted, full = smaller.regression.residual_ss, larger.regression.residual_ss
+    working = ""
+    if 1e-300 < full < 1e300 and restricted < 1e300:
+        high, low = number(rounded(restricted), 6), number(rounded(full), 6)
+        working = f"(({high} - {low}) / {q}) / ({low} / {df})"
+    return Test(f"F test of {counted(q, 'restriction')}", null, denial, outcome, alpha, working)
+
+
+def nesting(smaller: Fit, larger: Fit, q: int, function: str) -> Nesting:
+    """Refuses fits that differ in more than their terms, or of which neither holds the other."""
+    _require_comparable(smaller, larger)
+    if q <= 0:
+        raise PyregError(
+            "The second model must have more parameters than the first, and contain it: "
+            f"{function}(smaller, larger)."
+        )
+    embedding = _by_name(smaller, larger) or _by_rows(smaller, larger)
+    extra = [name for name in larger.coef if name not in smaller.coef]
+    if len(extra) == q and set(larger.design.absorb) == set(smaller.design.absorb):
+        return Nesting(q, embedding, ", ".join(f"{name} = 0" for name in extra), DENIAL)
+    return Nesting(q, embedding, f"the smaller model holds: {smaller.formula}", "it does not")
+
+
+def _require_comparable(smaller: Fit, larger: Fit) -> None:
+    if smaller.n != larger.n or (
+        smaller.model.census.rows == larger.model.census.rows and smaller.dropped != larger.dropped
+    ):
+        raise PyregError(
+            f"The models use different rows ({smaller.n:,} and {larger.n:,} of them), so their "
+            "fits cannot be compared. Use larger.test(...), or fit both on the same rows, as with "
+            'where="not missing(x)".'
+        )
+    mine, theirs = (fit.sums for fit in (smaller, larger))
+    for pair in (ONE, ONE), (RESPONSE, RESPONSE):
+        if abs(mine[pair] - theirs[pair]) > SAME_DATA * mine[pair]:
+            raise PyregError(
+                f"The models are not nested: they differ in their rows, weights or response "
+                f"({quote(smaller.response)} and {quote(larger.response)}). Fit both alike."
+            )
+    if smaller.covariance.description != larger.covariance.description:
+        raise PyregError(
+            f"The models use different covariances: {smaller.covariance.description}, and "
+            f"{larger.covariance.description}. Give both the same."
+        )
+    lost = set(smaller.design.absorb) - set(larger.design.absorb)
+    if lost:
+        raise PyregError(
+            f"Only the smaller model absorbs {listing(sorted(lost))}, so the two cannot be "
+            "compared as nested. Absorb it in both."
+        )
+
+
+def _by_name(smaller: Fit, larger: Fit) -> list[list[Fraction]] | None:
+    """The smaller model's columns in terms of the larger's, if they are simply among them."""
+    mine, theirs = ([column.key for column in fit.regressors] for fit in (smaller, larger))
+    keys = [*mine, RESPONSE]
+    if set(mine) <= {*theirs, *([ONE] if larger.design.absorb else [])} and (
+        smaller.sums.matrix(keys) == larger.sums.matrix(keys)
+    ):
+        return [[Fraction(key == other) for other in theirs] for key in mine]
+    return None
+
+
+def _by_rows(smaller: Fit, larger: Fit) -> list[list[Fraction]]:
+    """The same, found by regressing each on the larger's: y ~ I(a + b) is nested in y ~ a + b."""
+    small, large = smaller.sample, larger.sample
+    if (small.y - large.y).largest() > SAME_DATA * large.y.largest():
+        raise PyregError("The models use different rows or responses. Fit both on the same data.")
+    added = {("smaller", x.name): small.X[x.key] for x in smaller.regressors}
+    sums = SampleSums.of(large.with_regressors(added))
+    embedding = []
+    for name in smaller.coef:
+        regression = Regression(sums, larger.model.keys, response=("smaller", name))
+        if regression.residual_ss:
+            raise PyregError(
+                f"The models are not nested: {quote(name)} is in the first but not in the second. "
+                "The test needs the larger model to contain the smaller."
+            )
+        embedding.append(list(regression.b))
+    return embedding
+
+
+def lr_test(
+    smaller: LikelihoodFit | LinearFit, larger: LikelihoodFit | LinearFit, alpha: float = 0.05
+) -> Test:
+    """Whether the larger model's extra terms matter, by how far they raise the log-likelihood."""
+    if _law_of(smaller) != _law_of(larger):
+        raise PyregError(
+            f"The models are not nested: the first is {_law_of(smaller)} and the second "
+            f"{_law_of(larger)}. Fit both alike."
+        )
+    for fit in smaller, larger:
+        if not fit.covariance.is_classical:
+            raise PyregError(
+                "A likelihood ratio needs the likelihood to be right, and standard errors that are "
+                f"{fit.covariance.description} suppose that it may not be. Use larger.test(...), "
+                "or fit both with the classical covariance."
+            )
+    nest = nesting(smaller, larger, smaller.df_residual - larger.df_residual, "lr_test")
+    low, high = smaller.log_likelihood, larger.log_likelihood
+    if math.isinf(high):
+        raise PyregError("The larger fit is exact, so its likelihood is infinite. Nothing to test.")
+    outcome = likelihood_ratio_test(low, high, nest.q)
+    working = f"2 × ({number(high, 7)} - ({number(low, 7)}))"
+    title = f"Likelihood-ratio test of {counted(nest.q, 'restriction')}"
+    return Test(title, nest.null, nest.denial, outcome, alpha, working)
+
+
+def _law_of(fit: object) -> str:
+    if isinstance(fit, LikelihoodFit):
+        return f"a {fit.family.name} model"
+    if isinstance(fit, LinearFit):
+        return "a linear model"
+    raise PyregError(
+        f"lr_test takes two fits of logit, probit, poisson or ols, not a {type(fit).__name__}."
+    )

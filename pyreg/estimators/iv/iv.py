@@ -1,0 +1,285 @@
+"""`pyreg.iv`: as `ols`, one pass for the sums, and a second only for robust errors."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property, partial
+from typing import Any
+
+from ...errors import CollinearityError, FormulaError, PyregError, counted, listing, shorten
+from ...fitting import printout as summary
+from ...fitting.estimates import ByTerm
+from ...fitting.model import Model, read_model
+from ...fitting.on_sums import Regression
+from ...fitting.options import Options, require_known
+from ...formula.coding import Regressor
+from ...inference import Outcome
+from ...methods.instruments import WEAK_BELOW
+from ...numeric.pivots import Dependence
+from ...output.numbers import number
+from ...tables.reading import is_file
+from ..exact_fit import ExactFit
+from ..linear import RegressionFit
+from ..ols.ols import LinearFit
+from .first_stage import first_stage_fit
+from .instrument_tests import InstrumentTests
+from .two_stage import TwoStageRegression
+
+
+def iv(
+    formula: str,
+    data: Any,
+    *,
+    where: str | None = None,
+    weights: str | None = None,
+    cov: str | None = None,
+    lags: int | None = None,
+    cluster: str | None = None,
+    absorb: str | Sequence[str] | None = None,
+    entity: str | None = None,
+    time: str | None = None,
+    consecutive: bool = False,
+    labels: str | None = None,
+    workers: int | None = None,
+    **reading: Any,
+) -> TwoStageFit:
+    """Fit a linear model by two-stage least squares. The data and options are those of `ols`.
+
+    In "y ~ w + [x ~ z1 + z2]", x is endogenous, z1 and z2 instrument it, and w is exogenous.
+
+    >>> iv("y ~ [x ~ z]", {"z": [0, 0, 1, 1], "x": [1, 3, 3, 5], "y": [2, 4, 9, 7]}).coef["x"]
+    2.5
+    """
+    require_known(reading)
+    options = Options(
+        weights, cov, lags, cluster, absorb, entity, time, labels, workers, where, consecutive
+    ).checked()
+    require_covariance_for_two_stages(options.cov)
+    model = read_model(formula, data, options, reading, with_instruments=True)
+    regression = _two_stages(model)
+    inference = model.linear_inference(regression, model.covariance(options))
+    if is_file(data):
+        model.passes.forget_rows()
+    return TwoStageFit(model, regression, inference)
+
+
+def require_covariance_for_two_stages(cov: str | None) -> None:
+    if cov in ("HC2", "HC3"):
+        raise PyregError(
+            f"{cov} corrects by leverage, which has that meaning only in least squares. "
+            'With iv, use cov="HC1".'
+        )
+
+
+def _two_stages(model: Model) -> TwoStageRegression:
+    suspect_terms = model.design.formula.endogenous
+    endogenous = [x.name for x in model.regressors if x.term in suspect_terms]
+    if not endogenous:
+        raise FormulaError("The endogenous terms add no column to the model. Use ols.")
+    if len(model.instruments) < len(endogenous):
+        raise FormulaError(
+            f"Too few instruments: {counted(len(endogenous), 'endogenous regressor')} "
+            f"({listing(endogenous)}), but {counted(len(model.instruments), 'instrument')} "
+            f"({listing(z.name for z in model.instruments) or 'none adds a column'}). "
+            "Each endogenous regressor needs one of its own."
+        )
+    Z = [x.key for x in model.regressors if x.term not in suspect_terms]
+    Z += [z.key for z in model.instruments]
+    with model.refusals_by_name():
+        try:
+            return TwoStageRegression(model.sums, model.keys, Z)
+        except Dependence as dependence:
+            model.least_squares()  # the regressors themselves may be at fault
+            _require_independent_instruments(model, Z)
+            raise _irrelevance(model, dependence, endogenous) from None
+
+
+def _require_independent_instruments(model: Model, Z: Sequence[Any]) -> None:
+    try:
+        with model.refusals_by_name():
+            Regression(model.sums, Z)
+    except CollinearityError as problem:
+        raise CollinearityError(f"An instrument adds nothing. {problem}") from None
+
+
+def _irrelevance(model: Model, dependence: Dependence, endogenous: list[str]) -> CollinearityError:
+    """X and Z each have full rank, and yet X̂ has not."""
+    involved = {dependence.key, *dependence.combination}
+    names = [x.name for x in model.regressors if x.key in involved and x.name in endogenous]
+    instruments = listing(z.name for z in model.instruments)
+    if len(names) == 1:
+        return CollinearityError(
+            f"The instruments ({instruments}) are irrelevant in this sample: given the exogenous "
+            f"regressors, they do not move {shorten(names[0])} at all, so its coefficient has no "
+            "estimate. Find an instrument that does."
+        )
+    return CollinearityError(
+        f"The instruments ({instruments}) move {listing(names)} only in fixed proportions in this "
+        "sample, and are irrelevant to any difference between them. Find an instrument that moves "
+        "them apart."
+    )
+
+
+class TwoStageFit(RegressionFit):
+    """What `pyreg.iv` returns. Its residuals are y − Xb, with the regressors themselves."""
+
+    function = "iv"
+    regression: TwoStageRegression
+    obstacle_to_forecast = (
+        "Two stages estimate the effect of changing x. They do not forecast y, since a new row's "
+        "error is correlated with its x; ols does."
+    )
+
+    @property
+    def estimator(self) -> str:
+        return "2SLS with fixed effects" if self.design.absorb else "2SLS"
+
+    @property
+    def endogenous(self) -> list[Regressor]:
+        return [x for x in self.regressors if x.key in self.regression.first_stages]
+
+    @property
+    def instruments(self) -> list[Regressor]:
+        """The excluded ones: those that are not regressors."""
+        return self.model.instruments
+
+    @cached_property
+    def first_stage(self) -> Mapping[str, LinearFit]:
+        """For each endogenous regressor, its fit on all the instruments, with this covariance."""
+        fits = [first_stage_fit(self.model, x, self.covariance) for x in self.endogenous]
+        return ByTerm([x.name for x in self.endogenous], fits)
+
+    @cached_property
+    def exact(self) -> ExactFit:
+        return ExactFit(self.model, self.regression.in_fractions())
+
+    # The tests. Each is an Outcome or, if it cannot be made, the reason why.
+
+    @cached_property
+    def instrument_tests(self) -> InstrumentTests:
+        names = {column.key: column.name for column in (*self.regressors, *self.instruments)}
+        dummies = sum(len(x.levels) == len(x.term.factors) > 0 for x in self.regressors)
+        dummies += max(self.regression.effect_count - 1, 0)  # one effect stands for the intercept
+        return InstrumentTests(self.regression, self.covariance, self.model.passes, names, dummies)
+
+    @cached_property
+    def first_stage_tests(self) -> Mapping[str, Outcome | str]:
+        tests = [partial(self.instrument_tests.first_stage, x.key) for x in self.endogenous]
+        return ByTerm([x.name for x in self.endogenous], map(_outcome_or_reason, tests))
+
+    @cached_property
+    def endogeneity_test(self) -> Outcome | str:
+        return self._test_of_residuals(self.instrument_tests.wu_hausman)
+
+    @cached_property
+    def overidentification_test(self) -> Outcome | str:
+        return self._test_of_residuals(self.instrument_tests.overidentification)
+
+    def _test_of_residuals(self, test: Callable[[], Outcome]) -> Outcome | str:
+        if self.is_exact:
+            return "The fit is exact, so it has no residuals to test."
+        return _outcome_or_reason(test)
+
+    @cached_property
+    def weaknesses(self) -> list[str]:
+        """A clause for each regressor whose instruments are weak."""
+        clauses = []
+        for x, outcome in zip(self.endogenous, self.first_stage_tests.values()):
+            if isinstance(outcome, str):
+                continue
+            kind, f = "first-stage F", outcome.statistic
+            if f >= WEAK_BELOW and len(self.endogenous) > 1:
+                kind = "F given the other endogenous regressors (Sanderson-Windmeijer)"
+                with suppress(PyregError):  # a robust covariance may be unable to judge it
+                    f = self.instrument_tests.conditional_first_stage(x.key)
+            if f < WEAK_BELOW:
+                clauses.append(f"for {shorten(x.name)} the {kind} is {number(f, 3)}")
+        return clauses
+
+    @property
+    def overidentification_title(self) -> str:
+        return "Sargan test" if self.covariance.is_classical else "Sargan-Hansen J test"
+
+    # The printout.
+
+    def _printed_tests(self) -> dict[str, Outcome | str]:
+        tests = {f"First stage of {name}": test for name, test in self.first_stage_tests.items()}
+        tests["Wu-Hausman test"] = self.endogeneity_test
+        if len(self.instruments) > len(self.endogenous):
+            tests[self.overidentification_title] = self.overidentification_test
+        return tests
+
+    def statistics(self) -> Iterator[list[str]]:
+        yield from summary.goodness_of_fit(self.regression, self.overall_test)
+        if self.design.absorb:
+            effects = counted(self.regression.effect_count, "effect")
+            yield ["Absorbed", f"{listing(self.design.absorb)} ({effects})"]
+        yield ["Endogenous", listing(x.name for x in self.endogenous)]
+        yield ["Instruments", listing(z.name for z in self.instruments)]
+        for label, test in self._printed_tests().items():
+            if isinstance(test, str):
+                yield [label, "none (see below)"]
+            else:
+                yield [label, "exact" if math.isinf(test.statistic) else summary.in_brief(test)]
+        yield from summary.options_used(self.design, self.inference)
+
+    def facts(self) -> dict[str, str | float]:
+        facts: dict[str, str | float] = {self.r2_name: self.r2}
+        facts["Instruments"] = listing((z.name for z in self.instruments), most=3)
+        for name, test in self.first_stage_tests.items():
+            if not isinstance(test, str):
+                facts[f"First-stage F, {name}"] = test.statistic
+        return facts
+
+    def premises(self) -> Iterator[str]:
+        endogenous = listing(x.name for x in self.endogenous)
+        instruments = listing(z.name for z in self.instruments)
+        yield (
+            f"Two stages estimate the effect of changing {endogenous}, from only the variation "
+            f"that goes with {instruments}. That rests on two things. Each instrument must be "
+            f"unrelated to the error, and so bear on {self.response} only through the regressors, "
+            f"which the data cannot prove. And the instruments must move {endogenous}, which the "
+            "first stage tests. If the effect differs between rows, this is the effect for those "
+            "that the instruments move."
+        )
+        if self.weaknesses:
+            yield (
+                f"The instruments are weak: {'; '.join(self.weaknesses)}. These numbers may be far "
+                "from the truth."
+            )
+
+    def notes(self) -> Iterator[str]:
+        yield from super().notes()
+        if self.weaknesses:
+            yield (
+                f"The instruments are weak: {'; '.join(self.weaknesses)}, below the rule of thumb "
+                f"of {WEAK_BELOW}. The estimates may be biased towards those of least squares, "
+                "and their tests and intervals are unreliable."
+            )
+        if self.r2 < 0:
+            yield "R² is negative, which is no fault: two stages do not minimise the residuals."
+        tests = self._printed_tests().values()
+        yield from dict.fromkeys(test for test in tests if isinstance(test, str))
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {
+            "instruments": [z.name for z in self.instruments],
+            "first_stage_f": {x: _numbers(test) for x, test in self.first_stage_tests.items()},
+            "wu_hausman": _numbers(self.endogeneity_test),
+            "sargan": _numbers(self.overidentification_test),
+        }
+
+
+def _outcome_or_reason(test: Callable[[], Outcome]) -> Outcome | str:
+    try:
+        return test()
+    except PyregError as obstacle:
+        return str(obstacle)
+
+
+def _numbers(test: Outcome | str) -> dict[str, Any] | None:
+    if isinstance(test, str):
+        return None
+    return {"statistic": test.statistic, "df": test.distribution.df, "p": test.p}

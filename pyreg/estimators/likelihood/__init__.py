@@ -1,0 +1,1 @@
+"""Fits by maximum likelihood: logit, probit and Poisson."""

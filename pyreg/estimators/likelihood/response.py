@@ -1,0 +1,122 @@
+"""Read a model whose response must be 0 or 1, or a count."""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+
+from ...errors import DataError, listing, quote, shorten
+from ...exact import logarithm
+from ...fitting.model import Model, learn
+from ...formula.coding import Coding
+from ...formula.design import Design
+from ...formula.evaluation import Evaluator
+from ...formula.expression import Node, node
+from ...formula.rows import usable_rows
+from ...formula.terms import Term
+from ...methods.families import Binary, Family
+from ...output.numbers import number
+from ...tables.source import Source, whole_frame
+
+_MOST_POWER = 100  # of ten, for counts and weights
+
+
+def learn_for(family: Family, design: Design, table: Source) -> Model:
+    """For logit and probit, a category with two levels becomes the dummy of its second."""
+    response, is_binary = design.formula.response, isinstance(family, Binary)
+    if is_binary and _is_category(response, design, table):
+        dummy = _dummy_of_second_level(response, design, table)
+        design = design._replace(formula=design.formula._replace(response=dummy))
+    model = learn(design, table)
+    if is_binary:
+        _require_zeros_and_ones(model)
+    else:
+        _require_counts(model)
+    if (weights := model.sample.weights) is not None:
+        _require_in_range("weight", Fraction(min(weights.numerators), weights.denominator))
+        _require_in_range("weight", weights.largest())
+    return model
+
+
+def level_of_one(design: Design) -> str | None:
+    """The label that counts as 1, if the response was given as a category."""
+    response = design.formula.response
+    is_recoded = response.op == "==" and not response.args[1].typed
+    return response.args[1].value if is_recoded else None
+
+
+def _is_category(response: Node, design: Design, table: Source) -> bool:
+    """A column is judged by its first block. Words further down are refused as stray cells."""
+    if response.op != "name":
+        return response.op == "C"
+    first = next(iter(table.select(design.columns).pieces()))
+    return Evaluator(first()).is_category(response)
+
+
+def _dummy_of_second_level(response: Node, design: Design, table: Source) -> Node:
+    """The levels are those of the rows used, so where= can leave two of many."""
+    frame = whole_frame(table.select(design.columns))
+    rows = usable_rows(design, frame, with_response=False).evaluator
+    rows.need(response, as_labels=True)
+    levels, name = sorted(set(rows.labels(response))), shorten(response.typed)
+    if len(levels) < 2:
+        found = f"only the level {quote(levels[0])}" if levels else "no value"
+        raise DataError(f"The response {name} has {found} in the rows used. It needs two.")
+    variable = response.without_C()
+    if len(levels) > 2:
+        raise DataError(
+            f"The response {name} has {len(levels):,} levels ({listing(levels, 5)}), and must have "
+            f"two. Set one against the rest, as in I({shorten(variable.typed)} == "
+            f"'{shorten(levels[-1])}'), or keep two with where=."
+        )
+    as_regressor = design.formula._replace(terms=(Term((response,)),), has_intercept=True)
+    styles = {name: column.style for name, column in frame.items()}
+    alone = Design(as_regressor, labels=design.labels)
+    coding = Coding(alone, {response.key: set(levels)}, styles=styles)
+    _, dummy = coding.regressors()
+    return node("==", response.typed, variable, node("text", "", value=dummy.levels[response.key]))
+
+
+def _require_zeros_and_ones(model: Model) -> None:
+    y, name = model.sample.y, shorten(model.design.formula.response.typed)
+    values = set(y.numerators)
+    if strays := values - {0, y.denominator}:
+        row = next(row for row, value in enumerate(y.numerators) if value in strays)
+        condition = f"== {number(float(max(y)), 15)}" if len(values) == 2 else "> 0"
+        shown = repr(float(y[row])).removesuffix(".0")
+        raise DataError(
+            f"The response must be 0 or 1, but {name} is {shown} in "
+            f"{model.sample.place(row)}. Say which values count as 1, as in I({name} {condition})."
+        )
+    if len(values) == 1:
+        raise DataError(
+            f"{name} is {y[0]} in every row used, so there is nothing to explain. "
+            "The model needs rows with each outcome."
+        )
+
+
+def _require_counts(model: Model) -> None:
+    """Fractions pass: the estimates need only the mean to be right, whatever y is."""
+    y, name = model.sample.y, shorten(model.design.formula.response.typed)
+    if min(y.numerators) < 0:
+        row = next(row for row, value in enumerate(y.numerators) if value < 0)
+        raise DataError(
+            f"A count cannot be negative, but {name} is {number(float(y[row]))} in "
+            f"{model.sample.place(row)}. Correct it, or leave such rows out with where=."
+        )
+    if not any(y.numerators):
+        raise DataError(
+            f"{name} is 0 in every row used, so there is nothing to explain. "
+            "The model needs some counts above zero."
+        )
+    _require_in_range("count", y.largest())
+
+
+def _require_in_range(what: str, size: Fraction) -> None:
+    """A likelihood multiplies counts by weights in floats, and their product must fit in one."""
+    power = logarithm(size) / math.log(10)
+    if abs(power) > _MOST_POWER:
+        raise DataError(
+            f"A {what} of about 1e{power:+.0f} is outside the range that a likelihood can take, "
+            f"1e-{_MOST_POWER} to 1e+{_MOST_POWER}. Measure it in other units."
+        )

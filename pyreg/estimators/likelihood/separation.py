@@ -1,0 +1,155 @@
+"""Separation, spelled out in the user's own names."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from fractions import Fraction
+
+from ...errors import DataError, listing, shorten
+from ...fitting.absorbed import effect_dummies
+from ...fitting.model import Model
+from ...formula.sample import Sample
+from ...methods.families import Binary, Family
+from ...numeric.column import Column
+from ...numeric.products import ONE, Key
+from ...numeric.simplex import one_sided_combination
+from ...numeric.tolerances import Rounding
+
+_MOST_NAMED = 8  # a message names no more columns, so no more are tried one by one
+
+
+def require_mixed_levels(family: Family, model: Model) -> None:
+    """Refuse the commonest separation at a glance: a level whose rows all pull one way.
+
+    The general search would find it too, but could not name a base level, which has no dummy.
+    """
+    labels, sample = model.passes.all_rows().categories, model.sample
+    for term in model.design.formula.terms:
+        if not term.key <= labels.keys():
+            continue
+        cells = list(zip(*(labels[factor.key] for factor in term.factors)))
+        directions = defaultdict(set)
+        for cell, y in set(zip(cells, sample.y.numerators)):
+            directions[cell].add(family.best_direction(y))
+        one_way = {cell for cell, found in directions.items() if found in ({1}, {-1})}
+        if one_way:
+            levels = listing(":".join(cell) for cell in sorted(one_way))
+            rows = [row for row, cell in enumerate(cells) if cell in one_way]
+            remedy = f"Merge levels or drop {shorten(term.name)}"
+            raise _refusal(family, model, sample, f"{shorten(term.name)} = {levels}", rows, remedy)
+
+
+def separation_error(family: Family, model: Model, search: SeparationSearch) -> DataError:
+    keys = _fewest_columns(model, search)
+    columns = [x for x in model.regressors if x.key in keys and x.key != ONE]
+    names = [x.name for x in columns]
+    if any(key not in model.keys for key in keys):
+        names.append(f"the effects of {listing(model.design.absorb)}")
+    culprit = listing(names) if len(names) == 1 else f"a combination of {listing(names)}"
+    terms = {x.term.name for x in columns}
+    remedy = f"Drop {listing(terms)}" if len(terms) == len(names) == 1 else "Drop one of these"
+    return _refusal(family, model, search.sample, culprit, search.rows(keys), remedy)
+
+
+def _refusal(
+    family: Family, model: Model, sample: Sample, culprit: str, rows: Sequence[int], remedy: str
+) -> DataError:
+    response = shorten(model.design.formula.response.typed)
+    outcomes = {sample.y[row] for row in rows}
+    what = f"{response} = {outcomes.pop()}" if len(outcomes) == 1 else response
+    if len(rows) == sample.n:
+        kind, where, otherwise = "Complete separation", "every row", "add rows"
+    else:
+        kind = "Quasi-complete separation" if isinstance(family, Binary) else "Separation"
+        where = f"{len(rows):,} of the {model.sums.n:,} rows (the first is {sample.place(rows[0])})"
+        otherwise = "leave those rows out with where="
+    return DataError(
+        f"{kind}: {culprit} predicts {what} perfectly in {where}. The likelihood keeps rising as "
+        f"coefficients go to infinity, so there is no estimate. {remedy}, or {otherwise}."
+    )
+
+
+def _fewest_columns(model: Model, search: SeparationSearch) -> list[Key]:
+    """Some that separate the data, with none to spare. Terms are tried first, and then dummies."""
+    terms: dict[frozenset[str], set[Key]] = {}
+    for x in model.regressors:
+        if x.key != ONE:
+            terms.setdefault(x.term.key, set()).add(x.key)
+    keys = _without_needless(search, [*reversed(terms.values())], list(search.columns))
+    keys = list(search.combination(keys))
+    if len(keys) <= _MOST_NAMED:
+        keys = _without_needless(search, [{key} for key in keys if key != ONE], keys)
+    return list(dict.fromkeys([*keys, *({ONE} & search.columns.keys())]))
+
+
+def _without_needless(
+    search: SeparationSearch, groups: list[set[Key]], keys: list[Key]
+) -> list[Key]:
+    """The columns, less each group in turn without which the rest still separate the data."""
+    in_use = search.combination(keys)
+    for group in groups:
+        rest = [key for key in keys if key not in group]
+        if group.isdisjoint(in_use):
+            keys = rest
+        elif rest and (found := search.combination(rest)):
+            keys, in_use = rest, found
+    return keys
+
+
+class Separation(DataError):
+    """The likelihood rises for ever. `search` can tell which columns and rows are to blame."""
+
+    def __init__(self, search: SeparationSearch) -> None:
+        super().__init__("The regressors predict some rows perfectly, so there is no estimate.")
+        self.search = search
+
+
+class SeparationSearch:
+    """`directions` gives each row's `Family.best_direction`.
+
+    A combination of the columns separates the data if it moves some row's index that way, no row's
+    the other way, and leaves alone the rows that have a peak. Each row thus sets one condition, or
+    two opposite ones.
+    """
+
+    def __init__(self, sample: Sample, directions: Sequence[int]) -> None:
+        self.sample = sample
+        self.columns = {**sample.X, **effect_dummies(sample)}
+        if sample.absorbed:
+            self._remove_first_effects(directions)
+        self._conditions = [
+            (row, sign)
+            for row, direction in enumerate(directions)
+            for sign in ([direction] if direction else [1, -1])
+        ]
+
+    def _remove_first_effects(self, directions: Sequence[int]) -> None:
+        """Each group has a row that must stay put, so its effect undoes the move of that row."""
+        labels = next(iter(self.sample.absorbed.values()))
+        anchors = {label: row for row, label in enumerate(labels) if not directions[row]}
+        rows = [anchors[label] for label in labels]
+        for key, x in self.columns.items():
+            self.columns[key] = difference = x - x.take(rows)
+            difference.rounding = Rounding({}, 2 * x.largest_error())
+
+    def combination(self, keys: Sequence[Key]) -> dict[Key, Fraction]:
+        """The factors of one that separates the data and uses only these columns, if any does."""
+        found = self._solve(keys, self._conditions)
+        return {key: factor for key, factor in zip(keys, found[0]) if factor} if found else {}
+
+    def rows(self, keys: Sequence[Key]) -> list[int]:
+        """All that these columns can predict perfectly. Rows once found bind the search no more."""
+        separated: set[int] = set()
+        left = self._conditions
+        while left and (found := self._solve(keys, left)):
+            separated.update(left[place][0] for place in found[1])
+            left = [(row, sign) for row, sign in left if row not in separated]
+        return sorted(separated)
+
+    def _solve(
+        self, keys: Sequence[Key], conditions: list[tuple[int, int]]
+    ) -> tuple[list[Fraction], list[int]] | None:
+        rows, signs = zip(*conditions)
+        turn = Column(list(signs))
+        return one_sided_combination([self.columns[key].take(rows) * turn for key in keys])

@@ -1,0 +1,144 @@
+"""What the fits of y = Xβ + u share, whichever way they estimate β."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
+
+from ..errors import PyregError, quote
+from ..fitting import printout as summary
+from ..fitting.estimates import Inference, overall_f
+from ..fitting.fit import Fit
+from ..fitting.model import Model
+from ..fitting.on_sums import Regression
+from ..formula.expression import Node
+from ..formula.sample import Sample
+from ..inference import Outcome, standard_error
+from ..output.document import Block
+
+if TYPE_CHECKING:
+    from ..fitting.on_rows import FittedSample
+    from ..fitting.prediction import Prediction
+
+
+class RegressionFit(Fit):
+    """Its `regression` is in one stage or two, and on the rows themselves or on transformed ones.
+
+    Fitted values are Xb and residuals y − Xb, both in the units of the data. What holds only for
+    least squares on the rows themselves belongs to `LinearFit`.
+    """
+
+    scalars: Sequence[str] = ("n", "df_residual", "sigma", "r2", "adj_r2", "f", "f_p")
+    obstacle_to_forecast = ""  # why one new y has no interval, if it has none
+
+    def __init__(self, model: Model, regression: Regression, inference: Inference) -> None:
+        super().__init__(model, inference)
+        self.regression = regression
+
+    def linear_terms(self) -> list[tuple[str, Fraction, Node]]:
+        numeric = [x for x in self.regressors if len(x.term.factors) == 1 and not x.levels]
+        return [(x.name, Fraction(1), x.term.factors[0]) for x in numeric]
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether the model gives y in every row, to the precision of the input."""
+        return self.regression.is_exact
+
+    @property
+    def df_residual(self) -> int:
+        return self.regression.df_residual
+
+    @property
+    def sigma(self) -> float:
+        return standard_error(self.regression.variation.error_variance)
+
+    @property
+    def r2(self) -> float:
+        return self.regression.r2
+
+    @property
+    def adj_r2(self) -> float:
+        return self.regression.adj_r2
+
+    @property
+    def r2_name(self) -> str:
+        return summary.r2_name(self.regression)
+
+    @cached_property
+    def overall_test(self) -> Outcome:
+        """That no regressor matters, by the fit's own covariance."""
+        return overall_f(self.regression, self.inference)
+
+    @property
+    def f(self) -> float:
+        return self.overall_test.statistic
+
+    @property
+    def f_p(self) -> float:
+        return self.overall_test.p
+
+    @cached_property
+    def fitted(self) -> tuple[float, ...]:
+        return self._in_every_row("fitted")
+
+    @cached_property
+    def residuals(self) -> tuple[float, ...]:
+        return self._in_every_row("residuals")
+
+    def _in_every_row(self, column: str) -> tuple[float, ...]:
+        blocks = self.model.passes.each_block(partial(_floats, self.regression, column))
+        return tuple(value for block in blocks for value in block)
+
+    @cached_property
+    def per_row(self) -> FittedSample:
+        """Fitted values, residuals, leverage and scores of all the rows, as exact columns."""
+        from ..fitting.on_rows import FittedSample
+
+        return FittedSample(self.regression, self.sample)
+
+    def predict(self, new: Any) -> list[float]:
+        """The fitted value for each row of new data; nan where an input is missing."""
+        return self.prediction(new).values()
+
+    def interval(
+        self, new: Any, kind: str = "mean", level: float = 0.95
+    ) -> list[tuple[float, float]]:
+        """For the mean of y at each new row or, with kind="prediction", for one new y there."""
+        return self.prediction(new).intervals(kind, level)
+
+    def prediction(self, new: Any) -> Prediction:
+        """The new rows, read once for both their values and their intervals."""
+        from ..fitting.prediction import Prediction
+
+        return Prediction(
+            self.model, self.regression, self.inference, new, self.obstacle_to_forecast
+        )
+
+    def notes(self) -> Iterator[str]:
+        yield from super().notes()
+        yield from summary.cautions(self.model, self.regression, self.overall_test)
+
+    def blocks(self, level: float = 0.95) -> list[Block]:
+        heading, *rest = super().blocks(level)
+        return [heading, *summary.fitted_equation(self.design, self.coef), *rest]
+
+
+def _floats(regression: Regression, column: str, sample: Sample) -> list[float]:
+    from ..fitting.on_rows import FittedSample
+
+    values: list[float] = getattr(FittedSample(regression, sample), column).floats()
+    return values
+
+
+def require_regression(fit: object) -> RegressionFit:
+    """For what needs no more than an equation that is linear in its coefficients."""
+    if not isinstance(fit, RegressionFit):
+        raise PyregError(f"This needs the fit of a linear model, not {described(fit)}.")
+    return fit
+
+
+def described(fit: object) -> str:
+    """What was passed in place of the right kind of fit."""
+    return f"a fit by {quote(fit.estimator)}" if isinstance(fit, Fit) else f"a {type(fit).__name__}"

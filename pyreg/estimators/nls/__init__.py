@@ -1,0 +1,1 @@
+"""Nonlinear least squares: its fit, and the search for a true minimum."""

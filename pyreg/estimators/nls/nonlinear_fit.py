@@ -1,0 +1,203 @@
+"""A fit of a nonlinear model. Its inference is that of the last regression of e on J."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property
+from itertools import product
+from typing import Any
+
+from ...errors import DataError, PyregError, quote, require_choice, require_level
+from ...exact import rounded
+from ...fitting import printout as summary
+from ...fitting.estimates import Covariance, Inference
+from ...fitting.fit import Fit
+from ...fitting.model import Model
+from ...fitting.new_rows import in_their_rows
+from ...fitting.on_rows import FittedSample, regress
+from ...fitting.prediction import require_classical, with_new_errors
+from ...formula.coding import Regressor
+from ...formula.constants import constant
+from ...formula.expression import Node
+from ...formula.rows import Rows
+from ...guard_digits import working_digits
+from ...inference import coefficient_covariance, standard_error
+from ...numeric.arrays import Array
+from ...numeric.column import Column
+from ...numeric.pivots import to_decimal
+from .curve import Curve, Parameters
+from .minimum import Minimum
+
+_NO_SPLIT = (
+    "A nonlinear fit's residuals are not orthogonal to its fitted values, so total = explained + "
+    "residual fails, and with it R², ANOVA and the overall F. Use sigma, residual_ss or test()."
+)
+_ONLY_LINEAR = "This needs a linear fit from pyreg.ols. It is not offered for a fit from pyreg.nls."
+_REFUSALS = {
+    **dict.fromkeys(("r2", "adj_r2", "anova", "f", "f_p", "total_ss", "explained_ss"), _NO_SPLIT),
+    **dict.fromkeys(("exact", "effects", "log_likelihood", "aic", "bic"), _ONLY_LINEAR),
+}
+
+
+class NotOffered(PyregError, AttributeError):
+    """Something that a linear fit has and a nonlinear one lacks."""
+
+
+class NonlinearFit(Fit):
+    """What `pyreg.nls` returns.
+
+    `linearised` is the regression of e on J at the estimates, with the rows multiplied by √w.
+    """
+
+    function = "nls"
+    scalars = ("n", "df_residual", "sigma", "residual_ss")
+
+    def __init__(self, model: Model, minimum: Minimum, covariance: Covariance) -> None:
+        point = minimum.point
+        self._curve, self._b, self.is_exact = point.curve, point.b, minimum.is_exact
+        self._e, last = point.e, point.regression
+        if self.is_exact:
+            self._e = [0.0] * point.curve.n
+            last = regress(point.sample._replace(y=Column.constant(0, point.curve.n)))
+        # The model's own sample brings the clusters and periods.
+        sample = model.sample._replace(y=last.sample.y, X=last.sample.X, weights=None)
+        self.linearised = FittedSample(last.regression, sample)
+        super().__init__(model, _inference(self.linearised, point.b, covariance))
+
+    def linear_terms(self) -> list[tuple[str, Fraction, Node]]:
+        terms = _multiplied_out(self._curve.f, self._b).items()
+        return [(name, number, part) for (name, part), number in terms if part]
+
+    def __getattr__(self, name: str) -> Any:
+        if name in _REFUSALS:
+            raise NotOffered(_REFUSALS[name])
+        return object.__getattribute__(self, name)
+
+    @property
+    def estimator(self) -> str:
+        return "Nonlinear least squares"
+
+    @property
+    def regressors(self) -> list[Regressor]:
+        """None: a parameter multiplies no column of its own."""
+        return []
+
+    @property
+    def df_residual(self) -> int:
+        return self.linearised.regression.df_residual
+
+    @property
+    def residual_ss(self) -> float:
+        return rounded(self.linearised.regression.residual_ss)
+
+    @property
+    def sigma(self) -> float:
+        return standard_error(self._error_variance)
+
+    @property
+    def _error_variance(self) -> Fraction:
+        return Fraction(self.linearised.regression.variation.error_variance)
+
+    @cached_property
+    def residuals(self) -> tuple[float, ...]:
+        return tuple((Array(self._e) / self._curve.root_weights).rows)
+
+    @cached_property
+    def fitted(self) -> tuple[float, ...]:
+        return tuple((self._curve.y - Array(list(self.residuals))).rows)
+
+    def predict(self, new: Any) -> list[float]:
+        rows = self.new_rows(new).read()
+        [values] = self._curve_on(rows, varying=[])
+        return in_their_rows(rows, values, math.nan)
+
+    def interval(
+        self, new: Any, kind: str = "mean", level: float = 0.95
+    ) -> list[tuple[float, float]]:
+        """For the mean of y at each new row or, with kind="prediction", for one new y there.
+
+        By the delta method, a row's derivatives take the place of a linear model's regressors.
+        """
+        require_choice("kind", kind, ("mean", "prediction"))
+        require_level(level)
+        is_prediction = kind == "prediction"
+        if is_prediction:
+            require_classical(self.covariance, "one new error")
+        rows = self.new_rows(new).read(with_weights=is_prediction)
+        if not rows.sample.n:
+            return []
+        values, *J = self._curve_on(rows, varying=list(self._b))
+        variances = self.inference.variances(list(map(Column.from_floats, J)))
+        if is_prediction:
+            variances = with_new_errors(variances, self._error_variance, rows.sample.weights)
+        ends = self.inference.intervals(values, variances, level)
+        return in_their_rows(rows, ends, (math.nan, math.nan))
+
+    def _curve_on(self, rows: Rows, varying: Sequence[str]) -> list[list[float]]:
+        """The column of f, and then that of its derivative in each varying parameter."""
+        if not rows.sample.n:
+            return [[]]
+        curve = Curve.on(rows, self._curve.f, self._curve.names)
+        f, slopes = curve.value_and_slopes(self._b, varying)
+        columns = [column.spread(curve.n) for column in (f, *(slopes[j] for j in varying))]
+        for row, values in enumerate(zip(*columns)):
+            if not all(map(math.isfinite, values)):
+                place = rows.sample.place(row)
+                raise DataError(f"The model is undefined in {place} of the new data. Leave it out.")
+        return columns
+
+    def statistics(self) -> Iterator[list[str]]:
+        yield ["Observations", f"{self.n:,}"]
+        yield ["Residual std. error", summary.with_freedom(self.sigma, self.df_residual)]
+        for label, text in summary.options_used(self.design, self.inference):
+            yield [label, f"{text}, for large samples" if label == "Standard errors" else text]
+
+    def facts(self) -> dict[str, str | float]:
+        return {"Residual std. error": self.sigma}
+
+    def notes(self) -> Iterator[str]:
+        yield from super().notes()
+        if self.is_exact:
+            yield (
+                f"This is an exact fit: the curve passes through every {quote(self.response)}, up "
+                "to rounding, which leaves no error for standard errors and tests to measure."
+            )
+
+
+def _inference(linearised: FittedSample, b: Parameters, covariance: Covariance) -> Inference:
+    """That regression's covariance, about b. Its own coefficients, a further step, are zero."""
+    regression = linearised.regression
+    with working_digits(regression.digits):
+        residual_ss = to_decimal(regression.residual_ss)
+        V = coefficient_covariance(regression.estimate._replace(residual_ss=residual_ss))
+    estimates = list(map(Fraction, b.values()))
+    classical = Inference(list(b), estimates, V, regression.df_residual, 2 * regression.digits)
+    if covariance.is_classical:
+        return classical
+    from ...fitting.sandwiches import robust_inference
+
+    return robust_inference(regression, classical, covariance, linearised.sample)
+
+
+def _multiplied_out(f: Node, parameters: Container[str]) -> dict[tuple[str, Node | None], Fraction]:
+    """The number in each term of f that has at most one parameter and one other factor."""
+    f = f.bare()
+    if (number := constant(f)) is not None:
+        return {("", None): number}
+    if f.op not in ("+", "neg", "*"):
+        is_parameter = f.op == "name" and f.value in parameters
+        return {(f.value, None) if is_parameter else ("", f): Fraction(1)}
+    sides = [_multiplied_out(arg, parameters) for arg in f.args]
+    terms: dict[tuple[str, Node | None], Fraction] = defaultdict(Fraction)
+    if f.op == "*":
+        for (b, x), (c, z) in product(*sides):
+            if not (b and c) and not (x and z):
+                terms[b or c, x or z] += sides[0][b, x] * sides[1][c, z]
+    else:
+        for side in sides:
+            for key, number in side.items():
+                terms[key] += number if f.op == "+" else -number
+    return terms

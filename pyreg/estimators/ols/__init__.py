@@ -1,0 +1,1 @@
+"""Least squares: its fit, the same fit from chunks, and the work that `explain` shows."""

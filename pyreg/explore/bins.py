@@ -1,0 +1,55 @@
+"""Equal steps along an axis: the bins of a histogram, and the points of a curve."""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+
+from ..output.axis import round_steps
+
+MOST_BINS_BY_DEFAULT = 50
+
+
+def bin_edges(values: Sequence[float], bins: int | None = None) -> list[float]:
+    """Whole numbers in a short range get a bin each. Otherwise the width is a round number.
+
+    It is near Freedman and Diaconis's 2 IQR / n^(1/3), which an outlier cannot inflate.
+
+    >>> bin_edges([0, 1, 1, 3])
+    [-0.5, 0.5, 1.5, 2.5, 3.5]
+    >>> bin_edges([0.5, 1.1, 1.2, 1.9, 2.4, 3.3])
+    [0.0, 1.0, 2.0, 3.0, 4.0]
+    """
+    ordered, n = sorted(values), len(values)
+    low, high = Fraction(ordered[0]), Fraction(ordered[-1])
+    if bins is not None and low < high:
+        return [float(low + (high - low) * k / bins) for k in range(bins + 1)]
+    are_whole = all(value == int(value) for value in ordered)
+    if low == high or (are_whole and high - low < 30):
+        return [float(low + k - Fraction(1, 2)) for k in range(int(high - low) + 2)]
+    middle_half = Fraction(ordered[3 * n // 4]) - Fraction(ordered[n // 4])
+    wanted = 2 * (middle_half or (high - low) / 4) / Fraction(n ** (1 / 3))
+    least = max(wanted * 2 / 3, (high - low) / MOST_BINS_BY_DEFAULT, 1 if are_whole else 0)
+    power = math.floor(math.log10(least.numerator) - math.log10(least.denominator))
+    width = next(Fraction(step) for step in round_steps(power) if Fraction(step) >= least)
+    first, last = math.floor(low / width), math.floor(high / width) + 1
+    return [_nearest_float(k * width) for k in range(first, last + 1)]
+
+
+def bin_counts(values: Sequence[float], edges: Sequence[float]) -> list[int]:
+    """A bin holds its left edge and not its right, except that the last bin holds both."""
+    bins = len(edges) - 1
+    found = Counter(min(max(bisect_right(edges, value), 1), bins) for value in values)
+    return [found[place] for place in range(1, bins + 1)]
+
+
+def evenly_spaced(low: float, high: float, steps: int = 80) -> list[float]:
+    return [low + (high - low) * step / steps for step in range(steps + 1)]
+
+
+def _nearest_float(edge: Fraction) -> float:
+    largest = Fraction(math.nextafter(math.inf, 0))
+    return float(min(max(edge, -largest), largest))

@@ -1,0 +1,156 @@
+"""The rows that where= keeps of a table, and the values of expressions in them."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any, NamedTuple
+
+from ..errors import DataError, counted, quote, require_choice, shorten
+from ..fitting.options import require_known, require_true_or_false
+from ..formula.design import columns_in, variable
+from ..formula.evaluation import Evaluator
+from ..formula.expression import NEED_ORDER, Node
+from ..formula.order import require_plain_order
+from ..formula.rows import put_in_order
+from ..formula.terms import EVERY_ROW, parse_conditions
+from ..formula.variables import declared_levels, parse_variable, require_known_labels
+from ..numeric.column import Column
+from ..tables.column import RawColumn
+from ..tables.labels import in_order
+from ..tables.names import Names
+from ..tables.reading import open_data
+from ..tables.source import Source, each_column
+from ..tables.spelling import lines_passed_over
+
+
+class RowOptions(NamedTuple):
+    """These mean what they do in a fit."""
+
+    where: str | None = None
+    entity: str | None = None
+    time: str | None = None
+    labels: str | None = None
+    consecutive: bool = False
+
+
+def open_table(data: Any, reading: dict[str, Any]) -> Source:
+    """Whatever keywords are left after a function's own must be about reading the data."""
+    require_known(reading, RowOptions._fields)
+    return open_data(data, **reading)
+
+
+def variables_named(wanted: str | Iterable[str] | None, names: Names) -> list[Node]:
+    """One name or expression, or several, without repeats. None gives an empty list."""
+    if wanted is None:
+        return []
+    if isinstance(wanted, str) or not isinstance(wanted, Iterable):
+        wanted = [wanted]
+    found = [parse_variable(text, names) for text in wanted]
+    return list({expression.typed: expression for expression in found}.values())
+
+
+def require_order_of(source: Source, expressions: Iterable[Node], where: Iterable[Node]) -> None:
+    """For when no option states the order of the rows, which a lag or a trend would need."""
+    parts = [part for expression in expressions for part in expression.walk()]
+    for part in (*parts, *(part for condition in where for part in condition.walk())):
+        if part.op in NEED_ORDER:
+            return require_plain_order(source, parts, shorten(part.typed))
+
+
+def sorted_groups(
+    groups: Iterable[tuple[str, ...]], orders: Iterable[Sequence[str]]
+) -> list[tuple[str, ...]]:
+    """Each group has a level of each variable, and each variable has its levels in an order."""
+    places = [{level: place for place, level in enumerate(order)} for order in orders]
+    return sorted(groups, key=lambda group: [place[level] for place, level in zip(places, group)])
+
+
+class ChosenRows:
+    """The columns of a table, and which of its rows are used.
+
+    A fit leaves out a row that lacks any value. Here each expression has its own rows.
+    """
+
+    def __init__(self, source: Source, expressions: Iterable[Node], options: RowOptions) -> None:
+        if options.labels is not None:
+            require_choice("labels", options.labels, ("merge", "distinct"))
+        require_true_or_false("consecutive", options.consecutive)
+        expressions = list(expressions)
+        names, self._options = source.names, options
+        self.where = EVERY_ROW if options.where is None else parse_conditions(options.where, names)
+        entity, time = (name and names.resolve(name) for name in (options.entity, options.time))
+        parts = [part for whole in (*expressions, *self.where.parts) for part in whole.walk()]
+        panel = [name for name in (entity, time) if name]
+        # An expression such as trend() uses no column, but must know how many rows there are.
+        self._columns = each_column(source, [*columns_in(parts), *panel] or names.named()[:1])
+        frame = {
+            name: column.for_many_fits()
+            for name, column in self._columns.items()
+            if not isinstance(column, DataError)
+        }
+        self._all = Evaluator(frame, merge_labels=options.labels == "merge")
+        if any(part.op in NEED_ORDER for part in parts):
+            if not (time or options.consecutive):
+                require_order_of(source, expressions, self.where.parts)
+            for name in panel:
+                self._require_sound(variable(name))
+            put_in_order(self._all, entity, time, options.consecutive)
+        passing = self._all.among(range(self._all.count))
+        for condition in self.where.parts:
+            self._require_sound(condition)
+            passing.keep_where(condition)
+        self.kept = passing.kept
+        if self.where.parts and not self.kept:
+            raise DataError(f"No row passes {quote(self.where.text)}. Loosen the condition.")
+
+    def column(self, name: str) -> RawColumn:
+        self._require_sound(variable(name))
+        return self._all.frame[name]
+
+    @property
+    def count(self) -> int:
+        return self._all.count
+
+    def is_category(self, expression: Node) -> bool:
+        self._require_sound(expression)
+        return self._all.is_category(expression)
+
+    def numbers(self, expression: Node) -> tuple[Sequence[int], Column]:
+        """The rows kept in which an expression has a value, and those values."""
+        rows = self._having(expression, as_labels=False)
+        return rows.kept, rows.values(expression)
+
+    def labels(self, expression: Node) -> tuple[Sequence[int], list[str]]:
+        """The same, for an expression that is read as a category."""
+        rows = self._having(expression, as_labels=True)
+        return rows.kept, rows.labels(expression)
+
+    def in_order(self, expression: Node, labels: Collection[str]) -> list[str]:
+        """The labels of a category, in any order that the data declare."""
+        styles = {name: column.style for name, column in self._all.frame.items()}
+        return in_order(labels, declared_levels(expression, styles))
+
+    def note(self) -> str:
+        """Sentences on the lines of a file that were passed over and on where=, or nothing."""
+        sentences = lines_passed_over(self._all.frame)
+        if self.where.parts:
+            rows = counted(self.count, "row")
+            sentences.append(f"{len(self.kept):,} of {rows}, where {self.where.text}.")
+        return " ".join(sentences)
+
+    def _having(self, expression: Node, as_labels: bool) -> Evaluator:
+        self._require_sound(expression)
+        rows = self._all.only(self.kept)
+        rows.need(expression, as_labels)
+        return rows
+
+    def _require_sound(self, expression: Node) -> None:
+        """Checked for each expression in turn, so that one bad column need not hide the rest."""
+        parts = list(expression.walk())
+        for name in columns_in(parts):
+            if isinstance(problem := self._columns[name], DataError):
+                raise problem
+        require_known_labels(parts, self._labels_of, self._options.labels)
+
+    def _labels_of(self, name: str) -> list[str]:
+        return [label for label in dict.fromkeys(self._all.column_labels(name)) if label]

@@ -1,0 +1,299 @@
+"""Pictures of the data before any fit: a histogram, a scatter and a time series."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby, pairwise
+from typing import Any, TypeAlias, TypeVar
+
+from ..errors import DataError, FormulaError, PyregError, counted, quote, require_choice, shorten
+from ..fitting.options import require_whole
+from ..formula.expression import NEED_ORDER, Node, Parser
+from ..formula.terms import parse_sides
+from ..formula.timeline import stamps_by_time, stamps_in_row_order, stamps_in_time_order
+from ..formula.variables import parse_variable
+from ..output.figure import MOST_GROUPS, Bars, Curve, Figure, Layer, Points
+from ..tables.labels import read_labels, refuse_look_alikes
+from ..tables.names import Names
+from .bins import bin_counts, bin_edges
+from .chosen_rows import ChosenRows, RowOptions, open_table, variables_named
+from .plotted_variables import Group, group_label, side_by_side
+from .time_axis import position_of
+
+DATA_KINDS = ("histogram", "scatter", "series")
+MOST_BINS, MOST_CATEGORIES = 500, 100
+
+ByRow: TypeAlias = dict[int, float]  # a value for each row that has one
+Value = TypeVar("Value")
+
+
+def data_figure(
+    data: Any,
+    what: str | Sequence[str],
+    kind: str | None = None,
+    *,
+    by: str | None = None,
+    bins: int | None = None,
+    where: str | None = None,
+    entity: str | None = None,
+    time: str | None = None,
+    consecutive: bool = False,
+    labels: str | None = None,
+    **reading: Any,
+) -> Figure:
+    """By default "y ~ x" is a scatter, a variable with `time` a series, and else a histogram."""
+    require_whole("bins", bins, 1, MOST_BINS)
+    source = open_table(data, reading)
+    names = source.names
+    is_pair = isinstance(what, str) and "~" in what and what not in names
+    variables = _two_sides(str(what), names) if is_pair else variables_named(what, names)
+    kind = _kind_of_plot(kind, is_pair, len(variables), has_time=time is not None)
+    if bins is not None and kind != "histogram":
+        raise PyregError(f"bins= is for a histogram, and this is a {kind}. Leave it out.")
+    if kind == "series":  # each unit has a line of its own, whichever option names the units
+        if by is None and len(variables) == 1:
+            by = entity
+        elif entity is None and by in names:
+            entity = by
+    grouping = None if by is None else parse_variable(by, names)
+    used = [*variables, grouping] if grouping else variables
+    rows = ChosenRows(source, used, RowOptions(where, entity, time, labels, consecutive))
+    has_lags = any(part.op in NEED_ORDER for v in (*used, *rows.where.parts) for part in v.walk())
+    if (time or entity or consecutive) and not has_lags and kind != "series":
+        raise PyregError(
+            f"Nothing in this {kind} follows time. Leave out time=, entity= and consecutive=."
+        )
+    if labels is None:
+        _refuse_look_alikes(rows, [*used, parse_variable(entity, names)] if entity else used)
+    groups = _groups(rows, grouping, may_be_many=kind == "series")
+    if kind == "histogram":
+        figure = _histogram(rows, variables[0], groups, bins)
+    elif kind == "scatter":
+        figure = _scatter(rows, variables[0], variables[1], groups)
+    else:
+        entity, time = (name and names.resolve(name) for name in (entity, time))
+        figure = _series(rows, variables, groups, entity, time, consecutive)
+    if where is not None:  # a saved picture has no caption, so its title must say this
+        figure = figure._replace(title=f"{figure.title}, where {rows.where.text}")
+    return figure
+
+
+def _kind_of_plot(kind: str | None, is_pair: bool, variables: int, has_time: bool) -> str:
+    if kind is None and is_pair:
+        kind = "scatter"
+    elif kind is None:
+        kind = "series" if has_time else "histogram"
+    require_choice("kind of plot of data", kind, DATA_KINDS)
+    if kind == "scatter" and not is_pair:
+        raise PyregError('A scatter needs two variables, written as "y ~ x".')
+    if kind == "series" and (is_pair or not 1 <= variables <= MOST_GROUPS):
+        raise PyregError(f"A series takes 1 to {MOST_GROUPS} variables, and the period as time=.")
+    if kind == "histogram" and variables != 1:
+        raise PyregError(
+            'A histogram shows one variable. For a scatter write "y ~ x", and for series add time=.'
+        )
+    return kind
+
+
+def _two_sides(text: str, names: Names) -> list[Node]:
+    y, x = parse_sides(Parser(text, names.resolve))
+    if x.op in ("+", "*", ":", "."):  # in a model these join terms, so a sum would mislead
+        raise FormulaError(
+            f"A scatter has one variable on each side, not {quote(x.typed)}. For a colour for "
+            "each group use by=, and put arithmetic inside I()."
+        )
+    return [parse_variable(side.typed, names) for side in (y, x)]
+
+
+def _refuse_look_alikes(rows: ChosenRows, variables: list[Node]) -> None:
+    """As a fit does, since "North" and "north" would be drawn as two groups."""
+    for variable in variables:
+        column = variable.without_C()
+        if column.op == "name" and rows.is_category(column):
+            present, labels = rows.labels(column)
+            first_rows = dict(zip(reversed(labels), reversed(present)))
+            place = rows.column(column.value).place
+            refuse_look_alikes(
+                column.value, {label: place(row) for label, row in first_rows.items()}
+            )
+
+
+def _groups(rows: ChosenRows, grouping: Node | None, may_be_many: bool) -> list[Group]:
+    if grouping is None:
+        return [Group("", None, rows.kept)]
+    members: dict[str, list[int]] = {}
+    for row, level in zip(*rows.labels(grouping)):
+        members.setdefault(level, []).append(row)
+    if len(members) <= MOST_GROUPS:
+        levels = rows.in_order(grouping, members)
+        return [
+            Group(group_label(grouping.typed, level), colour, members[level])
+            for colour, level in enumerate(levels)
+        ]
+    if may_be_many:
+        return [Group("", None, part) for part in members.values()]
+    raise DataError(
+        f"{shorten(grouping.typed)} has {len(members):,} levels, and a plot can tell {MOST_GROUPS} "
+        f'apart. Choose some with where=, or group by a condition such as "{grouping.typed} > 10".'
+    )
+
+
+def _numbers(rows: ChosenRows, variable: Node) -> ByRow:
+    present, values = rows.numbers(variable)
+    return dict(zip(present, values.floats()))
+
+
+def _positions(rows: ChosenRows, variable: Node) -> tuple[ByRow, list[str]]:
+    """Each row's place along the horizontal axis and, for a category, the names of the places."""
+    if not rows.is_category(variable):
+        return _numbers(rows, variable), []
+    present, labels = rows.labels(variable)
+    levels = rows.in_order(variable, set(labels))
+    if len(levels) > MOST_CATEGORIES:
+        raise DataError(
+            f"{shorten(variable.typed)} is text with {len(levels):,} different values, too many "
+            "for an axis. If they are dates, draw a series with time=."
+        )
+    place_of = {level: float(place) for place, level in enumerate(levels)}
+    return {row: place_of[label] for row, label in zip(present, labels)}, levels
+
+
+def _taken(values: Mapping[int, Value], rows: Iterable[int]) -> list[Value]:
+    return [values[row] for row in rows if row in values]
+
+
+def _caption(rows: ChosenRows, drawn: int) -> str:
+    """What where= and missing values did to the rows."""
+    if not drawn:
+        raise DataError("There is nothing to draw: every row lacks a value that the plot needs.")
+    caption = rows.note() or f"{counted(rows.count, 'row')}."
+    if lacking := len(rows.kept) - drawn:
+        caption += f" Not drawn, for lack of a value: {lacking:,}."
+    return caption
+
+
+def _histogram(rows: ChosenRows, variable: Node, groups: list[Group], bins: int | None) -> Figure:
+    values, levels = _positions(rows, variable)
+    samples = [(group, sample) for group in groups if (sample := _taken(values, group.rows))]
+    pooled = [value for _, sample in samples for value in sample]
+    caption = _caption(rows, len(pooled))
+    if levels and bins is not None:
+        raise PyregError(f"{quote(variable.typed)} has a bar for each level. Leave out bins=.")
+    edges = [place - 0.5 for place in range(len(levels) + 1)] if levels else bin_edges(pooled, bins)
+    layers: list[Layer] = []
+    for group, sample in samples:
+        counts = bin_counts(sample, edges)
+        if group.colour is None and levels:  # levels have no order of size, so bars stand apart
+            layers += [Bars([i - 0.4, i + 0.4], [count]) for i, count in enumerate(counts)]
+        elif group.colour is None:
+            layers.append(Bars(edges, counts))
+        else:  # bars would hide each other, and counts would hide the shape of a small group
+            layers.append(_outline(edges, [100 * count / len(sample) for count in counts], group))
+    y_label = "Rows" if groups[0].colour is None else "Percent of the group's rows"
+    name = variable.typed
+    return Figure(f"Histogram of {name}", name, y_label, layers, caption, levels)
+
+
+def _outline(edges: Sequence[float], heights: Sequence[float], group: Group) -> Curve:
+    x = [end for left_and_right in pairwise(edges) for end in left_and_right]
+    y = [height for height in heights for _ in ("left", "right")]
+    return Curve([x[0], *x, x[-1]], [0, *y, 0], group.label, group=group.colour)
+
+
+def _scatter(rows: ChosenRows, up: Node, across: Node, groups: list[Group]) -> Figure:
+    y, (x, levels) = _numbers(rows, up), _positions(rows, across)
+    layers = []
+    for place, group in enumerate(groups):
+        drawn = [row for row in group.rows if row in x and row in y]
+        # Over a category's name the groups stand side by side, or one would hide the others.
+        shift = side_by_side(place, len(groups))[0] if levels else 0
+        if drawn:
+            xs = [x[row] + shift for row in drawn]
+            layers.append(Points(xs, _taken(y, drawn), group.label, group.colour))
+    caption = _caption(rows, sum(len(layer.x) for layer in layers))
+    title = f"{up.typed} against {across.typed}"
+    return Figure(title, across.typed, up.typed, layers, caption, levels)
+
+
+class _SeriesLayout:
+    """Each unit's rows in the order of time, and where each row lies on the axis."""
+
+    def __init__(
+        self, rows: ChosenRows, entity: str | None, time: str | None, consecutive: bool
+    ) -> None:
+        units: Sequence[str | None] = [""] * rows.count
+        if entity:
+            units = read_labels(rows.column(entity))
+        calendar = None
+        if time:
+            times = rows.column(time)
+            units = _without_unused_repeats(units, read_labels(times), rows.kept)
+            if consecutive:
+                stamps = stamps_in_time_order(units, times)
+            else:
+                stamps, calendar = stamps_by_time(units, times)
+        else:
+            stamps = stamps_in_row_order(units)
+        stamp_of = {row: stamp for row, stamp in enumerate(stamps) if stamp}
+        self.position = {
+            row: position_of(period, calendar) if calendar else period + 1.0
+            for row, (_, period) in stamp_of.items()
+        }
+        in_order = sorted(stamp_of, key=stamp_of.__getitem__)
+        self.units = [list(part) for _, part in groupby(in_order, lambda row: stamp_of[row][0])]
+        self.is_of_dates = bool(calendar and calendar.unit)
+
+
+def _without_unused_repeats(
+    units: Sequence[str | None], times: Sequence[str | None], kept: Sequence[int]
+) -> list[str | None]:
+    """Take the unit from each row that where= left out, if its time repeats another's.
+
+    So where= can pick one series from a panel, and a period that it leaves out is still a gap.
+    """
+    taken = {(units[row], times[row]) for row in kept}
+    remaining, is_kept = list(units), set(kept)
+    for row, unit_and_time in enumerate(zip(units, times)):
+        if row not in is_kept and unit_and_time in taken:
+            remaining[row] = None
+        taken.add(unit_and_time)
+    return remaining
+
+
+def _series(
+    rows: ChosenRows,
+    variables: list[Node],
+    groups: list[Group],
+    entity: str | None,
+    time: str | None,
+    consecutive: bool,
+) -> Figure:
+    timeline = _SeriesLayout(rows, entity, time, consecutive)
+    if len(variables) > 1 and (len(groups) > 1 or groups[0].colour is not None):
+        raise PyregError("Colours can tell either variables or groups apart. Leave out by=.")
+    group_of = {row: place for place, group in enumerate(groups) for row in group.rows}
+    style = "faint" if len(timeline.units) > MOST_GROUPS and groups[0].colour is None else "main"
+    layers: list[Layer] = []
+    drawn: set[int] = set()
+    for place, variable in enumerate(variables):
+        y = _numbers(rows, variable)
+        line_of = {row: group_of[row] for row in y if row in group_of}
+        lines: list[tuple[int, list[int]]] = []
+        for unit in timeline.units:  # a row with no value, or in another group, ends a line
+            lines += [(g, list(run)) for g, run in groupby(unit, line_of.get) if g is not None]
+        for group, run in sorted(lines):
+            label, colour, _ = groups[group]
+            if len(variables) > 1:
+                label, colour = variable.typed, place
+            xs, ys = _taken(timeline.position, run), _taken(y, run)
+            layers.append(Curve(xs, ys, label, style, colour))
+            if len(run) == 1:
+                layers.append(Points(xs, ys, group=colour))
+            drawn.update(run)
+    caption = _caption(rows, len(drawn))
+    if entity:
+        caption += f" Each line follows one {entity}."
+    name = ", ".join(variable.typed for variable in variables)
+    title = f"{name} over time" if time else f"{name} in the order of the rows"
+    axis = "Period" if consecutive else time or "Row"
+    return Figure(title, axis, name, layers, caption, x_is_date=timeline.is_of_dates)

@@ -1,0 +1,208 @@
+"""The pictures of a fit's residuals, by which its assumptions are judged."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+
+from ..diagnostics.influence import influence
+from ..distributions import Normal
+from ..errors import PyregError
+from ..estimators.likelihood.likelihood_fit import LikelihoodFit
+from ..estimators.ols.ols import LinearFit
+from ..fitting.fit import Fit
+from ..formula.sample import Stamp
+from ..methods.normality import normal_scores
+from ..methods.weights import equalised
+from ..output.figure import Bars, Curve, Figure, Layer, Points, Tags
+from .bins import evenly_spaced
+from .time_axis import position_of
+
+_MOST_ROWS_JOINED = 1000  # lines between more would only blacken the plot
+_FEWEST_FOR_LOCAL_MEANS = 45
+
+
+def _against_fitted(fit: Fit) -> Figure:
+    fitted, (e, name) = list(fit.fitted), _residuals(fit)
+    layers = [Points(fitted, e), _zero_line(fitted), *_local_means(fitted, e)]
+    caption = (
+        "Look for an even band about zero. A bend suggests another form; a fan, unequal variances."
+    )
+    if isinstance(fit, LikelihoodFit):
+        caption = "Look for a mean near zero throughout. The spread is meant to vary."
+    title = "Residuals against fitted values"
+    return Figure(title, f"Fitted {fit.response}", name, layers, caption)
+
+
+def _in_order(fit: Fit) -> Figure:
+    design, stamps = fit.design, fit.rows.stamps()
+    (times, x_label), (e, name) = _times(fit, stamps), _residuals(fit)
+    layers: list[Layer] = [_zero_line(times)]
+    if fit.n <= _MOST_ROWS_JOINED:
+        for rows in _consecutive_periods(stamps):
+            layers.append(Curve([times[i] for i in rows], [e[i] for i in rows], style="faint"))
+    caption = "Long runs on one side of zero suggest autocorrelation"
+    caption += "." if design.uses_order else ", if the order of the rows means anything."
+    if design.entity and fit.n <= _MOST_ROWS_JOINED:
+        caption += f" Each line follows one {design.entity}."
+    layers.append(Points(times, e))
+    are_dates = bool(design.calendar and design.calendar.unit)
+    return Figure("Residuals in order", x_label, name, layers, caption, x_is_date=are_dates)
+
+
+def _consecutive_periods(stamps: Sequence[Stamp]) -> Iterator[list[int]]:
+    """Runs of rows that belong to one entity and have no gap in time."""
+    run: list[int] = []
+    for row in sorted(range(len(stamps)), key=stamps.__getitem__):
+        entity, period = stamps[row]
+        if run and stamps[run[-1]] != (entity, period - 1):
+            yield run
+            run = []
+        run.append(row)
+    yield run
+
+
+def _times(fit: Fit, stamps: Sequence[Stamp]) -> tuple[list[float], str]:
+    """Each row's place on the horizontal axis, and the name of that axis."""
+    design = fit.design
+    if design.calendar and design.time:
+        return [position_of(period, design.calendar) for _, period in stamps], design.time
+    if design.entity:
+        return [period + 1.0 for _, period in stamps], f"Row within {design.entity}"
+    return [row + 1.0 for row in fit.rows.evaluator.kept], "Row"
+
+
+def _scale_location(fit: Fit) -> Figure:
+    fitted = list(fit.fitted)
+    standardized, name = _standardized(fit)
+    sizes = [math.sqrt(abs(r)) for r in standardized]
+    layers = [Points(fitted, sizes), *_local_means(fitted, sizes)]
+    caption = "With equal variances, the size of the residuals neither rises nor falls."
+    y_label = f"√|{name[0].lower()}{name[1:]}|"
+    return Figure("Scale and location", f"Fitted {fit.response}", y_label, layers, caption)
+
+
+def _histogram(fit: Fit) -> Figure:
+    (e, name), sigma = _residuals(fit), _sigma(fit)
+    z = [value / sigma for value in e]
+    centre = math.fsum(z) / fit.n  # not zero if the model has no intercept
+    low, high = min(*z, centre - 3), max(*z, centre + 3)
+    width = max(3.5 / fit.n ** (1 / 3), (high - low) / 60)  # Scott's rule, for at most 60 bars
+    counts = Counter(math.floor(value / width) for value in z)
+    bins = range(min(counts), max(counts) + 2)
+    bars = Bars([k * width * sigma for k in bins], [counts[k] for k in bins[:-1]], "Residuals")
+    along = evenly_spaced(-4, 4)
+    expected = [fit.n * width * Normal().pdf(value) for value in along]
+    curve = Curve([(centre + value) * sigma for value in along], expected, "Normal curve", "accent")
+    caption = "Normal errors would roughly fill the curve. Look for skew and for stray bars."
+    return Figure("Histogram of the residuals", name, "Rows", [bars, curve], caption)
+
+
+def _quantiles(fit: Fit) -> Figure:
+    standardized, name = _standardized(fit)
+    r = sorted(filter(math.isfinite, standardized))
+    z = normal_scores(len(r), 3 / 8 if len(r) <= 10 else 1 / 2)  # as R's ppoints
+    layers: list[Layer] = [Points(z, r), Curve([z[0], z[-1]], [z[0], z[-1]], "If normal", "accent")]
+    caption = "Normal errors would lie near the line. Ends that swing away from it are long tails."
+    return Figure("Normal Q-Q plot", "Normal quantile", name, layers, caption)
+
+
+def _leverage(fit: Fit) -> Figure:
+    if not isinstance(fit, LinearFit):
+        raise PyregError("Leverage is drawn for least squares only. Choose another kind of plot.")
+    measures = influence(fit)
+    h, r = measures.leverage, measures.standardized
+    rows = measures.most_influential(3)
+    places = [measures.place(row, with_file=False) for row in rows]
+    layers: list[Layer] = [
+        _zero_line([0, *h]),
+        *_cooks_contours(h, r, fit.n - fit.df_residual),
+        Points(h, r),
+        Tags([h[i] for i in rows], [r[i] for i in rows], places),
+    ]
+    caption = "Rows far to the right and far from zero move the fit most. The top few are named."
+    if not all(map(math.isfinite, r)):
+        caption += " Rows with leverage 1 have no standardized residual, and are not drawn."
+    title = "Residuals against leverage"
+    return Figure(title, "Leverage", "Standardized residual", layers, caption)
+
+
+def _cooks_contours(h: Sequence[float], r: Sequence[float], p: int) -> list[Curve]:
+    """With p parameters, Cook's distance r²h / (p(1 − h)) is 0.5 where r² = p(1 − h) / 2h."""
+    top = 1.1 * max(map(abs, filter(math.isfinite, r)))
+    start = p / (p + 2 * top**2)  # the leverage at which the curves come in over the top
+    end = min(1.05 * max(h), 1)
+    if start >= end:
+        return []
+    along = evenly_spaced(start, end)
+    sizes = [math.sqrt(max(0, p * (1 - leverage) / (2 * leverage))) for leverage in along]
+    return [
+        Curve(along, [sign * size for size in sizes], "Cook's distance 0.5", "accent")
+        for sign in (1, -1)
+    ]
+
+
+RESIDUAL_PLOTS: dict[str, Callable[[Fit], Figure]] = {
+    "residuals": _against_fitted,
+    "order": _in_order,
+    "scale-location": _scale_location,
+    "histogram": _histogram,
+    "qq": _quantiles,
+    "leverage": _leverage,
+}
+
+
+def residual_figure(fit: Fit, kind: str) -> Figure:
+    if kind not in ("residuals", "order"):
+        if fit.inference.is_exact:
+            raise PyregError("The fit is exact, so its residuals are all zero and have no scale.")
+        if isinstance(fit, LikelihoodFit):
+            raise PyregError(
+                f"{fit.estimator} does not assume normal errors of one variance, so this plot "
+                'would say nothing. Its kinds are "fit", "residuals" and "order".'
+            )
+    return RESIDUAL_PLOTS[kind](fit)
+
+
+def _residuals(fit: Fit) -> tuple[list[float], str]:
+    """With their name. With weights, it is √w e that should have one variance."""
+    weights = fit.sample.weights
+    if weights is None:
+        return list(fit.residuals), "Residual"
+    return equalised(fit.residuals, weights).floats(), "Residual × √weight"
+
+
+def _sigma(fit: Fit) -> float:
+    """σ̂ for least squares. Another estimator's σ̂ need not be that of the residuals drawn."""
+    if isinstance(fit, LinearFit):
+        return fit.sigma
+    e, _ = _residuals(fit)
+    return math.hypot(*e) / math.sqrt(fit.n)
+
+
+def _standardized(fit: Fit) -> tuple[Sequence[float], str]:
+    """With their name. Only least squares has the leverages that give each its own variance."""
+    if isinstance(fit, LinearFit):
+        return influence(fit).standardized, "Standardized residual"
+    (e, _), sigma = _residuals(fit), _sigma(fit)
+    return [value / sigma for value in e], "Scaled residual"
+
+
+def _zero_line(x: Sequence[float]) -> Curve:
+    return Curve([min(x), max(x)], [0.0, 0.0], style="guide")
+
+
+def _local_means(x: Sequence[float], y: Sequence[float]) -> list[Layer]:
+    """The means of a few runs of neighbouring points: a guide to the eye, given enough of them."""
+    points = [point for point in zip(x, y) if math.isfinite(point[1])]
+    points.sort(key=lambda point: point[0])  # ties sorted by y would make the means zigzag
+    if len(points) < _FEWEST_FOR_LOCAL_MEANS or points[0][0] == points[-1][0]:
+        return []
+    count = min(3 + len(points) // 80, 12)
+    cuts = [len(points) * i // count for i in range(count + 1)]
+    runs = [points[start:end] for start, end in pairwise(cuts)]
+    across = [math.fsum(a / len(run) for a, _ in run) for run in runs]
+    up = [math.fsum(b / len(run) for _, b in run) for run in runs]
+    return [Curve(across, up, "Local mean", "accent")]

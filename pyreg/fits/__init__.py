@@ -1,1 +1,0 @@
-"""What a fit gives: its numbers, tests, predictions and printout. Start at fit.py."""

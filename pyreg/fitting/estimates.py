@@ -1,0 +1,307 @@
+"""Estimates with their covariance, from which every fit takes its tests and intervals."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property, partial
+from typing import NamedTuple, TypeVar
+
+from ..distributions import FisherF
+from ..elimination import PivotRule, diagonal_pivot, eliminate, null_space
+from ..errors import PyregError, SingularMatrixError, counted, quote, shorten, suggestion
+from ..exact import Number, exact, rounded
+from ..guard_digits import working_digits
+from ..inference import (
+    Outcome,
+    coefficient_covariance,
+    confidence_intervals,
+    covariance_of_combinations,
+    critical_t,
+    f_outcome,
+    mean_variances,
+    nested_f_statistic,
+    standard_error,
+    t_test,
+    wald_statistic,
+)
+from ..matrix import Matrix, Vector, dot
+from ..numeric.column import Column, Values
+from ..numeric.pivots import to_decimal
+from ..numeric.solver import decimals
+from ..numeric.tolerances import DIGITS, ZERO_SHARE, ZERO_VARIANCE
+from .on_sums import Regression, nested_residual_ss
+
+
+class Covariance(NamedTuple):
+    """A way to estimate V: as it was asked for or, once it is done, with what the data showed."""
+
+    name: str = "classical"  # or "HC0" to "HC3", "cluster" or "HAC"
+    lags: int | None = None  # the window of HAC; None asks for the usual rule
+    lags_are_by_rule: bool = False
+    period: str = ""  # the length of one, in words
+    cluster: str = "cluster"  # the name of what the rows are clustered by
+    cluster_count: int = 0
+
+    @property
+    def is_classical(self) -> bool:
+        return self.name == "classical"
+
+    @property
+    def description(self) -> str:
+        if self.name == "cluster":
+            return f"clustered by {shorten(self.cluster)} ({self.cluster_count:,} clusters)"
+        if self.name == "HAC":
+            rule = ", by the rule 4(T/100)^(2/9)" if self.lags_are_by_rule else ""
+            return f"Newey-West (HAC) with {counted(self.lags or 0, 'lag')}{rule}"
+        return self.name if self.is_classical else f"robust to heteroskedasticity ({self.name})"
+
+
+CLASSICAL = Covariance()
+
+
+class Figures(NamedTuple):
+    """What is reported of one estimate. Its t and p test it against zero."""
+
+    estimate: float
+    se: float
+    t: float
+    p: float
+    interval: tuple[float, float]
+
+
+class Inference:
+    """Named estimates b, their covariance V in Decimals, and the `df` of their t and F tests.
+
+    With infinite `df`, the tests are normal and χ². robust.py has a subclass whose V is a sandwich.
+    The classical V is then the yardstick by which a robust variance counts as zero.
+    """
+
+    def __init__(
+        self,
+        names: Sequence[str],
+        b: Sequence[Fraction],
+        classical_V: Matrix,
+        df: float,
+        digits: int = 2 * DIGITS,
+        covariance: Covariance = CLASSICAL,
+    ) -> None:
+        self.names, self.b, self.df, self.digits = tuple(names), b, df, digits
+        self.covariance, self.classical_V = covariance, classical_V
+        self._variances = list(map(Fraction, self._diagonal()))
+        self.coef = ByTerm(names, map(rounded, b))
+        self.se = ByTerm(names, map(standard_error, self._variances))
+
+    @cached_property
+    def V(self) -> Matrix:
+        return self.classical_V
+
+    def _diagonal(self) -> Vector:
+        return self.V.diagonal
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether the fit leaves no error for a test to measure."""
+        return not any(self.classical_V.diagonal)
+
+    @cached_property
+    def outcomes(self) -> list[Outcome | None]:
+        """Of each coefficient against zero, two-sided; None where it has no variance."""
+        pairs = zip(self.b, self._variances)
+        return [t_test(b, variance, self.df) if variance else None for b, variance in pairs]
+
+    @cached_property
+    def t(self) -> Mapping[str, float]:
+        return ByTerm(self.names, (test.statistic if test else math.nan for test in self.outcomes))
+
+    @cached_property
+    def p(self) -> Mapping[str, float]:
+        return ByTerm(self.names, (test.p if test else math.nan for test in self.outcomes))
+
+    def conf_int(self, level: float = 0.95) -> Mapping[str, tuple[float, float]]:
+        return ByTerm(self.names, self.intervals(self.b, self._variances, level))
+
+    def intervals(
+        self, estimates: Values, variances: Values, level: float
+    ) -> list[tuple[float, float]]:
+        """For any quantities whose variances come from this V."""
+        return confidence_intervals(estimates, variances, critical_t(self.df, level))
+
+    def variance(self, a: Sequence[Fraction]) -> Fraction:
+        """That of the combination a'b."""
+        with working_digits(self.digits):
+            R = decimals(Matrix([a]))
+            return self._unless_negligible(lambda V: covariance_of_combinations(V, R)[0, 0])
+
+    def delta_method(
+        self, value: Number, gradient: Sequence[Number], level: float = 0.95
+    ) -> Figures:
+        """For any function of b, given its value and its derivative in each coefficient."""
+        from ..methods.derivatives import delta_variance
+
+        [value] = exact([value])
+        with working_digits(self.digits):
+            slopes = list(map(to_decimal, exact(gradient)))
+            variance = self._unless_negligible(partial(delta_variance, slopes))
+        value = _unless_solver_error(value, Fraction(0), variance)
+        test = t_test(value, variance, self.df) if variance else None
+        t, p = (test.statistic, test.p) if test else (math.nan, math.nan)
+        [interval] = self.intervals([value], [variance], level)
+        return Figures(rounded(value), standard_error(variance), t, p, interval)
+
+    def _unless_negligible(self, variance_from: Callable[[Matrix], Decimal]) -> Fraction:
+        """A variance, or zero if it is nothing beside what the classical V would give."""
+        mine = variance_from(self.V)
+        usual = mine if self.V is self.classical_V else variance_from(self.classical_V)
+        return Fraction(mine if mine > ZERO_VARIANCE * usual else 0)
+
+    def variances(self, X: Sequence[Column]) -> Column:
+        """The same for each row of these columns, all at once."""
+        mine = mean_variances(self.V, X)
+        if self.covariance.is_classical:
+            return mine
+        margins = mine - mean_variances(self.classical_V, X) * ZERO_VARIANCE
+        return mine * Column([int(margin > 0) for margin in margins.numerators])
+
+    def without_variance(self) -> list[str]:
+        """The coefficients whose variance is zero."""
+        triples = zip(self.names, self._variances, self.classical_V.diagonal)
+        with working_digits(self.digits):
+            return [name for name, mine, usual in triples if mine <= ZERO_VARIANCE * usual]
+
+    def t_test(
+        self, a: Sequence[Fraction], null: Fraction, alternative: str = "two-sided"
+    ) -> Outcome | None:
+        """Of a'β = null; None if V gives that combination no variance."""
+        estimate, variance = dot(a, self.b), self.variance(a)
+        if not variance:
+            return None
+        estimate = _unless_solver_error(estimate, null, variance)
+        return t_test(estimate, variance, self.df, null, alternative)
+
+    def wald_test(self, R: Matrix, r: Sequence[Fraction] | None = None) -> Outcome | None:
+        """Of Rβ = r, or of Rβ = 0; None if V is too singular to judge it."""
+        if self.covariance.name == "cluster" and len(R) >= self.covariance.cluster_count:
+            return None
+        with working_digits(self.digits):
+            R = decimals(R)
+            b = list(map(to_decimal, self.b))
+            nulls = [0] * len(R) if r is None else list(map(to_decimal, r))
+            V = self._V_as_needed_by(R)
+            try:
+                statistic = Fraction(wald_statistic(b, V, R, nulls, self._pivot_rule(R)))
+            except SingularMatrixError:
+                return None
+        return f_outcome(statistic if statistic > ZERO_SHARE**2 else 0, len(R), self.df)
+
+    def _V_as_needed_by(self, R: Matrix) -> Matrix:
+        """V, or any matrix that gives the same RVR'."""
+        return self.V
+
+    def _pivot_rule(self, R: Matrix) -> PivotRule:
+        """For RVR'. A pivot counts as zero if it is negligible beside the classical V's pivot."""
+        usual = covariance_of_combinations(self.classical_V, R)
+        # These are found only if the diagonal, which bounds them, will not do.
+        usual_pivots: list[Decimal] = []
+
+        def unless_negligible(rows: Sequence[Vector], top: int, j: int) -> int | None:
+            if rows[j][j] > ZERO_VARIANCE * usual[j, j]:
+                return j
+            if not usual_pivots:
+                steps = eliminate(usual, choose_pivot=diagonal_pivot).steps
+                usual_pivots.extend(step.pivot for step in steps)
+            return j if rows[j][j] > ZERO_VARIANCE * usual_pivots[j] else None
+
+        return unless_negligible
+
+
+def _unless_solver_error(estimate: Fraction, null: Fraction, variance: Fraction) -> Fraction:
+    """The estimate, or the null value itself if only the solver's last digits part the two."""
+    return null if (estimate - null) ** 2 < ZERO_SHARE**2 * variance else estimate
+
+
+def classical_inference(regression: Regression, names: Sequence[str] = ()) -> Inference:
+    """Without names, the coefficients are called by their keys."""
+    with working_digits(regression.digits):
+        residual_ss = to_decimal(regression.residual_ss)
+        V = coefficient_covariance(regression.estimate._replace(residual_ss=residual_ss))
+    names = names or list(map(str, regression.keys))
+    return Inference(names, regression.b, V, regression.df_residual, 2 * regression.digits)
+
+
+def nested_f(smaller: Regression, larger: Regression) -> Outcome:
+    """The classical F test of a regression against a larger one that contains it."""
+    q, df = smaller.df_residual - larger.df_residual, larger.df_residual
+    restricted_ss, residual_ss = nested_residual_ss(smaller, larger)
+    if not residual_ss:
+        return Outcome(math.inf, FisherF(q, df))
+    return f_outcome(nested_f_statistic(restricted_ss, residual_ss, q, df), q, df)
+
+
+def slopes_test(inference: Inference, constant: Sequence[Fraction] | None) -> Outcome | None:
+    """The Wald test that Xβ is constant: β is a multiple of the c with Xc = 1, or else is zero."""
+    R = null_space(Matrix([constant])) if constant else Matrix.identity(len(inference.b))
+    return inference.wald_test(R) if len(R) else None
+
+
+def overall_f(regression: Regression, inference: Inference) -> Outcome:
+    """The test that no regressor matters: nan where undefined, and infinite for an exact fit."""
+    q = regression.variation.df_model
+    undefined = Outcome(math.nan, FisherF(q or 1, inference.df))
+    if not q or not regression.response_varies:
+        return undefined
+    if regression.is_exact:
+        return undefined._replace(statistic=math.inf)
+    if inference.covariance.is_classical and regression.minimises_squares:
+        return f_outcome(regression.variation.f, q, inference.df)
+    return slopes_test(inference, regression.constant) or undefined
+
+
+Value = TypeVar("Value")
+
+
+class UnknownTerm(PyregError, KeyError):
+    """The fit has no coefficient of this name."""
+
+    __str__ = PyregError.__str__
+
+
+class ByTerm(Mapping[str, Value]):
+    """Looking a term up forgives other spellings of it: `I(x ** 2)` finds `x^2`."""
+
+    def __init__(self, names: Iterable[str], values: Iterable[Value]) -> None:
+        self._values = dict(zip(names, values))
+
+    def __getitem__(self, name: str) -> Value:
+        if name in self._values:
+            return self._values[name]
+        return self._values[find_term(name, self._values)]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def __repr__(self) -> str:
+        return repr(self._values)
+
+
+def find_term(wanted: object, names: Iterable[str]) -> str:
+    """The one name that `wanted` is a spelling of."""
+    names = list(names)
+    if wanted in names:
+        return str(wanted)
+    matches = [name for name in names if _loose(name) == _loose(str(wanted))]
+    if len(matches) != 1:
+        raise UnknownTerm(f"The model has no term {quote(wanted)}. {suggestion(wanted, names)}")
+    return matches[0]
+
+
+def _loose(name: str) -> list[str]:
+    text = re.sub(r"[\s`\[\]]", "", name).replace("**", "^")
+    text = re.sub(r",(k=)?1\)", ")", text)  # lag(x, 1) is lag(x)
+    return sorted(re.sub(r"^I?\((.*)\)$", r"\1", part).casefold() for part in text.split(":"))

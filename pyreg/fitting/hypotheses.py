@@ -1,0 +1,206 @@
+"""t and F tests of linear restrictions on a fit's coefficients."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from itertools import pairwise
+
+from ..elimination import rank
+from ..errors import FormulaError, PyregError, counted, quote, require_choice
+from ..exact import rounded
+from ..formula.constants import constant
+from ..formula.expression import COMPARISONS, Node, Parser
+from ..inference import ALTERNATIVES, standard_error
+from ..matrix import Matrix, dot
+from ..output.numbers import linear_sum, number
+from .estimates import Inference, UnknownTerm, find_term
+from .test import Test
+from .unit_root import Fit, require_no_unit_root, under_the_right_law
+
+DENIAL = "at least one of these does not hold"
+
+
+def hypothesis_test(
+    fit: Fit, hypothesis: str, alternative: str, alpha: float, categories: Mapping[str, str]
+) -> Test:
+    """`categories` maps each dummy's name to that of its term, which stands for all of them."""
+    require_choice("alternative", alternative, ALTERNATIVES)
+    inference, names = fit.inference, fit.inference.names
+    R, r = parse_restrictions(hypothesis, {name: categories.get(name, "") for name in names})
+    require_residuals(inference)
+    if len(R) > 1:
+        if alternative != "two-sided":
+            raise PyregError(
+                "A joint test has no direction. Leave out alternative=, or test one restriction."
+            )
+        null = ", ".join(" = ".join(_sides(a, value, names)) for a, value in zip(R, r))
+        require_no_unit_root(fit, R, r)
+        return joint_test(inference, R, r, null, alpha)
+    by_t = one_restriction_test(inference, R[0], r[0], alternative, alpha)
+    return under_the_right_law(fit, by_t, R[0], r[0])
+
+
+def one_restriction_test(
+    inference: Inference, a: Sequence[Fraction], null: Fraction, alternative: str, alpha: float
+) -> Test:
+    """Of a'β = null."""
+    outcome = inference.t_test(a, null, alternative)
+    if outcome is None:
+        raise _singular(inference, 1)
+    left, right = _sides(a, null, inference.names)
+    estimate = dot(a, inference.b) if outcome.statistic else null
+    gap = f"{number(rounded(estimate))} {'+' if null < 0 else '-'} {right.lstrip('-')}"
+    working = f"({gap}) / {number(standard_error(inference.variance(a)))}"
+    sign = {"two-sided": "≠", "greater": ">", "less": "<"}[alternative]
+    title, denial = f"{outcome.distribution.symbol} test", f"{left} {sign} {right}"
+    notes = _covariance_notes(inference)
+    return Test(title, f"{left} = {right}", denial, outcome, alpha, working, notes)
+
+
+def _sides(a: Sequence[Fraction], null: Fraction, names: Sequence[str]) -> tuple[str, str]:
+    """Those of a'β = null, as they are printed."""
+    parts = ((rounded(factor), name) for factor, name in zip(a, names) if factor)
+    return linear_sum(parts), number(rounded(null), 12)
+
+
+def joint_test(
+    inference: Inference, R: Matrix, r: Sequence[Fraction] | None, null: str, alpha: float
+) -> Test:
+    outcome = inference.wald_test(R, r)
+    if outcome is None:
+        raise _singular(inference, len(R))
+    title = f"{outcome.distribution.symbol} test of {counted(len(R), 'restriction')}"
+    return Test(title, null, DENIAL, outcome, alpha, notes=_covariance_notes(inference))
+
+
+def require_residuals(inference: Inference) -> None:
+    if inference.is_exact:
+        raise PyregError(
+            "The fit is exact, so there is no error variance to base a test on. "
+            "Check that the response was not computed from the regressors."
+        )
+
+
+def _covariance_notes(inference: Inference) -> list[str]:
+    covariance = inference.covariance
+    return [] if covariance.is_classical else [f"Standard errors: {covariance.description}."]
+
+
+def _singular(inference: Inference, q: int) -> PyregError:
+    return PyregError(
+        f"The covariance, {inference.covariance.description}, is singular and gives no variance "
+        f"for {'this restriction' if q == 1 else f'these {q} restrictions together'}. "
+        "Test fewer at once (fewer than there are clusters), or use another covariance."
+    )
+
+
+# A linear form: the factor of each coefficient's name, and under "" the constant.
+Form = dict[str, Fraction]
+
+
+def parse_restrictions(text: str, terms: Mapping[str, str]) -> tuple[Matrix, list[Fraction]]:
+    """A bare term means "= 0", and a categorical term's name stands for all of its dummies.
+
+    `terms` has each coefficient's name, with that of its term if it is a dummy and "" if not.
+    """
+    if not isinstance(text, str):
+        raise FormulaError('A hypothesis is text, such as "educ = 0" or "exper = 0, tenure = 0".')
+    names = list(terms)
+    parser = Parser(with_levels_quoted(text, names))
+    forms: list[Form] = []
+    while not forms or parser.accept(","):
+        sides = [_side(parser)]
+        while parser.accept("=") or parser.accept("=="):
+            sides.append(_side(parser))
+        if any(map(parser.accept, COMPARISONS)):
+            raise FormulaError(
+                f"Write the null hypothesis in {quote(text)} with =. For a one-sided test, "
+                'pass alternative="greater" or alternative="less".'
+            )
+        forms += _forms_that_are_zero(sides, terms)
+    parser.expect("", '"=" or ","')
+    R = Matrix([form.get(name, Fraction(0)) for name in names] for form in forms)
+    if rank(R) < len(R):
+        raise FormulaError(
+            f"In {quote(text)}, a restriction is empty, or repeats or contradicts the others. "
+            "Leave it out."
+        )
+    return R, [-form.get("", Fraction(0)) for form in forms]
+
+
+def _forms_that_are_zero(sides: Sequence[Node], terms: Mapping[str, str]) -> list[Form]:
+    """a = b = c says that a − b and b − c are zero. One side alone is itself zero."""
+    is_against_zero = len(sides) == 1 or (len(sides) == 2 and constant(sides[1]) == 0)
+    if is_against_zero and (dummies := _dummies(sides[0], terms)):
+        return [{name: Fraction(1)} for name in dummies]
+    forms = [_form(side, list(terms)) for side in sides]
+    if len(forms) == 1:
+        return forms
+    return [_sum([left, _scaled(right, Fraction(-1))]) for left, right in pairwise(forms)]
+
+
+def _side(parser: Parser) -> Node:
+    return parser.expression(loosest=2)  # up to, but not including, a comparison
+
+
+def with_levels_quoted(text: str, names: Sequence[str]) -> str:
+    """Put backticks around names that are not expressions, such as region[north]."""
+    awkward = [name for name in names if "[" in name or re.search(r"\w \w", name)]
+    awkward += [re.sub(r"[\[\]]", "", name) for name in awkward if ")[" in name]  # as R has them
+    if not awkward:
+        return text
+    spellings = "|".join(map(re.escape, sorted(awkward, key=len, reverse=True)))
+    already_quoted = r"`[^`]*`"
+    any_level = r"[\w.()]+\[[^\]]*\]"  # even a misspelt one, so that it is refused by name
+    pattern = rf"{already_quoted}|(?<![\w.])(?:{spellings}|{any_level})(?![\w.])"
+    return re.sub(pattern, lambda match: f"`{match[0].strip('`')}`", text)
+
+
+def _dummies(part: Node, terms: Mapping[str, str]) -> list[str]:
+    """Those of a categorical term. C(year) is found as "year" too, unless that is a slope."""
+    categorical = {term: term for term in terms.values() if term}
+    for term in list(categorical):
+        categorical.setdefault(re.sub(r"\bC\(([^,()]*)(,[^()]*)?\)", r"\1", term), term)
+    others = {name for name, term in terms.items() if not term}
+    try:
+        spelling = find_term(part.typed, {*categorical, *others})
+    except UnknownTerm:
+        return []
+    if spelling in others:
+        return []
+    return [name for name in terms if terms[name] == categorical[spelling]]
+
+
+def _form(part: Node, names: Sequence[str]) -> Form:
+    if (value := constant(part)) is not None:
+        return {"": value}
+    if part.op not in ("+", "neg", "*", "/", "()"):
+        return {find_term(part.typed, names): Fraction(1)}
+    forms = [_form(arg, names) for arg in part.args]
+    if part.op in ("+", "()"):
+        return _sum(forms)
+    if part.op == "neg":
+        return _scaled(forms[0], Fraction(-1))
+    left, right = map(constant, part.args)
+    if part.op == "*" and left is not None:
+        return _scaled(forms[1], left)
+    if right is not None and (right or part.op == "*"):
+        return _scaled(forms[0], right if part.op == "*" else 1 / right)
+    raise FormulaError(
+        f"{quote(part.typed)} is not linear in the coefficients. A restriction may add them and "
+        "multiply them by numbers; an interaction's name has a colon, as in a:b."
+    )
+
+
+def _scaled(form: Form, factor: Fraction) -> Form:
+    return {name: factor * value for name, value in form.items()}
+
+
+def _sum(forms: Sequence[Form]) -> Form:
+    total: Form = {}
+    for form in forms:
+        for name, value in form.items():
+            total[name] = total.get(name, 0) + value
+    return total

@@ -1,0 +1,138 @@
+"""New data, read as a model read its own."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from ..errors import DataError, PyregError, quote, shorten, suggestion
+from ..formula.design import Design, columns_in
+from ..formula.expression import LAGS, NEED_ORDER, Node
+from ..formula.rows import Rows, usable_rows
+from ..formula.terms import EVERY_ROW, Term
+from ..tables.column import Style
+from ..tables.names import UnknownColumn
+from ..tables.reading import open_new_rows
+from ..tables.source import Frame, Source, whole_frame
+from .estimates import UnknownTerm, find_term
+from .model import Model, require_order
+
+Entry = TypeVar("Entry")
+
+
+class NewRows:
+    """Data in any form, or one row such as {"educ": 16}. They need no response.
+
+    `new` may itself be a NewRows, so that a stream which is used several times is opened once.
+    """
+
+    def __init__(self, model: Model, new: Any) -> None:
+        self._model = model
+        self._source: Source = new._source if isinstance(new, NewRows) else open_new_rows(new)
+
+    def read(self, with_weights: bool = False) -> Rows:
+        design = self._design(with_weights)
+        nodes = [part for factor in design.formula.factors for part in factor.walk()]
+        roles = filter(None, [*design.weight_columns, *design.groupings, design.time])
+        styles = self._model.census.spelling.styles
+        advice = _advice_on_lags(nodes)
+        try:
+            frame = new_frame(self._source, [*columns_in(nodes), *roles], styles)
+        except UnknownColumn as lack:
+            raise UnknownColumn(f"{lack}{advice}") from None
+        if design.has_lags:
+            require_order(self._model.design, self._source, "To take lags from new rows, the fit")
+        rows = usable_rows(design, frame, with_response=False)
+        if rows.evaluator.count and not rows.sample.n:
+            reason = next(iter(rows.evaluator.reasons.values()))
+            raise DataError(f"No row of the new data can be predicted: {reason}.{advice}")
+        self._require_known_levels(rows)
+        return rows
+
+    def _design(self, with_weights: bool) -> Design:
+        """The model's own, less all that a prediction does not need."""
+        design = self._model.design
+        terms = tuple(Term(tuple(map(self._given, term.factors))) for term in design.formula.terms)
+        design = design._replace(formula=design.formula._replace(terms=terms))
+        inputs = list(design.formula.factors)
+        if with_weights and design.weighting:
+            inputs.append(design.weighting)
+        ops = {part.op for expression in inputs for part in expression.walk()}
+        if "trend" in ops and not design.calendar:
+            raise PyregError(
+                'To place new rows on a trend(), give its value under the name "trend()", or fit '
+                "with time= naming the time column, and without consecutive=."
+            )
+        design = design._replace(
+            formula=design.formula._replace(instruments=()),
+            where=EVERY_ROW,
+            cluster=None,
+            weights=design.weights if with_weights else None,
+        )
+        if ops.isdisjoint(NEED_ORDER):
+            design = design._replace(entity=None, time=None, consecutive=False)
+        elif ops.isdisjoint(LAGS) and design.entity not in self._source.names:
+            design = design._replace(entity=None)
+        for name in design.weight_columns:
+            if name not in self._source.names:
+                raise DataError(
+                    f"In a weighted fit a new row's error variance depends on its weight, so a "
+                    f"prediction interval needs the column {quote(name)} in the new data."
+                )
+        return design
+
+    def _given(self, part: Node) -> Node:
+        """A lag, difference or trend is read from a column of its own name, if there is one."""
+        if part.op in NEED_ORDER:
+            with suppress(UnknownTerm):
+                name = find_term(part.typed, self._source.names.names)
+                return part._replace(op="name", args=(), value=name)
+        return part._replace(args=tuple(map(self._given, part.args)))
+
+    def _require_known_levels(self, rows: Rows) -> None:
+        model = self._model
+        checks: list[tuple[str, Sequence[str], Collection[str]]] = [
+            (factor.typed, rows.categories[factor.key], model.census.levels[factor.key])
+            for factor in model.design.formula.factors
+            if factor.key in rows.categories
+        ]
+        if absorbed := model.sums.absorbed:
+            checks += [
+                (name, rows.groups[name], absorbed.levels(name)) for name in absorbed.factors
+            ]
+            if not absorbed.are_connected:
+                raise PyregError(
+                    "The absorbed factors are nested or fall into unconnected sets, so the data "
+                    "do not determine a new row's effects. Use fit.fitted, or absorb fewer."
+                )
+        for name, labels, known in checks:
+            for row, label in enumerate(labels):
+                if label not in known:
+                    raise DataError(
+                        f"{shorten(name)} is {quote(label)} in {rows.sample.place(row)} of the new "
+                        "data, a level that the fit has not seen. "
+                        f"{suggestion(label, sorted(known)[:500])}"
+                    )
+
+
+def _advice_on_lags(parts: Iterable[Node]) -> str:
+    for part in parts:
+        if part.op in LAGS:
+            return f" To forecast from one row, give {quote(part.typed)} a value under that name."
+    return ""
+
+
+def new_frame(source: Source, names: Iterable[str], styles: Mapping[str, Style]) -> Frame:
+    """These columns of new data; or any, as a model with no regressor still predicts each row."""
+    try:
+        wanted = list(dict.fromkeys(names)) or source.names.names[:1]
+        return whole_frame(source.select(wanted, styles))
+    except UnknownColumn as lack:
+        raise UnknownColumn(f"The new rows need every variable of the model. {lack}") from None
+
+
+def in_their_rows(rows: Rows, values: Iterable[Entry], gap: Entry) -> list[Entry]:
+    """The values of the rows kept, set among gaps for the rows left out."""
+    found = dict(zip(rows.evaluator.kept, values))
+    return [found.get(row, gap) for row in range(rows.evaluator.count)]

@@ -1,0 +1,142 @@
+"""The lines of a fit's printout, apart from the table of coefficients."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from ..distributions import Distribution
+from ..errors import counted, listing, quote
+from ..formula.coding import INTERCEPT
+from ..formula.design import Design
+from ..inference import Outcome, standard_error, t_distribution
+from ..output.document import Block, Lines, Printable, Table
+from ..output.numbers import fixed, linear_sum, number, p_value, percent
+from .estimates import ByTerm, Figures, Inference
+from .model import Model
+from .on_sums import Regression
+
+_WIDTH = 80
+
+
+def fitted_equation(design: Design, coef: Mapping[str, float]) -> list[Lines]:
+    """Nothing if it would be too long for a line, or would lack the absorbed effects."""
+    terms = ((b, "" if name == INTERCEPT else name) for name, b in coef.items())
+    equation = f"Fitted {design.formula.response.typed} = {linear_sum(terms, 3)}"
+    return [Lines([equation])] if len(equation) <= _WIDTH and not design.absorb else []
+
+
+def r2_name(regression: Regression) -> str:
+    if regression.absorbed:
+        return "Within R²"
+    return "R²" if regression.is_centred else "Uncentred R²"
+
+
+def in_brief(outcome: Outcome) -> str:
+    """F(1, 233) = 1140.5, p-value 9.9e-92"""
+    symbol = symbol_with_df(outcome.distribution)
+    return f"{symbol} = {number(outcome.statistic)}, p-value {p_value(outcome.p)}"
+
+
+def goodness_of_fit(regression: Regression, overall: Outcome) -> Iterator[list[str]]:
+    yield ["Observations", f"{regression.n:,}"]
+    r2, adjusted = fixed(regression.r2, 4), fixed(regression.adj_r2, 4)
+    yield [r2_name(regression), f"{r2} (adjusted {adjusted})"]
+    sigma = standard_error(regression.variation.error_variance)
+    yield ["Residual std. error", with_freedom(sigma, regression.df_residual)]
+    yield from overall_f_line(overall)
+
+
+def with_freedom(sigma: float, df: int) -> str:
+    return f"{number(sigma)} on {counted(df, 'degree')} of freedom"
+
+
+def overall_f_line(overall: Outcome) -> Iterator[list[str]]:
+    if math.isfinite(overall.statistic):
+        yield ["Overall F test", in_brief(overall)]
+
+
+def options_used(design: Design, inference: Inference) -> Iterator[list[str]]:
+    if design.weights:
+        yield ["Weights", design.weights]
+    within = f", within {design.entity}" if design.entity else ""
+    if design.calendar:
+        yield ["Time", f"{design.time}, in steps of {design.calendar.period}{within}"]
+    elif design.time:
+        yield ["Time", f"{design.time}, each row the next period{within}"]
+    elif design.uses_order or inference.covariance.name == "HAC":
+        yield ["Time", f"row order{within}"]
+    if not inference.is_exact:
+        yield ["Standard errors", inference.covariance.description]
+
+
+def cautions(model: Model, regression: Regression, overall: Outcome) -> Iterator[str]:
+    if regression.is_exact:
+        response = quote(model.design.formula.response.typed)
+        yield (
+            f"This is an exact fit: the model gives {response} in every row, to the "
+            "precision of the input. With no residuals, standard errors and tests mean nothing."
+        )
+    elif regression.variation.df_model and math.isnan(overall.statistic):
+        yield "There is no overall F test: this covariance cannot judge so many terms together."
+    if not regression.is_centred:
+        yield (
+            "The model has no constant, so R² is uncentred: a share of Σy², "
+            "not comparable with the R² of a model that has one."
+        )
+    yield from near_collinearity(model, regression)
+
+
+def near_collinearity(model: Model, regression: Regression) -> Iterator[str]:
+    names = {column.key: column.name for column in model.regressors}
+    for keys in regression.solved.nearly_collinear[:3]:
+        columns = listing(names[key] for key in keys if key in names)
+        yield (
+            f"Nearly collinear, to about 7 digits: {columns}. If one was computed from the others "
+            "and then rounded, their coefficients are noise: drop it."
+        )
+
+
+def coefficient_table(inference: Inference, level: float = 0.95) -> Table:
+    columns = inference.coef, inference.se, inference.t, inference.p, inference.conf_int(level)
+    rows = {name: Figures._make(column[name] for column in columns) for name in inference.names}
+    return estimates_table(rows, inference.df, level)
+
+
+def estimates_table(rows: Mapping[str, Figures], df: float, level: float) -> Table:
+    if not any(row.se for row in rows.values()):  # an exact fit
+        cells = [[name, number(row.estimate, 12)] for name, row in rows.items()]
+        return Table(["", "Estimate"], cells)
+    cells = [
+        [name, number(estimate), number(se), fixed(t), p_value(p), number(low, 4), number(high, 4)]
+        for name, (estimate, se, t, p, (low, high)) in rows.items()
+    ]
+    symbol, share = t_distribution(df).symbol, percent(level)
+    header = ["", "Estimate", "Std. error", symbol, "p", f"{share} low", f"{share} high"]
+    return Table(header, cells)
+
+
+def symbol_with_df(law: Distribution) -> str:
+    """A statistic's letter, with its degrees of freedom: F(2, 82)."""
+    return f"{law.symbol}({', '.join(map(str, law.df))})" if law.df else law.symbol
+
+
+class Intervals(Printable, ByTerm[tuple[float, float]]):
+    """Each term's interval, as (low, high)."""
+
+    def __init__(self, inference: Inference, level: float) -> None:
+        intervals = inference.conf_int(level)
+        super().__init__(intervals.keys(), intervals.values())
+        self.level, self._estimates = level, inference.coef
+
+    def blocks(self) -> list[Block]:
+        share = percent(self.level)
+        rows = [
+            [name, number(self._estimates[name]), number(low), number(high)]
+            for name, (low, high) in self.items()
+        ]
+        return [Table(["", "Estimate", f"{share} low", f"{share} high"], rows)]
+
+    def to_dict(self) -> dict[str, Any]:
+        return dict(self)

@@ -1,0 +1,189 @@
+"""What a simulation of least squares shows: bias, spread and coverage, with a verdict on each."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+
+from ..errors import counted, listing
+from ..exact import rounded
+from ..explore.sample_statistics import stdev_of
+from ..fitting.estimates import ByTerm
+from ..formula.coding import INTERCEPT
+from ..numeric.column import column_of
+from ..output.document import Block, Heading, Paragraph, Table
+from ..output.figure import Bars, Curve, Figure, Layer, Points
+from ..output.lesson import Lesson
+from ..output.numbers import number, percent
+from .population import Population
+from .trials import Trials
+
+_MOST_HISTOGRAMS = 3
+_MOST_CONDITIONAL_MEANS = 20  # in the table; the figure has them all
+
+
+class Simulation(Lesson):
+    """Most attributes map terms to numbers; `estimates` maps each to its value in every sample."""
+
+    def __init__(
+        self, population: Population, trials: Trials, level: float, story: str, is_table: bool
+    ) -> None:
+        names = list(trials.truth)
+        self.n, self.samples, self.skipped = trials.n, trials.count, trials.skipped
+        self.level = level
+        self.truth = ByTerm(names, trials.truth.values())
+        self.estimates = ByTerm(names, trials.estimates.values())
+        self.mean = ByTerm(names, map(_mean, self.estimates.values()))
+        self.bias = ByTerm(names, (self.mean[x] - self.truth[x] for x in names))
+        self.sd = ByTerm(names, (stdev_of(column_of(b)) for b in self.estimates.values()))
+        self.bias_error = ByTerm(names, (sd / math.sqrt(self.samples) for sd in self.sd.values()))
+        self.mean_se = ByTerm(names, map(_mean, trials.standard_errors.values()))
+        self.coverage = trials.coverage(level)
+        self.conditional_means = _conditional_means(population) if is_table else {}
+        if self.skipped:
+            story += f" Another {self.skipped:,} could not be fitted, and are left out."
+        self._blocks = [
+            Heading(f"{counted(self.samples, 'sample')} of {self.n:,} rows"),
+            Paragraph(story),
+            *self._table_of_conditional_means(population),
+            self._table(),
+            Paragraph(
+                "Spread is the standard deviation of the estimates, and the mean standard error "
+                f"should match it. Coverage is the share of {percent(level)} intervals that hold "
+                f"the truth. Standard errors: {trials.covariance.description}."
+            ),
+            Paragraph(" ".join(self._verdicts(trials.covariance.is_classical, is_table))),
+            *sample_lines(population, self.estimates, self.conditional_means),
+            *map(self._histogram, list(population.regressors or names)[:_MOST_HISTOGRAMS]),
+        ]
+
+    def _table(self) -> Table:
+        header = ["", "Truth", "Mean", "Bias", "Sim. error", "Spread", "Mean se", "Coverage"]
+        rows = [
+            [
+                x,
+                number(self.truth[x], 4),
+                number(self.mean[x], 4),
+                number(self.bias[x], 2),
+                number(self.bias_error[x], 2),
+                number(self.sd[x], 3),
+                number(self.mean_se[x], 3),
+                f"{self.coverage[x]:.1%}",
+            ]
+            for x in self.truth
+        ]
+        return Table(header, rows)
+
+    def _verdicts(self, is_classical: bool, is_table: bool) -> Iterator[str]:
+        biased = [x for x, bias in self.bias.items() if abs(bias) > 3 * self.bias_error[x]]
+        if biased:
+            yield f"There is bias in {listing(biased)}: more than three simulation errors."
+            if is_table:
+                yield "Small samples are biased where the conditional means stray from the line."
+        else:
+            yield "No bias shows: each is within three simulation errors of zero."
+        short = covered_too_seldom(self.coverage, self.level, self.samples)
+        if not short:
+            yield f"No coverage is further below {percent(self.level)} than chance allows."
+            return
+        yield f"The intervals for {listing(short)} miss the truth too often."
+        if biased:
+            yield "No standard error can mend a bias."
+        elif is_classical:
+            yield 'Try cov="HC3" for unequal variances, or cov="HAC" for autocorrelation.'
+        else:
+            yield "Robust errors are right only in large samples, and only for what they allow for."
+
+    def _table_of_conditional_means(self, population: Population) -> Iterator[Block]:
+        if not 0 < len(self.conditional_means) <= _MOST_CONDITIONAL_MEANS:
+            return
+        [x] = population.regressors
+        intercept, slope = self.truth.get(INTERCEPT, 0), self.truth[x]
+        rows = [
+            [number(value), number(mean_of_y), number(intercept + slope * value)]
+            for value, mean_of_y in self.conditional_means.items()
+        ]
+        yield Table([x, f"E({population.response} | {x})", "Population line"], rows, "rrr")
+
+    def _histogram(self, name: str) -> Block:
+        title, values = f"Estimates of the coefficient of {name}", self.estimates[name]
+        return histogram(title, name, values, self.truth[name], min(values), max(values))
+
+
+def chance_in_a_share(share: float, samples: int) -> float:
+    """Three simulation errors of a share of the samples: as far as luck alone may move it."""
+    return 3 * math.sqrt(share * (1 - share) / samples)
+
+
+def covered_too_seldom(coverage: Mapping[str, float], level: float, samples: int) -> list[str]:
+    lowest = level - chance_in_a_share(level, samples)
+    return [name for name, share in coverage.items() if share < lowest]
+
+
+def _conditional_means(table: Population) -> dict[float, float]:
+    """With one regressor, the mean of y at each of its values."""
+    if len(table.regressors) != 1:
+        return {}
+    [x] = table.regressors.values()
+    values = x.numerators if x.denominator == 1 else x.floats()
+    y_at: dict[float, list[float]] = {}
+    for value, y in zip(values, table.rows.y.floats()):
+        y_at.setdefault(value, []).append(y)
+    return {value: _mean(y_at[value]) for value in sorted(y_at)}
+
+
+def _mean(values: Sequence[float]) -> float:
+    return rounded(column_of(values).mean())
+
+
+_MOST_LINES = 40
+_BINS = 25
+
+
+def sample_lines(
+    population: Population,
+    estimates: Mapping[str, Sequence[float]],
+    conditional_means: Mapping[float, float],
+) -> Iterator[Figure]:
+    """Against the first regressor. With absorbed effects there is no one line, and no figure."""
+    regressors, rows = population.regressors, population.rows
+    if not regressors or rows.absorbed:
+        return
+    x, *others = regressors
+    values = regressors[x].floats()
+    ends = [min(values), max(values)]
+    held_at = {name: rounded(regressors[name].mean()) for name in others}
+    held_at[INTERCEPT] = 1.0
+
+    def line(b: Mapping[str, float], label: str, style: str) -> Curve:
+        start = math.fsum(value * held_at[name] for name, value in b.items() if name != x)
+        return Curve(ends, [start + b[x] * end for end in ends], label, style)
+
+    layers: list[Layer] = []
+    for sample in range(min(_MOST_LINES, len(estimates[x]))):
+        b = {name: values[sample] for name, values in estimates.items()}
+        layers.append(line(b, "Sample lines" if sample == 0 else "", "faint"))
+    caption = f"The first {len(layers)} samples."
+    if others:
+        caption += f" Held at their means: {listing(others)}."
+    layers.append(line(population.truth, "Population line", "accent"))
+    if conditional_means:
+        xs, ys = zip(*conditional_means.items())
+        layers.append(Points(xs, ys, "Conditional means"))
+    yield Figure("Sample lines around the population line", x, population.response, layers, caption)
+
+
+def histogram(
+    title: str, name: str, estimates: Sequence[float], truth: float, low: float, high: float
+) -> Figure:
+    """Of the estimates that lie from `low` to `high`. The caption counts any others."""
+    inside = [value for value in estimates if low <= value <= high]
+    width = (high - low) / _BINS or 1.0
+    heights = [0] * _BINS
+    for value in inside:
+        heights[min(int((value - low) / width), _BINS - 1)] += 1
+    bars = Bars([low + i * width for i in range(_BINS + 1)], heights, "Estimates")
+    mark = Curve([truth, truth], [0, max(heights)], "Truth", "accent")
+    outside = len(estimates) - len(inside)
+    caption = f"Beyond the axis: {counted(outside, 'estimate')}." if outside else ""
+    return Figure(title, f"Coefficient of {name}", "Samples", [bars, mark], caption)

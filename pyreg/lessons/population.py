@@ -1,0 +1,153 @@
+"""A population whose true coefficients are known: that of a fit, or of an equation."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from functools import reduce
+from operator import mul
+from typing import Any, NamedTuple
+
+from ..errors import FormulaError, PyregError, quote
+from ..estimators.linear import RegressionFit
+from ..exact import rounded
+from ..formula.coding import INTERCEPT
+from ..formula.constants import constant
+from ..formula.design import columns_in
+from ..formula.evaluation import Evaluator
+from ..formula.expression import Node, Parser
+from ..formula.sample import Sample
+from ..numeric.column import Column
+from ..numeric.kernels import combination
+from ..numeric.products import ONE, Key
+from ..output.numbers import linear_sum
+from ..tables.column import RawColumn
+from ..tables.reading import open_data
+from ..tables.source import whole_frame
+from .chance import Chance
+from .units import inputs
+
+
+class Coefficient(NamedTuple):
+    key: Key  # that of its column in the sample
+    truth: float
+    variables: frozenset[str]  # the columns of the data that its regressor is made from
+
+
+class Population(NamedTuple):
+    """In `rows`, y is the mean of each row; or, if a table is the population, its own value."""
+
+    response: str
+    coefficients: Mapping[str, Coefficient]
+    rows: Sample
+    sigma: float
+
+    @property
+    def truth(self) -> dict[str, float]:
+        return {name: coefficient.truth for name, coefficient in self.coefficients.items()}
+
+    @property
+    def regressors(self) -> dict[str, Column]:
+        """By name, and without the intercept's column."""
+        keys = {name: coefficient.key for name, coefficient in self.coefficients.items()}
+        return {name: self.rows.X[key] for name, key in keys.items() if key != ONE}
+
+    @property
+    def description(self) -> str:
+        line = linear_sum((beta, "" if x == INTERCEPT else x) for x, beta in self.truth.items())
+        if self.rows.absorbed:
+            line += " + fixed effects"
+        return f"The population line is {self.response} = {line}."
+
+    def fitted_without(self, term: str) -> Population:
+        """The regressor still moves y, but is no longer among the columns."""
+        kept = dict(self.coefficients)
+        del kept[term]
+        if not kept:
+            raise PyregError(f"Without {quote(term)} there is nothing to estimate. Add a term.")
+        X = {coefficient.key: self.rows.X[coefficient.key] for coefficient in kept.values()}
+        return self._replace(coefficients=kept, rows=self.rows._replace(X=X))
+
+
+def of_fit(fit: RegressionFit) -> Population:
+    """The fit's estimates are taken for the truth."""
+    coefficients = {}
+    for x in fit.regressors:
+        variables = _variables_in(x.term.factors)
+        coefficients[x.name] = Coefficient(x.key, fit.coef[x.name], variables)
+    rows = fit.sample._replace(y=fit.per_row.fitted, clusters=())
+    return Population(fit.response, coefficients, rows, fit.sigma)
+
+
+def of_equation(text: str, data: Any, n: int, sigma: float, chance: Chance) -> Population:
+    """Without data, each variable is drawn once between 1 and 10, the first in rising order."""
+    source = None if data is None else open_data(data)
+    response, right_side = _parse(text, source.names.resolve if source else str)
+    names = list(dict.fromkeys(columns_in(right_side.walk())))
+    if source:
+        frame = whole_frame(source.select(names))
+    else:
+        drawn = [[round(1 + 9 * chance.uniform(), 2) for _ in range(n)] for _ in names]
+        drawn[0].sort()
+        frame = {name: RawColumn.of(name, cells) for name, cells in zip(names, drawn)}
+    evaluator = Evaluator(frame)
+    evaluator.need(right_side)
+    ones = Column.constant(1, len(evaluator.kept))
+    beta, factors = _terms(right_side)
+    X, coefficients = {}, {}
+    for name in beta:
+        key = ("term", name) if factors[name] else ONE
+        X[key] = reduce(mul, map(evaluator.values, factors[name]), ones)
+        coefficients[name] = Coefficient(key, rounded(beta[name]), _variables_in(factors[name]))
+    means = combination(list(X.values()), list(beta.values()))
+    stamps = [("", period) for period in range(len(means))]
+    return Population(response, coefficients, Sample(means, X, stamps=stamps), sigma)
+
+
+def _parse(text: str, resolve_name: Callable[[str], str]) -> tuple[str, Node]:
+    """The name of the response, and the right side."""
+    response, _, right = (part.strip() for part in text.partition("="))
+    if not (response and right):
+        raise FormulaError(f'State the population like "y = 1 + 0.5*x", not {quote(text)}.')
+    parser = Parser(right, resolve_name)
+    right_side = parser.expression()
+    parser.expect("", "an operator such as +")
+    names = set(columns_in(right_side.walk()))
+    has_lags = any(part.op != "name" for part in inputs(right_side))
+    if not names or response in names or has_lags:
+        raise FormulaError(
+            f"In {quote(text)}, the right side needs a regressor other than the response, and "
+            "can have no lags or trends. For those, simulate a fit."
+        )
+    return response, right_side
+
+
+def _terms(right_side: Node) -> tuple[dict[str, Fraction], dict[str, list[Node]]]:
+    """By name, each term's coefficient and the factors of its regressor. Like terms are added."""
+    beta = {INTERCEPT: Fraction(0)}
+    factors_of: dict[str, list[Node]] = {INTERCEPT: []}
+    for term in right_side.args if right_side.op == "+" else [right_side]:
+        coefficient, factors = _coefficient_and_factors(term)
+        name = ":".join(factor.typed for factor in factors) or INTERCEPT
+        if factors and name == INTERCEPT:
+            raise FormulaError(f"{INTERCEPT} names the constant. Give the variable another name.")
+        beta[name] = beta.get(name, 0) + coefficient
+        factors_of[name] = factors
+    return beta, factors_of
+
+
+def _coefficient_and_factors(term: Node) -> tuple[Fraction, list[Node]]:
+    """For -3*x*z, they are -3 and [x, z]."""
+    if (value := constant(term)) is not None:
+        return value, []
+    if term.op == "neg":
+        coefficient, factors = _coefficient_and_factors(term.args[0])
+        return -coefficient, factors
+    if term.op in ("*", ":") or (term.op == "/" and constant(term.args[1])):
+        (a, left), (b, right) = map(_coefficient_and_factors, term.args)
+        return (a / b if term.op == "/" else a * b), left + right
+    return Fraction(1), [term]
+
+
+def _variables_in(factors: Iterable[Node]) -> frozenset[str]:
+    return frozenset(name for factor in factors for name in columns_in(factor.walk()))

@@ -1,0 +1,193 @@
+"""`pyreg.simulate`: what would other samples have given?
+
+Real data are one sample from a population that we never see. Here the population is known, so we
+can fit many samples and watch: do the estimates centre on the truth, do the standard errors match
+their spread, and do 95% of the intervals hold the truth?
+"""
+
+from __future__ import annotations
+
+import math
+from itertools import islice
+from typing import Any, NamedTuple
+
+from ..errors import PyregError, listing, quote, require_choice, require_level
+from ..estimators.gls import GlsFit
+from ..estimators.iv.iv import TwoStageFit, require_covariance_for_two_stages
+from ..estimators.linear import described
+from ..estimators.ols.ols import LinearFit, ols
+from ..fitting.estimates import Covariance, find_term
+from ..fitting.fit import Fit
+from ..fitting.on_rows import regress
+from ..fitting.options import Options, require_whole
+from .chance import Chance
+from .disturbances import VIOLATIONS, errors_in_words, responses
+from .draws import Simulation
+from .endogeneity import (
+    Endogeneity,
+    endogeneity_in_words,
+    endogenous_samples,
+    of_first_regressor,
+    of_two_stages,
+)
+from .population import Population, of_equation, of_fit
+from .side_by_side import SideBySide
+from .trials import by_both_estimators, on_fixed_regressors, on_rows_of_table, refusals_by_name
+
+USUAL_N = 50
+USUAL_STRENGTH = 0.7
+USUAL_RELEVANCE = 0.7
+MOST_DRAWS = 10**6
+
+
+class Plan(NamedTuple):
+    """What every kind of simulation needs to know."""
+
+    samples: int
+    covariance: Covariance
+    level: float
+    chance: Chance
+
+
+def simulate(
+    population: str | Fit,
+    data: Any = None,
+    *,
+    n: int | None = None,
+    sigma: float | None = None,
+    samples: int = 1000,
+    seed: int = 1,
+    violation: str | None = None,
+    strength: float = USUAL_STRENGTH,
+    relevance: float | None = None,
+    omit: str | None = None,
+    cov: str | None = None,
+    lags: int | None = None,
+    level: float = 0.95,
+) -> Any:
+    """Fit many samples from an equation ("y = 1 + 0.5*x"), a table ("y ~ x", data) or a fit.
+
+    `violation` is "heteroskedasticity", "autocorrelation", "omitted variable" or "endogeneity".
+    `omit` names a coefficient of the population that each sample is fitted without.
+
+    The result is a `Simulation`. With endogeneity, or for a fit of `iv`, it is a `SideBySide` of
+    OLS and IV; `relevance` is the correlation of the instrument with the regressor.
+    """
+    require_whole("n", n, 2, MOST_DRAWS)
+    require_whole("samples", samples, 2, MOST_DRAWS, may_be_none=False)
+    require_whole("seed", seed, 0, 2**64, may_be_none=False)
+    require_level(level)
+    if violation is not None:
+        require_choice("violation", violation, VIOLATIONS)
+    if sigma is not None:
+        _require_positive("sigma", sigma)
+    _require_positive("strength", strength, below=1)
+    if relevance is not None:
+        _require_positive("relevance", relevance, below=1)
+        if violation != "endogeneity":
+            raise PyregError(
+                'relevance= is that of the instrument which violation="endogeneity" makes up. '
+                "Pass both, or neither."
+            )
+    options = Options(cov=cov, lags=lags).checked()
+    covariance = Covariance(options.cov or "classical", None if lags is None else int(lags))
+    plan = Plan(samples, covariance, level, Chance(int(seed)))
+
+    if isinstance(population, str) and "~" in population:
+        table = "a table, which has errors of its own and is sampled in no order"
+        _refuse(table, sigma=sigma, violation=violation, omit=omit)
+        if options.cov == "HAC":
+            _refuse(table, cov=cov)
+        return _from_table(population, data, n, plan)
+    if isinstance(population, str):
+        if data is not None:
+            _refuse("data, which set the rows", n=n)
+        truth = of_equation(population, data, n or USUAL_N, sigma or 1, plan.chance)
+    else:
+        truth = _population_of(population, sigma)
+        _refuse("a fit, whose own rows are used", n=n, data=data)
+
+    if isinstance(population, TwoStageFit):
+        _refuse("a fit of iv, which has its own endogeneity", violation=violation, omit=omit)
+        return _side_by_side(truth, of_two_stages(population), plan)
+    if violation and not truth.regressors:
+        raise PyregError("violation= needs a regressor.")
+    if violation == "endogeneity":
+        _refuse("endogeneity", omit=omit)
+        with refusals_by_name(truth):
+            regress(truth.rows)  # drawing x afresh would hide any fault in it
+        made_up = of_first_regressor(truth, strength, relevance or USUAL_RELEVANCE, plan.chance)
+        return _side_by_side(truth, made_up, plan)
+    return _with_new_errors(truth, violation, strength, omit, plan)
+
+
+def _population_of(fit: object, sigma: float | None) -> Population:
+    if not isinstance(fit, LinearFit | TwoStageFit):
+        raise PyregError(_why_not(fit))
+    if fit.lagged_response:
+        raise PyregError(
+            "A simulation holds the regressors fixed, which a lag of the response cannot be. "
+            "Simulate a model without it."
+        )
+    if fit.is_exact and sigma is None:
+        raise PyregError("The fit is exact, so pass sigma=.")
+    return of_fit(fit)._replace(sigma=sigma or fit.sigma)
+
+
+def _why_not(fit: object) -> str:
+    if isinstance(fit, GlsFit):
+        return (
+            f"simulate cannot draw the correlated errors of {described(fit)}. Simulate the fit of "
+            'ols, with violation="autocorrelation" for errors that are correlated over time.'
+        )
+    if isinstance(fit, Fit):
+        return (
+            "simulate adds normal errors to an equation that is linear in its coefficients, and "
+            f"{described(fit)} has no such equation. Simulate a fit of ols or iv."
+        )
+    return (
+        'simulate needs an equation such as "y = 1 + 0.5*x", a formula and a table, or a fit of '
+        f"ols or iv, not {described(fit)}."
+    )
+
+
+def _from_table(formula: str, data: Any, n: int | None, plan: Plan) -> Simulation:
+    fit = ols(formula, data)
+    table = of_fit(fit)._replace(rows=fit.sample)
+    n = n or min(USUAL_N, fit.n)
+    trials = on_rows_of_table(table, n, plan.samples, plan.covariance, plan.chance)
+    story = f"Each sample is drawn, with replacement, from the table's {fit.n:,} rows."
+    return Simulation(table, trials, plan.level, f"{table.description} {story}", is_table=True)
+
+
+def _with_new_errors(
+    truth: Population, violation: str | None, strength: float, omit: str | None, plan: Plan
+) -> Simulation:
+    story = f"{truth.description} {errors_in_words(truth, violation, strength)}"
+    ys = islice(responses(truth, violation, strength, plan.chance), plan.samples)
+    model = truth
+    if omit is not None:
+        name = find_term(omit, truth.regressors)
+        model = truth.fitted_without(name)
+        story += f" Each sample is fitted without {name}."
+    trials = on_fixed_regressors(model, ys, plan.covariance)
+    return Simulation(model, trials, plan.level, story, is_table=False)
+
+
+def _side_by_side(truth: Population, endogeneity: Endogeneity, plan: Plan) -> SideBySide:
+    require_covariance_for_two_stages(plan.covariance.name)
+    samples = islice(endogenous_samples(truth, endogeneity, plan.chance), plan.samples)
+    by_ols, by_iv, f = by_both_estimators(truth, endogeneity.name, samples, plan.covariance)
+    story = f"{truth.description} {endogeneity_in_words(truth, endogeneity)}"
+    return SideBySide(endogeneity.name, by_ols, by_iv, f, plan.level, story)
+
+
+def _require_positive(name: str, value: object, below: float = math.inf) -> None:
+    if not isinstance(value, int | float) or not 0 < value < below:
+        bounds = "above 0" if below == math.inf else f"above 0 and below {below}"
+        raise PyregError(f"{name}= must be a number {bounds}, not {quote(value)}.")
+
+
+def _refuse(what: str, **options: object) -> None:
+    if given := [f"{name}=" for name, value in options.items() if value is not None]:
+        raise PyregError(f"Leave out {listing(given)}: it does not go with {what}.")

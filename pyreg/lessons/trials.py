@@ -1,0 +1,123 @@
+"""Fit one sample after another, and keep what each gave."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from ..errors import CollinearityError, DataError, PyregError, listing, shorten
+from ..estimators.iv.instrument_tests import InstrumentTests
+from ..estimators.iv.two_stage import TwoStageRegression
+from ..fitting.estimates import ByTerm, Covariance
+from ..fitting.on_rows import FittedSample, regress
+from ..fitting.on_sums import Regression, TooFewRows
+from ..fitting.sandwiches import inference_on
+from ..fitting.sums import SampleSums
+from ..formula.sample import Sample
+from ..inference import critical_t
+from ..numeric.column import Column
+from ..numeric.pivots import Dependence
+from ..numeric.products import ONE
+from .chance import Chance
+from .population import Population
+from .repeated import FixedRegressors
+
+
+class Trials:
+    """One estimator's coefficients and standard errors, by term, in each sample so far."""
+
+    def __init__(self, population: Population, covariance: Covariance) -> None:
+        self.truth = population.truth
+        self.estimates: dict[str, list[float]] = {name: [] for name in self.truth}
+        self.standard_errors: dict[str, list[float]] = {name: [] for name in self.truth}
+        self.count, self.skipped, self.n, self.df = 0, 0, 0, math.inf
+        self.covariance = covariance
+
+    def add(self, rows: FittedSample) -> None:
+        inference = inference_on(rows, self.covariance, list(self.truth))
+        for name in self.truth:
+            self.estimates[name].append(inference.coef[name])
+            self.standard_errors[name].append(inference.se[name])
+        self.count += 1
+        # These are the same in every sample. The covariance now has Newey-West's lags filled in.
+        self.n, self.df, self.covariance = rows.sample.n, inference.df, inference.covariance
+
+    def coverage(self, level: float) -> ByTerm[float]:
+        """The share of the intervals that hold the truth."""
+        c, shares = float(critical_t(self.df, level)), []
+        for name, beta in self.truth.items():
+            pairs = zip(self.estimates[name], self.standard_errors[name])
+            shares.append(sum(abs(b - beta) <= c * se for b, se in pairs) / self.count)
+        return ByTerm(self.truth, shares)
+
+
+def on_fixed_regressors(
+    population: Population, responses: Iterable[Column], covariance: Covariance
+) -> Trials:
+    trials = Trials(population, covariance)
+    with refusals_by_name(population):
+        regressors = FixedRegressors(population.rows)
+    for y in responses:
+        trials.add(regressors.regress(y))
+    return trials
+
+
+def on_rows_of_table(
+    table: Population, n: int, samples: int, covariance: Covariance, chance: Chance
+) -> Trials:
+    """A sample that cannot be fitted, as when it leaves a regressor constant, is skipped."""
+    trials = Trials(table, covariance)
+    for _ in range(samples):
+        sample = table.rows.take(chance.rows(n, among=table.rows.n))
+        try:
+            with refusals_by_name(table):
+                trials.add(regress(sample))
+        except PyregError as problem:
+            trials.skipped += 1
+            if 2 * trials.skipped >= samples:
+                raise PyregError(
+                    f"Half the samples cannot be fitted; raise n=. {problem}"
+                ) from None
+    return trials
+
+
+def by_both_estimators(
+    population: Population, endogenous: str, samples: Iterable[Sample], covariance: Covariance
+) -> tuple[Trials, Trials, list[float]]:
+    """Least squares and two stages on the same samples, and the first stage's F in each."""
+    by_ols, by_iv = Trials(population, covariance), Trials(population, covariance)
+    names = {coefficient.key: name for name, coefficient in population.coefficients.items()}
+    x, first_stage_f = population.coefficients[endogenous].key, []
+    for sample in samples:
+        sums = SampleSums.of(sample, with_likelihood=False)
+        Z = [key for key in (*sample.X, *sample.instruments) if key != x]
+        with refusals_by_name(population):
+            one_stage = Regression(sums, list(sample.X))
+            two_stages = TwoStageRegression(sums, list(sample.X), Z)
+        by_ols.add(FittedSample(one_stage, sample))
+        by_iv.add(FittedSample(two_stages, sample))
+        tests = InstrumentTests(two_stages, covariance, sample, names, dummies=0)
+        first_stage_f.append(tests.first_stage(x).statistic)
+    return by_ols, by_iv, first_stage_f
+
+
+@contextmanager
+def refusals_by_name(population: Population) -> Iterator[None]:
+    """A regression knows only keys and counts. This puts its refusals in the user's terms."""
+    try:
+        yield
+    except TooFewRows as problem:
+        raise DataError(
+            f"A sample of {problem.n} is too small: the model has {problem.parameters} "
+            f"parameters, and needs at least {problem.parameters + 1} rows."
+        ) from None
+    except Dependence as dependence:
+        names = {coefficient.key: name for name, coefficient in population.coefficients.items()}
+        name = shorten(names.get(dependence.key, "the instrument"))
+        others = [names.get(key, "the instrument") for key in dependence.combination if key != ONE]
+        fault = f"is a combination of {listing(others)}" if others else "does not vary"
+        raise CollinearityError(
+            f"In a sample, {name} {fault}, so its coefficient has no estimate. Drop that term, or "
+            "use more rows."
+        ) from None

@@ -1,1 +1,0 @@
-"""Nonlinear least squares: from a formula with parameters to a fit."""

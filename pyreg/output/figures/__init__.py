@@ -1,1 +1,0 @@
-"""A chart in the units of its data, and how it is drawn as SVG."""

@@ -1,1 +1,0 @@
-"""The chapters put to work on keyed columns: sums by block, the estimate and its inference."""

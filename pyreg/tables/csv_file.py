@@ -1,0 +1,212 @@
+"""A CSV file as a source of columns.
+
+Whatever concerns the file as a whole is settled before a fit sees any row: where the table starts
+and ends, which lines are passed over, and each column's style. So it makes no difference where one
+block ends and the next begins, or in which process a block is parsed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import chain, islice
+from typing import Any, NamedTuple, TypeAlias
+
+from ..errors import DataError
+from .column import RawColumn, Style
+from .file_blocks import Block, Body, block_size, read_line
+from .first_pass import first_pass, without_notes
+from .layout import LINES_SAMPLED, Head, read_head
+from .names import Names
+from .notes import SENTENCES_BY_FILE, interruptions, passed_over_note
+from .options import ReadOptions
+from .records import cells_in, records
+from .source import Frame, Piece
+from .styles import NO_DECIMAL_MARK, decimal_mark, settled, with_decimal_mark
+from .text_file import TextFile
+from .totals import Rows, find_totals
+
+Wanted: TypeAlias = dict[str, tuple[int, Style]]  # the position and style of each column
+
+
+class Table(NamedTuple):
+    """The rows of a file that are observations."""
+
+    body: Body
+    passed_over: frozenset[int]
+
+    def parse(self, block: Block) -> Parsed:
+        lines, cells = cells_in(block.text, block.lines, self.body.layout, self.passed_over)
+        return Parsed(lines, cells, self.body.layout.width, {})
+
+
+class Parsed(NamedTuple):
+    """A block's rows. Their cells stand in one list, from which a slice gives a column."""
+
+    lines: Sequence[int]
+    cells: list[str]
+    width: int
+    readings: dict[int, dict[object, Any]]  # of each column, so that none is read twice
+
+    def column(self, position: int, style: Style, name: str = "") -> RawColumn:
+        readings = self.readings.setdefault(position, {})
+        return RawColumn(name, self.cells[position :: self.width], self.lines, style, readings)
+
+    def frame(self, wanted: Wanted) -> Frame:
+        return {name: self.column(i, style, name) for name, (i, style) in wanted.items()}
+
+
+class CsvSource:
+    def __init__(self, file: TextFile, options: ReadOptions, sheets: str | None = None) -> None:
+        """`sheets` is given for the sheet of a workbook, and names any others passed over."""
+        with file.open() as stream:
+            lines = iter(partial(read_line, stream, file), "")
+            skip = options.skip or 0
+            sample = islice(lines, skip, skip + LINES_SAMPLED)
+            top = [line.removeprefix("\ufeff") for line in sample]
+        head = read_head(top, file.label, options)
+        self.names = Names(head.layout.header, _hint_on_header(head, options))
+        self._options, self._numeric = options, head.numeric
+        self._wanted: Wanted = {}
+        # Only in a file of commas is a point taken for a decimal point without any evidence.
+        has_commas = head.layout.separator == "," and sheets is None
+        self._unsettled = Style(
+            decimal="." if has_commas else NO_DECIMAL_MARK, cell_type=str, file=file.label
+        )
+        self._decimal_mark: str | None = None  # the file's, once it has been looked for
+
+        body = Body(file, head.layout, head.first_line, block_size(top))
+        self._signs = signs = first_pass(body, head, has_commas)
+        body, tail, below = without_notes(signs, head, options.footer)
+        passed_over = head.passed_over | dict.fromkeys(below, "below the table")
+        if signs.may_be_interrupted:
+            rows = (records(text, lines.start, head.layout) for lines, text in body.blocks())
+            passed_over |= interruptions(chain.from_iterable(rows), head, len(below))
+        self._sheets, self._lines_below = sheets, len(below)
+        self._use(body, passed_over)
+        ends = {row.line: row.cells for row in head.rows + tail if row.line < body.end}
+        self._ends = {line: ends[line] for line in sorted(ends) if line not in passed_over}
+        # The rows that are totals, or the reason to refuse them. The first selection settles this.
+        self._totals: list[int] | DataError | None = [] if options.totals == "keep" else None
+
+    def select(self, names: Sequence[str], learnt: Mapping[str, Style] | None = None) -> CsvSource:
+        if self._totals is None and names:
+            self._settle_totals(list(map(self.names.position, names)))
+        if isinstance(self._totals, DataError):
+            raise self._totals
+        selected = object.__new__(CsvSource)
+        vars(selected).update(vars(self), _wanted={})
+        for name in names:
+            position = self.names.position(name)
+            style = self._style(position, (learnt or {}).get(name))
+            selected._wanted[name] = position, style
+        return selected
+
+    def pieces(self, whole: bool = False) -> Iterator[Piece]:
+        table = self._table
+        table = table._replace(body=table.body._replace(file=table.body.file.borrowed()))
+        blocks = self._table.body.blocks()
+        next(blocks)  # it is parsed already, but is still read, to see that it has not changed
+        first = partial(self._first_block.frame, self._wanted)
+        pieces: Iterable[Piece] = chain(
+            [first], (partial(_parse_as_frame, table, self._wanted, block) for block in blocks)
+        )
+        return iter([partial(dict, _joined(piece() for piece in pieces))] if whole else pieces)
+
+    def _settle_totals(self, used: list[int]) -> None:
+        width = self._table.body.layout.width
+        styles = {position: self._style(position) for position in used}
+
+        def rows(block: Parsed) -> Rows:
+            columns = [block.column(position, style) for position, style in styles.items()]
+            return Rows(columns, [block.cells[i::width] for i in range(width)])
+
+        cells = [cell for row in self._ends.values() for cell in (row + [""] * width)[:width]]
+        try:
+            self._totals = find_totals(
+                map(rows, self._parsed_blocks()),
+                rows(Parsed(list(self._ends), cells, width, {})),
+                self._signs.mentions_total,
+                self._options.totals,
+                self._lines_below,
+            )
+        except DataError as doubt:
+            self._totals = doubt
+            return
+        if self._totals:
+            self._use(self._table.body, self._passed_over | dict.fromkeys(self._totals, "a total"))
+
+    def _use(self, body: Body, passed_over: dict[int, str]) -> None:
+        self._passed_over = passed_over
+        note = passed_over_note(body.file.label, passed_over, self._sheets or "")
+        SENTENCES_BY_FILE.get({})[body.file.label] = note
+        self._unsettled = self._unsettled._replace(passed_over=note)
+        self._table = table = Table(body, frozenset(passed_over))
+        self._first_block = table.parse(next(table.body.blocks()))
+        self._styles: dict[int, Style] = {}
+
+    def _parsed_blocks(self) -> Iterator[Parsed]:
+        yield self._first_block
+        if len(self._table.body.checksums) > 2:  # the first is of the lines above the table
+            yield from map(self._table.parse, islice(self._table.body.blocks(), 1, None))
+
+    def _style(self, position: int, learnt: Style | None = None) -> Style:
+        """A column that shows no decimal mark of its own takes the file's."""
+        if position in self._styles and not learnt:
+            return self._styles[position]
+
+        def parts() -> Iterator[list[str]]:
+            return (block.cells[position :: block.width] for block in self._parsed_blocks())
+
+        may_hold_na = partial(self._may_hold_na, position)
+        style = settled(self._unsettled, parts, self._options, learnt, may_hold_na)
+        if not style.thousands and (mark := self._mark_of_file()):
+            style = with_decimal_mark(style, mark)
+        if not learnt:
+            self._styles[position] = style
+        return style
+
+    def _may_hold_na(self, position: int) -> bool:
+        """Only lines with an NA are parsed. One that is not a whole row may hold it anywhere."""
+        layout = self._table.body.layout._replace(header=())
+        for block in self._table.body.blocks() if self._signs.has_na else ():
+            lines = [line for line in block.text.split("\n") if "NA" in line]
+            for _, cells in records("\n".join(lines), 1, layout):
+                if len(cells) != layout.width or "NA" in cells[position]:
+                    return True
+        return False
+
+    def _mark_of_file(self) -> str:
+        """The mark of the first block that shows one, unless its columns disagree."""
+        if self._decimal_mark is None:
+            marks: set[str] = set()
+            if self._signs.has_doubtful_mark:
+                for _, cells, width, _ in self._parsed_blocks():
+                    if marks := {decimal_mark(cells[i::width]) for i in self._numeric} - {""}:
+                        break
+            has_commas = self._unsettled.decimal == "."
+            is_clear = len(marks) == 1 and not (has_commas and "," in marks)
+            self._decimal_mark = marks.pop() if is_clear else ""
+        return self._decimal_mark
+
+
+def _hint_on_header(head: Head, options: ReadOptions) -> str:
+    if not head.passed_over or options.skip is not None or options.names:
+        return ""
+    return "If the wrong line was taken for the header, pass skip= the number of lines above it."
+
+
+def _parse_as_frame(table: Table, wanted: Wanted, block: Block) -> Frame:
+    return table.parse(block).frame(wanted)
+
+
+def _joined(frames: Iterator[Frame]) -> Frame:
+    first = next(frames)
+    lines: list[int] = []
+    cells: dict[str, list[str]] = {name: [] for name in first}
+    for frame in chain([first], frames):
+        for column in islice(frame.values(), 1):
+            lines += column.places
+        for name, column in frame.items():
+            cells[name] += column.cells
+    return {name: RawColumn(name, cells[name], lines, first[name].style, {}) for name in first}

@@ -1,0 +1,220 @@
+"""Learn from a file's first lines how its cells are separated, and which line is its header."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from ..errors import DataError, shorten
+from .misreads import is_date
+from .names import tidy
+from .options import ReadOptions
+from .records import Layout, Record, is_numeral, records
+
+LINES_SAMPLED = 150
+ROWS_EXAMINED = 12  # of the sample's last, to see what a row of data looks like
+
+
+class Head(NamedTuple):
+    layout: Layout
+    first_line: int  # of the data
+    rows: list[Record]  # the first rows of data
+    numeric: list[int]  # the columns that hold numbers
+    header_text: str  # the header's line, which recurs where files were joined; or ""
+    passed_over: dict[int, str]  # what each line above the data is, other than the header
+
+
+def read_head(lines: list[str], file: str, options: ReadOptions) -> Head:
+    """`lines` are the first after those that `skip` passes over."""
+    start, separator = (options.skip or 0) + 1, options.sep
+    if lines and lines[0].lstrip('"').lower().startswith("sep="):  # as Excel reads it
+        separator = separator or lines[0].lstrip('"')[4:5].strip('"\n')
+        lines, start = lines[1:], start + 1
+    layout = Layout(file, separator or _separator(lines), options.quotes, options.ragged)
+    rows = list(records("".join(lines), start, layout))
+    if not rows:
+        where = f" below line {start - 1}" if start > 1 else ""
+        raise DataError(f"{shorten(file)} is empty{where}. It needs a header and rows of data.")
+    missing = options.missing_marks()
+    body = _usual_rows(rows)
+    numeric = [i for i in range(len(body[0])) if _holds_numbers([row[i] for row in body], missing)]
+    passed_over = dict.fromkeys(range(1, (options.skip or 0) + 1), "above the header")
+    header, header_text, first_line = list(options.names or ()), "", rows[0].line
+    if not header:
+        at = _header_row(rows, body, numeric, missing) if options.skip is None else 0
+        passed_over.update({row.line: "above the header" for row in rows[:at]})
+        record, *rows = rows[at:]
+        if options.skip is None:
+            _refuse_data_as_header(record, numeric, layout, missing)
+        header, first_line = record.cells, record.next_line
+        if not _is_data(record, numeric):  # or else a row of data could be taken for a repeat
+            header_text = lines[record.line - start].strip()
+    units = options.units
+    if units is None:
+        units = _rows_of_units(rows[:-2], numeric, missing)
+    for record in rows[:units]:
+        passed_over[record.line], first_line = "units", record.next_line
+    rows = rows[units:]
+    if len(header) == len(body[0]) - 1 and _are_numbered(rows):
+        header = ["", *header]  # R's write.table gives its column of row numbers no heading
+    if header[0] == "#" and len(header) == len(body[0]) + 1:
+        header = header[1:]  # numpy's savetxt writes its header as a comment
+    names = _without_trailing_separator(list(map(tidy, header)), rows)
+    last = len(names) - 1
+    layout = layout._replace(
+        header=names,
+        width=max(len(body[0]), len(names)),
+        ends_with_number=last in numeric and all(_cell(row, last) for row in rows),
+    )
+    numeric = [i for i in numeric if i <= last]
+    return Head(layout, first_line, rows, numeric, header_text, passed_over)
+
+
+def _separator(lines: Sequence[str]) -> str:
+    """The mark that cuts the most numbers cleanly out of the lines."""
+    text = "".join(lines)
+    if '"' in text:
+        text = re.sub(r'"[^"\n]*"', "word", text)
+    lines = list(filter(str.strip, text.split("\n")))
+    marks = [mark for mark in "\t;,|" if mark in text] or [","]
+    if len(marks) == 1 and all(marks[0] in line for line in lines) and marks != ["\t"]:
+        return marks[0]
+
+    def cut(mark: str | None) -> list[list[str]]:
+        return [cells for line in lines if len(cells := line.split(mark)) > 1]
+
+    def clean_numbers(mark: str | None) -> int:
+        cells = [cell.strip() for row in cut(mark)[-ROWS_EXAMINED:] for cell in row]
+        words = [cell for cell in cells if not is_numeral(cell)]
+        uncut = [word for word in words if any(other in word for other in marks)]
+        return len(cells) - len(words) - len(uncut)
+
+    def lines_alike(mark: str | None) -> int:
+        return max(Counter(map(len, cut(mark))).values(), default=0)
+
+    most_lines = max(map(lines_alike, marks))
+    usual = [mark for mark in marks if 2 * lines_alike(mark) > most_lines] or marks
+    best = max(usual, key=lambda mark: (clean_numbers(mark), lines_alike(mark)))
+    # Spaces also stand inside names and labels, so they must line the cells up better.
+    if lines_alike(None) > lines_alike(best) and clean_numbers(None) >= max(1, clean_numbers(best)):
+        return " "
+    return best
+
+
+def _usual_rows(rows: list[Record]) -> list[list[str]]:
+    """Some rows that are surely data: late ones, with a number and of the most common length."""
+    with_numbers = [row.cells for row in rows if any(map(is_numeral, row.cells))]
+    candidates = with_numbers or [row.cells for row in rows]
+    counts = Counter(map(len, candidates))
+    width = max(counts, key=lambda length: counts[length] * length)
+    return [cells for cells in candidates if len(cells) == width][-ROWS_EXAMINED:]
+
+
+def _holds_numbers(cells: list[str], missing: Collection[str]) -> bool:
+    present = [cell for cell in cells if cell.strip() not in missing]
+    return 2 * sum(map(is_numeral, present)) > len(present)
+
+
+def _cell(row: Record, column: int) -> str:
+    return row.cells[column].strip() if column < len(row.cells) else ""
+
+
+def _is_data(row: Record, numeric: list[int]) -> bool:
+    return 2 * sum(is_numeral(_cell(row, i)) for i in numeric) > len(numeric)
+
+
+def _is_year(cell: str) -> bool:
+    return len(cell) == 4 and cell.isdigit() and cell[:2] in ("18", "19", "20")
+
+
+def _header_row(
+    rows: list[Record], body: list[list[str]], numeric: list[int], missing: Collection[str]
+) -> int:
+    """The row above the data that names the most of their columns.
+
+    Among equals it is no comment, has no numbers, follows an empty line, and comes first.
+    """
+    width = len(body[0])
+    # The first column does not count: a title fills it, and an index leaves it without a name.
+    used = [i for i in range(1, width) if any(cells[i].strip() for cells in body)]
+
+    def is_name(cell: str, column: int) -> bool:
+        is_value = column in numeric and is_numeral(cell) and not _is_year(cell)
+        return bool(cell) and not is_value
+
+    def merit(at: int) -> tuple[int, bool, bool, bool]:
+        row = rows[at]
+        beyond = sum(bool(cell.strip()) for cell in row.cells[width:])
+        named = sum(is_name(_cell(row, i), i) for i in used) - beyond
+        has_values = any(is_numeral(c) or (c and c in missing) for c in row.filled)
+        is_repeat = any(row.cells == earlier.cells for earlier in rows[:at])
+        is_set_off = bool(numeric) and at > 0 and rows[at - 1].next_line < row.line
+        is_comment = row.cells[0].startswith("#")
+        return named, not is_comment, not has_values, is_set_off and not is_repeat
+
+    # The data start with two rows of numbers, though the first may yet be a header of years.
+    last = len(rows) - 1
+    are_data = (i for i in range(last) if all(_is_data(row, numeric) for row in rows[i : i + 2]))
+    end = next(are_data, last)
+    candidates = [at for at in range(end) if not _has_data(rows[at], numeric, missing)] or [end]
+    candidates += [at for at in range(end + 1) if _is_row_of_years(rows[at], numeric)]
+    return max(candidates, key=merit)
+
+
+def _has_data(row: Record, numeric: list[int], missing: Collection[str]) -> bool:
+    """Whether each column of numbers has a number or a gap here, and some have a value."""
+    cells = list(filter(None, (_cell(row, i) for i in numeric)))
+    return bool(cells) and all(is_numeral(cell) or cell in missing for cell in cells)
+
+
+def _is_row_of_years(row: Record, numeric: list[int]) -> bool:
+    numerals = list(filter(is_numeral, (_cell(row, i) for i in numeric)))
+    return len(numerals) > 1 and all(map(_is_year, numerals))
+
+
+def _refuse_data_as_header(
+    row: Record, numeric: list[int], layout: Layout, missing: Collection[str]
+) -> None:
+    has_index = not row.cells[0]  # as in ",0,1", which pandas writes
+    if _has_data(row, numeric, missing) and not has_index and not _is_row_of_years(row, numeric):
+        raise DataError(
+            f"{layout.place(row.line)} holds numbers, so the file seems to have no header. Name "
+            f'its {len(row.cells)} columns, as in names="y,x", or pass skip={row.line - 1} if '
+            "these are names."
+        )
+
+
+def _rows_of_units(rows: list[Record], numeric: list[int], missing: Collection[str]) -> int:
+    """How many rows come before any number, and describe the columns of numbers in words."""
+    count = 0
+    for at, row in enumerate(rows):
+        if any(map(is_numeral, row.cells)):
+            break
+        words = [cell for i in numeric if (cell := _cell(row, i)) not in missing]
+        if not words and count:  # a detail that this table leaves blank
+            continue
+        figures = [word for word in words if word.lstrip("-+−")[:1].isdigit()]
+        if not words or not all(map(is_date, figures)):  # a date of release is no value
+            break
+        # One stray word in a row that is otherwise full of labels is a value.
+        is_full = len(row.filled) == len(row.cells)
+        if len(words) == 1 and is_full and not count and not words[0].startswith(("(", "[")):
+            break
+        count = at + 1
+    return count
+
+
+def _are_numbered(rows: list[Record]) -> bool:
+    has_last_cell = any(row.cells[-1].strip() for row in rows)  # and not a trailing separator
+    return has_last_cell and all(row.cells[0] == str(i) for i, row in enumerate(rows, 1))
+
+
+def _without_trailing_separator(names: list[str], rows: list[Record]) -> tuple[str, ...]:
+    """A trailing separator makes a last column with no name and nothing in it."""
+    while len(names) > 1 and not names[-1]:
+        if any(len(row.cells) == len(names) and row.cells[-1].strip() for row in rows):
+            break
+        names.pop()
+    return tuple(names)
