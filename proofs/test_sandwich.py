@@ -50,13 +50,15 @@ from pyreg.methods.sandwich import (
     cluster_factor,
     cluster_totals,
     clustered_filling,
+    hc0_variances,
     hc1_factor,
+    hc2_variances,
+    hc3_variances,
     newey_west_filling,
     sandwich,
     scores,
     usual_lags,
     white_filling,
-    white_variances,
 )
 from pyreg.moments import sums_of_products
 from pyreg.numeric.groups import Groups
@@ -134,7 +136,7 @@ def test_the_clustered_filling_keeps_the_products_inside_clusters_and_no_others(
 def test_with_a_row_to_a_cluster_the_filling_and_its_factor_are_those_of_hc1():
     (X, e), df = symbolic_rows(4), symbol("df")
     clustered = clustered_filling(cluster_totals(scores(X, e), Groups(range(4))))
-    hc1 = white_filling(X, white_variances("HC1", e))
+    hc1 = white_filling(X, hc0_variances(e))
     assert clustered * cluster_factor(4, df) == hc1 * hc1_factor(4, df)
 
 
@@ -156,8 +158,8 @@ def test_hc3_guesses_the_squared_miss_of_a_fit_made_without_the_row():
     fit = least_squares(sums_of_products(X, y))
     e, h = residuals(y, fitted_values(X, fit.b)), leverages(X, fit.XtX_inverse)
     miss = y[0] - dot(X[0], coefficients(Matrix(X.rows[1:]), y[1:]))
-    assert white_variances("HC3", e, h)[0] == miss**2
-    assert white_variances("HC2", e, h)[0] == miss * e[0]
+    assert hc3_variances(e, h)[0] == miss**2
+    assert hc2_variances(e, h)[0] == miss * e[0]
 
 
 @sampled(st.integers(1, 10**6))

@@ -35,7 +35,7 @@ _HOMES = {
     "estimators.likelihood.logit_probit_poisson": "logit poisson probit",
     "estimators.nls.nls": "nls",
     "estimators.ols.accumulator": "Accumulator _unpickle_accumulator",
-    "estimators.ols.explanation": "explain",
+    "lessons.explain": "explain",
     "estimators.ols.ols": "ols",
     "estimators.prais_winsten": "prais_winsten",
     "estimators.random_effects": "random_effects",
@@ -102,7 +102,6 @@ if TYPE_CHECKING:
     from .estimators.likelihood.logit_probit_poisson import probit as probit
     from .estimators.nls.nls import nls as nls
     from .estimators.ols.accumulator import Accumulator as Accumulator
-    from .estimators.ols.explanation import explain as explain
     from .estimators.ols.ols import ols as ols
     from .estimators.prais_winsten import prais_winsten as prais_winsten
     from .estimators.random_effects import random_effects as random_effects
@@ -122,6 +121,7 @@ if TYPE_CHECKING:
     from .lessons.change import change as change
     from .lessons.compare import compare as compare
     from .lessons.equation import equation as equation
+    from .lessons.explain import explain as explain
     from .lessons.interpret import interpret as interpret
     from .lessons.marginal_effects import marginal_effects as marginal_effects
     from .lessons.omitted import omitted_variable_bias as omitted_variable_bias

@@ -9,15 +9,14 @@ import math
 from collections.abc import Sequence
 
 from ..errors import PyregError, counted, listing, quote, shorten
-from ..estimators.ols.ols import require_linear
+from ..estimators.ols.ols import require_ols
 from ..exact import exact
-from ..fitting.estimates import Covariance
 from ..fitting.fit import Fit
 from ..fitting.hypotheses import require_residuals
-from ..fitting.on_rows import regress
+from ..fitting.on_rows import regress_sample
 from ..fitting.on_sums import TooFewRows
 from ..fitting.options import require_whole
-from ..fitting.sandwiches import inference_on
+from ..fitting.sandwiches import Clustered
 from ..fitting.test import Lopsided, Test
 from ..formula.sample import Sample
 from ..formula.timeline import earlier_rows
@@ -168,7 +167,7 @@ def wooldridge(fit: Fit, alpha: float = 0.05) -> Test:
     266.05
     """
     if getattr(fit, "function", "") != "random_effects":
-        require_linear(fit)
+        require_ols(fit)
     require_residuals(fit.inference)
     entity, stamps = fit.design.entity, fit.sample.stamps
     if not entity or fit.design.weights or fit.lagged_response:
@@ -186,8 +185,8 @@ def wooldridge(fit: Fit, alpha: float = 0.05) -> Test:
     if not any(previous.numerators):
         raise PyregError("The model fits the changes exactly, so there are no residuals to test.")
     excess = wooldridge_residuals(e, previous)
-    rows = regress(Sample(excess, {"the previous residual": previous}, clusters=units))
-    outcome = inference_on(rows, Covariance("cluster", cluster=entity)).wald_test(Matrix([[1]]))
+    rows = regress_sample(Sample(excess, {"the previous residual": previous}, clusters=units))
+    outcome = rows.inference(Clustered(entity)).wald_test(Matrix([[1]]))
     if outcome is None:
         raise PyregError("The residuals are too regular for Wooldridge's test to judge.")
     notes = [
@@ -208,7 +207,7 @@ def _residual_changes(sample: Sample, pairs: Pairs) -> Column:
     X = {j: dx for j, x in enumerate(columns) if any((dx := changes(x, pairs)).numerators)}
     y = changes(sample.y, pairs)
     try:
-        e = regress(Sample(y, X), drop_redundant=True).residuals if X else y
+        e = regress_sample(Sample(y, X), drop_redundant=True).residuals if X else y
     except TooFewRows:
         raise PyregError("There are too few changes for Wooldridge's test to fit.") from None
     return (e.as_exact() / (e.largest() or 1)).to_nearest(-TESTED_BITS)

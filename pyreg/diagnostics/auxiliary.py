@@ -11,9 +11,8 @@ from ..distributions import ChiSquared, FisherF
 from ..errors import PyregError, SingularMatrixError, counted, shorten
 from ..exact import Number
 from ..fitting.estimates import Covariance, nested_f
-from ..fitting.on_rows import FittedSample, regress
-from ..fitting.on_sums import Regression, TooFewRows, nested_residual_ss
-from ..fitting.sandwiches import filling_of, inference_on
+from ..fitting.on_rows import RegressionOnRows, regress_sample
+from ..fitting.on_sums import RegressionOnSums, TooFewRows, nested_residual_ss
 from ..guard_digits import working_digits
 from ..inference import Outcome, f_outcome
 from ..matrix import Matrix
@@ -39,15 +38,15 @@ class _Scores(NamedTuple):
     leverages: Column = Column([])  # Newey-West needs none
 
 
-def with_added(subject: Examined, added: Mapping[Any, Column], test: str) -> FittedSample:
+def with_added(subject: Examined, added: Mapping[Any, Column], test: str) -> RegressionOnRows:
     """The fit with more regressors, less those of them that repeat earlier ones."""
     try:
-        return regress(subject.sample.with_regressors(added), drop_redundant=True)
+        return regress_sample(subject.sample.with_regressors(added), drop_redundant=True)
     except TooFewRows:
         raise _too_few_rows(subject, len(added), test) from None
 
 
-def added_keys(subject: Examined, larger: FittedSample) -> Sequence[Any]:
+def added_keys(subject: Examined, larger: RegressionOnRows) -> Sequence[Any]:
     return larger.regression.keys[len(subject.regression.keys) :]
 
 
@@ -63,7 +62,7 @@ def _too_few_rows(subject: Examined, added: int, test: str) -> PyregError:
     )
 
 
-def wald_of_added(subject: Examined, larger: FittedSample) -> Outcome:
+def wald_of_added(subject: Examined, larger: RegressionOnRows) -> Outcome:
     """Whether the added regressors help, as `test` would say in the larger fit."""
     covariance, added = subject.covariance, added_keys(subject, larger)
     if covariance.is_classical or larger.regression.is_exact:
@@ -72,7 +71,7 @@ def wald_of_added(subject: Examined, larger: FittedSample) -> Outcome:
         restricted_ss, residual_ss = nested_residual_ss(subject.regression, larger.regression)
         return Outcome(float(score_statistic(restricted_ss, residual_ss)), ChiSquared(len(added)))
     R = Matrix([int(key == tested) for key in larger.regression.keys] for tested in added)
-    outcome = inference_on(larger, covariance).wald_test(R)
+    outcome = larger.inference(covariance).wald_test(R)
     if outcome is None:
         raise PyregError(
             f"The covariance, {covariance.description}, cannot judge {counted(len(added), 'term')} "
@@ -81,7 +80,7 @@ def wald_of_added(subject: Examined, larger: FittedSample) -> Outcome:
     return outcome
 
 
-def r2_of_added(subject: Examined, larger: FittedSample) -> Fraction:
+def r2_of_added(subject: Examined, larger: RegressionOnRows) -> Fraction:
     """That of the fit's residuals on all the regressors. What is left is the larger fit's."""
     restricted_ss, residual_ss = nested_residual_ss(subject.regression, larger.regression)
     q, df = len(added_keys(subject, larger)), larger.regression.df_residual
@@ -93,22 +92,22 @@ def lm_by_r2(n: int, r2: Number, q: int) -> tuple[Outcome, str]:
     return Outcome(float(lm_statistic(n, r2)), ChiSquared(q)), f"nR² = {n} × {number(float(r2))}"
 
 
-def robust_lm(subject: Examined, larger: FittedSample) -> tuple[Fraction, int]:
+def robust_lm(subject: Examined, larger: RegressionOnRows) -> tuple[Fraction, int]:
     """The robust LM statistic of the added regressors, and its count of rows or clusters."""
     sums, keys = larger.regression.sums, subject.regression.keys
     unexplained = []
     for key in added_keys(subject, larger):
-        r = FittedSample(Regression(sums, keys, response=key), larger.sample).residuals
+        r = RegressionOnRows(RegressionOnSums(sums, keys, response=key), larger.sample).residuals
         unexplained.append((r / r.largest()).to_nearest(-TESTED_BITS))
     e, sample, covariance = subject.rows.score_residuals, subject.sample, subject.covariance
     products, count = scores(unexplained, e), sample.n
-    if covariance.name == "cluster":
+    if sample.clusters:
         clusters = Groups(sample.clusters)
         count = len(clusters)
-        _require_clusters(count, covariance.cluster, len(products))
+        _require_clusters(count, subject.design.cluster or "", len(products))
         filling = cross_products(cluster_totals(products, clusters))
-    elif covariance.name == "HAC":
-        filling = filling_of(covariance, lambda _: _Scores(unexplained, e), sample).matrix
+    elif covariance.follows_time:
+        filling = covariance.filling(lambda _: _Scores(unexplained, e), sample).matrix
     else:
         filling = cross_products(products)
     # Effects take up a share of each residual, unless whole clusters hold them and are totalled.
@@ -123,7 +122,7 @@ def robust_lm(subject: Examined, larger: FittedSample) -> tuple[Fraction, int]:
             raise PyregError("Too few rows or clusters bear on the terms to be tested.") from None
 
 
-def robust_lm_as_f(subject: Examined, larger: FittedSample) -> Outcome:
+def robust_lm_as_f(subject: Examined, larger: RegressionOnRows) -> Outcome:
     (statistic, count), q = robust_lm(subject, larger), len(added_keys(subject, larger))
     if count - statistic <= ZERO_SHARE:  # every row or cluster has the very same score
         return Outcome(math.inf, FisherF(q, count - q))
@@ -139,8 +138,4 @@ def _require_clusters(count: int, name: str, terms: int) -> None:
 
 
 def robust_note(covariance: Covariance) -> str:
-    allowed = {
-        "cluster": f"any dependence within one {shorten(covariance.cluster)}",
-        "HAC": "unequal variances and autocorrelation",
-    }.get(covariance.name, "unequal variances")
-    return f"This is the robust LM form of the test, which allows for {allowed}."
+    return f"This is the robust LM form of the test, which allows for {covariance.allows_for}."

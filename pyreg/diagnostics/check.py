@@ -10,8 +10,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..errors import PyregError, require_alpha
-from ..estimators.linear import described
-from ..fitting.fit import Fit
+from ..fitting.fit import Fit, described
 from ..output.document import Block, Heading, Lines, Paragraph, Printable, Table
 from ..output.numbers import p_value, percent
 from .examiner import Examiner

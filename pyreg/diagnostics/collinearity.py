@@ -7,11 +7,11 @@ from fractions import Fraction
 from typing import Any
 
 from ..errors import PyregError
-from ..estimators.ols.ols import require_linear
+from ..estimators.ols.ols import require_ols
 from ..exact import rounded
 from ..fitting.estimates import ByTerm
 from ..fitting.fit import Fit
-from ..fitting.on_sums import Regression
+from ..fitting.on_sums import RegressionOnSums
 from ..methods.regressors import r2_on_the_others, variance_inflation
 from ..numeric.products import ONE
 from ..output.document import Block, Heading, Paragraph, Printable, Table
@@ -27,10 +27,10 @@ def vif(fit: Fit) -> Inflation:
     >>> vif(ols("y ~ a + b", {"a": [0, 0, 1, 1], "b": [0, 1, 1, 2], "y": [1, 0, 2, 5]}))["a"]
     2.0
     """
-    return inflation_in(require_linear(fit).regression, list(fit.coef))
+    return inflation_in(require_ols(fit).regression, list(fit.coef))
 
 
-def inflation_in(regression: Regression, names: Sequence[str]) -> Inflation:
+def inflation_in(regression: RegressionOnSums, names: Sequence[str]) -> Inflation:
     products, factors, total_ss, note = regression.products, {}, {}, ""
     for j, (name, key) in enumerate(zip(names, regression.keys)):
         if key == ONE:
@@ -40,7 +40,7 @@ def inflation_in(regression: Regression, names: Sequence[str]) -> Inflation:
         if not has_constant:
             note = "Where the other terms make no constant, R² is uncentred."
         if regression.absorbed:
-            total_ss[name] = Regression(regression.sums, [], response=key).residual_ss
+            total_ss[name] = RegressionOnSums(regression.sums, [], response=key).residual_ss
         elif has_constant:
             total_ss[name] = products.centred(key, key)
         else:

@@ -6,8 +6,8 @@ from fractions import Fraction
 from typing import Any
 
 from ..errors import PyregError, counted, quote
-from ..estimators.ols.ols import LinearFit
-from ..fitting.estimates import classical_inference
+from ..estimators.ols.ols import OlsFit
+from ..fitting.estimates import inference_of
 from ..fitting.hypotheses import one_restriction_test, require_residuals
 from ..fitting.model import learn
 from ..fitting.options import Options, require_known, require_whole
@@ -20,7 +20,7 @@ from ..tables.reading import open_data
 
 
 class DickeyFullerTest(Test):
-    fit: LinearFit  # the regression behind it
+    fit: OlsFit  # the regression behind it
 
 
 def dickey_fuller(
@@ -66,7 +66,7 @@ def dickey_fuller(
     if entity and len(set(model.passes.all_rows().groups[model.design.entity or ""])) > 1:
         raise PyregError(f"The test is for one series. Choose one {quote(entity)} with where=.")
     regression = model.least_squares()
-    fit = LinearFit(model, regression, classical_inference(regression, model.names))
+    fit = OlsFit(model, regression, inference_of(regression, model.names))
     require_residuals(fit.inference)
 
     a = [int(place == 1) for place in range(len(fit.coef))]  # the level comes after the intercept

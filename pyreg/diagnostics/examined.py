@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 from ..errors import PyregError
-from ..estimators.ols.ols import require_linear
+from ..estimators.ols.ols import require_ols
 from ..exact import square_root
 from ..fitting.fit import Fit
 from ..fitting.hypotheses import require_residuals
-from ..fitting.on_rows import FittedSample
+from ..fitting.on_rows import RegressionOnRows
 from ..formula.timeline import Stamp, earlier_rows
 from ..least_squares import fitted_values
-from ..methods.serial_correlation import Pairs, carried_over, quasi_differences
+from ..methods.serial_correlation import Pairs
 from ..methods.weights import equalised
 from ..numeric.column import Column, binary_exponent
 from ..numeric.products import RESPONSE, Key
@@ -25,7 +25,7 @@ from ..numeric.tolerances import DOUBLE, RESIDUAL_BITS, TESTED_BITS, Rounding
 
 def examined(fit: Fit) -> Examined:
     """That of a least-squares fit. Its tests and plots share it for as long as the fit lasts."""
-    linear = require_linear(fit)
+    linear = require_ols(fit)
     if linear.examined is None:
         linear.examined = Examined(linear, linear.per_row)
     kept: Examined = linear.examined
@@ -36,24 +36,11 @@ def working_regression(fit: Any) -> Examined:
     """The last least squares that any estimator ran."""
     if fit.function == "ols":
         return examined(fit)
-    if fit.function == "random_effects":
-        return Examined(fit, fit.transformed, fit.components.transform)
-    if fit.function == "prais_winsten":
-        carried, last_seen = carried_over(fit.rho, fit.series.gaps), fit.series.last_seen
-        transform = partial(quasi_differences, last_seen=last_seen, carried=carried)
-        return Examined(fit, fit.transformed, transform)
+    subject = Examined(fit, *fit.working_regression)
     if fit.function == "nls":
-        # Near the estimates the model is linear, with its derivatives for regressors.
-        weights, curve = fit.sample.weights, Column.from_floats(fit.fitted)
-        weigh = None if weights is None else partial(equalised, weights=weights)
-        subject = Examined(fit, fit.linearised, weigh)
+        curve = Column.from_floats(fit.fitted)
         subject.index = subject.fitted = in_handy_units(curve, (curve * DOUBLE).largest())
-        return subject
-    if fit.function == "iv":
-        return Examined(fit, fit.per_row)
-    # Counts often vary more than their law says, so theirs is a variance to estimate. That cannot
-    # be done if each row stands for as many as its weight.
-    return Examined(fit, fit.per_row, has_unit_variance=fit.is_binary or bool(fit.design.weights))
+    return subject
 
 
 class Examined:
@@ -67,7 +54,7 @@ class Examined:
     def __init__(
         self,
         fit: Fit,
-        rows: FittedSample,
+        rows: RegressionOnRows,
         transform: Callable[[Column], Column] | None = None,
         has_unit_variance: bool = False,
     ) -> None:

@@ -55,20 +55,6 @@ _USUAL = (
     *("linearity", "independence", "equal variance", "no autocorrelation", "normality"),
     *("collinearity", "influential rows", "zero conditional mean"),
 )
-_OWN = {
-    "ols": ("fitted probabilities", "trends"),
-    "nls": ("trends",),
-    "prais_winsten": ("trends",),
-    "random_effects": ("uncorrelated effects", "fitted probabilities"),
-    "iv": ("strong instruments", "valid instruments", "need for instruments"),
-    "poisson": ("no overdispersion",),
-}
-_LIKELIHOOD = ("equal variance", "normality")  # the model's own law takes their place
-_INAPPLICABLE = {
-    "nls": ("collinearity",),
-    "iv": ("linearity", "normality", "collinearity", "influential rows"),
-    **dict.fromkeys(("logit", "probit", "poisson"), _LIKELIHOOD),
-}
 _LEAST_SQUARES = ("ols", "nls", "prais_winsten", "random_effects")
 
 
@@ -77,12 +63,12 @@ class Examiner:
 
     def __init__(self, fit: Any, alpha: float, commands: Calls) -> None:
         self.fit, self.alpha, self.commands, self.estimator = fit, alpha, commands, fit.function
-        self.design, self.errors = fit.design, fit.covariance.name
+        self.design, self.errors = fit.design, fit.covariance
 
     def findings(self) -> dict[str, Finding]:
         found = {}
-        for name in (*_OWN.get(self.estimator, ()), *_USUAL):
-            if name in _INAPPLICABLE.get(self.estimator, ()):
+        for name in (*self.fit.own_checks, *_USUAL):
+            if name in self.fit.not_assumed:
                 found[name] = Finding(INAPPLICABLE, "")
                 continue
             try:
@@ -118,7 +104,7 @@ class Examiner:
     # The usual assumptions.
 
     def linearity(self) -> Finding:
-        subject, is_robust = self.subject, self.errors != "classical"
+        subject, is_robust = self.subject, not self.errors.is_classical
         if self.are_many(self.dummies) and (is_robust or self.estimator not in _LEAST_SQUARES):
             return left_out("RESET would mislead, as so many dummies put the errors into ŷ.")
         found = self.run(partial(reset_of, subject, form="lm" if is_robust else "wald"))
@@ -169,7 +155,7 @@ class Examiner:
         else:
             return found
         advice += ", even after weighting. " if self.design.weights else ". "
-        if self.errors != "classical":
+        if not self.errors.is_classical:
             return found.allowed_for(
                 advice + "The standard errors allow for that, but prediction intervals do not."
             )
@@ -184,7 +170,7 @@ class Examiner:
 
     def tests_of_variance(self) -> list[Callable[[float], Test] | str]:
         subject = self.subject
-        if self.errors in ("cluster", "HAC"):
+        if self.errors.allows_correlation:
             return ["The tests of variance take rows to be independent, as this fit does not."]
         if self.has_short_groups:
             return ["The tests of variance would mislead, with so few rows to each intercept."]
@@ -211,7 +197,9 @@ class Examiner:
             advice += "With a lag of the response, that biases the coefficients too. Try more lags."
             return found.advised(advice, plot)
         clusters, pairs = self.subject.sample.clusters, self.subject.pairs
-        if self.errors == "HAC" or (clusters and all(clusters[a] == clusters[b] for a, b in pairs)):
+        if self.errors.follows_time or (
+            clusters and all(clusters[a] == clusters[b] for a, b in pairs)
+        ):
             return found.allowed_for(advice + "The standard errors allow for that.")
         advice += "The standard errors are then off, and usually too small. "
         advice += f"Cluster them by {self.unit}." if self.unit else "Use Newey-West ones."
@@ -235,7 +223,7 @@ class Examiner:
         # Prais and Winsten's ρ leaves nothing at the first lag, so the second is what can tell.
         order = 2 if self.estimator == "prais_winsten" else 1
         tests: list[Callable[[float], Test] | str] = []
-        if self.errors == "classical" and order == 1 and not self.fit.lagged_response:
+        if self.errors.is_classical and order == 1 and not self.fit.lagged_response:
             tests.append(partial(durbin_watson_of, subject))
         if self.are_many(self.dummies):
             return self.run(*tests, "Breusch-Godfrey rejects too often with so many dummies.")
@@ -245,7 +233,7 @@ class Examiner:
         subject = self.subject
         if self.is_binary:
             return Finding(INAPPLICABLE, "")
-        if self.errors != "classical":
+        if not self.errors.is_classical:
             return left_out("Robust errors rest on a large sample, and not on normality.")
         if self.has_short_groups:
             return left_out("The tests of normality would mislead in such short groups.")
@@ -324,7 +312,11 @@ class Examiner:
         )
         if self.design.absorb:
             return Finding(STRONG, advice)
-        errors = {"cov": "HC0"} if self.errors in ("HC1", "HC2", "HC3") else {}
+        errors = (
+            {"cov": "HC0"}
+            if not self.errors.is_classical and not self.errors.allows_correlation
+            else {}
+        )
         return Finding(STRONG, advice, [self.commands.refit(by="logit", **errors)])
 
     def trends(self) -> Finding | None:
@@ -379,7 +371,7 @@ class Examiner:
 
         if len(self.fit.instruments) == len(self.fit.endogenous):
             return Finding(UNTESTABLE, "", left_out=["Sargan's test needs a spare instrument."])
-        if self.fit.instrument_tests.has_short_groups and self.errors != "cluster":
+        if self.fit.instrument_tests.has_short_groups and not self.errors.cluster_count:
             return left_out("Sargan's test rejects too often in short groups, unless clustered.")
         found = self.run(partial(sargan, self.fit))
         advice = "The instruments disagree, so at least one seems to be correlated with the error."
@@ -403,7 +395,7 @@ class Examiner:
             f"The counts vary {number(self.fit.dispersion, 3)} times as much as Poisson's law "
             "allows. That biases no coefficient"
         )
-        if self.errors != "classical":
+        if not self.errors.is_classical:
             return found.allowed_for(f"{advice}, and the standard errors allow for it.")
         errors = {"cluster": self.unit} if self.unit else {"cov": "HC0"}
         advice += ", but the standard errors are too small. Use robust ones."

@@ -11,14 +11,13 @@ from ..distributions import ChiSquared
 from ..elimination import diagonal_pivot, eliminate
 from ..errors import PyregError, SingularMatrixError, listing, quote, require_choice
 from ..estimators.gls import regress_transformed
-from ..estimators.ols.ols import LinearFit
+from ..estimators.ols.ols import OlsFit
 from ..estimators.random_effects import RandomEffectsFit
 from ..exact import rounded
-from ..fitting.estimates import Inference, classical_inference
+from ..fitting.estimates import Inference, inference_of
 from ..fitting.fit import Fit
 from ..fitting.on_sums import independent_keys
 from ..fitting.printout import in_brief
-from ..fitting.sandwiches import inference_on
 from ..fitting.sums import SampleSums
 from ..fitting.test import Test
 from ..guard_digits import working_digits
@@ -83,7 +82,7 @@ def _own_fixed_effects(random: RandomEffectsFit) -> _Slopes:
     ]
     if not within.keys or len(varying) > len(within.keys):
         return _Slopes(varying, None)
-    return _Slopes(within.keys, classical_inference(within, [name_of[key] for key in within.keys]))
+    return _Slopes(within.keys, inference_of(within, [name_of[key] for key in within.keys]))
 
 
 def _outcome(
@@ -157,7 +156,7 @@ def _test_of_means(random: RandomEffectsFit, keys: Sequence[Key], errors_like: F
         )
     wider = sample._replace(X={key: widest.X[key] for key in kept})
     rows = regress_transformed(wider, random.components.transform)
-    inference = inference_on(rows, errors_like.covariance)
+    inference = rows.inference(errors_like.covariance)
     outcome = inference.wald_test(Matrix([int(x == key) for x in kept] for key in added))
     if outcome is None:
         raise PyregError(
@@ -167,10 +166,10 @@ def _test_of_means(random: RandomEffectsFit, keys: Sequence[Key], errors_like: F
     return outcome
 
 
-def _require_a_pair(fixed: object, random: object) -> tuple[LinearFit, RandomEffectsFit]:
+def _require_a_pair(fixed: object, random: object) -> tuple[OlsFit, RandomEffectsFit]:
     if isinstance(fixed, RandomEffectsFit):
         fixed, random = random, fixed
-    if not (isinstance(fixed, LinearFit) and isinstance(random, RandomEffectsFit)):
+    if not (isinstance(fixed, OlsFit) and isinstance(random, RandomEffectsFit)):
         raise PyregError(
             "hausman takes a fit of random_effects, alone or beside a fit of ols with absorb=."
         )

@@ -9,9 +9,8 @@ from collections.abc import Sequence
 
 from ..distributions import Normal
 from ..errors import PyregError, counted, require_choice
-from ..estimators.linear import described
-from ..fitting.fit import Fit
-from ..fitting.on_rows import regress
+from ..fitting.fit import Fit, described
+from ..fitting.on_rows import regress_sample
 from ..fitting.on_sums import TooFewRows
 from ..fitting.printout import in_brief
 from ..fitting.test import Test
@@ -79,7 +78,7 @@ def variance_test(
     squares, n = squared_residuals(subject.residuals), subject.n
     X: dict[Key, Column] = {ONE: Column.constant(1, n), **dict(enumerate(columns))}
     try:
-        regression = regress(Sample(squares, X), drop_redundant=True).regression
+        regression = regress_sample(Sample(squares, X), drop_redundant=True).regression
     except TooFewRows:
         raise PyregError(f"There are too few rows, {n}, for a test on {tried}. {_FEWER}") from None
     kept = [X[key] for key in regression.keys[1:]]
@@ -95,7 +94,7 @@ def variance_test(
     if not regression.is_exact:
         as_f = f_outcome(regression.variation.f, len(kept), regression.df_residual)
         notes.append(f"That regression's F test is the other usual form: {in_brief(as_f)}.")
-    if subject.covariance.name in ("cluster", "HAC"):
+    if subject.covariance.allows_correlation:
         notes.append("The test takes the errors to be independent. If not, it rejects too often.")
     errors = "weighted errors" if subject.design.weights else "errors"
     null, alternative = f"the {errors} have equal variance", "the variance depends on X"
@@ -110,7 +109,7 @@ def overdispersion(fit: Fit, alpha: float = 0.05) -> Test:
         raise PyregError(f"This needs a fit made by pyreg.poisson, not {described(fit)}.")
     if fit.weights is not None or not all(map(float.is_integer, fit.y)):
         raise PyregError("The test of overdispersion needs whole counts with no weights.")
-    means = list(map(fit.mean_at, fit.top.indices))
+    means = list(map(fit.curve.mean, fit.top.indices))
     z = overdispersion_statistic(fit.top.likelihood.y, means, fit.per_row.leverages.floats())
     null, alternative = "each count's variance is its mean", "it is larger"
     return Test("Overdispersion test", null, alternative, Outcome(z, Normal()), alpha)

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from ..errors import PyregError, quote, shorten
 from ..fitting.estimates import nested_f
-from ..fitting.on_rows import regress
+from ..fitting.on_rows import regress_sample
 from ..fitting.on_sums import TooFewRows
 from ..fitting.test import Test
 from .examined import Examined
@@ -24,7 +24,7 @@ def group_effects(subject: Examined, name: str, alpha: float) -> Test:
         )
     with_effects = subject.sample._replace(absorbed={name: subject.fit.rows.groups[name]})
     try:
-        larger = regress(with_effects, drop_redundant=True).regression
+        larger = regress_sample(with_effects, drop_redundant=True).regression
     except TooFewRows:
         raise PyregError(
             f"There are too few rows to try an intercept for each {shorten(name)}."

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from ..errors import PyregError, listing
 from ..estimators.iv.iv import TwoStageFit
-from ..estimators.linear import described
 from ..fitting.estimates import find_term
+from ..fitting.fit import described
 from ..fitting.test import Test
 from ..inference import Outcome
 from ..methods.instruments import WEAK_BELOW
@@ -42,7 +42,7 @@ def sargan(fit: TwoStageFit, alpha: float = 0.05) -> Test:
     title = fit.overidentification_title
     null = "every instrument is uncorrelated with the error"
     notes = ["The test cannot find out instruments that are all wrong in the same way."]
-    if fit.instrument_tests.has_short_groups and fit.covariance.name != "cluster":
+    if fit.instrument_tests.has_short_groups and not fit.covariance.cluster_count:
         notes.append("With an intercept for each of many short groups, it rejects too often.")
     return _test(fit, title, null, "at least one is correlated with it", outcome, alpha, notes)
 

@@ -1,4 +1,4 @@
-"""Whether a model lies inside a larger one, and the F test of one against the other."""
+"""Whether a model lies inside a larger one, and the F and likelihood-ratio tests of the two."""
 
 from __future__ import annotations
 
@@ -9,12 +9,12 @@ from typing import NamedTuple
 from ..elimination import null_space
 from ..errors import PyregError, counted, listing, quote
 from ..estimators.likelihood.likelihood_fit import LikelihoodFit
-from ..estimators.ols.ols import LinearFit, require_linear
+from ..estimators.ols.ols import OlsFit, require_ols
 from ..exact import rounded
 from ..fitting.estimates import nested_f
 from ..fitting.fit import Fit
 from ..fitting.hypotheses import DENIAL, joint_test, require_residuals
-from ..fitting.on_sums import Regression
+from ..fitting.on_sums import RegressionOnSums
 from ..fitting.sums import SampleSums
 from ..fitting.test import Test
 from ..fitting.unit_root import require_no_unit_root
@@ -34,9 +34,9 @@ class Nesting(NamedTuple):
     denial: str  # and that it does not
 
 
-def f_test(smaller: LinearFit, larger: LinearFit, alpha: float = 0.05) -> Test:
+def f_test(smaller: OlsFit, larger: OlsFit, alpha: float = 0.05) -> Test:
     """Whether the larger model's extra terms matter, by the covariance that the two fits use."""
-    q = require_linear(smaller).df_residual - require_linear(larger).df_residual
+    q = require_ols(smaller).df_residual - require_ols(larger).df_residual
     _, embedding, null, denial = nesting(smaller, larger, q, "f_test")
     require_residuals(larger.inference)
     if larger.lagged_response:
@@ -118,7 +118,7 @@ def _by_rows(smaller: Fit, larger: Fit) -> list[list[Fraction]]:
     sums = SampleSums.of(large.with_regressors(added))
     embedding = []
     for name in smaller.coef:
-        regression = Regression(sums, larger.model.keys, response=("smaller", name))
+        regression = RegressionOnSums(sums, larger.model.keys, response=("smaller", name))
         if regression.residual_ss:
             raise PyregError(
                 f"The models are not nested: {quote(name)} is in the first but not in the second. "
@@ -129,7 +129,7 @@ def _by_rows(smaller: Fit, larger: Fit) -> list[list[Fraction]]:
 
 
 def lr_test(
-    smaller: LikelihoodFit | LinearFit, larger: LikelihoodFit | LinearFit, alpha: float = 0.05
+    smaller: LikelihoodFit | OlsFit, larger: LikelihoodFit | OlsFit, alpha: float = 0.05
 ) -> Test:
     """Whether the larger model's extra terms matter, by how far they raise the log-likelihood."""
     if _law_of(smaller) != _law_of(larger):
@@ -157,7 +157,7 @@ def lr_test(
 def _law_of(fit: object) -> str:
     if isinstance(fit, LikelihoodFit):
         return f"a {fit.family.name} model"
-    if isinstance(fit, LinearFit):
+    if isinstance(fit, OlsFit):
         return "a linear model"
     raise PyregError(
         f"lr_test takes two fits of logit, probit, poisson or ols, not a {type(fit).__name__}."

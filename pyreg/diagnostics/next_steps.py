@@ -9,7 +9,7 @@ import textwrap
 from collections.abc import Mapping
 from typing import Any
 
-from ..estimators.ols.ols import LinearFit
+from ..estimators.ols.ols import OlsFit
 from ..fitting.fit import Fit
 
 _WIDTH = 78  # of a command's line, before the backslash that continues it
@@ -27,9 +27,7 @@ def options_of(fit: Fit) -> dict[str, Any]:
         "time": design.time,
         "consecutive": design.consecutive or None,
         "labels": design.labels,
-        "cluster": design.cluster,
-        "cov": None if covariance.name in ("classical", "cluster") else covariance.name,
-        "lags": covariance.lags,
+        **covariance.options,
     }
     return {name: value for name, value in options.items() if value is not None}
 
@@ -66,11 +64,11 @@ class Calls:
 
     def plot(self, kind: str) -> str:
         """Only least squares has plots of its residuals."""
-        return self._plot(kind) if isinstance(self.fit, LinearFit) else ""
+        return self._plot(kind) if isinstance(self.fit, OlsFit) else ""
 
     def table(self, function: str) -> str:
         """Only least squares has `vif` and `influence`."""
-        return self._table(function) if isinstance(self.fit, LinearFit) else ""
+        return self._table(function) if isinstance(self.fit, OlsFit) else ""
 
     # How each is spelt.
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from ..fitting.on_rows import regress
+from ..fitting.on_rows import regress_sample
 from ..formula.design import columns_in
 from ..formula.expression import Node, Parser
 from ..formula.sample import Sample
@@ -43,7 +43,7 @@ def with_square(subject: Examined) -> str:
     for factor, x in _simple_terms(subject).items():
         if _spelt(factor) and factor.key not in squared and len(set(x.numerators)) > 2:
             parabola = Sample(e, {ONE: Column.constant(1, len(x)), "x": x, "x²": x * x})
-            bends[_spelt(factor)] = regress(parabola, drop_redundant=True).regression.r2
+            bends[_spelt(factor)] = regress_sample(parabola, drop_redundant=True).regression.r2
     return f"{formula.text} + {max(bends, key=bends.__getitem__)}^2" if bends else ""
 
 
@@ -76,7 +76,7 @@ def _is_time(x: Column, subject: Examined) -> bool:
 
 def _r2_on_time(x: Column, subject: Examined) -> float:
     time = Column([period for _, period in subject.fit.sample.stamps])
-    return regress(Sample(x, {ONE: Column.constant(1, len(x)), "time": time})).regression.r2
+    return regress_sample(Sample(x, {ONE: Column.constant(1, len(x)), "time": time})).regression.r2
 
 
 def _simple_terms(subject: Examined) -> dict[Node, Column]:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from ..distributions import ChiSquared
 from ..errors import DataError, PyregError, counted, quote, shorten
-from ..estimators.ols.ols import require_linear
+from ..estimators.ols.ols import require_ols
 from ..exact import rounded
 from ..explore.augment import table_of
 from ..explore.chosen_rows import ChosenRows, RowOptions
 from ..fitting.fit import Fit
 from ..fitting.hypotheses import DENIAL, parse_restrictions, require_residuals
-from ..fitting.on_rows import regress
+from ..fitting.on_rows import regress_sample
 from ..fitting.test import Test
 from ..fitting.unit_root import require_no_unit_root
 from ..formula.terms import require_few_terms
@@ -38,7 +38,7 @@ def lm_test(fit: Fit, terms: str, alpha: float = 0.05) -> Test:
     >>> lm_test(ols("y ~ x", {"x": [0, 0, 1, 1], "y": [0, 2, 2, 4]}), "x").statistic
     2.0
     """
-    fit = require_linear(fit)
+    fit = require_ols(fit)
     if not isinstance(terms, str):
         raise PyregError(
             'lm_test takes the larger fit and the terms to test: lm_test(fit, "a, b").'
@@ -59,7 +59,7 @@ def lm_test(fit: Fit, terms: str, alpha: float = 0.05) -> Test:
     sample, q = fit.sample, len(tested)
     left_out = {x.key: sample.X[x.key] for x in tested}
     others = {key: x for key, x in sample.X.items() if key not in left_out}
-    smaller = Examined(fit, regress(sample._replace(X=others)))
+    smaller = Examined(fit, regress_sample(sample._replace(X=others)))
     larger = with_added(smaller, left_out, "The LM test")
     notes = ["The residuals of the model without these terms were regressed on all the regressors."]
     if fit.covariance.is_classical:

@@ -9,8 +9,8 @@ from functools import cached_property
 from ..errors import PyregError
 from ..fitting.estimates import ByTerm
 from ..fitting.model import Model
-from ..fitting.on_rows import FittedSample
-from ..fitting.on_sums import Regression
+from ..fitting.on_rows import RegressionOnRows
+from ..fitting.on_sums import RegressionOnSums
 
 _LONGEST_BITS = 10_000  # Python refuses to write out an integer of more than 4,300 digits
 
@@ -25,7 +25,7 @@ class ExactCoefficients(ByTerm[Fraction]):
 class ExactFit:
     """The exact answer for the design matrix, with no allowance for rounding in the input."""
 
-    def __init__(self, model: Model, regression: Regression) -> None:
+    def __init__(self, model: Model, regression: RegressionOnSums) -> None:
         self._model, self._regression = model, regression
         self.coef = ExactCoefficients(model.names, map(Fraction, regression.b))
         self.total_ss = Fraction(regression.variation.total_ss)
@@ -47,8 +47,8 @@ class ExactFit:
         return tuple(self._per_row.residuals)
 
     @cached_property
-    def _per_row(self) -> FittedSample:
-        return FittedSample(self._regression, self._model.sample)
+    def _per_row(self) -> RegressionOnRows:
+        return RegressionOnRows(self._regression, self._model.sample)
 
     def __repr__(self) -> str:
         return f"ExactFit({', '.join(f'{x}: {_shown(b, str)}' for x, b in self.coef.items())})"

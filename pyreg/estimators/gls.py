@@ -4,33 +4,34 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from ..fitting import printout as summary
+from ..fitting import printout
 from ..fitting.estimates import Covariance
 from ..fitting.model import Model
-from ..fitting.on_rows import FittedSample
-from ..fitting.on_sums import Regression
-from ..fitting.sandwiches import inference_on
+from ..fitting.on_rows import RegressionOnRows
+from ..fitting.on_sums import RegressionOnSums
 from ..fitting.sums import SampleSums
 from ..formula.sample import Sample
 from ..numeric.column import Column
 from ..numeric.products import ONE
 from ..output.numbers import fixed
-from .linear import RegressionFit
+from .linear import LinearFit
 
 
 def regress_transformed(
     sample: Sample, transform: Callable[[Column], Column], weights: Column | None = None
-) -> FittedSample:
+) -> RegressionOnRows:
     """The column of ones is transformed even if it is no regressor, as R² may be centred on it."""
     X = {ONE: Column.constant(1, sample.n), **sample.X}
     changed = sample._replace(
         y=transform(sample.y), X={key: transform(x) for key, x in X.items()}, weights=weights
     )
-    regression = Regression(SampleSums.of(changed), list(sample.X))
-    return FittedSample(regression, changed._replace(X={key: changed.X[key] for key in sample.X}))
+    regression = RegressionOnSums(SampleSums.of(changed), list(sample.X))
+    return RegressionOnRows(
+        regression, changed._replace(X={key: changed.X[key] for key in sample.X})
+    )
 
 
-class GlsFit(RegressionFit):
+class GlsFit(LinearFit):
     """Tests and R² are those of the `transformed` rows. Residuals are y − Xb, untransformed."""
 
     obstacle_to_forecast = (
@@ -38,8 +39,8 @@ class GlsFit(RegressionFit):
         "interval of the usual kind."
     )
 
-    def __init__(self, model: Model, transformed: FittedSample, covariance: Covariance) -> None:
-        inference = inference_on(transformed, covariance, model.names)
+    def __init__(self, model: Model, transformed: RegressionOnRows, covariance: Covariance) -> None:
+        inference = transformed.inference(covariance, model.names)
         super().__init__(model, transformed.regression, inference)
         self.transformed = transformed
 
@@ -49,4 +50,4 @@ class GlsFit(RegressionFit):
 
     def goodness_of_transformed_fit(self) -> Iterator[list[str]]:
         yield [self.r2_name, fixed(self.r2, 4)]
-        yield from summary.overall_f_line(self.overall_test)
+        yield from printout.overall_f_line(self.overall_test)

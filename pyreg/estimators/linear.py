@@ -5,37 +5,30 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from ..errors import PyregError, quote
-from ..fitting import printout as summary
-from ..fitting.estimates import Inference, overall_f
-from ..fitting.fit import Fit
-from ..fitting.model import Model
-from ..fitting.on_sums import Regression
+from ..errors import PyregError
+from ..fitting import printout
+from ..fitting.estimates import overall_f
+from ..fitting.fit import Fit, WorkingRegression, described
+from ..fitting.on_sums import RegressionOnSums
 from ..formula.expression import Node
 from ..formula.sample import Sample
 from ..inference import Outcome, standard_error
 from ..output.document import Block
 
 if TYPE_CHECKING:
-    from ..fitting.on_rows import FittedSample
-    from ..fitting.prediction import Prediction
+    from ..fitting.on_rows import RegressionOnRows
 
 
-class RegressionFit(Fit):
+class LinearFit(Fit):
     """Its `regression` is in one stage or two, and on the rows themselves or on transformed ones.
 
     Fitted values are Xb and residuals y − Xb, both in the units of the data. What holds only for
-    least squares on the rows themselves belongs to `LinearFit`.
+    least squares on the rows themselves belongs to `OlsFit`.
     """
 
     scalars: Sequence[str] = ("n", "df_residual", "sigma", "r2", "adj_r2", "f", "f_p")
-    obstacle_to_forecast = ""  # why one new y has no interval, if it has none
-
-    def __init__(self, model: Model, regression: Regression, inference: Inference) -> None:
-        super().__init__(model, inference)
-        self.regression = regression
 
     def linear_terms(self) -> list[tuple[str, Fraction, Node]]:
         numeric = [x for x in self.regressors if len(x.term.factors) == 1 and not x.levels]
@@ -64,7 +57,7 @@ class RegressionFit(Fit):
 
     @property
     def r2_name(self) -> str:
-        return summary.r2_name(self.regression)
+        return printout.r2_name(self.regression)
 
     @cached_property
     def overall_test(self) -> Outcome:
@@ -92,53 +85,32 @@ class RegressionFit(Fit):
         return tuple(value for block in blocks for value in block)
 
     @cached_property
-    def per_row(self) -> FittedSample:
+    def per_row(self) -> RegressionOnRows:
         """Fitted values, residuals, leverage and scores of all the rows, as exact columns."""
-        from ..fitting.on_rows import FittedSample
+        return self._applied_to(self.sample)
 
-        return FittedSample(self.regression, self.sample)
-
-    def predict(self, new: Any) -> list[float]:
-        """The fitted value for each row of new data; nan where an input is missing."""
-        return self.prediction(new).values()
-
-    def interval(
-        self, new: Any, kind: str = "mean", level: float = 0.95
-    ) -> list[tuple[float, float]]:
-        """For the mean of y at each new row or, with kind="prediction", for one new y there."""
-        return self.prediction(new).intervals(kind, level)
-
-    def prediction(self, new: Any) -> Prediction:
-        """The new rows, read once for both their values and their intervals."""
-        from ..fitting.prediction import Prediction
-
-        return Prediction(
-            self.model, self.regression, self.inference, new, self.obstacle_to_forecast
-        )
+    @cached_property
+    def working_regression(self) -> WorkingRegression:
+        return WorkingRegression(self.per_row)
 
     def notes(self) -> Iterator[str]:
         yield from super().notes()
-        yield from summary.cautions(self.model, self.regression, self.overall_test)
+        yield from printout.cautions(self.model, self.regression, self.overall_test)
 
     def blocks(self, level: float = 0.95) -> list[Block]:
         heading, *rest = super().blocks(level)
-        return [heading, *summary.fitted_equation(self.design, self.coef), *rest]
+        return [heading, *printout.fitted_equation(self.design, self.coef), *rest]
 
 
-def _floats(regression: Regression, column: str, sample: Sample) -> list[float]:
-    from ..fitting.on_rows import FittedSample
+def _floats(regression: RegressionOnSums, column: str, sample: Sample) -> list[float]:
+    from ..fitting.on_rows import RegressionOnRows
 
-    values: list[float] = getattr(FittedSample(regression, sample), column).floats()
+    values: list[float] = getattr(RegressionOnRows(regression, sample), column).floats()
     return values
 
 
-def require_regression(fit: object) -> RegressionFit:
+def require_linear(fit: object) -> LinearFit:
     """For what needs no more than an equation that is linear in its coefficients."""
-    if not isinstance(fit, RegressionFit):
+    if not isinstance(fit, LinearFit):
         raise PyregError(f"This needs the fit of a linear model, not {described(fit)}.")
     return fit
-
-
-def described(fit: object) -> str:
-    """What was passed in place of the right kind of fit."""
-    return f"a fit by {quote(fit.estimator)}" if isinstance(fit, Fit) else f"a {type(fit).__name__}"

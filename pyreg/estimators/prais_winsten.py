@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..errors import ConvergenceError, DataError, PyregError, counted
-from ..fitting import printout as summary
+from ..fitting import printout
 from ..fitting.estimates import Covariance
+from ..fitting.fit import WorkingRegression
 from ..fitting.model import Model, read_model, require_order
-from ..fitting.on_rows import FittedSample
-from ..fitting.on_sums import Regression
+from ..fitting.on_rows import RegressionOnRows
+from ..fitting.on_sums import RegressionOnSums
 from ..fitting.options import Options, require_known
 from ..formula.sample import Sample, Stamp
 from ..methods.serial_correlation import (
@@ -27,6 +28,9 @@ from ..output.numbers import fixed, number
 from .gls import GlsFit, regress_transformed
 
 MOST_ITERATIONS = 1000
+
+if TYPE_CHECKING:
+    from ..output.lesson import Lesson
 
 
 def prais_winsten(
@@ -100,7 +104,7 @@ class Series:
         self.count = self.gaps.count(None)
         self.gap_count = len(stamps) - self.count - len(self.pairs)
 
-    def gls(self, sample: Sample, rho: float) -> FittedSample:
+    def gls(self, sample: Sample, rho: float) -> RegressionOnRows:
         carried = carried_over(rho, self.gaps)
         transform = partial(quasi_differences, last_seen=self.last_seen, carried=carried)
         weights = quasi_difference_weights(Fraction(rho), carried)
@@ -113,12 +117,12 @@ class Iteration(NamedTuple):
 
 
 def _iterate(
-    sample: Sample, series: Series, regression: Regression
-) -> tuple[FittedSample, list[Iteration]]:
+    sample: Sample, series: Series, regression: RegressionOnSums
+) -> tuple[RegressionOnRows, list[Iteration]]:
     """Least squares is the first iteration, as it is GLS with ρ = 0."""
     iterations = [Iteration(0.0, regression.b)]
     while len(iterations) <= MOST_ITERATIONS:
-        rho = _next_rho(FittedSample(regression, sample), series)
+        rho = _next_rho(RegressionOnRows(regression, sample), series)
         transformed = series.gls(sample, rho)
         regression = transformed.regression
         iterations.append(Iteration(rho, regression.b))
@@ -130,7 +134,7 @@ def _iterate(
     )
 
 
-def _next_rho(rows: FittedSample, series: Series) -> float:
+def _next_rho(rows: RegressionOnRows, series: Series) -> float:
     try:
         rho = float(rho_hat(rows.residuals, series.pairs))
     except ZeroDivisionError:
@@ -149,13 +153,14 @@ class PraisWinstenFit(GlsFit):
     """What `pyreg.prais_winsten` returns. `sigma` is that of ε, the new part of each error."""
 
     function = "prais_winsten"
+    own_checks = ("trends",)
     scalars = (*GlsFit.scalars, "rho")
 
     def __init__(
         self,
         model: Model,
         series: Series,
-        transformed: FittedSample,
+        transformed: RegressionOnRows,
         iterations: list[Iteration],
         covariance: Covariance,
     ) -> None:
@@ -166,14 +171,25 @@ class PraisWinstenFit(GlsFit):
     def estimator(self) -> str:
         return "Prais-Winsten"
 
+    @cached_property
+    def working_regression(self) -> WorkingRegression:
+        carried, last_seen = carried_over(self.rho, self.series.gaps), self.series.last_seen
+        transform = partial(quasi_differences, last_seen=last_seen, carried=carried)
+        return WorkingRegression(self.transformed, transform)
+
+    def steps(self) -> Lesson:
+        from .transformed_rows import PraisWinstenWork
+
+        return PraisWinstenWork(self)
+
     def statistics(self) -> Iterator[list[str]]:
         yield ["Observations", f"{self.n:,}"]
         yield ["ρ", f"{fixed(self.rho, 4)}, after {counted(len(self.iterations) - 1, 'iteration')}"]
-        yield ["Std. error of ε", summary.with_freedom(self.sigma, self.df_residual)]
+        yield ["Std. error of ε", printout.with_freedom(self.sigma, self.df_residual)]
         yield from self.goodness_of_transformed_fit()
-        if not self.design.uses_order and self.covariance.name != "HAC":
+        if not self.design.uses_order and not self.covariance.follows_time:
             yield ["Time", "row order"]
-        yield from summary.options_used(self.design, self.inference)
+        yield from printout.options_used(self.design, self.inference)
 
     def facts(self) -> dict[str, str | float]:
         return {"ρ": self.rho}

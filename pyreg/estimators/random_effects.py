@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..descriptive import mean
 from ..errors import DataError, PyregError, counted, quote, shorten
 from ..exact import rounded
-from ..fitting import printout as summary
+from ..fitting import printout
 from ..fitting.estimates import Covariance
+from ..fitting.fit import WorkingRegression
 from ..fitting.model import Model, read_model
-from ..fitting.on_rows import FittedSample, regress
-from ..fitting.on_sums import Regression, TooFewRows, independent_keys
+from ..fitting.on_rows import RegressionOnRows, regress_sample
+from ..fitting.on_sums import RegressionOnSums, TooFewRows, independent_keys
 from ..fitting.options import Options, require_known
 from ..fitting.sums import SampleSums
 from ..formula.expression import NEED_ORDER
@@ -28,6 +29,9 @@ from ..numeric.products import ONE, RESPONSE, Products
 from ..numeric.tolerances import THETA_BITS, Rounding
 from ..output.numbers import fixed, number
 from .gls import GlsFit, regress_transformed
+
+if TYPE_CHECKING:
+    from ..output.lesson import Lesson
 
 
 def random_effects(
@@ -98,14 +102,14 @@ class Components:
         means = group_means(self.groups.totals(x), self.one_over_size)
         return quasi_demeaned(x, means, self.thetas, self.groups)
 
-    def _within(self, model: Model) -> Regression:
+    def _within(self, model: Model) -> RegressionOnSums:
         """It leaves out what does not vary within units."""
         products, totals = model.sums.products, GroupTotals(self.groups.labels, self._totals)
         keys = [key for key in self._totals if key != RESPONSE]
         raw = Products(keys, products.sums(keys), products.rounding)
         sums = SampleSums(raw, factors=[self.entity], totals=totals)
         try:
-            within = Regression(sums, independent_keys(sums, model.keys))
+            within = RegressionOnSums(sums, independent_keys(sums, model.keys))
         except TooFewRows as lack:
             raise DataError(
                 f"Too few units of {quote(self.entity)} are seen more than once to tell the "
@@ -119,7 +123,7 @@ class Components:
             )
         return within
 
-    def _between(self, model: Model) -> FittedSample:
+    def _between(self, model: Model) -> RegressionOnRows:
         """It leaves out what does not vary between units, such as the dummies of the periods.
 
         Means with the weights T give the same fit as totals with the weights 1/T, which are exact.
@@ -130,7 +134,9 @@ class Components:
             totals[key] = Column(total.numerators, total.denominator, rounding)
         X = {key: totals[key] for key in model.keys}
         try:
-            return regress(Sample(totals[RESPONSE], X, self.one_over_size), drop_redundant=True)
+            return regress_sample(
+                Sample(totals[RESPONSE], X, self.one_over_size), drop_redundant=True
+            )
         except TooFewRows:
             raise DataError(
                 f"{quote(self.entity)} has {counted(len(self.groups), 'unit')}, and their means "
@@ -143,6 +149,7 @@ class RandomEffectsFit(GlsFit):
     """What `pyreg.random_effects` returns. A residual holds both the effect and the error."""
 
     function = "random_effects"
+    own_checks = ("uncorrelated effects", "fitted probabilities")
     scalars = (*GlsFit.scalars, "sigma_effects", "theta")
 
     def __init__(self, model: Model, components: Components, covariance: Covariance) -> None:
@@ -172,6 +179,15 @@ class RandomEffectsFit(GlsFit):
         """In an unbalanced panel, the mean of the units' `thetas`."""
         return rounded(mean(self.components.thetas.fractions()))
 
+    @cached_property
+    def working_regression(self) -> WorkingRegression:
+        return WorkingRegression(self.transformed, self.components.transform)
+
+    def steps(self) -> Lesson:
+        from .transformed_rows import RandomEffectsWork
+
+        return RandomEffectsWork(self)
+
     def statistics(self) -> Iterator[list[str]]:
         sizes, thetas = self.components.sizes.numerators, self.thetas.values()
         rows, share = counted(max(sizes), "row"), fixed(self.theta, 4)
@@ -185,8 +201,8 @@ class RandomEffectsFit(GlsFit):
         yield ["θ", share]
         yield from self.goodness_of_transformed_fit()
         nodes = self.design.nodes()
-        if self.covariance.name == "HAC" or any(part.op in NEED_ORDER for part in nodes):
-            yield from summary.options_used(self.design, self.inference)
+        if self.covariance.follows_time or any(part.op in NEED_ORDER for part in nodes):
+            yield from printout.options_used(self.design, self.inference)
         else:  # the order of the rows plays no part
             yield ["Standard errors", self.covariance.description]
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from ..errors import PyregError, require_level
 from ..estimators.likelihood.likelihood_fit import LikelihoodFit
 from ..estimators.likelihood.response import level_of_one
-from ..estimators.ols.ols import LinearFit
+from ..estimators.ols.ols import OlsFit
 from ..fitting.fit import Fit
 from ..inference import prediction_variances
 from ..matrix import dot
@@ -132,7 +132,7 @@ class _Line:
         # A logit, a probit and a Poisson model bend a'b into a probability or a mean.
         self.is_bent = isinstance(fit, LikelihoodFit)
         self._bend: Callable[[float], float] = (
-            fit.mean_at if isinstance(fit, LikelihoodFit) else float
+            fit.curve.mean if isinstance(fit, LikelihoodFit) else float
         )
         self.mean_effect, self._centre = Fraction(0), list[Fraction]()
         if fit.design.absorb:
@@ -141,7 +141,7 @@ class _Line:
             self.mean_effect = weighted_mean(fit, sample.y) - dot(self._centre, fit.inference.b)
         # σ̂², where one error variance is assumed for every row of unit weight
         self._error_variance: Fraction | None = None
-        if isinstance(fit, LinearFit) and fit.covariance.is_classical:
+        if isinstance(fit, OlsFit) and fit.covariance.is_classical:
             self._error_variance = fit.regression.variation.error_variance
 
     def heights(self, X: list[Column]) -> list[float]:
@@ -193,7 +193,7 @@ class _Line:
         interval = f"confidence interval for {self._subject} at each point."
         if group_count > 1:
             return f"Each band is a {percent(self._level)} {interval}"
-        if not isinstance(fit, LinearFit):
+        if not isinstance(fit, OlsFit):
             return f"The band is a {interval}"
         if fit.design.weights or self._error_variance is None:
             reason = "weights" if fit.design.weights else "robust standard errors"

@@ -11,7 +11,7 @@ from ..diagnostics.influence import influence
 from ..distributions import Normal
 from ..errors import PyregError
 from ..estimators.likelihood.likelihood_fit import LikelihoodFit
-from ..estimators.ols.ols import LinearFit
+from ..estimators.ols.ols import OlsFit
 from ..fitting.fit import Fit
 from ..formula.sample import Stamp
 from ..methods.normality import normal_scores
@@ -110,7 +110,7 @@ def _quantiles(fit: Fit) -> Figure:
 
 
 def _leverage(fit: Fit) -> Figure:
-    if not isinstance(fit, LinearFit):
+    if not isinstance(fit, OlsFit):
         raise PyregError("Leverage is drawn for least squares only. Choose another kind of plot.")
     measures = influence(fit)
     h, r = measures.leverage, measures.standardized
@@ -176,7 +176,7 @@ def _residuals(fit: Fit) -> tuple[list[float], str]:
 
 def _sigma(fit: Fit) -> float:
     """σ̂ for least squares. Another estimator's σ̂ need not be that of the residuals drawn."""
-    if isinstance(fit, LinearFit):
+    if isinstance(fit, OlsFit):
         return fit.sigma
     e, _ = _residuals(fit)
     return math.hypot(*e) / math.sqrt(fit.n)
@@ -184,7 +184,7 @@ def _sigma(fit: Fit) -> float:
 
 def _standardized(fit: Fit) -> tuple[Sequence[float], str]:
     """With their name. Only least squares has the leverages that give each its own variance."""
-    if isinstance(fit, LinearFit):
+    if isinstance(fit, OlsFit):
         return influence(fit).standardized, "Standardized residual"
     (e, _), sigma = _residuals(fit), _sigma(fit)
     return [value / sigma for value in e], "Scaled residual"

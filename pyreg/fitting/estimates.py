@@ -8,12 +8,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from ..distributions import FisherF
 from ..elimination import PivotRule, diagonal_pivot, eliminate, null_space
-from ..errors import PyregError, SingularMatrixError, counted, quote, shorten, suggestion
+from ..errors import PyregError, SingularMatrixError, counted, quote, suggestion
 from ..exact import Number, exact, rounded
+from ..formula.sample import Blocks
 from ..guard_digits import working_digits
 from ..inference import (
     Outcome,
@@ -33,31 +34,42 @@ from ..numeric.column import Column, Values
 from ..numeric.pivots import to_decimal
 from ..numeric.solver import decimals
 from ..numeric.tolerances import DIGITS, ZERO_SHARE, ZERO_VARIANCE
-from .on_sums import Regression, nested_residual_ss
+from .on_sums import RegressionOnSums, nested_residual_ss
+
+if TYPE_CHECKING:
+    from .sandwiches import Filling, Scorer
 
 
-class Covariance(NamedTuple):
-    """A way to estimate V: as it was asked for or, once it is done, with what the data showed."""
+class Covariance:
+    """A way to estimate V. This is the classical one, and sandwiches.py has the robust ones."""
 
-    name: str = "classical"  # or "HC0" to "HC3", "cluster" or "HAC"
-    lags: int | None = None  # the window of HAC; None asks for the usual rule
-    lags_are_by_rule: bool = False
-    period: str = ""  # the length of one, in words
-    cluster: str = "cluster"  # the name of what the rows are clustered by
-    cluster_count: int = 0
+    label = "classical"  # in a table of several fits
+    description = "classical"
+    allows_for = ""  # what it is robust to, in words
+    filling_in_words = ""
+    is_classical = True
+    allows_correlation = False  # between the errors of different rows
+    follows_time = False  # and so needs the rows' order
+    uses_leverage = False
+    cluster_count = 0  # known once the rows have been read
+    lags: int | None = None  # the window of Newey and West
 
     @property
-    def is_classical(self) -> bool:
-        return self.name == "classical"
+    def options(self) -> dict[str, object]:
+        """The keywords of a fit that ask for it."""
+        return {}
 
-    @property
-    def description(self) -> str:
-        if self.name == "cluster":
-            return f"clustered by {shorten(self.cluster)} ({self.cluster_count:,} clusters)"
-        if self.name == "HAC":
-            rule = ", by the rule 4(T/100)^(2/9)" if self.lags_are_by_rule else ""
-            return f"Newey-West (HAC) with {counted(self.lags or 0, 'lag')}{rule}"
-        return self.name if self.is_classical else f"robust to heteroskedasticity ({self.name})"
+    def applied_to(
+        self, classical: Inference, regression: RegressionOnSums, blocks: Blocks
+    ) -> Inference:
+        """The same estimates with this V, whose bread and scores are those of the regression."""
+        return classical
+
+    def filling(self, scorer: Scorer, blocks: Blocks) -> Filling:
+        raise NotImplementedError("only a sandwich has a filling")
+
+    def __repr__(self) -> str:
+        return self.description
 
 
 CLASSICAL = Covariance()
@@ -76,7 +88,7 @@ class Figures(NamedTuple):
 class Inference:
     """Named estimates b, their covariance V in Decimals, and the `df` of their t and F tests.
 
-    With infinite `df`, the tests are normal and χ². robust.py has a subclass whose V is a sandwich.
+    With infinite `df`, the tests are normal and χ². sandwiches.py has a subclass with a robust V.
     The classical V is then the yardstick by which a robust variance counts as zero.
     """
 
@@ -184,7 +196,7 @@ class Inference:
 
     def wald_test(self, R: Matrix, r: Sequence[Fraction] | None = None) -> Outcome | None:
         """Of Rβ = r, or of Rβ = 0; None if V is too singular to judge it."""
-        if self.covariance.name == "cluster" and len(R) >= self.covariance.cluster_count:
+        if 0 < self.covariance.cluster_count <= len(R):
             return None
         with working_digits(self.digits):
             R = decimals(R)
@@ -223,16 +235,26 @@ def _unless_solver_error(estimate: Fraction, null: Fraction, variance: Fraction)
     return null if (estimate - null) ** 2 < ZERO_SHARE**2 * variance else estimate
 
 
-def classical_inference(regression: Regression, names: Sequence[str] = ()) -> Inference:
-    """Without names, the coefficients are called by their keys."""
+def classical_V(regression: RegressionOnSums) -> Matrix:
     with working_digits(regression.digits):
         residual_ss = to_decimal(regression.residual_ss)
-        V = coefficient_covariance(regression.estimate._replace(residual_ss=residual_ss))
-    names = names or list(map(str, regression.keys))
-    return Inference(names, regression.b, V, regression.df_residual, 2 * regression.digits)
+        return coefficient_covariance(regression.estimate._replace(residual_ss=residual_ss))
 
 
-def nested_f(smaller: Regression, larger: Regression) -> Outcome:
+def inference_of(
+    regression: RegressionOnSums,
+    names: Sequence[str] = (),
+    covariance: Covariance = CLASSICAL,
+    blocks: Blocks | None = None,
+) -> Inference:
+    """Without names, coefficients are called by their keys. A robust V needs the rows' blocks."""
+    names, digits = names or list(map(str, regression.keys)), 2 * regression.digits
+    V = classical_V(regression)
+    classical = Inference(names, regression.b, V, regression.df_residual, digits)
+    return classical if blocks is None else covariance.applied_to(classical, regression, blocks)
+
+
+def nested_f(smaller: RegressionOnSums, larger: RegressionOnSums) -> Outcome:
     """The classical F test of a regression against a larger one that contains it."""
     q, df = smaller.df_residual - larger.df_residual, larger.df_residual
     restricted_ss, residual_ss = nested_residual_ss(smaller, larger)
@@ -241,13 +263,31 @@ def nested_f(smaller: Regression, larger: Regression) -> Outcome:
     return f_outcome(nested_f_statistic(restricted_ss, residual_ss, q, df), q, df)
 
 
+def test_of_last(
+    regression: RegressionOnSums, covariance: Covariance, blocks: Blocks, q: int
+) -> Outcome:
+    """That the last q coefficients are zero. Its F is infinite if they make the fit exact."""
+    if not q:
+        raise PyregError("There is nothing to test: the model can already fit what would be added.")
+    if regression.is_exact:
+        return Outcome(math.inf, FisherF(q, regression.df_residual))
+    inference = inference_of(regression, (), covariance, blocks)
+    outcome = inference.wald_test(Matrix(Matrix.identity(len(regression.b)).rows[-q:]))
+    if outcome is None:
+        raise PyregError(
+            f"The covariance, {inference.covariance.description}, is too nearly singular to judge "
+            f"{counted(q, 'term')} together. Test fewer, or use another covariance."
+        )
+    return outcome
+
+
 def slopes_test(inference: Inference, constant: Sequence[Fraction] | None) -> Outcome | None:
     """The Wald test that Xβ is constant: β is a multiple of the c with Xc = 1, or else is zero."""
     R = null_space(Matrix([constant])) if constant else Matrix.identity(len(inference.b))
     return inference.wald_test(R) if len(R) else None
 
 
-def overall_f(regression: Regression, inference: Inference) -> Outcome:
+def overall_f(regression: RegressionOnSums, inference: Inference) -> Outcome:
     """The test that no regressor matters: nan where undefined, and infinite for an exact fit."""
     q = regression.variation.df_model
     undefined = Outcome(math.nan, FisherF(q or 1, inference.df))

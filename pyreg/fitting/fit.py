@@ -1,42 +1,71 @@
-"""What every fit has, whatever its estimator: a model, an inference, and a printout."""
+"""What every fit gives, whatever its estimator.
+
+Nothing outside estimators/ asks what kind a fit is. It asks the fit for one of four things:
+
+    its estimates and their covariance     for tables, tests and intervals;
+    the mean of y at given regressors      for predictions, marginal effects and curves;
+    its working regression                 for the tests and plots of its residuals;
+    its steps                              for `explain`.
+"""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..errors import PyregError
+from ..errors import PyregError, quote, require_choice, require_level
+from ..exact import Number
 from ..formula.coding import Regressor
 from ..formula.design import Design
 from ..formula.expression import Node
 from ..formula.rows import Rows
 from ..formula.sample import Sample
 from ..formula.variables import declared_levels
+from ..inference import prediction_variances
+from ..numeric.column import Column
 from ..numeric.products import Products
 from ..output.document import Block, Heading, Paragraph, Printable, Table
 from ..tables.labels import in_order
 from ..tables.source import Source
 from .estimates import Covariance, Inference
 from .model import Model
-from .printout import coefficient_table
+from .on_sums import RegressionOnSums
+from .printout import Intervals, coefficient_table
 
 if TYPE_CHECKING:
+    from ..methods.marginal_effects import Curve
+    from ..output.lesson import Lesson
     from .new_rows import NewRows
-    from .printout import Intervals
+    from .on_rows import RegressionOnRows
     from .test import Test
 
 
+class WorkingRegression(NamedTuple):
+    """The last least squares that an estimator ran, whose errors should be the textbook's.
+
+    If it ran on transformed columns, `transform` does the same to one more.
+    """
+
+    rows: RegressionOnRows
+    transform: Callable[[Column], Column] | None = None
+    has_unit_variance: bool = False  # so that its σ² is known, and not estimated
+
+
 class Fit(Printable):
-    """An estimator's own class adds its statistics and its predictions."""
+    """A fitted model. `regression` is the last one that its estimator solved."""
 
     function: str  # the name of the one in pyreg that makes such a fit
     scalars: Sequence[str] = ("n",)  # the attributes that `to_dict` gives beside the estimates
+    unit = "level"  # of y's mean: or "probability", or "count"
+    obstacle_to_forecast = ""  # why one new y has no interval, if it has none
+    own_checks: Sequence[str] = ()  # what `check` looks into, beyond the usual assumptions
+    not_assumed: Sequence[str] = ()  # the usual assumptions that this estimator does without
 
-    def __init__(self, model: Model, inference: Inference) -> None:
-        self.model, self.inference = model, inference
+    def __init__(self, model: Model, regression: RegressionOnSums, inference: Inference) -> None:
+        self.model, self.regression, self.inference = model, regression, inference
         self.examined: Any = None  # kept for diagnostics/, whose tests all start from one
 
     # The model.
@@ -108,8 +137,6 @@ class Fit(Printable):
         return self.inference.covariance
 
     def conf_int(self, level: float = 0.95) -> Intervals:
-        from .printout import Intervals
-
         return Intervals(self.inference, level)
 
     def test(self, hypothesis: str, alternative: str = "two-sided", alpha: float = 0.05) -> Test:
@@ -178,20 +205,97 @@ class Fit(Printable):
     def residuals(self) -> tuple[float, ...]:
         raise NotImplementedError
 
+    # The mean of y. It is a curve of an index, which in most models is x'b.
+
+    @property
+    def curve(self) -> Curve:
+        from ..methods.marginal_effects import StraightLine
+
+        return StraightLine()
+
+    def index_at(self, sample: Sample) -> Column:
+        """In each of any rows, with its absorbed effects."""
+        return self._applied_to(sample).fitted
+
+    def gradient_at(self, sample: Sample) -> list[Column]:
+        """The index's derivative in each coefficient."""
+        return list(map(sample.column, self.model.keys))
+
+    def means_at(self, sample: Sample) -> list[float]:
+        return list(map(self.curve.mean, self.index_at(sample).floats()))
+
+    def intervals_at(
+        self, sample: Sample, level: float, is_for_new_y: bool = False
+    ) -> list[tuple[float, float]]:
+        """That of the index, carried through the curve. A new y adds an error of its own."""
+        if self.design.absorb:
+            self.require_classical("an absorbed effect")
+            variances = self.error_variance * self._applied_to(sample).mean_variances
+        else:
+            variances = self.inference.variances(self.gradient_at(sample))
+        if is_for_new_y:
+            from ..methods.weights import error_variances
+
+            sigma2, w = self.error_variance, sample.weights
+            own = sigma2 if w is None else error_variances(sigma2, w)
+            variances = prediction_variances(variances, own)
+        ends = self.inference.intervals(self.index_at(sample), variances, level)
+        mean = self.curve.mean
+        return [(mean(low), mean(high)) for low, high in ends]
+
+    @property
+    def error_variance(self) -> Number:
+        """σ̂², for a row of weight 1 in the last regression."""
+        return self.regression.variation.error_variance
+
+    def require_classical(self, unknown: str) -> None:
+        if not self.covariance.is_classical:
+            raise PyregError(
+                f"This interval needs the variance of {unknown}, which errors that are "
+                f"{self.covariance.description} leave unknown. Fit again with the classical "
+                "covariance."
+            )
+
+    def _applied_to(self, sample: Sample) -> RegressionOnRows:
+        from .on_rows import RegressionOnRows
+
+        return RegressionOnRows(self.regression, sample)
+
     def predict(self, new: Any) -> list[float]:
-        """The fitted value for each row of new data; nan where an input is missing."""
-        raise NotImplementedError
+        """The fitted mean of y for each row of new data; nan where an input is missing."""
+        rows = self.new_rows(new).read()
+        return rows.among_all(self.means_at(rows.sample), math.nan)
 
     def interval(
         self, new: Any, kind: str = "mean", level: float = 0.95
     ) -> list[tuple[float, float]]:
-        raise NotImplementedError
+        """For the mean of y at each new row or, with kind="prediction", for one new y there."""
+        require_choice("kind", kind, ("mean", "prediction"))
+        require_level(level)
+        is_for_new_y = kind == "prediction"
+        if is_for_new_y and self.obstacle_to_forecast:
+            raise PyregError(f'{self.obstacle_to_forecast} For that of the mean, use kind="mean".')
+        if is_for_new_y:
+            self.require_classical("one new error")
+        rows = self.new_rows(new).read(with_weights=is_for_new_y and bool(self.design.weights))
+        ends = self.intervals_at(rows.sample, level, is_for_new_y) if rows.sample.n else []
+        return rows.among_all(ends, (math.nan, math.nan))
 
     def new_rows(self, new: Any) -> NewRows:
         """New data, opened once, to be read as the fit read its own."""
         from .new_rows import NewRows
 
         return NewRows(self.model, new)
+
+    # The work behind it.
+
+    @cached_property
+    def working_regression(self) -> WorkingRegression:
+        return WorkingRegression(self._applied_to(self.sample))
+
+    def steps(self) -> Lesson:
+        """How the estimates were found, as a student would hand it in."""
+        raise PyregError(f"explain has no steps to show for {described(self)}.")
 
     # The printout.
 
@@ -234,3 +338,14 @@ class Fit(Printable):
             except PyregError:
                 numbers[name] = math.nan
         return numbers | {"notes": list(self.notes())}
+
+
+def require_fit(fit: object, function: str) -> Fit:
+    if not isinstance(fit, Fit):
+        raise PyregError(f"{function} takes a fit, made by ols or the like, not {described(fit)}.")
+    return fit
+
+
+def described(fit: object) -> str:
+    """What was passed in place of the right kind of fit."""
+    return f"a fit by {quote(fit.estimator)}" if isinstance(fit, Fit) else f"a {type(fit).__name__}"

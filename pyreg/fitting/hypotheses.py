@@ -1,4 +1,4 @@
-"""t and F tests of linear restrictions on a fit's coefficients."""
+"""From a typed hypothesis, such as "2*a = b", to the t or F test of its restrictions."""
 
 from __future__ import annotations
 

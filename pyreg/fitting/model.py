@@ -21,8 +21,8 @@ from ..output.numbers import linear_sum
 from ..tables.labels import read_labels
 from ..tables.reading import open_data
 from ..tables.source import Source
-from .estimates import Covariance, Inference, classical_inference
-from .on_sums import Regression, TooFewRows
+from .estimates import Covariance, Inference, inference_of
+from .on_sums import RegressionOnSums, TooFewRows
 from .options import Options
 from .passes import Census, Passes
 from .sums import SampleSums
@@ -75,18 +75,13 @@ class Model:
     def keys(self) -> list[Key]:
         return [regressor.key for regressor in self.regressors]
 
-    def least_squares(self) -> Regression:
+    def least_squares(self) -> RegressionOnSums:
         with self.refusals_by_name():
-            return Regression(self.sums, self.keys)
+            return RegressionOnSums(self.sums, self.keys)
 
-    def linear_inference(self, regression: Regression, covariance: Covariance) -> Inference:
+    def linear_inference(self, regression: RegressionOnSums, covariance: Covariance) -> Inference:
         """A robust covariance takes a second pass over the rows."""
-        classical = classical_inference(regression, self.names)
-        if covariance.is_classical:
-            return classical
-        from .sandwiches import robust_inference
-
-        return robust_inference(regression, classical, covariance, self.passes)
+        return inference_of(regression, self.names, covariance, self._passes)
 
     @contextmanager
     def refusals_by_name(self) -> Iterator[None]:
@@ -101,13 +96,12 @@ class Model:
 
     def covariance(self, options: Options) -> Covariance:
         """The kind that the options ask for."""
-        if self.design.cluster:
-            return Covariance("cluster", cluster=self.design.cluster)
-        if options.cov == "HAC":
-            require_order(self.design, self.table, 'cov="HAC"')
-        period = self.design.calendar.period if self.design.calendar else ""
-        lags = None if options.lags is None else int(options.lags)
-        return Covariance(options.cov or "classical", lags, period=period)
+        design = self.design
+        period = design.calendar.period if design.calendar else ""
+        covariance = options.covariance(design.cluster, period)
+        if covariance.follows_time:
+            require_order(design, self.table, 'cov="HAC"')
+        return covariance
 
     @property
     def has_rows(self) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 from ..errors import DataError, PyregError, quote, shorten, suggestion
 from ..formula.design import Design, columns_in
@@ -18,20 +18,24 @@ from ..tables.source import Frame, Source, whole_frame
 from .estimates import UnknownTerm, find_term
 from .model import Model, require_order
 
-Entry = TypeVar("Entry")
-
 
 class NewRows:
     """Data in any form, or one row such as {"educ": 16}. They need no response.
 
-    `new` may itself be a NewRows, so that a stream which is used several times is opened once.
+    `new` may itself be a NewRows, so that a stream which is used several times is read once.
     """
 
     def __init__(self, model: Model, new: Any) -> None:
         self._model = model
+        self._read: dict[bool, Rows] = new._read if isinstance(new, NewRows) else {}
         self._source: Source = new._source if isinstance(new, NewRows) else open_new_rows(new)
 
     def read(self, with_weights: bool = False) -> Rows:
+        if with_weights not in self._read:
+            self._read[with_weights] = self._rows(with_weights)
+        return self._read[with_weights]
+
+    def _rows(self, with_weights: bool) -> Rows:
         design = self._design(with_weights)
         nodes = [part for factor in design.formula.factors for part in factor.walk()]
         roles = filter(None, [*design.weight_columns, *design.groupings, design.time])
@@ -130,9 +134,3 @@ def new_frame(source: Source, names: Iterable[str], styles: Mapping[str, Style])
         return whole_frame(source.select(wanted, styles))
     except UnknownColumn as lack:
         raise UnknownColumn(f"The new rows need every variable of the model. {lack}") from None
-
-
-def in_their_rows(rows: Rows, values: Iterable[Entry], gap: Entry) -> list[Entry]:
-    """The values of the rows kept, set among gaps for the rows left out."""
-    found = dict(zip(rows.evaluator.kept, values))
-    return [found.get(row, gap) for row in range(rows.evaluator.count)]

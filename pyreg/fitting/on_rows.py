@@ -6,33 +6,55 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
 
+from ..exact import Number
 from ..formula.sample import Sample
-from ..inference import mean_variances
+from ..inference import Outcome, mean_variances
 from ..least_squares import fitted_values, residuals
+from ..matrix import Matrix
 from ..methods.influence import leverages
 from ..methods.panels import group_means, leverages_of_groups, within
-from ..numeric.column import Column, binary_exponent
+from ..methods.regression import Regress, Regression
+from ..numeric.column import Column, Values, Variables, binary_exponent, column_of, columns_of
 from ..numeric.groups import Groups
 from ..numeric.kernels import Deviations, combination
-from ..numeric.products import RESPONSE, Combination, Key
+from ..numeric.products import ONE, RESPONSE, Combination, Key
 from ..numeric.tolerances import RESIDUAL_BITS, leverage_bits
 from .absorbed import effect_dummies
-from .on_sums import Regression, independent_keys
+from .estimates import CLASSICAL, Covariance, Inference, inference_of, test_of_last
+from .on_sums import RegressionOnSums, independent_keys
 from .sums import SampleSums
 
 _A_FEW_COLUMNS = 10  # more than these are likely to be dummies
 _LONG_BITS = 200  # of a denominator, from which shortening a column saves more than it costs
 
 
-class FittedSample:
-    """A regression applied to some rows, old or new. Each column is computed when first needed."""
+class RegressionOnRows(Regression):
+    """The chapter's `Regression` as fits run it: solved in Decimals, beside any absorbed effects.
 
-    def __init__(self, regression: Regression, sample: Sample) -> None:
-        self.regression, self.sample = regression, sample
+    The rows may be old or new. Each column is computed when first needed.
+    """
 
-    @property
-    def y(self) -> Column:
-        return self._column(self.regression.response)
+    def __init__(
+        self, regression: RegressionOnSums, sample: Sample, covariance: Covariance = CLASSICAL
+    ) -> None:
+        self.regression, self.sample, self.covariance = regression, sample, covariance
+        X, y = list(map(self._column, regression.keys)), self._column(regression.response)
+        super().__init__(X, y, sample.weights)
+        self.estimate = regression.estimate
+
+    @cached_property
+    def r2(self) -> Number:
+        return self.regression.variation.r2
+
+    @cached_property
+    def V(self) -> Matrix:
+        return self.inference(self.covariance).V
+
+    def inference(self, covariance: Covariance, names: Sequence[str] = ()) -> Inference:
+        return inference_of(self.regression, names, covariance, self.sample)
+
+    def test_of_last(self, q: int) -> Outcome:
+        return test_of_last(self.regression, self.covariance, self.sample, q)
 
     @cached_property
     def fitted(self) -> Column:
@@ -180,17 +202,32 @@ class FittedSample:
         return column.to_nearest(self._exponent(self._squared_error) + 2)
 
 
-def regress(sample: Sample, drop_redundant: bool = False) -> FittedSample:
+def regress_sample(sample: Sample, drop_redundant: bool = False) -> RegressionOnRows:
     """Least squares on columns, as an auxiliary regression or a step of an iteration needs it.
 
     With `drop_redundant`, a regressor that repeats earlier ones is left out, and not refused.
 
     >>> X = {"one": Column([1, 1, 1]), "x": Column([0, 1, 2])}
-    >>> regress(Sample(y=Column([1, 2, 4]), X=X)).residuals.floats()[1]
+    >>> regress_sample(Sample(y=Column([1, 2, 4]), X=X)).residuals.floats()[1]
     -0.3333333333333333
     """
     sums = SampleSums.of(sample)
     keys: Sequence[Key] = list(sample.X)
     if drop_redundant:
         keys = independent_keys(sums, keys)
-    return FittedSample(Regression(sums, keys), sample)
+    return RegressionOnRows(RegressionOnSums(sums, keys), sample)
+
+
+def regress_like(sample: Sample, covariance: Covariance = CLASSICAL) -> Regress:
+    """The `regress` that a fit passes to a chapter.
+
+    It brings the sample's effects, clusters and periods, and its weights unless given others.
+    """
+
+    def regress(X: Variables, y: Values, weights: Values | None = None) -> RegressionOnRows:
+        columns = {ONE if x.is_ones() else j: x for j, x in enumerate(columns_of(X))}
+        w = sample.weights if weights is None else column_of(weights)
+        rows = sample._replace(y=column_of(y), X=columns, weights=w, instruments={})
+        return RegressionOnRows(regress_sample(rows, True).regression, rows, covariance)
+
+    return regress

@@ -39,7 +39,7 @@ class TooFewRows(DataError):
         )
 
 
-class Regression:
+class RegressionOnSums:
     """The regression of one column on those that `keys` names, beside any absorbed effects.
 
     `estimate` has the coefficients of the keys alone. `solved` has those of `all_keys`, which puts
@@ -85,9 +85,9 @@ class Regression:
             return self.estimate.XtX_inverse
         return self.solve(self.products, self.all_keys).estimate.XtX_inverse
 
-    def in_fractions(self) -> Regression:
+    def in_fractions(self) -> RegressionOnSums:
         """The same regression with no rounding at all, which is slow if it is wide."""
-        return Regression(self.sums, self.keys, self.response, exactly=True)
+        return RegressionOnSums(self.sums, self.keys, self.response, exactly=True)
 
     @property
     def b(self) -> Sequence[Fraction]:
@@ -216,7 +216,9 @@ def independent_keys(sums: SampleSums, keys: Sequence[Key]) -> list[Key]:
     return independent(sums.absorbed.within, [*dummies, *keys])[len(dummies) :]
 
 
-def nested_residual_ss(smaller: Regression, larger: Regression) -> tuple[Fraction, Fraction]:
+def nested_residual_ss(
+    smaller: RegressionOnSums, larger: RegressionOnSums
+) -> tuple[Fraction, Fraction]:
     """Those of two nested regressions, with enough digits for their difference, even a zero one.
 
     Where the leading digits cancel, each is summed exactly at the b found. It then lies above its

@@ -12,6 +12,7 @@ from ..formula.terms import EVERY_ROW, Formula, parse_conditions, parse_formula
 from ..formula.variables import parse_variable, with_weights
 from ..tables.names import Names
 from ..tables.options import READ_OPTIONS
+from .estimates import CLASSICAL, Covariance
 
 COVARIANCES = ("HC0", "HC1", "HC2", "HC3", "HAC")
 MOST_WORKERS = 256
@@ -52,6 +53,18 @@ class Options(NamedTuple):
         if self.labels is not None:
             require_choice("labels", self.labels, ("merge", "distinct"))
         return self._replace(cov=cov)
+
+    def covariance(self, cluster: str | None = None, period: str = "") -> Covariance:
+        """The kind asked for. `cluster` is as the data spell it, and `period` the length of one."""
+        if not (self.cov or cluster):
+            return CLASSICAL
+        from .sandwiches import WHITES, Clustered, NeweyWest
+
+        if cluster:
+            return Clustered(cluster)
+        if self.cov in WHITES:
+            return WHITES[self.cov]()
+        return NeweyWest(None if self.lags is None else int(self.lags), period)
 
     def design(
         self, formula: str | Formula, names: Names, with_instruments: bool = False

@@ -1,4 +1,4 @@
-"""Passes over the data, a block of rows at a time, in this process or spread over several."""
+"""Passes over the data, a block of rows at a time, and the census that each block adds to."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The lines of a fit's printout, apart from the table of coefficients."""
+"""The parts of a fit's printout: its table of estimates, and the lines below it."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from ..output.document import Block, Lines, Printable, Table
 from ..output.numbers import fixed, linear_sum, number, p_value, percent
 from .estimates import ByTerm, Figures, Inference
 from .model import Model
-from .on_sums import Regression
+from .on_sums import RegressionOnSums
 
 _WIDTH = 80
 
@@ -27,7 +27,7 @@ def fitted_equation(design: Design, coef: Mapping[str, float]) -> list[Lines]:
     return [Lines([equation])] if len(equation) <= _WIDTH and not design.absorb else []
 
 
-def r2_name(regression: Regression) -> str:
+def r2_name(regression: RegressionOnSums) -> str:
     if regression.absorbed:
         return "Within R²"
     return "R²" if regression.is_centred else "Uncentred R²"
@@ -39,7 +39,7 @@ def in_brief(outcome: Outcome) -> str:
     return f"{symbol} = {number(outcome.statistic)}, p-value {p_value(outcome.p)}"
 
 
-def goodness_of_fit(regression: Regression, overall: Outcome) -> Iterator[list[str]]:
+def goodness_of_fit(regression: RegressionOnSums, overall: Outcome) -> Iterator[list[str]]:
     yield ["Observations", f"{regression.n:,}"]
     r2, adjusted = fixed(regression.r2, 4), fixed(regression.adj_r2, 4)
     yield [r2_name(regression), f"{r2} (adjusted {adjusted})"]
@@ -65,13 +65,13 @@ def options_used(design: Design, inference: Inference) -> Iterator[list[str]]:
         yield ["Time", f"{design.time}, in steps of {design.calendar.period}{within}"]
     elif design.time:
         yield ["Time", f"{design.time}, each row the next period{within}"]
-    elif design.uses_order or inference.covariance.name == "HAC":
+    elif design.uses_order or inference.covariance.follows_time:
         yield ["Time", f"row order{within}"]
     if not inference.is_exact:
         yield ["Standard errors", inference.covariance.description]
 
 
-def cautions(model: Model, regression: Regression, overall: Outcome) -> Iterator[str]:
+def cautions(model: Model, regression: RegressionOnSums, overall: Outcome) -> Iterator[str]:
     if regression.is_exact:
         response = quote(model.design.formula.response.typed)
         yield (
@@ -88,7 +88,7 @@ def cautions(model: Model, regression: Regression, overall: Outcome) -> Iterator
     yield from near_collinearity(model, regression)
 
 
-def near_collinearity(model: Model, regression: Regression) -> Iterator[str]:
+def near_collinearity(model: Model, regression: RegressionOnSums) -> Iterator[str]:
     names = {column.key: column.name for column in model.regressors}
     for keys in regression.solved.nearly_collinear[:3]:
         columns = listing(names[key] for key in keys if key in names)

@@ -1,7 +1,11 @@
-"""Robust standard errors at work: a pass over the rows for the sandwich chapter's fillings."""
+"""The robust covariances: each makes its own filling, factor and degrees of freedom.
+
+The formulas are those of methods/sandwich.py. Here they meet the rows, a block at a time.
+"""
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial, reduce
@@ -19,24 +23,26 @@ from ..methods.sandwich import (
     cluster_factor,
     cluster_totals,
     clustered_filling,
+    hc0_variances,
     hc1_factor,
+    hc2_variances,
+    hc3_variances,
     newey_west_filling,
     sandwich,
     scores,
     usual_lags,
     white_filling,
-    white_variances,
 )
 from ..numeric.column import Column
 from ..numeric.groups import Groups, GroupTotals
 from ..numeric.solver import decimals
-from .estimates import Covariance, Inference, classical_inference
-from .on_rows import FittedSample
-from .on_sums import Regression
+from .estimates import Covariance, Inference
+from .on_rows import RegressionOnRows
+from .on_sums import RegressionOnSums
 
 
 class Scored(Protocol):
-    """What an estimator must say of some rows for a sandwich to be made. See `FittedSample`."""
+    """What an estimator must say of some rows for a sandwich to be made. See `RegressionOnRows`."""
 
     @property
     def score_columns(self) -> Sequence[Column]: ...
@@ -51,37 +57,193 @@ Scorer: TypeAlias = Callable[[Sample], Scored]
 
 class Filling(NamedTuple):
     matrix: Matrix
-    covariance: Covariance  # with its lags or its number of clusters filled in
+    covariance: Sandwich  # with its lags or its number of clusters filled in
     nested: Sequence[str] = ()  # the absorbed factors each of whose groups lies in one cluster
 
 
-def robust_inference(
-    regression: Regression, classical: Inference, covariance: Covariance, blocks: Blocks
-) -> Inference:
-    """For least squares in one stage or two, with the factors that make up for small residuals."""
-    if covariance.is_classical:
-        return classical
-    filling = filling_of(covariance, partial(FittedSample, regression), blocks)
-    n, df, factor = regression.n, regression.df_residual, 1
-    if covariance.name == "HC1":
-        factor = hc1_factor(n, df)
-    elif covariance.name == "cluster":
+class Sandwich(Covariance):
+    is_classical = False
+    _where_scores_vanish = "in every row that bears on it"
+
+    def factor(self, regression: RegressionOnSums, filling: Filling, df: float) -> Number:
+        """What makes up for residuals that are smaller than the errors."""
+        return 1
+
+    def degrees_of_freedom(self, df: float) -> float:
+        return df
+
+    def applied_to(
+        self, classical: Inference, regression: RegressionOnSums, blocks: Blocks
+    ) -> Inference:
+        if not regression.df_residual:
+            raise PyregError(
+                "The model has a parameter for each row, which leaves no residual for robust "
+                "standard errors to use. Use the classical ones, or drop terms."
+            )
+        filling = self.filling(partial(RegressionOnRows, regression), blocks)
+        factor = self.factor(regression, filling, classical.df)
+        filling = filling._replace(matrix=filling.matrix * factor)
+        df = filling.covariance.degrees_of_freedom(classical.df)
+        robust = _SandwichInference(classical, regression.estimate.XtX_inverse, filling, df)
+        if not robust.is_exact and (lost := robust.without_variance()):
+            raise PyregError(
+                f"With errors that are {robust.covariance.description}, the variance of "
+                f"{listing(lost)} is zero, because the fit forces its score (regressor times "
+                f"residual) to zero {self._where_scores_vanish}. This happens with a dummy for a "
+                "single row or cluster. Drop the term, or use another covariance."
+            )
+        return robust
+
+
+class HC0(Sandwich):
+    """White's, for independent errors of any variances. The other three are kinds of it."""
+
+    allows_for = "unequal variances"
+    filling_in_words = "Σe²xx'"
+
+    def __init__(self) -> None:
+        self.label = type(self).__name__
+        self.description = f"robust to heteroskedasticity ({self.label})"
+
+    @property
+    def options(self) -> dict[str, object]:
+        return {"cov": self.label}
+
+    def filling(self, scorer: Scorer, blocks: Blocks) -> Filling:
+        return Filling(reduce(add, blocks.each_block(partial(self._of_block, scorer))), self)
+
+    def _of_block(self, scorer: Scorer, sample: Sample) -> Matrix:
+        rows = scorer(sample)
+        if self.uses_leverage:
+            h = rows.leverages
+            if h and max(h.numerators) >= h.denominator:
+                place = sample.place(h.numerators.index(max(h.numerators)))
+                raise PyregError(
+                    f"{self.label} is undefined: {place} has leverage 1. The fit passes through it "
+                    "whatever its value, as when a dummy or an effect marks that row alone. Leave "
+                    'the row out, or use cov="HC1".'
+                )
+        return white_filling(rows.score_columns, self._variances(rows))
+
+    def _variances(self, rows: Scored) -> Column:
+        return hc0_variances(rows.score_residuals)
+
+
+class HC1(HC0):
+    filling_in_words = "Σe²xx' × n / df"
+
+    def factor(self, regression: RegressionOnSums, filling: Filling, df: float) -> Number:
+        return hc1_factor(regression.n, regression.df_residual)
+
+
+class HC2(HC0):
+    filling_in_words = "Σe²xx' / (1 − h), and h is a row's leverage"
+    uses_leverage = True
+
+    def _variances(self, rows: Scored) -> Column:
+        return hc2_variances(rows.score_residuals, rows.leverages)
+
+
+class HC3(HC0):
+    filling_in_words = "Σe²xx' / (1 − h)², and h is a row's leverage"
+    uses_leverage = True
+
+    def _variances(self, rows: Scored) -> Column:
+        return hc3_variances(rows.score_residuals, rows.leverages)
+
+
+class Clustered(Sandwich):
+    """`column` names the clusters."""
+
+    filling_in_words = (
+        "Σss' over the clusters, times a small-sample factor, and s is a cluster's Σxe"
+    )
+    allows_correlation = True
+
+    def __init__(self, column: str, cluster_count: int = 0) -> None:
+        self.column, self.cluster_count, name = column, cluster_count, shorten(column)
+        self.label = f"cluster: {column}"
+        self.description = f"clustered by {name} ({cluster_count:,} clusters)"
+        self.allows_for = f"any dependence within one {name}"
+        self._where_scores_vanish = f"in every cluster of {name}"
+
+    @property
+    def options(self) -> dict[str, object]:
+        return {"cluster": self.column}
+
+    def filling(self, scorer: Scorer, blocks: Blocks) -> Filling:
+        totals = GroupTotals()
+        meetings: dict[str, set[tuple[Any, Any]]] = {}
+        for more_totals, more_meetings in blocks.each_block(partial(_clustered_block, scorer)):
+            totals.include(more_totals)
+            for factor, pairs in more_meetings.items():
+                meetings.setdefault(factor, set()).update(pairs)
+        if len(totals) < 2:
+            raise PyregError(
+                f"{quote(self.column)} has a single cluster in the rows used, and clustered "
+                "errors need at least two. Cluster by another column."
+            )
+        nested = [
+            factor
+            for factor, pairs in meetings.items()
+            if len({level for level, _ in pairs}) == len(pairs)
+        ]
+        matrix = clustered_filling(list(totals.columns.values()))
+        return Filling(matrix, Clustered(self.column, len(totals)), nested)
+
+    def factor(self, regression: RegressionOnSums, filling: Filling, df: float) -> Number:
+        if df == math.inf:  # an estimator that is known only in large samples takes none
+            return 1
+        df_residual = regression.df_residual
         if regression.absorbed and filling.nested:
             # Effects that are nested in the clusters count as one parameter, like an intercept.
-            df += regression.absorbed.count_of(filling.nested) - 1
-        factor = cluster_factor(n, df)
-    filling = filling._replace(matrix=filling.matrix * factor)
-    clusters = filling.covariance.cluster_count
-    bread = regression.estimate.XtX_inverse
-    return with_sandwich(classical, bread, filling, clusters - 1 if clusters else classical.df)
+            df_residual += regression.absorbed.count_of(filling.nested) - 1
+        return cluster_factor(regression.n, df_residual)
+
+    def degrees_of_freedom(self, df: float) -> float:
+        return df if df == math.inf else self.cluster_count - 1
 
 
-def inference_on(
-    rows: FittedSample, covariance: Covariance, names: Sequence[str] = ()
-) -> Inference:
-    """For a regression on columns. Without names, coefficients are called by their keys."""
-    classical = classical_inference(rows.regression, names)
-    return robust_inference(rows.regression, classical, covariance, rows.sample)
+class NeweyWest(Sandwich):
+    """With `lags` of None, the usual rule chooses them. `period` is the length of one, in words."""
+
+    allows_for = "unequal variances and autocorrelation"
+    filling_in_words = (
+        "Σe²xx' plus the like products of rows j ≤ L periods apart, each times a weight"
+    )
+    allows_correlation = follows_time = True
+
+    def __init__(self, lags: int | None, period: str = "", is_by_rule: bool = False) -> None:
+        self.lags, self._period, window = lags, period, counted(lags or 0, "lag")
+        rule = ", by the rule 4(T/100)^(2/9)" if is_by_rule else ""
+        self.label = f"HAC, {window}"
+        self.description = f"Newey-West (HAC) with {window}{rule}"
+
+    @property
+    def options(self) -> dict[str, object]:
+        return {"cov": "HAC", "lags": self.lags}
+
+    def filling(self, scorer: Scorer, blocks: Blocks) -> Filling:
+        sample = blocks.whole()
+        stamps = sample.stamps or [("", period) for period in range(sample.n)]
+        if self.lags is None:
+            longest = max(Counter(entity for entity, _ in stamps).values())
+            by_rule = NeweyWest(usual_lags(longest), self._period, is_by_rule=True)
+            return by_rule.filling(scorer, sample)
+        lags, periods = self.lags, _end_to_end(stamps, gap=self.lags + 1)
+        if lags and all(later - earlier > lags for earlier, later in pairwise(sorted(periods))):
+            length = f" of {self._period}" if self._period else ""
+            raise PyregError(
+                f"No two rows of a series lie within {counted(lags, 'period')}{length}, so "
+                "Newey-West has nothing to pair. Give time= a column that numbers the periods "
+                "1, 2, 3."
+            )
+        rows = scorer(sample)
+        matrix = newey_west_filling(scores(rows.score_columns, rows.score_residuals), periods, lags)
+        return Filling(matrix, self)
+
+
+WHITES: dict[str, type[HC0]] = {"HC0": HC0, "HC1": HC1, "HC2": HC2, "HC3": HC3}
 
 
 class _SandwichInference(Inference):
@@ -116,64 +278,6 @@ class _SandwichInference(Inference):
         return list(mean_variances(self._filling, self._bread))
 
 
-def with_sandwich(classical: Inference, bread: Matrix, filling: Filling, df: float) -> Inference:
-    """The same estimates with a robust V. The bread is in Decimals."""
-    robust, covariance = _SandwichInference(classical, bread, filling, df), filling.covariance
-    lost = robust.without_variance()
-    if lost and not robust.is_exact:
-        where = "in every row that bears on it"
-        if covariance.name == "cluster":
-            where = f"in every cluster of {shorten(covariance.cluster)}"
-        raise PyregError(
-            f"The {covariance.name} variance of {listing(lost)} is zero, because the fit forces "
-            f"its score (regressor times residual) to zero {where}. This happens with a dummy for "
-            "a single row or cluster. Drop the term, or use another covariance."
-        )
-    return robust
-
-
-def filling_of(covariance: Covariance, scorer: Scorer, blocks: Blocks) -> Filling:
-    if covariance.name == "HAC":
-        return _newey_west(covariance, scorer, blocks.whole())
-    if covariance.name == "cluster":
-        return _clustered(covariance, scorer, blocks)
-    parts = blocks.each_block(partial(_white_block, covariance.name, scorer))
-    return Filling(reduce(add, parts), covariance)
-
-
-def _white_block(kind: str, scorer: Scorer, sample: Sample) -> Matrix:
-    rows = scorer(sample)
-    h = rows.leverages if kind in ("HC2", "HC3") else Column([])
-    if h and max(h.numerators) >= h.denominator:
-        raise PyregError(
-            f"{kind} is undefined: {sample.place(h.numerators.index(max(h.numerators)))} has "
-            "leverage 1. The fit passes through it whatever its value, as when a dummy or an "
-            'effect marks that row alone. Leave the row out, or use cov="HC1".'
-        )
-    return white_filling(rows.score_columns, white_variances(kind, rows.score_residuals, h))
-
-
-def _clustered(covariance: Covariance, scorer: Scorer, blocks: Blocks) -> Filling:
-    totals = GroupTotals()
-    meetings: dict[str, set[tuple[Any, Any]]] = {}
-    for more_totals, more_meetings in blocks.each_block(partial(_clustered_block, scorer)):
-        totals.include(more_totals)
-        for factor, pairs in more_meetings.items():
-            meetings.setdefault(factor, set()).update(pairs)
-    if len(totals) < 2:
-        raise PyregError(
-            f"{quote(covariance.cluster)} has a single cluster in the rows used, and clustered "
-            "errors need at least two. Cluster by another column."
-        )
-    nested = [
-        factor
-        for factor, pairs in meetings.items()
-        if len({level for level, _ in pairs}) == len(pairs)
-    ]
-    matrix = clustered_filling(list(totals.columns.values()))
-    return Filling(matrix, covariance._replace(cluster_count=len(totals)), nested)
-
-
 def _clustered_block(
     scorer: Scorer, sample: Sample
 ) -> tuple[GroupTotals, dict[str, set[tuple[Any, Any]]]]:
@@ -182,24 +286,6 @@ def _clustered_block(
     totals = cluster_totals(scores(rows.score_columns, rows.score_residuals), clusters)
     pairs = {name: set(zip(levels, sample.clusters)) for name, levels in sample.absorbed.items()}
     return GroupTotals(clusters.labels, dict(enumerate(totals))), pairs
-
-
-def _newey_west(covariance: Covariance, scorer: Scorer, sample: Sample) -> Filling:
-    stamps = sample.stamps or [("", period) for period in range(sample.n)]
-    lags = covariance.lags
-    if lags is None:
-        lags = usual_lags(max(Counter(entity for entity, _ in stamps).values()))
-        covariance = covariance._replace(lags=lags, lags_are_by_rule=True)
-    periods = _end_to_end(stamps, gap=lags + 1)
-    if lags and all(later - earlier > lags for earlier, later in pairwise(sorted(periods))):
-        length = f" of {covariance.period}" if covariance.period else ""
-        raise PyregError(
-            f"No two rows of a series lie within {counted(lags, 'period')}{length}, so Newey-West "
-            "has nothing to pair. If each row is the next period, pass consecutive=True."
-        )
-    rows = scorer(sample)
-    matrix = newey_west_filling(scores(rows.score_columns, rows.score_residuals), periods, lags)
-    return Filling(matrix, covariance)
 
 
 def _end_to_end(stamps: Sequence[Stamp], gap: int) -> list[int]:

@@ -165,7 +165,7 @@ def _obstacle(fit: Fit, powers: dict[str, int | None]) -> str:
         return f"is by {fit.function}"
     if fit.design.absorb or fit.design.weights:
         return "has absorbed effects" if fit.design.absorb else "has weights"
-    if fit.inference.covariance.name == "HAC":
+    if fit.inference.covariance.follows_time:
         return "has Newey-West standard errors"
     if others := [name for name, power in powers.items() if power is None]:
         return f"also has {listing(others, 3)}"

@@ -6,10 +6,10 @@ only when all rows have been seen, so the blocks can come in any order.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial, reduce
 from operator import mul
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from ..errors import DataError, FormulaError, quote, shorten
 from ..numeric.column import Column
@@ -26,6 +26,7 @@ from .terms import MOST_TERMS, Term, factors_of
 if TYPE_CHECKING:
     from .timeline import Calendar
 
+Entry = TypeVar("Entry")
 MOST_CELLS = 4 * MOST_TERMS  # each is summed, though coding then finds many redundant
 
 
@@ -39,6 +40,11 @@ class Rows(NamedTuple):
     categories: dict[str, list[str]]  # the labels of each categorical factor, by its key
     calendar: Calendar | None
     notes: Sequence[str] = ()  # on where the lags came from
+
+    def among_all(self, values: Iterable[Entry], gap: Entry) -> list[Entry]:
+        """A value for each row kept, set among gaps for the rows left out."""
+        found = dict(zip(self.evaluator.kept, values))
+        return [found.get(row, gap) for row in range(self.evaluator.count)]
 
     def stamps(self) -> list[Stamp]:
         """Each row's entity and period. Without a calendar, the rows used count as consecutive."""

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
-from ..errors import PyregError, counted, quote
+from ..errors import PyregError, quote
 from ..fitting.fit import Fit
 from ..fitting.options import require_whole
 from ..output.document import Block, Heading, Paragraph, Table
@@ -157,9 +157,7 @@ def _facts_by_row(fits: Sequence[Fit]) -> dict[str, list[Fact | None]]:
 
 def _options_used(fit: Fit) -> dict[str, Fact]:
     design, covariance = fit.design, fit.covariance
-    errors = f"cluster: {design.cluster}" if design.cluster else covariance.name
-    if covariance.lags is not None:
-        errors += f", {counted(covariance.lags, 'lag')}"
+    errors = covariance.label
     follows_rows = design.uses_order and not (design.time or design.entity)
     return {
         "Absorbed effects": ", ".join(design.absorb),

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from ..descriptive import Correlation
 from ..errors import PyregError, counted, listing, shorten
 from ..estimators.iv.iv import TwoStageFit
-from ..fitting.on_rows import regress
+from ..fitting.on_rows import regress_sample
 from ..formula.sample import Sample
 from ..inference import standard_error
 from ..numeric.column import Column
@@ -80,7 +80,7 @@ def of_first_regressor(
             f"{listing(tied)}. Put a regressor first that stands in one term only."
         )
     X = {other.key: rows.X[other.key] for other in others.values()}
-    on_others = regress(rows._replace(y=rows.X[x.key], X=X))
+    on_others = regress_sample(rows._replace(y=rows.X[x.key], X=X))
     spread = standard_error(on_others.regression.variation.error_variance)
     draws = standardised(chance.normals(rows.n))
     z = with_errors([0.0] * rows.n, spreads_by_row(1.0, rows), draws)

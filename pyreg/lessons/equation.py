@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable
 
 from ..errors import listing
-from ..estimators.linear import RegressionFit, require_regression
+from ..estimators.linear import LinearFit, require_linear
 from ..formula.coding import INTERCEPT
 from ..output.characters import display_width
 from ..output.document import Lines, Paragraph
@@ -16,13 +16,13 @@ from ..output.numbers import fixed, four_digits
 from ..output.text import WIDTH
 
 
-def equation(fit: RegressionFit) -> PrintedEquation:
+def equation(fit: LinearFit) -> PrintedEquation:
     """The fitted equation, with each standard error beneath its coefficient."""
-    return PrintedEquation(require_regression(fit))
+    return PrintedEquation(require_linear(fit))
 
 
 class PrintedEquation(Lesson):
-    def __init__(self, fit: RegressionFit) -> None:
+    def __init__(self, fit: LinearFit) -> None:
         self.response, self.coef, self.se = fit.response, fit.coef, fit.se
         self.n, self.r2 = fit.n, fit.r2
         terms = [

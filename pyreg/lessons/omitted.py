@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from ..errors import PyregError, listing, quote
-from ..estimators.ols.ols import LinearFit, require_linear
+from ..estimators.ols.ols import OlsFit, require_ols
 from ..exact import rounded
 from ..fitting.estimates import ByTerm, find_term
 from ..fitting.fit import Fit
-from ..fitting.on_sums import Regression
+from ..fitting.on_sums import RegressionOnSums
 from ..formula.coding import Regressor
 from ..methods.regressors import bias_of_omitting, short_coefficients
 from ..numeric.products import RESPONSE
@@ -22,14 +22,14 @@ from ..output.working import lines, step
 
 
 def omitted_variable_bias(
-    fit: LinearFit, omitted: str | Sequence[str] | LinearFit, *more: str
+    fit: OlsFit, omitted: str | Sequence[str] | OlsFit, *more: str
 ) -> OmittedVariableBias:
     """Give the long fit and the terms to leave out, or else the short fit and the long one."""
-    require_linear(fit)
+    require_ols(fit)
     if isinstance(omitted, Fit):
         if more:
             raise PyregError("Give two fits, or else one fit and the terms to leave out of it.")
-        long = require_linear(omitted)
+        long = require_ols(omitted)
         return OmittedVariableBias(long, _lacking_in_short(fit, long), short_n=fit.n)
     given = omitted if isinstance(omitted, list | tuple) else [omitted]
     return OmittedVariableBias(fit, _regressors_named(fit, [*given, *more]), short_n=fit.n)
@@ -38,7 +38,7 @@ def omitted_variable_bias(
 class OmittedVariableBias(Lesson):
     """`short`, `long` and `bias` map terms to numbers; so does `delta[omitted term]`."""
 
-    def __init__(self, fit: LinearFit, left_out: list[Regressor], short_n: int) -> None:
+    def __init__(self, fit: OlsFit, left_out: list[Regressor], short_n: int) -> None:
         kept = [x for x in fit.regressors if x not in left_out]
         if not (kept and left_out):
             raise PyregError(
@@ -47,10 +47,10 @@ class OmittedVariableBias(Lesson):
         sums, kept_keys = fit.regression.sums, [x.key for x in kept]
         long_b = dict(zip(fit.coef, fit.inference.b))
         kept_b, omitted_b = [long_b[x.name] for x in kept], [long_b[x.name] for x in left_out]
-        deltas = [Regression(sums, kept_keys, response=x.key).b for x in left_out]
+        deltas = [RegressionOnSums(sums, kept_keys, response=x.key).b for x in left_out]
         bias = bias_of_omitting(omitted_b, deltas)
         by_formula = short_coefficients(kept_b, bias)
-        by_fitting = Regression(sums, kept_keys).b
+        by_fitting = RegressionOnSums(sums, kept_keys).b
 
         def by_kept_term(values: Iterable[Fraction]) -> ByTerm[float]:
             return ByTerm([x.name for x in kept], map(rounded, values))
@@ -100,7 +100,7 @@ class OmittedVariableBias(Lesson):
         return step(f"{name}: long + b × δ", template, *operands, short)
 
 
-def _regressors_named(fit: LinearFit, given: Iterable[object]) -> list[Regressor]:
+def _regressors_named(fit: OlsFit, given: Iterable[object]) -> list[Regressor]:
     """A name is that of a coefficient, or of a whole term such as a category."""
     terms = [x.term.name for x in fit.regressors if x.term.factors]
     known = dict.fromkeys([*fit.coef, *terms])
@@ -108,7 +108,7 @@ def _regressors_named(fit: LinearFit, given: Iterable[object]) -> list[Regressor
     return [x for x in fit.regressors if x.name in names or x.term.name in names]
 
 
-def _lacking_in_short(short: LinearFit, long: LinearFit) -> list[Regressor]:
+def _lacking_in_short(short: OlsFit, long: OlsFit) -> list[Regressor]:
     short_keys, long_keys = short.regression.keys, long.regression.keys
     if stray := [x.name for x in short.regressors if x.key not in long_keys]:
         raise PyregError(
@@ -123,12 +123,12 @@ def _lacking_in_short(short: LinearFit, long: LinearFit) -> list[Regressor]:
     return [x for x in long.regressors if x.key not in short_keys]
 
 
-def _setting(fit: LinearFit) -> tuple[object, ...]:
+def _setting(fit: OlsFit) -> tuple[object, ...]:
     """All that defines a model but its regressors."""
     return fit.design.formula.response.key, fit.design.weights, set(fit.design.absorb)
 
 
-def _have_the_same_data(short: LinearFit, long: LinearFit) -> bool:
+def _have_the_same_data(short: OlsFit, long: OlsFit) -> bool:
     """The long fit may also have lost the rows in which an omitted term is missing."""
     shared = [*short.regression.keys, RESPONSE]
     if short.regression.products.raw.matrix(shared) == long.regression.products.raw.matrix(shared):

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ..errors import PyregError, counted, shorten
-from ..estimators.linear import RegressionFit, described
-from ..fitting.fit import Fit
+from ..estimators.linear import LinearFit
+from ..fitting.fit import Fit, described
 from .units import Unit, unit_of
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 def require_coefficients(fit: object, function: str) -> Fit:
     """Refuse all but a fit in which each coefficient multiplies a column of its own."""
-    if isinstance(fit, RegressionFit) or (isinstance(fit, Fit) and fit.regressors):
+    if isinstance(fit, LinearFit) or (isinstance(fit, Fit) and fit.regressors):
         return fit
     if hasattr(fit, "inference"):
         raise PyregError(

@@ -9,7 +9,7 @@ from operator import mul
 from typing import Any, NamedTuple
 
 from ..errors import FormulaError, PyregError, quote
-from ..estimators.linear import RegressionFit
+from ..estimators.linear import LinearFit
 from ..exact import rounded
 from ..formula.coding import INTERCEPT
 from ..formula.constants import constant
@@ -69,7 +69,7 @@ class Population(NamedTuple):
         return self._replace(coefficients=kept, rows=self.rows._replace(X=X))
 
 
-def of_fit(fit: RegressionFit) -> Population:
+def of_fit(fit: LinearFit) -> Population:
     """The fit's estimates are taken for the truth."""
     coefficients = {}
     for x in fit.regressors:

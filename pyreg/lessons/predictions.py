@@ -12,9 +12,7 @@ from functools import partial
 from typing import Any, TypeAlias
 
 from ..errors import PyregError, listing, require_level, shorten
-from ..estimators.linear import RegressionFit, described
-from ..fitting.fit import Fit
-from ..fitting.new_rows import in_their_rows
+from ..fitting.fit import Fit, described
 from ..formula.design import variable
 from ..formula.rows import Rows
 from ..methods.marginal_effects import smearing_factor
@@ -37,9 +35,6 @@ def predictions(fit: Fit, new: Any, level: float = 0.95) -> Predictions:
     if not isinstance(fit, Fit):
         raise PyregError(f"predictions takes a fit first, not {described(fit)}.")
     require_level(level)
-    if isinstance(fit, RegressionFit):
-        prediction = fit.prediction(new)
-        return Predictions(fit, prediction.rows, prediction.values(), prediction.intervals, level)
     opened = fit.new_rows(new)  # only once, since the data may be a stream
     intervals = partial(fit.interval, opened)
     return Predictions(fit, opened.read(), fit.predict(opened), intervals, level)
@@ -63,7 +58,7 @@ class Predictions(Lesson):
         self.outside: list[list[str]] = [[] for _ in predicted]
         self.mean_interval = self._unless_refused(partial(intervals, "mean"), "the mean")
         self.prediction_interval = None
-        if isinstance(fit, RegressionFit) and fit.obstacle_to_forecast:
+        if not has_curve and fit.obstacle_to_forecast:
             self.notes.append(
                 f"The interval for one new row is left out. {fit.obstacle_to_forecast}"
             )
@@ -123,7 +118,7 @@ class Predictions(Lesson):
         for part in amounts.values():
             span = Span.of(fit.rows.evaluator.values(part))
             new = rows.evaluator.values(part).floats()
-            beyond = in_their_rows(rows, (not span.holds(value) for value in new), False)
+            beyond = rows.among_all((not span.holds(value) for value in new), False)
             for names, is_beyond in zip(self.outside, beyond):
                 if is_beyond:
                     names.append(part.typed)

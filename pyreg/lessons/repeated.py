@@ -6,8 +6,8 @@ from fractions import Fraction
 
 from ..exact import square_root
 from ..fitting.absorbed import effect_dummies
-from ..fitting.on_rows import FittedSample, regress
-from ..fitting.on_sums import Regression
+from ..fitting.on_rows import RegressionOnRows, regress_sample
+from ..fitting.on_sums import RegressionOnSums
 from ..fitting.sums import SampleSums
 from ..formula.sample import Sample
 from ..guard_digits import working_digits
@@ -33,14 +33,14 @@ class FixedRegressors:
 
     def __init__(self, sample: Sample) -> None:
         self._sample = sample
-        self._first = regress(sample._replace(y=Column.constant(0, sample.n))).regression
+        self._first = regress_sample(sample._replace(y=Column.constant(0, sample.n))).regression
         columns = {ONE: Column.constant(1, sample.n), **sample.X, **effect_dummies(sample)}
         self._X = [columns[key] for key in self._first.sums.products.keys]
         self._groups = Groups(next(iter(sample.absorbed.values()), ()))
 
-    def regress(self, y: Column) -> FittedSample:
+    def regress(self, y: Column) -> RegressionOnRows:
         regression = _RegressionAgain(self._first, self._sums_with(y))
-        return FittedSample(regression, self._sample._replace(y=y))
+        return RegressionOnRows(regression, self._sample._replace(y=y))
 
     def _sums_with(self, y: Column) -> SampleSums:
         first, w = self._first.sums, self._sample.weights
@@ -55,10 +55,10 @@ class FixedRegressors:
         return SampleSums(products, first.likelihood_of_weights, first.factors, totals)
 
 
-class _RegressionAgain(Regression):
+class _RegressionAgain(RegressionOnSums):
     """It takes all that depends on X alone from the `first` regression on those columns."""
 
-    def __init__(self, first: Regression, sums: SampleSums) -> None:
+    def __init__(self, first: RegressionOnSums, sums: SampleSums) -> None:
         self._first = first
         self.whole_inverse, self.constant = first.whole_inverse, first.constant
         self.partialled_regressors = first.partialled_regressors

@@ -8,10 +8,10 @@ from typing import Any
 
 from ..diagnostics.check import check
 from ..errors import PyregError, listing, shorten
-from ..estimators.ols.explanation import explain
 from ..explore.plot import KINDS, plot
 from ..explore.plotted_variables import main_axes
 from ..fitting.fit import Fit
+from ..lessons.explain import explain
 from ..output.document import Block, Heading, Paragraph, Printable
 from ..output.html import page
 from .interpret import interpret

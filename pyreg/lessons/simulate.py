@@ -14,11 +14,10 @@ from typing import Any, NamedTuple
 from ..errors import PyregError, listing, quote, require_choice, require_level
 from ..estimators.gls import GlsFit
 from ..estimators.iv.iv import TwoStageFit, require_covariance_for_two_stages
-from ..estimators.linear import described
-from ..estimators.ols.ols import LinearFit, ols
+from ..estimators.ols.ols import OlsFit, ols
 from ..fitting.estimates import Covariance, find_term
-from ..fitting.fit import Fit
-from ..fitting.on_rows import regress
+from ..fitting.fit import Fit, described
+from ..fitting.on_rows import regress_sample
 from ..fitting.options import Options, require_whole
 from .chance import Chance
 from .disturbances import VIOLATIONS, errors_in_words, responses
@@ -89,14 +88,13 @@ def simulate(
                 'relevance= is that of the instrument which violation="endogeneity" makes up. '
                 "Pass both, or neither."
             )
-    options = Options(cov=cov, lags=lags).checked()
-    covariance = Covariance(options.cov or "classical", None if lags is None else int(lags))
+    covariance = Options(cov=cov, lags=lags).checked().covariance()
     plan = Plan(samples, covariance, level, Chance(int(seed)))
 
     if isinstance(population, str) and "~" in population:
         table = "a table, which has errors of its own and is sampled in no order"
         _refuse(table, sigma=sigma, violation=violation, omit=omit)
-        if options.cov == "HAC":
+        if covariance.follows_time:
             _refuse(table, cov=cov)
         return _from_table(population, data, n, plan)
     if isinstance(population, str):
@@ -115,14 +113,14 @@ def simulate(
     if violation == "endogeneity":
         _refuse("endogeneity", omit=omit)
         with refusals_by_name(truth):
-            regress(truth.rows)  # drawing x afresh would hide any fault in it
+            regress_sample(truth.rows)  # drawing x afresh would hide any fault in it
         made_up = of_first_regressor(truth, strength, relevance or USUAL_RELEVANCE, plan.chance)
         return _side_by_side(truth, made_up, plan)
     return _with_new_errors(truth, violation, strength, omit, plan)
 
 
 def _population_of(fit: object, sigma: float | None) -> Population:
-    if not isinstance(fit, LinearFit | TwoStageFit):
+    if not isinstance(fit, OlsFit | TwoStageFit):
         raise PyregError(_why_not(fit))
     if fit.lagged_response:
         raise PyregError(
@@ -175,7 +173,7 @@ def _with_new_errors(
 
 
 def _side_by_side(truth: Population, endogeneity: Endogeneity, plan: Plan) -> SideBySide:
-    require_covariance_for_two_stages(plan.covariance.name)
+    require_covariance_for_two_stages(plan.covariance)
     samples = islice(endogenous_samples(truth, endogeneity, plan.chance), plan.samples)
     by_ols, by_iv, f = by_both_estimators(truth, endogeneity.name, samples, plan.covariance)
     story = f"{truth.description} {endogeneity_in_words(truth, endogeneity)}"

@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from ..errors import PyregError, listing
-from ..estimators.linear import RegressionFit, described
+from ..estimators.linear import LinearFit
 from ..fitting.estimates import ByTerm
+from ..fitting.fit import described
 from ..inference import standard_error
 from ..numeric.products import ONE, RESPONSE, Key
 from ..output.document import Block, Heading, Paragraph, Printable, Table
@@ -14,7 +15,7 @@ from ..output.numbers import number
 from ..variation import standardized_coefficient
 
 
-def standardized(fit: RegressionFit) -> Standardized:
+def standardized(fit: LinearFit) -> Standardized:
     """By term: the standard deviations by which y differs, for one of that term's column.
 
     >>> import pyreg
@@ -22,7 +23,7 @@ def standardized(fit: RegressionFit) -> Standardized:
     >>> standardized(fit)["x"]  # with one regressor, it is the correlation
     -0.5
     """
-    if not isinstance(fit, RegressionFit):
+    if not isinstance(fit, LinearFit):
         raise PyregError(
             f"standardized needs the fit of a linear model, not {described(fit)}. To compare the "
             "variables of a logit, probit or Poisson fit, use marginal_effects."
@@ -33,7 +34,7 @@ def standardized(fit: RegressionFit) -> Standardized:
 class Standardized(Printable, ByTerm[float]):
     """The spreads are those of the rows used, with any weights and before any transformation."""
 
-    def __init__(self, fit: RegressionFit) -> None:
+    def __init__(self, fit: LinearFit) -> None:
         self._fit = fit
         y_ss = fit.sums.centred(RESPONSE, RESPONSE)
         if not y_ss or not fit.regression.response_varies:

@@ -10,9 +10,8 @@ from ..errors import CollinearityError, DataError, PyregError, listing, shorten
 from ..estimators.iv.instrument_tests import InstrumentTests
 from ..estimators.iv.two_stage import TwoStageRegression
 from ..fitting.estimates import ByTerm, Covariance
-from ..fitting.on_rows import FittedSample, regress
-from ..fitting.on_sums import Regression, TooFewRows
-from ..fitting.sandwiches import inference_on
+from ..fitting.on_rows import RegressionOnRows, regress_sample
+from ..fitting.on_sums import RegressionOnSums, TooFewRows
 from ..fitting.sums import SampleSums
 from ..formula.sample import Sample
 from ..inference import critical_t
@@ -34,8 +33,8 @@ class Trials:
         self.count, self.skipped, self.n, self.df = 0, 0, 0, math.inf
         self.covariance = covariance
 
-    def add(self, rows: FittedSample) -> None:
-        inference = inference_on(rows, self.covariance, list(self.truth))
+    def add(self, rows: RegressionOnRows) -> None:
+        inference = rows.inference(self.covariance, list(self.truth))
         for name in self.truth:
             self.estimates[name].append(inference.coef[name])
             self.standard_errors[name].append(inference.se[name])
@@ -72,7 +71,7 @@ def on_rows_of_table(
         sample = table.rows.take(chance.rows(n, among=table.rows.n))
         try:
             with refusals_by_name(table):
-                trials.add(regress(sample))
+                trials.add(regress_sample(sample))
         except PyregError as problem:
             trials.skipped += 1
             if 2 * trials.skipped >= samples:
@@ -93,10 +92,10 @@ def by_both_estimators(
         sums = SampleSums.of(sample, with_likelihood=False)
         Z = [key for key in (*sample.X, *sample.instruments) if key != x]
         with refusals_by_name(population):
-            one_stage = Regression(sums, list(sample.X))
+            one_stage = RegressionOnSums(sums, list(sample.X))
             two_stages = TwoStageRegression(sums, list(sample.X), Z)
-        by_ols.add(FittedSample(one_stage, sample))
-        by_iv.add(FittedSample(two_stages, sample))
+        by_ols.add(RegressionOnRows(one_stage, sample))
+        by_iv.add(RegressionOnRows(two_stages, sample))
         tests = InstrumentTests(two_stages, covariance, sample, names, dummies=0)
         first_stage_f.append(tests.first_stage(x).statistic)
     return by_ols, by_iv, first_stage_f

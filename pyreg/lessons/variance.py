@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ..diagnostics.collinearity import vif
-from ..estimators.ols.ols import LinearFit, require_linear
+from ..estimators.ols.ols import OlsFit, require_ols
 from ..fitting.estimates import ByTerm
 from ..fitting.hypotheses import require_residuals
 from ..inference import standard_error
@@ -19,9 +19,9 @@ from ..output.numbers import fixed, number
 from ..output.working import decimal
 
 
-def variance_breakdown(fit: LinearFit) -> VarianceBreakdown:
+def variance_breakdown(fit: OlsFit) -> VarianceBreakdown:
     """σ̂², SSTⱼ and Rⱼ² for each coefficient but the intercept."""
-    require_linear(fit)
+    require_ols(fit)
     require_residuals(fit.inference)
     return VarianceBreakdown(fit)
 
@@ -29,7 +29,7 @@ def variance_breakdown(fit: LinearFit) -> VarianceBreakdown:
 class VarianceBreakdown(Lesson):
     """`error_variance` is σ̂²; `total_ss`, `r2`, `vif`, `variance` and `se` map terms to numbers."""
 
-    def __init__(self, fit: LinearFit) -> None:
+    def __init__(self, fit: OlsFit) -> None:
         inflation, sigma2 = vif(fit), fit.regression.variation.error_variance
         classical = dict(zip(fit.coef, map(Fraction, fit.inference.classical_V.diagonal)))
         names = list(inflation)
@@ -61,7 +61,7 @@ class VarianceBreakdown(Lesson):
         return Table(["", "σ̂²", "SSTⱼ", "Rⱼ²", "Var(bⱼ)", "Std. error"], rows)
 
 
-def _notes(fit: LinearFit, on_r2: str) -> Iterator[str]:
+def _notes(fit: OlsFit, on_r2: str) -> Iterator[str]:
     yield (
         "SSTⱼ is the regressor's own variation, and Rⱼ² the share of it that the other regressors "
         "explain. Less noise, more rows or a wider spread shrink a standard error; a high Rⱼ² "

@@ -51,22 +51,33 @@ def scores(X: Variables, e: Values) -> list[Column]:
     return [x * e for x in columns_of(X)]
 
 
-def white_variances(kind: str, e: Values, h: Values = ()) -> Column:
-    """A guess at each row's error variance, from its own residual alone.
+def hc0_variances(e: Values) -> Column:
+    """e²: White's guess at each row's error variance, from its own residual alone.
 
-    HC0 and HC1 take e². But the fit leans towards each row by its leverage h (see influence.py),
-    so that with equal variances E(e²) is only σ²(1 − h). HC2 makes up for just that. HC3 goes
-    further: it squares e/(1 − h), the miss of a fit made without the row.
-
-    >>> print(*(white_variances(kind, e=[3], h=["1/4"])[0] for kind in ("HC0", "HC2", "HC3")))
-    9 12 16
+    >>> print(*hc0_variances([3]))
+    9
     """
-    e, h = column_of(e), column_of(h)
-    if kind == "HC2":
-        return e**2 / (1 - h)
-    if kind == "HC3":
-        return (e / (1 - h)) ** 2
-    return e**2
+    return column_of(e) ** 2
+
+
+def hc2_variances(e: Values, h: Values) -> Column:
+    """e²/(1 − h), which is right on average if the variances are equal.
+
+    The fit leans towards each row by its leverage h (see influence.py), so E(e²) is only σ²(1 − h).
+
+    >>> print(*hc2_variances([3], h=["1/4"]))
+    12
+    """
+    return hc0_variances(e) / (1 - column_of(h))
+
+
+def hc3_variances(e: Values, h: Values) -> Column:
+    """This goes further: it squares e/(1 − h), the miss of a fit made without the row.
+
+    >>> print(*hc3_variances([3], h=["1/4"]))
+    16
+    """
+    return hc0_variances(column_of(e) / (1 - column_of(h)))
 
 
 def white_filling(X: Variables, variances: Values) -> Matrix:

@@ -183,7 +183,7 @@ def _example(name: str) -> bytes:
     """The module's loader reads it from a folder or from a zip file alike."""
     require_choice("example", name, EXAMPLES)
     loader: Any = sys.modules[__name__].__loader__
-    tables = os.path.dirname(os.path.dirname(__file__))
+    tables = os.path.dirname(__file__)
     return bytes(loader.get_data(os.path.join(tables, "examples", f"{name}.csv")))
 
 

@@ -9,9 +9,8 @@ import pytest
 import pyreg
 from pyreg import Matrix, PyregError, iv, ols, simulate
 from pyreg.cli.main import main
-from pyreg.fitting.estimates import Covariance
-from pyreg.fitting.on_rows import regress
-from pyreg.fitting.sandwiches import inference_on
+from pyreg.fitting.on_rows import regress_sample
+from pyreg.fitting.options import Options
 from pyreg.lessons.repeated import FixedRegressors
 from pyreg.numeric.column import SparseColumn, column_of
 from pyreg.numeric.kernels import products_with
@@ -37,8 +36,14 @@ def test_the_kernel_is_its_formula():
 def test_reusing_the_inverse_gives_the_bits_of_a_full_fit(options, cov, noise):
     fit = ols("y ~ x + z", DATA, entity="g", time="t", **options)
     y = fit.per_row.fitted + column_of([noise * math.sin(i * i) for i in range(fit.n)])
-    again, afresh = FixedRegressors(fit.sample).regress(y), regress(fit.sample._replace(y=y))
-    quick, full = (inference_on(rows, Covariance(cov)) for rows in (again, afresh))
+    again, afresh = (
+        FixedRegressors(fit.sample).regress_sample(y),
+        regress_sample(fit.sample._replace(y=y)),
+    )
+    quick, full = (
+        rows.inference(Options(cov=None if cov == "classical" else cov).covariance())
+        for rows in (again, afresh)
+    )
     assert (quick.coef, quick.se, quick.df) == (full.coef, full.se, full.df)
     assert again.regression.r2 == afresh.regression.r2
 

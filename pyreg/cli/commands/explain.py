@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...estimators.ols.explanation import explain
+from ...lessons.explain import explain
 from ...output.document import Printable
 from ..model import add_model, fit_of
 from ..parser import Arguments, Parser

@@ -16,16 +16,16 @@ from ...formula.rows import Rows
 from ...formula.terms import Formula
 from ...numeric.groups import GroupTotals
 from ...numeric.products import RESPONSE, Key, Products
-from ..ols.ols import LinearFit
+from ..ols.ols import OlsFit
 
 
-def first_stage_fit(model: Model, x: Regressor, covariance: Covariance) -> LinearFit:
+def first_stage_fit(model: Model, x: Regressor, covariance: Covariance) -> OlsFit:
     """The regression of x on the exogenous regressors and the instruments."""
     design = model.design._replace(formula=_formula(model.design.formula, x))
     passes = _FirstStagePasses(design, model.passes, x.key)
     stage = Model(design, model.census, _with_response(model.sums, x.key), model.table, passes)
     regression = stage.least_squares()
-    return LinearFit(stage, regression, stage.linear_inference(regression, covariance))
+    return OlsFit(stage, regression, stage.linear_inference(regression, covariance))
 
 
 def _formula(whole: Formula, x: Regressor) -> Formula:

@@ -15,10 +15,9 @@ from typing import NamedTuple
 from ...distributions import ChiSquared, FisherF
 from ...errors import PyregError, SingularMatrixError
 from ...exact import rounded
-from ...fitting.estimates import Covariance, classical_inference
-from ...fitting.on_rows import FittedSample
-from ...fitting.on_sums import Regression, independent_keys
-from ...fitting.sandwiches import filling_of, robust_inference
+from ...fitting.estimates import Covariance, inference_of
+from ...fitting.on_rows import RegressionOnRows
+from ...fitting.on_sums import RegressionOnSums, independent_keys
 from ...fitting.sums import SampleSums
 from ...formula.sample import Blocks, Result, Sample
 from ...guard_digits import working_digits
@@ -87,7 +86,9 @@ class InstrumentTests:
         sums, blocks = self._with_columns(parts)
         if main.df_residual <= len(parts):
             raise PyregError("There are too few rows to add the first stage's residuals.")
-        return self._that_none_matter(Regression(sums, [*main.keys, *parts]), list(parts), blocks)
+        return self._that_none_matter(
+            RegressionOnSums(sums, [*main.keys, *parts]), list(parts), blocks
+        )
 
     def overidentification(self) -> Outcome:
         """Sargan's test or, if the covariance is robust, Hansen's."""
@@ -111,8 +112,8 @@ class InstrumentTests:
         sums, blocks = self._with_columns(parts)
         fitted_X = [key for key in main.keys if key not in main.first_stages] + list(parts)
         spare = independent_keys(sums, [*fitted_X, *main.excluded])[-count:]
-        on_fitted_X = [Regression(sums, fitted_X, response=z) for z in spare]
-        filling = filling_of(self._covariance, partial(_SpareScores, main, on_fitted_X), blocks)
+        on_fitted_X = [RegressionOnSums(sums, fitted_X, response=z) for z in spare]
+        filling = self._covariance.filling(partial(_SpareScores, main, on_fitted_X), blocks)
         matrix, clusters = filling.matrix, filling.covariance.cluster_count
         if 0 < clusters <= count:
             raise self._singular()
@@ -128,13 +129,12 @@ class InstrumentTests:
             raise self._singular() from None
 
     def _that_none_matter(
-        self, regression: Regression, keys: Sequence[Key], blocks: Blocks
+        self, regression: RegressionOnSums, keys: Sequence[Key], blocks: Blocks
     ) -> Outcome:
         if regression.is_exact:
             return Outcome(math.inf, FisherF(len(keys), regression.df_residual))
         names = [self._names.get(key, "a first stage's residual") for key in regression.keys]
-        classical = classical_inference(regression, names)
-        inference = robust_inference(regression, classical, self._covariance, blocks)
+        inference = inference_of(regression, names, self._covariance, blocks)
         outcome = inference.wald_test(
             Matrix([int(x == key) for x in regression.keys] for key in keys)
         )
@@ -150,14 +150,14 @@ class InstrumentTests:
 
     def _residual_on_instruments(
         self, two_stages: TwoStageRegression
-    ) -> tuple[Regression, Sequence[Key], Blocks]:
+    ) -> tuple[RegressionOnSums, Sequence[Key], Blocks]:
         """That regression, the keys of its excluded instruments, and its rows."""
         main = self._regression
         residual = {key: -b for key, b in zip(two_stages.keys, two_stages.b)}
         sums, blocks = self._with_columns(
             {_RESIDUAL: residual | {two_stages.response: Fraction(1)}}
         )
-        return Regression(sums, main.instruments, _RESIDUAL), main.excluded, blocks
+        return RegressionOnSums(sums, main.instruments, _RESIDUAL), main.excluded, blocks
 
     def _instruments_parts(self, endogenous: Iterable[Key]) -> dict[Key, Combination]:
         """For each of these regressors, what the excluded instruments contribute to its x̂."""
@@ -169,14 +169,14 @@ class InstrumentTests:
         return _sums_with(self._regression.sums, added), _BlocksWith(self._blocks, added)
 
 
-class _SpareScores(FittedSample):
+class _SpareScores(RegressionOnRows):
     """The scores of Hansen's test: the two stages' residuals, times each spare instrument's r."""
 
     def __init__(
-        self, two_stages: Regression, on_fitted_X: Sequence[Regression], sample: Sample
+        self, two_stages: RegressionOnSums, on_fitted_X: Sequence[RegressionOnSums], sample: Sample
     ) -> None:
         super().__init__(two_stages, sample)
-        self.score_columns = [FittedSample(spare, sample).residuals for spare in on_fitted_X]
+        self.score_columns = [RegressionOnRows(spare, sample).residuals for spare in on_fitted_X]
 
 
 def _sums_with(sums: SampleSums, added: Mapping[Key, Combination]) -> SampleSums:

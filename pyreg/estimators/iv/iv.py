@@ -6,13 +6,13 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...errors import CollinearityError, FormulaError, PyregError, counted, listing, shorten
-from ...fitting import printout as summary
-from ...fitting.estimates import ByTerm
+from ...fitting import printout
+from ...fitting.estimates import ByTerm, Covariance
 from ...fitting.model import Model, read_model
-from ...fitting.on_sums import Regression
+from ...fitting.on_sums import RegressionOnSums
 from ...fitting.options import Options, require_known
 from ...formula.coding import Regressor
 from ...inference import Outcome
@@ -21,11 +21,14 @@ from ...numeric.pivots import Dependence
 from ...output.numbers import number
 from ...tables.reading import is_file
 from ..exact_fit import ExactFit
-from ..linear import RegressionFit
-from ..ols.ols import LinearFit
+from ..linear import LinearFit
+from ..ols.ols import OlsFit
 from .first_stage import first_stage_fit
 from .instrument_tests import InstrumentTests
 from .two_stage import TwoStageRegression
+
+if TYPE_CHECKING:
+    from ...output.lesson import Lesson
 
 
 def iv(
@@ -56,7 +59,7 @@ def iv(
     options = Options(
         weights, cov, lags, cluster, absorb, entity, time, labels, workers, where, consecutive
     ).checked()
-    require_covariance_for_two_stages(options.cov)
+    require_covariance_for_two_stages(options.covariance())
     model = read_model(formula, data, options, reading, with_instruments=True)
     regression = _two_stages(model)
     inference = model.linear_inference(regression, model.covariance(options))
@@ -65,11 +68,11 @@ def iv(
     return TwoStageFit(model, regression, inference)
 
 
-def require_covariance_for_two_stages(cov: str | None) -> None:
-    if cov in ("HC2", "HC3"):
+def require_covariance_for_two_stages(covariance: Covariance) -> None:
+    if covariance.uses_leverage:
         raise PyregError(
-            f"{cov} corrects by leverage, which has that meaning only in least squares. "
-            'With iv, use cov="HC1".'
+            f"{covariance.label} corrects by leverage, which has that meaning only in least "
+            'squares. With iv, use cov="HC1".'
         )
 
 
@@ -99,7 +102,7 @@ def _two_stages(model: Model) -> TwoStageRegression:
 def _require_independent_instruments(model: Model, Z: Sequence[Any]) -> None:
     try:
         with model.refusals_by_name():
-            Regression(model.sums, Z)
+            RegressionOnSums(model.sums, Z)
     except CollinearityError as problem:
         raise CollinearityError(f"An instrument adds nothing. {problem}") from None
 
@@ -122,10 +125,12 @@ def _irrelevance(model: Model, dependence: Dependence, endogenous: list[str]) ->
     )
 
 
-class TwoStageFit(RegressionFit):
+class TwoStageFit(LinearFit):
     """What `pyreg.iv` returns. Its residuals are y − Xb, with the regressors themselves."""
 
     function = "iv"
+    own_checks = ("strong instruments", "valid instruments", "need for instruments")
+    not_assumed = ("linearity", "normality", "collinearity", "influential rows")
     regression: TwoStageRegression
     obstacle_to_forecast = (
         "Two stages estimate the effect of changing x. They do not forecast y, since a new row's "
@@ -146,7 +151,7 @@ class TwoStageFit(RegressionFit):
         return self.model.instruments
 
     @cached_property
-    def first_stage(self) -> Mapping[str, LinearFit]:
+    def first_stage(self) -> Mapping[str, OlsFit]:
         """For each endogenous regressor, its fit on all the instruments, with this covariance."""
         fits = [first_stage_fit(self.model, x, self.covariance) for x in self.endogenous]
         return ByTerm([x.name for x in self.endogenous], fits)
@@ -202,6 +207,11 @@ class TwoStageFit(RegressionFit):
     def overidentification_title(self) -> str:
         return "Sargan test" if self.covariance.is_classical else "Sargan-Hansen J test"
 
+    def steps(self) -> Lesson:
+        from .stages_shown import TwoStages
+
+        return TwoStages(self)
+
     # The printout.
 
     def _printed_tests(self) -> dict[str, Outcome | str]:
@@ -212,7 +222,7 @@ class TwoStageFit(RegressionFit):
         return tests
 
     def statistics(self) -> Iterator[list[str]]:
-        yield from summary.goodness_of_fit(self.regression, self.overall_test)
+        yield from printout.goodness_of_fit(self.regression, self.overall_test)
         if self.design.absorb:
             effects = counted(self.regression.effect_count, "effect")
             yield ["Absorbed", f"{listing(self.design.absorb)} ({effects})"]
@@ -222,8 +232,8 @@ class TwoStageFit(RegressionFit):
             if isinstance(test, str):
                 yield [label, "none (see below)"]
             else:
-                yield [label, "exact" if math.isinf(test.statistic) else summary.in_brief(test)]
-        yield from summary.options_used(self.design, self.inference)
+                yield [label, "exact" if math.isinf(test.statistic) else printout.in_brief(test)]
+        yield from printout.options_used(self.design, self.inference)
 
     def facts(self) -> dict[str, str | float]:
         facts: dict[str, str | float] = {self.r2_name: self.r2}

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from ...exact import square_root
-from ...fitting.on_sums import Regression
+from ...fitting.on_sums import RegressionOnSums
 from ...fitting.sums import SampleSums
 from ...matrix import Matrix
 from ...methods.instruments import second_stage_sums, two_stage_estimate
@@ -16,7 +16,7 @@ from ...numeric.solver import Solved
 from ...numeric.tolerances import EXACT, ZERO_SHARE, Rounding
 
 
-class TwoStageRegression(Regression):
+class TwoStageRegression(RegressionOnSums):
     """`instruments` names every column of Z. A regressor that is not among them is endogenous.
 
     `Dependence` is raised by a first stage if Z is collinear, and by the second if X̂ is.
@@ -35,7 +35,7 @@ class TwoStageRegression(Regression):
         self.instruments = tuple(instruments)
         self.excluded = [key for key in instruments if key not in keys]
         self.first_stages = {
-            key: Regression(sums, instruments, key, exactly)
+            key: RegressionOnSums(sums, instruments, key, exactly)
             for key in keys
             if key not in instruments
         }
@@ -106,7 +106,9 @@ class TwoStageRegression(Regression):
         """b does not minimise e'e, so the residual can exceed the total, and R² be negative."""
         if not self.unreported:
             return self._baseline_ss, self.residual_ss
-        return Regression(self.sums, (), self.response, self.exactly).residual_ss, self.residual_ss
+        return RegressionOnSums(
+            self.sums, (), self.response, self.exactly
+        ).residual_ss, self.residual_ss
 
     @cached_property
     def partialled_regressors(self) -> list[Combination]:

@@ -96,7 +96,7 @@ def _first_step(fit: LikelihoodFit, start: Floats) -> Iterator[Block]:
         "regresses e = r / w on X with the weights w, and adds the coefficients to b. "
         f"For the first step, {'the rows are' if len(y) == fit.n else 'the rows begin'}:"
     )
-    columns = y, index, list(map(fit.mean_at, index)), r, w, working_residuals(r, w)
+    columns = y, index, list(map(fit.curve.mean, index)), r, w, working_residuals(r, w)
     rows = [list(map(decimal, row)) for row in zip(*columns)]
     yield Table(["y", "η", "μ", "r", "w", "e"], rows, "r")
 

@@ -5,22 +5,20 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any
 
-from ...errors import PyregError, counted, listing, quote, require_level, shorten
-from ...fitting import printout as summary
+from ...errors import PyregError, counted, listing, quote, shorten
+from ...fitting import printout
 from ...fitting.estimates import Inference, slopes_test
-from ...fitting.fit import Fit
+from ...fitting.fit import Fit, WorkingRegression
 from ...fitting.model import Model
-from ...fitting.new_rows import in_their_rows
-from ...fitting.on_rows import FittedSample
-from ...fitting.on_sums import Regression
+from ...fitting.on_rows import RegressionOnRows
 from ...formula.sample import Sample
 from ...inference import Outcome, aic, bic
 from ...methods import likelihood as formulas
 from ...methods.families import Binary, Family
 from ...methods.weights import weighted_mean
 from ...numeric.products import ONE
+from ...output.lesson import Lesson
 from ...output.numbers import fixed, number, shown_as, whole_number
 from .maximum import rows_with_finite_effects
 from .response import level_of_one
@@ -33,9 +31,14 @@ _ALL_BUT_CERTAIN = 1e-6  # the curve's slope, which is about the chance of the o
 class LikelihoodFit(Fit):
     """What `pyreg.logit`, `probit` and `poisson` return."""
 
+    obstacle_to_forecast = "One new y is a whole number, whose law follows from its mean."
+    not_assumed = ("equal variance", "normality")  # the model's own law takes their place
+
     def __init__(self, model: Model, top: Top, inference: Inference) -> None:
-        super().__init__(model, inference)
+        super().__init__(model, top.rows.regression, inference)
         self.top, self.function = top, top.likelihood.family.name.lower()
+        self.unit = "probability" if self.is_binary else "count"
+        self.own_checks = () if self.is_binary else ("no overdispersion",)
         own = "share_correct" if self.is_binary else "dispersion"
         self.scalars = (
             *("n", "df_residual", "log_likelihood", "null_log_likelihood"),
@@ -59,13 +62,31 @@ class LikelihoodFit(Fit):
         return self.top.steps
 
     @property
-    def per_row(self) -> FittedSample:
+    def per_row(self) -> RegressionOnRows:
         """The last weighted regression: that of z on X, with the information for weights."""
         return self.top.rows
 
     @property
-    def regression(self) -> Regression:
-        return self.per_row.regression
+    def curve(self) -> Family:
+        return self.family
+
+    @property
+    def error_variance(self) -> int:
+        return 1
+
+    @cached_property
+    def working_regression(self) -> WorkingRegression:
+        """Counts often vary more than their law says, so theirs is a variance to estimate.
+
+        That cannot be done if each row stands for as many as its weight.
+        """
+        is_known = self.is_binary or bool(self.design.weights)
+        return WorkingRegression(self.per_row, has_unit_variance=is_known)
+
+    def steps(self) -> Lesson:
+        from .iterations import Iterations
+
+        return Iterations(self)
 
     # How well it fits.
 
@@ -142,57 +163,31 @@ class LikelihoodFit(Fit):
         found = dict(zip(rows_with_finite_effects(self.sample, self.sample), self.top.indices))
         return tuple(found.get(row, -math.inf) for row in range(self.n))
 
-    def mean_at(self, index: float) -> float:
-        """The probability, or the expected count, where x'b has this value."""
-        return self.family.mean(index)
-
     @cached_property
     def fitted(self) -> tuple[float, ...]:
-        return tuple(map(self.mean_at, self.index))
+        return tuple(map(self.family.mean, self.index))
 
     @cached_property
     def residuals(self) -> tuple[float, ...]:
         """y less its fitted mean. Where that is near 1, the difference keeps all its digits."""
         return tuple(
-            self.mean_at(-index) if self.is_binary and y else y - self.mean_at(index)
+            self.family.mean(-index) if self.is_binary and y else y - self.family.mean(index)
             for y, index in zip(self.y, self.index)
         )
 
-    def predict(self, new: Any) -> list[float]:
-        """The probability or mean for each row of new data; nan where an input is missing."""
-        rows = self.new_rows(new).read()
-        finite, per_row = self._applied_to(rows.sample)
-        means = dict(zip(finite, map(self.mean_at, per_row.fitted.floats())))
-        return in_their_rows(rows, (means.get(i, 0.0) for i in range(rows.sample.n)), math.nan)
+    def means_at(self, sample: Sample) -> list[float]:
+        finite = self._with_finite_index(sample)
+        means = dict(zip(finite, super().means_at(sample.take(finite))))
+        return [means.get(row, 0.0) for row in range(sample.n)]
 
-    def interval(
-        self, new: Any, kind: str = "mean", level: float = 0.95
+    def intervals_at(
+        self, sample: Sample, level: float, is_for_new_y: bool = False
     ) -> list[tuple[float, float]]:
-        """For the probability or mean: that of the index, carried through the curve."""
-        if kind != "mean":
-            raise PyregError(
-                f"{self.family.name} has intervals for the mean alone, not kind={quote(kind)}: "
-                "one new y is a whole number, whose law follows from that mean."
-            )
-        require_level(level)
-        rows = self.new_rows(new).read()
-        finite, per_row = self._applied_to(rows.sample)
-        if self.covariance.is_classical:
-            variances = per_row.mean_variances
-        elif self.design.absorb:
-            raise PyregError(
-                "This interval needs the variance of an absorbed effect, which errors that are "
-                f"{self.covariance.description} leave unknown. Use dummies, as in C(firm)."
-            )
-        else:
-            variances = self.inference.variances(list(map(rows.sample.column, self.model.keys)))
-        ends = self.inference.intervals(per_row.fitted, variances, level)
-        found = {i: (self.mean_at(a), self.mean_at(b)) for i, (a, b) in zip(finite, ends)}
-        unknown = (math.nan, math.nan)
-        return in_their_rows(rows, (found.get(i, unknown) for i in range(rows.sample.n)), unknown)
+        finite = self._with_finite_index(sample)
+        ends = dict(zip(finite, super().intervals_at(sample.take(finite), level)))
+        return [ends.get(row, (math.nan, math.nan)) for row in range(sample.n)]
 
-    def _applied_to(self, new: Sample) -> tuple[Sequence[int], FittedSample]:
-        """Which of some new rows have a finite index, and the fit on those."""
+    def _with_finite_index(self, new: Sample) -> Sequence[int]:
         finite, absorbed = rows_with_finite_effects(new, self.sample), self.regression.absorbed
         if finite and absorbed and not absorbed.are_connected:
             raise PyregError(
@@ -200,7 +195,7 @@ class LikelihoodFit(Fit):
                 "unconnected sets, so the data do not determine a new row's effects. "
                 "Use fit.fitted, or absorb fewer."
             )
-        return finite, FittedSample(self.regression, new.take(finite) if new.absorbed else new)
+        return finite
 
     # The printout.
 
@@ -217,10 +212,10 @@ class LikelihoodFit(Fit):
             yield ["Dispersion", number(self.dispersion, 4)]
         if self.overall_test:
             kind = "LR" if self.tests_by_ratio else "Wald"
-            yield [f"Overall {kind} test", summary.in_brief(self.overall_test)]
+            yield [f"Overall {kind} test", printout.in_brief(self.overall_test)]
         if self.design.absorb:
             yield ["Absorbed effects", ", ".join(self.design.absorb)]
-        yield from summary.options_used(self.design, self.inference)
+        yield from printout.options_used(self.design, self.inference)
 
     def facts(self) -> dict[str, str | float]:
         facts: dict[str, str | float] = {"Pseudo R²": self.pseudo_r2}
@@ -247,7 +242,7 @@ class LikelihoodFit(Fit):
                 "predicted almost surely. Their standard errors are huge, and their z tests "
                 "say little. Test them with lr_test."
             )
-        yield from summary.near_collinearity(self.model, self.top.likelihood.linear)
+        yield from printout.near_collinearity(self.model, self.top.likelihood.linear)
 
     def _is_nearly_separated(self) -> bool:
         """Leverages add up to one for each coefficient. Do the all but certain rows hold one?"""

@@ -5,17 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import partial
 from itertools import compress
 
-from ...errors import CollinearityError, ConvergenceError, PyregError, listing
+from ...errors import CollinearityError, ConvergenceError, listing
 from ...fitting.estimates import Covariance, Inference
 from ...fitting.model import Model
-from ...fitting.on_rows import FittedSample
-from ...fitting.on_sums import Regression
+from ...fitting.on_sums import RegressionOnSums
 from ...formula.sample import Sample
 from ...methods.families import Binary, Family
-from ...methods.sandwich import hc1_factor
 from ...numeric.products import Key
 from ...numeric.tolerances import INDEX_ROUNDING
 from .reweighted import MOST_STEPS, KnownVarianceRegression, Likelihood, NoConvergence, Top
@@ -37,7 +34,7 @@ def rows_with_finite_effects(sample: Sample, levels_from: Sample) -> Sequence[in
 def maximise(family: Family, model: Model) -> Top:
     # Least squares refuses collinearity, which does not depend on the weights. With a parameter
     # for each row, zeros and ones are always separated, and a lack of rows says more.
-    kind = Regression if isinstance(family, Binary) else KnownVarianceRegression
+    kind = RegressionOnSums if isinstance(family, Binary) else KnownVarianceRegression
     with model.refusals_by_name():
         linear = kind(model.sums, model.keys)
     require_mixed_levels(family, model)
@@ -64,20 +61,7 @@ def likelihood_inference(top: Top, names: Sequence[str], covariance: Covariance)
     regression = top.rows.regression
     bread = regression.estimate.XtX_inverse
     classical = Inference(names, _with_true_zeros(top), bread, math.inf, 2 * regression.digits)
-    if covariance.is_classical:
-        return classical
-    if not regression.df_residual:
-        raise PyregError(
-            "The model has a parameter for each row, which leaves no residual for robust standard "
-            "errors to use. Use the classical ones, or drop terms."
-        )
-    from ...fitting.sandwiches import filling_of, with_sandwich
-
-    filling = filling_of(covariance, partial(FittedSample, regression), top.rows.sample)
-    if covariance.name == "HC1":
-        factor = hc1_factor(regression.n, regression.df_residual)
-        filling = filling._replace(matrix=filling.matrix * factor)
-    return with_sandwich(classical, bread, filling, math.inf)
+    return covariance.applied_to(classical, regression, top.rows.sample)
 
 
 def _with_true_zeros(top: Top) -> list[Fraction]:
@@ -89,7 +73,7 @@ def _with_true_zeros(top: Top) -> list[Fraction]:
     ]
 
 
-def _is_negligible(b: Fraction, key: Key, regression: Regression, sample: Sample) -> bool:
+def _is_negligible(b: Fraction, key: Key, regression: RegressionOnSums, sample: Sample) -> bool:
     mean_square = regression.products.raw[key, key] / regression.products.total_weight
     if b * b * mean_square > INDEX_ROUNDING**2:  # as nearly always, and known without the rows
         return False

@@ -13,8 +13,8 @@ from operator import add, mul, sub
 from typing import NamedTuple
 
 from ...errors import ConvergenceError
-from ...fitting.on_rows import FittedSample
-from ...fitting.on_sums import Regression
+from ...fitting.on_rows import RegressionOnRows
+from ...fitting.on_sums import RegressionOnSums
 from ...fitting.sums import SampleSums
 from ...formula.sample import Sample
 from ...matrix import Vector
@@ -46,7 +46,7 @@ class NoConvergence(ConvergenceError):
         self.flat = flat
 
 
-class KnownVarianceRegression(Regression):
+class KnownVarianceRegression(RegressionOnSums):
     """The family gives the variance, so a table of counts may have a parameter for each cell."""
 
     spare_rows = 0
@@ -78,14 +78,14 @@ class Top(NamedTuple):
 
     likelihood: Likelihood
     indices: Floats
-    rows: FittedSample
+    rows: RegressionOnRows
     steps: int
 
 
 class Likelihood:
     """That of a sample under a family. `linear` is least squares on the same columns."""
 
-    def __init__(self, family: Family, sample: Sample, linear: Regression) -> None:
+    def __init__(self, family: Family, sample: Sample, linear: RegressionOnSums) -> None:
         self.family, self.sample, self.linear = family, sample, linear
         self.y = sample.y.floats()
         self.weights = None if sample.weights is None else sample.weights.floats()
@@ -175,14 +175,14 @@ class Likelihood:
         e = working_residuals(scores, w)
         return e, w if self.weights is None else list(map(mul, w, self.weights))
 
-    def _regression(self, index: Floats, e: Floats, w: Floats) -> FittedSample:
+    def _regression(self, index: Floats, e: Floats, w: Floats) -> RegressionOnRows:
         z = Column.from_floats(list(map(add, index, e)))
         X = {key: x.as_exact() for key, x in self.sample.X.items()}
         sample = self.sample._replace(y=z, X=X, weights=Column.from_floats(w))
         sums = SampleSums.of(sample, with_likelihood=False)
-        return FittedSample(KnownVarianceRegression(sums, list(X)), sample)
+        return RegressionOnRows(KnownVarianceRegression(sums, list(X)), sample)
 
-    def _flat_coefficients(self, weighted: Regression) -> list[Key]:
+    def _flat_coefficients(self, weighted: RegressionOnSums) -> list[Key]:
         """Those that rest on rows whose weights are next to nothing, and may have been raised."""
         mean_weight = weighted.products.total_weight / self.linear.products.total_weight
         mine, plain = (fit.estimate.XtX_inverse.diagonal for fit in (weighted, self.linear))

@@ -13,9 +13,9 @@ from ...errors import FormulaError, quote
 from ...exact import Number
 from ...fitting.delta_method import evaluate
 from ...formula.constants import constant
-from ...formula.design import variable
+from ...formula.design import column_key, variable
 from ...formula.expression import Node
-from ...formula.rows import Rows
+from ...formula.sample import Sample
 from ...matrix import Matrix
 from ...methods.derivatives import DERIVATIVES, Dual, apply, second_derivatives, value_and_gradient
 from ...numeric.arrays import Array
@@ -67,15 +67,15 @@ class Curve:
         self.root_weights = 1 if weights is None else apply("sqrt", Array(weights.floats()))
 
     @staticmethod
-    def on(rows: Rows, f: Node, names: Sequence[str]) -> Curve:
+    def on(sample: Sample, f: Node, names: Sequence[str]) -> Curve:
         fixed = {}
         for part in fixed_parts(f, names):
             value = constant(part)
             if value is None:
-                fixed[part.key] = rows.evaluator.values(part)
+                fixed[part.key] = sample.column(column_key([part.key]))
             else:
                 fixed[part.key] = Column.constant(value, 1)
-        return Curve(f, names, fixed, rows.sample.y, rows.sample.weights)
+        return Curve(f, names, fixed, sample.y, sample.weights)
 
     def take(self, rows: Sequence[int]) -> Curve:
         fixed = {key: x if len(x) == 1 else x.take(rows) for key, x in self._exact_parts.items()}

@@ -80,7 +80,7 @@ def nls(
             raise TooFewRows(model.sums.n, len(b))
     rows = model.passes.all_rows()
     with working_digits(DIGITS):
-        first = Point(Curve.on(rows, f, list(b)), b)
+        first = Point(Curve.on(rows.sample, f, list(b)), b)
         _require_defined(first, rows.sample)
         minimum = minimise(first)
         return NonlinearFit(model, minimum, model.covariance(options))

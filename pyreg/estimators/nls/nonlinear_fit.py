@@ -6,28 +6,25 @@ import math
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 from typing import Any
 
-from ...errors import DataError, PyregError, quote, require_choice, require_level
+from ...errors import DataError, PyregError, quote
 from ...exact import rounded
-from ...fitting import printout as summary
-from ...fitting.estimates import Covariance, Inference
-from ...fitting.fit import Fit
+from ...fitting import printout
+from ...fitting.estimates import Covariance, Inference, classical_V
+from ...fitting.fit import Fit, WorkingRegression
 from ...fitting.model import Model
-from ...fitting.new_rows import in_their_rows
-from ...fitting.on_rows import FittedSample, regress
-from ...fitting.prediction import require_classical, with_new_errors
+from ...fitting.on_rows import RegressionOnRows, regress_sample
 from ...formula.coding import Regressor
 from ...formula.constants import constant
 from ...formula.expression import Node
-from ...formula.rows import Rows
-from ...guard_digits import working_digits
-from ...inference import coefficient_covariance, standard_error
+from ...formula.sample import Sample
+from ...inference import standard_error
+from ...methods.weights import equalised
 from ...numeric.arrays import Array
 from ...numeric.column import Column
-from ...numeric.pivots import to_decimal
 from .curve import Curve, Parameters
 from .minimum import Minimum
 
@@ -53,6 +50,7 @@ class NonlinearFit(Fit):
     """
 
     function = "nls"
+    own_checks, not_assumed = ("trends",), ("collinearity",)
     scalars = ("n", "df_residual", "sigma", "residual_ss")
 
     def __init__(self, model: Model, minimum: Minimum, covariance: Covariance) -> None:
@@ -61,11 +59,11 @@ class NonlinearFit(Fit):
         self._e, last = point.e, point.regression
         if self.is_exact:
             self._e = [0.0] * point.curve.n
-            last = regress(point.sample._replace(y=Column.constant(0, point.curve.n)))
+            last = regress_sample(point.sample._replace(y=Column.constant(0, point.curve.n)))
         # The model's own sample brings the clusters and periods.
         sample = model.sample._replace(y=last.sample.y, X=last.sample.X, weights=None)
-        self.linearised = FittedSample(last.regression, sample)
-        super().__init__(model, _inference(self.linearised, point.b, covariance))
+        self.linearised = RegressionOnRows(last.regression, sample)
+        super().__init__(model, last.regression, _inference(self.linearised, point.b, covariance))
 
     def linear_terms(self) -> list[tuple[str, Fraction, Node]]:
         terms = _multiplied_out(self._curve.f, self._b).items()
@@ -95,11 +93,7 @@ class NonlinearFit(Fit):
 
     @property
     def sigma(self) -> float:
-        return standard_error(self._error_variance)
-
-    @property
-    def _error_variance(self) -> Fraction:
-        return Fraction(self.linearised.regression.variation.error_variance)
+        return standard_error(self.error_variance)
 
     @cached_property
     def residuals(self) -> tuple[float, ...]:
@@ -109,50 +103,38 @@ class NonlinearFit(Fit):
     def fitted(self) -> tuple[float, ...]:
         return tuple((self._curve.y - Array(list(self.residuals))).rows)
 
-    def predict(self, new: Any) -> list[float]:
-        rows = self.new_rows(new).read()
-        [values] = self._curve_on(rows, varying=[])
-        return in_their_rows(rows, values, math.nan)
+    @cached_property
+    def working_regression(self) -> WorkingRegression:
+        """Near the estimates the model is linear, with its derivatives for regressors."""
+        weights = self.sample.weights
+        weigh = None if weights is None else partial(equalised, weights=weights)
+        return WorkingRegression(self.linearised, weigh)
 
-    def interval(
-        self, new: Any, kind: str = "mean", level: float = 0.95
-    ) -> list[tuple[float, float]]:
-        """For the mean of y at each new row or, with kind="prediction", for one new y there.
+    def index_at(self, sample: Sample) -> Column:
+        [values] = self._curve_on(sample, varying=[])
+        return Column.from_floats(values) if values else Column([])
 
-        By the delta method, a row's derivatives take the place of a linear model's regressors.
-        """
-        require_choice("kind", kind, ("mean", "prediction"))
-        require_level(level)
-        is_prediction = kind == "prediction"
-        if is_prediction:
-            require_classical(self.covariance, "one new error")
-        rows = self.new_rows(new).read(with_weights=is_prediction)
-        if not rows.sample.n:
-            return []
-        values, *J = self._curve_on(rows, varying=list(self._b))
-        variances = self.inference.variances(list(map(Column.from_floats, J)))
-        if is_prediction:
-            variances = with_new_errors(variances, self._error_variance, rows.sample.weights)
-        ends = self.inference.intervals(values, variances, level)
-        return in_their_rows(rows, ends, (math.nan, math.nan))
+    def gradient_at(self, sample: Sample) -> list[Column]:
+        _, *J = self._curve_on(sample, varying=list(self._b))
+        return list(map(Column.from_floats, J))
 
-    def _curve_on(self, rows: Rows, varying: Sequence[str]) -> list[list[float]]:
+    def _curve_on(self, sample: Sample, varying: Sequence[str]) -> list[list[float]]:
         """The column of f, and then that of its derivative in each varying parameter."""
-        if not rows.sample.n:
+        if not sample.n:
             return [[]]
-        curve = Curve.on(rows, self._curve.f, self._curve.names)
+        curve = Curve.on(sample, self._curve.f, self._curve.names)
         f, slopes = curve.value_and_slopes(self._b, varying)
         columns = [column.spread(curve.n) for column in (f, *(slopes[j] for j in varying))]
         for row, values in enumerate(zip(*columns)):
             if not all(map(math.isfinite, values)):
-                place = rows.sample.place(row)
+                place = sample.place(row)
                 raise DataError(f"The model is undefined in {place} of the new data. Leave it out.")
         return columns
 
     def statistics(self) -> Iterator[list[str]]:
         yield ["Observations", f"{self.n:,}"]
-        yield ["Residual std. error", summary.with_freedom(self.sigma, self.df_residual)]
-        for label, text in summary.options_used(self.design, self.inference):
+        yield ["Residual std. error", printout.with_freedom(self.sigma, self.df_residual)]
+        for label, text in printout.options_used(self.design, self.inference):
             yield [label, f"{text}, for large samples" if label == "Standard errors" else text]
 
     def facts(self) -> dict[str, str | float]:
@@ -167,19 +149,13 @@ class NonlinearFit(Fit):
             )
 
 
-def _inference(linearised: FittedSample, b: Parameters, covariance: Covariance) -> Inference:
+def _inference(linearised: RegressionOnRows, b: Parameters, covariance: Covariance) -> Inference:
     """That regression's covariance, about b. Its own coefficients, a further step, are zero."""
     regression = linearised.regression
-    with working_digits(regression.digits):
-        residual_ss = to_decimal(regression.residual_ss)
-        V = coefficient_covariance(regression.estimate._replace(residual_ss=residual_ss))
+    V = classical_V(regression)
     estimates = list(map(Fraction, b.values()))
     classical = Inference(list(b), estimates, V, regression.df_residual, 2 * regression.digits)
-    if covariance.is_classical:
-        return classical
-    from ...fitting.sandwiches import robust_inference
-
-    return robust_inference(regression, classical, covariance, linearised.sample)
+    return covariance.applied_to(classical, regression, linearised.sample)
 
 
 def _multiplied_out(f: Node, parameters: Container[str]) -> dict[tuple[str, Node | None], Fraction]:

@@ -10,7 +10,7 @@ from itertools import combinations, repeat
 from operator import mul
 
 from ...elimination import determinant
-from ...fitting.on_rows import FittedSample, regress
+from ...fitting.on_rows import RegressionOnRows, regress_sample
 from ...formula.sample import Sample
 from ...matrix import Matrix, Vector
 from ...methods.gauss_newton import damped, gauss_newton_step, promised_fall
@@ -75,9 +75,9 @@ class Point:
         return decimal_sums(sums_of_products(list(self.sample.X.values()), self.sample.y))
 
     @cached_property
-    def regression(self) -> FittedSample:
+    def regression(self) -> RegressionOnRows:
         """With its covariance, and a refusal of dependent columns. A step needs only `sums`."""
-        return regress(self.sample)
+        return regress_sample(self.sample)
 
     @cached_property
     def solvable_sums(self) -> Sums:

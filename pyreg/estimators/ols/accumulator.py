@@ -18,7 +18,7 @@ from ...output.files import write_whole
 from ...tables.names import Names
 from ...tables.options import checked_options
 from ...tables.reading import open_data
-from .ols import LinearFit
+from .ols import OlsFit
 from .stored import OPTIONS, Kept, State, from_json, to_json
 
 
@@ -87,7 +87,7 @@ class Accumulator:
         """So that the built-in sum, which starts from 0, can add accumulators."""
         return self + self._empty() if zero == 0 else NotImplemented
 
-    def fit(self) -> LinearFit:
+    def fit(self) -> OlsFit:
         """The fit of all rows so far. It has no residuals or fitted values, as no row was kept."""
         if self._kept is None:
             raise DataError("The accumulator has no rows yet. Give it some with .add(chunk).")
@@ -95,7 +95,7 @@ class Accumulator:
         _, design, census, sums = self._kept.copy()  # which later chunks will not change
         model = Model(design, census, sums)
         regression = model.least_squares()
-        return LinearFit(model, regression, model.linear_inference(regression, CLASSICAL))
+        return OlsFit(model, regression, model.linear_inference(regression, CLASSICAL))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the exact sums as JSON, which every later version of pyreg will read."""
@@ -164,7 +164,7 @@ def _unpickle_accumulator(text: str) -> Accumulator:
 
 
 # Pickles name this function, so it is found at the top of the package wherever this file may move.
-_unpickle_accumulator.__module__ = __name__.removesuffix(".estimators.accumulator")
+_unpickle_accumulator.__module__ = __name__.removesuffix(".estimators.ols.accumulator")
 
 
 def _require_no_neighbours(parts: Iterable[Node]) -> None:

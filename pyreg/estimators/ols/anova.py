@@ -1,4 +1,4 @@
-"""The analysis-of-variance table of a fit."""
+"""Two splits of a least-squares fit's variation: the ANOVA table, and the absorbed effects."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from ...errors import PyregError, counted, listing
 from ...exact import rounded
 from ...fitting.estimates import Inference, nested_f, overall_f
 from ...fitting.hypotheses import require_residuals
-from ...fitting.on_sums import Regression
+from ...fitting.on_sums import RegressionOnSums
 from ...fitting.printout import in_brief
 from ...fitting.sums import SampleSums
 from ...fitting.test import Test
@@ -29,7 +29,7 @@ class AnovaRow(NamedTuple):
 class Anova(Printable):
     """The rows `model`, `residual` and `total`, with the overall `f` and its `p`."""
 
-    def __init__(self, design: Design, regression: Regression, inference: Inference) -> None:
+    def __init__(self, design: Design, regression: RegressionOnSums, inference: Inference) -> None:
         covariance = inference.covariance
         if not covariance.is_classical:
             raise PyregError(
@@ -79,7 +79,7 @@ class Anova(Printable):
 class Effects:
     """`count` parameters were absorbed; `r2` is that of the regression with a dummy for each."""
 
-    def __init__(self, regression: Regression, inference: Inference) -> None:
+    def __init__(self, regression: RegressionOnSums, inference: Inference) -> None:
         if not regression.absorbed:
             raise PyregError("This fit has no absorbed effects. Name a factor with absorb=.")
         self._regression, self._inference = regression, inference
@@ -100,7 +100,7 @@ class Effects:
         if obstacle := self._obstacle_to_test():
             raise PyregError(obstacle)
         without_effects = SampleSums(regression.products.raw)
-        pooled = Regression(without_effects, [ONE, *regression.keys], regression.response)
+        pooled = RegressionOnSums(without_effects, [ONE, *regression.keys], regression.response)
         null = f"the effects of {self._factors} are all equal"
         outcome = nested_f(pooled, regression)
         return Test("F test of the fixed effects", null, "they differ", outcome, alpha)

@@ -1,4 +1,4 @@
-"""`pyreg.explain`: the solution, as a student would hand it in."""
+"""The work behind a least-squares fit, from its sums to the identities that it must obey."""
 
 from __future__ import annotations
 
@@ -7,24 +7,15 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ...descriptive import Correlation, centred_products
-from ...errors import PyregError, counted, listing, shorten
+from ...errors import counted, listing, shorten
 from ...fitting.estimates import ByTerm
-from ...fitting.fit import Fit
 from ...least_squares import residual_ss_at
 from ...matrix import dot
 from ...numeric.products import ONE, RESPONSE
 from ...numeric.tolerances import SURE
 from ...output.document import Block, Heading, Paragraph, Table
 from ...output.lesson import Lesson
-from ..iv.iv import TwoStageFit
-from ..iv.stages_shown import TwoStages
-from ..likelihood.iterations import Iterations
-from ..likelihood.likelihood_fit import LikelihoodFit
-from ..linear import described
-from ..prais_winsten import PraisWinstenFit
-from ..random_effects import RandomEffectsFit
-from ..transformed_rows import PraisWinstenWork, RandomEffectsWork
-from .ols import LinearFit
+from .ols import OlsFit
 from .solution import Solution
 from .standard_errors import covariance_matrix, inverse_matrix, standard_errors, tests_and_intervals
 from .worksheet import (
@@ -36,31 +27,13 @@ from .worksheet import (
 )
 
 
-def explain(fit: Fit) -> Lesson:
-    """Every step from the data to the tests: formula, numbers substituted, result."""
-    if isinstance(fit, LinearFit):
-        return Explanation(fit)
-    if isinstance(fit, LikelihoodFit):
-        return Iterations(fit)
-    if isinstance(fit, TwoStageFit):
-        return TwoStages(fit)
-    if isinstance(fit, RandomEffectsFit):
-        return RandomEffectsWork(fit)
-    if isinstance(fit, PraisWinstenFit):
-        return PraisWinstenWork(fit)
-    raise PyregError(
-        "explain needs a fit made by pyreg.ols, iv, logit, probit, poisson, random_effects or "
-        f"prais_winsten, not {described(fit)}."
-    )
-
-
 class Explanation(Lesson):
     """That of least squares. Its sums and matrices are Fractions; with absorbed effects, "within".
 
     `covariance` and `r` are those of y and a single regressor, or None.
     """
 
-    def __init__(self, fit: LinearFit) -> None:
+    def __init__(self, fit: OlsFit) -> None:
         solution = Solution(fit)
         self.formula, self.n, self.columns = fit.formula, fit.n, list(solution.names.values())
         self.XtX = solution.sums.matrix(list(solution.names)).rows
@@ -135,7 +108,7 @@ class Identity(NamedTuple):
     holds: bool
 
 
-def identities(fit: LinearFit, b: Sequence[Fraction], exactly: bool) -> Iterator[Identity]:
+def identities(fit: OlsFit, b: Sequence[Fraction], exactly: bool) -> Iterator[Identity]:
     """Unless b is known `exactly`, two sides need agree only in the sure digits."""
 
     def check(statement: str, left: Fraction, right: Fraction, squared_size: Fraction) -> Identity:

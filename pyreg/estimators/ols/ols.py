@@ -1,4 +1,4 @@
-"""`pyreg.ols`: read the data once for the sums, solve, and read again only for robust errors."""
+"""`pyreg.ols` and its fit: read the data once for the sums, and again only for robust errors."""
 
 from __future__ import annotations
 
@@ -8,15 +8,17 @@ from typing import TYPE_CHECKING, Any
 
 from ...errors import PyregError
 from ...exact import rounded
-from ...fitting import printout as summary
+from ...fitting import printout
+from ...fitting.fit import described
 from ...fitting.model import read_model
 from ...fitting.options import Options, require_known
 from ...formula.constants import lag_length
 from ...inference import aic, bic
 from ...tables.reading import is_file
-from ..linear import RegressionFit, described
+from ..linear import LinearFit
 
 if TYPE_CHECKING:
+    from ...output.lesson import Lesson
     from ..exact_fit import ExactFit
     from .anova import Anova, Effects
 
@@ -37,7 +39,7 @@ def ols(
     labels: str | None = None,
     workers: int | None = None,
     **reading: Any,
-) -> LinearFit:
+) -> OlsFit:
     """Fit a linear model by least squares.
 
     `data` is a mapping of columns, an iterable of rows, a CSV path or a data frame. The options
@@ -57,13 +59,14 @@ def ols(
     inference = model.linear_inference(regression, model.covariance(options))
     if is_file(data):  # the fit of a file holds only sums, and reads it again when it must
         model.passes.forget_rows()
-    return LinearFit(model, regression, inference)
+    return OlsFit(model, regression, inference)
 
 
-class LinearFit(RegressionFit):
+class OlsFit(LinearFit):
     """What `pyreg.ols` returns. With absorbed effects, R² and the sums of squares are "within"."""
 
     function = "ols"
+    own_checks = ("fitted probabilities", "trends")
     scalars = (
         *("n", "df_residual", "sigma", "r2", "adj_r2", "f", "f_p"),
         *("log_likelihood", "aic", "bic", "total_ss", "explained_ss", "residual_ss"),
@@ -127,11 +130,16 @@ class LinearFit(RegressionFit):
 
         return Anova(self.design, self.regression, self.inference)
 
+    def steps(self) -> Lesson:
+        from .explanation import Explanation
+
+        return Explanation(self)
+
     def statistics(self) -> Iterator[list[str]]:
-        yield from summary.goodness_of_fit(self.regression, self.overall_test)
+        yield from printout.goodness_of_fit(self.regression, self.overall_test)
         if self.design.absorb:
             yield from self.effects.statistics()
-        yield from summary.options_used(self.design, self.inference)
+        yield from printout.options_used(self.design, self.inference)
 
     def facts(self) -> dict[str, str | float]:
         if self.design.absorb:
@@ -145,7 +153,7 @@ class LinearFit(RegressionFit):
         return numbers
 
 
-def require_linear(fit: object) -> LinearFit:
-    if not isinstance(fit, LinearFit):
+def require_ols(fit: object) -> OlsFit:
+    if not isinstance(fit, OlsFit):
         raise PyregError(f"This needs a fit made by pyreg.ols, not {described(fit)}.")
     return fit

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from ...exact import Number
 from ...fitting.absorbed import Effect
-from ...fitting.on_rows import FittedSample
-from ...fitting.on_sums import Regression
+from ...fitting.on_rows import RegressionOnRows
+from ...fitting.on_sums import RegressionOnSums
 from ...numeric.column import Column
 from ...numeric.products import ONE, RESPONSE, Key
 from ...output.document import Table
 from ...output.working import decimal, fraction_or_decimal, step, subscript
-from .ols import LinearFit
+from .ols import OlsFit
 
 MOST_IN_FRACTIONS = 8  # coefficients; past this, Fractions grow slow and are never short
 MOST_COEFFICIENTS, COEFFICIENTS_IF_MORE = 5, 4  # whose work is shown
@@ -38,7 +38,7 @@ WEIGHTED = Symbols(w="w", sum="Σw", n="Σw", XtX="X'WX", Xty="X'Wy")
 class Solution:
     """With absorbed effects, every sum and column here is of deviations from the group means."""
 
-    def __init__(self, fit: LinearFit) -> None:
+    def __init__(self, fit: OlsFit) -> None:
         self.fit = fit
         self.is_in_fractions = len(fit.regression.all_keys) <= MOST_IN_FRACTIONS
         self.regression = fit.regression.in_fractions() if self.is_in_fractions else fit.regression
@@ -65,13 +65,13 @@ class Solution:
         self.first_rows = None
         if fit.has_rows:
             count = fit.n if fit.n <= MOST_ROWS else ROWS_IF_MORE
-            self.first_rows = FittedSample(self.regression, fit.first_rows(count))
+            self.first_rows = RegressionOnRows(self.regression, fit.first_rows(count))
 
     def mean(self, key: Key) -> Fraction:
         """What a column is measured from: its fit on the intercept, if the model has one."""
         if not self.has_intercept:
             return Fraction(0)
-        return Regression(self.regression.sums, [ONE], response=key, exactly=True).b[0]
+        return RegressionOnSums(self.regression.sums, [ONE], response=key, exactly=True).b[0]
 
     def deviation_products(self, a: Key, b: Key) -> Fraction:
         """Sab, the sum of products of two columns, each measured from its `mean`."""

@@ -1,4 +1,4 @@
-"""The work behind the standard errors: σ̂², (X'X)⁻¹, and the covariance matrix V."""
+"""The work behind the standard errors, and the tests and intervals that follow from them."""
 
 from __future__ import annotations
 
@@ -18,14 +18,6 @@ from ...output.numbers import p_value
 from ...output.working import decimal, lines, subscript
 from .solution import Solution
 
-_FILLINGS = {
-    "HC0": "Σe²xx'",
-    "HC1": "Σe²xx' × n / df",
-    "HC2": "Σe²xx' / (1 − h), and h is a row's leverage",
-    "HC3": "Σe²xx' / (1 − h)², and h is a row's leverage",
-    "cluster": "Σss' over the clusters, times a small-sample factor, and s is a cluster's Σxe",
-    "HAC": "Σe²xx' plus the like products of rows j ≤ L periods apart, each times a weight",
-}
 _MOST_LAGS_SHOWN = 12
 
 
@@ -89,12 +81,12 @@ def _sandwich(solution: Solution) -> Iterator[Block]:
     covariance, inverse = solution.fit.covariance, f"({solution.symbols.XtX})⁻¹"
     text = (
         f"The standard errors are {covariance.description}, and do not use σ̂². They come from the "
-        f"diagonal of V = {inverse} M {inverse}, where M = {_FILLINGS[covariance.name]}."
+        f"diagonal of V = {inverse} M {inverse}, where M = {covariance.filling_in_words}."
     )
     if solution.fit.design.weights:
         text += " In M, e stands for we."
     yield Paragraph(text)
-    if covariance.name == "HAC" and covariance.lags:
+    if covariance.lags:
         yield from _bartlett_weights(covariance.lags)
     yield Paragraph("V, the variances and covariances of the coefficients, is then:")
 
@@ -156,7 +148,7 @@ def tests_and_intervals(solution: Solution) -> Iterator[Block]:
     df, intervals = int(fit.inference.df), fit.conf_int()
     critical = decimal(critical_t(df, 0.95))
     freedom = f"{counted(df, 'degree')} of freedom"
-    if fit.covariance.name == "cluster":
+    if fit.covariance.cluster_count:
         freedom += " (the clusters less one)"
     yield Heading("Tests and intervals", 2)
     yield Paragraph(

@@ -1,4 +1,4 @@
-"""The worksheet of a simple regression: deviations, the line, the covariance and r."""
+"""The work behind the coefficients and R²: deviations or normal equations, then the residuals."""
 
 from __future__ import annotations
 
