@@ -97,6 +97,21 @@ class Options(NamedTuple):
         return design
 
 
+def options_and_reading(
+    function: str, keywords: Mapping[str, Any], not_offered: Mapping[str, str] | None = None
+) -> tuple[Options, dict[str, Any]]:
+    """An estimator's keywords, as those of the fit and those of reading the data.
+
+    `not_offered` gives, for each option of `ols` that it lacks, what to do instead.
+    """
+    require_known(keywords)
+    for name, remedy in (not_offered or {}).items():
+        if keywords.get(name) is not None:
+            raise PyregError(f"{function} does not take {name}=. {remedy}")
+    own = {name: value for name, value in keywords.items() if name in Options._fields}
+    return Options(**own).checked(), {k: v for k, v in keywords.items() if k not in own}
+
+
 def require_known(options: Mapping[str, Any], known: Iterable[str] = Options._fields) -> None:
     """Whatever is left after a function's own options must be about reading the data."""
     for name in options:

@@ -18,10 +18,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from itertools import combinations, product
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from ..errors import CollinearityError, DataError, FormulaError, listing, quote, shorten, suggestion
-from ..fitting.sums import SampleSums
 from ..numeric.products import ONE, Key
 from ..tables.column import Style
 from ..tables.labels import in_order, typed_label
@@ -30,6 +29,9 @@ from .design import Design, column_key, require_few_levels, variable
 from .expression import Node
 from .terms import MOST_TERMS, Term, require_few_terms
 from .variables import declared_levels
+
+if TYPE_CHECKING:
+    from ..fitting.sums import SampleSums
 
 INTERCEPT = "Intercept"
 

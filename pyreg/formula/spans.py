@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
+from typing import TYPE_CHECKING
 
-from ..fitting.sums import SampleSums
 from ..matrix import Matrix
 from ..moments import Sums
 from ..numeric.products import ONE, Key, Products
 from ..numeric.solver import independent
 from ..numeric.tolerances import EXACT, ZERO_SQUARE, Rounding
+
+if TYPE_CHECKING:
+    from ..fitting.sums import SampleSums
 
 
 def are_spanned(groups: Sequence[Sequence[Key]], columns: Sequence[Key], sums: SampleSums) -> bool:

@@ -122,7 +122,7 @@ def test_residuals_keep_their_digits_where_the_probability_rounds_to_one():
 def test_a_row_that_is_mispredicted_beyond_the_range_of_floats(estimator, far):
     data = {"x": [-1, -1, 1, 1, far], "y": [0, 1, 0, 1, 0], "w": [9e5, 1e5, 1e5, 9e5, 1]}
     fit = estimator("y ~ x", data, weights="w")
-    assert fit.mean_at(-fit.index[-1]) == 0 and math.isfinite(fit.log_likelihood)
+    assert fit.curve.mean(-fit.index[-1]) == 0 and math.isfinite(fit.log_likelihood)
     assert max(map(abs, pyreg.explain(fit).scores.values())) < 1e-5
 
 

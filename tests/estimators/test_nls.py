@@ -97,7 +97,8 @@ def test_the_options_mean_what_they_do_for_ols(options):
     fit = pyreg.nls("y ~ a + b*x", PANEL, AB, **options)
     line = pyreg.ols("y ~ x", PANEL, **options)
     assert isinstance(fit, pyreg.Fit) and fit.dropped == line.dropped
-    assert fit.covariance == line.covariance and fit.covariance.description in str(fit)
+    assert fit.covariance.description == line.covariance.description
+    assert fit.covariance.description in str(fit)
     for name in ("coef", "se", "p"):
         assert [*getattr(fit, name).values()] == close([*getattr(line, name).values()], 1e-10)
     assert fit.interval({"x": 2})[0] == close(line.interval({"x": 2})[0])

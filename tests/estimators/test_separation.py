@@ -136,7 +136,7 @@ def test_what_a_fit_cannot_give():
     for ask, message in [
         (lambda: binary.dispersion, "belongs to poisson"),
         (lambda: counts.share_correct, "belongs to logit"),
-        (lambda: binary.interval({"age": 30}, "prediction"), "for the mean alone"),
+        (lambda: binary.interval({"age": 30}, "prediction"), 'kind="mean"'),
         (lambda: marginal_effects(counts), "Add them as dummies"),
         (lambda: marginal_effects(logit("vote ~ 1", ANES)), "no variable"),
         (lambda: marginal_effects(ANES), "takes a linear, logit"),

@@ -37,7 +37,7 @@ def test_reusing_the_inverse_gives_the_bits_of_a_full_fit(options, cov, noise):
     fit = ols("y ~ x + z", DATA, entity="g", time="t", **options)
     y = fit.per_row.fitted + column_of([noise * math.sin(i * i) for i in range(fit.n)])
     again, afresh = (
-        FixedRegressors(fit.sample).regress_sample(y),
+        FixedRegressors(fit.sample).regress(y),
         regress_sample(fit.sample._replace(y=y)),
     )
     quick, full = (

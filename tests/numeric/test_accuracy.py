@@ -192,7 +192,7 @@ def test_a_wide_range_does_not_blur_a_sum_that_is_divided_or_logged():
     sales = single([12.5, 80.1, 950.3, 4.1e4, 7.7e5, 2.3e7, 5.1e8])
     data = {"s": sales, "c": single([10.1, 75.2, 700.9, 3.9e4, 5.1e5, 2.2e7, 4.1e8]), "y": Y[:7]}
     for formula in ["(s - c)/s ~ y", "y ~ log(1 + s)", "y ~ I(diff(s)/lag(s))"]:
-        fit = pyreg.ols(formula, data)
+        fit = pyreg.ols(formula, data, consecutive=True)
         assert fit.residual_ss == float(fit.exact.residual_ss) > 0
 
 

@@ -39,7 +39,7 @@ def test_the_room_for_a_row_does_not_grow_with_the_dummies():
         data = table(4000, levels)
 
         def job():
-            fit = ols("y ~ lag(x) + C(a)", data)
+            fit = ols("y ~ lag(x) + C(a)", data, consecutive=True)
             return str(fit), fit.residuals
 
         return peak_bytes(job)
