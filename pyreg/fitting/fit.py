@@ -60,6 +60,7 @@ class Fit(Printable):
     function: str  # the name of the one in pyreg that makes such a fit
     scalars: Sequence[str] = ("n",)  # the attributes that `to_dict` gives beside the estimates
     unit = "level"  # of y's mean: or "probability", or "count"
+    law = ""  # whose likelihood it maximises, in words, if it has a `log_likelihood`
     obstacle_to_forecast = ""  # why one new y has no interval, if it has none
     own_checks: Sequence[str] = ()  # what `check` looks into, beyond the usual assumptions
     not_assumed: Sequence[str] = ()  # the usual assumptions that this estimator does without

@@ -33,15 +33,6 @@ from ..numeric.groups import Groups
 from ..numeric.kernels import cross_products
 
 
-def sandwich(bread: Matrix, filling: Matrix) -> Matrix:
-    """Var(b), for any estimator whose error is the bread times a sum of scores.
-
-    >>> sandwich(Matrix([[1, 0], [1, 1]]), Matrix([[2, 0], [0, 3]]))
-    Matrix([[2, 2], [2, 5]])
-    """
-    return bread @ (filling @ bread.T)
-
-
 def scores(X: Variables, e: Values) -> list[Column]:
     """Each regressor times the residual. The normal equations make each of these sum to zero.
 
@@ -184,3 +175,29 @@ def _windows(periods: list[int], width: int) -> tuple[list[int], list[int], Colu
     starts = [bisect_right(periods, last - width) for last in changes[:-1]]
     ends = [bisect_right(periods, last) for last in changes[:-1]]
     return starts, ends, Column([later - last for last, later in pairwise(changes)])
+
+
+def sandwich(bread: Matrix, filling: Matrix) -> Matrix:
+    """Var(b), for any estimator whose error is the bread times a sum of scores.
+
+    Here is the whole method on six rows, whose residuals grow with x. Fit the line, and keep its
+    bread and its residuals.
+
+    >>> from pyreg.methods.regression import regress
+    >>> X, y = [[1, 1, 1, 1, 1, 1], [0, 0, 1, 1, 2, 2]], [0, 0, 2, 0, -1, 5]
+    >>> line = regress(X, y)
+    >>> bread, e = line.estimate.XtX_inverse, line.residuals
+    >>> print(*line.b, "|", *e)
+    0 1 | 0 0 1 -1 -3 3
+
+    The slope's variance is then, by White, with three clusters, and by Newey and West with one lag:
+
+    >>> print(sandwich(bread, white_filling(X, hc0_variances(e)))[1, 1])
+    9/8
+    >>> totals = cluster_totals(scores(X, e), Groups("abcabc"))
+    >>> print(sandwich(bread, clustered_filling(totals))[1, 1])
+    27/16
+    >>> print(sandwich(bread, newey_west_filling(scores(X, e), range(6), lags=1))[1, 1])
+    9/16
+    """
+    return bread @ (filling @ bread.T)

@@ -65,7 +65,7 @@ def ols(
 class OlsFit(LinearFit):
     """What `pyreg.ols` returns. With absorbed effects, R² and the sums of squares are "within"."""
 
-    function = "ols"
+    function, law = "ols", "a linear model"
     own_checks = ("fitted probabilities", "trends")
     scalars = (
         *("n", "df_residual", "sigma", "r2", "adj_r2", "f", "f_p"),
