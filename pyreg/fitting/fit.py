@@ -60,6 +60,8 @@ class Fit(Printable):
     function: str  # the name of the one in pyreg that makes such a fit
     scalars: Sequence[str] = ("n",)  # the attributes that `to_dict` gives beside the estimates
     unit = "level"  # of y's mean: or "probability", or "count"
+    exp_of_index = ""  # "odds" or "mean", if exp(coefficient) multiplies that
+    level_of_one: str | None = None  # the label that counts as 1, if y was given as a category
     law = ""  # whose likelihood it maximises, in words, if it has a `log_likelihood`
     obstacle_to_forecast = ""  # why one new y has no interval, if it has none
     own_checks: Sequence[str] = ()  # what `check` looks into, beyond the usual assumptions

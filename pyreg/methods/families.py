@@ -44,6 +44,8 @@ class Family(ABC):
     """What each of the three must say."""
 
     name: str
+    unit = "level"
+    exp_of_index = ""
 
     @abstractmethod
     def mean(self, index: float) -> float:
@@ -80,6 +82,8 @@ class Binary(Family):
     One formula therefore serves both: ℓ = log μ(t), where t is η if y is 1, and −η if y is 0.
     """
 
+    unit = "probability"
+
     def best_direction(self, y: float) -> int:
         return 1 if y else -1
 
@@ -93,7 +97,7 @@ class Logit(Binary):
     -1000.0
     """
 
-    name = "Logit"
+    name, exp_of_index = "Logit", "odds"
 
     def mean(self, index: float) -> float:
         return 1 / (1 + exp(-index)) if index > -_LARGEST_EXPONENT else exp(index)
@@ -174,7 +178,7 @@ class Poisson(Family):
     0.1839
     """
 
-    name = "Poisson"
+    name, unit, exp_of_index = "Poisson", "count", "mean"
 
     def mean(self, index: float) -> float:
         return exp(index) if index < _LARGEST_EXPONENT else math.inf

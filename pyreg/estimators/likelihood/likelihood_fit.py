@@ -37,7 +37,8 @@ class LikelihoodFit(Fit):
     def __init__(self, model: Model, top: Top, inference: Inference) -> None:
         super().__init__(model, top.rows.regression, inference)
         self.top, self.function = top, top.likelihood.family.name.lower()
-        self.unit = "probability" if self.is_binary else "count"
+        self.unit, self.exp_of_index = self.family.unit, self.family.exp_of_index
+        self.level_of_one = level_of_one(self.design)
         self.own_checks = () if self.is_binary else ("no overdispersion",)
         own = "share_correct" if self.is_binary else "dispersion"
         self.scalars = (
