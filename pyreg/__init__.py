@@ -35,7 +35,6 @@ _HOMES = {
     "estimators.likelihood.logit_probit_poisson": "logit poisson probit",
     "estimators.nls.nls": "nls",
     "estimators.ols.accumulator": "Accumulator _unpickle_accumulator",
-    "lessons.explain": "explain",
     "estimators.ols.ols": "ols",
     "estimators.prais_winsten": "prais_winsten",
     "estimators.random_effects": "random_effects",
@@ -51,6 +50,7 @@ _HOMES = {
     "lessons.change": "change",
     "lessons.compare": "compare",
     "lessons.equation": "equation",
+    "lessons.explain": "explain",
     "lessons.interpret": "interpret",
     "lessons.marginal_effects": "marginal_effects",
     "lessons.omitted": "omitted_variable_bias",
@@ -61,7 +61,7 @@ _HOMES = {
     "lessons.variance": "variance_breakdown",
     "matrix": "Matrix",
     "simple": "simple_regression",
-    "tables.table": "example read_csv",
+    "tables.read_csv": "example read_csv",
 }
 _HOME_OF = {name: module for module, names in _HOMES.items() for name in names.split()}
 
@@ -132,8 +132,8 @@ if TYPE_CHECKING:
     from .lessons.variance import variance_breakdown as variance_breakdown
     from .matrix import Matrix as Matrix
     from .simple import simple_regression as simple_regression
-    from .tables.table import example as example
-    from .tables.table import read_csv as read_csv
+    from .tables.read_csv import example as example
+    from .tables.read_csv import read_csv as read_csv
 else:
     __all__ = sorted(name for name in _HOME_OF if not name.startswith("_"))
 

@@ -9,9 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pyreg
-from pyreg.tables import file_blocks as blocks
-from pyreg.tables.cells import value_of
-from pyreg.tables.column import RawColumn, Style
+from pyreg.tables import csv_rows as blocks
+from pyreg.tables.cells import RawColumn, Style, value_of
 from pyreg.tables.numbers import scan
 
 DATA = {

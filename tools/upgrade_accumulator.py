@@ -32,7 +32,7 @@ from pyreg.numeric.groups import GroupTotals
 from pyreg.numeric.products import RESPONSE, Products
 from pyreg.numeric.tolerances import RoundedInput, Rounding
 from pyreg.output.files import write_whole
-from pyreg.tables.column import MISSING_MARKS, Style
+from pyreg.tables.cells import MISSING_MARKS, Style
 from pyreg.tables.names import Names
 from pyreg.tables.options import checked_options
 

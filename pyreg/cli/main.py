@@ -13,8 +13,7 @@ from typing import NoReturn
 from .. import __version__
 from ..errors import PyregError, quote, require_choice
 from ..output.characters import for_encoding
-from ..output.document import Printable
-from ..output.formats import DOCUMENT_FORMATS
+from ..output.document import DOCUMENT_FORMATS, Printable
 from .commands import COMMANDS
 from .parser import Arguments, Parser
 from .printing import chosen_format, encoding_of, require_other_file, write
@@ -88,7 +87,7 @@ def _run(command: ModuleType, args: Arguments) -> int:
         args = with_formula(args, args.formula)
     passed_over: dict[str, str] = {}
     if getattr(args, "file", None) is not None:
-        from ..tables.notes import SENTENCES_BY_FILE
+        from ..tables.csv_layout import SENTENCES_BY_FILE
         from ..tables.text_file import replayable
 
         require_other_file(args.output, [args.file, getattr(args, "new", None)])

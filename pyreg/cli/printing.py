@@ -9,8 +9,7 @@ from typing import TextIO
 
 from ..errors import PyregError, quote
 from ..output.characters import for_encoding, visible
-from ..output.document import Printable
-from ..output.formats import format_of, suffix_of
+from ..output.document import Printable, format_of, suffix_of
 
 _BINARY_FORMATS = ("png", "pdf")
 

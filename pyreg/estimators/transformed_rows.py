@@ -8,9 +8,8 @@ from fractions import Fraction
 from ..errors import counted, shorten
 from ..methods.random_effects import rows_kept_by_residuals
 from ..output.document import Block, Heading, Paragraph, Table
-from ..output.lesson import Lesson
+from ..output.lesson import Lesson, decimal, lines, step
 from ..output.numbers import number
-from ..output.working import decimal, lines, step
 from .gls import GlsFit
 from .prais_winsten import PraisWinstenFit
 from .random_effects import RandomEffectsFit

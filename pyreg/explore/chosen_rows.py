@@ -15,7 +15,7 @@ from ..formula.rows import put_in_order
 from ..formula.terms import EVERY_ROW, parse_conditions
 from ..formula.variables import declared_levels, parse_variable, require_known_labels
 from ..numeric.column import Column
-from ..tables.column import RawColumn
+from ..tables.cells import RawColumn
 from ..tables.labels import in_order
 from ..tables.names import Names
 from ..tables.reading import open_data

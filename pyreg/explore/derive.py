@@ -10,8 +10,8 @@ from ..formula.expression import Node
 from ..formula.terms import parse_conditions
 from ..formula.variables import parse_variable
 from ..tables.options import READ_OPTIONS
+from ..tables.read_csv import Values
 from ..tables.reading import open_data
-from ..tables.table import Values
 from .chosen_rows import ChosenRows, RowOptions, require_order_of
 from .whole_table import WholeTable
 

@@ -14,7 +14,7 @@ from ..exact import rounded
 from ..formula.design import variable
 from ..formula.expression import CONDITIONS, Node
 from ..numeric.column import Column
-from ..tables.column import RawColumn
+from ..tables.cells import RawColumn
 from ..tables.memory import is_one_column
 from ..tables.misreads import are_dates
 from ..tables.numbers import scan

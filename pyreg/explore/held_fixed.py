@@ -21,7 +21,7 @@ from ..formula.evaluation import Evaluator
 from ..formula.expression import Node
 from ..numeric.column import Column
 from ..numeric.kernels import combination
-from ..tables.column import RawColumn
+from ..tables.cells import RawColumn
 from .plotted_variables import Group
 
 # For each factor's key: its numbers, or its labels if it is a category.

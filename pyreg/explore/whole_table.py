@@ -10,11 +10,11 @@ from typing import Any
 from ..errors import DataError, quote
 from ..numeric.column import Column
 from ..output.data_table import DataTable
-from ..tables.column import PLAIN, RawColumn, Style
-from ..tables.computed import ComputedCells
+from ..tables.cells import PLAIN, RawColumn, Style
+from ..tables.numbers import ComputedCells
+from ..tables.read_csv import Spelled, Values
 from ..tables.source import Source, each_column
 from ..tables.spelling import lines_passed_over
-from ..tables.table import Spelled, Values
 
 
 class WholeTable(DataTable):

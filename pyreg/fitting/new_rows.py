@@ -11,7 +11,7 @@ from ..formula.design import Design, columns_in
 from ..formula.expression import LAGS, NEED_ORDER, Node
 from ..formula.rows import Rows, usable_rows
 from ..formula.terms import EVERY_ROW, Term
-from ..tables.column import Style
+from ..tables.cells import Style
 from ..tables.names import UnknownColumn
 from ..tables.reading import open_new_rows
 from ..tables.source import Frame, Source, whole_frame

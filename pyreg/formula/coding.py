@@ -22,7 +22,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from ..errors import CollinearityError, DataError, FormulaError, listing, quote, shorten, suggestion
 from ..numeric.products import ONE, Key
-from ..tables.column import Style
+from ..tables.cells import Style
 from ..tables.labels import in_order, typed_label
 from .constants import constant
 from .design import Design, column_key, require_few_levels, variable

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, cast
 from ..errors import DataError, FormulaError, quote, shorten
 from ..numeric.column import Column, require_size
 from ..numeric.tolerances import SINGLE
-from ..tables.column import RawColumn
+from ..tables.cells import RawColumn
 from ..tables.labels import label_of, read_labels, typed_label
 from ..tables.numbers import Numbers, read_numbers, require_numbers
 from ..tables.source import Frame

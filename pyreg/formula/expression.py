@@ -15,8 +15,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ..errors import DataError, FormulaError, advice_on_choices, quote
-from ..tables.cells import value_of
-from ..tables.column import PLAIN
+from ..tables.cells import PLAIN, value_of
 from ..tables.labels import composed
 from ..tables.names import UnknownColumn
 

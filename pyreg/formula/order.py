@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import pairwise
 
 from ..errors import DataError, PyregError, counted
-from ..tables.column import RawColumn
+from ..tables.cells import RawColumn
 from ..tables.numbers import scan
 from ..tables.source import Source, each_column
 from .design import Design, columns_in

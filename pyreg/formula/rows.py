@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from ..errors import DataError, FormulaError, quote, shorten
 from ..numeric.column import Column
 from ..numeric.products import ONE, Key
-from ..tables.column import RawColumn
+from ..tables.cells import RawColumn
 from ..tables.source import Frame
 from .coding import Coding
 from .design import Design, column_key, require_few_levels, variable

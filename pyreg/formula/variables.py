@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Mapping
 
 from ..errors import DataError, FormulaError, quote, suggestion
-from ..tables.column import Style
+from ..tables.cells import Style
 from ..tables.labels import typed_label
 from ..tables.names import Names
 from .constants import require_low_degree

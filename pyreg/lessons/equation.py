@@ -10,10 +10,9 @@ from ..estimators.linear import LinearFit, require_linear
 from ..formula.coding import INTERCEPT
 from ..output.characters import display_width
 from ..output.document import Lines, Paragraph
-from ..output.layout import padded
 from ..output.lesson import Lesson
 from ..output.numbers import fixed, four_digits
-from ..output.text import WIDTH
+from ..output.text import WIDTH, padded
 
 
 def equation(fit: LinearFit) -> PrintedEquation:

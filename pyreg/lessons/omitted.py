@@ -16,9 +16,8 @@ from ..methods.regressors import bias_of_omitting, short_coefficients
 from ..numeric.products import RESPONSE
 from ..numeric.tolerances import SURE
 from ..output.document import Heading, Paragraph, Table
-from ..output.lesson import Lesson
+from ..output.lesson import Lesson, lines, step
 from ..output.numbers import number
-from ..output.working import lines, step
 
 
 def omitted_variable_bias(

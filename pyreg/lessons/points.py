@@ -25,8 +25,8 @@ from ..formula.expression import COMPARISONS, Node
 from ..formula.terms import Term, factors_of
 from ..numeric.column import Column, SparseColumn
 from ..output.numbers import number
-from ..tables.column import RawColumn
-from ..tables.computed import ComputedCells
+from ..tables.cells import RawColumn
+from ..tables.numbers import ComputedCells
 from .outcome import family_of, unit_of_index
 from .ready_made import ReadyMade
 from .units import INPUTS, Unit, inputs, unit_of

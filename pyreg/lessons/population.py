@@ -21,7 +21,7 @@ from ..numeric.column import Column
 from ..numeric.kernels import combination
 from ..numeric.products import ONE, Key
 from ..output.numbers import linear_sum
-from ..tables.column import RawColumn
+from ..tables.cells import RawColumn
 from ..tables.reading import open_data
 from ..tables.source import whole_frame
 from .chance import Chance

@@ -20,8 +20,7 @@ from ..formula.design import columns_in, variable
 from ..formula.expression import Node
 from ..numeric.tolerances import MOST_ROUNDING
 from ..output.numbers import number
-from ..tables.cells import value_of
-from ..tables.column import PLAIN
+from ..tables.cells import PLAIN, value_of
 from ..tables.labels import label_of
 from .marginal_effects import Variables
 from .points import Contrast, Equation, Point

@@ -14,9 +14,8 @@ from ..fitting.estimates import ByTerm
 from ..fitting.hypotheses import require_residuals
 from ..inference import standard_error
 from ..output.document import Heading, Lines, Paragraph, Table
-from ..output.lesson import Lesson
+from ..output.lesson import Lesson, decimal
 from ..output.numbers import fixed, number
-from ..output.working import decimal
 
 
 def variance_breakdown(fit: OlsFit) -> VarianceBreakdown:

@@ -11,10 +11,25 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from ..errors import PyregError, quote
 from .blocks import Block, Heading, Lines, Paragraph, Table
-from .formats import DOCUMENT_FORMATS, format_of
 
 __all__ = ["Block", "Heading", "Lines", "Paragraph", "Printable", "Table"]
+
+DOCUMENT_FORMATS = ("text", "markdown", "latex", "html", "csv", "json")
+PICTURE_FORMATS = ("svg", "png", "pdf", "text", "markdown", "html", "json")
+SUFFIXES = {
+    ".txt": "text",
+    ".md": "markdown",
+    ".tex": "latex",
+    ".html": "html",
+    ".htm": "html",
+    ".csv": "csv",
+    ".json": "json",
+    ".svg": "svg",
+    ".png": "png",
+    ".pdf": "pdf",
+}
 
 
 class Printable:
@@ -105,3 +120,17 @@ def _with_nulls(value: Any) -> Any:
     if isinstance(value, float) and not math.isfinite(value):
         return None
     return value
+
+
+def suffix_of(path: str | os.PathLike[str]) -> str:
+    return os.path.splitext(path)[1].lower()
+
+
+def format_of(path: str | os.PathLike[str], formats: Sequence[str]) -> str:
+    """The format that a file's suffix names, which must be one of these."""
+    form = SUFFIXES.get(suffix_of(path), "")
+    if form not in formats:
+        *others, last = (suffix for suffix, name in SUFFIXES.items() if name in formats)
+        choices = f"{', '.join(others)} or {last}" if others else last
+        raise PyregError(f"This cannot be saved as {quote(path)}. End the name with {choices}.")
+    return form

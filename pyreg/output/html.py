@@ -9,7 +9,7 @@ from itertools import groupby
 from .blocks import Block, Heading, Lines, Paragraph, Table, prepared
 from .characters import html_escape, visible
 from .figure import Figure
-from .layout import decimal_tails
+from .text import decimal_tails
 
 # Colours are the host's own, or a translucent grey, so that any theme suits.
 # Jupyter's own rule for table cells outranks ours unless they are marked important.

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from .blocks import Block, Heading, Lines, Paragraph, Table, prepared
 from .characters import display_width, for_encoding, visible
 from .figure import Figure
-from .layout import padded
+from .text import padded
 
 # A tilde between spaces, an underscore inside a word and a lone & are no markup.
 _MARKUP = "|".join(

@@ -9,10 +9,9 @@ from typing import Any
 
 from ..errors import PyregError
 from .characters import is_encodable
-from .document import Block, Printable
+from .document import PICTURE_FORMATS, Block, Printable
 from .figure import Figure
 from .files import write_whole
-from .formats import PICTURE_FORMATS
 from .svg import draw
 
 

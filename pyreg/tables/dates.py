@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from ..errors import DataError, quote
-from .column import RawColumn
+from .cells import RawColumn
 from .labels import read_labels
 
 FIRST_SHORT_YEAR = 1940  # a year written in two digits lies in the century that starts here

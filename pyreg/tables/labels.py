@@ -10,8 +10,7 @@ from typing import Literal
 
 from ..errors import DataError, quote
 from ..guard_digits import working_digits
-from .cells import MOST_DIGITS, Cell, plain_cells, spelled, value_of
-from .column import PLAIN, RawColumn, Style
+from .cells import MOST_DIGITS, PLAIN, Cell, RawColumn, Style, plain_cells, spelled, value_of
 
 _KEEPS_SPELLING = r"[+-]?0\d(.*\d)?|\d+[eE]\d+"  # identifiers such as 007 and 12E3
 # Spaces and punctuation, but not between digits, where they tell 1.5 from 15.

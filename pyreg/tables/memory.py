@@ -14,14 +14,13 @@ from operator import countOf
 from typing import Any
 
 from ..errors import DataError, PyregError, listing, quote, require_same_index
-from .cells import plain, plain_cells
-from .column import PLAIN, RawColumn, Style
+from .cells import PLAIN, RawColumn, Style, plain, plain_cells
 from .labels import label_of
 from .names import Names
 from .numbers import scan
 from .options import NO_OPTIONS, ReadOptions
 from .source import Frame, Piece
-from .styles import settled
+from .spelling import settled
 from .totals import SHORT_TABLE, Rows, find_totals, mentions_total
 
 ROWS_IN_A_PIECE = 16_384

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from ..errors import DataError, quote, shorten
-from .column import RawColumn
+from .cells import RawColumn
 
 _INFINITIES = ("inf", "infinity", "∞")
 _CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽]|USD|EUR|GBP|CHF|kr\.?)"

@@ -4,22 +4,38 @@ from __future__ import annotations
 
 import math
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
+from itertools import compress, repeat
+from math import floor
+from operator import le, mul
 from typing import Any, NamedTuple
 
 from ..errors import DataError, quote
 from ..numeric.column import Column
 from ..numeric.packing import most_bits
 from ..numeric.tolerances import EXACT, FIFTEEN_DIGITS, SINGLE, Rounding
-from .cells import BUILT_IN_TYPES, MOST_DIGITS, MOST_EXPONENT, plain_cells, spelled, value_of
-from .column import MISSING_MARKS, PLAIN, RawColumn, Style
-from .computed import ComputedCells
-from .digits import LONG, read_digits
+from .cells import (
+    BUILT_IN_TYPES,
+    MISSING_MARKS,
+    MOST_DIGITS,
+    MOST_EXPONENT,
+    PLAIN,
+    RawColumn,
+    Style,
+    plain_cells,
+    spelled,
+    value_of,
+)
 from .misreads import not_a_number, refuse_disguised_numbers, stray_word
 
 _LARGEST_BITS = (10 ** (MOST_DIGITS + MOST_EXPONENT)).bit_length()
+
+LONG = 10**14  # a decimal with this many digits was most likely rounded from a float
+_TO_SHAPE = bytes.maketrans(b"123456789", b"000000000")
 
 
 class Numbers(NamedTuple):
@@ -183,3 +199,116 @@ def _from_text(column: RawColumn, cells: Sequence[str], style: Style) -> Numbers
     if most or is_long:
         rounding = Rounding.of(column.name, FIFTEEN_DIGITS if is_long else 0.0)
     return Numbers(Column(whole, 10**most, rounding), missing, words)
+
+
+class ComputedCells(Sequence[Any]):
+    """A user sees ints or floats, and None in the `missing` rows. A fit takes `values` as it is.
+
+    So a derived column gives the same fit as its expression would inside the formula: nothing is
+    rounded on the way, and the bound on its input rounding, which finds collinearity, is kept.
+    """
+
+    def __init__(self, values: Column, missing: list[int]) -> None:
+        self.values, self.missing = values, missing  # `values` has 0 in the missing rows
+
+    @cached_property
+    def _plain(self) -> list[Any]:
+        values = self.values
+        cells: list[Any] = list(values.numerators) if values.denominator == 1 else values.floats()
+        for row in self.missing:
+            cells[row] = None
+        return cells
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._plain)
+
+    def __getitem__(self, rows: Any) -> Any:
+        if not isinstance(rows, slice):
+            return self._plain[rows]
+        taken, gaps = range(len(self))[rows], set(self.missing)
+        missing = [position for position, row in enumerate(taken) if row in gaps]
+        return ComputedCells(self.values.take(taken), missing)
+
+
+class Digits(NamedTuple):
+    whole: list[int]  # each value times 10 to the power `places`
+    places: int
+    other_rows: list[int]  # those that hold anything else; their value is 0
+    is_long: bool
+
+
+def read_digits(cells: Sequence[str], decimal: str = ".") -> Digits:
+    """The exact value of each cell that is made of digits, a sign, a mark and an exponent.
+
+    >>> read_digits(["1.5", "-0.25", "NA", "3"])
+    Digits(whole=[150, -25, 0, 300], places=2, other_rows=[2], is_long=False)
+    """
+    text = "\n".join(cells).encode("ascii", "replace")
+    shape = text.translate(_TO_SHAPE)
+    if b"0" not in shape:  # labels
+        return Digits([0] * len(cells), 0, list(range(len(cells))), False)
+    is_whole = b"." not in shape
+    if (decimal == "." or is_whole) and not shape.translate(None, b"0.-\n"):
+        with suppress(ValueError):  # an empty cell, or one like 1-2
+            if short := _short(cells, shape):
+                return short
+    shapes, point = shape.split(b"\n"), decimal.encode()
+    if len(shapes) > len(cells):  # a cell holds a line break
+        return read_digits([cell.replace("\n", " ") for cell in cells], decimal)
+    digits = text.replace(point, b"").split(b"\n")
+    places = {shape: _decimal_places(shape, point) for shape in set(shapes)}
+    other_shapes = {shape for shape, count in places.items() if count < 0}
+    other_rows, exponents = [], {}
+    if other_shapes:
+        places.update({shape: _mantissa_places(shape, point) for shape in other_shapes})
+        for row in compress(range(len(cells)), map(other_shapes.__contains__, shapes)):
+            if places[shapes[row]] < 0:
+                digits[row] = b"0"
+                other_rows.append(row)
+            else:
+                digits[row], _, power = digits[row].lower().partition(b"e")
+                exponents[row] = int(power) - places[shapes[row]]
+    # Each cell is now a whole number. What remains is to give them all the same decimal places.
+    mantissas = whole = list(map(int, digits))
+    long_shapes = {shape for shape, count in places.items() if count > 0 and len(shape) > 15}
+    candidates = compress(whole, map(long_shapes.__contains__, shapes)) if long_shapes else ()
+    is_long = any(map(le, repeat(LONG), map(abs, candidates)))
+    most = max(0, *places.values(), -min(exponents.values(), default=0))
+    if any(0 <= count < most for count in places.values()):
+        factors = {shape: 10 ** (most - max(count, 0)) for shape, count in places.items()}
+        whole = list(map(mul, whole, map(factors.__getitem__, shapes)))
+    powers = {exponent: 10 ** (most + exponent) for exponent in set(exponents.values())}
+    for row, exponent in exponents.items():
+        whole[row] = mantissas[row] * powers[exponent]
+    return Digits(whole, most, other_rows, is_long)
+
+
+def _short(cells: Sequence[str], shape: bytes) -> Digits | None:
+    """Up to 14 digits survive a trip through a float, and Python reads floats faster than ints."""
+    if b"0" * 9 in shape:  # up to 8 digits before the point, and up to 6 after it
+        return None
+    places = 0
+    while b".0" + b"0" * places in shape:
+        places += 1
+    if places > 6:
+        return None
+    scale = 10.0**places
+    return Digits([floor(value * scale + 0.5) for value in map(float, cells)], places, [], False)
+
+
+def _decimal_places(shape: bytes, point: bytes) -> int:
+    """The digits after the point in an ordinary number; −1 for any other shape."""
+    bare = shape.strip(b" ")
+    unsigned = bare[1:] if bare.startswith((b"+", b"-")) else bare
+    whole, _, part = unsigned.partition(point)
+    return len(part) if (whole + part).isdigit() and len(shape) <= MOST_DIGITS else -1
+
+
+def _mantissa_places(shape: bytes, point: bytes) -> int:
+    """The same for a number with an exponent of one or two digits."""
+    mantissa, _, exponent = shape.lower().partition(b"e")
+    is_small = exponent in (b"0", b"00", b"+0", b"+00", b"-0", b"-00")
+    return _decimal_places(mantissa, point) if is_small and mantissa[-1:] != b" " else -1

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..errors import PyregError, quote, require_choice
-from .column import MISSING_MARKS
+from .cells import MISSING_MARKS
 
 MOST_LINES_PASSED = 1_000_000
 MOST_ROWS_OF_UNITS = 20

@@ -14,9 +14,9 @@ from itertools import islice
 from typing import Any
 
 from ..errors import DataError, PyregError, listing, quote, shorten, suggestion
-from .layout import LINES_SAMPLED
+from .csv_layout import LINES_SAMPLED
+from .csv_rows import is_numeral
 from .options import ReadOptions
-from .records import is_numeral
 from .text_file import BYTES_AT_ONCE, TextFile, stored
 
 # An archive may unpack to this many bytes, or to this many times its own size if that is more.

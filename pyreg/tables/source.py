@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Protocol, TypeAlias
 
 from ..errors import DataError
-from .column import RawColumn, Style
+from .cells import RawColumn, Style
 from .names import Names
 
 Frame: TypeAlias = dict[str, RawColumn]

@@ -20,7 +20,7 @@ from heapq import nlargest
 from typing import NamedTuple
 
 from ..errors import DataError, counted, quote
-from .column import RawColumn
+from .cells import RawColumn
 from .numbers import scan
 
 NEAR_AN_END = 5  # rows

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import pyreg
 from pyreg import Accumulator, PyregError
-from pyreg.tables import file_blocks as blocks
+from pyreg.tables import csv_rows as blocks
 
 FORMULA = "log(y) ~ x*region + x^2"
 

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pyreg
-from pyreg.tables import file_blocks as blocks
+from pyreg.tables import csv_rows as blocks
 from pyreg.tables.spelling import Spelling
 
 from .small import file, printed, slope

@@ -5,7 +5,7 @@ import random
 import pytest
 
 import pyreg
-from pyreg.tables import file_blocks as blocks
+from pyreg.tables import csv_rows as blocks
 
 from .small import FIVE, file, printed, slope
 

@@ -7,8 +7,7 @@ from typing import Any
 from ...errors import PyregError
 from ...explore.data_plots import DATA_KINDS
 from ...explore.plot import KINDS, plot
-from ...output.document import Printable
-from ...output.formats import PICTURE_FORMATS
+from ...output.document import PICTURE_FORMATS, Printable
 from ..data_file import add_file
 from ..exploring import row_options
 from ..model import MODEL_FLAGS, add_estimator, fit_of

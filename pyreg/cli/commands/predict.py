@@ -8,7 +8,7 @@ from ...formula.expression import NEED_ORDER
 from ...lessons.predictions import predictions
 from ...output.document import Printable
 from ...tables.names import Names
-from ...tables.table import read_csv
+from ...tables.read_csv import read_csv
 from ..data_file import reading
 from ..model import add_model, fit_of
 from ..parser import Arguments, Parser

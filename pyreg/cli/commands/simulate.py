@@ -7,7 +7,7 @@ from ...lessons.disturbances import VIOLATIONS
 from ...lessons.simulate import simulate
 from ...output.document import Printable
 from ...tables.options import READ_OPTIONS
-from ...tables.table import read_csv
+from ...tables.read_csv import read_csv
 from ..data_file import add_file, reading
 from ..model import MODEL_FLAGS, add_estimator, fit_of
 from ..parser import Arguments, Parser

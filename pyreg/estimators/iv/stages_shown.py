@@ -12,9 +12,8 @@ from ...inference import standard_error
 from ...least_squares import residual_ss_at
 from ...numeric.products import ONE, RESPONSE
 from ...output.document import Block, Heading, Paragraph, Table
-from ...output.lesson import Lesson
+from ...output.lesson import DIGITS, Lesson, decimal, lines, step
 from ...output.numbers import linear_sum
-from ...output.working import DIGITS, decimal, lines, step
 from ...variation import error_variance
 from .iv import TwoStageFit
 

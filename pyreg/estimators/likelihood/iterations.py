@@ -12,9 +12,8 @@ from ...methods.families import Floats
 from ...methods.likelihood import working_residuals
 from ...methods.sandwich import scores
 from ...output.document import Block, Heading, Lines, Paragraph, Table
-from ...output.lesson import Lesson
+from ...output.lesson import Lesson, decimal, lines, step
 from ...output.numbers import number, p_value
-from ...output.working import decimal, lines, step
 from .likelihood_fit import LikelihoodFit
 
 _MOST_ROWS = 8

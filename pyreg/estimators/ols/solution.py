@@ -13,7 +13,7 @@ from ...fitting.on_sums import RegressionOnSums
 from ...numeric.column import Column
 from ...numeric.products import ONE, RESPONSE, Key
 from ...output.document import Table
-from ...output.working import decimal, fraction_or_decimal, step, subscript
+from ...output.lesson import decimal, fraction_or_decimal, step, subscript
 from .ols import OlsFit
 
 MOST_IN_FRACTIONS = 8  # coefficients; past this, Fractions grow slow and are never short

@@ -14,8 +14,8 @@ from ...methods.sandwich import bartlett_weight
 from ...numeric.products import ONE, Key
 from ...numeric.tolerances import ZERO_SHARE
 from ...output.document import Block, Heading, Paragraph, Table
+from ...output.lesson import decimal, lines, subscript
 from ...output.numbers import p_value
-from ...output.working import decimal, lines, subscript
 from .solution import Solution
 
 _MOST_LAGS_SHOWN = 12

@@ -13,7 +13,7 @@ from ...matrix import Matrix
 from ...numeric.column import Column
 from ...numeric.products import ONE, RESPONSE, Key
 from ...output.document import Block, Heading, Paragraph, Table
-from ...output.working import lines
+from ...output.lesson import lines
 from .solution import MOST_ROWS, Solution
 
 

@@ -9,11 +9,9 @@ from functools import cached_property
 from typing import IO, Any
 
 from ..errors import DataError
-from .cells import TRUTH_VALUES, spelled
-from .column import RawColumn, Style
-from .computed import ComputedCells
+from .cells import TRUTH_VALUES, RawColumn, Style, spelled
 from .labels import read_labels
-from .numbers import scan
+from .numbers import ComputedCells, scan
 from .reading import is_file, open_data
 from .source import each_column
 
