@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 
 from ..fitting import printout
 from ..fitting.estimates import Covariance
@@ -13,8 +14,12 @@ from ..fitting.sums import SampleSums
 from ..formula.sample import Sample
 from ..numeric.column import Column
 from ..numeric.products import ONE
+from ..output.document import Block, Heading, Paragraph, Table
 from ..output.numbers import fixed
+from ..output.working import decimal, lines, step
 from .linear import LinearFit
+
+MOST_ROWS, MOST_COLUMNS = 6, 3  # that a table of steps shows
 
 
 def regress_transformed(
@@ -51,3 +56,26 @@ class GlsFit(LinearFit):
     def goodness_of_transformed_fit(self) -> Iterator[list[str]]:
         yield [self.r2_name, fixed(self.r2, 4)]
         yield from printout.overall_f_line(self.overall_test)
+
+
+def transformed_rows(fit: GlsFit, rule: str) -> Iterator[Block]:
+    """The last of the steps that `explain` shows: the rows that the rule gives, and their fit."""
+    sample = fit.transformed.sample
+    columns = {fit.response: fit.sample.y, f"{fit.response}*": sample.y}
+    columns |= {f"{x.name}*": sample.X[x.key] for x in fit.regressors[:MOST_COLUMNS]}
+    if sample.weights is not None:
+        columns["Weight"] = sample.weights
+    yield Heading("Least squares on the transformed rows", 2)
+    yield Paragraph(f"{rule} A star marks what results. In the first rows:")
+    shown = range(min(fit.n, MOST_ROWS))
+    yield Table(list(columns), [[decimal(x[row]) for x in columns.values()] for row in shown], "r")
+    table = fit.regression.variation
+    values = Fraction(table.residual_ss), table.df_residual, table.error_variance
+    yield lines(step("s² = their residual SS / df", "{} / {}", *values))
+    product = "X*'X*" if sample.weights is None else "X*'WX*"
+    source = f"V = s²({product})⁻¹"
+    if not fit.covariance.is_classical:
+        source = f"a sandwich on those rows, with the bread ({product})⁻¹"
+    yield Paragraph(f"The standard errors, {fit.covariance.description}, come from {source}.")
+    rows = [[name, decimal(b), decimal(fit.se[name])] for name, b in fit.coef.items()]
+    yield Table(["", "Estimate", "Std. error"], rows)
