@@ -57,6 +57,12 @@ def listing(names: Iterable[object], most: int = 8) -> str:
     words = [shorten(name) for name in names[:most]]
     if len(names) > most:
         words.append(f"{len(names) - most} more")
+    return joined(words)
+
+
+def joined(phrases: Iterable[str]) -> str:
+    """As "a, b and c", with no phrase cut short or left out."""
+    words = list(phrases)
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 

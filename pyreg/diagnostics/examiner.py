@@ -258,9 +258,7 @@ class Examiner:
         terms = self.design.formula.terms
         written_out = {term: term for term in terms}
         if max(factors.values()) > LARGE_VIF:  # only then is it worth a search for such as expersq
-            from ..lessons.ready_made import ReadyMade
-
-            spell = ReadyMade(fit).written_out
+            spell = fit.ready_made.written_out
             written_out = {t: t._replace(factors=tuple(map(spell, t.factors))) for t in terms}
         uses = Counter(name for term in written_out.values() for name in _variables(term))
         lone = [t for t in terms if {uses[name] for name in _variables(written_out[t])} == {1}]

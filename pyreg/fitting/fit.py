@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from ..output.lesson import Lesson
     from .new_rows import NewRows
     from .on_rows import RegressionOnRows
+    from .ready_made import ReadyMade
     from .test import Test
 
 
@@ -108,6 +109,13 @@ class Fit(Printable):
     def lagged_response(self) -> str:
         """The first lag of the response that the formula writes, or nothing."""
         return next((part.typed for part in self.design.lags_of_response), "")
+
+    @cached_property
+    def ready_made(self) -> ReadyMade:
+        """The columns, such as expersq, that the table shows to be made from others."""
+        from .ready_made import ReadyMade
+
+        return ReadyMade(self)
 
     def linear_terms(self) -> list[tuple[str, Fraction, Node]]:
         """The terms of y's equation that are a coefficient times a number times one expression.

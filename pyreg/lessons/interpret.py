@@ -17,7 +17,6 @@ from .outcome import probability_notes, require_coefficients
 from .points import Equation
 from .quantities import Quantities
 from .readings import Reader, Reading, Row
-from .ready_made import ReadyMade
 
 
 def interpret(fit: Fit) -> Interpretation:
@@ -34,7 +33,7 @@ class Interpretation(Lesson):
     """
 
     def __init__(self, fit: Fit) -> None:
-        ready_made = ReadyMade(fit)
+        ready_made = fit.ready_made
         equation = Equation(fit, ready_made)
         quantities = Quantities(equation)
         reader, long_run = Reader(equation, quantities), LongRun(equation, quantities)

@@ -17,6 +17,7 @@ from ..errors import DataError, PyregError, listing, require_level, shorten
 from ..exact import Number
 from ..fitting.delta_method import Estimated, Estimates, evaluate
 from ..fitting.fit import Fit
+from ..fitting.ready_made import ReadyMade
 from ..formula.coding import Regressor
 from ..formula.expression import CONDITIONS, Node
 from ..methods.derivatives import Dual
@@ -33,7 +34,6 @@ from ..numeric.groups import is_constant_within
 from ..numeric.kernels import combination
 from .outcome import family_of, require_coefficients
 from .points import Equation, Point
-from .ready_made import ReadyMade
 from .units import INPUTS, move_together
 
 
@@ -50,7 +50,7 @@ def marginal_effects(fit: Fit, level: float = 0.95) -> MarginalEffects:
     """
     require_coefficients(fit, "marginal_effects")
     require_level(level)
-    return effects_of(fit, ReadyMade(fit), level)
+    return effects_of(fit, fit.ready_made, level)
 
 
 class MarginalEffects(Estimates):

@@ -19,6 +19,7 @@ from typing import Any, TypeAlias
 from ..errors import DataError, shorten
 from ..exact import Number, rounded
 from ..fitting.fit import Fit
+from ..fitting.ready_made import ReadyMade
 from ..formula.coding import Regressor
 from ..formula.evaluation import Evaluator
 from ..formula.expression import COMPARISONS, Node
@@ -28,7 +29,6 @@ from ..output.numbers import number
 from ..tables.cells import RawColumn
 from ..tables.numbers import ComputedCells
 from .outcome import family_of, unit_of_index
-from .ready_made import ReadyMade
 from .units import INPUTS, Unit, inputs, unit_of
 from .wording import joined
 

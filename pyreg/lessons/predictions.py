@@ -22,7 +22,6 @@ from ..output.lesson import Lesson
 from ..output.numbers import number, percent
 from .outcome import probability_notes
 from .points import Equation, label_inputs
-from .ready_made import ReadyMade
 from .units import Span, Unit, inputs
 
 MOST_INPUTS_SHOWN = 3  # beside the predictions; more get a table of their own
@@ -51,7 +50,7 @@ class Predictions(Lesson):
         intervals: Callable[[str, float], Intervals],
         level: float,
     ) -> None:
-        equation = Equation(fit, ReadyMade(fit))
+        equation = Equation(fit, fit.ready_made)
         outcome, has_curve = equation.outcome, equation.family is not None
         self.response, self.level, self.predicted = fit.response, level, predicted
         self.notes = list(probability_notes(fit, outcome, predicted))

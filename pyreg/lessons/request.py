@@ -15,6 +15,7 @@ from ..errors import DataError, PyregError, listing, quote, shorten, suggestion
 from ..exact import rounded
 from ..fitting.estimates import find_term
 from ..fitting.fit import Fit
+from ..fitting.ready_made import ReadyMade
 from ..formula.constants import constant
 from ..formula.design import columns_in, variable
 from ..formula.expression import Node
@@ -24,7 +25,6 @@ from ..tables.cells import PLAIN, value_of
 from ..tables.labels import label_of
 from .marginal_effects import Variables
 from .points import Contrast, Equation, Point
-from .ready_made import ReadyMade
 from .units import LOGS, Span, inputs, move_together, sources
 from .wording import joined
 
@@ -215,7 +215,7 @@ def _ready_made_for(fit: Fit, changes: Mapping[str, Any], at: Mapping[str, Any])
 
     A log such as lsales may go by either name: it is written out only if sales is mentioned.
     """
-    ready_made = ReadyMade(fit)
+    ready_made = fit.ready_made
     columns = [name for recipe in ready_made.recipes.values() for name in sources(recipe)]
     ready_made = ready_made.with_logs_kept(list(_named_among([*changes, *at], columns).values()))
     for name in _named_among(changes, ready_made.recipes).values():

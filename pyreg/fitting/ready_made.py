@@ -16,18 +16,17 @@ from fractions import Fraction
 from itertools import combinations_with_replacement, compress, islice, product
 from typing import Any
 
-from ..errors import DataError
-from ..fitting.fit import Fit
+from ..errors import DataError, joined
 from ..formula.design import columns_in, variable
 from ..formula.evaluation import Evaluator
 from ..formula.expression import Node, node
 from ..numeric.column import Column
 from ..numeric.tolerances import MOST_ROUNDING, SEVEN_DIGITS
 from ..tables.cells import value_of
-from ..tables.source import Frame, Source, whole_frame
-from .units import LOGS, sources
-from .wording import joined
+from ..tables.source import Source, whole_frame
+from .fit import Fit
 
+LOGS = {"log": 1.0, "log10": math.log(10)}  # the natural logarithms in one unit of each
 _A_FEW_ROWS = 20
 
 
@@ -67,7 +66,7 @@ class ReadyMade:
             for name, recipe in self.recipes.items()
             if recipe.op not in LOGS
             or name not in self._on_the_right
-            or not sources(recipe).isdisjoint(in_use)
+            or recipe.args[0].value in in_use
         }
         return other
 
@@ -84,7 +83,7 @@ class ReadyMade:
         return [x for x in names if x in rows.read_as_numbers and not rows.numbers(x).words]
 
     def _would_make_a_ring(self, name: str, recipe: Node) -> bool:
-        return name in sources(self.written_out(recipe))
+        return name in columns_in(self.written_out(recipe).walk())
 
     def _find_products(self, rows: Evaluator) -> None:
         factors = [x for x in self._fit.design.formula.factors if x.key not in self._fit.levels]
@@ -108,7 +107,7 @@ class ReadyMade:
         names = [x for x in names if x not in self.recipes and _has_decimals(rows, x)]
         if not names:
             return
-        row = _first_row(table, rows, names[0])
+        row = _first_row(table, rows, beside=names[0])
         suspects = [
             (name, function, other)
             for name, function, other in product(names, LOGS, row)
@@ -117,15 +116,16 @@ class ReadyMade:
         self.rows = rows = _with_columns(rows, table, [other for _, _, other in suspects])
         for name, function, other in suspects:
             recipe = node(function, f"{function}({other})", variable(other))
-            if name in self.recipes or other not in rows.frame:
-                continue
-            if not self._would_make_a_ring(name, recipe):
-                with suppress(DataError):  # a column that the model does not use may have faults
-                    if self._is_log_throughout(rows, name, function, other):
-                        self.recipes[name] = recipe
+            is_open = name not in self.recipes and not self._would_make_a_ring(name, recipe)
+            if is_open and self._is_log_throughout(rows, name, function, other):
+                self.recipes[name] = recipe
 
     def _is_log_throughout(self, rows: Evaluator, name: str, function: str, other: str) -> bool:
-        logs, originals = rows.numbers(name), rows.numbers(other)
+        logs = rows.numbers(name)
+        try:
+            originals = rows.numbers(other)
+        except DataError:  # its cells, which have been read by now, are not a column of numbers
+            return False
         # A row that the fit leaves out may still supply a lag.
         used = range(rows.count) if self._fit.design.uses_order else rows.kept
         used = sorted(set(used).difference(logs.missing))
@@ -215,37 +215,43 @@ def _has_decimals(rows: Evaluator, name: str) -> bool:
     return rows.values(variable(name)).denominator > 1
 
 
-def _first_row(table: Source, rows: Evaluator, written_like: str) -> dict[str, float]:
+def _first_row(table: Source, rows: Evaluator, beside: str) -> dict[str, float]:
     """By column of the table, its number in the first row used, if it has one there."""
-    position, style = rows.kept[0], rows.frame[written_like].style
+    position, style = rows.kept[0], rows.frame[beside].style
     cells = {name: column.cells[position] for name, column in rows.frame.items()}
-    if others := [name for name in table.names.named() if name not in cells]:
-        with suppress(DataError):  # the file may be gone by now
-            for piece in table.select(others).pieces():
-                frame = piece()
-                if position < len(frame[others[0]].cells):
-                    cells |= {name: column.cells[position] for name, column in frame.items()}
-                    break
-                position -= len(frame[others[0]].cells)
+    unused = [name for name in table.names.named() if name not in cells]
+    if unused := [name for name in unused if _could_stand_beside(table, name, beside)]:
+        for piece in table.select(unused).pieces():
+            frame = piece()
+            if position < len(frame[unused[0]].cells):
+                cells |= {name: column.cells[position] for name, column in frame.items()}
+                break
+            position -= len(frame[unused[0]].cells)
     numbers = {}
     for name, cell in cells.items():
-        with suppress(DataError, TypeError, ValueError, OverflowError):
+        with suppress(TypeError, ValueError, OverflowError):  # the cell is no number
             value: Any = value_of(cell.strip(), style) if isinstance(cell, str) else cell
             if math.isfinite(value):
                 numbers[name] = float(value)
     return numbers
 
 
+def _could_stand_beside(table: Source, name: str, used: str) -> bool:
+    """False for an entry of a dict that is no column, or has another length. No file is opened."""
+    try:
+        table.select([used, name])
+    except DataError:
+        return False
+    return True
+
+
 def _with_columns(rows: Evaluator, table: Source, names: list[str]) -> Evaluator:
-    """The same rows, with those of these columns that can be had. The fit's own do not change."""
+    """The same rows, with these columns too. The fit's own do not change."""
     lacking = [name for name in dict.fromkeys(names) if name not in rows.frame]
     if not lacking:
         return rows
-    frame: Frame = {}
-    with suppress(DataError):
-        frame = whole_frame(table.select(lacking))
     wider = rows.among(rows.kept)
-    wider.frame = rows.frame | {name: x for name, x in frame.items() if len(x.cells) == rows.count}
+    wider.frame = rows.frame | whole_frame(table.select(lacking))
     wider.read_as_numbers = dict(rows.read_as_numbers)
     wider.read_as_labels = dict(rows.read_as_labels)
     return wider
