@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
 from ..errors import PyregError
-from ..estimators.ols.ols import require_ols
 from ..exact import square_root
-from ..fitting.fit import Fit
+from ..fitting.fit import Fit, described, require_fit
 from ..fitting.hypotheses import require_residuals
-from ..fitting.on_rows import RegressionOnRows
 from ..formula.timeline import Stamp, earlier_rows
 from ..least_squares import fitted_values
 from ..methods.serial_correlation import Pairs
@@ -23,51 +21,50 @@ from ..numeric.products import RESPONSE, Key
 from ..numeric.tolerances import DOUBLE, RESIDUAL_BITS, TESTED_BITS, Rounding
 
 
-def examined(fit: Fit) -> Examined:
-    """That of a least-squares fit. Its tests and plots share it for as long as the fit lasts."""
-    linear = require_ols(fit)
-    if linear.examined is None:
-        linear.examined = Examined(linear, linear.per_row)
-    kept: Examined = linear.examined
+def examined(fit: Fit, assumption: str = "") -> Examined:
+    """That of any fit which makes the assumption. All its tests and plots share it."""
+    require_assumption(fit, assumption)
+    if fit.examined is None:
+        fit.examined = Examined(fit)
+    kept: Examined = fit.examined
     return kept
 
 
-def working_regression(fit: Any) -> Examined:
-    """The last least squares that any estimator ran."""
-    if fit.function == "ols":
-        return examined(fit)
-    subject = Examined(fit, *fit.working_regression)
-    if fit.function == "nls":
-        curve = Column.from_floats(fit.fitted)
-        subject.index = subject.fitted = in_handy_units(curve, (curve * DOUBLE).largest())
-    return subject
+def require_assumption(fit: Fit, assumption: str) -> None:
+    if assumption in require_fit(fit, "A diagnostic").not_assumed:
+        raise PyregError(
+            f"No check of {assumption} suits {described(fit)}. pyreg.check makes those that do."
+        )
 
 
 class Examined:
-    """`rows` is the regression whose residuals are tested.
+    """`rows` is the fit's working regression, whose residuals are tested.
 
     For least squares that is the fit itself. Another estimator gives the regression of its last
-    step, in which the errors should behave as those of least squares do. If that step transformed
-    the fit's columns, `transform` does the same to one more.
+    step, in which the errors should behave as those of least squares do.
     """
 
-    def __init__(
-        self,
-        fit: Fit,
-        rows: RegressionOnRows,
-        transform: Callable[[Column], Column] | None = None,
-        has_unit_variance: bool = False,
-    ) -> None:
-        self.transform, self.has_unit_variance = transform, has_unit_variance
+    def __init__(self, fit: Fit) -> None:
+        working = fit.working_regression
+        self.transform, self.has_unit_variance = working.transform, working.has_unit_variance
+        self.curve, self.lags_removed = working.curve, working.lags_removed
         self.fit, self.design, self.covariance = fit, fit.design, fit.covariance
-        self.rows, self.sample, self.regression = rows, rows.sample, rows.regression
-        self.n, self.df_residual = rows.sample.n, rows.regression.df_residual
+        self.rows, self.sample = working.rows, working.rows.sample
+        self.regression = working.rows.regression
+        self.n, self.df_residual = self.sample.n, self.regression.df_residual
         self.influence: Any = None  # kept for influence.py, as several plots and checks ask for it
 
-    @property
+    @cached_property
     def X(self) -> Mapping[Key, Column]:
         """The regressors before any transform."""
-        return self.fit.sample.X if self.transform else self.sample.X
+        if not self.transform:
+            return self.sample.X
+        return dict(zip(self.regression.keys, self.fit.gradient_at(self.fit.sample)))
+
+    @property
+    def is_least_squares(self) -> bool:
+        """Whether the fit minimises a sum of squares, with no law for y and no instruments."""
+        return "equal variance" not in self.fit.not_assumed and not self.design.formula.instruments
 
     def as_regressor(self, x: Column) -> Column:
         """A further column, as it would enter the regression."""
@@ -102,6 +99,8 @@ class Examined:
         Absorbed effects are left out: the effect of a short group holds that group's mean error,
         so a test would find the error in it.
         """
+        if self.curve:
+            return in_handy_units(self.curve, (self.curve * DOUBLE).largest())
         regression = self.regression
         index = fitted_values([self.X[key] for key in regression.keys], regression.b)
         if regression.is_centred:
@@ -111,6 +110,8 @@ class Examined:
     @cached_property
     def fitted(self) -> Column:
         """√w ŷ, which goes with `residuals`, in units and from an origin that suit its square."""
+        if self.curve:
+            return self.index
         fitted, weights = self.rows.fitted.as_exact(), self.sample.weights
         if weights is None:
             return in_handy_units(fitted - fitted[0], self._rounding_of_fit)

@@ -21,7 +21,7 @@ from ..methods.instruments import WEAK_BELOW
 from ..output.numbers import fixed, number
 from .autocorrelation import breusch_godfrey_of, durbin_watson_of, wooldridge
 from .collinearity import LARGE_VIF, inflation_in
-from .examined import Examined, working_regression
+from .examined import Examined, examined
 from .findings import (
     CLEAR,
     DOUBTFUL,
@@ -84,7 +84,7 @@ class Examiner:
         """The working regression. If its residuals cannot be tested, an error says why."""
         if not self.fit.has_rows:
             raise PyregError("An Accumulator keeps no residuals. Fit with pyreg.ols to test them.")
-        subject = working_regression(self.fit)
+        subject = examined(self.fit)
         if subject.regression.is_exact:
             raise PyregError("The fit is exact, so there are no residuals to test.")
         if subject.df_residual < _FEWEST_DF:

@@ -59,7 +59,9 @@ def lm_test(fit: Fit, terms: str, alpha: float = 0.05) -> Test:
     sample, q = fit.sample, len(tested)
     left_out = {x.key: sample.X[x.key] for x in tested}
     others = {key: x for key, x in sample.X.items() if key not in left_out}
-    smaller = Examined(fit, regress_sample(sample._replace(X=others)))
+    smaller = Examined(fit)
+    smaller.rows = regress_sample(sample._replace(X=others))
+    smaller.sample, smaller.regression = smaller.rows.sample, smaller.rows.regression
     larger = with_added(smaller, left_out, "The LM test")
     notes = ["The residuals of the model without these terms were regressed on all the regressors."]
     if fit.covariance.is_classical:

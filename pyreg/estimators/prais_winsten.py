@@ -175,7 +175,7 @@ class PraisWinstenFit(GlsFit):
     def working_regression(self) -> WorkingRegression:
         carried, last_seen = carried_over(self.rho, self.series.gaps), self.series.last_seen
         transform = partial(quasi_differences, last_seen=last_seen, carried=carried)
-        return WorkingRegression(self.transformed, transform)
+        return WorkingRegression(self.transformed, transform, lags_removed=1)
 
     def steps(self) -> Lesson:
         from .transformed_rows import PraisWinstenWork

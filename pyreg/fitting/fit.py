@@ -53,6 +53,8 @@ class WorkingRegression(NamedTuple):
     rows: RegressionOnRows
     transform: Callable[[Column], Column] | None = None
     has_unit_variance: bool = False  # so that its σ² is known, and not estimated
+    curve: Column | None = None  # the fitted values, if they are no combination of its columns
+    lags_removed: int = 0  # of the errors' autocorrelation, by the transform
 
 
 class Fit(Printable):
@@ -82,6 +84,11 @@ class Fit(Printable):
     @property
     def design(self) -> Design:
         return self.model.design
+
+    @property
+    def own_options(self) -> dict[str, object]:
+        """The keywords that a refit needs, beyond those of `ols`."""
+        return {}
 
     @property
     def formula(self) -> str:

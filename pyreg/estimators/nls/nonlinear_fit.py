@@ -108,7 +108,11 @@ class NonlinearFit(Fit):
         """Near the estimates the model is linear, with its derivatives for regressors."""
         weights = self.sample.weights
         weigh = None if weights is None else partial(equalised, weights=weights)
-        return WorkingRegression(self.linearised, weigh)
+        return WorkingRegression(self.linearised, weigh, curve=Column.from_floats(self.fitted))
+
+    @property
+    def own_options(self) -> dict[str, object]:
+        return {"start": dict(self.coef)}
 
     def index_at(self, sample: Sample) -> Column:
         [values] = self._curve_on(sample, varying=[])
