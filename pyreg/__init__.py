@@ -38,10 +38,9 @@ _HOMES = {
     "estimators.ols.ols": "ols",
     "estimators.prais_winsten": "prais_winsten",
     "estimators.random_effects": "random_effects",
-    "explore.augment": "augment",
     "explore.correlations": "correlations",
-    "explore.derive": "derive",
     "explore.describe": "describe",
+    "explore.new_columns": "augment derive",
     "explore.plot": "plot",
     "explore.sample_statistics": "correlation covariance mean stdev variance",
     "fitting.delta_method": "estimate",
@@ -105,10 +104,10 @@ if TYPE_CHECKING:
     from .estimators.ols.ols import ols as ols
     from .estimators.prais_winsten import prais_winsten as prais_winsten
     from .estimators.random_effects import random_effects as random_effects
-    from .explore.augment import augment as augment
     from .explore.correlations import correlations as correlations
-    from .explore.derive import derive as derive
     from .explore.describe import describe as describe
+    from .explore.new_columns import augment as augment
+    from .explore.new_columns import derive as derive
     from .explore.plot import plot as plot
     from .explore.sample_statistics import correlation as correlation
     from .explore.sample_statistics import covariance as covariance

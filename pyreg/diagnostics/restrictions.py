@@ -6,8 +6,8 @@ from ..distributions import ChiSquared
 from ..errors import DataError, PyregError, counted, quote, shorten
 from ..estimators.ols.ols import require_ols
 from ..exact import rounded
-from ..explore.augment import table_of
 from ..explore.chosen_rows import ChosenRows, RowOptions
+from ..explore.new_columns import table_of
 from ..fitting.fit import Fit
 from ..fitting.hypotheses import DENIAL, parse_restrictions, require_residuals
 from ..fitting.on_rows import regress_sample

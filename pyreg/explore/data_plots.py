@@ -15,10 +15,9 @@ from ..formula.variables import parse_variable
 from ..output.figure import MOST_GROUPS, Bars, Curve, Figure, Layer, Points
 from ..tables.labels import read_labels, refuse_look_alikes
 from ..tables.names import Names
-from .bins import bin_counts, bin_edges
 from .chosen_rows import ChosenRows, RowOptions, open_table, variables_named
+from .drawing import bin_counts, bin_edges, position_of
 from .plotted_variables import Group, group_label, side_by_side
-from .time_axis import position_of
 
 DATA_KINDS = ("histogram", "scatter", "series")
 MOST_BINS, MOST_CATEGORIES = 500, 100

@@ -17,8 +17,7 @@ from ..formula.sample import Stamp
 from ..methods.normality import normal_scores
 from ..methods.weights import equalised
 from ..output.figure import Bars, Curve, Figure, Layer, Points, Tags
-from .bins import evenly_spaced
-from .time_axis import position_of
+from .drawing import evenly_spaced, position_of
 
 _MOST_ROWS_JOINED = 1000  # lines between more would only blacken the plot
 _FEWEST_FOR_LOCAL_MEANS = 45

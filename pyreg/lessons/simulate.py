@@ -19,19 +19,24 @@ from ..fitting.estimates import Covariance, find_term
 from ..fitting.fit import Fit, described
 from ..fitting.on_rows import regress_sample
 from ..fitting.options import Options, require_whole
-from .chance import Chance
-from .disturbances import VIOLATIONS, errors_in_words, responses
-from .draws import Simulation
-from .endogeneity import (
+from .simulated_fits import (
+    by_both_estimators,
+    on_fixed_regressors,
+    on_rows_of_table,
+    refusals_by_name,
+)
+from .simulated_population import Chance, Population, of_equation, of_fit
+from .simulated_samples import (
+    VIOLATIONS,
     Endogeneity,
     endogeneity_in_words,
     endogenous_samples,
+    errors_in_words,
     of_first_regressor,
     of_two_stages,
+    responses,
 )
-from .population import Population, of_equation, of_fit
-from .side_by_side import SideBySide
-from .trials import by_both_estimators, on_fixed_regressors, on_rows_of_table, refusals_by_name
+from .simulation_results import SideBySide, Simulation
 
 USUAL_N = 50
 USUAL_STRENGTH = 0.7

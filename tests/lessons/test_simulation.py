@@ -11,7 +11,7 @@ from pyreg import Matrix, PyregError, iv, ols, simulate
 from pyreg.cli.main import main
 from pyreg.fitting.on_rows import regress_sample
 from pyreg.fitting.options import Options
-from pyreg.lessons.repeated import FixedRegressors
+from pyreg.lessons.simulated_fits import FixedRegressors
 from pyreg.numeric.column import SparseColumn, column_of
 from pyreg.numeric.kernels import products_with
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import pyreg
 from pyreg.cli.main import main
-from pyreg.explore.bins import bin_counts, bin_edges
+from pyreg.explore.drawing import bin_counts, bin_edges
 from pyreg.output.axis import Axis
 
 DATA = {

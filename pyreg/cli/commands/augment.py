@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...explore.augment import augment
+from ...explore.new_columns import augment
 from ...output.data_table import DATA_FORMATS
 from ...output.document import Printable
 from ..model import add_model, fit_of

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...explore.derive import derive
+from ...explore.new_columns import derive
 from ...output.data_table import DATA_FORMATS
 from ...output.document import Printable
 from ..data_file import add_file

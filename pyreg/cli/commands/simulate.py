@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from ...errors import PyregError
-from ...lessons.disturbances import VIOLATIONS
 from ...lessons.simulate import simulate
+from ...lessons.simulated_samples import VIOLATIONS
 from ...output.document import Printable
 from ...tables.options import READ_OPTIONS
 from ...tables.read_csv import read_csv

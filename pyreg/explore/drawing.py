@@ -6,8 +6,10 @@ import math
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
+from datetime import date
 from fractions import Fraction
 
+from ..formula.timeline import Calendar
 from ..output.axis import round_steps
 
 MOST_BINS_BY_DEFAULT = 50
@@ -53,3 +55,14 @@ def evenly_spaced(low: float, high: float, steps: int = 80) -> list[float]:
 def _nearest_float(edge: Fraction) -> float:
     largest = Fraction(math.nextafter(math.inf, 0))
     return float(min(max(edge, -largest), largest))
+
+
+def position_of(period: int, calendar: Calendar) -> float:
+    """A day's number, as `date.toordinal` gives it, or else a time in the column's own units."""
+    time = calendar.origin + period * calendar.step
+    if calendar.unit == "month":
+        year, month = divmod(int(time) - 1, 12)
+        return date(year, month + 1, 1).toordinal()
+    if calendar.unit == "day":
+        return float(time + 1)  # a calendar counts days from 0, and `toordinal` from 1
+    return float(time)

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import reduce
+from math import cos, log, sin, sqrt, tau
 from operator import mul
+from random import Random
 from typing import Any, NamedTuple
 
 from ..errors import FormulaError, PyregError, quote
@@ -24,7 +26,6 @@ from ..output.numbers import linear_sum
 from ..tables.cells import RawColumn
 from ..tables.reading import open_data
 from ..tables.source import whole_frame
-from .chance import Chance
 from .units import inputs
 
 
@@ -151,3 +152,22 @@ def _coefficient_and_factors(term: Node) -> tuple[Fraction, list[Node]]:
 
 def _variables_in(factors: Iterable[Node]) -> frozenset[str]:
     return frozenset(name for factor in factors for name in columns_in(factor.walk()))
+
+
+class Chance:
+    def __init__(self, seed: int) -> None:
+        self.uniform = Random(seed).random
+
+    def normals(self, count: int) -> list[float]:
+        """By Box and Muller's method: a random radius and angle give two independent draws."""
+        uniform = self.uniform
+        draws: list[float] = []
+        for _ in range((count + 1) // 2):
+            radius, angle = sqrt(-2 * log(1 - uniform())), tau * uniform()
+            draws.append(radius * cos(angle))
+            draws.append(radius * sin(angle))
+        return draws[:count]
+
+    def rows(self, count: int, among: int) -> list[int]:
+        """With replacement."""
+        return [int(self.uniform() * among) for _ in range(count)]

@@ -1,0 +1,192 @@
+"""`pyreg.derive`: new columns from the formula language."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
+from itertools import chain
+from typing import Any
+
+from ..errors import DataError, FormulaError, PyregError, quote, shorten
+from ..fitting.fit import Fit
+from ..formula.expression import Node
+from ..formula.terms import parse_conditions
+from ..formula.variables import parse_variable
+from ..numeric.column import Column
+from ..numeric.tolerances import DOUBLE, Rounding
+from ..output.data_table import DataTable
+from ..tables.cells import PLAIN, RawColumn, Style
+from ..tables.memory import MemorySource
+from ..tables.numbers import ComputedCells
+from ..tables.options import READ_OPTIONS
+from ..tables.read_csv import Spelled, Values
+from ..tables.reading import open_data
+from ..tables.source import Source, each_column
+from ..tables.spelling import lines_passed_over
+from .chosen_rows import ChosenRows, RowOptions, require_order_of
+
+
+def derive(
+    data: Any,
+    variables: Mapping[str, str] | None = None,
+    /,
+    *,
+    where: str | None = None,
+    entity: str | None = None,
+    time: str | None = None,
+    consecutive: bool = False,
+    labels: str | None = None,
+    **keywords: Any,
+) -> WholeTable:
+    """The table with a new column for each keyword. A later one may use those before it.
+
+    A name that cannot be a keyword, or that is an option's, goes in the mapping `variables`. Rows
+    that fail `where` stay in the table, with the new columns missing. The options are as in `ols`.
+
+    >>> derive({"a": [1, 3, None], "b": [2, 4, 5]}, ratio="a / b", double="2 * ratio")["double"]
+    [1.0, 1.5, None]
+    """
+    reading = {name: keywords.pop(name) for name in READ_OPTIONS if name in keywords}
+    if variables is not None and not isinstance(variables, Mapping):
+        raise PyregError('Give each new column as a keyword: derive(data, ratio="a / b").')
+    definitions = [*(variables or {}).items(), *keywords.items()]
+    if not definitions:
+        raise PyregError(
+            'There is nothing to derive. Write derive(data, ratio="a / b"); or, for a name that '
+            'is also an option, derive(data, {"time": "year - 1990"}).'
+        )
+    source = open_data(data, **reading)
+    table, parts = WholeTable.of(source), []
+    # Whether the table leaves its order in doubt is judged at the end, by all the new columns.
+    options = RowOptions(where, entity, time, labels, consecutive or not time)
+    for name, text in definitions:
+        table.require_new(name, "Give the new one another name.")
+        if not isinstance(text, str):
+            raise FormulaError(
+                f'{shorten(name)} needs an expression in text, such as "a / b", not {quote(text)}.'
+            )
+        parts.append(_add(table, name, text, options))
+    if not (time or consecutive):
+        conditions = parse_conditions(where, open_data(table).names).parts if where else ()
+        require_order_of(source, parts, conditions)
+    return table
+
+
+def _add(table: WholeTable, name: str, text: str, options: RowOptions) -> Node:
+    """Add one column, and give the expression that it was made from."""
+    source = open_data(table)
+    expression = parse_variable(text, source.names)
+    rows = ChosenRows(source, [expression], options)
+    if expression.op == "name" and options.where is None:  # a copy, whatever it holds
+        table[name] = Values(rows.column(expression.value)._replace(name=name))
+    elif rows.is_category(expression):
+        present, labels = rows.labels(expression)
+        table.add_labels(name, present, labels, rows.in_order(expression, set(labels)))
+    else:
+        table.add_numbers(name, *rows.numbers(expression))
+    return expression
+
+
+def augment(fit: Fit, *, fitted: str = "fitted", residual: str = "residual") -> WholeTable:
+    """The fit's whole table, with its fitted values and residuals as two more columns.
+
+    They are missing in the rows that the fit left out. The keywords give them other names.
+
+    >>> from pyreg import ols
+    >>> augment(ols("y ~ x", {"x": [0, 1, None, 2], "y": [1, 5, 9, 3]}))["residual"]
+    [-1, 2, None, -1]
+    """
+    if not isinstance(fit, Fit):
+        raise PyregError(f"augment takes a fit, such as ols gives, not a {type(fit).__name__}.")
+    table = WholeTable.of(table_of(fit, "augment"))
+    left_out = set(fit.dropped)
+    rows = [row for row in range(fit.n + len(left_out)) if row not in left_out]
+    results = ("fitted", fitted, fit.fitted), ("residual", residual, fit.residuals)
+    for option, name, values in results:
+        table.require_new(name, f'Name the new one otherwise, as in {option}="{option}2".')
+        table.add_numbers(name, rows, Column.from_floats(values, Rounding.of(name, DOUBLE)))
+    return table
+
+
+def table_of(fit: Fit, function: str) -> Source:
+    """The fit's data with all their columns, which this function needs."""
+    source = fit.table
+    if source is None:
+        raise PyregError(
+            f"{function} needs the rows, and an Accumulator keeps only their sums. "
+            "Fit with pyreg.ols, or pass the rows to fit.predict."
+        )
+    if isinstance(source, MemorySource) and source.has_changed():  # a file checks itself
+        raise DataError("The data have changed since the fit, so its rows are lost. Fit it again.")
+    return source
+
+
+class WholeTable(DataTable):
+    """A dict of columns that every function takes as data, and that `save` writes to a file.
+
+    Each column remembers how it was read, so reading options need not be given again.
+    """
+
+    @staticmethod
+    def of(source: Source) -> WholeTable:
+        table = WholeTable()
+        for name, column in each_column(source, source.names.names).items():
+            if isinstance(column, RawColumn):
+                table[name] = Values(column)
+            elif name:  # only nameless columns, which no formula can use, may be passed over
+                raise column
+        if not table:
+            raise DataError("The data have no columns.")
+        return table
+
+    def require_new(self, name: object, remedy: str) -> None:
+        if not isinstance(name, str) or not name.strip():
+            raise DataError(f"A new column needs a name in text, not {quote(name)}.")
+        if name.strip() in self:
+            raise DataError(f"The data already have a column {quote(name)}. {remedy}")
+
+    def add_numbers(self, name: str, rows: Sequence[int], values: Column) -> None:
+        """A column with these values in these rows, and missing in the others."""
+        count = len(self._first.cells)
+        numerators = _among_gaps(rows, values.numerators, count, gap=0)
+        missing = sorted(set(range(count)).difference(rows))
+        column = Column(numerators, values.denominator, values.rounding)
+        self._add(name, ComputedCells(column, missing), PLAIN)
+
+    def add_labels(
+        self, name: str, rows: Sequence[int], labels: Sequence[str], levels: Sequence[str]
+    ) -> None:
+        """The same for a category, whose `levels` have this order."""
+        cells = _among_gaps(rows, labels, len(self._first.cells), gap="")
+        style = Style(missing=frozenset([""]), is_category=True, levels=tuple(levels))
+        self._add(name, cells, style._replace(cell_type=str, guesses_na=False))
+
+    def _add(self, name: str, cells: Sequence[Any], style: Style) -> None:
+        """Messages and row() number its rows as they do those of the other columns."""
+        first = self._first
+        style = style._replace(file=first.style.file, passed_over=first.style.passed_over)
+        self[name] = Values(RawColumn(name, cells, first.places, style))
+
+    @property
+    def _first(self) -> RawColumn:
+        return next(values.column for values in self.values() if isinstance(values, Values))
+
+    def _first_rows(self) -> tuple[DataTable, str]:
+        top, more = super()._first_rows()
+        columns = {name: v.column for name, v in self.items() if isinstance(v, Values)}
+        return top, "\n".join([more, *lines_passed_over(columns)])
+
+    def _csv_rows(self) -> Iterable[Sequence[object]]:
+        return chain([list(self)], (list(_as_written(row)) for row in self._rows()))
+
+
+def _among_gaps(rows: Sequence[int], values: Sequence[Any], count: int, gap: Any) -> list[Any]:
+    cells = [gap] * count
+    for row, value in zip(rows, values):
+        cells[row] = value
+    return cells
+
+
+def _as_written(row: Sequence[object]) -> Iterator[object]:
+    """A decimal from a file keeps all its digits, even those that a float would lose."""
+    return (Decimal(value.text) if isinstance(value, Spelled) else value for value in row)
