@@ -9,6 +9,8 @@
    regressors whose entity means are removed.
 3. With two periods, entity effects give the slopes and standard errors of first differences
    without an intercept. An intercept in the differences stands for period effects.
+4. If the errors are uncorrelated and of one variance, the slope of one change in the error on the
+   change before it is −1/2, whatever the effects are. Wooldridge tests that.
 
 **Derivation.** Partial out the entity dummies. No two of them share a row, so their normal
 equations come apart, one to an entity, and each coefficient is that entity's mean. The residual
@@ -23,6 +25,9 @@ With two periods, an entity's two deviations are −Δx/2 and Δx/2. Their produ
 every sum in the normal equations is half of that for the differences, and the half cancels from b
 and from σ̂²(X'X)⁻¹. G entities leave 2G − G − k degrees of freedom one way, and G − k the other.
 
+For 4, the effect cancels from both changes, and E(uₜ − uₜ₋₁)(uₜ₋₁ − uₜ₋₂) = −σ², against a variance
+of 2σ².
+
 **With three periods** the two estimators differ. **In an unbalanced panel** the shortcut for
 two-way effects, x − entity mean − period mean + overall mean, is wrong.
 """
@@ -36,12 +41,13 @@ from pyreg.descriptive import mean
 from pyreg.inference import nested_f_statistic
 from pyreg.least_squares import least_squares
 from pyreg.matrix import Matrix
-from pyreg.methods.panels import group_means, within, within_sums
+from pyreg.methods.panels import fixed_effects, group_means, within, within_sums, wooldridge_test
 from pyreg.moments import Sums, sums_of_products
 from pyreg.numeric.groups import Groups
 from pyreg.testing.strategies import Panel, dummies, panels, perhaps_weighted
 
-from .kinds import counterexample, for_1_2_and_3_regressors, sampled, symbolic
+from .expectations import error, independent
+from .kinds import close_to, counterexample, example, expectation, for_1_2_and_3_regressors, sampled, symbolic
 from .routes import Regression, are_roundings, minus, ols, plus, table
 from .symbols import Y, design, sums, unknowns, variable
 
@@ -153,6 +159,34 @@ def test_with_two_periods_entity_effects_are_first_differences(panel):
     assert are_roundings(absorbed.se.values(), differences.se.values())
     two_way = absorbing(panel, ["entity", "period"])
     assert slopes(two_way) == slopes(in_differences(panel, intercept=True))
+
+
+@sampled(panels())
+def test_the_chapter_gives_the_fit_with_dummies(panel):
+    fit = fixed_effects([[1] * len(panel.y), *panel.xs], panel.y, panel.entity)
+    explicit = Regression(panel.y, [*dummies(panel.entity), *panel.xs])
+    assert tuple(fit.b) == explicit.b[-len(panel.xs) :]
+    assert (fit.residual_ss, fit.df_residual) == (explicit.residual_ss, explicit.df)
+
+
+@expectation
+def test_one_change_in_the_error_has_the_slope_minus_a_half_on_the_last():
+    errors = independent([error()] * 3)
+    product = errors.map(lambda u: (u[2] - u[1]) * (u[1] - u[0])).mean
+    assert product / errors.map(lambda u: (u[1] - u[0]) ** 2).mean == Fraction(-1, 2)
+
+
+@example
+def test_wooldridges_test_is_the_clustered_test_of_that_slope():
+    y, x = [1, 5, 4, 0, 2, 2, 9, 3, 8, 6, 7], [0, 1, 3, 2, 1, 2, 6, 4, 4, 7, 1]
+    units = list("aaaabbbcccc")
+    pairs = [(row, row - 1) for row in range(1, 11) if units[row] == units[row - 1]]
+    dy, dx = ([v[row] - v[before] for row, before in pairs] for v in (y, x))
+    e = Regression(dy, [dx], intercept=False).residuals
+    data = {"e": e, "unit": [units[row] for row, _ in pairs], "t": [row for row, _ in pairs]}
+    second = pyreg.ols("e ~ 0 + lag(e)", data, entity="unit", time="t", cluster="unit")
+    outcome = wooldridge_test([x], y, units, pairs).outcome
+    assert outcome.p == close_to(second.test("lag(e) = -0.5").p)
 
 
 THREE_PERIODS = Panel(

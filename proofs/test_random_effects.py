@@ -11,6 +11,8 @@ have mean zero and be uncorrelated, with the variances σₐ² and σ². For a u
 4. The variance of the difference between the fixed-effects and the GLS slopes is the difference of
    their variances, so with known σₐ² and σ², Hausman's statistic has the mean of χ²: the number of
    slopes.
+5. With the units' means of X added, GLS gives the slopes of fixed effects. So Mundlak's test, that
+   those means have no coefficients, asks whether the two estimators differ.
 
 **Derivation.** For a unit with T rows, let P replace each value by the mean, and let Q = I − P.
 Both are their own squares and PQ = 0. The unit's Ω is σ²Q + (σ² + Tσₐ²)P. The transformation is
@@ -21,7 +23,8 @@ Regress the units' means on one another with the weights T. A weighted mean has 
 σ² + Tσₐ², of which its residual keeps the share 1 − h. So the expected e'e is σ² times the degrees
 of freedom, plus σₐ²ΣT(1 − h). The estimate solves that for σₐ², with an unbiased σ̂², which is 3.
 GLS is the best linear unbiased estimator, so it is uncorrelated with its difference from any other:
-otherwise adding some of that difference would improve it. That is 4.
+otherwise adding some of that difference would improve it. That is 4. For 5, partial out the
+transformed means (1 − θ)x̄, and what is left of x − θx̄ is x − x̄.
 
 **The estimate of σₐ² can be negative**, and is then no variance at all.
 """
@@ -34,9 +37,15 @@ import pyreg
 from pyreg.elimination import inverse, solve
 from pyreg.least_squares import coefficients, least_squares
 from pyreg.matrix import Matrix
-from pyreg.methods.influence import leverages
-from pyreg.methods.panels import group_means, within_sums
-from pyreg.methods.random_effects import effect_variance, hausman_statistic, quasi_demeaned, theta
+from pyreg.methods.panels import fixed_effects
+from pyreg.methods.random_effects import (
+    hausman_test,
+    mundlak_test,
+    quasi_demeaned,
+    random_effects,
+    theta,
+)
+from pyreg.methods.regression import Regression, added_terms_test
 from pyreg.moments import sums_of_products
 from pyreg.numeric.groups import Groups
 from pyreg.testing.strategies import dummies, panels
@@ -52,8 +61,7 @@ X = [[1] * 7, [2, 0, 1, 3, 7, 4, 9]]
 
 def transformed(x, units, thetas):
     groups = Groups(units)
-    means = group_means(groups.totals(x), 1 / groups.totals([1] * len(x)))
-    return quasi_demeaned(x, means, thetas, groups)
+    return quasi_demeaned(x, thetas, groups.totals([1] * len(x)), groups)
 
 
 def quasi_demeaned_fit(y, X, units, thetas):
@@ -66,19 +74,8 @@ def covariance_of_errors(units, of_errors, of_effects):
     return Matrix([of_effects * (a == b) + of_errors * (i == j) for j, b in rows] for i, a in rows)
 
 
-def within_and_between(y, X, units):
-    """The two fits that give the variances, and the leverages in the second. X starts with ones."""
-    groups = Groups(units)
-    sizes, *totals = map(groups.totals, X)
-    within = within_sums(sums_of_products(X[1:], y), totals, groups.totals(y), 1 / sizes)
-    y_means, *means = (group_means(groups.totals(x), 1 / sizes) for x in (y, *X))
-    between = least_squares(sums_of_products(means, y_means, weights=sizes))
-    return least_squares(within), between, leverages(means, between.XtX_inverse, sizes), sizes
-
-
 def estimated_effect_variance(y, X, units):
-    within, between, h, sizes = within_and_between(y, X, units)
-    return effect_variance(between, h, sizes, Fraction(within.residual_ss) / within.df_residual)
+    return random_effects(X, y, units).effect_variance
 
 
 @example
@@ -116,6 +113,7 @@ def test_a_fit_is_gls_at_the_variances_that_it_estimates():
     weighted = Matrix(X) @ inverse(omega)
     b = solve(weighted @ Matrix(X).T, weighted @ y)
     assert [*fit.coef.values()] == close_to([*map(float, b)])
+    assert [*map(float, random_effects(X, y, units).gls.b)] == close_to([*map(float, b)])
 
 
 @sampled(panels())
@@ -141,7 +139,8 @@ def test_the_estimate_of_the_variance_of_the_effects_is_unbiased():
 @counterexample
 def test_that_estimate_can_be_negative():
     y, units = [0, 2, 2, 0, 1, 1], [0, 0, 1, 1, 2, 2]  # the units' means are all alike
-    assert estimated_effect_variance(y, [[1] * 6, [1, 2, 3, 5, 8, 13]], units) < 0
+    fit = random_effects([[1] * 6, [1, 2, 3, 5, 8, 13]], y, units)
+    assert fit.effect_variance < 0 and fit.thetas == [0, 0, 0]
 
 
 @expectation
@@ -154,7 +153,7 @@ def test_the_variance_of_the_difference_is_the_difference_of_the_variances():
 
     def both_slopes(y):
         """Each with its true variance, as σ² = 1 is known."""
-        fixed = within_and_between(y, X, UNITS)[0]
+        fixed = fixed_effects(X, y, UNITS)
         random = quasi_demeaned_fit(y, X, UNITS, theta(1, 3, sizes=[1, 5, 1]))
         return fixed.b, random.b[1:], fixed.XtX_inverse, Matrix([[random.XtX_inverse[1, 1]]])
 
@@ -162,4 +161,14 @@ def test_the_variance_of_the_difference_is_the_difference_of_the_variances():
     fixed, random = slopes[0][0], slopes[1][0]
     difference = slopes.map(lambda both: both[0][0] - both[1][0])
     assert difference.variance == fixed.variance - random.variance > 0
-    assert slopes.map(lambda both: hausman_statistic(*both)).mean == 1
+    assert slopes.map(lambda both: hausman_test(*both).statistic).mean == close_to(1)
+
+
+@example
+def test_with_the_units_means_added_gls_has_the_slopes_of_fixed_effects():
+    units, y = [0, 0, 1, 1, 1, 2, 2, 3, 3], [1, 4, 12, 9, 15, 2, 7, 20, 22]
+    x, means = [2, 4, 1, 0, 5, 5, 9, 6, 2], [3, 3, 2, 2, 2, 7, 7, 4, 4]
+    fit = random_effects([[1] * 9, x], y, units)
+    added = transformed(means, units, fit.thetas)
+    assert Regression([*fit.gls.X, added], fit.gls.y).b[1] == fixed_effects([x], y, units).b[0]
+    assert mundlak_test(fit, [x]).p == added_terms_test(fit.gls.X, [added], fit.gls.y).p

@@ -1,13 +1,11 @@
-"""`pyreg.random_effects`: two variances from the within and between fits, and then GLS."""
+"""`pyreg.random_effects`: the chapter's method on a model's columns, its printout and its steps."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from ..descriptive import mean
 from ..errors import DataError, PyregError, counted, quote, shorten
 from ..exact import rounded
 from ..fitting import printout
@@ -15,134 +13,93 @@ from ..fitting.estimates import Covariance
 from ..fitting.fit import WorkingRegression
 from ..fitting.model import Model, read_model
 from ..fitting.on_rows import RegressionOnRows, regress_sample
-from ..fitting.on_sums import RegressionOnSums, TooFewRows, independent_keys
-from ..fitting.options import Options, require_known
+from ..fitting.on_sums import RegressionOnSums, TooFewRows
+from ..fitting.options import options_and_reading
 from ..fitting.sums import SampleSums
 from ..formula.expression import NEED_ORDER
 from ..formula.sample import Sample
 from ..inference import standard_error
-from ..methods.panels import group_means
-from ..methods.random_effects import effect_variance, quasi_demeaned, theta
-from ..numeric.column import Column, binary_exponent
-from ..numeric.groups import Groups, GroupTotals
-from ..numeric.products import ONE, RESPONSE, Products
-from ..numeric.tolerances import THETA_BITS, Rounding
+from ..least_squares import Estimate
+from ..methods import random_effects as chapter
+from ..moments import Sums
+from ..numeric.column import Column, Values, Variables, column_of, columns_of
+from ..numeric.products import ONE, Products
+from ..numeric.solver import independent, solve_in_decimals
+from ..numeric.tolerances import Rounding
+from ..output.document import Block, Heading, Paragraph
+from ..output.lesson import Lesson, lines, step
 from ..output.numbers import fixed, number
-from .gls import GlsFit, regress_transformed
+from .gls import MOST_ROWS, GlsFit, transformed_rows
 
-if TYPE_CHECKING:
-    from ..output.lesson import Lesson
+_NOT_OFFERED = {
+    "weights": "Its own θ weighs the rows. For other weights, use ols with absorb=.",
+    "absorb": "Add other effects to the formula, as in C(year).",
+    "workers": "It needs all the rows together, so leave that out.",
+}
 
 
-def random_effects(
-    formula: str,
-    data: Any,
-    *,
-    entity: str | None = None,
-    where: str | None = None,
-    cov: str | None = None,
-    lags: int | None = None,
-    cluster: str | None = None,
-    time: str | None = None,
-    consecutive: bool = False,
-    labels: str | None = None,
-    **reading: Any,
-) -> RandomEffectsFit:
+def random_effects(formula: str, data: Any, **options: Any) -> RandomEffectsFit:
     """Fit a panel whose units' effects are uncorrelated with the regressors.
 
-    `entity` names the column of the units. The data and the other options are those of `ols`.
+    `entity=` names the column of the units. The data and the other options are those of `ols`,
+    but for `weights`, `absorb` and `workers`.
 
     >>> from pyreg import example
     >>> round(random_effects("invest ~ value", example("grunfeld"), entity="firm").theta, 2)
     0.75
     """
-    require_known(
-        reading, ("entity", "where", "cov", "lags", "cluster", "time", "consecutive", "labels")
-    )
-    if entity is None:
+    own, reading = options_and_reading("random_effects", options, _NOT_OFFERED)
+    if own.entity is None:
         raise PyregError("Random effects need a panel. Name the column of its units with entity=.")
-    options = Options(
-        cov=cov,
-        lags=lags,
-        cluster=cluster,
-        entity=entity,
-        time=time,
-        labels=labels,
-        where=where,
-        consecutive=consecutive,
-    ).checked()
-    model = read_model(formula, data, options, reading)
+    model = read_model(formula, data, own, reading)
     model.least_squares()  # collinearity is best described before the rows are transformed
-    return RandomEffectsFit(model, Components(model), model.covariance(options))
+    return RandomEffectsFit(model, model.covariance(own))
 
 
-class Components:
-    """The variances of the errors and of the effects, and the two regressions that give them."""
+class _Solver:
+    """Solves the chapter's first two fits in Decimals, and refuses in the user's own names."""
 
-    def __init__(self, model: Model) -> None:
-        self.entity, sample = model.design.entity or "", model.sample
-        self.groups = Groups(model.passes.all_rows().groups[self.entity])
-        self._columns = {ONE: Column.constant(1, sample.n), **sample.X, RESPONSE: sample.y}
-        self._totals = {key: self.groups.totals(x) for key, x in self._columns.items()}
-        self.sizes = self._totals[ONE]
-        self.one_over_size: Column = 1 / self.sizes
-        self.within, self.between = self._within(model), self._between(model)
-        self.error_variance: Fraction = self.within.variation.error_variance
-        self.unadjusted_effect_variance: Fraction = effect_variance(
-            self.between.regression.estimate,
-            self.between.leverages,
-            self.sizes,
-            self.error_variance,
-        )
-        self.effect_variance = max(self.unadjusted_effect_variance, Fraction(0))
-        thetas = theta(self.error_variance, self.effect_variance, self.sizes)
-        self.thetas = thetas.to_nearest(binary_exponent(1 - thetas.largest()) - THETA_BITS)
+    def __init__(self, model: Model, unit_count: int) -> None:
+        self.model, self.sample, self.entity = model, model.sample, model.design.entity or ""
+        self.units = counted(unit_count, "unit")
 
-    def transform(self, x: Column) -> Column:
-        means = group_means(self.groups.totals(x), self.one_over_size)
-        return quasi_demeaned(x, means, self.thetas, self.groups)
-
-    def _within(self, model: Model) -> RegressionOnSums:
+    def within(self, sums: Sums) -> Estimate:
         """It leaves out what does not vary within units."""
-        products, totals = model.sums.products, GroupTotals(self.groups.labels, self._totals)
-        keys = [key for key in self._totals if key != RESPONSE]
-        raw = Products(keys, products.sums(keys), products.rounding)
-        sums = SampleSums(raw, factors=[self.entity], totals=totals)
-        try:
-            within = RegressionOnSums(sums, independent_keys(sums, model.keys))
-        except TooFewRows as lack:
+        raw = self.model.sums.products
+        products = Products(list(self.sample.X), sums, raw.rounding, raw)
+        self.within_keys = independent(products, products.keys)
+        if sums.n <= len(self.within_keys):
             raise DataError(
                 f"Too few units of {quote(self.entity)} are seen more than once to tell the "
-                f"effects from the errors: {counted(lack.n, 'row')} for "
-                f"{counted(len(totals), 'unit')}. Use ols, or check that entity= names the units."
-            ) from None
-        if within.is_exact:
+                f"effects from the errors: {counted(self.sample.n, 'row')} for {self.units}. "
+                "Use ols, or check that entity= names the units."
+            )
+        estimate = solve_in_decimals(products, self.within_keys).estimate
+        if not estimate.residual_ss:
             raise DataError(
                 f"Within each {shorten(self.entity)} the model leaves no error, so θ would be 1. "
                 "Use ols with absorb=, or on one row for each unit."
             )
-        return within
+        return estimate
 
-    def _between(self, model: Model) -> RegressionOnRows:
-        """It leaves out what does not vary between units, such as the dummies of the periods.
-
-        Means with the weights T give the same fit as totals with the weights 1/T, which are exact.
-        """
-        longest, totals = self.sizes.largest(), {}
-        for key, total in self._totals.items():
-            rounding = Rounding({}, longest * self._columns[key].largest_error())
-            totals[key] = Column(total.numerators, total.denominator, rounding)
-        X = {key: totals[key] for key in model.keys}
+    def between(self, X: Variables, y: Values, weights: Values | None = None) -> RegressionOnRows:
+        """It leaves out what does not vary between units, such as the dummies of the periods."""
+        means = dict(zip(self.sample.X, map(as_rough_as, columns_of(X), self.sample.X.values())))
+        sizes = None if weights is None else column_of(weights)
         try:
-            return regress_sample(
-                Sample(totals[RESPONSE], X, self.one_over_size), drop_redundant=True
-            )
+            y_means = as_rough_as(column_of(y), self.sample.y)
+            return regress_sample(Sample(y_means, means, sizes), drop_redundant=True)
         except TooFewRows:
             raise DataError(
-                f"{quote(self.entity)} has {counted(len(self.groups), 'unit')}, and their means "
-                "are fitted exactly, which leaves nothing to estimate the variance of the effects "
-                "from. Drop terms, or use ols with absorb=."
+                f"{quote(self.entity)} has {self.units}, and their means are fitted exactly, "
+                "which leaves nothing to estimate the variance of the effects from. "
+                "Drop terms, or use ols with absorb=."
             ) from None
+
+
+def as_rough_as(means: Column, x: Column) -> Column:
+    """Means of x, with the input rounding of its worst row."""
+    return Column(means.numerators, means.denominator, Rounding({}, x.largest_error()))
 
 
 class RandomEffectsFit(GlsFit):
@@ -152,9 +109,24 @@ class RandomEffectsFit(GlsFit):
     own_checks = ("uncorrelated effects", "fitted probabilities")
     scalars = (*GlsFit.scalars, "sigma_effects", "theta")
 
-    def __init__(self, model: Model, components: Components, covariance: Covariance) -> None:
-        super().__init__(model, regress_transformed(model.sample, components.transform), covariance)
-        self.components = components
+    def __init__(self, model: Model, covariance: Covariance) -> None:
+        self.entity = model.design.entity or ""
+        units = model.passes.all_rows().groups[self.entity]
+        solver, sample = _Solver(model, len(set(units))), model.sample
+        X = list(sample.X.values())
+        self.stages = chapter.random_effects(X, sample.y, units, solver.within, solver.between)
+        self.within_keys = solver.within_keys  # of the terms that fixed effects can estimate
+        super().__init__(model, self._solved_gls(sample), covariance)
+
+    def _solved_gls(self, sample: Sample) -> RegressionOnRows:
+        """The column of ones is transformed even if it is no regressor, as R² may be centred on it."""
+        changed = sample._replace(y=self.stages.gls.y, X=dict(zip(sample.X, self.stages.gls.X)))
+        ones = {} if ONE in sample.X else {ONE: self.transform(Column.constant(1, sample.n))}
+        sums = SampleSums.of(changed.with_regressors(ones))
+        return RegressionOnRows(RegressionOnSums(sums, list(sample.X)), changed)
+
+    def transform(self, x: Column) -> Column:
+        return chapter.quasi_demeaned(x, self.stages.thetas, self.stages.sizes, self.stages.groups)
 
     @property
     def estimator(self) -> str:
@@ -163,39 +135,37 @@ class RandomEffectsFit(GlsFit):
     @property
     def sigma(self) -> float:
         """The standard deviation of the errors, apart from the effects."""
-        return standard_error(self.components.error_variance)
+        return standard_error(self.stages.error_variance)
 
     @property
     def sigma_effects(self) -> float:
-        return standard_error(self.components.effect_variance)
+        return standard_error(max(self.stages.effect_variance, 0))
 
     @cached_property
     def thetas(self) -> Mapping[str, float]:
         """Each unit's θ, which grows with its number of rows."""
-        return dict(zip(self.components.groups.labels, self.components.thetas.floats()))
+        return dict(zip(self.stages.groups.labels, self.stages.thetas.floats()))
 
     @property
     def theta(self) -> float:
         """In an unbalanced panel, the mean of the units' `thetas`."""
-        return rounded(mean(self.components.thetas.fractions()))
+        return rounded(self.stages.thetas.mean())
 
     @cached_property
     def working_regression(self) -> WorkingRegression:
-        return WorkingRegression(self.transformed, self.components.transform)
+        return WorkingRegression(self.transformed, self.transform)
 
     def steps(self) -> Lesson:
-        from .transformed_rows import RandomEffectsWork
-
         return RandomEffectsWork(self)
 
     def statistics(self) -> Iterator[list[str]]:
-        sizes, thetas = self.components.sizes.numerators, self.thetas.values()
+        sizes, thetas = self.stages.sizes.numerators, self.thetas.values()
         rows, share = counted(max(sizes), "row"), fixed(self.theta, 4)
         if min(sizes) < max(sizes):
             rows = f"{min(sizes):,} to {rows}"
             share += f" on average, from {fixed(min(thetas), 4)} to {fixed(max(thetas), 4)}"
         yield ["Observations", f"{self.n:,}"]
-        yield ["Units", f"{len(sizes):,} of {self.components.entity}, with {rows} each"]
+        yield ["Units", f"{len(sizes):,} of {self.entity}, with {rows} each"]
         yield ["Std. dev. of effects", number(self.sigma_effects)]
         yield ["Std. dev. of errors", number(self.sigma)]
         yield ["θ", share]
@@ -207,19 +177,19 @@ class RandomEffectsFit(GlsFit):
             yield ["Standard errors", self.covariance.description]
 
     def facts(self) -> dict[str, str | float]:
-        return {"Units": len(self.components.groups), "θ": self.theta}
+        return {"Units": len(self.stages.groups), "θ": self.theta}
 
     def premises(self) -> Iterator[str]:
         yield (
-            f"Random effects blend comparisons within each {self.design.entity} with comparisons "
-            f"between them. That rests on the effect of each {self.design.entity} being unrelated "
+            f"Random effects blend comparisons within each {self.entity} with comparisons "
+            f"between them. That rests on the effect of each {self.entity} being unrelated "
             "to the regressors, which pyreg.hausman tests. A prediction is for one whose own "
             "effect is zero."
         )
 
     def notes(self) -> Iterator[str]:
         yield from super().notes()
-        if self.components.unadjusted_effect_variance < 0:
+        if self.stages.effect_variance < 0:
             yield (
                 "The estimated variance of the effects is negative: the units' means differ less "
                 "than the errors alone would make them. It is taken as zero, so θ is 0 and this "
@@ -230,3 +200,64 @@ class RandomEffectsFit(GlsFit):
                 "A lag of the response holds the unit's effect, and so cannot be uncorrelated with "
                 "it. If there are effects at all, these estimates are biased."
             )
+
+
+class RandomEffectsWork(Lesson):
+    """`error_variance` is σ̂², and `effect_variance` is σ̂ₐ²."""
+
+    def __init__(self, fit: RandomEffectsFit) -> None:
+        stages = fit.stages
+        self.formula, self.n, self.theta = fit.formula, fit.n, fit.theta
+        self.error_variance, self.effect_variance = stages.error_variance, max(stages.effect_variance, 0)
+        self.coef, self.se, self.t, self.p = fit.coef, fit.se, fit.t, fit.p
+        self._blocks = [
+            Heading(f"The work behind {fit.estimator}: {fit.formula}"),
+            Paragraph(
+                f"There are n = {fit.n:,} rows, on {counted(len(stages.groups), 'unit')} of "
+                f"{shorten(fit.entity)}; T is a unit's number of rows. Each error is the unit's "
+                f"effect, of variance σₐ², plus a part of its own, of variance σ². {fit.left_out}"
+            ),
+            *_two_variances(fit),
+            *_thetas(fit),
+            *transformed_rows(fit, "From y and from each column of X, take θ times its unit's mean."),
+        ]
+
+
+def _two_variances(fit: RandomEffectsFit) -> Iterator[Block]:
+    stages = fit.stages
+    within, between = stages.within, stages.between
+    yield Heading("The two variances", 2)
+    yield Paragraph(
+        "The within fit, on deviations from the units' means, is free of the effects. It leaves "
+        "out any regressor that those means account for."
+    )
+    values = within.residual_ss, within.df_residual, stages.error_variance
+    yield lines(step("σ̂² = within residual SS / df", "{} / {}", *values))
+    yield Paragraph(
+        "The between fit regresses the units' means on one another, with the weights T, and h is "
+        "a unit's leverage in it. What its residuals have beyond σ² is put down to the effects."
+    )
+    formula = "σ̂ₐ² = (between residual SS − σ̂² × df) / ΣT(1 − h)"
+    top = between.residual_ss, stages.error_variance, between.df_residual
+    yield lines(
+        step(formula, "({} − {} × {}) / {}", *top, stages.rows_kept, stages.effect_variance)
+    )
+    if stages.effect_variance < 0:
+        yield Paragraph("A variance cannot be negative, so it is taken as zero.")
+
+
+def _thetas(fit: RandomEffectsFit) -> Iterator[Block]:
+    stages = fit.stages
+    by_size = dict(zip(stages.sizes.numerators, stages.thetas.floats()))
+    sizes = sorted(by_size)
+    if len(sizes) > MOST_ROWS:
+        sizes = [sizes[0], sizes[len(sizes) // 2], sizes[-1]]
+    yield Heading("θ", 2)
+    yield Paragraph(
+        "θ = 1 − √(σ̂² / (σ̂² + Tσ̂ₐ²)). At 0 the fit is pooled least squares; at 1, fixed effects."
+    )
+    error, effect = stages.error_variance, max(stages.effect_variance, 0)
+    template = "1 − √({} / ({} + {} × {}))"
+    yield lines(
+        *(step(f"θ for T of {T}", template, error, error, T, effect, by_size[T]) for T in sizes)
+    )

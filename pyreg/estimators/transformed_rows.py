@@ -6,78 +6,14 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ..errors import counted, shorten
-from ..methods.random_effects import rows_kept_by_residuals
 from ..output.document import Block, Heading, Paragraph, Table
 from ..output.lesson import Lesson, decimal, lines, step
 from ..output.numbers import number
 from .gls import GlsFit
 from .prais_winsten import PraisWinstenFit
-from .random_effects import RandomEffectsFit
 
 _MOST_ROWS = 6
 _MOST_COLUMNS = 3
-
-
-class RandomEffectsWork(Lesson):
-    """`error_variance` is σ̂², and `effect_variance` is σ̂ₐ²."""
-
-    def __init__(self, fit: RandomEffectsFit) -> None:
-        parts = fit.components
-        self.formula, self.n, self.theta = fit.formula, fit.n, fit.theta
-        self.error_variance, self.effect_variance = parts.error_variance, parts.effect_variance
-        self.coef, self.se, self.t, self.p = fit.coef, fit.se, fit.t, fit.p
-        self._blocks = [
-            Heading(f"The work behind {fit.estimator}: {fit.formula}"),
-            Paragraph(
-                f"There are n = {fit.n:,} rows, on {counted(len(parts.groups), 'unit')} of "
-                f"{shorten(parts.entity)}; T is a unit's number of rows. Each error is the unit's "
-                f"effect, of variance σₐ², plus a part of its own, of variance σ². {fit.left_out}"
-            ),
-            *_two_variances(fit),
-            *_thetas(fit),
-            *_transformed(fit, "From y and from each column of X, take θ times its unit's mean."),
-        ]
-
-
-def _two_variances(fit: RandomEffectsFit) -> Iterator[Block]:
-    parts = fit.components
-    within, between = parts.within.variation, parts.between.regression
-    yield Heading("The two variances", 2)
-    yield Paragraph(
-        "The within fit, on deviations from the units' means, is free of the effects. It leaves "
-        "out any regressor that those means account for."
-    )
-    values = within.residual_ss, within.df_residual, parts.error_variance
-    yield lines(step("σ̂² = within residual SS / df", "{} / {}", *values))
-    yield Paragraph(
-        "The between fit regresses the units' means on one another, with the weights T, and h is "
-        "a unit's leverage in it. What its residuals have beyond σ² is put down to the effects."
-    )
-    formula = "σ̂ₐ² = (between residual SS − σ̂² × df) / ΣT(1 − h)"
-    top = between.residual_ss, parts.error_variance, between.df_residual
-    bottom = rows_kept_by_residuals(parts.between.leverages, parts.sizes)
-    yield lines(
-        step(formula, "({} − {} × {}) / {}", *top, bottom, parts.unadjusted_effect_variance)
-    )
-    if parts.unadjusted_effect_variance < 0:
-        yield Paragraph("A variance cannot be negative, so it is taken as zero.")
-
-
-def _thetas(fit: RandomEffectsFit) -> Iterator[Block]:
-    parts = fit.components
-    by_size = dict(zip(parts.sizes.numerators, parts.thetas.floats()))
-    sizes = sorted(by_size)
-    if len(sizes) > _MOST_ROWS:
-        sizes = [sizes[0], sizes[len(sizes) // 2], sizes[-1]]
-    yield Heading("θ", 2)
-    yield Paragraph(
-        "θ = 1 − √(σ̂² / (σ̂² + Tσ̂ₐ²)). At 0 the fit is pooled least squares; at 1, fixed effects."
-    )
-    error, effect = parts.error_variance, parts.effect_variance
-    template = "1 − √({} / ({} + {} × {}))"
-    yield lines(
-        *(step(f"θ for T of {T}", template, error, error, T, effect, by_size[T]) for T in sizes)
-    )
 
 
 class PraisWinstenWork(Lesson):

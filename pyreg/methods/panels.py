@@ -10,18 +10,29 @@ But none is needed. By partialling out (regressors.py), the slopes rest only on 
 leave of X, and to regress on the dummies is just to subtract each unit's mean. So the
 fixed-effects, or "within", estimator is least squares on deviations from the means of groups.
 
-A mean divides by its group's size: its number of rows, or with weights their total. The
-caller gives one over each size, once for all. With weights, a total is Σwx.
+A mean divides by its group's size: its number of rows, or with weights their total. With weights,
+a total is Σwx. `Groups` sorts rows by their labels: it gives each group's `totals`, and `by_row`
+hands each row the value of its group.
 
 Theory: proofs/test_fixed_effects.py.
 """
 
 from __future__ import annotations
 
-from ..exact import Number
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ..elimination import diagonal_pivot, eliminate
+from ..errors import DataError
+from ..exact import Number, ratio
+from ..inference import Outcome, f_outcome
+from ..least_squares import Estimate, least_squares
+from ..matrix import Matrix
 from ..moments import Sums, sums_of_products
-from ..numeric.column import Column, Values, Variables, column_of
-from ..numeric.groups import Groups
+from ..numeric.column import Column, Values, Variables, column_of, columns_of
+from ..numeric.groups import Groups, Labels
+from .regression import Regress, regress
+from .serial_correlation import Pairs, changes, now_and_before
 
 
 def group_means(totals: Values, one_over_size: Values) -> Column:
@@ -58,6 +69,38 @@ def within_sums(sums: Sums, X_totals: Variables, y_totals: Values, one_over_size
     return Sums(sums.n - between.n, sums.XtX - between.XtX, Xty, sums.yty - between.yty)
 
 
+def solve_what_varies(sums: Sums) -> Estimate:
+    """Least squares on the columns of which the effects leave something.
+
+    Nothing is left of the intercept, nor of a regressor that each unit keeps for life. Elimination
+    finds no pivot for such a column, and it gets no coefficient.
+
+    >>> print(*solve_what_varies(Sums(2, Matrix([[0, 0], [0, 2]]), [0, 4], 10)).b)
+    2
+    """
+    kept = [step.column for step in eliminate(sums.XtX, choose_pivot=diagonal_pivot).steps]
+    XtX = Matrix([sums.XtX[i, j] for j in kept] for i in kept)
+    return least_squares(Sums(sums.n, XtX, [sums.Xty[j] for j in kept], sums.yty))
+
+
+def fixed_effects(
+    X: Variables, y: Values, units: Labels, solve: Callable[[Sums], Estimate] = solve_what_varies
+) -> Estimate:
+    """The within estimator. A fit passes a `solve` that works in Decimals.
+
+    Across these two units, more x goes with less y. Inside each, it goes with more.
+
+    >>> fit = fixed_effects([[1, 3, 6, 8]], y=[10, 14, 1, 3], units="aabb")
+    >>> print(*fit.b, "|", fit.residual_ss, fit.df_residual)
+    3/2 | 1 1
+    """
+    groups = Groups(units)
+    one_over_size = [ratio(1, size) for size in groups.totals([1] * len(y))]
+    X_totals = [groups.totals(x) for x in columns_of(X)]
+    sums = sums_of_products(X, y)
+    return solve(within_sums(sums, X_totals, groups.totals(y), one_over_size))
+
+
 def leverages_of_groups(one_over_size: Values, weights: Values | Number = 1) -> Column:
     """The part of each row's leverage that comes from its group's mean: w over the group's size.
 
@@ -74,16 +117,51 @@ def leverages_of_groups(one_over_size: Values, weights: Values | Number = 1) -> 
 # sum to zero, and so are correlated. A test of autocorrelation has to go another way.
 
 
-def wooldridge_residuals(change: Values, previous_change: Values) -> Column:
-    """What a change in the residual has beyond −1/2 of the change before it.
+class SlopeOfChanges(NamedTuple):
+    """The slope of one change in the residual on the change before, its variance and its test."""
 
-    A unit's effect drops out of a change, so changes can still show serial correlation. Two changes
-    in a row, uₜ − uₜ₋₁ and uₜ₋₁ − uₜ₋₂, share one error with opposite signs. If the errors are
-    uncorrelated, the covariance is −σ² and each variance 2σ², so the slope of one on the other is
-    −1/2. Wooldridge fits the model in changes, whose residuals stand in for these. Then he
-    tests that this is unrelated to the previous change, with errors clustered by unit.
+    slope: Number
+    variance: Number
+    outcome: Outcome
 
-    >>> print(*wooldridge_residuals([-1, 3], previous_change=[2, -4]))
-    0 1
+
+def wooldridge_test(
+    X: Variables, y: Values, units: Labels, pairs: Pairs, regress: Regress = regress
+) -> SlopeOfChanges:
+    """Are the errors of a panel correlated over time?
+
+    A unit's effect drops out of a change, so changes can still show it. Two changes in a row,
+    uₜ − uₜ₋₁ and uₜ₋₁ − uₜ₋₂, share one error with opposite signs. If the errors are uncorrelated,
+    the covariance is −σ² and each variance 2σ², so the slope of one on the other is −1/2.
+
+    Wooldridge fits the model in changes, whose residuals stand in for these. Then he tests that
+    slope, with a variance that is clustered by unit (sandwich.py).
+
+    Here are three units, each seen in three periods.
+
+    >>> x, y = [0, 1, 1, 0, 0, 1, 2, 2, 2], [0, 3, 4, 5, 6, 7, 9, 7, 7]
+    >>> pairs = [(1, 0), (2, 1), (4, 3), (5, 4), (7, 6), (8, 7)]
+    >>> slope, variance, outcome = wooldridge_test([x], y, "aaabbbccc", pairs)
+    >>> print(slope, variance, outcome.statistic, outcome.distribution)
+    0 1/12 3.0 FisherF(1, 2)
     """
-    return column_of(change) + column_of(previous_change) / 2
+    e = regress([changes(x, pairs) for x in columns_of(X)], changes(y, pairs)).residuals
+
+    change_into = {row: i for i, (row, _) in enumerate(pairs)}
+    in_a_row = [(change_into[row], change_into[last]) for row, last in pairs if last in change_into]
+    now, before = now_and_before(e, in_a_row)
+    groups = Groups([units[row] for row, last in pairs if last in change_into])
+    products, squares = groups.totals(now * before), groups.totals(before * before)
+    if len(groups) < 2 or not squares.total():
+        raise DataError(
+            "Wooldridge's test needs two entities with three periods in a row, "
+            "and changes that the model does not fit exactly."
+        )
+
+    slope = ratio(products.total(), squares.total())
+    scores, G = products - slope * squares, len(groups)
+    variance = ratio(G, G - 1) * (scores * scores).total() / squares.total() ** 2
+    if not variance:
+        raise DataError("Every entity shows the same slope, so Wooldridge's test cannot judge it.")
+    F = (slope + ratio(1, 2)) ** 2 / variance
+    return SlopeOfChanges(slope, variance, f_outcome(F, q=1, df=G - 1))

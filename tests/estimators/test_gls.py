@@ -51,7 +51,7 @@ def test_with_the_units_means_added_the_slopes_are_those_of_fixed_effects():
         ols("y ~ x", rows, absorb="g"),
     )
     assert fit.coef["x"] == pytest.approx(fixed.coef["x"], rel=1e-13) and fit.sigma == fixed.sigma
-    assert fit.components.between.regression.df_residual == 30 - 3  # the mean is counted once
+    assert fit.stages.between.df_residual == 30 - 3  # the mean is counted once
     assert len(set(fit.thetas.values())) == 2
     with pytest.raises(PyregError, match="nothing to test"):
         hausman(fixed, fit)
@@ -73,7 +73,7 @@ def test_a_negative_variance_of_the_effects_is_said_and_gives_pooled_least_squar
         ("y ~ x", {"entity": "g", "where": "g == 1"}, "has 1 unit"),
         ("fixed ~ x", {"entity": "g"}, "θ would be 1"),
         ("y ~ x + I(2*x)", {"entity": "g"}, "Perfect collinearity"),
-        ("y ~ x", {"entity": "g", "weights": "w"}, "Unknown option"),
+        ("y ~ x", {"entity": "g", "weights": "w"}, "does not take weights="),
     ],
 )
 def test_random_effects_are_refused_by_name(formula, options, message):
@@ -107,6 +107,8 @@ def test_with_clustered_errors_hausman_tests_the_units_means():
     starred["x"] = [row["x"] - theta * row["mean"] for row in rows]
     assert test.p == pytest.approx(ols("y ~ x + mean", starred, cluster="g").p["mean"])
     assert hausman(random, fixed).p == test.p
+    with pytest.raises(PyregError, match='form="means"'):
+        hausman(fixed, random, form="contrast")
 
 
 def test_hausman_takes_effects_as_dummies_and_refuses_fits_that_differ():
