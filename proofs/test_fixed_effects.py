@@ -47,7 +47,15 @@ from pyreg.numeric.groups import Groups
 from pyreg.testing.strategies import Panel, dummies, panels, perhaps_weighted
 
 from .expectations import error, independent
-from .kinds import close_to, counterexample, example, expectation, for_1_2_and_3_regressors, sampled, symbolic
+from .kinds import (
+    close_to,
+    counterexample,
+    example,
+    expectation,
+    for_1_2_and_3_regressors,
+    sampled,
+    symbolic,
+)
 from .routes import Regression, are_roundings, minus, ols, plus, table
 from .symbols import Y, design, sums, unknowns, variable
 

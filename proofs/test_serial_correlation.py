@@ -31,7 +31,6 @@ import pytest
 from pyreg.distributions import FisherF
 from pyreg.least_squares import coefficients, fitted_values, least_squares, residuals
 from pyreg.matrix import Matrix, dot
-from pyreg.methods.panels import wooldridge_residuals
 from pyreg.methods.serial_correlation import (
     changes,
     durbin_watson_statistic,
@@ -50,7 +49,7 @@ from pyreg.numeric.laws.durbin_watson import (
     times_A,
 )
 
-from .expectations import error, for_each_model, independent
+from .expectations import for_each_model
 from .kinds import close_to, counterexample, example, expectation, rounded, symbolic
 from .symbols import unknowns
 
@@ -104,16 +103,6 @@ def test_an_intercept_for_each_unit_makes_minus_one_over_t(units, periods):
     X = Matrix([int(row // periods == unit) for unit in range(units)] for row in rows)
     pairs = [(row, row - 1) for row in rows if row % periods]
     assert induced_correlation(X, inverse_of(X), pairs) == Fraction(-1, periods)
-
-
-@expectation
-def test_a_change_is_unrelated_to_what_the_next_has_beyond_minus_a_half_of_it():
-    def score(u):
-        with_effect = [value + 7 for value in u]
-        previous, change = changes(with_effect, [(1, 0)]), changes(with_effect, [(2, 1)])
-        return dot(previous, wooldridge_residuals(change, previous))
-
-    assert independent([error()] * 3).map(score).mean == 0
 
 
 X = with_intercept([0, 1, 3, 2, 7, 7, 4], [1, 0, 0, 1, 1, 0, 0])

@@ -17,12 +17,12 @@ __version__ = "0.1.0"
 
 # Each public name is imported when first used, so that a short run starts quickly.
 _HOMES = {
-    "diagnostics.autocorrelation": "breusch_godfrey durbin_watson wooldridge",
+    "diagnostics.autocorrelation": "breusch_godfrey durbin_watson",
     "diagnostics.check": "check",
     "diagnostics.collinearity": "vif",
     "diagnostics.dickey_fuller": "dickey_fuller",
     "diagnostics.form": "reset",
-    "diagnostics.hausman": "hausman",
+    "estimators.panel_tests": "hausman wooldridge",
     "diagnostics.heteroskedasticity": "breusch_pagan overdispersion white",
     "diagnostics.influence": "influence",
     "diagnostics.instruments": "first_stage_f sargan wu_hausman",
@@ -67,12 +67,10 @@ _HOME_OF = {name: module for module, names in _HOMES.items() for name in names.s
 if TYPE_CHECKING:
     from .diagnostics.autocorrelation import breusch_godfrey as breusch_godfrey
     from .diagnostics.autocorrelation import durbin_watson as durbin_watson
-    from .diagnostics.autocorrelation import wooldridge as wooldridge
     from .diagnostics.check import check as check
     from .diagnostics.collinearity import vif as vif
     from .diagnostics.dickey_fuller import dickey_fuller as dickey_fuller
     from .diagnostics.form import reset as reset
-    from .diagnostics.hausman import hausman as hausman
     from .diagnostics.heteroskedasticity import breusch_pagan as breusch_pagan
     from .diagnostics.heteroskedasticity import overdispersion as overdispersion
     from .diagnostics.heteroskedasticity import white as white
@@ -102,6 +100,8 @@ if TYPE_CHECKING:
     from .estimators.nls.nls import nls as nls
     from .estimators.ols.accumulator import Accumulator as Accumulator
     from .estimators.ols.ols import ols as ols
+    from .estimators.panel_tests import hausman as hausman
+    from .estimators.panel_tests import wooldridge as wooldridge
     from .estimators.prais_winsten import prais_winsten as prais_winsten
     from .estimators.random_effects import random_effects as random_effects
     from .explore.correlations import correlations as correlations

@@ -8,40 +8,30 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from ..errors import PyregError, counted, listing, quote, shorten
-from ..estimators.ols.ols import require_ols
+from ..errors import PyregError, counted, listing, quote
 from ..exact import exact
 from ..fitting.fit import Fit
-from ..fitting.hypotheses import require_residuals
-from ..fitting.on_rows import regress_sample
-from ..fitting.on_sums import TooFewRows
 from ..fitting.options import require_whole
-from ..fitting.sandwiches import Clustered
 from ..fitting.test import Lopsided, Test
-from ..formula.sample import Sample
 from ..formula.timeline import earlier_rows
 from ..guard_digits import working_digits
 from ..matrix import Matrix
-from ..methods.panels import wooldridge_residuals
 from ..methods.serial_correlation import (
-    Pairs,
     changes,
     durbin_watson_statistic,
     induced_correlation,
     lagged_residuals,
-    now_and_before,
 )
 from ..methods.weights import equalised
 from ..numeric.column import Column, column_of
-from ..numeric.groups import is_constant_within, split_by_label
 from ..numeric.kernels import cross_products
 from ..numeric.laws.bounded import Bounded
 from ..numeric.laws.durbin_watson import BetaLaw, ExactLaw, null_eigenvalues, null_moments, times_A
 from ..numeric.solver import decimals
-from ..numeric.tolerances import TESTED_BITS, ZERO_VARIANCE_OF_D
+from ..numeric.tolerances import ZERO_VARIANCE_OF_D
 from ..output.numbers import fixed, number
 from .auxiliary import added_keys, lm_by_r2, r2_of_added, require_spare_rows, with_added
-from .examined import Examined, examined, neighbours
+from .examined import Examined, examined
 
 MOST_EXACT_ROWS = 100
 MOST_ORDER = 200
@@ -156,61 +146,6 @@ def _bias_notes(subject: Examined) -> list[str]:
     if not subject.fit.lagged_response:
         caution += " Durbin-Watson allows for that."
     return [caution] if bias > _SLIGHT_BIAS else []
-
-
-def wooldridge(fit: Fit, alpha: float = 0.05) -> Test:
-    """For a panel whose units have effects. It fits the changes, from which the effects drop out.
-
-    >>> from pyreg import ols
-    >>> fit = ols("invest ~ value + capital", "example:grunfeld", entity="firm", time="year")
-    >>> round(wooldridge(fit).statistic, 2)
-    266.05
-    """
-    if getattr(fit, "function", "") != "random_effects":
-        require_ols(fit)
-    require_residuals(fit.inference)
-    entity, stamps = fit.design.entity, fit.sample.stamps
-    if not entity or fit.design.weights or fit.lagged_response:
-        raise PyregError(
-            "Wooldridge's test needs a panel whose unit is named by entity=, with no weights and "
-            "no lag of the response."
-        )
-    pairs = neighbours(stamps)
-    later = [stamps[row] for row, _ in pairs]
-    pairs_of_changes = neighbours(later)
-    units = [later[row][0] for row, _ in pairs_of_changes]
-    if len(set(units)) < 2:
-        raise PyregError("Wooldridge's test needs two entities with three periods in a row.")
-    e, previous = now_and_before(_residual_changes(fit.sample, pairs), pairs_of_changes)
-    if not any(previous.numerators):
-        raise PyregError("The model fits the changes exactly, so there are no residuals to test.")
-    excess = wooldridge_residuals(e, previous)
-    rows = regress_sample(Sample(excess, {"the previous residual": previous}, clusters=units))
-    outcome = rows.inference(Clustered(entity)).wald_test(Matrix([[1]]))
-    if outcome is None:
-        raise PyregError("The residuals are too regular for Wooldridge's test to judge.")
-    notes = [
-        "The model was fitted in changes. The slope of its residual on the one before is "
-        f"{number(float(rows.regression.b[0]) - 0.5)}, and is set against -0.5 with errors "
-        f"clustered by {shorten(entity)}.",
-        *_order_notes(fit),
-    ]
-    return Test("Wooldridge test", _NULL, "they are, within an entity", outcome, alpha, "", notes)
-
-
-def _residual_changes(sample: Sample, pairs: Pairs) -> Column:
-    """The residuals of the changes in y on the changes in X, with no intercept."""
-    columns, units = list(sample.X.values()), [unit for unit, _ in sample.stamps]
-    for labels in sample.absorbed.values():
-        if not is_constant_within(units, labels):
-            columns += split_by_label(Column.constant(1, sample.n), labels).values()
-    X = {j: dx for j, x in enumerate(columns) if any((dx := changes(x, pairs)).numerators)}
-    y = changes(sample.y, pairs)
-    try:
-        e = regress_sample(Sample(y, X), drop_redundant=True).residuals if X else y
-    except TooFewRows:
-        raise PyregError("There are too few changes for Wooldridge's test to fit.") from None
-    return (e.as_exact() / (e.largest() or 1)).to_nearest(-TESTED_BITS)
 
 
 def _require_free_residuals(subject: Examined) -> None:

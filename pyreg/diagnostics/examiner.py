@@ -13,13 +13,14 @@ from functools import cached_property, partial
 from typing import Any
 
 from ..errors import PyregError, counted, listing, quote
+from ..estimators.panel_tests import wooldridge
 from ..fitting.test import Test
 from ..formula.design import columns_in
 from ..formula.expression import LAGS
 from ..formula.terms import Term
 from ..methods.instruments import WEAK_BELOW
 from ..output.numbers import fixed, number
-from .autocorrelation import breusch_godfrey_of, durbin_watson_of, wooldridge
+from .autocorrelation import breusch_godfrey_of, durbin_watson_of
 from .collinearity import LARGE_VIF, inflation_in
 from .examined import Examined, examined
 from .findings import (
@@ -332,7 +333,7 @@ class Examiner:
         return Finding(STRONG, advice, commands)
 
     def uncorrelated_effects(self) -> Finding:
-        from .hausman import hausman
+        from ..estimators.panel_tests import hausman
 
         entity, count = self.design.entity, len(slopes(self.subject))
         if 0 < self.fit.covariance.cluster_count < _MANY_CLUSTERS:
@@ -344,7 +345,7 @@ class Examiner:
             f"The effects of {entity} seem to be correlated with the regressors, which biases "
             "random effects. Use fixed effects, with those terms that vary within a unit."
         )
-        can_absorb = len(self.fit.components.within.keys) == count
+        can_absorb = len(self.fit.within_keys) == count
         refit = self.commands.refit(by="ols", absorb=entity) if can_absorb else ""
         return found.advised(advice, refit)
 

@@ -119,7 +119,7 @@ class RandomEffectsFit(GlsFit):
         super().__init__(model, self._solved_gls(sample), covariance)
 
     def _solved_gls(self, sample: Sample) -> RegressionOnRows:
-        """The column of ones is transformed even if it is no regressor, as R² may be centred on it."""
+        """The ones are transformed even if they are no regressor, as R² may be centred on them."""
         changed = sample._replace(y=self.stages.gls.y, X=dict(zip(sample.X, self.stages.gls.X)))
         ones = {} if ONE in sample.X else {ONE: self.transform(Column.constant(1, sample.n))}
         sums = SampleSums.of(changed.with_regressors(ones))
@@ -208,7 +208,10 @@ class RandomEffectsWork(Lesson):
     def __init__(self, fit: RandomEffectsFit) -> None:
         stages = fit.stages
         self.formula, self.n, self.theta = fit.formula, fit.n, fit.theta
-        self.error_variance, self.effect_variance = stages.error_variance, max(stages.effect_variance, 0)
+        self.error_variance, self.effect_variance = (
+            stages.error_variance,
+            max(stages.effect_variance, 0),
+        )
         self.coef, self.se, self.t, self.p = fit.coef, fit.se, fit.t, fit.p
         self._blocks = [
             Heading(f"The work behind {fit.estimator}: {fit.formula}"),
@@ -219,7 +222,9 @@ class RandomEffectsWork(Lesson):
             ),
             *_two_variances(fit),
             *_thetas(fit),
-            *transformed_rows(fit, "From y and from each column of X, take θ times its unit's mean."),
+            *transformed_rows(
+                fit, "From y and from each column of X, take θ times its unit's mean."
+            ),
         ]
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 
-from ..errors import counted, shorten
+from ..errors import counted
 from ..output.document import Block, Heading, Paragraph, Table
 from ..output.lesson import Lesson, decimal, lines, step
 from ..output.numbers import number
