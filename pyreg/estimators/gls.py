@@ -15,8 +15,8 @@ from ..formula.sample import Sample
 from ..numeric.column import Column
 from ..numeric.products import ONE
 from ..output.document import Block, Heading, Paragraph, Table
+from ..output.lesson import decimal, lines, step
 from ..output.numbers import fixed
-from ..output.working import decimal, lines, step
 from .linear import LinearFit
 
 MOST_ROWS, MOST_COLUMNS = 6, 3  # that a table of steps shows

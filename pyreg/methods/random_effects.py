@@ -107,7 +107,7 @@ def random_effects(
     rows_kept = (sizes * (1 - h)).total()
     effect_variance = (between.residual_ss - error_variance * between.df_residual) / rows_kept
 
-    thetas = theta(error_variance, max(effect_variance, 0), sizes)
+    thetas = theta(error_variance, effect_variance, sizes) if effect_variance > 0 else 0 * sizes
     y_star, *X_star = (quasi_demeaned(v, thetas, sizes, groups) for v in variables)
     gls = Regression(X_star, y_star)
     return RandomEffects(
@@ -145,7 +145,7 @@ def mundlak_test(
     >>> fit = random_effects([[1] * 8, x], y, units="aabbccdd")
     >>> outcome = mundlak_test(fit, suspects=[x])
     >>> round(outcome.statistic, 1), outcome.distribution
-    (45.0, FisherF(1, 5))
+    (39.8, FisherF(1, 5))
     """
     means = [fit.groups.totals(x) / fit.sizes for x in suspects]
     added = [fit.groups.by_row((1 - fit.thetas) * mean) for mean in means]
