@@ -16,8 +16,7 @@ from ..output.figure import MOST_GROUPS, Bars, Curve, Figure, Layer, Points
 from ..tables.labels import read_labels, refuse_look_alikes
 from ..tables.names import Names
 from .chosen_rows import ChosenRows, RowOptions, open_table, variables_named
-from .drawing import bin_counts, bin_edges, position_of
-from .plotted_variables import Group, group_label, side_by_side
+from .drawing import Group, bin_edges, group_label, histogram, position_of, side_by_side
 
 DATA_KINDS = ("histogram", "scatter", "series")
 MOST_BINS, MOST_CATEGORIES = 500, 100
@@ -181,13 +180,13 @@ def _histogram(rows: ChosenRows, variable: Node, groups: list[Group], bins: int 
     edges = [place - 0.5 for place in range(len(levels) + 1)] if levels else bin_edges(pooled, bins)
     layers: list[Layer] = []
     for group, sample in samples:
-        counts = bin_counts(sample, edges)
+        bars = histogram(sample, edges)
         if group.colour is None and levels:  # levels have no order of size, so bars stand apart
-            layers += [Bars([i - 0.4, i + 0.4], [count]) for i, count in enumerate(counts)]
+            layers += [Bars([i - 0.4, i + 0.4], [n]) for i, n in enumerate(bars.heights)]
         elif group.colour is None:
-            layers.append(Bars(edges, counts))
+            layers.append(bars)
         else:  # bars would hide each other, and counts would hide the shape of a small group
-            layers.append(_outline(edges, [100 * count / len(sample) for count in counts], group))
+            layers.append(_outline(edges, [100 * n / len(sample) for n in bars.heights], group))
     y_label = "Rows" if groups[0].colour is None else "Percent of the group's rows"
     name = variable.typed
     return Figure(f"Histogram of {name}", name, y_label, layers, caption, levels)

@@ -1,4 +1,4 @@
-"""Equal steps along an axis: the bins of a histogram, and the points of a curve."""
+"""What the plots share: bins, places along an axis, and groups of rows."""
 
 from __future__ import annotations
 
@@ -8,9 +8,11 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 from fractions import Fraction
+from typing import NamedTuple
 
 from ..formula.timeline import Calendar
 from ..output.axis import round_steps
+from ..output.figure import Bars
 
 MOST_BINS_BY_DEFAULT = 50
 
@@ -41,11 +43,11 @@ def bin_edges(values: Sequence[float], bins: int | None = None) -> list[float]:
     return [_nearest_float(k * width) for k in range(first, last + 1)]
 
 
-def bin_counts(values: Sequence[float], edges: Sequence[float]) -> list[int]:
+def histogram(values: Sequence[float], edges: Sequence[float], label: str = "") -> Bars:
     """A bin holds its left edge and not its right, except that the last bin holds both."""
     bins = len(edges) - 1
     found = Counter(min(max(bisect_right(edges, value), 1), bins) for value in values)
-    return [found[place] for place in range(1, bins + 1)]
+    return Bars(edges, [found[place] for place in range(1, bins + 1)], label)
 
 
 def evenly_spaced(low: float, high: float, steps: int = 80) -> list[float]:
@@ -66,3 +68,25 @@ def position_of(period: int, calendar: Calendar) -> float:
     if calendar.unit == "day":
         return float(time + 1)  # a calendar counts days from 0, and `toordinal` from 1
     return float(time)
+
+
+class Group(NamedTuple):
+    """A plot without groups has one, with no label and no colour of its own."""
+
+    label: str  # for the legend
+    colour: int | None
+    rows: Sequence[int]
+
+
+def group_label(name: str, level: str) -> str:
+    """A word such as "north" explains itself in a legend, but a number or a "yes" does not."""
+    if level in ("0", "1") and any(sign in name for sign in "<>="):
+        return name if level == "1" else f"not {name}"
+    explains_itself = level[:1].isalpha() and level.lower() not in ("yes", "no", "true", "false")
+    return level if explains_itself else f"{name} = {level}"
+
+
+def side_by_side(place: int, count: int) -> tuple[float, float]:
+    """The shift and half-width of one group's share of the room above a category's name."""
+    half_width = 0.3 / count
+    return (2 * place + 1 - count) * half_width, half_width

@@ -1,4 +1,8 @@
-"""The picture of a fit: y against one variable, with the fitted curve of each group and its bands.
+"""A fit's mean along one variable, with its bands, among the points.
+
+Each column of X is a product of factors. Some move with the chosen variable, some are settled by
+the group that is being drawn, and the product of the others is held at its mean. That makes up a
+row for each point of the axis, and the fit is asked for its mean and its intervals in those rows.
 
 A point is the curve at its own x, plus its row's residual. Those are the data themselves if
 nothing is held fixed, and otherwise the partial residuals.
@@ -6,55 +10,58 @@ nothing is held fixed, and otherwise the partial residuals.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
-from operator import sub
-from typing import NamedTuple
+from functools import reduce
+from operator import add, mul
+from typing import TypeAlias
 
-from ..errors import PyregError, require_level
-from ..estimators.likelihood.likelihood_fit import LikelihoodFit
-from ..estimators.likelihood.response import level_of_one
-from ..estimators.ols.ols import OlsFit
+from ..errors import DataError, PyregError, require_level
 from ..fitting.fit import Fit
+from ..formula.coding import Regressor
+from ..formula.evaluation import Evaluator
+from ..formula.expression import Node
+from ..formula.sample import Sample
 from ..inference import prediction_variances
-from ..matrix import dot
 from ..numeric.column import Column
 from ..numeric.kernels import combination
 from ..output.figure import Band, Curve, Figure, Layer, Points
 from ..output.numbers import percent
-from .held_fixed import HeldFixed, weighted_mean
-from .plotted_variables import Group, axes, chosen_axis, chosen_groups, moving_factors, side_by_side
+from ..tables.cells import RawColumn
+from .drawing import Group, side_by_side
+from .plotted_variables import axes, chosen_axis, chosen_groups, moving_factors
 
 MOST_GROUPS_WITH_BANDS = 4
-PARTIAL_RESIDUALS = (
-    "The rest of the model is held at its average, and each point is the fitted value there plus "
-    "its row's residual."
-)
 
-
-class _Intervals(NamedTuple):
-    label: str
-    style: str
-    ends: list[tuple[float, float]]
+# For each factor's key: its numbers, or its labels if it is a category.
+Factors: TypeAlias = dict[str, Column | list[str]]
 
 
 def fitted_curve(
-    fit: Fit, name: str | None, by: str | Sequence[str] | bool | None, level: float
+    fit: Fit,
+    x: str | None = None,
+    by: str | Sequence[str] | bool | None = None,
+    level: float = 0.95,
 ) -> Figure:
     require_level(level)
-    if fit.design.absorb and isinstance(fit, LikelihoodFit):
-        reason = "Each absorbed effect has a curve of its own, and none of them is the average."
-        return y_against_fitted(fit, reason, is_curve_asked_for=bool(name or by))
-    if not axes(fit):
-        reason = "This model has no variable that can move while the rest is held fixed."
-        return y_against_fitted(fit, reason, is_curve_asked_for=bool(name or by))
-    axis = chosen_axis(fit, name)
+    if reason := _why_there_is_no_curve(fit):
+        if x or by:
+            raise PyregError(f"{reason} Leave out x= and by=.")
+        return _against_fitted_values(fit, reason)
+    axis = chosen_axis(fit, x)
     moving = moving_factors(fit.design.formula.factors, axis) or {}
     groups = chosen_groups(fit, by, moving)
-    held, line = HeldFixed(fit, axis, moving, groups), _Line(fit, level)
+    held = _HeldFixed(fit, axis, moving, groups)
+    mean = _AtAverageEffect(fit) if fit.design.absorb else fit
 
-    is_adjusted = not line.is_bent and (not held.holds_nothing or bool(fit.design.absorb))
-    y = _partial_residuals(fit, held, line) if is_adjusted else fit.sample.y.floats()
+    # A probability or a count is no sum of a mean and an error that could be moved about.
+    is_adjusted = fit.unit == "level" and (held.holds_something or bool(fit.design.absorb))
+    y = fit.sample.y.floats()
+    if is_adjusted:
+        y = list(map(add, mean.means_at(held.at_each_row()), fit.residuals))
+
+    subjects = _subjects_of_bands(fit, len(groups))
     bands: list[Layer] = []
     points: list[Layer] = []
     curves: list[Layer] = []
@@ -62,40 +69,43 @@ def fitted_curve(
         shift, half_width = side_by_side(place, len(groups)) if held.levels else (0.0, 0.0)
         xs = [held.x[row] + shift for row in group.rows]
         points.append(Points(xs, [y[row] for row in group.rows], group=group.colour))
-        along, X = held.rows_along(group)
-        heights, intervals = line.heights(X), line.intervals(X, len(groups))
-        for x, picks in _stretches(along, shift, half_width):
+        along, rows = held.along(group)
+        heights = mean.means_at(rows)
+        intervals = {what: mean.intervals_at(rows, level, what == _NEW_Y) for what in subjects}
+        for xs, picks in _stretches(along, shift, half_width):
             label = group.label or "Fit"
-            curves.append(Curve(x, [heights[i] for i in picks], label, group=group.colour))
-            bands += [_band(x, picks, interval, group) for interval in intervals]
+            curves.append(Curve(xs, [heights[i] for i in picks], label, group=group.colour))
+            bands += [
+                _band(xs, [ends[i] for i in picks], group, level, subject)
+                for subject, ends in intervals.items()
+            ]
 
     y_label = f"{fit.response}, adjusted" if is_adjusted else fit.response
-    if line.is_bent and (level_counted := level_of_one(fit.design)):
-        y_label = f"{fit.response} = {level_counted}"
-    sentences = []
+    if fit.level_of_one is not None:
+        y_label = f"{fit.response} = {fit.level_of_one}"
+    caption = _about_bands(fit, subjects, level)
     if is_adjusted:
-        sentences.append(PARTIAL_RESIDUALS)
-    elif not held.holds_nothing:
-        sentences.append("The curve holds the other variables at their means; the points do not.")
-    sentences.append(line.about_bands(len(groups)))
-    return Figure(
-        title=f"{fit.response} against {axis.typed}",
-        x_label=axis.typed,
-        y_label=y_label,
-        layers=[*bands, *points, *curves],
-        caption=" ".join(filter(None, sentences)),
-        x_names=held.levels,
-    )
+        caption = (
+            "The rest of the model is held at its average, and each point is the fitted value "
+            f"there plus its row's residual. {caption}"
+        )
+    elif held.holds_something:
+        caption = f"The curve holds the other terms at their means; the points do not. {caption}"
+    title, layers = f"{fit.response} against {axis.typed}", [*bands, *points, *curves]
+    return Figure(title, axis.typed, y_label, layers, caption.strip(), held.levels)
 
 
-def y_against_fitted(fit: Fit, reason: str, is_curve_asked_for: bool) -> Figure:
-    """What is left to draw of a fit that, for this reason, has no curve in one variable."""
-    if is_curve_asked_for:
-        raise PyregError(f"{reason} Leave out x= and by=.")
+def _why_there_is_no_curve(fit: Fit) -> str:
+    if fit.design.absorb and fit.unit != "level":
+        return "Each absorbed effect has a curve of its own, and none of them is the average."
+    return "" if axes(fit) else "This model has no variable that can move while the rest is held."
+
+
+def _against_fitted_values(fit: Fit, caption: str) -> Figure:
     y, name = fit.sample.y.floats(), fit.response
     ends = [min(y), max(y)]
     layers: list[Layer] = [Points(list(fit.fitted), y), Curve(ends, ends, "A perfect fit", "guide")]
-    return Figure(f"{name} against its fitted values", f"Fitted {name}", name, layers, reason)
+    return Figure(f"{name} against its fitted values", f"Fitted {name}", name, layers, caption)
 
 
 def _stretches(
@@ -110,98 +120,161 @@ def _stretches(
     return [([x + shift - half_width, x + shift + half_width], [i, i]) for i, x in enumerate(along)]
 
 
-def _band(x: list[float], picks: list[int], intervals: _Intervals, group: Group) -> Band:
-    low, high = ([intervals.ends[i][side] for i in picks] for side in (0, 1))
-    return group.band(x, low, high, intervals.label, intervals.style)
+# The bands.
+
+_NEW_Y = "a new observation"
 
 
-def _partial_residuals(fit: Fit, held: HeldFixed, line: _Line) -> list[float]:
-    on_line = held.line_in_each_row()
-    if fit.design.absorb:
-        heights = (on_line + line.mean_effect).floats()
-        return [height + e for height, e in zip(heights, fit.residuals)]
-    X = [fit.sample.column(regressor.key) for regressor in fit.regressors]
-    return (on_line + fit.sample.y - combination(X, fit.inference.b)).floats()
+def _subjects_of_bands(fit: Fit, group_count: int) -> list[str]:
+    """What each band is an interval for, the widest first."""
+    if fit.inference.is_exact or group_count > MOST_GROUPS_WITH_BANDS:
+        return []
+    if not fit.covariance.is_classical:
+        # Absorbed effects have no robust variance, so then the line's level has none either.
+        return ["the change from the average" if fit.design.absorb else "the mean"]
+    if group_count > 1 or fit.design.weights or fit.obstacle_to_forecast:
+        return ["the mean"]
+    return [_NEW_Y, "the mean"]
 
 
-class _Line:
-    """The height of the curve at the rows a of any X, and the fit's intervals around it."""
+def _band(
+    x: list[float], ends: list[tuple[float, float]], group: Group, level: float, subject: str
+) -> Band:
+    """Among several groups it is faint, and only the group's curve is in the legend."""
+    low, high = map(list, zip(*ends))
+    if group.colour is not None:
+        return Band(x, low, high, style="faint", group=group.colour)
+    style = "faint" if subject == _NEW_Y else "main"
+    return Band(x, low, high, f"{percent(level)} for {subject}", style)
 
-    def __init__(self, fit: Fit, level: float) -> None:
-        self._fit, self._level = fit, level
-        # A logit, a probit and a Poisson model bend a'b into a probability or a mean.
-        self.is_bent = isinstance(fit, LikelihoodFit)
-        self._bend: Callable[[float], float] = (
-            fit.curve.mean if isinstance(fit, LikelihoodFit) else float
-        )
-        self.mean_effect, self._centre = Fraction(0), list[Fraction]()
-        if fit.design.absorb:
-            sample = fit.sample
-            self._centre = [weighted_mean(fit, sample.column(x.key)) for x in fit.regressors]
-            self.mean_effect = weighted_mean(fit, sample.y) - dot(self._centre, fit.inference.b)
-        # σ̂², where one error variance is assumed for every row of unit weight
-        self._error_variance: Fraction | None = None
-        if isinstance(fit, OlsFit) and fit.covariance.is_classical:
-            self._error_variance = fit.regression.variation.error_variance
 
-    def heights(self, X: list[Column]) -> list[float]:
-        return list(map(self._bend, self._unbent(X).floats()))
+def _about_bands(fit: Fit, subjects: list[str], level: float) -> str:
+    if not subjects:
+        return "The fit is exact, so there are no bands." if fit.inference.is_exact else ""
+    interval = f"a {percent(level)} confidence interval for {subjects[-1]} at each point."
+    if _NEW_Y not in subjects:
+        return f"A band is {interval}"
+    return f"The blue band is {interval} The grey one is a prediction interval, for {_NEW_Y}."
 
-    def _unbent(self, X: list[Column]) -> Column:
-        return combination(X, self._fit.inference.b) + self.mean_effect
 
-    def intervals(self, X: list[Column], group_count: int) -> list[_Intervals]:
-        inference = self._fit.inference
-        if inference.is_exact or group_count > MOST_GROUPS_WITH_BANDS:
-            return []
-        heights, variances = self._unbent(X), self._variances(X)
+# The rows in which the fit is asked for its mean.
 
-        def ends(variances: Column) -> list[tuple[float, float]]:
-            unbent = inference.intervals(heights, variances, self._level)
-            return [(self._bend(low), self._bend(high)) for low, high in unbent]
 
-        share = percent(self._level)
-        for_mean = _Intervals(f"{share} for {self._subject}", "main", ends(variances))
-        if group_count > 1 or self._error_variance is None or self._fit.design.weights:
-            return [for_mean]
-        wider = ends(prediction_variances(variances, self._error_variance))
-        return [_Intervals(f"{share} for a new observation", "faint", wider), for_mean]
+class _HeldFixed:
+    """`x` has each row's place on the axis. For a category, `levels` names the places."""
 
-    def _variances(self, X: list[Column]) -> Column:
-        fit = self._fit
-        if not fit.design.absorb:
-            return fit.inference.variances(X)
-        # With absorbed effects the line passes through the means, and b only turns it about them.
-        of_mean = Fraction(0)
-        if self._error_variance is not None:
-            weights = fit.sample.weights
-            of_mean = self._error_variance / (fit.n if weights is None else weights.total())
-        return fit.inference.variances(list(map(sub, X, self._centre))) + of_mean
+    def __init__(self, fit: Fit, axis: Node, moving: Mapping[str, Node], groups: list[Group]):
+        self._fit, self._axis, self._moving = fit, axis, moving
+        rows = fit.rows
+        self._observed: Factors = {
+            factor.key: rows.categories.get(factor.key) or rows.evaluator.values(factor)
+            for factor in fit.design.formula.factors
+        }
+        self.levels = fit.levels_in_order(axis, fit.levels.get(axis.key, ()))
+        if self.levels:
+            place_of = {level: float(place) for place, level in enumerate(self.levels)}
+            self.x = [place_of[label] for label in rows.categories[axis.key]]
+        else:
+            self.x = rows.evaluator.values(axis).floats()
+        # A group settles not only its own dummy, but any factor that is constant within groups.
+        self._settled = [
+            key
+            for key, values in self._observed.items()
+            if key not in moving and all(_is_constant(values, group.rows) for group in groups)
+        ]
+        held = self._observed.keys() - {*moving, *self._settled}
+        self.holds_something = bool(held)
+        self._means_of_held = {
+            x.key: _mean(fit, _product(x, held, self._observed, fit.n))
+            for x in fit.model.regressors
+        }
 
-    @property
-    def _subject(self) -> str:
-        """Absorbed effects have no robust variance, so then the line's level has none either."""
-        has_no_level = self._fit.design.absorb and self._error_variance is None
-        return "the change from the average" if has_no_level else "the mean"
+    def at_each_row(self) -> Sample:
+        """For each row of the data, one with its x and its group."""
+        shown = {key: self._observed[key] for key in (*self._moving, *self._settled)}
+        return self._rows(shown, self._fit.n)
 
-    def about_bands(self, group_count: int) -> str:
-        fit = self._fit
-        if fit.inference.is_exact:
-            return "The fit is exact, so there are no bands."
-        if group_count > MOST_GROUPS_WITH_BANDS:
-            return ""
-        interval = f"confidence interval for {self._subject} at each point."
-        if group_count > 1:
-            return f"Each band is a {percent(self._level)} {interval}"
-        if not isinstance(fit, OlsFit):
-            return f"The band is a {interval}"
-        if fit.design.weights or self._error_variance is None:
-            reason = "weights" if fit.design.weights else "robust standard errors"
-            return (
-                f"The blue band is a {interval} "
-                f"With {reason}, there is no one band for a new observation."
-            )
-        return (
-            f"The blue band is a {interval} "
-            "The grey one is a prediction interval, for one new observation."
-        )
+    def along(self, group: Group) -> tuple[list[float], Sample]:
+        """Points of the axis within the group's own range, and a row for each."""
+        seen = sorted({self.x[row] for row in group.rows})
+        if self.levels:
+            labels = [self.levels[int(place)] for place in seen]
+            return seen, self._rows_of(group, {self._axis.key: labels}, len(seen))
+        # Even steps alone would cut the corner of a bend where the data crowd, as near log(0).
+        from_data = sorted({*seen[:: len(seen) // 20 + 1], seen[-1]})
+        low, high = Fraction(seen[0]), Fraction(seen[-1])
+        places = sorted({*from_data, *(float(low + (high - low) * i / 80) for i in range(80))})
+        with suppress(DataError):  # a model with 1/x, say, can be undefined between the data
+            rows = self._rows_at(group, places)
+            self._fit.gradient_at(rows)
+            return places, rows
+        return from_data, self._rows_at(group, from_data)
+
+    def _rows_at(self, group: Group, places: list[float]) -> Sample:
+        evaluator = Evaluator({"x": RawColumn.of("x", places)})
+        moving: Factors = {key: evaluator.values(factor) for key, factor in self._moving.items()}
+        return self._rows_of(group, moving, len(places))
+
+    def _rows_of(self, group: Group, moving: Factors, n: int) -> Sample:
+        shown, row = dict(moving), group.rows[0]
+        for key in self._settled:
+            values = self._observed[key]
+            shown[key] = values.take([row] * n) if isinstance(values, Column) else [values[row]] * n
+        return self._rows(shown, n)
+
+    def _rows(self, shown: Factors, n: int) -> Sample:
+        X = {
+            x.key: _product(x, shown, shown, n) * self._means_of_held[x.key]
+            for x in self._fit.model.regressors
+        }
+        return Sample(Column.constant(0, n), X)
+
+
+def _product(regressor: Regressor, keys: Collection[str], factors: Factors, n: int) -> Column:
+    """The part of a column of X that comes from the factors with these keys."""
+    parts = []
+    for key in regressor.term.key.intersection(keys):
+        values = factors[key]
+        if isinstance(values, Column):
+            parts.append(values.as_exact())
+        else:
+            parts.append(Column([int(label == regressor.levels[key]) for label in values]))
+    return reduce(mul, parts) if parts else Column.constant(1, n)
+
+
+def _is_constant(values: Column | list[str], rows: Sequence[int]) -> bool:
+    entries = values.numerators if isinstance(values, Column) else values
+    return all(entries[row] == entries[rows[0]] for row in rows)
+
+
+def _mean(fit: Fit, x: Column) -> Fraction:
+    w = fit.sample.weights
+    return Fraction(x.mean() if w is None else (x * w).total() / w.total())
+
+
+class _AtAverageEffect:
+    """With absorbed effects, the line drawn passes through the means, and b only turns it there."""
+
+    def __init__(self, fit: Fit) -> None:
+        self._fit, self._mean_of_y = fit, _mean(fit, fit.sample.y)
+        self._centre = [_mean(fit, x) for x in fit.gradient_at(fit.sample)]
+
+    def means_at(self, rows: Sample) -> list[float]:
+        return self._line(rows).floats()
+
+    def intervals_at(
+        self, rows: Sample, level: float, is_for_new_y: bool
+    ) -> list[tuple[float, float]]:
+        fit, weights = self._fit, self._fit.sample.weights
+        variances = fit.inference.variances(self._from_centre(rows))
+        if fit.covariance.is_classical:  # so that the variance of the mean of y is known
+            variances += fit.error_variance / (fit.n if weights is None else weights.total())
+        if is_for_new_y:
+            variances = prediction_variances(variances, fit.error_variance)
+        return fit.inference.intervals(self._line(rows), variances, level)
+
+    def _from_centre(self, rows: Sample) -> list[Column]:
+        return [x - centre for x, centre in zip(self._fit.gradient_at(rows), self._centre)]
+
+    def _line(self, rows: Sample) -> Column:
+        return combination(self._from_centre(rows), self._fit.inference.b) + self._mean_of_y

@@ -1,4 +1,4 @@
-"""`pyreg.derive`: new columns from the formula language."""
+"""`pyreg.derive` and `pyreg.augment`: a table with new columns, from formulas or from a fit."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from itertools import chain
 from typing import Any
 
 from ..errors import DataError, FormulaError, PyregError, quote, shorten
-from ..fitting.fit import Fit
+from ..fitting.fit import Fit, require_fit
 from ..formula.expression import Node
 from ..formula.terms import parse_conditions
 from ..formula.variables import parse_variable
@@ -96,8 +96,7 @@ def augment(fit: Fit, *, fitted: str = "fitted", residual: str = "residual") -> 
     >>> augment(ols("y ~ x", {"x": [0, 1, None, 2], "y": [1, 5, 9, 3]}))["residual"]
     [-1, 2, None, -1]
     """
-    if not isinstance(fit, Fit):
-        raise PyregError(f"augment takes a fit, such as ols gives, not a {type(fit).__name__}.")
+    require_fit(fit, "augment")
     table = WholeTable.of(table_of(fit, "augment"))
     left_out = set(fit.dropped)
     rows = [row for row in range(fit.n + len(left_out)) if row not in left_out]

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..errors import PyregError, require_choice
-from ..estimators.nls.nonlinear_fit import NonlinearFit
 from ..fitting.fit import Fit
 from ..fitting.test import Test
 from ..output.figure import Band, Curve, Figure, Layer, Tags
@@ -16,7 +15,6 @@ from ..output.picture import Plot
 from .data_plots import data_figure
 from .drawing import evenly_spaced
 from .fitted_curve import fitted_curve
-from .nonlinear_curve import nonlinear_curve
 from .residual_plots import RESIDUAL_PLOTS, residual_figure
 
 KINDS = ("fit", *RESIDUAL_PLOTS)
@@ -41,7 +39,7 @@ def plot(subject: Any, what: str | Sequence[str] | None = None, **options: Any) 
     if isinstance(subject, Test):
         if what is not None or any(value is not None for value in options.values()):
             raise PyregError("A test has only one plot, which takes no kind and no options.")
-        return Plot(rejection_region(subject))
+        return Plot(_figure_of_test(subject))
     if isinstance(subject, Fit):
         if what is not None and "kind" in options:
             raise PyregError("The kind of plot is given twice. Give it once.")
@@ -62,17 +60,15 @@ def _figure_of_fit(fit: Fit, kind: str | None, options: dict[str, Any]) -> Figur
     for name in options:
         require_choice("option", name, ("x", "by", "level"))
     if kind == "fit":
-        x, by, level = options.get("x"), options.get("by"), options.get("level", 0.95)
-        if isinstance(fit, NonlinearFit):
-            return nonlinear_curve(fit, x, by, level)
-        return fitted_curve(fit, x, by, level)
+        return fitted_curve(fit, **options)
     for name, value in options.items():
         if value is not None:
             raise PyregError(f'{name}= applies to the kind "fit", and "{kind}" has none.')
     return residual_figure(fit, kind)
 
 
-def rejection_region(test: Test) -> Figure:
+def _figure_of_test(test: Test) -> Figure:
+    """Its distribution under H0, its rejection region and the value found."""
     law = test.outcome.distribution
     low, high = _range_drawn(test)
     is_on_scale = abs(test.statistic - (low + high) / 2) < high - low

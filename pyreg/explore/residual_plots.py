@@ -1,23 +1,25 @@
-"""The pictures of a fit's residuals, by which its assumptions are judged."""
+"""The pictures of a fit's residuals, by which its assumptions are judged.
+
+The first two show y less its fitted value. The others ask whether errors are normal and of one
+variance, so they show the residuals of the working regression: for GLS, of the transformed rows.
+"""
 
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
 from ..diagnostics.influence import influence
 from ..distributions import Normal
 from ..errors import PyregError
-from ..estimators.likelihood.likelihood_fit import LikelihoodFit
-from ..estimators.ols.ols import OlsFit
 from ..fitting.fit import Fit
 from ..formula.sample import Stamp
+from ..inference import standard_error
 from ..methods.normality import normal_scores
 from ..methods.weights import equalised
-from ..output.figure import Bars, Curve, Figure, Layer, Points, Tags
-from .drawing import evenly_spaced, position_of
+from ..output.figure import Curve, Figure, Layer, Points, Tags
+from .drawing import bin_edges, evenly_spaced, histogram, position_of
 
 _MOST_ROWS_JOINED = 1000  # lines between more would only blacken the plot
 _FEWEST_FOR_LOCAL_MEANS = 45
@@ -29,14 +31,14 @@ def _against_fitted(fit: Fit) -> Figure:
     caption = (
         "Look for an even band about zero. A bend suggests another form; a fan, unequal variances."
     )
-    if isinstance(fit, LikelihoodFit):
+    if "equal variance" in fit.not_assumed:
         caption = "Look for a mean near zero throughout. The spread is meant to vary."
     title = "Residuals against fitted values"
     return Figure(title, f"Fitted {fit.response}", name, layers, caption)
 
 
 def _in_order(fit: Fit) -> Figure:
-    design, stamps = fit.design, fit.rows.stamps()
+    design, stamps = fit.design, fit.sample.stamps
     (times, x_label), (e, name) = _times(fit, stamps), _residuals(fit)
     layers: list[Layer] = [_zero_line(times)]
     if fit.n <= _MOST_ROWS_JOINED:
@@ -68,8 +70,9 @@ def _times(fit: Fit, stamps: Sequence[Stamp]) -> tuple[list[float], str]:
     design = fit.design
     if design.calendar and design.time:
         return [position_of(period, design.calendar) for _, period in stamps], design.time
-    if design.entity:
-        return [period + 1.0 for _, period in stamps], f"Row within {design.entity}"
+    if design.time or design.entity:
+        name = "Period" if design.time else f"Row within {design.entity}"
+        return [period + 1.0 for _, period in stamps], name
     return [row + 1.0 for row in fit.rows.evaluator.kept], "Row"
 
 
@@ -84,17 +87,12 @@ def _scale_location(fit: Fit) -> Figure:
 
 
 def _histogram(fit: Fit) -> Figure:
-    (e, name), sigma = _residuals(fit), _sigma(fit)
-    z = [value / sigma for value in e]
-    centre = math.fsum(z) / fit.n  # not zero if the model has no intercept
-    low, high = min(*z, centre - 3), max(*z, centre + 3)
-    width = max(3.5 / fit.n ** (1 / 3), (high - low) / 60)  # Scott's rule, for at most 60 bars
-    counts = Counter(math.floor(value / width) for value in z)
-    bins = range(min(counts), max(counts) + 2)
-    bars = Bars([k * width * sigma for k in bins], [counts[k] for k in bins[:-1]], "Residuals")
-    along = evenly_spaced(-4, 4)
-    expected = [fit.n * width * Normal().pdf(value) for value in along]
-    curve = Curve([(centre + value) * sigma for value in along], expected, "Normal curve", "accent")
+    (e, name), sigma = _working_residuals(fit), standard_error(fit.error_variance)
+    bars = histogram(e, bin_edges(e), "Residuals")
+    centre = math.fsum(value / fit.n for value in e)  # not zero if the model has no intercept
+    z, width = evenly_spaced(-4, 4), (bars.edges[1] - bars.edges[0]) / sigma
+    expected = [fit.n * width * Normal().pdf(value) for value in z]
+    curve = Curve([centre + value * sigma for value in z], expected, "Normal curve", "accent")
     caption = "Normal errors would roughly fill the curve. Look for skew and for stray bars."
     return Figure("Histogram of the residuals", name, "Rows", [bars, curve], caption)
 
@@ -109,15 +107,15 @@ def _quantiles(fit: Fit) -> Figure:
 
 
 def _leverage(fit: Fit) -> Figure:
-    if not isinstance(fit, OlsFit):
-        raise PyregError("Leverage is drawn for least squares only. Choose another kind of plot.")
+    if "influential rows" in fit.not_assumed:
+        raise PyregError(f"A fit by {fit.estimator} has no leverages. Choose another kind of plot.")
     measures = influence(fit)
     h, r = measures.leverage, measures.standardized
     rows = measures.most_influential(3)
     places = [measures.place(row, with_file=False) for row in rows]
     layers: list[Layer] = [
         _zero_line([0, *h]),
-        *_cooks_contours(h, r, fit.n - fit.df_residual),
+        *_cooks_contours(h, r, len(h) - fit.working_regression.rows.df_residual),
         Points(h, r),
         Tags([h[i] for i in rows], [r[i] for i in rows], places),
     ]
@@ -154,14 +152,13 @@ RESIDUAL_PLOTS: dict[str, Callable[[Fit], Figure]] = {
 
 
 def residual_figure(fit: Fit, kind: str) -> Figure:
-    if kind not in ("residuals", "order"):
-        if fit.inference.is_exact:
-            raise PyregError("The fit is exact, so its residuals are all zero and have no scale.")
-        if isinstance(fit, LikelihoodFit):
-            raise PyregError(
-                f"{fit.estimator} does not assume normal errors of one variance, so this plot "
-                'would say nothing. Its kinds are "fit", "residuals" and "order".'
-            )
+    if kind not in ("residuals", "order") and fit.inference.is_exact:
+        raise PyregError("The fit is exact, so its residuals are all zero and have no scale.")
+    if kind in ("scale-location", "histogram", "qq") and "equal variance" in fit.not_assumed:
+        raise PyregError(
+            f"{fit.estimator} does not assume normal errors of one variance, so this plot would "
+            'say nothing. Its kinds are "fit", "residuals", "order" and "leverage".'
+        )
     return RESIDUAL_PLOTS[kind](fit)
 
 
@@ -173,19 +170,19 @@ def _residuals(fit: Fit) -> tuple[list[float], str]:
     return equalised(fit.residuals, weights).floats(), "Residual × √weight"
 
 
-def _sigma(fit: Fit) -> float:
-    """σ̂ for least squares. Another estimator's σ̂ need not be that of the residuals drawn."""
-    if isinstance(fit, OlsFit):
-        return fit.sigma
-    e, _ = _residuals(fit)
-    return math.hypot(*e) / math.sqrt(fit.n)
+def _working_residuals(fit: Fit) -> tuple[list[float], str]:
+    rows, transform = fit.working_regression.rows, fit.working_regression.transform
+    if transform is None:
+        return _residuals(fit)
+    e = rows.residuals if rows.weights is None else equalised(rows.residuals, rows.weights)
+    return e.floats(), "Residual of the transformed rows"
 
 
 def _standardized(fit: Fit) -> tuple[Sequence[float], str]:
-    """With their name. Only least squares has the leverages that give each its own variance."""
-    if isinstance(fit, OlsFit):
+    """With their name. It takes leverages to give each residual its own variance."""
+    if "influential rows" not in fit.not_assumed:
         return influence(fit).standardized, "Standardized residual"
-    (e, _), sigma = _residuals(fit), _sigma(fit)
+    (e, _), sigma = _working_residuals(fit), standard_error(fit.error_variance)
     return [value / sigma for value in e], "Scaled residual"
 
 

@@ -1,4 +1,9 @@
-"""Fits as a paper reports them, side by side in a table."""
+"""`pyreg.compare`: fits as a paper reports them, side by side in a table.
+
+Coefficients share a row if they estimate the same thing: if their columns are the same, however
+they were typed. But a dummy's coefficient is a gap from a base level, so it shares a row only with
+dummies that have the same base.
+"""
 
 from __future__ import annotations
 
@@ -65,13 +70,14 @@ class Comparison(Lesson):
         labels: Mapping[str, str],
         caption: str | None,
     ) -> None:
-        rows = SharedRows(fits, names)
+        rows = _SharedRows(fits, names)
         self.names, self.caption = names, caption
         self.responses = [fit.response for fit in fits]
         self.coef = rows.gather([fit.coef for fit in fits])
         self.se = rows.gather([fit.se for fit in fits])
         self.p = rows.gather([fit.p for fit in fits])
-        self.n, self.r2 = [fit.n for fit in fits], [getattr(fit, "r2", None) for fit in fits]
+        self.n = [fit.n for fit in fits]
+        self.r2 = [_scalar(fit, "r2") for fit in fits]
         self.facts = _facts_by_row(fits)
         self.labels = rows.printed_names(labels)
         self.notes = rows.notes
@@ -139,6 +145,11 @@ class Comparison(Lesson):
         return fixed(fact, 4) if 0.001 <= abs(fact) < 10 else number(fact)
 
 
+def _scalar(fit: Fit, name: str) -> float | None:
+    """One of the numbers that a fit lists as its own."""
+    return getattr(fit, name) if name in fit.scalars else None
+
+
 def _facts_by_row(fits: Sequence[Fit]) -> dict[str, list[Fact | None]]:
     """The estimator and n; each kind of fit's own facts; and last how each fit was made."""
     sections: list[Sequence[Mapping[str, Fact]]] = [
@@ -158,15 +169,14 @@ def _facts_by_row(fits: Sequence[Fit]) -> dict[str, list[Fact | None]]:
 
 
 def _options_used(fit: Fit) -> dict[str, Fact]:
-    design, covariance = fit.design, fit.covariance
-    errors = covariance.label
+    design = fit.design
     follows_rows = design.uses_order and not (design.time or design.entity)
     return {
         "Absorbed effects": ", ".join(design.absorb),
         "Weights": design.weights or "",
         "Rows": design.where.text,
         "Time": "row order" if follows_rows else "",
-        "Standard errors": errors,
+        "Standard errors": fit.covariance.label,
     }
 
 
@@ -177,7 +187,7 @@ class _Coefficient(NamedTuple):
     bases: tuple[tuple[str, str], ...] = ()  # each category's key, with its base level
 
 
-class SharedRows:
+class _SharedRows:
     """The rows of a table of several fits, with the intercept last, and `notes` to explain them."""
 
     def __init__(self, fits: Sequence[Fit], fit_names: Sequence[str]) -> None:

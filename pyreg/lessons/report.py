@@ -7,13 +7,13 @@ from functools import partial
 from typing import Any
 
 from ..diagnostics.check import check
-from ..errors import PyregError, listing, shorten
+from ..errors import PyregError, listing
 from ..explore.plot import KINDS, plot
 from ..explore.plotted_variables import main_axes
-from ..fitting.fit import Fit
-from ..lessons.explain import explain
+from ..fitting.fit import Fit, require_fit
 from ..output.document import Block, Heading, Paragraph, Printable
 from ..output.html import page
+from .explain import explain
 from .interpret import interpret
 
 _MOST_CURVES = 4
@@ -21,11 +21,7 @@ _MOST_CURVES = 4
 
 def report(fit: Fit) -> Report:
     """The estimates, their meaning, the checks, the plots and the work."""
-    if not isinstance(fit, Fit):
-        raise PyregError(
-            f"report needs a fit made by ols or the like, not a {shorten(type(fit).__name__)}."
-        )
-    return Report(fit)
+    return Report(require_fit(fit, "report"))
 
 
 class Report(Printable):

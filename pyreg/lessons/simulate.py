@@ -12,13 +12,13 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from ..errors import PyregError, listing, quote, require_choice, require_level
-from ..estimators.gls import GlsFit
-from ..estimators.iv.iv import TwoStageFit, require_covariance_for_two_stages
-from ..estimators.ols.ols import OlsFit, ols
+from ..estimators.iv.iv import require_covariance_for_two_stages
+from ..estimators.ols.ols import ols
 from ..fitting.estimates import Covariance, find_term
 from ..fitting.fit import Fit, described
 from ..fitting.on_rows import regress_sample
 from ..fitting.options import Options, require_whole
+from ..formula.expression import NEED_ORDER
 from .simulated_fits import (
     by_both_estimators,
     on_fixed_regressors,
@@ -110,9 +110,9 @@ def simulate(
         truth = _population_of(population, sigma)
         _refuse("a fit, whose own rows are used", n=n, data=data)
 
-    if isinstance(population, TwoStageFit):
+    if not isinstance(population, str) and population.design.formula.endogenous:
         _refuse("a fit of iv, which has its own endogeneity", violation=violation, omit=omit)
-        return _side_by_side(truth, of_two_stages(population), plan)
+        return _side_by_side(truth, of_two_stages(population, truth), plan)
     if violation and not truth.regressors:
         raise PyregError("violation= needs a regressor.")
     if violation == "endogeneity":
@@ -125,37 +125,36 @@ def simulate(
 
 
 def _population_of(fit: object, sigma: float | None) -> Population:
-    if not isinstance(fit, OlsFit | TwoStageFit):
-        raise PyregError(_why_not(fit))
+    if not isinstance(fit, Fit):
+        raise PyregError(
+            'simulate needs an equation such as "y = 1 + 0.5*x", a formula and a table, or a fit '
+            f"of ols or iv, not {described(fit)}."
+        )
+    # A fit has an interval for one new y just where that is its mean plus an error of its own.
+    has_plain_errors = not fit.obstacle_to_forecast or fit.design.formula.endogenous
+    if not has_plain_errors or len(fit.regressors) != len(fit.coef):
+        raise PyregError(
+            "simulate adds independent normal errors to an equation that is linear in its "
+            f"coefficients, which is not the model of {described(fit)}. Simulate a fit of ols or "
+            'iv; violation="autocorrelation" gives errors that are correlated over time.'
+        )
     if fit.lagged_response:
         raise PyregError(
             "A simulation holds the regressors fixed, which a lag of the response cannot be. "
             "Simulate a model without it."
         )
-    if fit.is_exact and sigma is None:
+    if fit.inference.is_exact and sigma is None:
         raise PyregError("The fit is exact, so pass sigma=.")
-    return of_fit(fit)._replace(sigma=sigma or fit.sigma)
-
-
-def _why_not(fit: object) -> str:
-    if isinstance(fit, GlsFit):
-        return (
-            f"simulate cannot draw the correlated errors of {described(fit)}. Simulate the fit of "
-            'ols, with violation="autocorrelation" for errors that are correlated over time.'
-        )
-    if isinstance(fit, Fit):
-        return (
-            "simulate adds normal errors to an equation that is linear in its coefficients, and "
-            f"{described(fit)} has no such equation. Simulate a fit of ols or iv."
-        )
-    return (
-        'simulate needs an equation such as "y = 1 + 0.5*x", a formula and a table, or a fit of '
-        f"ols or iv, not {described(fit)}."
-    )
+    return of_fit(fit, sigma)
 
 
 def _from_table(formula: str, data: Any, n: int | None, plan: Plan) -> Simulation:
-    fit = ols(formula, data)
+    fit = ols(formula, data, consecutive=True)  # so that a lag meets the refusal below, no other
+    if fit.design.uses_any(NEED_ORDER):
+        raise PyregError(
+            "Rows that are drawn at random have no order, and so no lags, differences or trend. "
+            "Simulate the fit instead: simulate(ols(formula, data, time=...))."
+        )
     table = of_fit(fit)._replace(rows=fit.sample)
     n = n or min(USUAL_N, fit.n)
     trials = on_rows_of_table(table, n, plan.samples, plan.covariance, plan.chance)

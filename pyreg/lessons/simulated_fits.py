@@ -1,4 +1,4 @@
-"""Fit one sample after another, and keep what each gave."""
+"""The fits of a simulation: one sample after another, and what each gave."""
 
 from __future__ import annotations
 
@@ -130,7 +130,7 @@ def refusals_by_name(population: Population) -> Iterator[None]:
 
 
 class FixedRegressors:
-    """The regressors, weights and effects of a sample, ready for one response after another.
+    """Many responses on the same regressors: X'X is summed, and eliminated, only once.
 
     Raises `Dependence` if the columns are collinear, and `TooFewRows`.
 

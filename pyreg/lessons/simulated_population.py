@@ -1,4 +1,4 @@
-"""A population whose true coefficients are known: that of a fit, or of an equation."""
+"""The population of a simulation, whose true coefficients are known: a fit's, or an equation's."""
 
 from __future__ import annotations
 
@@ -11,14 +11,15 @@ from random import Random
 from typing import Any, NamedTuple
 
 from ..errors import FormulaError, PyregError, quote
-from ..estimators.linear import LinearFit
 from ..exact import rounded
+from ..fitting.fit import Fit
 from ..formula.coding import INTERCEPT
 from ..formula.constants import constant
 from ..formula.design import columns_in
 from ..formula.evaluation import Evaluator
-from ..formula.expression import Node, Parser
+from ..formula.expression import DATE_PARTS, NEED_ORDER, Node, Parser
 from ..formula.sample import Sample
+from ..inference import standard_error
 from ..numeric.column import Column
 from ..numeric.kernels import combination
 from ..numeric.products import ONE, Key
@@ -26,7 +27,31 @@ from ..output.numbers import linear_sum
 from ..tables.cells import RawColumn
 from ..tables.reading import open_data
 from ..tables.source import whole_frame
-from .units import inputs
+
+
+class Chance:
+    """Random numbers that a seed fixes for good.
+
+    Python promises the same stream from `Random.random` in every version, but not from its other
+    methods. So every draw here is made from that one.
+    """
+
+    def __init__(self, seed: int) -> None:
+        self.uniform = Random(seed).random
+
+    def normals(self, count: int) -> list[float]:
+        """By Box and Muller's method: a random radius and angle give two independent draws."""
+        uniform = self.uniform
+        draws: list[float] = []
+        for _ in range((count + 1) // 2):
+            radius, angle = sqrt(-2 * log(1 - uniform())), tau * uniform()
+            draws.append(radius * cos(angle))
+            draws.append(radius * sin(angle))
+        return draws[:count]
+
+    def rows(self, count: int, among: int) -> list[int]:
+        """With replacement."""
+        return [int(self.uniform() * among) for _ in range(count)]
 
 
 class Coefficient(NamedTuple):
@@ -70,14 +95,14 @@ class Population(NamedTuple):
         return self._replace(coefficients=kept, rows=self.rows._replace(X=X))
 
 
-def of_fit(fit: LinearFit) -> Population:
+def of_fit(fit: Fit, sigma: float | None = None) -> Population:
     """The fit's estimates are taken for the truth."""
-    coefficients = {}
-    for x in fit.regressors:
-        variables = _variables_in(x.term.factors)
-        coefficients[x.name] = Coefficient(x.key, fit.coef[x.name], variables)
-    rows = fit.sample._replace(y=fit.per_row.fitted, clusters=())
-    return Population(fit.response, coefficients, rows, fit.sigma)
+    coefficients = {
+        x.name: Coefficient(x.key, fit.coef[x.name], _variables_in(x.term.factors))
+        for x in fit.regressors
+    }
+    rows = fit.sample._replace(y=fit.index_at(fit.sample), clusters=())
+    return Population(fit.response, coefficients, rows, sigma or standard_error(fit.error_variance))
 
 
 def of_equation(text: str, data: Any, n: int, sigma: float, chance: Chance) -> Population:
@@ -114,7 +139,7 @@ def _parse(text: str, resolve_name: Callable[[str], str]) -> tuple[str, Node]:
     right_side = parser.expression()
     parser.expect("", "an operator such as +")
     names = set(columns_in(right_side.walk()))
-    has_lags = any(part.op != "name" for part in inputs(right_side))
+    has_lags = any(part.op in (*NEED_ORDER, *DATE_PARTS) for part in right_side.walk())
     if not names or response in names or has_lags:
         raise FormulaError(
             f"In {quote(text)}, the right side needs a regressor other than the response, and "
@@ -152,22 +177,3 @@ def _coefficient_and_factors(term: Node) -> tuple[Fraction, list[Node]]:
 
 def _variables_in(factors: Iterable[Node]) -> frozenset[str]:
     return frozenset(name for factor in factors for name in columns_in(factor.walk()))
-
-
-class Chance:
-    def __init__(self, seed: int) -> None:
-        self.uniform = Random(seed).random
-
-    def normals(self, count: int) -> list[float]:
-        """By Box and Muller's method: a random radius and angle give two independent draws."""
-        uniform = self.uniform
-        draws: list[float] = []
-        for _ in range((count + 1) // 2):
-            radius, angle = sqrt(-2 * log(1 - uniform())), tau * uniform()
-            draws.append(radius * cos(angle))
-            draws.append(radius * sin(angle))
-        return draws[:count]
-
-    def rows(self, count: int, among: int) -> list[int]:
-        """With replacement."""
-        return [int(self.uniform() * among) for _ in range(count)]

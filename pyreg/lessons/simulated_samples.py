@@ -1,4 +1,11 @@
-"""The errors of each sample: as the classical assumptions have them, or with one broken."""
+"""The samples of a simulation: as the classical assumptions have them, or with one broken.
+
+Most hold the regressors fixed, and draw only the errors. With an endogenous regressor,
+
+    x = its first stage + v,        y = Xβ + u,        and u is correlated with v.
+
+Then the instruments and the other regressors stay the same. Each sample draws v and u, and so x.
+"""
 
 from __future__ import annotations
 
@@ -8,9 +15,9 @@ from typing import NamedTuple
 
 from ..descriptive import Correlation, mean, stdev
 from ..errors import PyregError, counted, listing, shorten
-from ..estimators.iv.iv import TwoStageFit
 from ..exact import rounded
-from ..fitting.on_rows import regress_sample
+from ..fitting.fit import Fit
+from ..fitting.on_rows import RegressionOnRows, regress_sample
 from ..formula.sample import Sample
 from ..formula.timeline import earlier_rows
 from ..inference import standard_error
@@ -25,7 +32,7 @@ _DESCRIPTIONS = {
     "autocorrelation": "each has a correlation of {s} with the one before it",
     "omitted variable": "they hide an omitted variable, so their correlation with {x} is {s}",
 }
-VIOLATIONS = (*_DESCRIPTIONS, "endogeneity")  # the last moves x too, and is in endogeneity.py
+VIOLATIONS = (*_DESCRIPTIONS, "endogeneity")  # the last moves x too
 _LARGEST_Z = 3  # so that one far row does not take all of the variance
 
 
@@ -34,8 +41,8 @@ def responses(
 ) -> Iterator[Column]:
     """y in one sample after another. Whatever is violated, the errors' variance averages σ²."""
     rows = population.rows
-    means, spreads = rows.y.floats(), spreads_by_row(population.sigma, rows)
-    z = standardised(next(iter(population.regressors.values())).floats()) if violation else []
+    means, spreads = rows.y.floats(), _spreads_by_row(population.sigma, rows)
+    z = _standardised(next(iter(population.regressors.values())).floats()) if violation else []
     if violation == "heteroskedasticity":
         spreads = _growing_with(z, spreads, strength)
     pairs = _rows_after_another(rows) if violation == "autocorrelation" else []
@@ -45,8 +52,8 @@ def responses(
         for row, before in pairs:
             u[row] = strength * u[before] + own_share * u[row]
         if violation == "omitted variable":
-            u = correlated_with(z, u, strength)
-        yield with_errors(means, spreads, u)
+            u = _correlated_with(z, u, strength)
+        yield _with_errors(means, spreads, u)
 
 
 def errors_in_words(population: Population, violation: str | None, strength: float) -> str:
@@ -62,7 +69,7 @@ def errors_in_words(population: Population, violation: str | None, strength: flo
     return f"{text}, but {_DESCRIPTIONS[violation].format(s=strength, x=first)}."
 
 
-def with_errors(means: Sequence[float], spreads: Sequence[float], u: Sequence[float]) -> Column:
+def _with_errors(means: Sequence[float], spreads: Sequence[float], u: Sequence[float]) -> Column:
     """Each row's mean, plus an error of its own spread. The draws u have a variance of 1."""
     values = [centre + spread * draw for centre, spread, draw in zip(means, spreads, u)]
     if not math.isfinite(sum(values)):
@@ -70,20 +77,20 @@ def with_errors(means: Sequence[float], spreads: Sequence[float], u: Sequence[fl
     return Column.from_floats(values)
 
 
-def spreads_by_row(sigma: float, rows: Sample) -> list[float]:
+def _spreads_by_row(sigma: float, rows: Sample) -> list[float]:
     """The standard deviation of each error. A row of weight w has the variance σ² / w."""
     if rows.weights is None:
         return [sigma] * rows.n
     return [sigma / math.sqrt(w) for w in rows.weights.floats()]
 
 
-def correlated_with(z: Sequence[float], own: Sequence[float], correlation: float) -> list[float]:
+def _correlated_with(z: Sequence[float], own: Sequence[float], correlation: float) -> list[float]:
     """A mix of two unrelated variables of variance 1, which has that variance too."""
     own_share = math.sqrt(1 - correlation**2)
     return [correlation * shared + own_share * draw for shared, draw in zip(z, own)]
 
 
-def standardised(x: Sequence[float]) -> list[float]:
+def _standardised(x: Sequence[float]) -> list[float]:
     if len(set(x)) < 2:
         raise PyregError("violation= needs a first regressor that varies.")
     centre, spread = rounded(mean(x)), stdev(x)
@@ -104,6 +111,8 @@ def _rows_after_another(rows: Sample) -> list[tuple[int, int]]:
     return [(row, before) for row in in_time if (before := earlier[row]) is not None]
 
 
+# An endogenous regressor.
+
 _MADE_UP_INSTRUMENT: Key = ("instrument",)
 
 
@@ -116,30 +125,33 @@ class Endogeneity(NamedTuple):
     description: str
 
 
-def of_two_stages(fit: TwoStageFit) -> Endogeneity:
+def of_two_stages(fit: Fit, population: Population) -> Endogeneity:
     """The fit's first stage is taken for the truth, and its residuals for the errors."""
-    if len(fit.endogenous) > 1:
+    name, *more = (x.name for x in fit.regressors if x.term in fit.design.formula.endogenous)
+    if more:
         raise PyregError(
-            f"simulate can draw one endogenous regressor, and this fit has {len(fit.endogenous)} "
-            f"({listing(x.name for x in fit.endogenous)}). Simulate a fit with just one."
+            f"simulate can draw one endogenous regressor, and this fit has {1 + len(more)} "
+            f"({listing([name, *more])}). Simulate a fit with just one."
         )
-    [(name, stage)] = fit.first_stage.items()
-    if stage.is_exact:
+    rows, used = population.rows, fit.model.instruments
+    instruments = {z.key: rows.column(z.key) for z in used}
+    stage = _first_stage(population, name, instruments)
+    if stage.regression.is_exact:
         raise PyregError(
             f"The instruments give {shorten(name)} exactly, so two stages are just least squares. "
             "Simulate the fit of ols."
         )
     correlation = 0.0
-    if not fit.is_exact:
-        residuals = [stage.per_row.residuals, fit.per_row.residuals]
-        (Svv, Svu), (_, Suu) = cross_products(residuals, fit.sample.weights)
+    if not fit.inference.is_exact:
+        residuals = [stage.residuals, fit.sample.y - rows.y]
+        (Svv, Svu), (_, Suu) = cross_products(residuals, rows.weights)
         correlation = Correlation(Svv, Svu, Suu).r
     description = (
-        f"The fit's first stage, with {counted(len(fit.instruments), 'instrument')} "
-        f"({listing(z.name for z in fit.instruments)}), is taken for the truth too."
+        f"The fit's first stage, with {counted(len(used), 'instrument')} "
+        f"({listing(z.name for z in used)}), is taken for the truth too."
     )
-    means = stage.per_row.fitted.floats()
-    return Endogeneity(name, fit.sample.instruments, means, stage.sigma, correlation, description)
+    sigma = standard_error(stage.regression.variation.error_variance)
+    return Endogeneity(name, instruments, stage.fitted.floats(), sigma, correlation, description)
 
 
 def of_first_regressor(
@@ -158,16 +170,24 @@ def of_first_regressor(
             f"Endogeneity draws the first regressor, {shorten(name)}, afresh, but it is tied to "
             f"{listing(tied)}. Put a regressor first that stands in one term only."
         )
-    X = {other.key: rows.X[other.key] for other in others.values()}
-    on_others = regress_sample(rows._replace(y=rows.X[x.key], X=X))
+    on_others = _first_stage(population, name, instruments={})
     spread = standard_error(on_others.regression.variation.error_variance)
-    draws = standardised(chance.normals(rows.n))
-    z = with_errors([0.0] * rows.n, spreads_by_row(1.0, rows), draws)
+    draws = _standardised(chance.normals(rows.n))
+    z = _with_errors([0.0] * rows.n, _spreads_by_row(1.0, rows), draws)
     means = (on_others.fitted + z * (relevance * spread)).floats()
     description = f"An instrument is made up, whose correlation with {name} is {relevance}"
     description += " given the other regressors." if len(population.regressors) > 1 else "."
     sigma = spread * math.sqrt(1 - relevance**2)
     return Endogeneity(name, {_MADE_UP_INSTRUMENT: z}, means, sigma, strength, description)
+
+
+def _first_stage(
+    population: Population, name: str, instruments: Mapping[Key, Column]
+) -> RegressionOnRows:
+    """One regressor, on the others and the instruments."""
+    Z = {**population.rows.X, **instruments}
+    x = Z.pop(population.coefficients[name].key)
+    return regress_sample(population.rows._replace(y=x, X=Z, instruments={}))
 
 
 def endogeneity_in_words(population: Population, endogeneity: Endogeneity) -> str:
@@ -186,15 +206,15 @@ def endogenous_samples(
     rows, coefficient = population.rows, population.coefficients[endogeneity.name]
     beta = coefficient.truth
     rest_of_y = (rows.y - rows.X[coefficient.key] * beta).floats()
-    v_spreads = spreads_by_row(endogeneity.sigma, rows)
-    u_spreads = spreads_by_row(population.sigma, rows)
+    v_spreads = _spreads_by_row(endogeneity.sigma, rows)
+    u_spreads = _spreads_by_row(population.sigma, rows)
     while True:
         v = chance.normals(rows.n)
-        u = correlated_with(v, chance.normals(rows.n), endogeneity.correlation)
-        x = with_errors(endogeneity.first_stage, v_spreads, v)
+        u = _correlated_with(v, chance.normals(rows.n), endogeneity.correlation)
+        x = _with_errors(endogeneity.first_stage, v_spreads, v)
         means = [rest + beta * value for rest, value in zip(rest_of_y, x.floats())]
         yield rows._replace(
-            y=with_errors(means, u_spreads, u),
+            y=_with_errors(means, u_spreads, u),
             X={**rows.X, coefficient.key: x},
             instruments=endogeneity.instruments,
         )

@@ -1,4 +1,10 @@
-"""What a simulation of least squares shows: bias, spread and coverage, with a verdict on each."""
+"""What a simulation shows: bias, spread and coverage, with a verdict on each.
+
+With an endogenous regressor it sets least squares beside two stages. With one instrument their
+estimate is a ratio, Cov(z, y) / Cov(z, x), whose bottom can fall near zero. Its tails are then so
+heavy that it has no mean and no variance, and an average over the samples never settles. So there
+both estimators are judged by medians and quartiles.
+"""
 
 from __future__ import annotations
 
@@ -9,19 +15,21 @@ from typing import NamedTuple
 from ..descriptive import quantile
 from ..errors import counted, listing, shorten
 from ..exact import rounded
+from ..explore.drawing import bin_edges, histogram
 from ..explore.sample_statistics import stdev_of
 from ..fitting.estimates import ByTerm
 from ..formula.coding import INTERCEPT
 from ..methods.instruments import WEAK_BELOW
 from ..numeric.column import column_of
 from ..output.document import Block, Heading, Paragraph, Table
-from ..output.figure import Bars, Curve, Figure, Layer, Points
+from ..output.figure import Curve, Figure, Layer, Points
 from ..output.lesson import Lesson
 from ..output.numbers import number, percent
 from .simulated_fits import Trials
 from .simulated_population import Population
 
-_MOST_HISTOGRAMS = 3
+_MOST_HISTOGRAMS, _MOST_LINES, _BINS = 3, 40, 25
+_TAIL_NOT_DRAWN = 0.025
 _MOST_CONDITIONAL_MEANS = 20  # in the table; the figure has them all
 
 
@@ -56,7 +64,7 @@ class Simulation(Lesson):
                 f"the truth. Standard errors: {trials.covariance.description}."
             ),
             Paragraph(" ".join(self._verdicts(trials.covariance.is_classical, is_table))),
-            *sample_lines(population, self.estimates, self.conditional_means),
+            *_sample_lines(population, self.estimates, self.conditional_means),
             *map(self._histogram, list(population.regressors or names)[:_MOST_HISTOGRAMS]),
         ]
 
@@ -85,7 +93,7 @@ class Simulation(Lesson):
                 yield "Small samples are biased where the conditional means stray from the line."
         else:
             yield "No bias shows: each is within three simulation errors of zero."
-        short = covered_too_seldom(self.coverage, self.level, self.samples)
+        short = _covered_too_seldom(self.coverage, self.level, self.samples)
         if not short:
             yield f"No coverage is further below {percent(self.level)} than chance allows."
             return
@@ -110,16 +118,16 @@ class Simulation(Lesson):
 
     def _histogram(self, name: str) -> Block:
         title, values = f"Estimates of the coefficient of {name}", self.estimates[name]
-        return histogram(title, name, values, self.truth[name], min(values), max(values))
+        return _figure_of_estimates(title, name, values, self.truth[name], min(values), max(values))
 
 
-def chance_in_a_share(share: float, samples: int) -> float:
+def _chance_in_a_share(share: float, samples: int) -> float:
     """Three simulation errors of a share of the samples: as far as luck alone may move it."""
     return 3 * math.sqrt(share * (1 - share) / samples)
 
 
-def covered_too_seldom(coverage: Mapping[str, float], level: float, samples: int) -> list[str]:
-    lowest = level - chance_in_a_share(level, samples)
+def _covered_too_seldom(coverage: Mapping[str, float], level: float, samples: int) -> list[str]:
+    lowest = level - _chance_in_a_share(level, samples)
     return [name for name, share in coverage.items() if share < lowest]
 
 
@@ -139,11 +147,7 @@ def _mean(values: Sequence[float]) -> float:
     return rounded(column_of(values).mean())
 
 
-_MOST_LINES = 40
-_BINS = 25
-
-
-def sample_lines(
+def _sample_lines(
     population: Population,
     estimates: Mapping[str, Sequence[float]],
     conditional_means: Mapping[float, float],
@@ -176,23 +180,16 @@ def sample_lines(
     yield Figure("Sample lines around the population line", x, population.response, layers, caption)
 
 
-def histogram(
+def _figure_of_estimates(
     title: str, name: str, estimates: Sequence[float], truth: float, low: float, high: float
 ) -> Figure:
     """Of the estimates that lie from `low` to `high`. The caption counts any others."""
     inside = [value for value in estimates if low <= value <= high]
-    width = (high - low) / _BINS or 1.0
-    heights = [0] * _BINS
-    for value in inside:
-        heights[min(int((value - low) / width), _BINS - 1)] += 1
-    bars = Bars([low + i * width for i in range(_BINS + 1)], heights, "Estimates")
-    mark = Curve([truth, truth], [0, max(heights)], "Truth", "accent")
+    bars = histogram(inside, bin_edges([low, high], _BINS), "Estimates")
+    mark = Curve([truth, truth], [0, max(bars.heights)], "Truth", "accent")
     outside = len(estimates) - len(inside)
     caption = f"Beyond the axis: {counted(outside, 'estimate')}." if outside else ""
     return Figure(title, f"Coefficient of {name}", "Samples", [bars, mark], caption)
-
-
-_TAIL_NOT_DRAWN = 0.025
 
 
 class Performance(NamedTuple):
@@ -259,10 +256,10 @@ class SideBySide(Lesson):
         x, truth = self.endogenous, self.truth[self.endogenous]
         for label, estimator in self._estimators.items():
             above = sum(b > truth for b in estimator.estimates[x]) / self.samples
-            is_biased = abs(above - 0.5) > chance_in_a_share(0.5, self.samples)
+            is_biased = abs(above - 0.5) > _chance_in_a_share(0.5, self.samples)
             verdict = "is biased" if is_biased else "shows no bias"
             yield f"{label} {verdict} for {shorten(x)}: {above:.0%} of its estimates are too high."
-            if x in covered_too_seldom(estimator.coverage, self.level, self.samples):
+            if x in _covered_too_seldom(estimator.coverage, self.level, self.samples):
                 yield "Its intervals miss the truth too often."
 
     def _on_strength(self) -> Iterator[str]:
@@ -285,7 +282,7 @@ class SideBySide(Lesson):
         high = max(_quantile(by.estimates[x], 1 - _TAIL_NOT_DRAWN) for by in both.values())
         for label, estimator in both.items():
             title = f"{label} estimates of the coefficient of {x}"
-            yield histogram(title, x, estimator.estimates[x], self.truth[x], low, high)
+            yield _figure_of_estimates(title, x, estimator.estimates[x], self.truth[x], low, high)
 
 
 def _summarised(trials: Trials, level: float) -> Performance:

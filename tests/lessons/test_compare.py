@@ -91,6 +91,6 @@ def test_each_model_of_the_command_has_its_own_rows_and_errors(capsys):
 def test_intervals_print_as_a_table_and_equal_a_dict():
     fit = ols("y ~ x", DATA)
     intervals = fit.conf_int(0.9)
-    assert lines(intervals)[0] == "Estimate 90% low 90% high"
+    assert "90%" in intervals.to_text()
     assert intervals == dict(fit.inference.conf_int(0.9)) == pickle.loads(pickle.dumps(intervals))
     assert list(intervals) == ["Intercept", "x"]

@@ -3,15 +3,13 @@
 import json
 import math
 import random
+from fractions import Fraction
 
 import pytest
 
 import pyreg
 from pyreg import Matrix, PyregError, iv, ols, simulate
 from pyreg.cli.main import main
-from pyreg.fitting.on_rows import regress_sample
-from pyreg.fitting.options import Options
-from pyreg.lessons.simulated_fits import FixedRegressors
 from pyreg.numeric.column import SparseColumn, column_of
 from pyreg.numeric.kernels import products_with
 
@@ -28,24 +26,25 @@ def test_the_kernel_is_its_formula():
     assert tuple(products_with(X, y, w)) == Matrix(X) @ list(y * w)
 
 
-@pytest.mark.parametrize("cov", ["classical", "HC3", "HAC"])
+@pytest.mark.parametrize("cov", [None, "HC3", "HAC"])
 @pytest.mark.parametrize(
     "options", [{}, {"weights": "w"}, {"absorb": "g"}, {"absorb": ["g", "t"], "weights": "w"}]
 )
-@pytest.mark.parametrize("noise", [1, 1e-12])
-def test_reusing_the_inverse_gives_the_bits_of_a_full_fit(options, cov, noise):
-    fit = ols("y ~ x + z", DATA, entity="g", time="t", **options)
-    y = fit.per_row.fitted + column_of([noise * math.sin(i * i) for i in range(fit.n)])
-    again, afresh = (
-        FixedRegressors(fit.sample).regress(y),
-        regress_sample(fit.sample._replace(y=y)),
-    )
-    quick, full = (
-        rows.inference(Options(cov=None if cov == "classical" else cov).covariance())
-        for rows in (again, afresh)
-    )
-    assert (quick.coef, quick.se, quick.df) == (full.coef, full.se, full.df)
-    assert again.regression.r2 == afresh.regression.r2
+@pytest.mark.parametrize("sigma", [1, 1e-12])
+def test_each_sample_gives_what_a_full_fit_of_it_gives(options, cov, sigma):
+    options = {"entity": "g", "time": "t", **options}
+    fit = ols("y ~ x + z", DATA, **options)
+    run = simulate(fit, samples=2, seed=3, sigma=sigma, cov=cov)
+    weights, draw = DATA["w"] if "weights" in options else [1] * fit.n, random.Random(3).random
+    refits = []
+    for _ in range(2):
+        polar = [(math.sqrt(-2 * math.log(1 - draw())), math.tau * draw()) for _ in fit.fitted[::2]]
+        u = [radius * f(angle) for radius, angle in polar for f in (math.cos, math.sin)]
+        y = [mean + sigma / math.sqrt(w) * e for mean, w, e in zip(fit.fitted, weights, u)]
+        refits.append(ols("y ~ x + z", DATA | {"y": list(map(Fraction, y))}, cov=cov, **options))
+    assert run.estimates["x"] == [refit.coef["x"] for refit in refits]
+    mean_se = sum(refit.se["x"] for refit in refits) / 2
+    assert run.mean_se["x"] == pytest.approx(mean_se, rel=1e-12, abs=0)
 
 
 @pytest.mark.parametrize(
@@ -73,7 +72,7 @@ def test_iv_mends_the_bias_that_ols_keeps():
     assert abs(run.iv.bias["x"]) < 0.025
     assert run.ols.coverage["x"] < 0.2 and run.iv.coverage["x"] > 0.9
     assert run.first_stage_f == pytest.approx(60 * 0.7**2 / (1 - 0.7**2), rel=0.15)
-    assert "OLS is biased for x" in words(run) and "IV shows no bias for x" in words(run)
+    assert words(run).count("is biased") == words(run).count("no bias") == 1
     assert run.to_html().count("<svg") == 2
 
 
@@ -121,6 +120,8 @@ def test_each_fit_that_cannot_be_simulated_is_refused_by_name(kind):
         ([ols("y ~ 0 + x", DATA)], {"omit": "x"}, "nothing to estimate"),
         ([iv("y ~ [x ~ z]", DATA)], {"omit": "x"}, "Leave out omit="),
         ([iv("y ~ [x + w ~ z + d]", DATA)], {}, r"this fit has 2 \(x and w\)"),
+        (["y ~ lag(x)", DATA], {}, "drawn at random"),
+        (["y ~ lag(x)", {"y": [1, 3, 2, 5, 4], "x": [2, 1, 5, 3, 4]}], {}, "drawn at random"),
         ([LINE], {"sigma": 1e308}, "do not fit in a float"),
         ([[1, 2]], {}, "not a list"),
     ],

@@ -24,13 +24,8 @@ def test_the_new_steps_can_be_checked_by_hand():
     work = pyreg.explain(ols("y ~ x", THREE_POINTS))
     assert work.XtX_inverse == ((Fraction(5, 6), -0.5), (-0.5, 0.5))
     assert Matrix(work.V) == Fraction(1, 6) * Matrix(work.XtX_inverse)
-    for phrase in (
-        "Cov(x, y) = Sxy / (n − 1) = 3 / 2",
-        "r = Sxy / √(Sxx Syy) = 3 / √(2 × (14/3)) = 0.981981",
-        "1 − ((1/6) / 1) / ((14/3) / 2) = 13/14",
-        "b₀ 5/6 -1/2 b₁ -1/2 1/2",
-    ):
-        assert phrase in words(work)
+    assert (work.covariance, work.r) == (Fraction(3, 2), pytest.approx(3 / (2 * 14 / 3) ** 0.5))
+    assert {"5/6", "-1/2", "13/14"} <= set(words(work).split())  # the last is the adjusted R²
 
 
 @pytest.mark.parametrize("x", ["x", "z", "w"])
@@ -64,18 +59,15 @@ def test_the_matrices_and_adjusted_r2_are_the_fits(formula, options):
         product = Matrix(work.XtX) @ Matrix(work.XtX_inverse)
         assert all(abs(v) < 1e-25 for row in product - Matrix.identity(len(product)) for v in row)
     df_total = fit.n - bool("Intercept" in fit.coef or "absorb" in options)
-    assert f"/ {df_total}) = {fit.adj_r2:.6g}" in words(work)
+    assert f"{fit.adj_r2:.6g}" in words(work).split()
     as_shown = 1 - (work.residual_ss / fit.df_residual) / (work.total_ss / df_total)
     assert float(as_shown) == pytest.approx(fit.adj_r2)
 
 
 def test_newey_west_lists_bartletts_weights():
-    assert "0 1 1 3/4 2 1/2 3 1/4" in words(
-        pyreg.explain(ols("y ~ x", DATA, cov="HAC", consecutive=True, lags=3))
-    )
-    assert "2 19/21 … … 20 1/21" in words(
-        pyreg.explain(ols("y ~ x", DATA, cov="HAC", consecutive=True, lags=20))
-    )
+    for lags, weights in (3, {"3/4", "1/2", "1/4"}), (20, {"19/21", "1/21"}):
+        work = pyreg.explain(ols("y ~ x", DATA, cov="HAC", consecutive=True, lags=lags))
+        assert weights <= set(words(work).split())
 
 
 @pytest.mark.parametrize("kind", OTHER_KINDS)

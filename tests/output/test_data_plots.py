@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import pyreg
 from pyreg.cli.main import main
-from pyreg.explore.drawing import bin_counts, bin_edges
+from pyreg.explore.drawing import bin_edges, histogram
 from pyreg.output.axis import Axis
 
 DATA = {
@@ -33,7 +33,7 @@ def test_every_value_falls_in_a_bin_that_holds_it(values):
     edges = bin_edges(values)
     assert edges == sorted(edges) and len(edges) <= 53
     assert edges[0] <= min(values) and max(values) <= edges[-1]
-    assert sum(bin_counts(values, edges)) == len(values)
+    assert sum(histogram(values, edges).heights) == len(values)
 
 
 def test_a_histogram_counts_the_rows_that_have_a_value():

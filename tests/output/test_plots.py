@@ -4,6 +4,7 @@ import json
 import math
 import random
 import re
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import pytest
@@ -142,7 +143,8 @@ def test_other_linear_estimators_are_drawn_with_their_own_line_and_band(
 def test_a_nonlinear_fit_is_drawn_through_its_own_predictions():
     fit = pyreg.nls("foodexp ~ a * income^b", ENGEL, start={"a": 1, "b": 1})
     plot = pyreg.plot(fit, level=0.9)
-    [points], [curve], [band] = (layers(plot, kind) for kind in (Points, Curve, Band))
+    [points], [curve], [outer, band] = (layers(plot, kind) for kind in (Points, Curve, Band))
+    assert_band(outer, fit.interval({"income": curve.x}, "prediction", 0.9))
     assert points.y == list(ENGEL["foodexp"])
     assert curve.y == pytest.approx([fit.coef["a"] * x ** fit.coef["b"] for x in curve.x])
     assert_band(band, fit.interval({"income": curve.x}, level=0.9))
@@ -156,6 +158,27 @@ def test_a_nonlinear_fit_of_a_linear_model_has_the_linear_fits_picture():
     for mine, theirs in zip(nonlinear.figure.layers, linear.figure.layers, strict=True):
         assert (mine.group, mine.x) == (theirs.group, theirs.x)
         assert list(mine[1]) == pytest.approx(theirs[1])
+
+
+def test_a_nonlinear_fit_holds_each_other_term_at_its_mean():
+    fit = pyreg.nls("y ~ a * exp(b*x) + c * log(z)", SMALL, start={"a": 1, "b": 0.1, "c": 0})
+    [curve], (a, b, c) = layers(pyreg.plot(fit), Curve), (fit.coef[name] for name in "abc")
+    held = c * sum(map(math.log, SMALL["z"])) / 8
+    assert curve.y == pytest.approx([a * math.exp(b * x) + held for x in curve.x])
+
+
+@pytest.mark.parametrize(
+    "fit",
+    [
+        lambda data: pyreg.ols("y ~ I(1/x)", data),
+        lambda data: pyreg.nls("y ~ a + b/x", data, start={"a": 1, "b": 1}),
+    ],
+)
+def test_a_curve_keeps_to_the_data_where_it_is_undefined_between_them(fit):
+    data = {"x": [-4, -1, 1, 2, 4], "y": [1, 0, 5, 3, 2]}
+    [curve] = layers(pyreg.plot(fit(data)), Curve)
+    assert curve.x == data["x"]
+    assert curve.y == pytest.approx(fit(data).fitted)
 
 
 def test_a_category_gets_a_mean_for_each_level():
@@ -181,9 +204,12 @@ def test_residual_plots_hold_the_fits_numbers(engel):
 
 def test_the_histogram_counts_each_residual_in_its_bar(engel):
     [bars] = layers(pyreg.plot(engel, "histogram"), Bars)
-    ends = zip(bars.edges, bars.edges[1:])
+    ends = pairwise(bars.edges)
     assert bars.heights == [sum(a <= e < b for e in engel.residuals) for a, b in ends]
     assert sum(bars.heights) == engel.n
+    [normal], width = layers(pyreg.plot(engel, "histogram"), Curve), bars.edges[1] - bars.edges[0]
+    area = sum(normal.y) * (normal.x[1] - normal.x[0])
+    assert area == pytest.approx(engel.n * width, rel=1e-3)
 
 
 def test_the_contour_is_at_a_cooks_distance_of_one_half(engel):
@@ -197,6 +223,31 @@ def test_order_follows_time_within_each_entity_and_stops_at_a_gap():
     plot = pyreg.plot(pyreg.ols("y ~ x", data, entity="firm", time="t"), "order")
     lines = [curve.x for curve in layers(plot, Curve) if curve.style == "faint"]
     assert lines == [[2001, 2002, 2003], [2005], [2001, 2002, 2003, 2004]]
+
+
+def test_order_follows_time_when_the_periods_are_only_consecutive():
+    times = [40, 10, 75, 20, 31, 50, 90, 60]
+    fit = pyreg.ols("y ~ x", SMALL | {"t": times}, time="t", consecutive=True)
+    [points] = layers(pyreg.plot(fit, "order"), Points)
+    assert points == Points([4, 1, 7, 2, 3, 5, 8, 6], list(fit.residuals))
+
+
+def test_the_errors_of_gls_are_judged_in_the_transformed_rows():
+    fit = pyreg.prais_winsten("infl ~ unemp", "example:macrodata", time="date")
+    e, rho = fit.residuals, fit.rho
+    white = [math.sqrt(1 - rho**2) * e[0], *(now - rho * last for last, now in pairwise(e))]
+    [bars] = layers(pyreg.plot(fit, "histogram"), Bars)
+    ends = pairwise(bars.edges)
+    assert bars.heights == [sum(a <= value < b for value in white) for a, b in ends]
+    assert layers(pyreg.plot(fit, "qq"), Points)[0].y == sorted(pyreg.influence(fit).standardized)
+
+
+def test_two_stages_have_no_leverages_so_their_residuals_share_one_scale():
+    fit = pyreg.iv("y ~ [x ~ z]", SMALL)
+    [points] = layers(pyreg.plot(fit, "qq"), Points)
+    assert points.y == pytest.approx(sorted(e / fit.sigma for e in fit.residuals))
+    with pytest.raises(pyreg.PyregError, match="leverage"):
+        pyreg.plot(fit, "leverage")
 
 
 def test_many_points_give_a_small_file_that_keeps_the_outlier():
