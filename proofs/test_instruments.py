@@ -37,21 +37,22 @@ from pyreg.descriptive import mean
 from pyreg.elimination import inverse, rank, solve
 from pyreg.exact import square_root
 from pyreg.inference import coefficient_covariance, nested_f_statistic
-from pyreg.least_squares import fitted_values, least_squares, residuals
+from pyreg.least_squares import fitted_values, least_squares
 from pyreg.matrix import Matrix, dot
 from pyreg.methods.instruments import (
     conditional_f,
-    hansen_statistic,
-    sargan_statistic,
-    second_stage_sums,
-    two_stage_estimate,
+    first_stage_f,
+    hansen,
+    sargan,
+    two_stage_least_squares,
+    wu_hausman,
 )
 from pyreg.moments import sums_of_products, with_intercept
 from pyreg.testing.strategies import data_sets
 
 from .kinds import close_to, counterexample, example, rounded, sampled, symbolic
 from .routes import Regression, are_roundings, minus, table, times
-from .symbols import ONE, N, Y, centred, combination, estimate, fitted, residual, sums, variable
+from .symbols import ONE, Y, centred, combination, estimate, fitted, residual, sums, variable
 
 x, w, z, z2 = map(variable, ["x", "w", "z", "z2"])
 for_each_model = pytest.mark.parametrize(
@@ -71,8 +72,8 @@ ROWS = {
 
 
 def two_stages(y, X, Z):
-    Pi = Matrix.from_columns(estimate(column, Z).b for column in X)
-    return two_stage_estimate(least_squares(second_stage_sums(sums(y, Z), Pi)), sums(y, X))
+    """The second stage on symbols. A sampled test below holds the chapter to the closed form."""
+    return estimate(y, [fitted(column, Z) for column in X])
 
 
 def columns(*names):
@@ -80,11 +81,9 @@ def columns(*names):
 
 
 def on_rows(y, X, Z):
-    """The same two stages on numbers: the estimate, and its residuals."""
-    Pi = Matrix.from_columns(least_squares(sums_of_products(Z, column)).b for column in X)
-    second = least_squares(second_stage_sums(sums_of_products(Z, y), Pi))
-    fit = two_stage_estimate(second, sums_of_products(X, y))
-    return fit, residuals(y, fitted_values(X, fit.b))
+    """The two stages on numbers: the estimate, and its residuals."""
+    stages = two_stage_least_squares(X, Z, y)
+    return stages.estimate, stages.residuals
 
 
 def left_by(Z, y):
@@ -111,9 +110,6 @@ def test_with_a_dummy_for_instrument_it_is_the_wald_ratio():
 @for_each_model
 def test_two_stages_the_closed_form_and_the_control_function_agree(X, Z):
     fit = two_stages(Y, X, Z)
-    by_hand = estimate(Y, [fitted(column, Z) for column in X])
-    assert (fit.b, fit.XtX_inverse) == (by_hand.b, by_hand.XtX_inverse)
-
     XtZ, (_, ZtZ, Zty, _) = Matrix([a @ b for b in Z] for a in X), sums(Y, Z)
     weighted = XtZ @ inverse(ZtZ)
     assert fit.b == tuple(solve(weighted @ XtZ.T, weighted @ Zty))
@@ -130,6 +126,9 @@ def test_a_fit_is_the_closed_form_with_the_residuals_of_the_regressors_themselve
     bread = inverse(XtP @ X)
     b = bread @ (XtP @ y)
     e = minus(y, X @ b)
+    stages = two_stage_least_squares(X, Z, y)
+    assert stages.estimate == (tuple(b), bread, dot(e, e), len(y) - 2)
+    assert stages.residuals == e
     fit = pyreg.iv("y ~ [x1 ~ x2 + x3]", table(data.xs, y=y))
     assert (*fit.exact.coef.values(), fit.exact.residual_ss) == (*b, dot(e, e))
     variances = times(dot(e, e) / (len(y) - 2), bread.diagonal)
@@ -145,6 +144,15 @@ def test_wu_and_hausman_test_the_control_function():
     assert tuple(fit.exact.coef.values()) == control.b[:2]
     assert pyreg.wu_hausman(fit).statistic == close_to(control.fit.t["x2"] ** 2)
     assert pyreg.first_stage_f(fit, "x").statistic == close_to(first_stage.fit.f)
+    stages = two_stage_least_squares(columns("x"), columns("z", "z2"), ROWS["y"])
+    assert wu_hausman(stages).statistic == pyreg.wu_hausman(fit).statistic
+    assert first_stage_f(stages, ROWS["x"]).statistic == pyreg.first_stage_f(fit).statistic
+
+
+@counterexample
+def test_two_regressors_cannot_share_one_instrument():
+    with pytest.raises(pyreg.CollinearityError):
+        two_stage_least_squares(columns("x", "x2"), columns("z"), ROWS["y"])
 
 
 @symbolic
@@ -157,8 +165,9 @@ def test_with_the_regressors_as_their_own_instruments_it_is_least_squares():
 def test_the_residuals_are_those_of_the_regressors_themselves(X, Z):
     fit = two_stages(Y, X, Z)
     e = Y - combination(X, fit.b)
-    assert fit.residual_ss == e @ e
-    assert fit.df_residual == N - len(X)
+    own = Y - combination([fitted(column, Z) for column in X], fit.b)
+    gap = own - e - combination([residual(column, Z) for column in X], fit.b)
+    assert gap @ gap == 0
     assert all(fitted(column, Z) @ e == 0 for column in X)
 
 
@@ -177,22 +186,26 @@ def test_the_second_stages_own_standard_errors_are_wrong_either_way():
 @symbolic
 def test_with_no_spare_instrument_sargans_statistic_is_zero():
     fit = two_stages(Y, [ONE, x], [ONE, z])
-    left = estimate(Y - combination([ONE, x], fit.b), [ONE, z]).residual_ss
-    assert sargan_statistic(N, fit.residual_ss, left) == 0
+    assert not any(estimate(Y - combination([ONE, x], fit.b), [ONE, z]).b)
 
 
 @example
 def test_sargan_measures_the_part_of_e_in_the_instruments_and_hansen_generalises_it():
     n, X, Z = len(ROWS["y"]), columns("x"), columns("z", "z2")
-    fit, e = on_rows(ROWS["y"], X, Z)
-    statistic = sargan_statistic(n, fit.residual_ss, left_by(Z, e))
+    stages = two_stage_least_squares(X, Z, ROWS["y"])
+    e, outcome = stages.residuals, sargan(stages)
     _, ZtZ, Zte, ete = sums_of_products(Z, e)
-    assert statistic == n * dot(Zte, solve(ZtZ, Zte)) / ete > 0
+    assert outcome.statistic == float(n * dot(Zte, solve(ZtZ, Zte)) / ete) > 0
+    assert outcome.distribution.df == hansen(stages).distribution.df == 1
+    assert pyreg.sargan(pyreg.iv("y ~ [x ~ z + z2]", ROWS)).statistic == outcome.statistic
 
-    X_hat = [fitted_values(Z, least_squares(sums_of_products(Z, column)).b) for column in X]
-    filling = Matrix([[left_by(X_hat, ROWS["z2"]) * Fraction(ete, n)]])
-    assert hansen_statistic([(e * ROWS["z2"]).total()], filling) == statistic
-    assert pyreg.sargan(pyreg.iv("y ~ [x ~ z + z2]", ROWS)).statistic == float(statistic)
+    def with_equal_variances(R, e):
+        [r] = R
+        return dot(r, e) ** 2 / (dot(r, r) * Fraction(ete, n))
+
+    assert hansen(stages, with_equal_variances).statistic == outcome.statistic
+    robust = pyreg.iv("y ~ [x ~ z + z2]", ROWS, cov="HC0")
+    assert pyreg.sargan(robust).statistic == hansen(stages).statistic
 
 
 @example
@@ -201,7 +214,6 @@ def test_the_conditional_f_counts_only_the_instruments_that_the_other_regressors
     Z = columns("d", "z", "z2")
     _, rest = on_rows(ROWS["x"], columns("x2"), Z)
     restricted, full, df = left_by(columns(), rest), left_by(Z, rest), len(rest) - len(Z)
-    f = conditional_f(nested_f_statistic(restricted, full, 3, df), excluded=3, endogenous=2)
-    assert f == nested_f_statistic(restricted, full, 2, df)
-    fit = pyreg.iv("y ~ [x + x2 ~ d + z + z2]", ROWS)
-    assert fit.instrument_tests.conditional_first_stage(fit.endogenous[0].key) == close_to(float(f))
+    stages = two_stage_least_squares(columns("x", "x2"), Z, ROWS["y"])
+    expected = nested_f_statistic(restricted, full, 2, df)
+    assert conditional_f(stages, ROWS["x"]) == close_to(float(expected))

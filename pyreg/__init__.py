@@ -25,7 +25,7 @@ _HOMES = {
     "estimators.panel_tests": "hausman wooldridge",
     "diagnostics.heteroskedasticity": "breusch_pagan overdispersion white",
     "diagnostics.influence": "influence",
-    "diagnostics.instruments": "first_stage_f sargan wu_hausman",
+    "estimators.iv.instrument_tests": "first_stage_f sargan wu_hausman",
     "diagnostics.nested": "f_test lr_test",
     "diagnostics.normality": "jarque_bera shapiro_wilk",
     "diagnostics.restrictions": "chow lm_test",
@@ -75,9 +75,6 @@ if TYPE_CHECKING:
     from .diagnostics.heteroskedasticity import overdispersion as overdispersion
     from .diagnostics.heteroskedasticity import white as white
     from .diagnostics.influence import influence as influence
-    from .diagnostics.instruments import first_stage_f as first_stage_f
-    from .diagnostics.instruments import sargan as sargan
-    from .diagnostics.instruments import wu_hausman as wu_hausman
     from .diagnostics.nested import f_test as f_test
     from .diagnostics.nested import lr_test as lr_test
     from .diagnostics.normality import jarque_bera as jarque_bera
@@ -93,6 +90,9 @@ if TYPE_CHECKING:
     from .errors import DataError as DataError
     from .errors import FormulaError as FormulaError
     from .errors import PyregError as PyregError
+    from .estimators.iv.instrument_tests import first_stage_f as first_stage_f
+    from .estimators.iv.instrument_tests import sargan as sargan
+    from .estimators.iv.instrument_tests import wu_hausman as wu_hausman
     from .estimators.iv.iv import iv as iv
     from .estimators.likelihood.logit_probit_poisson import logit as logit
     from .estimators.likelihood.logit_probit_poisson import poisson as poisson

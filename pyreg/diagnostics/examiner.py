@@ -350,7 +350,7 @@ class Examiner:
         return found.advised(advice, refit)
 
     def strong_instruments(self) -> Finding:
-        from .instruments import first_stage_f
+        from ..estimators.iv.instrument_tests import first_stage_f
 
         fit = self.fit
         found = self.run(*(partial(first_stage_f, fit, x.name) for x in fit.endogenous))
@@ -366,18 +366,18 @@ class Examiner:
         return found._replace(verdict=SLIGHT, figure=f"First-stage F {number(least, 3)}")
 
     def valid_instruments(self) -> Finding:
-        from .instruments import sargan
+        from ..estimators.iv.instrument_tests import sargan
 
         if len(self.fit.instruments) == len(self.fit.endogenous):
             return Finding(UNTESTABLE, "", left_out=["Sargan's test needs a spare instrument."])
-        if self.fit.instrument_tests.has_short_groups and not self.errors.cluster_count:
+        if self.fit.sargan_advice:
             return left_out("Sargan's test rejects too often in short groups, unless clustered.")
         found = self.run(partial(sargan, self.fit))
         advice = "The instruments disagree, so at least one seems to be correlated with the error."
         return found.advised(advice) if found.verdict == DOUBTFUL else found
 
     def need_for_instruments(self) -> Finding:
-        from .instruments import wu_hausman
+        from ..estimators.iv.instrument_tests import wu_hausman
 
         found = self.run(partial(wu_hausman, self.fit))
         if found.verdict == CLEAR:

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from fractions import Fraction
 
 from ..errors import CollinearityError, DataError, PyregError, listing, shorten
-from ..estimators.iv.instrument_tests import InstrumentTests
 from ..estimators.iv.two_stage import TwoStageRegression
 from ..exact import square_root
 from ..fitting.absorbed import effect_dummies
@@ -93,7 +92,6 @@ def by_both_estimators(
 ) -> tuple[Trials, Trials, list[float]]:
     """Least squares and two stages on the same samples, and the first stage's F in each."""
     by_ols, by_iv = Trials(population, covariance), Trials(population, covariance)
-    names = {coefficient.key: name for name, coefficient in population.coefficients.items()}
     x, first_stage_f = population.coefficients[endogenous].key, []
     for sample in samples:
         sums = SampleSums.of(sample, with_likelihood=False)
@@ -103,8 +101,7 @@ def by_both_estimators(
             two_stages = TwoStageRegression(sums, list(sample.X), Z)
         by_ols.add(RegressionOnRows(one_stage, sample))
         by_iv.add(RegressionOnRows(two_stages, sample))
-        tests = InstrumentTests(two_stages, covariance, sample, names, dummies=0)
-        first_stage_f.append(tests.first_stage(x).statistic)
+        first_stage_f.append(two_stages.first_stage_f(x, covariance, sample).statistic)
     return by_ols, by_iv, first_stage_f
 
 

@@ -3,94 +3,148 @@
 Least squares forces X'e = 0, which is the wrong thing to ask if X'u is not near zero: b then stays
 biased however large the sample. Such a regressor is called endogenous. Instruments Z are variables
 that move X but are unrelated to u. A regressor that is free of suspicion serves as its own, and the
-other instruments are called excluded. Two stages use only the part of X that the instruments move:
+other instruments are called excluded.
 
-    1. Regress each column of X on Z, for the coefficients Π and the fitted values X̂ = ZΠ.
-    2. Regress y on X̂.
+Two stages use only the part of X that the instruments move. The first regresses each column of X on
+Z, for the fitted values X̂, and the second regresses y on X̂. The first stage's residuals are
+orthogonal to X̂, so X̂'X = X̂'X̂, and
 
-Both are least squares, and the second needs no rows, since its sums follow from those of Z. The
-first stage's residuals are orthogonal to X̂, so X̂'X = X̂'X̂, and b − β = (X̂'X̂)⁻¹X̂'u. That is small in
-a large sample, as X̂ is made of Z. It also gives the sandwich the bread (X̂'X̂)⁻¹ and the scores x̂e.
+    b − β = (X̂'X̂)⁻¹X̂'u.
 
-Three questions follow, and each is answered by one more regression.
+That is small in a large sample, as X̂ is made of Z. It also gives the sandwich the bread (X̂'X̂)⁻¹ and
+the scores x̂e.
 
-    Do the instruments move X?   The F test that the excluded ones matter in the first stage.
-    Were they needed?            Add the first stage's residuals to the model, and test those
-                                 (Wu–Hausman). They hold all of X that can be related to u.
-    Are they unrelated to u?     Only a spare instrument can tell (Sargan, below).
+Three questions follow, and one more regression answers each. Do the instruments move X? Were they
+needed? Are they unrelated to u?
 
 Theory: proofs/test_instruments.py.
+
+In these six rows, z and w instrument x. Least squares finds a slope near 1.5, two stages just 1.
+
+>>> one, z, w = [1, 1, 1, 1, 1, 1], [0, 0, 1, 1, 0, 0], [0, 0, 0, 0, 1, 1]
+>>> x, y = [0, 2, 2, 4, 4, 6], [0, 5, 1, 7, 3, 10]
+>>> stages = two_stage_least_squares([one, x], [one, z, w], y)
+>>> print(*stages.X_hat[1], "|", *stages.estimate.b, "|", *stages.residuals)
+1 1 3 3 5 5 | 4/3 1 | -4/3 5/3 -7/3 5/3 -7/3 8/3
+>>> [round(test.statistic, 2) for test in (first_stage_f(stages, x), wu_hausman(stages))]
+[4.0, 39.27]
+>>> round(sargan(stages).statistic, 3), round(hansen(stages).statistic, 3)
+(0.08, 0.08)
 """
 
 from __future__ import annotations
 
-from ..exact import Number, ratio
-from ..least_squares import Estimate, residual_ss_at
-from ..matrix import Matrix, Vector
-from ..moments import Sums
-from .specification import lm_statistic, robust_lm_statistic
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ..distributions import ChiSquared
+from ..errors import CollinearityError
+from ..exact import Number, ratio, rounded
+from ..inference import Outcome, squared_distance
+from ..least_squares import Estimate
+from ..numeric.column import Column, Values, Variables, column_of, columns_of
+from ..numeric.kernels import cross_products, products_with
+from .regression import Regress, Regression, regress
 
 # Two stages keep about 1/F of the bias of least squares. Staiger and Stock's rule of thumb
 # calls the instruments weak if that may be more than a tenth.
 WEAK_BELOW = 10
 
 
-def second_stage_sums(y_on_Z: Sums, Pi: Matrix) -> Sums:
-    """The sums of y on X̂ = ZΠ: X̂'X̂ = Π'Z'ZΠ, and X̂'y = Π'Z'y. Π has a column for each regressor.
+class TwoStages(NamedTuple):
+    X: list[Column]
+    Z: list[Column]
+    y: Column
+    X_hat: list[Column]
+    second_stage: Regression  # as if run by hand, and so with the wrong residuals
+    residuals: Column
+    estimate: Estimate
 
-    >>> second_stage_sums(Sums(n=3, XtX=Matrix([[2]]), Xty=[6], yty=20), Pi=Matrix([[5]]))
-    Sums(n=3, XtX=Matrix([[50]]), Xty=(30,), yty=20)
-    """
-    n, ZtZ, Zty, yty = y_on_Z
-    return Sums(n, Pi.T @ (Pi.T @ ZtZ).T, Pi.T @ Zty, yty)  # (Π'Z'Z)' is Z'ZΠ
+    @property
+    def endogenous(self) -> list[Column]:
+        return [x for x in self.X if x not in self.Z]
+
+    @property
+    def excluded(self) -> list[Column]:
+        return [z for z in self.Z if z not in self.X]
 
 
-def two_stage_estimate(second_stage: Estimate, y_on_X: Sums) -> Estimate:
-    """The second stage's b and bread, with the residuals that belong to the model.
+def two_stage_least_squares(
+    X: Variables, Z: Variables, y: Values, regress: Regress = regress
+) -> TwoStages:
+    """Regress y on the part of X that Z explains. Z includes the exogenous columns of X.
 
     The model is y = Xβ + u, so its residuals are y − Xb. The second stage's own are y − X̂b, which
     also hold what the first stage missed. That is why two stages run by hand give the right
     coefficients and the wrong standard errors.
-
-    >>> second_stage = Estimate(b=[2], XtX_inverse=Matrix([[1]]), residual_ss=16, df_residual=2)
-    >>> two_stage_estimate(second_stage, Sums(3, Matrix([[4]]), [8], 20)).residual_ss
-    4
     """
-    return second_stage._replace(residual_ss=residual_ss_at(y_on_X, second_stage.b))
+    X, Z, y = columns_of(X), columns_of(Z), column_of(y)
+    X_hat = [x if x in Z else regress(Z, x).fitted for x in X]
+    second_stage = regress(X_hat, y)
+    if len(second_stage.b) < len(X):
+        raise CollinearityError("Each endogenous regressor needs an instrument that moves it.")
+    e = y - sum(x * b for x, b in zip(X, second_stage.b))
+    residual_ss = regress([], e).residual_ss  # with no regressor, all of e'e is left
+    estimate = second_stage.estimate._replace(residual_ss=residual_ss)
+    return TwoStages(X, Z, y, X_hat, second_stage, e, estimate)
 
 
-def conditional_f(f: Number, excluded: int, endogenous: int) -> Number:
+def first_stage_f(stages: TwoStages, x: Values, regress: Regress = regress) -> Outcome:
+    """Do the instruments move x? The F test that the excluded ones matter in its first stage."""
+    exogenous = [z for z in stages.Z if z in stages.X]
+    return regress([*exogenous, *stages.excluded], x).test_of_last(len(stages.excluded))
+
+
+def conditional_f(stages: TwoStages, x: Values, regress: Regress = regress) -> float:
     """Sanderson and Windmeijer's first-stage F, for one of several endogenous regressors.
 
     An instrument that moves two regressors alike gives each a large F, and yet cannot tell them
-    apart. So first take from x its own two-stage fit on the other regressors, and find the `f` of
-    the excluded instruments for what is left. Each other endogenous regressor has used one up.
-
-    >>> print(conditional_f(f=4, excluded=3, endogenous=2))
-    6
+    apart. So first take from x its own two-stage fit on the other regressors, and find the F for
+    what is left. Each other endogenous regressor has used up one of the instruments.
     """
-    return ratio(f * excluded, excluded - (endogenous - 1))
+    others = [other for other in stages.X if other != x]
+    rest = two_stage_least_squares(others, stages.Z, x, regress).residuals
+    excluded, used_up = len(stages.excluded), len(stages.endogenous) - 1
+    return first_stage_f(stages, rest, regress).statistic * excluded / (excluded - used_up)
 
 
-def sargan_statistic(n: int, residual_ss: Number, left_by_instruments: Number) -> Number:
-    """nR² from regressing e on Z. Valid instruments explain e only by chance.
+def wu_hausman(stages: TwoStages, regress: Regress = regress) -> Outcome:
+    """Were the instruments needed? Add the first stages' residuals to the model, and test those.
 
-    The second stage forces X̂'e = 0, which uses up one instrument for each regressor. So this is χ²
-    with a degree of freedom for each spare one, and with none to spare it is always zero.
-
-    >>> print(sargan_statistic(n=100, residual_ss=50, left_by_instruments=49))
-    2
+    They hold all of X that can be related to u. If they do not help, least squares will do.
     """
-    return lm_statistic(n, r2=1 - ratio(left_by_instruments, residual_ss))
+    suspects = [regress(stages.Z, x).residuals for x in stages.endogenous]
+    larger = regress([*stages.X, *suspects], stages.y)
+    return larger.test_of_last(len(larger.b) - len(stages.X))
 
 
-def hansen_statistic(spare_times_e: Vector, filling: Matrix) -> Number:
-    """J, the same test for errors that have unequal variances or are correlated.
+def sargan(stages: TwoStages, regress: Regress = regress) -> Outcome:
+    """Are the instruments unrelated to u? If so, they explain e only by chance: nR² is χ².
 
-    Take from each spare instrument its fit on X̂, and call the rest r. Valid instruments leave r'e
-    near zero, and any of the sandwich's fillings, made from the scores re, says how near.
-
-    >>> print(hansen_statistic([6], filling=Matrix([[12]])))
-    3
+    The second stage forces X̂'e = 0, which uses up one instrument for each regressor. So there is
+    a degree of freedom for each spare one, and with none to spare there is no test.
     """
-    return robust_lm_statistic(spare_times_e, filling)
+    e = stages.residuals
+    r2 = 1 - ratio(regress(stages.Z, e).residual_ss, stages.estimate.residual_ss)
+    return Outcome(rounded(len(e) * r2), ChiSquared(len(stages.Z) - len(stages.X)))
+
+
+def score_distance(R: list[Column], e: Column) -> Number:
+    """s'Ω⁻¹s: how far the totals s = R'e lie from zero, by White's filling Ω = Σe²rr'."""
+    return squared_distance(products_with(R, e), cross_products([r * e for r in R]))
+
+
+def hansen(
+    stages: TwoStages,
+    distance: Callable[[list[Column], Column], Number] = score_distance,
+    regress: Regress = regress,
+) -> Outcome:
+    """J, the same test for errors that have unequal variances or, by another filling, correlation.
+
+    Take from each excluded instrument its fit on X̂, and call the rest r. Valid instruments leave
+    r'e near zero. Only the spare ones give independent columns r, and `regress` picks those out.
+    """
+    e = stages.residuals
+    rests = [regress(stages.X_hat, z).residuals for z in stages.excluded]
+    R = regress(rests, e).X
+    return Outcome(rounded(distance(R, e)), ChiSquared(len(R)))

@@ -13,41 +13,29 @@ from ...fitting import printout
 from ...fitting.estimates import ByTerm, Covariance
 from ...fitting.model import Model, read_model
 from ...fitting.on_sums import RegressionOnSums
-from ...fitting.options import Options, require_known
+from ...fitting.options import options_and_reading
 from ...formula.coding import Regressor
-from ...inference import Outcome
+from ...inference import Outcome, f_outcome
+from ...methods import instruments as chapter
 from ...methods.instruments import WEAK_BELOW
 from ...numeric.pivots import Dependence
+from ...numeric.products import ONE
+from ...numeric.tolerances import ZERO_SHARE
 from ...output.numbers import number
 from ...tables.reading import is_file
 from ..exact_fit import ExactFit
 from ..linear import LinearFit
 from ..ols.ols import OlsFit
 from .first_stage import first_stage_fit
-from .instrument_tests import InstrumentTests
-from .two_stage import TwoStageRegression
+from .two_stage import TwoStageRegression, regressor_of
 
 if TYPE_CHECKING:
     from ...output.lesson import Lesson
 
+_NO_RESIDUALS = "The fit is exact, so it has no residuals to test."
 
-def iv(
-    formula: str,
-    data: Any,
-    *,
-    where: str | None = None,
-    weights: str | None = None,
-    cov: str | None = None,
-    lags: int | None = None,
-    cluster: str | None = None,
-    absorb: str | Sequence[str] | None = None,
-    entity: str | None = None,
-    time: str | None = None,
-    consecutive: bool = False,
-    labels: str | None = None,
-    workers: int | None = None,
-    **reading: Any,
-) -> TwoStageFit:
+
+def iv(formula: str, data: Any, **options: Any) -> TwoStageFit:
     """Fit a linear model by two-stage least squares. The data and options are those of `ols`.
 
     In "y ~ w + [x ~ z1 + z2]", x is endogenous, z1 and z2 instrument it, and w is exogenous.
@@ -55,14 +43,11 @@ def iv(
     >>> iv("y ~ [x ~ z]", {"z": [0, 0, 1, 1], "x": [1, 3, 3, 5], "y": [2, 4, 9, 7]}).coef["x"]
     2.5
     """
-    require_known(reading)
-    options = Options(
-        weights, cov, lags, cluster, absorb, entity, time, labels, workers, where, consecutive
-    ).checked()
-    require_covariance_for_two_stages(options.covariance())
-    model = read_model(formula, data, options, reading, with_instruments=True)
+    chosen, reading = options_and_reading("iv", options)
+    require_covariance_for_two_stages(chosen.covariance())
+    model = read_model(formula, data, chosen, reading, with_instruments=True)
     regression = _two_stages(model)
-    inference = model.linear_inference(regression, model.covariance(options))
+    inference = model.linear_inference(regression, model.covariance(chosen))
     if is_file(data):
         model.passes.forget_rows()
     return TwoStageFit(model, regression, inference)
@@ -109,7 +94,7 @@ def _require_independent_instruments(model: Model, Z: Sequence[Any]) -> None:
 
 def _irrelevance(model: Model, dependence: Dependence, endogenous: list[str]) -> CollinearityError:
     """X and Z each have full rank, and yet X̂ has not."""
-    involved = {dependence.key, *dependence.combination}
+    involved = set(map(regressor_of, [dependence.key, *dependence.combination]))
     names = [x.name for x in model.regressors if x.key in involved and x.name in endogenous]
     instruments = listing(z.name for z in model.instruments)
     if len(names) == 1:
@@ -143,7 +128,7 @@ class TwoStageFit(LinearFit):
 
     @property
     def endogenous(self) -> list[Regressor]:
-        return [x for x in self.regressors if x.key in self.regression.first_stages]
+        return [x for x in self.regressors if x.term in self.design.formula.endogenous]
 
     @property
     def instruments(self) -> list[Regressor]:
@@ -160,32 +145,63 @@ class TwoStageFit(LinearFit):
     def exact(self) -> ExactFit:
         return ExactFit(self.model, self.regression.in_fractions())
 
-    # The tests. Each is an Outcome or, if it cannot be made, the reason why.
-
     @cached_property
-    def instrument_tests(self) -> InstrumentTests:
-        names = {column.key: column.name for column in (*self.regressors, *self.instruments)}
-        dummies = sum(len(x.levels) == len(x.term.factors) > 0 for x in self.regressors)
-        dummies += max(self.regression.effect_count - 1, 0)  # one effect stands for the intercept
-        return InstrumentTests(self.regression, self.covariance, self.model.passes, names, dummies)
+    def overall_test(self) -> Outcome:
+        """With classical errors, Wald's F is what the second stage explains, measured by σ̂²."""
+        regression, q = self.regression, self.regression.variation.df_model
+        has_constant = ONE in regression.keys or regression.absorbed
+        if not (self.covariance.is_classical and has_constant and q and any(self.se.values())):
+            return super().overall_test
+        f = regression.second_stage.variation.explained_ss / q / regression.variation.error_variance
+        return f_outcome(f if f > ZERO_SHARE else 0, q, self.df_residual)
+
+    # The tests of the instruments. Each is an Outcome or, if it cannot be made, the reason why.
+
+    @property
+    def _regress(self) -> Any:
+        return self.regression.regress(self.covariance, self.model.passes)
 
     @cached_property
     def first_stage_tests(self) -> Mapping[str, Outcome | str]:
-        tests = [partial(self.instrument_tests.first_stage, x.key) for x in self.endogenous]
-        return ByTerm([x.name for x in self.endogenous], map(_outcome_or_reason, tests))
+        test, how = self.regression.first_stage_f, (self.covariance, self.model.passes)
+        tests = [_outcome_or_reason(test, x.key, *how) for x in self.endogenous]
+        return ByTerm([x.name for x in self.endogenous], tests)
 
     @cached_property
     def endogeneity_test(self) -> Outcome | str:
-        return self._test_of_residuals(self.instrument_tests.wu_hausman)
+        stages = self.regression.stages
+        if self.is_exact:
+            return _NO_RESIDUALS
+        if not any(self._regress(stages.Z, x).residual_ss for x in stages.endogenous):
+            return (
+                "The instruments give the endogenous regressors exactly, so two stages are just "
+                "least squares, and there is no difference to test."
+            )
+        return _outcome_or_reason(chapter.wu_hausman, stages, self._regress)
 
     @cached_property
     def overidentification_test(self) -> Outcome | str:
-        return self._test_of_residuals(self.instrument_tests.overidentification)
-
-    def _test_of_residuals(self, test: Callable[[], Outcome]) -> Outcome | str:
+        """Sargan's test or, if the covariance is robust, Hansen's."""
         if self.is_exact:
-            return "The fit is exact, so it has no residuals to test."
-        return _outcome_or_reason(test)
+            return _NO_RESIDUALS
+        if len(self.instruments) == len(self.endogenous):
+            return (
+                "There are just as many instruments as endogenous regressors, so the residuals are "
+                "unrelated to them by construction. The test needs at least one more instrument."
+            )
+        if self.covariance.is_classical:
+            return _outcome_or_reason(chapter.sargan, self.regression.stages, self._regress)
+        distance = partial(self.regression.score_distance, self.covariance, self.model.passes)
+        return _outcome_or_reason(chapter.hansen, self.regression.stages, distance, self._regress)
+
+    @property
+    def sargan_advice(self) -> str:
+        """Residuals sum to zero in each group that has an intercept, but nR² counts every row."""
+        groups = sum(len(x.levels) == len(x.term.factors) > 0 for x in self.regressors)
+        groups += max(self.regression.effect_count - 1, 0)  # one effect stands for the intercept
+        if 10 * groups <= self.n or self.covariance.cluster_count:
+            return ""
+        return "In so many short groups, Sargan's test rejects too often. Cluster by the groups."
 
     @cached_property
     def weaknesses(self) -> list[str]:
@@ -198,7 +214,8 @@ class TwoStageFit(LinearFit):
             if f >= WEAK_BELOW and len(self.endogenous) > 1:
                 kind = "F given the other endogenous regressors (Sanderson-Windmeijer)"
                 with suppress(PyregError):  # a robust covariance may be unable to judge it
-                    f = self.instrument_tests.conditional_first_stage(x.key)
+                    stages, column = self.regression.stages, self.regression.column(x.key)
+                    f = chapter.conditional_f(stages, column, self._regress)
             if f < WEAK_BELOW:
                 clauses.append(f"for {shorten(x.name)} the {kind} is {number(f, 3)}")
         return clauses
@@ -208,9 +225,9 @@ class TwoStageFit(LinearFit):
         return "Sargan test" if self.covariance.is_classical else "Sargan-Hansen J test"
 
     def steps(self) -> Lesson:
-        from .stages_shown import TwoStages
+        from .stages_shown import StagesShown
 
-        return TwoStages(self)
+        return StagesShown(self)
 
     # The printout.
 
@@ -270,6 +287,8 @@ class TwoStageFit(LinearFit):
             )
         if self.r2 < 0:
             yield "R² is negative, which is no fault: two stages do not minimise the residuals."
+        if len(self.instruments) > len(self.endogenous) and self.sargan_advice:
+            yield self.sargan_advice
         tests = self._printed_tests().values()
         yield from dict.fromkeys(test for test in tests if isinstance(test, str))
 
@@ -282,11 +301,13 @@ class TwoStageFit(LinearFit):
         }
 
 
-def _outcome_or_reason(test: Callable[[], Outcome]) -> Outcome | str:
+def _outcome_or_reason(test: Callable[..., Outcome], *arguments: Any) -> Outcome | str:
+    """A statistic that is no more than the solver's last digits is zero."""
     try:
-        return test()
+        outcome = test(*arguments)
     except PyregError as obstacle:
         return str(obstacle)
+    return outcome if outcome.statistic > ZERO_SHARE else outcome._replace(statistic=0.0)
 
 
 def _numbers(test: Outcome | str) -> dict[str, Any] | None:

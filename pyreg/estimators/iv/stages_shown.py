@@ -9,7 +9,6 @@ from ...errors import listing, shorten
 from ...fitting.printout import in_brief
 from ...formula.coding import INTERCEPT
 from ...inference import standard_error
-from ...least_squares import residual_ss_at
 from ...numeric.products import ONE, RESPONSE
 from ...output.document import Block, Heading, Paragraph, Table
 from ...output.lesson import DIGITS, Lesson, decimal, lines, step
@@ -20,7 +19,7 @@ from .iv import TwoStageFit
 _ROWS_SHOWN = 6
 
 
-class TwoStages(Lesson):
+class StagesShown(Lesson):
     """`se_by_hand` has the wrong standard errors that the second stage would report by itself."""
 
     def __init__(self, fit: TwoStageFit) -> None:
@@ -29,9 +28,8 @@ class TwoStages(Lesson):
         self.first_stage = {name: stage.coef for name, stage in fit.first_stage.items()}
         self.coef, self.se, self.t, self.p = fit.coef, fit.se, fit.t, fit.p
         self.residual_ss = regression.residual_ss
-        own_sums = regression.second_stage.sums(regression.all_keys)
-        self.second_stage_ss = residual_ss_at(own_sums, regression.solved.estimate.b)
-        variance = error_variance(max(self.second_stage_ss, Fraction(0)), fit.df_residual)
+        self.second_stage_ss = regression.second_stage.residual_ss
+        variance = error_variance(self.second_stage_ss, fit.df_residual)
         self.se_by_hand = {
             name: standard_error(variance * Fraction(entry))
             for name, entry in zip(fit.coef, regression.estimate.XtX_inverse.diagonal)

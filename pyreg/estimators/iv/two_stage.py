@@ -1,19 +1,30 @@
-"""Two-stage least squares on a sample's sums: the instruments chapter at work."""
+"""The instruments chapter at work on a sample's sums, in the shape that a linear fit expects."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Any, cast
 
-from ...exact import square_root
+from ...errors import PyregError, SingularMatrixError
+from ...exact import Number, square_root
+from ...fitting.estimates import Covariance
+from ...fitting.on_rows import RegressionOnRows
 from ...fitting.on_sums import RegressionOnSums
 from ...fitting.sums import SampleSums
+from ...formula.sample import Blocks, Sample
+from ...guard_digits import working_digits
+from ...inference import Outcome, squared_distance
 from ...matrix import Matrix
-from ...methods.instruments import second_stage_sums, two_stage_estimate
-from ...numeric.products import RESPONSE, Combination, Key, Products
-from ...numeric.solver import Solved
-from ...numeric.tolerances import EXACT, ZERO_SHARE, Rounding
+from ...methods import instruments as chapter
+from ...methods.regression import Regress
+from ...numeric.pivots import to_decimal
+from ...numeric.products import RESPONSE, Combination, Key
+from ...numeric.solver import Solved, decimals
+from ...numeric.tolerances import ZERO_SHARE
+from .mixtures import Made, MixtureRegression, Regressions
 
 
 class TwoStageRegression(RegressionOnSums):
@@ -29,104 +40,85 @@ class TwoStageRegression(RegressionOnSums):
         sums: SampleSums,
         keys: Sequence[Key],
         instruments: Sequence[Key],
-        response: Key = RESPONSE,
         exactly: bool = False,
     ) -> None:
-        self.instruments = tuple(instruments)
-        self.excluded = [key for key in instruments if key not in keys]
-        self.first_stages = {
-            key: RegressionOnSums(sums, instruments, key, exactly)
-            for key in keys
-            if key not in instruments
-        }
-        super().__init__(sums, keys, response, exactly)
+        self.instruments, self._regressions = tuple(instruments), Regressions(sums, exactly)
+        self.column = self._regressions.column
+        X, Z, y = [*map(self.column, keys)], [*map(self.column, instruments)], self.column(RESPONSE)
+        regress = cast(Regress, partial(self._regressions.regress, may_drop=False))
+        self.stages = chapter.two_stage_least_squares(X, Z, y, regress)
+        self._second = cast(MixtureRegression, self.stages.second_stage)
+        self.second_stage = self._second.regression
+        super().__init__(sums, keys, RESPONSE, exactly)
 
     def in_fractions(self) -> TwoStageRegression:
-        return TwoStageRegression(
-            self.sums, self.keys, self.instruments, self.response, exactly=True
-        )
+        return TwoStageRegression(self.sums, self.keys, self.instruments, exactly=True)
 
     def _solved(self) -> Solved:
-        fitted_X = self.second_stage
-        second = self.solve(fitted_X, self.all_keys, unreported=self.unreported)
-        y_on_X = self.products.sums(self.all_keys, self.response)
-        if self.exactly:
-            return second._replace(estimate=two_stage_estimate(second.estimate, y_on_X))
-        # X̂ is known only to the first stages' digits, so what should be zero is merely tiny.
-        negligible = ZERO_SHARE * square_root(y_on_X.yty)
-        b = [
-            value if value**2 * fitted_X[key, key] > negligible**2 else Fraction(0)
-            for key, value in zip(self.all_keys, second.estimate.b)
-        ]
-        estimate = two_stage_estimate(second.estimate._replace(b=b), y_on_X)
-        residual = dict(zip(self.all_keys, b)) | {self.response: Fraction(-1)}
-        if estimate.residual_ss <= (self.products.input_rounding(residual) + negligible) ** 2:
-            estimate = estimate._replace(residual_ss=Fraction(0))
-        return second._replace(estimate=estimate)
+        second = self.second_stage
+        b, residual_ss = second.solved.estimate.b, self.stages.estimate.residual_ss
+        if not self.exactly:
+            # X̂ is known only to the first stages' digits, so what should be zero is merely tiny.
+            negligible = ZERO_SHARE * square_root(self.products[RESPONSE, RESPONSE])
+            b = [
+                value if value**2 * second.products[key, key] > negligible**2 else Fraction(0)
+                for key, value in zip(second.all_keys, b)
+            ]
+            residual = dict(zip(self.all_keys, b)) | {RESPONSE: Fraction(-1)}
+            if residual_ss <= (self.products.input_rounding(residual) + negligible) ** 2:
+                residual_ss = Fraction(0)
+        estimate = second.solved.estimate._replace(b=b, residual_ss=residual_ss)
+        close = [list(map(regressor_of, keys)) for keys in second.solved.nearly_collinear]
+        return second.solved._replace(estimate=estimate, nearly_collinear=close)
 
     @cached_property
     def whole_inverse(self) -> Matrix:
-        return self.solve(self.second_stage, self.all_keys).estimate.XtX_inverse
-
-    @cached_property
-    def second_stage(self) -> Products:
-        """The sums of y on X̂, in which each x̂ has the key of its x."""
-        Z = [*self.all_keys[: self.unreported], *self.instruments]
-        fitted = [self._first_stage_fit(key) for key in self.all_keys]
-        Pi = factors_matrix(fitted, Z)
-        sums = second_stage_sums(self.products.sums(Z, self.response), Pi)
-        return Products(self.all_keys, sums, {}, self._raw_sums())
-
-    def _first_stage_fit(self, key: Key) -> Combination:
-        """x̂ as a combination of the instruments. An exogenous column is its own fit."""
-        if key in self.first_stages:
-            return self.first_stages[key].fitted_combination
-        return {key: Fraction(1)}
-
-    def _raw_sums(self) -> Products:
-        """The sums that input rounding is judged by, with a first stage's error added to its x.
-
-        That error is the solver's, and the instruments' own rounding. An instrument that is off by
-        some share of its length takes up as large a share of x, even if it is truly irrelevant.
-        """
-        raw = self.products.raw
-        rounding = dict(raw.rounding)
-        for key, stage in self.first_stages.items():
-            # The inverse's diagonal is one over the squared length of what is new in each column.
-            inverse = dict(zip(stage.keys, stage.estimate.XtX_inverse.diagonal))
-            share = sum(
-                self.products.input_rounding({z: square_root(inverse[z])}) for z in self.excluded
-            )
-            error = stage.solved.solver_error + share * square_root(stage.residual_ss)
-            sources, absolute = rounding.get(key, EXACT)
-            rounding[key] = Rounding(sources, absolute + error / square_root(raw.total_weight))
-        return Products(raw.keys, raw.all_sums, rounding)
-
-    def _total_and_residual_ss(self) -> tuple[Fraction, Fraction]:
-        """b does not minimise e'e, so the residual can exceed the total, and R² be negative."""
-        if not self.unreported:
-            return self._baseline_ss, self.residual_ss
-        return RegressionOnSums(
-            self.sums, (), self.response, self.exactly
-        ).residual_ss, self.residual_ss
+        return self.second_stage.whole_inverse
 
     @cached_property
     def partialled_regressors(self) -> list[Combination]:
-        """As for least squares, with each endogenous regressor replaced by its x̂."""
-        replaced: list[Combination] = []
-        for column in super().partialled_regressors:
-            parts: dict[Key, Fraction] = {}
-            for key, factor in column.items():
-                for z, pi in self._first_stage_fit(key).items():
-                    parts[z] = parts.get(z, 0) + factor * pi
-            replaced.append(parts)
-        return replaced
+        return list(map(self._second.in_sample_keys, self.second_stage.partialled_regressors))
+
+    def _total_and_residual_ss(self) -> tuple[Fraction, Fraction]:
+        """b does not minimise e'e, so the residual can exceed the total, and R² be negative."""
+        total = self.second_stage.variation.total_ss if self.unreported else self._baseline_ss
+        return total, self.residual_ss
+
+    # The tests. A robust covariance goes through the blocks of rows.
+
+    def regress(self, covariance: Covariance, blocks: Blocks) -> Any:
+        return partial(self._regressions.regress, covariance=covariance, blocks=blocks)
+
+    def first_stage_f(self, key: Key, covariance: Covariance, blocks: Blocks) -> Outcome:
+        regress = self.regress(covariance, blocks)
+        return chapter.first_stage_f(self.stages, self.column(key), regress)
+
+    def score_distance(self, covariance: Covariance, blocks: Blocks, R: Any, e: Any) -> Number:
+        """The chapter's, with the filling of any robust covariance."""
+        on_R = self.regress(covariance, blocks)(R, e)
+        fit = on_R.regression
+        filling = covariance.filling(partial(_Scores, self, fit), on_R.blocks)
+        matrix, clusters = filling.matrix, filling.covariance.cluster_count
+        if clusters:  # J has none of the G/(G − 1) that standard errors have
+            matrix *= Fraction(clusters - 1, clusters)
+        with working_digits(self.digits), suppress(SingularMatrixError):
+            totals = [to_decimal(fit.products[r.key, e.key]) for r in R]
+            if not 0 < clusters <= len(R):
+                return Fraction(squared_distance(totals, decimals(matrix)))
+        raise PyregError(
+            f"The covariance, {covariance.description}, is too nearly singular to judge so many "
+            "instruments together. Use fewer instruments, or another covariance."
+        )
 
 
-def factors_matrix(combinations: Iterable[Combination], keys: Sequence[Key]) -> Matrix:
-    """A column for each combination and a row for each key.
+class _Scores(RegressionOnRows):
+    """Those of Hansen's test: the residuals of two stages, times another regression's columns."""
 
-    Most factors are 0 or 1. They are given as integers, which multiply far faster than Fractions.
-    """
-    columns = [{key: 1 if c == 1 else c for key, c in parts.items()} for parts in combinations]
-    return Matrix([column.get(key, 0) for column in columns] for key in keys)
+    def __init__(self, two_stages: RegressionOnSums, on_R: RegressionOnSums, rows: Sample) -> None:
+        super().__init__(two_stages, rows)
+        self.score_columns = list(map(RegressionOnRows(on_R, rows).within, on_R.keys))
+
+
+def regressor_of(key: Key) -> Key:
+    """The key of x, given that of x or of x̂."""
+    return key.source if isinstance(key, Made) else key
