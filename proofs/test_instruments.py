@@ -196,7 +196,7 @@ def test_sargan_measures_the_part_of_e_in_the_instruments_and_hansen_generalises
     e, outcome = stages.residuals, sargan(stages)
     _, ZtZ, Zte, ete = sums_of_products(Z, e)
     assert outcome.statistic == float(n * dot(Zte, solve(ZtZ, Zte)) / ete) > 0
-    assert outcome.distribution.df == hansen(stages).distribution.df == 1
+    assert outcome.distribution.df == hansen(stages).distribution.df == (1,)
     assert pyreg.sargan(pyreg.iv("y ~ [x ~ z + z2]", ROWS)).statistic == outcome.statistic
 
     def with_equal_variances(R, e):
