@@ -1,22 +1,27 @@
 """What if y is a yes or no, or a count?
 
 A straight line would predict probabilities above 1 and counts below 0. So keep the line, call it
-the index η = x'β, and let the mean of y be a curve μ(η) that stays within bounds:
+the index η = x'β, and let the mean of y be a curve μ(η) that stays within bounds.
 
-    logit      P(y = 1) = 1/(1 + exp(−η)), so that η is the log of the odds;
-    probit     P(y = 1) = Φ(η), the normal area below η;
-    Poisson    E(y) = exp(η), so that a coefficient is a proportional change.
-
-Each of these families also says how probable a row's y is, given its index. Call the logarithm of
-that probability ℓ(η). Its derivative ℓ′ is the row's score, and −ℓ″ its curvature. The curvature's
-mean over the values that y might take is the row's information, which is also the variance of its
-score. The next chapter needs no more.
+A family is such a curve, with a law that says how probable a row's y is, given its index. Call the
+logarithm of that probability ℓ(η). Its derivative ℓ′ is the row's score, and −ℓ″ its curvature. The
+curvature's mean over the values that y might take is the row's information, which is also the
+variance of its score. The next chapter needs no more, so a family of your own will run there too.
 
 Exponentials are irrational, so these formulas run on floats. Each is arranged to keep its digits
 in the tails: 1 − p is never found by subtraction, nor log p from a p that has underflowed.
 In them `log1p(x)` is log(1 + x).
 
 Theory: proofs/test_likelihood.py.
+
+At an index of 0, a logit gives even odds. If y is then 1, it had the probability ½. Its score of ½
+says that a higher index would have made it more probable.
+
+>>> logit = Logit()
+>>> logit.mean(0), round(exp(logit.log_probability(y=1, index=0)), 12)
+(0.5, 0.5)
+>>> logit.scores_and_curvatures(y=[1, 0], index=[0, 0])
+([0.5, -0.5], [0.25, 0.25])
 """
 
 from __future__ import annotations
@@ -35,17 +40,23 @@ from ..numeric.laws.normal_tails import (
     normal_area,
     normal_density,
 )
+from .weights import weighted_mean, weighted_total
 
 Floats: TypeAlias = Sequence[float]  # one for each row
 _LARGEST_EXPONENT = 709.0  # past which exp overflows
 
 
 class Family(ABC):
-    """What each of the three must say."""
+    """All that a fit needs to know of a model, in words and in formulas."""
 
     name: str
-    unit = "level"
-    exp_of_index = ""
+    formulas: Sequence[str] = ()  # its μ, the sum L of its ℓ, its score r and curvature w
+    values = "a number"  # which y it accepts
+    unit = "amount"  # of its mean: or "probability", or "count"
+    exp_of_index = ""  # "odds" or "mean", if exp(η) is that, so that exp(β) multiplies it
+
+    def accepts(self, y: float) -> bool:
+        return True
 
     @abstractmethod
     def mean(self, index: float) -> float:
@@ -71,33 +82,65 @@ class Family(ABC):
         """ℓ′(η) and the expected −ℓ″(η): just the same, unless the curvature depends on y."""
         return self.scores_and_curvatures(y, index)
 
-    @abstractmethod
+    def residual(self, y: float, index: float) -> float:
+        return y - self.mean(index)
+
     def best_direction(self, y: float) -> int:
         """+1 or −1 if ℓ rises for ever as η goes up or down, and 0 if it has a peak."""
+        return 0
 
 
 class Binary(Family):
-    """y is 0 or 1. The curve is symmetric, so P(y = 0) = 1 − μ(η) = μ(−η).
+    """y is 1 with the probability μ(η), which rises from 0 to 1. Otherwise y is 0."""
 
-    One formula therefore serves both: ℓ = log μ(t), where t is η if y is 1, and −η if y is 0.
-    """
+    values, unit = "0 or 1", "probability"
 
-    unit = "probability"
+    def accepts(self, y: float) -> bool:
+        return y in (0, 1)
+
+    def scores_and_information(self, y: Floats, index: Floats) -> tuple[Floats, Floats]:
+        """The score is μ′/μ or else −μ′/(1 − μ). Its variance is minus the product of the two."""
+        if_one, _ = self.scores_and_curvatures([1] * len(y), index)
+        if_zero, _ = self.scores_and_curvatures([0] * len(y), index)
+        scores = [one if outcome else zero for outcome, one, zero in zip(y, if_one, if_zero)]
+        return scores, [-one * zero for one, zero in zip(if_one, if_zero)]
+
+    def residual(self, y: float, index: float) -> float:
+        return exp(self.log_probability(0, index)) if y else -self.mean(index)
 
     def best_direction(self, y: float) -> int:
         return 1 if y else -1
 
+    def share_correct(self, y: Floats, index: Floats, weights: Floats | None = None) -> float:
+        """Predict 1 where its probability is above ½. How often is that right?
+
+        Judge it against always guessing the commoner outcome, which does well when events are rare.
+
+        >>> Logit().share_correct(y=[1, 1, 0, 0], index=[2, -1, -1, -3])
+        0.75
+        """
+        even = self.index_for(0.5)
+        return weighted_mean([outcome == (eta > even) for outcome, eta in zip(y, index)], weights)
+
 
 class Logit(Binary):
-    """With p = μ(η) and q = 1 − p, the slope μ′ is pq. So ℓ′ = y − p, and −ℓ″ = pq whatever y is.
+    """The index is the log of the odds that y is 1:
 
-    >>> Logit().scores_and_curvatures(y=[1, 0], index=[0, 0])
-    ([0.5, -0.5], [0.25, 0.25])
+        P(y = 1) = 1/(1 + exp(−η))
+
+    Call that p, and let q = 1 − p. The slope μ′ is pq. So ℓ′ = y − p, and −ℓ″ = pq whatever y is.
+    The curve is symmetric, so q = μ(−η), and ℓ = log μ(t), where t is η if y is 1, and −η if not.
+
     >>> Logit().log_probability(y=0, index=1000)
     -1000.0
     """
 
     name, exp_of_index = "Logit", "odds"
+    formulas = (
+        "P(y = 1) = μ = 1 / (1 + exp(−η))",
+        "L = Σ [y log μ + (1 − y) log(1 − μ)]",
+        "r = y − μ,  w = μ(1 − μ)",
+    )
 
     def mean(self, index: float) -> float:
         return 1 / (1 + exp(-index)) if index > -_LARGEST_EXPONENT else exp(index)
@@ -124,12 +167,16 @@ class Logit(Binary):
             curvatures.append(p * q)
         return scores, curvatures
 
+    scores_and_information = scores_and_curvatures
+
 
 class Probit(Binary):
-    """y is 1 when η plus a standard normal error is above zero.
+    """y is 1 when η plus a standard normal error is above zero. With Φ for the normal area below,
 
-    So ℓ = log Φ(t). Its derivative by t is λ(t) = φ(t)/Φ(t), where φ is the normal density. As
-    φ′ = −tφ, its curvature is λ(λ + t). That depends on y. On average it is λ(η)λ(−η).
+        P(y = 1) = Φ(η)
+
+    So ℓ = log Φ(t), with t as in a logit. Its derivative by t is λ = φ(t)/Φ(t), where φ is the
+    normal density. As φ′ = −tφ, its curvature is λ(λ + t), which depends on y.
 
     >>> round(Probit().mean(1.96), 3)
     0.975
@@ -138,6 +185,12 @@ class Probit(Binary):
     """
 
     name = "Probit"
+    formulas = (
+        "P(y = 1) = μ = Φ(η)",
+        "L = Σ [y log μ + (1 − y) log(1 − μ)]",
+        "r = (y − μ) φ(η) / (μ(1 − μ)),  w = r(r + η)",
+        "The expected w is φ(η)² / (μ(1 − μ)).",
+    )
 
     def mean(self, index: float) -> float:
         return normal_area(index)
@@ -160,17 +213,13 @@ class Probit(Binary):
             curvatures.append(slope * (slope + t))
         return scores, curvatures
 
-    def scores_and_information(self, y: Floats, index: Floats) -> tuple[Floats, Floats]:
-        scores, information = [], []
-        for outcome, eta in zip(y, index):
-            if_one, if_zero = density_over_area(eta), density_over_area(-eta)
-            scores.append(if_one if outcome else -if_zero)
-            information.append(if_one * if_zero)
-        return scores, information
-
 
 class Poisson(Family):
-    """A count y has the probability μʸ exp(−μ)/y!. So ℓ′ = y − μ, and −ℓ″ = μ whatever y is.
+    """The mean of a count is exp(η), so that a coefficient is a proportional change. Its law is
+
+        P(y) = μʸ exp(−μ)/y!
+
+    So ℓ′ = y − μ, and −ℓ″ = μ whatever y is.
 
     >>> Poisson().scores_and_curvatures(y=[0, 3], index=[0, 0])
     ([-1.0, 2.0], [1.0, 1.0])
@@ -178,7 +227,12 @@ class Poisson(Family):
     0.1839
     """
 
-    name, unit, exp_of_index = "Poisson", "count", "mean"
+    name, values, unit, exp_of_index = "Poisson", "0 or more", "count", "mean"
+    formulas = ("E(y) = μ = exp(η)", "L = Σ [y η − μ − log y!]", "r = y − μ,  w = μ")
+
+    def accepts(self, y: float) -> bool:
+        """Fractions pass: the estimates need only the mean to be right, whatever y is."""
+        return y >= 0
 
     def mean(self, index: float) -> float:
         return exp(index) if index < _LARGEST_EXPONENT else math.inf
@@ -201,3 +255,16 @@ class Poisson(Family):
 
     def best_direction(self, y: float) -> int:
         return 0 if y else -1
+
+    def dispersion(self, y: Floats, means: Floats, df: int, weights: Floats | None = None) -> float:
+        """Σ(y − μ)²/μ over its degrees of freedom. By this law Var(y) = μ, which gives about 1.
+
+        Most real counts vary more. Then b still closes in on β as n grows, but the classical
+        standard errors are too small, by about the root of this factor.
+
+        >>> Poisson().dispersion(y=[0, 4], means=[2, 2], df=1)
+        4.0
+        """
+        # Dividing first keeps the square of a huge count from overflowing.
+        squares = [(count - mu) / mu * (count - mu) if mu else 0 for count, mu in zip(y, means)]
+        return weighted_total(squares, weights) / df

@@ -1,42 +1,71 @@
 """Which coefficients make the sample most probable?
 
 Independent rows multiply their probabilities, so the log-likelihood is the sum L(b) = Σℓ(x'b).
-With r for the rows' scores, and their curvatures on the diagonal of W, its derivatives by b are
-
-    X'r    and    −X'WX.
+With r for the rows' scores, and their curvatures w on the diagonal of W, its first and second
+derivatives by b are X'r and −X'WX.
 
 In every family the curvatures are positive, so L bends down and can have only one peak. There
 X'r = 0. For logit and Poisson r = y − μ, so these are the normal equations again: what the fit
 leaves over is orthogonal to every regressor. But μ is not linear in b, and no formula solves them.
 
-Newton's method climbs to the top of the parabola that has L's derivatives at the present b:
+Newton's method climbs to the top of the parabola that has L's derivatives at the present b. With
+e = r/w for each row's "working residual", that top is at
 
-    b + (X'WX)⁻¹X'r = b + (X'WX)⁻¹X'We,    where e = r/w is the "working residual".
+    b + (X'WX)⁻¹X'r = b + (X'WX)⁻¹X'We
 
 So the step is weighted least squares of e on X, and its fitted values are what it adds to η. The
-new η gives new e and w, and so on: iteratively reweighted least squares. At the top the step is
-zero, and a regression of η + e on X returns b itself.
-
-In a large sample that b is nearly normal, with Var(b) = (X'WX)⁻¹ for W the information. If the
-family may be wrong about the variance of y, or the rows are correlated, then that matrix is the
-bread of a sandwich whose scores are xr.
+new η gives new e and w, and so on: iteratively reweighted least squares.
 
 There may be no peak. If some combination of the regressors is never below zero where y = 1, and
 never above zero where y = 0, then more of it always raises L. The data are said to be separated.
 
 Theory: proofs/test_likelihood.py.
+
+Take six rows. The odds of y = 1 are 1 to 1 where x is 0, and 3 to 1 where x is 1. So the slope of
+a logit should come to log 3 = 1.0986, and it does in three steps. Its variance is known to be the
+sum of one over each of the four counts, 1 + 1 + 1 + ⅓.
+
+>>> from pyreg.methods.families import Logit
+>>> X, y = [[1, 1, 1, 1, 1, 1], [0, 0, 1, 1, 1, 1]], [0, 1, 0, 1, 1, 1]
+>>> top = maximum_likelihood(Logit(), X, y)
+>>> [round(point.b[1], 4) for point in top.path]
+[0.0, 1.0, 1.0963, 1.0986, 1.0986, 1.0986]
+>>> V = regression_at_top(Logit(), X, y, top.indices).estimate.XtX_inverse
+>>> round(float(V[1, 1]), 4)
+3.3333
 """
 
 from __future__ import annotations
 
 import math
-from operator import truediv
+from functools import partial
+from operator import add, mul, truediv
+from typing import NamedTuple
 
 from ..distributions import ChiSquared
-from ..exact import Number
+from ..errors import ConvergenceError
+from ..exact import Number, rounded
 from ..inference import Outcome
+from ..numeric.column import Variables, columns_of
+from ..numeric.rough import has_fallen, largest_move, without_tiny_weights
+from ..numeric.tolerances import SAFE_STEP, SETTLED_STEP
 from .families import Family, Floats
+from .regression import Regress, Regression
 from .weights import weighted_mean, weighted_total
+
+
+class Point(NamedTuple):
+    """Coefficients, the index that they give each row, and the share of a step that led there."""
+
+    b: Floats
+    indices: Floats
+    share: float = 1.0
+
+
+class Maximum(NamedTuple):
+    b: Floats
+    indices: Floats
+    path: list[Point]  # from the start to the top
 
 
 def log_likelihood(
@@ -48,16 +77,80 @@ def log_likelihood(
     >>> round(math.exp(log_likelihood(Logit(), y=[1, 0, 1], index=[0, 0, 0])), 12)  # three tosses
     0.125
     """
-    return weighted_total(list(map(family.log_probability, y, index)), weights)
+    try:
+        return weighted_total(list(map(family.log_probability, y, index)), weights)
+    except OverflowError:  # the sum is below the range of floats
+        return -math.inf
 
 
-def working_residuals(scores: Floats, curvatures: Floats) -> list[float]:
-    """e = r/w: how far Newton's method would move each row's index, if that row stood alone.
+def working_rows(r: Floats, w: Floats, weights: Floats | None = None) -> tuple[Floats, Floats]:
+    """e = r/w is how far Newton's method would move a row's index, if that row stood alone.
 
-    >>> working_residuals(scores=[0.5, -0.5], curvatures=[0.25, 0.25])
-    [2.0, -2.0]
+    Its weight is w, times any weight that the row has of its own.
+
+    >>> working_rows(r=[0.5, -0.5], w=[0.25, 0.25], weights=[1, 4])
+    ([2.0, -2.0], [0.25, 1.0])
     """
-    return list(map(truediv, scores, curvatures))
+    w = without_tiny_weights(r, w)
+    return list(map(truediv, r, w)), w if weights is None else list(map(mul, w, weights))
+
+
+def maximum_likelihood(
+    family: Family,
+    X: Variables,
+    y: Floats,
+    weights: Floats | None = None,
+    start: Point | None = None,
+    most_steps: int = 100,
+    regress: Regress = Regression,
+) -> Maximum:
+    """Newton's steps, from b = 0 or any other start, until one moves no row's index.
+
+    Far from the top the parabola is a poor guide, and its step may overshoot. So a long step is
+    halved for as long as it would lower L.
+    """
+    L = partial(log_likelihood, family, y, weights=weights)
+    path = [start or Point(b=[0.0] * len(columns_of(X)), indices=[0.0] * len(y))]
+    for _ in range(most_steps):
+        b, index, _ = path[-1]
+        e, w = working_rows(*family.scores_and_curvatures(y, index), weights)
+        newton = regress(X, e, w)
+        move, share = newton.fitted.floats(), 1.0
+        length = largest_move(move, index)
+        if length > SAFE_STEP:
+            height = L(index)
+            while share * length > SAFE_STEP and has_fallen(height, L(_plus(index, share, move))):
+                share /= 2
+        b, index = _plus(b, share, list(map(rounded, newton.b))), _plus(index, share, move)
+        path.append(Point(b, index, share))
+        if length < SETTLED_STEP:
+            return Maximum(b, index, path)
+    raise ConvergenceError(f"L still rises after {most_steps} steps. The data may be separated.")
+
+
+def _plus(values: Floats, share: float, changes: Floats) -> Floats:
+    return [value + share * change for value, change in zip(values, changes)]
+
+
+def regression_at_top(
+    family: Family,
+    X: Variables,
+    y: Floats,
+    index: Floats,
+    weights: Floats | None = None,
+    regress: Regress = Regression,
+) -> Regression:
+    """At the top the step is zero, so a regression of η + e on X returns b itself.
+
+    In a large sample that b is nearly normal. With the information for W, its variance is
+
+        Var(b) = (X'WX)⁻¹
+
+    If the family may be wrong about the variance of y, or the rows are correlated, then that
+    matrix is the bread of a sandwich whose scores are xr = xwe, just as in weighted least squares.
+    """
+    e, w = working_rows(*family.scores_and_information(y, index), weights)
+    return regress(X, list(map(add, index, e)), w)
 
 
 def null_index(family: Family, y: Floats, weights: Floats | None = None) -> list[float]:
@@ -103,31 +196,6 @@ def score_statistic(restricted_ss: Number, residual_ss: Number) -> Number:
     return restricted_ss - residual_ss
 
 
-def share_correct(y: Floats, index: Floats, weights: Floats | None = None) -> float:
-    """Predict 1 where its probability is above ½, which is where η > 0. How often is that right?
-
-    Judge it against always guessing the commoner outcome, which does well when events are rare.
-
-    >>> share_correct(y=[1, 1, 0, 0], index=[2, -1, -1, -3])
-    0.75
-    """
-    return weighted_mean([outcome == (value > 0) for outcome, value in zip(y, index)], weights)
-
-
-def dispersion(y: Floats, means: Floats, df_residual: int, weights: Floats | None = None) -> float:
-    """Σ(y − μ)²/μ over its degrees of freedom. A Poisson count has the variance μ, which gives 1.
-
-    Most real counts vary more. Then b still closes in on β as n grows, for its equations use only
-    the mean. But the classical standard errors are too small, by about the root of this factor.
-
-    >>> dispersion(y=[0, 4], means=[2, 2], df_residual=1)
-    4.0
-    """
-    # Dividing first keeps the square of a huge count from overflowing.
-    squares = [(count - mu) / mu * (count - mu) if mu else 0 for count, mu in zip(y, means)]
-    return weighted_total(squares, weights) / df_residual
-
-
 def overdispersion_statistic(y: Floats, means: Floats, h: Floats) -> float:
     """Dean and Lawless's z, which is large if counts vary more than Poisson's law allows.
 
@@ -139,22 +207,3 @@ def overdispersion_statistic(y: Floats, means: Floats, h: Floats) -> float:
     """
     excess = sum((count - mu) ** 2 + share * mu - count for count, mu, share in zip(y, means, h))
     return excess / math.sqrt(2 * sum(mu * mu for mu in means))
-
-
-def first_guess(family: Family, share: float, r2: float) -> tuple[float, float]:
-    """A place to start for a 0/1 response: the a and c that make a + cŷ an index.
-
-    ŷ and R² are those of least squares, and `share` is ȳ. If the regressors are normal, with the
-    same covariances among the ones as among the zeros, then Bayes's rule gives just a logit, and
-    this line estimates it: Fisher's discriminant. Otherwise it is usually still near the top.
-    It only saves a step or two, and no result depends on it.
-
-    >>> from pyreg.methods.families import Logit
-    >>> first_guess(Logit(), share=0.5, r2=0.2)  # c = 1 / (¼ × 0.8), and a = −c/2
-    (-2.5, 5.0)
-    """
-    null = family.index_for(share)
-    slope, _ = family.mean_derivatives(null)
-    stretch = 1 / (slope * (1 - r2))
-    midpoint = share + r2 * (1 / 2 - share)  # between the means of ŷ among the ones and the zeros
-    return null - stretch * midpoint, stretch

@@ -1,4 +1,4 @@
-"""The work behind a logit, probit or Poisson fit: the climb, step by step, and what follows."""
+"""The work behind a fit by maximum likelihood: the climb, step by step, and what follows."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ...errors import counted, shorten
 from ...methods.families import Floats
-from ...methods.likelihood import working_residuals
+from ...methods.likelihood import log_likelihood, working_rows
 from ...methods.sandwich import scores
 from ...output.document import Block, Heading, Lines, Paragraph, Table
 from ...output.lesson import Lesson, decimal, lines, step
@@ -18,19 +18,6 @@ from .likelihood_fit import LikelihoodFit
 
 _MOST_ROWS = 8
 _MOST_COEFFICIENTS = 4  # in the table of steps, which has a column for each
-_FAMILIES = {
-    "Logit": [
-        "P(y = 1) = μ = 1 / (1 + exp(−η))",
-        "L = Σ [y log μ + (1 − y) log(1 − μ)]",
-        "r = y − μ,  w = μ(1 − μ)",
-    ],
-    "Probit": [
-        "P(y = 1) = μ = Φ(η)",
-        "L = Σ [y log μ + (1 − y) log(1 − μ)]",
-        "r = (y − μ) φ(η) / (μ(1 − μ)),  w = r(r + η)",
-    ],
-    "Poisson": ["E(y) = μ = exp(η)", "L = Σ [y η − μ − log y!]", "r = y − μ,  w = μ"],
-}
 
 
 class NewtonStep(NamedTuple):
@@ -44,32 +31,26 @@ class Iterations(Lesson):
 
     def __init__(self, fit: LikelihoodFit) -> None:
         self.formula, self.n = fit.formula, fit.n
-        likelihood = fit.top.likelihood
-        steps = list(likelihood.steps())  # the fit keeps only where they led, so take them again
+        top = fit.top
+        path = top.climb().path  # the fit keeps only where it led
         self.iterations = [
-            NewtonStep(dict(zip(fit.coef, map(float, b))), likelihood.at(index), share)
-            for (b, index), share in steps
+            NewtonStep(dict(zip(fit.coef, b)), log_likelihood(top.family, top.y, index, top.weights), share)
+            for b, index, share in path
         ]
         self.coef, self.se, self.t, self.p = fit.coef, fit.se, fit.t, fit.p
         self.log_likelihood, self.pseudo_r2 = fit.log_likelihood, fit.pseudo_r2
-        rows = fit.per_row
-        totals = [score.total() for score in scores(rows.score_columns, _row_scores(fit))]
+        r, _ = fit.family.scores_and_curvatures(top.y, top.indices)
+        r = r if top.weights is None else list(map(mul, r, top.weights))
+        totals = [score.total() for score in scores(fit.per_row.score_columns, r)]
         self.scores = dict(zip(fit.coef, map(float, totals)))
         self._blocks = [
             Heading(f"The work behind {fit.estimator}: {fit.formula}"),
             *_the_problem(fit),
-            *_first_step(fit, steps[0].point.indices),
+            *_first_step(fit, path[0].indices),
             *_steps(fit, self.iterations),
             *_at_the_top(fit, self.scores),
             *_measures(fit),
         ]
-
-
-def _row_scores(fit: LikelihoodFit) -> Floats:
-    """Each row's r at the maximum, times its weight."""
-    likelihood = fit.top.likelihood
-    r, _ = fit.family.scores_and_information(likelihood.y, fit.top.indices)
-    return r if likelihood.weights is None else list(map(mul, r, likelihood.weights))
 
 
 def _the_problem(fit: LikelihoodFit) -> Iterator[Block]:
@@ -80,11 +61,12 @@ def _the_problem(fit: LikelihoodFit) -> Iterator[Block]:
     if fit.design.weights:
         sentences.append(f"Every sum is weighted by {shorten(fit.design.weights)}.")
     yield Paragraph(" ".join(filter(None, sentences)))
-    yield Lines(_FAMILIES[fit.family.name])
+    if fit.family.formulas:
+        yield Lines(list(fit.family.formulas))
 
 
 def _first_step(fit: LikelihoodFit, start: Floats) -> Iterator[Block]:
-    y, index = fit.top.likelihood.y[:_MOST_ROWS], start[:_MOST_ROWS]
+    y, index = fit.top.y[:_MOST_ROWS], start[:_MOST_ROWS]
     r, w = fit.family.scores_and_curvatures(y, index)
     origin = "the linear probability model, rescaled"
     if len(set(start)) == 1:
@@ -95,7 +77,7 @@ def _first_step(fit: LikelihoodFit, start: Floats) -> Iterator[Block]:
         "regresses e = r / w on X with the weights w, and adds the coefficients to b. "
         f"For the first step, {'the rows are' if len(y) == fit.n else 'the rows begin'}:"
     )
-    columns = y, index, list(map(fit.curve.mean, index)), r, w, working_residuals(r, w)
+    columns = y, index, list(map(fit.curve.mean, index)), r, w, working_rows(r, w)[0]
     rows = [list(map(decimal, row)) for row in zip(*columns)]
     yield Table(["y", "η", "μ", "r", "w", "e"], rows, "r")
 
@@ -103,9 +85,9 @@ def _first_step(fit: LikelihoodFit, start: Floats) -> Iterator[Block]:
 def _steps(fit: LikelihoodFit, iterations: list[NewtonStep]) -> Iterator[Block]:
     names = list(fit.coef)[:_MOST_COEFFICIENTS]
     rows = []
-    for count, (coef, log_likelihood, share) in enumerate(iterations):
+    for count, (coef, L, share) in enumerate(iterations):
         label = str(count) if share == 1 else f"{count} (× {Fraction(share)})"
-        rows.append([label, number(log_likelihood, 10), *(decimal(coef[name]) for name in names)])
+        rows.append([label, number(L, 10), *(decimal(coef[name]) for name in names)])
     yield Heading("The iterations", 2)
     yield Table(["Step", "L", *names], rows)
     sentences = [f"After {counted(len(iterations) - 1, 'step')}, no row's index moves any more."]
@@ -117,19 +99,14 @@ def _steps(fit: LikelihoodFit, iterations: list[NewtonStep]) -> Iterator[Block]:
 
 
 def _at_the_top(fit: LikelihoodFit, totals: dict[str, float]) -> Iterator[Block]:
-    weights = "W"
-    if fit.family.name == "Probit":
-        weights = "the expected w, which is φ(η)² / (μ(1 − μ)), for W"
-    V = f"V = (X'WX)⁻¹, with {weights} at the maximum"
+    V = "(X'WX)⁻¹"
     if not fit.covariance.is_classical:
-        V = (
-            f"the sandwich V = (X'WX)⁻¹ M (X'WX)⁻¹, with {weights} at the maximum and M made of "
-            f"the scores xr, {fit.covariance.description}"
-        )
+        V = f"{V} M {V}, a sandwich with M made of the scores xr, {fit.covariance.description}"
     yield Heading("At the maximum", 2)
     yield Paragraph(
         "The slope of L in each coefficient, Σxr, is zero but for rounding. The standard errors "
-        f"are the roots of the diagonal of {V}. Each b / se is set against the normal."
+        f"are the roots of the diagonal of V = {V}. W holds each row's expected w at the maximum. "
+        "Each b / se is set against the normal."
     )
     rows = []
     for (name, b), variance in zip(fit.coef.items(), fit.inference.V.diagonal):

@@ -1,4 +1,4 @@
-"""A logit, probit or Poisson fit: the numbers it holds, and what can be asked of it."""
+"""A fit by maximum likelihood, and what zeros and ones, or counts, add to it."""
 
 from __future__ import annotations
 
@@ -6,66 +6,48 @@ import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from ...distributions import Normal
 from ...errors import PyregError, counted, listing, quote, shorten
 from ...fitting import printout
 from ...fitting.estimates import Inference, slopes_test
 from ...fitting.fit import Fit, WorkingRegression
-from ...fitting.model import Model
-from ...fitting.on_rows import RegressionOnRows
 from ...formula.sample import Sample
 from ...inference import Outcome, aic, bic
 from ...methods import likelihood as formulas
-from ...methods.families import Binary, Family
+from ...methods.families import Binary, Family, Logit, Poisson, Probit
 from ...methods.weights import weighted_mean
 from ...numeric.products import ONE
 from ...output.lesson import Lesson
 from ...output.numbers import fixed, number, shown_as, whole_number
-from .maximum import rows_with_finite_effects
+from .maximum import Top, rows_with_finite_effects
 from .response import level_of_one
-from .reweighted import Top
 
+_FUNCTIONS = {Logit: "logit", Probit: "probit", Poisson: "poisson"}
 _NOTABLE_DISPERSION = 1.2  # at which classical standard errors are a tenth too small
 _ALL_BUT_CERTAIN = 1e-6  # the curve's slope, which is about the chance of the other outcome
 
 
 class LikelihoodFit(Fit):
-    """What `pyreg.logit`, `probit` and `poisson` return."""
+    """What `pyreg.maximum_likelihood` returns, for any family."""
 
-    obstacle_to_forecast = "One new y is a whole number, whose law follows from its mean."
+    obstacle_to_forecast = "One new y has its family's law, which follows from its mean."
     not_assumed = ("equal variance", "normality")  # the model's own law takes their place
+    scalars: Sequence[str] = (
+        *("n", "df_residual", "log_likelihood", "null_log_likelihood"),
+        *("aic", "bic", "pseudo_r2", "iterations"),
+    )
 
-    def __init__(self, model: Model, top: Top, inference: Inference) -> None:
-        super().__init__(model, top.rows.regression, inference)
-        self.top, self.function = top, top.likelihood.family.name.lower()
-        self.unit, self.exp_of_index = self.family.unit, self.family.exp_of_index
-        self.level_of_one = level_of_one(self.design)
-        self.own_checks = () if self.is_binary else ("no overdispersion",)
-        own = "share_correct" if self.is_binary else "dispersion"
-        self.scalars = (
-            *("n", "df_residual", "log_likelihood", "null_log_likelihood"),
-            *("aic", "bic", "pseudo_r2", own, "iterations"),
-        )
-
-    @property
-    def family(self) -> Family:
-        return self.top.likelihood.family
-
-    @property
-    def is_binary(self) -> bool:
-        return isinstance(self.family, Binary)
+    def __init__(self, top: Top, inference: Inference) -> None:
+        super().__init__(top.model, top.rows.regression, inference)
+        self.top, self.family, self.iterations = top, top.family, top.steps
+        self.per_row = top.rows  # the regression of η + e on X, weighted by the information
+        self.function = _FUNCTIONS.get(type(self.family), "maximum_likelihood")
+        self.law, self.unit = f"a {self.family.name} model", self.family.unit
+        self.exp_of_index, self.level_of_one = self.family.exp_of_index, level_of_one(self.design)
 
     @property
     def estimator(self) -> str:
         return f"Fixed-effects {self.family.name}" if self.design.absorb else self.family.name
-
-    @property
-    def iterations(self) -> int:
-        return self.top.steps
-
-    @property
-    def per_row(self) -> RegressionOnRows:
-        """The last weighted regression: that of z on X, with the information for weights."""
-        return self.top.rows
 
     @property
     def curve(self) -> Family:
@@ -77,12 +59,7 @@ class LikelihoodFit(Fit):
 
     @cached_property
     def working_regression(self) -> WorkingRegression:
-        """Counts often vary more than their law says, so theirs is a variance to estimate.
-
-        That cannot be done if each row stands for as many as its weight.
-        """
-        is_known = self.is_binary or bool(self.design.weights)
-        return WorkingRegression(self.per_row, has_unit_variance=is_known)
+        return WorkingRegression(self.per_row, has_unit_variance=True)
 
     def steps(self) -> Lesson:
         from .iterations import Iterations
@@ -94,11 +71,11 @@ class LikelihoodFit(Fit):
     @cached_property
     def df_residual(self) -> int:
         """An effect of −∞ is a parameter like any other, so the rows of its group count too."""
-        return self.top.likelihood.linear.df_residual
+        return self.top.linear.df_residual
 
     @cached_property
     def log_likelihood(self) -> float:
-        return self.top.likelihood.at(self.top.indices)
+        return formulas.log_likelihood(self.family, self.top.y, self.top.indices, self.top.weights)
 
     @cached_property
     def null_log_likelihood(self) -> float:
@@ -120,21 +97,6 @@ class LikelihoodFit(Fit):
         if self.n - self.df_residual == 1 and self.regression.is_centred:
             return 0.0  # this is the null model, whatever the last digits of the two say
         return formulas.pseudo_r2(self.log_likelihood, self.null_log_likelihood)
-
-    @property
-    def share_correct(self) -> float:
-        """Of the rows, when 1 is predicted wherever its probability is above ½."""
-        if not self.is_binary:
-            raise PyregError("The share correctly predicted belongs to logit and probit.")
-        return formulas.share_correct(self.y, self.index, self.weights)
-
-    @property
-    def dispersion(self) -> float:
-        """The variance of the counts, as a multiple of the one that Poisson's law gives them."""
-        if self.is_binary:
-            raise PyregError("The dispersion belongs to poisson: a 0/1 variance is always p(1-p).")
-        df = self.regression.df_residual
-        return formulas.dispersion(self.y, self.fitted, df, self.weights) if df else math.nan
 
     @cached_property
     def overall_test(self) -> Outcome | None:
@@ -170,11 +132,98 @@ class LikelihoodFit(Fit):
 
     @cached_property
     def residuals(self) -> tuple[float, ...]:
-        """y less its fitted mean. Where that is near 1, the difference keeps all its digits."""
-        return tuple(
-            self.family.mean(-index) if self.is_binary and y else y - self.family.mean(index)
-            for y, index in zip(self.y, self.index)
-        )
+        return tuple(map(self.family.residual, self.y, self.index))
+
+    # The printout.
+
+    def statistics(self) -> Iterator[list[str]]:
+        yield ["Observations", whole_number(self.n)]
+        yield ["Log-likelihood", number(self.log_likelihood, 7)]
+        yield ["Pseudo R²", fixed(self.pseudo_r2, 4)]
+        yield from self._own_statistics()
+        if self.overall_test:
+            kind = "LR" if self.tests_by_ratio else "Wald"
+            yield [f"Overall {kind} test", printout.in_brief(self.overall_test)]
+        if self.design.absorb:
+            yield ["Absorbed effects", ", ".join(self.design.absorb)]
+        yield from printout.options_used(self.design, self.inference)
+
+    def facts(self) -> dict[str, str | float]:
+        return {"Pseudo R²": self.pseudo_r2, "Log-likelihood": self.log_likelihood}
+
+    def notes(self) -> Iterator[str]:
+        if (level := self.level_of_one) is not None:
+            yield f"This models the probability that {shorten(self.response)} is {quote(level)}."
+        yield from self.model.notes()
+        if self.covariance.is_classical and self.design.weights:
+            yield (
+                "These standard errors count each row as many times as its weight. "
+                'For sampling weights, pass cov="HC0".'
+            )
+        yield from self._own_notes()
+        yield from printout.near_collinearity(self.model, self.top.linear)
+
+    def _own_statistics(self) -> Iterator[list[str]]:
+        return iter(())
+
+    def _own_notes(self) -> Iterator[str]:
+        return iter(())
+
+
+class BinaryFit(LikelihoodFit):
+    """That of a logit, a probit, or any other family of zeros and ones."""
+
+    family: Binary
+    scalars = (*LikelihoodFit.scalars, "share_correct")
+
+    @property
+    def share_correct(self) -> float:
+        """Of the rows, when 1 is predicted wherever its probability is above ½."""
+        return self.family.share_correct(self.y, self.index, self.weights)
+
+    def facts(self) -> dict[str, str | float]:
+        return super().facts() | {"Correctly predicted": self.share_correct}
+
+    def _own_statistics(self) -> Iterator[list[str]]:
+        share, ones = self.share_correct, weighted_mean(self.y, self.weights)
+        guess = f"always guessing {int(ones > 0.5)} gives {max(ones, 1 - ones):.1%}"
+        yield ["Correctly predicted", shown_as(f"{share:.1%} ({guess})", share)]
+
+    def _own_notes(self) -> Iterator[str]:
+        # Leverages add up to one for each coefficient. Do the all but certain rows hold one?
+        slopes = (self.family.mean_derivatives(index)[0] for index in self.top.indices)
+        certain = [row for row, slope in enumerate(slopes) if slope < _ALL_BUT_CERTAIN]
+        if certain and self.per_row.leverages.take(certain).total() > 0.5:
+            yield (
+                "The data are nearly separated: some coefficients rest only on rows that are "
+                "predicted almost surely. Their standard errors are huge, and their z tests "
+                "say little. Test them with lr_test."
+            )
+
+
+class PoissonFit(LikelihoodFit):
+    """Counts may vary more than their law says, and their groups' effects may be absorbed."""
+
+    family: Poisson
+    scalars = (*LikelihoodFit.scalars, "dispersion")
+    own_checks = ("no overdispersion",)
+
+    @cached_property
+    def working_regression(self) -> WorkingRegression:
+        """Its variance is estimated, unless each row stands for as many as its weight."""
+        return WorkingRegression(self.per_row, has_unit_variance=bool(self.design.weights))
+
+    @property
+    def dispersion(self) -> float:
+        """The variance of the counts, as a multiple of the one that Poisson's law gives them."""
+        df = self.regression.df_residual
+        return self.family.dispersion(self.y, self.fitted, df, self.weights) if df else math.nan
+
+    def overdispersion(self) -> Outcome:
+        if self.weights is not None or not all(map(float.is_integer, self.y)):
+            raise PyregError("The test of overdispersion needs whole counts with no weights.")
+        means, h = list(map(self.family.mean, self.top.indices)), self.per_row.leverages.floats()
+        return Outcome(formulas.overdispersion_statistic(self.top.y, means, h), Normal())
 
     def means_at(self, sample: Sample) -> list[float]:
         finite = self._with_finite_index(sample)
@@ -198,68 +247,18 @@ class LikelihoodFit(Fit):
             )
         return finite
 
-    # The printout.
-
-    def statistics(self) -> Iterator[list[str]]:
-        yield ["Observations", whole_number(self.n)]
-        yield ["Log-likelihood", number(self.log_likelihood, 7)]
-        yield ["Pseudo R²", fixed(self.pseudo_r2, 4)]
-        if self.is_binary:
-            ones = weighted_mean(self.y, self.weights)
-            guess = f"always guessing {int(ones > 0.5)} gives {max(ones, 1 - ones):.1%}"
-            share = self.share_correct
-            yield ["Correctly predicted", shown_as(f"{share:.1%} ({guess})", share)]
-        elif self.regression.df_residual:
+    def _own_statistics(self) -> Iterator[list[str]]:
+        if self.regression.df_residual:
             yield ["Dispersion", number(self.dispersion, 4)]
-        if self.overall_test:
-            kind = "LR" if self.tests_by_ratio else "Wald"
-            yield [f"Overall {kind} test", printout.in_brief(self.overall_test)]
-        if self.design.absorb:
-            yield ["Absorbed effects", ", ".join(self.design.absorb)]
-        yield from printout.options_used(self.design, self.inference)
 
-    def facts(self) -> dict[str, str | float]:
-        facts: dict[str, str | float] = {"Pseudo R²": self.pseudo_r2}
-        facts["Log-likelihood"] = self.log_likelihood
-        if self.is_binary:
-            facts["Correctly predicted"] = self.share_correct
-        return facts
-
-    def notes(self) -> Iterator[str]:
-        if (level := level_of_one(self.design)) is not None:
-            yield f"This models the probability that {shorten(self.response)} is {quote(level)}."
-        yield from self.model.notes()
+    def _own_notes(self) -> Iterator[str]:
         if count := self.n - self.regression.n:
             yield (
                 f"Groups of {listing(self.design.absorb)} whose counts are all 0 hold "
                 f"{counted(count, 'row')}. Their fitted mean is 0, and they have no bearing on "
                 "the coefficients."
             )
-        if self.covariance.is_classical:
-            yield from self._doubts_on_standard_errors()
-        if self._is_nearly_separated():
-            yield (
-                "The data are nearly separated: some coefficients rest only on rows that are "
-                "predicted almost surely. Their standard errors are huge, and their z tests "
-                "say little. Test them with lr_test."
-            )
-        yield from printout.near_collinearity(self.model, self.top.likelihood.linear)
-
-    def _is_nearly_separated(self) -> bool:
-        """Leverages add up to one for each coefficient. Do the all but certain rows hold one?"""
-        slopes = (self.family.mean_derivatives(index)[0] for index in self.top.indices)
-        certain = [row for row, slope in enumerate(slopes) if slope < _ALL_BUT_CERTAIN]
-        if not (certain and self.is_binary):
-            return False
-        return bool(self.per_row.leverages.take(certain).total() > 0.5)
-
-    def _doubts_on_standard_errors(self) -> Iterator[str]:
-        if self.design.weights:
-            yield (
-                "These standard errors count each row as many times as its weight. "
-                'For sampling weights, pass cov="HC0".'
-            )
-        if self.is_binary:
+        if not self.covariance.is_classical:
             return
         if not all(map(float.is_integer, self.y)):
             yield (

@@ -1,16 +1,53 @@
-"""`pyreg.logit`, `probit` and `poisson`: read the rows, and climb to the likelihood's maximum."""
+"""`pyreg.maximum_likelihood`, and its three usual cases: `logit`, `probit` and `poisson`."""
 
 from __future__ import annotations
 
 from typing import Any
 
 from ...errors import PyregError
-from ...fitting.options import Options, require_known
+from ...fitting.options import options_and_reading
 from ...methods.families import Binary, Family, Logit, Poisson, Probit
 from ...tables.reading import open_data
-from .likelihood_fit import LikelihoodFit
-from .maximum import likelihood_inference, maximise
+from .likelihood_fit import BinaryFit, LikelihoodFit, PoissonFit
+from .maximum import Top
 from .response import learn_for
+
+
+def maximum_likelihood(family: Family, formula: str, data: Any, **options: Any) -> LikelihoodFit:
+    """Fit the model of any family, such as one of your own: see methods/families.py.
+
+    The options are those of `ols`, but for `workers`. Only Poisson's model can absorb effects.
+
+    >>> fit = maximum_likelihood(Poisson(), "y ~ 1", {"y": [0, 2, 1, 5]})
+    >>> round(fit.fitted[0], 12)
+    2.0
+    """
+    if not isinstance(family, Family):
+        raise PyregError(
+            "maximum_likelihood takes a family first, such as Logit() from pyreg.methods.families. "
+            "Mind the brackets."
+        )
+    own, reading = options_and_reading(family.name, options)
+    if own.workers not in (None, 1):
+        raise PyregError(
+            f"{family.name} goes through the rows at every step, and so holds them all in one "
+            "process. Leave workers= out."
+        )
+    if own.absorb and not isinstance(family, Poisson):
+        raise PyregError(
+            f"{family.name} cannot absorb effects: with few rows to a group, estimating them "
+            "biases every slope. If the groups are large, add dummies, as in C(firm). Otherwise "
+            "use a linear model: ols with absorb=."
+        )
+    table = open_data(data, **reading)
+    model = learn_for(family, own.design(formula, table.names), table)
+    top = Top(family, model)
+    inference = top.inference(model.covariance(own))
+    if isinstance(family, Binary):
+        return BinaryFit(top, inference)
+    if isinstance(family, Poisson):
+        return PoissonFit(top, inference)
+    return LikelihoodFit(top, inference)
 
 
 def logit(formula: str, data: Any, **options: Any) -> LikelihoodFit:
@@ -23,7 +60,7 @@ def logit(formula: str, data: Any, **options: Any) -> LikelihoodFit:
     >>> round(fit.coef["x"], 4)  # the log of the odds ratio, which is 3
     1.0986
     """
-    return _fit(Logit(), formula, data, options)
+    return maximum_likelihood(Logit(), formula, data, **options)
 
 
 def probit(formula: str, data: Any, **options: Any) -> LikelihoodFit:
@@ -33,7 +70,7 @@ def probit(formula: str, data: Any, **options: Any) -> LikelihoodFit:
     >>> round(fit.coef["x"], 4)  # the normal's upper quartile
     0.6745
     """
-    return _fit(Probit(), formula, data, options)
+    return maximum_likelihood(Probit(), formula, data, **options)
 
 
 def poisson(formula: str, data: Any, **options: Any) -> LikelihoodFit:
@@ -45,26 +82,4 @@ def poisson(formula: str, data: Any, **options: Any) -> LikelihoodFit:
     >>> round(fit.coef["x"], 4)  # the mean doubles
     0.6931
     """
-    return _fit(Poisson(), formula, data, options)
-
-
-def _fit(family: Family, formula: str, data: Any, keywords: dict[str, Any]) -> LikelihoodFit:
-    require_known(keywords)
-    own = {name: keywords.pop(name) for name in Options._fields if name in keywords}
-    options = Options(**own).checked()
-    if options.workers not in (None, 1):
-        raise PyregError(
-            f"{family.name} goes through the rows at every step, and so holds them all in one "
-            "process. Leave workers= out."
-        )
-    if options.absorb and isinstance(family, Binary):
-        raise PyregError(
-            f"{family.name} cannot absorb effects: with few rows to a group, estimating them "
-            "biases every slope. If the groups are large, add dummies, as in C(firm). Otherwise "
-            "use a linear probability model: ols with absorb=."
-        )
-    table = open_data(data, **keywords)
-    model = learn_for(family, options.design(formula, table.names), table)
-    top = maximise(family, model)
-    inference = likelihood_inference(top, model.names, model.covariance(options))
-    return LikelihoodFit(model, top, inference)
+    return maximum_likelihood(Poisson(), formula, data, **options)

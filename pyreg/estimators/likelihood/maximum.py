@@ -1,4 +1,8 @@
-"""Maximise a model's likelihood, or say in the user's own names why it has no maximum."""
+"""Run the chapter's climb on a model's rows, or say in the user's names why it has no top.
+
+The steps are taken in floats where those will do. The regression at the top, which gives b and its
+variance, is always exact.
+"""
 
 from __future__ import annotations
 
@@ -6,17 +10,168 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import compress
+from typing import Any
 
 from ...errors import CollinearityError, ConvergenceError, listing
+from ...exact import rounded
 from ...fitting.estimates import Covariance, Inference
 from ...fitting.model import Model
+from ...fitting.on_rows import RegressionOnRows
 from ...fitting.on_sums import RegressionOnSums
+from ...fitting.sums import SampleSums
 from ...formula.sample import Sample
 from ...methods.families import Binary, Family
-from ...numeric.products import Key
-from ...numeric.tolerances import INDEX_ROUNDING
-from .reweighted import MOST_STEPS, KnownVarianceRegression, Likelihood, NoConvergence, Top
-from .separation import Separation, require_mixed_levels, separation_error
+from ...methods.likelihood import Maximum, Point, maximum_likelihood, null_index, regression_at_top
+from ...numeric.column import Column, Variables
+from ...numeric.products import ONE, RESPONSE, Key
+from ...numeric.rough import RoughDesign
+from ...numeric.tolerances import INDEX_ROUNDING, MOST_FLATNESS
+from .separation import require_mixed_levels, require_overlap
+
+_MOST_STEPS = 300  # enough to bring a weight down to the least, by a factor of e each time
+_USUAL_STEPS = 10  # a climb that takes more is stopped to see that there is a top
+_MOST_ROUGH_STEPS = 30  # after which rounding may be what keeps it from settling
+_WILD_INDEX = 15  # a first guess that is this sure of some row is worse than none
+
+
+class _KnownVarianceRegression(RegressionOnSums):
+    """The family gives the variance, so a table of counts may have a parameter for each cell."""
+
+    spare_rows = 0
+
+
+class Top:
+    """The maximum of a model's likelihood: each row's index there, and the last regression.
+
+    `linear` is least squares on the same columns. `sample` has the rows that bear on b.
+    """
+
+    def __init__(self, family: Family, model: Model) -> None:
+        # Least squares refuses collinearity, which does not depend on the weights. With a parameter
+        # for each row, zeros and ones are always separated, and a lack of rows says more.
+        kind = RegressionOnSums if isinstance(family, Binary) else _KnownVarianceRegression
+        with model.refusals_by_name():
+            self.linear = kind(model.sums, model.keys)
+        require_mixed_levels(family, model)
+        sample = model.sample
+        if sample.absorbed:
+            sample = sample.take(rows_with_finite_effects(sample, sample))
+        self.family, self.model, self.sample = family, model, sample
+        self.X, self.y = list(sample.X.values()), sample.y.floats()
+        self.weights = None if sample.weights is None else sample.weights.floats()
+        _, self.indices, path = self.climb()
+        self.steps = len(path) - 1
+        regression_at_top(family, self.X, self.y, self.indices, self.weights, self._exactly)
+        self._refuse_if_flat()
+
+    def climb(self) -> Maximum:
+        """Under separation some row's index moves on at every step, by r/w or more.
+
+        So a climb that settles quickly has shown that there is a top, and needs no other check.
+        """
+        sample, steps = self.sample, 0
+        others = [sample.y] if sample.weights is None else [sample.y, sample.weights]
+        rough = None if sample.absorbed else RoughDesign(self.X, others)
+
+        def quickly(X: Variables, y: Any, weights: Any = None) -> Any:
+            nonlocal rough, steps
+            steps += 1
+            if steps == _USUAL_STEPS:
+                require_overlap(self.family, self.model, sample)
+            if rough and steps <= _MOST_ROUGH_STEPS and (fit := rough.fit(y, weights)):
+                return fit
+            rough = None
+            return self._exactly(X, y, weights)
+
+        start = self._start(rough)
+        try:
+            return maximum_likelihood(
+                self.family, self.X, self.y, self.weights, start, _MOST_STEPS, quickly
+            )
+        except ConvergenceError:
+            self._refuse_if_flat()
+            raise ConvergenceError(
+                f"No convergence: the likelihood was still rising after {steps} steps. Look for "
+                "extreme values, and take logs of regressors that span many orders of magnitude."
+            ) from None
+
+    def _start(self, rough: RoughDesign | None) -> Point | None:
+        """The null model or, for zeros and ones, a guess that saves a step or two.
+
+        The guess is least squares, stretched and shifted into Fisher's discriminant. That estimates
+        a logit if the regressors are normal among the ones and the zeros, and is usually near it.
+        """
+        linear, family = self.linear, self.family
+        if not linear.is_centred:
+            return None
+        constant = linear.constant or [0] * len(self.X)  # the b that adds 1 to every index
+        null = null_index(family, self.y, self.weights)
+        if rough and isinstance(family, Binary) and linear.r2 < 1:
+            share = float(linear.products[ONE, RESPONSE] / linear.products.total_weight)
+            stretch = 1 / (family.mean_derivatives(null[0])[0] * (1 - linear.r2))
+            midpoint = share + linear.r2 * (1 / 2 - share)  # of ŷ's means among ones and zeros
+            shift = null[0] - stretch * midpoint
+            b = [shift * c + stretch * rounded(slope) for c, slope in zip(constant, linear.b)]
+            if (guess := rough.times(b)) and max(map(abs, index := guess.floats())) < _WILD_INDEX:
+                return Point(b, index)
+        return Point([null[0] * c for c in constant], null)
+
+    def _exactly(self, X: Variables, y: Any, weights: Any = None) -> RegressionOnRows:
+        """The regression on the sample's own X, beside its effects. `rows` keeps the latest."""
+        columns = {key: x.as_exact() for key, x in self.sample.X.items()}
+        z, w = Column.from_floats(y), Column.from_floats(weights)
+        sample = self.sample._replace(y=z, X=columns, weights=w)
+        try:
+            with self.model.refusals_by_name():
+                sums = SampleSums.of(sample, with_likelihood=False)
+                self.rows = RegressionOnRows(_KnownVarianceRegression(sums, list(columns)), sample)
+        except CollinearityError as problem:
+            if sample.n == self.linear.n:
+                raise
+            raise CollinearityError(
+                "Groups whose counts are all 0 have no bearing on the slopes. "
+                f"In the others: {problem}"
+            ) from None
+        return self.rows
+
+    def _refuse_if_flat(self) -> None:
+        """No coefficient may rest on weights that are next to nothing, and may have been raised."""
+        weighted = self.rows.regression
+        mean_weight = weighted.products.total_weight / self.linear.products.total_weight
+        mine, plain = (fit.estimate.XtX_inverse.diagonal for fit in (weighted, self.linear))
+        flat = [
+            name
+            for name, variance, usual in zip(self.model.names, mine, plain)
+            if Fraction(variance) * mean_weight > MOST_FLATNESS * Fraction(usual)
+        ]
+        if flat:
+            require_overlap(self.family, self.model, self.sample)
+            raise ConvergenceError(
+                f"No convergence: the likelihood is flat in {listing(flat)}. The data are all but "
+                "separated: the only rows that bear on that are predicted with certainty. Look for "
+                "extreme values, or drop a term."
+            )
+
+    def inference(self, covariance: Covariance) -> Inference:
+        """V is the last regression's bread, or a sandwich of it. The tests are normal and χ².
+
+        A coefficient whose term moves no row's index by more than its rounding is zero.
+        """
+        last = self.rows.regression
+
+        def moves_an_index(b: Fraction, key: Key) -> bool:
+            mean_square = last.products.raw[key, key] / last.products.total_weight
+            if b * b * mean_square > INDEX_ROUNDING**2:  # as nearly always, and known at no cost
+                return True
+            return abs(b) * self.sample.X[key].largest() >= INDEX_ROUNDING
+
+        b = [
+            value if moves_an_index(value, key) else Fraction(0)
+            for key, value in zip(last.keys, last.b)
+        ]
+        bread = last.estimate.XtX_inverse
+        classical = Inference(self.model.names, b, bread, math.inf, 2 * last.digits)
+        return covariance.applied_to(classical, last, self.rows.sample)
 
 
 def rows_with_finite_effects(sample: Sample, levels_from: Sample) -> Sequence[int]:
@@ -26,69 +181,6 @@ def rows_with_finite_effects(sample: Sample, levels_from: Sample) -> Sequence[in
     """
     rows: Sequence[int] = range(sample.n)
     for factor, labels in sample.absorbed.items():
-        with_counts = set(compress(levels_from.absorbed[factor], levels_from.y.numerators))
+        with_counts = set(compress(levels_from.absorbed[factor], levels_from.y.floats()))
         rows = [row for row in rows if labels[row] in with_counts]
     return rows
-
-
-def maximise(family: Family, model: Model) -> Top:
-    # Least squares refuses collinearity, which does not depend on the weights. With a parameter
-    # for each row, zeros and ones are always separated, and a lack of rows says more.
-    kind = RegressionOnSums if isinstance(family, Binary) else KnownVarianceRegression
-    with model.refusals_by_name():
-        linear = kind(model.sums, model.keys)
-    require_mixed_levels(family, model)
-    sample = model.sample
-    if sample.absorbed:
-        sample = sample.take(rows_with_finite_effects(sample, sample))
-    try:
-        with model.refusals_by_name():
-            return Likelihood(family, sample, linear).top()
-    except CollinearityError as problem:
-        if sample.n == model.sample.n:
-            raise
-        raise CollinearityError(
-            f"Groups whose counts are all 0 have no bearing on the slopes. In the others: {problem}"
-        ) from None
-    except Separation as separation:
-        raise separation_error(family, model, separation.search) from None
-    except NoConvergence as failure:
-        raise _convergence_error(model, failure.flat) from None
-
-
-def likelihood_inference(top: Top, names: Sequence[str], covariance: Covariance) -> Inference:
-    """V is the bread of the last regression, or a sandwich of it. The tests are normal and χ²."""
-    regression = top.rows.regression
-    bread = regression.estimate.XtX_inverse
-    classical = Inference(names, _with_true_zeros(top), bread, math.inf, 2 * regression.digits)
-    return covariance.applied_to(classical, regression, top.rows.sample)
-
-
-def _with_true_zeros(top: Top) -> list[Fraction]:
-    """A coefficient whose term moves no row's index by more than its rounding is zero."""
-    regression = top.rows.regression
-    return [
-        Fraction(0) if _is_negligible(b, key, regression, top.rows.sample) else b
-        for key, b in zip(regression.keys, regression.b)
-    ]
-
-
-def _is_negligible(b: Fraction, key: Key, regression: RegressionOnSums, sample: Sample) -> bool:
-    mean_square = regression.products.raw[key, key] / regression.products.total_weight
-    if b * b * mean_square > INDEX_ROUNDING**2:  # as nearly always, and known without the rows
-        return False
-    return abs(b) * sample.X[key].largest() < INDEX_ROUNDING
-
-
-def _convergence_error(model: Model, flat: Sequence[Key]) -> ConvergenceError:
-    if not flat:
-        return ConvergenceError(
-            f"No convergence: the likelihood was still rising after {MOST_STEPS} steps. Look for "
-            "extreme values, and take logs of regressors that span many orders of magnitude."
-        )
-    names = listing(x.name for x in model.regressors if x.key in flat)
-    return ConvergenceError(
-        f"No convergence: the likelihood is flat in {names}. The data are all but separated: the "
-        "only rows that bear on that are predicted with certainty. Look for extreme values, or "
-        "drop a term."
-    )

@@ -1,4 +1,4 @@
-"""Read a model whose response must be 0 or 1, or a count."""
+"""Read a model whose response must take the values that its family accepts."""
 
 from __future__ import annotations
 
@@ -22,16 +22,13 @@ _MOST_POWER = 100  # of ten, for counts and weights
 
 
 def learn_for(family: Family, design: Design, table: Source) -> Model:
-    """For logit and probit, a category with two levels becomes the dummy of its second."""
-    response, is_binary = design.formula.response, isinstance(family, Binary)
-    if is_binary and _is_category(response, design, table):
+    """Where y must be 0 or 1, a category with two levels becomes the dummy of its second."""
+    response = design.formula.response
+    if isinstance(family, Binary) and _is_category(response, design, table):
         dummy = _dummy_of_second_level(response, design, table)
         design = design._replace(formula=design.formula._replace(response=dummy))
     model = learn(design, table)
-    if is_binary:
-        _require_zeros_and_ones(model)
-    else:
-        _require_counts(model)
+    _require_accepted(family, model)
     if (weights := model.sample.weights) is not None:
         _require_in_range("weight", Fraction(min(weights.numerators), weights.denominator))
         _require_in_range("weight", weights.largest())
@@ -77,39 +74,26 @@ def _dummy_of_second_level(response: Node, design: Design, table: Source) -> Nod
     return node("==", response.typed, variable, node("text", "", value=dummy.levels[response.key]))
 
 
-def _require_zeros_and_ones(model: Model) -> None:
-    y, name = model.sample.y, shorten(model.design.formula.response.typed)
-    values = set(y.numerators)
-    if strays := values - {0, y.denominator}:
-        row = next(row for row, value in enumerate(y.numerators) if value in strays)
-        condition = f"== {number(float(max(y)), 15)}" if len(values) == 2 else "> 0"
-        shown = repr(float(y[row])).removesuffix(".0")
+def _require_accepted(family: Family, model: Model) -> None:
+    y, name = model.sample.y.floats(), shorten(model.design.formula.response.typed)
+    values = set(y)
+    if not all(map(family.accepts, values)):
+        row = next(row for row, value in enumerate(y) if not family.accepts(value))
+        remedy = "Correct it, or leave such rows out with where="
+        if isinstance(family, Binary):
+            condition = f"== {number(max(y), 15)}" if len(values) == 2 else "> 0"
+            remedy = f"Say which values count as 1, as in I({name} {condition})"
         raise DataError(
-            f"The response must be 0 or 1, but {name} is {shown} in "
-            f"{model.sample.place(row)}. Say which values count as 1, as in I({name} {condition})."
+            f"The response must be {family.values}, but {name} is "
+            f"{repr(y[row]).removesuffix('.0')} in {model.sample.place(row)}. {remedy}."
         )
-    if len(values) == 1:
+    if len(values) == 1 and family.best_direction(y[0]):
         raise DataError(
-            f"{name} is {y[0]} in every row used, so there is nothing to explain. "
-            "The model needs rows with each outcome."
+            f"{name} is {number(y[0])} in every row used, so there is nothing to explain. "
+            "The model needs rows with other values too."
         )
-
-
-def _require_counts(model: Model) -> None:
-    """Fractions pass: the estimates need only the mean to be right, whatever y is."""
-    y, name = model.sample.y, shorten(model.design.formula.response.typed)
-    if min(y.numerators) < 0:
-        row = next(row for row, value in enumerate(y.numerators) if value < 0)
-        raise DataError(
-            f"A count cannot be negative, but {name} is {number(float(y[row]))} in "
-            f"{model.sample.place(row)}. Correct it, or leave such rows out with where=."
-        )
-    if not any(y.numerators):
-        raise DataError(
-            f"{name} is 0 in every row used, so there is nothing to explain. "
-            "The model needs some counts above zero."
-        )
-    _require_in_range("count", y.largest())
+    if largest := model.sample.y.largest():
+        _require_in_range("response", largest)
 
 
 def _require_in_range(what: str, size: Fraction) -> None:

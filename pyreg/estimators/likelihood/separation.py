@@ -1,4 +1,4 @@
-"""Separation, spelled out in the user's own names."""
+"""Refuse separated data, and name the terms and the rows that are to blame."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ def require_mixed_levels(family: Family, model: Model) -> None:
             continue
         cells = list(zip(*(labels[factor.key] for factor in term.factors)))
         directions = defaultdict(set)
-        for cell, y in set(zip(cells, sample.y.numerators)):
+        for cell, y in set(zip(cells, sample.y.floats())):
             directions[cell].add(family.best_direction(y))
         one_way = {cell for cell, found in directions.items() if found in ({1}, {-1})}
         if one_way:
@@ -40,7 +40,10 @@ def require_mixed_levels(family: Family, model: Model) -> None:
             raise _refusal(family, model, sample, f"{shorten(term.name)} = {levels}", rows, remedy)
 
 
-def separation_error(family: Family, model: Model, search: SeparationSearch) -> DataError:
+def require_overlap(family: Family, model: Model, sample: Sample) -> None:
+    search = SeparationSearch(sample, list(map(family.best_direction, sample.y.floats())))
+    if not search.combination(list(search.columns)):
+        return
     keys = _fewest_columns(model, search)
     columns = [x for x in model.regressors if x.key in keys and x.key != ONE]
     names = [x.name for x in columns]
@@ -49,7 +52,7 @@ def separation_error(family: Family, model: Model, search: SeparationSearch) -> 
     culprit = listing(names) if len(names) == 1 else f"a combination of {listing(names)}"
     terms = {x.term.name for x in columns}
     remedy = f"Drop {listing(terms)}" if len(terms) == len(names) == 1 else "Drop one of these"
-    return _refusal(family, model, search.sample, culprit, search.rows(keys), remedy)
+    raise _refusal(family, model, sample, culprit, search.rows(keys), remedy)
 
 
 def _refusal(
@@ -97,14 +100,6 @@ def _without_needless(
     return keys
 
 
-class Separation(DataError):
-    """The likelihood rises for ever. `search` can tell which columns and rows are to blame."""
-
-    def __init__(self, search: SeparationSearch) -> None:
-        super().__init__("The regressors predict some rows perfectly, so there is no estimate.")
-        self.search = search
-
-
 class SeparationSearch:
     """`directions` gives each row's `Family.best_direction`.
 
@@ -114,19 +109,17 @@ class SeparationSearch:
     """
 
     def __init__(self, sample: Sample, directions: Sequence[int]) -> None:
-        self.sample = sample
         self.columns = {**sample.X, **effect_dummies(sample)}
         if sample.absorbed:
-            self._remove_first_effects(directions)
+            self._remove_first_effects(next(iter(sample.absorbed.values())), directions)
         self._conditions = [
             (row, sign)
             for row, direction in enumerate(directions)
             for sign in ([direction] if direction else [1, -1])
         ]
 
-    def _remove_first_effects(self, directions: Sequence[int]) -> None:
+    def _remove_first_effects(self, labels: Sequence[str], directions: Sequence[int]) -> None:
         """Each group has a row that must stay put, so its effect undoes the move of that row."""
-        labels = next(iter(self.sample.absorbed.values()))
         anchors = {label: row for row, label in enumerate(labels) if not directions[row]}
         rows = [anchors[label] for label in labels]
         for key, x in self.columns.items():
