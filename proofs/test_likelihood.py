@@ -9,25 +9,22 @@ has the index η = x'b, the mean μ(η), the log-probability ℓ(η), the score 
 3. At the maximum the scores sum to zero: X'r = 0. For logit and Poisson r = y − μ, so with an
    intercept the mean of the fitted values is ȳ.
 4. A saturated model, with a dummy for each cell, returns the cells' shares or means.
-5. A Newton step is the weighted regression of r/w on X.
+5. A Newton step is the weighted regression of r/w on X. Some share of it raises L. At the top,
+   the regression of η + r/w on X returns b, and its bread is the inverse of the information X'WX.
 6. In a table with the counts O, where independence expects E, the likelihood ratio statistic is
    2Σ O log(O/E), and the dispersion is Pearson's Σ(O − E)²/E over its degrees of freedom.
-7. The first guess is Fisher's discriminant, for a logit.
 
 **Derivation.** The probabilities of y sum to 1 whatever η is. Differentiating that sum once gives
 E(ℓ′) = 0, and twice gives E(ℓ′²) = E(−ℓ″), which is 1. The curvature is μ(1 − μ) for a logit and μ
 for Poisson. For a probit it is 1 less the variance of a standard normal that is cut off on one
 side, and such a cut always lowers that variance. All three are positive, so each ℓ is concave in
 η. As η is linear in b, so is their sum L concave in b. By the chain rule its gradient is X'r and
-its second derivatives are −X'WX, which gives 3 and 5.
+its second derivatives are −X'WX, which gives 3 and the step of 5. L's slope along that step is
+r'X(X'WX)⁻¹X'r, which is positive until X'r = 0.
 
 In a saturated model each cell has an index of its own, and its equation involves its rows alone.
 They share one μ, and r is a multiple of y − μ, so μ is their mean. That is 4. Putting those means,
 and then the overall mean, into L gives 6.
-
-For 7, let the two groups have means of x that differ by d, and the pooled variance s², taken over
-n. Least squares has the slope ȳ(1 − ȳ)d/Var(x), and Var(x)(1 − R²) = s². Stretching by
-1/(ȳ(1 − ȳ)(1 − R²)) leaves d/s², the slope of the log of the ratio of two normal densities.
 
 **Without overlap there is no peak**, and **a probit's fitted values need not have the mean of y.**
 """
@@ -40,10 +37,9 @@ import pytest
 from hypothesis import strategies as st
 
 import pyreg
-from pyreg.least_squares import coefficients
 from pyreg.matrix import dot
 from pyreg.methods.families import Logit, Poisson, Probit
-from pyreg.methods.likelihood import first_guess, log_likelihood, working_residuals
+from pyreg.methods.likelihood import Point, log_likelihood, maximum_likelihood, regression_at_top
 from pyreg.methods.weights import weighted_mean
 
 from .kinds import close_to, counterexample, rounded, sampled
@@ -74,7 +70,7 @@ def nearly(value):
 @sampled(indices)
 def test_scores_and_curvatures_are_the_derivatives_of_the_log_probability(index):
     for family in FAMILIES:
-        for y in (0, 1, 7, 150) if family.name == "Poisson" else (0, 1):
+        for y in (0, 1, 7, 150) if family.unit == "count" else (0, 1):
 
             def score(at, family=family, y=y):
                 return family.scores_and_curvatures([y], [at])[0][0]
@@ -92,7 +88,7 @@ def test_scores_and_curvatures_are_the_derivatives_of_the_log_probability(index)
 def test_the_score_has_mean_zero_and_the_information_for_its_variance(index):
     for family in FAMILIES:
         at, y = index, [0, 1]
-        if family.name == "Poisson":
+        if family.unit == "count":
             at, y = index + 2, list(range(400))
         chances = [math.exp(family.log_probability(value, at)) for value in y]
         _, curvatures = family.scores_and_curvatures(y, [at] * len(y))
@@ -101,6 +97,8 @@ def test_the_score_has_mean_zero_and_the_information_for_its_variance(index):
         assert dot(chances, r) == nearly(0)
         assert dot(chances, [score**2 for score in r]) == nearly(information[0])
         assert dot(chances, curvatures) == nearly(information[0])
+        residuals = [family.residual(value, at) for value in y]
+        assert residuals == nearly([value - family.mean(at) for value in y])
         assert family.index_for(family.mean(at)) == nearly(at)
         slope, bend = family.mean_derivatives(at)
         assert slope == nearly(slope_of(family.mean, at))
@@ -123,16 +121,21 @@ def test_the_likelihood_is_concave_along_any_line(table, a, b, da, db):
 def test_the_scores_sum_to_zero_at_the_highest_point(table):
     x, y = rows_of(table)
     weights = [1 + row % 3 for row in range(len(y))]
+    X = [[1] * len(y), x]
     for family, estimator in FITS:
-        fit = estimator("y ~ x", {"x": x, "y": y, "w": weights}, weights="w")
-        r, _ = family.scores_and_curvatures(y, fit.index)
+        b, index, _ = maximum_likelihood(family, X, y, weights)
+        assert index == nearly([b[0] + b[1] * value for value in x])
+        r, _ = family.scores_and_curvatures(y, index)
         weighted = [w * score for w, score in zip(weights, r)]
         assert (sum(weighted), dot(x, weighted)) == nearly((0, 0))
-        if family.name != "Probit":
-            assert weighted_mean(fit.fitted, weights) == nearly(dot(weights, y) / sum(weights))
+        if not isinstance(family, Probit):
+            means = list(map(family.mean, index))
+            assert weighted_mean(means, weights) == nearly(dot(weights, y) / sum(weights))
+        fit = estimator("y ~ x", {"x": x, "y": y, "w": weights}, weights="w")
+        assert list(fit.coef.values()) == nearly(b)
         for nudge in -0.01, 0.01:
-            index = [value + nudge * regressor for value, regressor in zip(fit.index, x)]
-            assert log_likelihood(family, y, index, weights) < fit.log_likelihood
+            nearby = [value + nudge * regressor for value, regressor in zip(index, x)]
+            assert log_likelihood(family, y, nearby, weights) < fit.log_likelihood
 
 
 @rounded
@@ -150,9 +153,38 @@ def test_a_saturated_model_returns_the_cell_shares(table):
 def test_a_newton_step_is_a_weighted_regression(table, b):
     x, y = rows_of(table)
     for family in FAMILIES:
-        r, w = family.scores_and_curvatures(y, [b / 4 * value for value in x])
-        [step] = coefficients([x], working_residuals(r, w), w)
-        assert float(step) == nearly(dot(x, r) / dot(w, [value**2 for value in x]))
+        start = Point([b / 4], [b / 4 * value for value in x])
+        r, w = family.scores_and_curvatures(y, start.indices)
+        first = maximum_likelihood(family, [x], y, start=start).path[1]
+        step = dot(x, r) / dot(w, [value**2 for value in x])
+        assert first.b[0] - start.b[0] == nearly(first.share * step)
+
+
+@rounded
+@sampled(tables, st.sampled_from([-9.0, -5.0, 5.0, 9.0]))
+def test_from_a_poor_start_halving_keeps_every_step_uphill(table, b):
+    x, y = rows_of(table)
+    X, start = [[1] * len(y), x], Point([b, 0.0], [b] * len(y))
+    top = maximum_likelihood(Logit(), X, y, start=start)
+    heights = [log_likelihood(Logit(), y, point.indices) for point in top.path]
+    assert all(after >= before - 1e-9 for before, after in pairwise(heights))
+    assert top.path[1].share < 1 and top.b == nearly(maximum_likelihood(Logit(), X, y).b)
+
+
+@rounded
+@sampled(tables)
+def test_the_regression_at_the_top_returns_b_and_the_inverse_of_the_information(table):
+    x, y = rows_of(table)
+    for family in FAMILIES:
+        [b], index, _ = maximum_likelihood(family, [x], y)
+        last = regression_at_top(family, [x], y, index)
+        _, w = family.scores_and_information(y, index)
+        assert float(last.b[0]) == nearly(b)
+        assert float(1 / last.estimate.XtX_inverse[0, 0]) == nearly(dot(w, [v**2 for v in x]))
+        # From anywhere else it is one more step, so it brings a b that is slightly off back.
+        nearby = [value + 1e-5 * regressor for value, regressor in zip(index, x)]
+        if not isinstance(family, Probit):
+            assert float(regression_at_top(family, [x], y, nearby).b[0]) == nearly(b)
 
 
 @rounded
@@ -200,26 +232,14 @@ def test_the_dispersion_of_a_table_is_pearsons_statistic_over_its_degrees_of_fre
     assert fit.dispersion == nearly(sum(squares) / (len(cells) - 1))
 
 
-@rounded
-@sampled(tables)
-def test_the_first_guess_is_fishers_discriminant(table):
-    x, y = rows_of(table)
-    groups = [[value for value, outcome in zip(x, y) if outcome == side] for side in (0, 1)]
-    means = [Fraction(sum(group), len(group)) for group in groups]
-    pooled = sum((value - means[outcome]) ** 2 for value, outcome in zip(x, y)) / len(y)
-    linear = pyreg.ols("y ~ x", {"x": x, "y": y})
-    shift, stretch = first_guess(Logit(), pyreg.mean(y), linear.r2)
-    for value, fitted in zip(x, linear.fitted):
-        of_densities = ((value - means[0]) ** 2 - (value - means[1]) ** 2) / (2 * pooled)
-        assert shift + stretch * fitted == nearly(math.log(y.count(1) / y.count(0)) + of_densities)
-
-
 @counterexample
 @rounded
 def test_under_separation_the_likelihood_rises_for_ever():
     x, y = [-2, -1, 1, 2], [0, 0, 1, 1]
     heights = [log_likelihood(Logit(), y, [b * value for value in x]) for b in (1, 10, 100, 500)]
     assert heights == sorted(set(heights)) and heights[-1] < 0
+    with pytest.raises(pyreg.ConvergenceError):
+        maximum_likelihood(Logit(), [x], y)
     with pytest.raises(pyreg.DataError, match="Complete separation"):
         pyreg.logit("y ~ x", {"x": x, "y": y})
 

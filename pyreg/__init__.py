@@ -32,7 +32,7 @@ _HOMES = {
     "distributions": "ChiSquared FisherF Normal StudentT",
     "errors": "CollinearityError ConvergenceError DataError FormulaError PyregError",
     "estimators.iv.iv": "iv",
-    "estimators.likelihood.logit_probit_poisson": "logit poisson probit",
+    "estimators.likelihood.logit_probit_poisson": "logit maximum_likelihood poisson probit",
     "estimators.nls.nls": "nls",
     "estimators.ols.accumulator": "Accumulator _unpickle_accumulator",
     "estimators.ols.ols": "ols",
@@ -95,6 +95,7 @@ if TYPE_CHECKING:
     from .estimators.iv.instrument_tests import wu_hausman as wu_hausman
     from .estimators.iv.iv import iv as iv
     from .estimators.likelihood.logit_probit_poisson import logit as logit
+    from .estimators.likelihood.logit_probit_poisson import maximum_likelihood as maximum_likelihood
     from .estimators.likelihood.logit_probit_poisson import poisson as poisson
     from .estimators.likelihood.logit_probit_poisson import probit as probit
     from .estimators.nls.nls import nls as nls

@@ -7,16 +7,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..distributions import Normal
 from ..errors import PyregError, counted, require_choice
-from ..fitting.fit import Fit, described
+from ..fitting.fit import Fit, require_fit
 from ..fitting.on_rows import regress_sample
 from ..fitting.on_sums import TooFewRows
 from ..fitting.printout import in_brief
 from ..fitting.test import Test
 from ..formula.sample import Sample
-from ..inference import Outcome, f_outcome
-from ..methods.likelihood import overdispersion_statistic
+from ..inference import f_outcome
 from ..methods.specification import squared_residuals, white_regressors
 from ..numeric.column import Column
 from ..numeric.products import ONE, Key
@@ -103,13 +101,6 @@ def variance_test(
 
 def overdispersion(fit: Fit, alpha: float = 0.05) -> Test:
     """Dean and Lawless's test of whether counts vary more than Poisson's law allows."""
-    from ..estimators.likelihood.likelihood_fit import LikelihoodFit
-
-    if not isinstance(fit, LikelihoodFit) or fit.is_binary:
-        raise PyregError(f"This needs a fit made by pyreg.poisson, not {described(fit)}.")
-    if fit.weights is not None or not all(map(float.is_integer, fit.y)):
-        raise PyregError("The test of overdispersion needs whole counts with no weights.")
-    means = list(map(fit.curve.mean, fit.top.indices))
-    z = overdispersion_statistic(fit.top.likelihood.y, means, fit.per_row.leverages.floats())
+    outcome = require_fit(fit, "overdispersion").overdispersion()
     null, alternative = "each count's variance is its mean", "it is larger"
-    return Test("Overdispersion test", null, alternative, Outcome(z, Normal()), alpha)
+    return Test("Overdispersion test", null, alternative, outcome, alpha)

@@ -24,7 +24,7 @@ from ..formula.expression import Node
 from ..formula.rows import Rows
 from ..formula.sample import Sample
 from ..formula.variables import declared_levels
-from ..inference import prediction_variances
+from ..inference import Outcome, prediction_variances
 from ..numeric.column import Column
 from ..numeric.products import Products
 from ..output.document import Block, Heading, Paragraph, Printable, Table
@@ -62,7 +62,7 @@ class Fit(Printable):
 
     function: str  # the name of the one in pyreg that makes such a fit
     scalars: Sequence[str] = ("n",)  # the attributes that `to_dict` gives beside the estimates
-    unit = "level"  # of y's mean: or "probability", or "count"
+    unit = "level"  # of y's mean: or "probability", "count" or "amount"
     exp_of_index = ""  # "odds" or "mean", if exp(coefficient) multiplies that
     level_of_one: str | None = None  # the label that counts as 1, if y was given as a category
     law = ""  # whose likelihood it maximises, in words, if it has a `log_likelihood`
@@ -314,6 +314,10 @@ class Fit(Printable):
     def steps(self) -> Lesson:
         """How the estimates were found, as a student would hand it in."""
         raise PyregError(f"explain has no steps to show for {described(self)}.")
+
+    def overdispersion(self) -> Outcome:
+        """Whether y varies more than the model's law allows, for `pyreg.overdispersion`."""
+        raise PyregError(f"This needs a fit made by pyreg.poisson, not {described(self)}.")
 
     # The printout.
 

@@ -72,10 +72,10 @@ class RoughDesign:
     def times(self, b: Vector) -> Column | None:
         """Xb, or None if it overflows."""
         try:
-            Xb = fitted_values(self._X, b)
-            return Xb.take(self._places) if math.isfinite(sum(Xb.numerators)) else None
+            Xb: list[Any] = fitted_values(self._X, b).floats()
         except (PyregError, OverflowError):
             return None
+        return Column(Xb).take(self._places) if math.isfinite(sum(Xb)) else None
 
     def _in_floats(self, x: Column) -> Column:
         if x.is_ones():
@@ -87,7 +87,9 @@ class RoughDesign:
         entries = x.sparse_entries()
         nonzero = x if entries is None else Column(list(entries.values()), x.denominator)
         values: list[Any] = nonzero.floats()
-        return Column(values) if entries is None else SparseColumn(dict(zip(entries, values)), len(x))
+        return (
+            Column(values) if entries is None else SparseColumn(dict(zip(entries, values)), len(x))
+        )
 
     def _moved(self, entries: dict[int, int]) -> dict[int, int]:
         return dict(sorted((self._places[row], value) for row, value in entries.items()))
@@ -99,7 +101,9 @@ def without_tiny_weights(r: Sequence[float], w: Sequence[float]) -> Sequence[flo
     if min(w) > largest / LONGEST_WORKING_RESIDUAL:
         return w
     least = LEAST_WEIGHT * largest
-    return [max(weight, least, abs(score) / LONGEST_WORKING_RESIDUAL) for score, weight in zip(r, w)]
+    return [
+        max(weight, least, abs(score) / LONGEST_WORKING_RESIDUAL) for score, weight in zip(r, w)
+    ]
 
 
 def largest_move(move: Sequence[float], index: Sequence[float]) -> float:

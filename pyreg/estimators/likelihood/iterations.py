@@ -34,7 +34,9 @@ class Iterations(Lesson):
         top = fit.top
         path = top.climb().path  # the fit keeps only where it led
         self.iterations = [
-            NewtonStep(dict(zip(fit.coef, b)), log_likelihood(top.family, top.y, index, top.weights), share)
+            NewtonStep(
+                dict(zip(fit.coef, b)), log_likelihood(top.family, top.y, index, top.weights), share
+            )
             for b, index, share in path
         ]
         self.coef, self.se, self.t, self.p = fit.coef, fit.se, fit.t, fit.p

@@ -20,6 +20,7 @@ from ...fitting.on_rows import RegressionOnRows
 from ...fitting.on_sums import RegressionOnSums
 from ...fitting.sums import SampleSums
 from ...formula.sample import Sample
+from ...matrix import Vector
 from ...methods.families import Binary, Family
 from ...methods.likelihood import Maximum, Point, maximum_likelihood, null_index, regression_at_top
 from ...numeric.column import Column, Variables
@@ -62,6 +63,7 @@ class Top:
         _, self.indices, path = self.climb()
         self.steps = len(path) - 1
         regression_at_top(family, self.X, self.y, self.indices, self.weights, self._exactly)
+        self.rows = self._latest
         self._refuse_if_flat()
 
     def climb(self) -> Maximum:
@@ -104,7 +106,7 @@ class Top:
         linear, family = self.linear, self.family
         if not linear.is_centred:
             return None
-        constant = linear.constant or [0] * len(self.X)  # the b that adds 1 to every index
+        constant: Vector = linear.constant or [0] * len(self.X)  # adds 1 to every index
         null = null_index(family, self.y, self.weights)
         if rough and isinstance(family, Binary) and linear.r2 < 1:
             share = float(linear.products[ONE, RESPONSE] / linear.products.total_weight)
@@ -117,14 +119,14 @@ class Top:
         return Point([null[0] * c for c in constant], null)
 
     def _exactly(self, X: Variables, y: Any, weights: Any = None) -> RegressionOnRows:
-        """The regression on the sample's own X, beside its effects. `rows` keeps the latest."""
+        """The regression on the sample's own X, beside its effects."""
         columns = {key: x.as_exact() for key, x in self.sample.X.items()}
         z, w = Column.from_floats(y), Column.from_floats(weights)
         sample = self.sample._replace(y=z, X=columns, weights=w)
         try:
             with self.model.refusals_by_name():
                 sums = SampleSums.of(sample, with_likelihood=False)
-                self.rows = RegressionOnRows(_KnownVarianceRegression(sums, list(columns)), sample)
+                regression = _KnownVarianceRegression(sums, list(columns))
         except CollinearityError as problem:
             if sample.n == self.linear.n:
                 raise
@@ -132,11 +134,12 @@ class Top:
                 "Groups whose counts are all 0 have no bearing on the slopes. "
                 f"In the others: {problem}"
             ) from None
-        return self.rows
+        self._latest = RegressionOnRows(regression, sample)
+        return self._latest
 
     def _refuse_if_flat(self) -> None:
         """No coefficient may rest on weights that are next to nothing, and may have been raised."""
-        weighted = self.rows.regression
+        weighted = self._latest.regression
         mean_weight = weighted.products.total_weight / self.linear.products.total_weight
         mine, plain = (fit.estimate.XtX_inverse.diagonal for fit in (weighted, self.linear))
         flat = [

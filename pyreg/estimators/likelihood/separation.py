@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from fractions import Fraction
 
 from ...errors import DataError, listing, shorten
@@ -118,7 +118,7 @@ class SeparationSearch:
             for sign in ([direction] if direction else [1, -1])
         ]
 
-    def _remove_first_effects(self, labels: Sequence[str], directions: Sequence[int]) -> None:
+    def _remove_first_effects(self, labels: Sequence[Hashable], directions: Sequence[int]) -> None:
         """Each group has a row that must stay put, so its effect undoes the move of that row."""
         anchors = {label: row for row, label in enumerate(labels) if not directions[row]}
         rows = [anchors[label] for label in labels]
