@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
 
 from ..errors import DataError, counted, quote, require_choice, shorten
 from ..fitting.options import require_known, require_true_or_false
@@ -22,6 +22,8 @@ from ..tables.reading import open_data
 from ..tables.source import Source, each_column
 from ..tables.spelling import lines_passed_over
 
+Levels: TypeAlias = tuple[str, ...]  # one level of each variable that splits the rows
+
 
 class RowOptions(NamedTuple):
     """These mean what they do in a fit."""
@@ -33,10 +35,12 @@ class RowOptions(NamedTuple):
     consecutive: bool = False
 
 
-def open_table(data: Any, reading: dict[str, Any]) -> Source:
-    """Whatever keywords are left after a function's own must be about reading the data."""
-    require_known(reading, RowOptions._fields)
-    return open_data(data, **reading)
+def open_table(data: Any, keywords: Mapping[str, Any]) -> tuple[Source, RowOptions]:
+    """Whatever keywords are left after a function's own must choose rows, or say how to read."""
+    require_known(keywords, RowOptions._fields)
+    own = {name: value for name, value in keywords.items() if name in RowOptions._fields}
+    reading = {name: value for name, value in keywords.items() if name not in own}
+    return open_data(data, **reading), RowOptions(**own)
 
 
 def variables_named(wanted: str | Iterable[str] | None, names: Names) -> list[Node]:
@@ -57,12 +61,22 @@ def require_order_of(source: Source, expressions: Iterable[Node], where: Iterabl
             return require_plain_order(source, parts, shorten(part.typed))
 
 
-def sorted_groups(
-    groups: Iterable[tuple[str, ...]], orders: Iterable[Sequence[str]]
-) -> list[tuple[str, ...]]:
-    """Each group has a level of each variable, and each variable has its levels in an order."""
+def grouped(
+    rows: Sequence[int], labels: Sequence[Sequence[str]], orders: Iterable[Sequence[str]]
+) -> dict[Levels, Sequence[int]]:
+    """The rows, split by some variables. Each has a label in every row, and an order of levels.
+
+    >>> grouped([0, 1, 2], labels=[["high", "low", "high"]], orders=[["low", "high"]])
+    {('low',): [1], ('high',): [0, 2]}
+    """
+    if not labels:
+        return {(): rows}
+    members: dict[Levels, list[int]] = {}
+    for row, levels in zip(rows, zip(*labels)):
+        members.setdefault(levels, []).append(row)
     places = [{level: place for place, level in enumerate(order)} for order in orders]
-    return sorted(groups, key=lambda group: [place[level] for place, level in zip(places, group)])
+    ordered = sorted(members, key=lambda levels: [p[level] for p, level in zip(places, levels)])
+    return {levels: members[levels] for levels in ordered}
 
 
 class ChosenRows:
@@ -89,7 +103,8 @@ class ChosenRows:
             if not isinstance(column, DataError)
         }
         self._all = Evaluator(frame, merge_labels=options.labels == "merge")
-        if any(part.op in NEED_ORDER for part in parts):
+        self.needs_order = any(part.op in NEED_ORDER for part in parts)
+        if self.needs_order:
             if not (time or options.consecutive):
                 require_order_of(source, expressions, self.where.parts)
             for name in panel:
@@ -117,13 +132,19 @@ class ChosenRows:
 
     def numbers(self, expression: Node) -> tuple[Sequence[int], Column]:
         """The rows kept in which an expression has a value, and those values."""
-        rows = self._having(expression, as_labels=False)
+        rows = self._having([expression], as_labels=False)
         return rows.kept, rows.values(expression)
 
     def labels(self, expression: Node) -> tuple[Sequence[int], list[str]]:
         """The same, for an expression that is read as a category."""
-        rows = self._having(expression, as_labels=True)
+        rows = self._having([expression], as_labels=True)
         return rows.kept, rows.labels(expression)
+
+    def groups(self, by: Sequence[Node]) -> dict[Levels, Sequence[int]]:
+        """The rows kept, by their level of each expression. One that lacks any is in no group."""
+        rows = self._having(by, as_labels=True)
+        labels = list(map(rows.labels, by))
+        return grouped(rows.kept, labels, map(self.in_order, by, map(set, labels)))
 
     def in_order(self, expression: Node, labels: Collection[str]) -> list[str]:
         """The labels of a category, in any order that the data declare."""
@@ -138,10 +159,11 @@ class ChosenRows:
             sentences.append(f"{len(self.kept):,} of {rows}, where {self.where.text}.")
         return " ".join(sentences)
 
-    def _having(self, expression: Node, as_labels: bool) -> Evaluator:
-        self._require_sound(expression)
+    def _having(self, expressions: Sequence[Node], as_labels: bool) -> Evaluator:
         rows = self._all.only(self.kept)
-        rows.need(expression, as_labels)
+        for expression in expressions:
+            self._require_sound(expression)
+            rows.need(expression, as_labels)
         return rows
 
     def _require_sound(self, expression: Node) -> None:

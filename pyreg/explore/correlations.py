@@ -15,7 +15,7 @@ from ..numeric.column import Column
 from ..numeric.products import ONE, Key, Products
 from ..output.document import Block, Paragraph, Printable, Table
 from ..output.numbers import fixed
-from .chosen_rows import ChosenRows, RowOptions, open_table, variables_named
+from .chosen_rows import ChosenRows, open_table, variables_named
 from .description import column_named
 
 MOST_COLUMNS = 200
@@ -58,30 +58,22 @@ class Correlations(Printable, Mapping[str, Mapping[str, float]]):
         return [Table(["", *self._r], rows), *(Paragraph(note) for note in notes if note)]
 
 
-def correlations(
-    data: Any,
-    columns: Sequence[str] | None = None,
-    *,
-    where: str | None = None,
-    entity: str | None = None,
-    time: str | None = None,
-    consecutive: bool = False,
-    labels: str | None = None,
-    **reading: Any,
-) -> Correlations:
+def correlations(data: Any, columns: Sequence[str] | None = None, **options: Any) -> Correlations:
     """The correlation of each pair of these columns or expressions; by default, of all numbers.
+
+    The options are those of `describe`, less by=.
 
     >>> correlations({"x": [1, 2, 3], "y": [3, 1, 2]})["x"]["y"]
     -0.5
     """
-    source = open_table(data, reading)
+    source, row_options = open_table(data, options)
     chosen = variables_named(columns, source.names)
     expressions = chosen or [variable(name) for name in dict.fromkeys(source.names.named())]
     if len(expressions) > MOST_COLUMNS:
         raise DataError(
             f"A table of correlations may have at most {MOST_COLUMNS} columns. Name those you want."
         )
-    rows = ChosenRows(source, expressions, RowOptions(where, entity, time, labels, consecutive))
+    rows = ChosenRows(source, expressions, row_options)
     numeric = chosen or [column for column in expressions if _holds_numbers(rows, column)]
     if len(numeric) < 2:
         raise DataError("A correlation needs two columns of numbers. Name two or more.")

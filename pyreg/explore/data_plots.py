@@ -8,9 +8,10 @@ from typing import Any, TypeAlias, TypeVar
 
 from ..errors import DataError, FormulaError, PyregError, counted, quote, require_choice, shorten
 from ..fitting.options import require_whole
-from ..formula.expression import NEED_ORDER, Node, Parser
+from ..formula.expression import Node, Parser
+from ..formula.sample import Stamp
 from ..formula.terms import parse_sides
-from ..formula.timeline import stamps_by_time, stamps_in_row_order, stamps_in_time_order
+from ..formula.timeline import Calendar, stamps_by_time, stamps_in_row_order, stamps_in_time_order
 from ..formula.variables import parse_variable
 from ..output.figure import MOST_GROUPS, Bars, Curve, Figure, Layer, Points
 from ..tables.labels import read_labels, refuse_look_alikes
@@ -32,46 +33,42 @@ def data_figure(
     *,
     by: str | None = None,
     bins: int | None = None,
-    where: str | None = None,
-    entity: str | None = None,
-    time: str | None = None,
-    consecutive: bool = False,
-    labels: str | None = None,
-    **reading: Any,
+    **keywords: Any,
 ) -> Figure:
     """By default "y ~ x" is a scatter, a variable with `time` a series, and else a histogram."""
     require_whole("bins", bins, 1, MOST_BINS)
-    source = open_table(data, reading)
+    source, options = open_table(data, keywords)
     names = source.names
     is_pair = isinstance(what, str) and "~" in what and what not in names
     variables = _two_sides(str(what), names) if is_pair else variables_named(what, names)
-    kind = _kind_of_plot(kind, is_pair, len(variables), has_time=time is not None)
+    kind = _kind_of_plot(kind, is_pair, len(variables), has_time=options.time is not None)
     if bins is not None and kind != "histogram":
         raise PyregError(f"bins= is for a histogram, and this is a {kind}. Leave it out.")
     if kind == "series":  # each unit has a line of its own, whichever option names the units
         if by is None and len(variables) == 1:
-            by = entity
-        elif entity is None and by in names:
-            entity = by
+            by = options.entity
+        elif options.entity is None and by in names:
+            options = options._replace(entity=by)
     grouping = None if by is None else parse_variable(by, names)
     used = [*variables, grouping] if grouping else variables
-    rows = ChosenRows(source, used, RowOptions(where, entity, time, labels, consecutive))
-    has_lags = any(part.op in NEED_ORDER for v in (*used, *rows.where.parts) for part in v.walk())
-    if (time or entity or consecutive) and not has_lags and kind != "series":
+    rows = ChosenRows(source, used, options)
+    entity, time = (name and names.resolve(name) for name in (options.entity, options.time))
+    if (time or entity or options.consecutive) and not rows.needs_order and kind != "series":
         raise PyregError(
             f"Nothing in this {kind} follows time. Leave out time=, entity= and consecutive=."
         )
-    if labels is None:
-        _refuse_look_alikes(rows, [*used, parse_variable(entity, names)] if entity else used)
+    if options.labels is None:
+        _refuse_look_alikes(
+            rows, [*used, parse_variable(options.entity, names)] if options.entity else used
+        )
     groups = _groups(rows, grouping, may_be_many=kind == "series")
     if kind == "histogram":
         figure = _histogram(rows, variables[0], groups, bins)
     elif kind == "scatter":
         figure = _scatter(rows, variables[0], variables[1], groups)
     else:
-        entity, time = (name and names.resolve(name) for name in (entity, time))
-        figure = _series(rows, variables, groups, entity, time, consecutive)
-    if where is not None:  # a saved picture has no caption, so its title must say this
+        figure = _series(rows, variables, groups, options._replace(entity=entity, time=time))
+    if rows.where.parts:  # a saved picture has no caption, so its title must say this
         figure = figure._replace(title=f"{figure.title}, where {rows.where.text}")
     return figure
 
@@ -119,14 +116,11 @@ def _refuse_look_alikes(rows: ChosenRows, variables: list[Node]) -> None:
 def _groups(rows: ChosenRows, grouping: Node | None, may_be_many: bool) -> list[Group]:
     if grouping is None:
         return [Group("", None, rows.kept)]
-    members: dict[str, list[int]] = {}
-    for row, level in zip(*rows.labels(grouping)):
-        members.setdefault(level, []).append(row)
+    members = rows.groups([grouping])
     if len(members) <= MOST_GROUPS:
-        levels = rows.in_order(grouping, members)
         return [
-            Group(group_label(grouping.typed, level), colour, members[level])
-            for colour, level in enumerate(levels)
+            Group(group_label(grouping.typed, level), colour, part)
+            for colour, ((level,), part) in enumerate(members.items())
         ]
     if may_be_many:
         return [Group("", None, part) for part in members.values()]
@@ -213,33 +207,18 @@ def _scatter(rows: ChosenRows, up: Node, across: Node, groups: list[Group]) -> F
     return Figure(title, across.typed, up.typed, layers, caption, levels)
 
 
-class _SeriesLayout:
-    """Each unit's rows in the order of time, and where each row lies on the axis."""
-
-    def __init__(
-        self, rows: ChosenRows, entity: str | None, time: str | None, consecutive: bool
-    ) -> None:
-        units: Sequence[str | None] = [""] * rows.count
-        if entity:
-            units = read_labels(rows.column(entity))
-        calendar = None
-        if time:
-            times = rows.column(time)
-            units = _without_unused_repeats(units, read_labels(times), rows.kept)
-            if consecutive:
-                stamps = stamps_in_time_order(units, times)
-            else:
-                stamps, calendar = stamps_by_time(units, times)
-        else:
-            stamps = stamps_in_row_order(units)
-        stamp_of = {row: stamp for row, stamp in enumerate(stamps) if stamp}
-        self.position = {
-            row: position_of(period, calendar) if calendar else period + 1.0
-            for row, (_, period) in stamp_of.items()
-        }
-        in_order = sorted(stamp_of, key=stamp_of.__getitem__)
-        self.units = [list(part) for _, part in groupby(in_order, lambda row: stamp_of[row][0])]
-        self.is_of_dates = bool(calendar and calendar.unit)
+def _in_time(rows: ChosenRows, options: RowOptions) -> tuple[list[Stamp | None], Calendar | None]:
+    """Each row's unit and period, even where the condition leaves it out."""
+    units: Sequence[str | None] = [""] * rows.count
+    if options.entity:
+        units = read_labels(rows.column(options.entity))
+    if not options.time:
+        return stamps_in_row_order(units), None
+    times = rows.column(options.time)
+    units = _without_unused_repeats(units, read_labels(times), rows.kept)
+    if options.consecutive:
+        return stamps_in_time_order(units, times), None
+    return stamps_by_time(units, times)
 
 
 def _without_unused_repeats(
@@ -259,39 +238,39 @@ def _without_unused_repeats(
 
 
 def _series(
-    rows: ChosenRows,
-    variables: list[Node],
-    groups: list[Group],
-    entity: str | None,
-    time: str | None,
-    consecutive: bool,
+    rows: ChosenRows, variables: list[Node], groups: list[Group], options: RowOptions
 ) -> Figure:
-    timeline = _SeriesLayout(rows, entity, time, consecutive)
+    stamps, calendar = _in_time(rows, options)
+    in_order = sorted((stamp, row) for row, stamp in enumerate(stamps) if stamp)
+    x = {row: position_of(period, calendar) for (_, period), row in in_order}
+    units: dict[str, list[int]] = {}
+    for (unit, _), row in in_order:
+        units.setdefault(unit, []).append(row)
     if len(variables) > 1 and (len(groups) > 1 or groups[0].colour is not None):
         raise PyregError("Colours can tell either variables or groups apart. Leave out by=.")
     group_of = {row: place for place, group in enumerate(groups) for row in group.rows}
-    style = "faint" if len(timeline.units) > MOST_GROUPS and groups[0].colour is None else "main"
+    style = "faint" if len(units) > MOST_GROUPS and groups[0].colour is None else "main"
     layers: list[Layer] = []
     drawn: set[int] = set()
     for place, variable in enumerate(variables):
         y = _numbers(rows, variable)
         line_of = {row: group_of[row] for row in y if row in group_of}
         lines: list[tuple[int, list[int]]] = []
-        for unit in timeline.units:  # a row with no value, or in another group, ends a line
-            lines += [(g, list(run)) for g, run in groupby(unit, line_of.get) if g is not None]
+        for whole in units.values():  # a row with no value, or in another group, ends a line
+            lines += [(g, list(run)) for g, run in groupby(whole, line_of.get) if g is not None]
         for group, run in sorted(lines):
             label, colour, _ = groups[group]
             if len(variables) > 1:
                 label, colour = variable.typed, place
-            xs, ys = _taken(timeline.position, run), _taken(y, run)
+            xs, ys = _taken(x, run), _taken(y, run)
             layers.append(Curve(xs, ys, label, style, colour))
             if len(run) == 1:
                 layers.append(Points(xs, ys, group=colour))
             drawn.update(run)
     caption = _caption(rows, len(drawn))
-    if entity:
-        caption += f" Each line follows one {entity}."
+    if options.entity:
+        caption += f" Each line follows one {options.entity}."
     name = ", ".join(variable.typed for variable in variables)
-    title = f"{name} over time" if time else f"{name} in the order of the rows"
-    axis = "Period" if consecutive else time or "Row"
-    return Figure(title, axis, name, layers, caption, x_is_date=timeline.is_of_dates)
+    title = f"{name} over time" if options.time else f"{name} in the order of the rows"
+    axis = "Period" if options.consecutive else options.time or "Row"
+    return Figure(title, axis, name, layers, caption, x_is_date=bool(calendar and calendar.unit))

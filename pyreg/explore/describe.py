@@ -19,11 +19,12 @@ from ..tables.memory import is_one_column
 from ..tables.misreads import are_dates
 from ..tables.numbers import scan
 from ..tables.reading import is_file
-from .chosen_rows import ChosenRows, RowOptions, open_table, sorted_groups, variables_named
-from .description import Description, Descriptions, Levels, Summary
+from .chosen_rows import ChosenRows, Levels, open_table, variables_named
+from .description import Description, Descriptions, Summary
 from .sample_statistics import name_of, stdev_of
 
 Variables: TypeAlias = str | Sequence[str]
+Groups: TypeAlias = Mapping[Levels, Sequence[int]]
 
 
 @overload
@@ -39,17 +40,13 @@ def describe(
     columns: Variables | None = None,
     *,
     by: Variables | None = None,
-    where: str | None = None,
-    entity: str | None = None,
-    time: str | None = None,
-    consecutive: bool = False,
-    labels: str | None = None,
-    **reading: Any,
+    **options: Any,
 ) -> Description | Descriptions:
     """The count, mean, spread and range of each column, and the counts of each category.
 
     `data` is a table or one column. `columns` and `by` may be expressions, as in a formula. With
-    `by`, the result maps each level to a description. The other options are as for `ols`.
+    `by`, the result maps each level to a description. It takes where=, entity=,
+    time=, consecutive=, labels= and the options for reading as `ols` does.
 
     >>> data = {"wage": [1, 3, 8, 10], "female": [1, 1, 0, 0]}
     >>> describe(data, "2 * wage", by="female")[1]["2 * wage"].mean
@@ -59,18 +56,18 @@ def describe(
         data = list(data)  # it can be read only once, and the next line must look at its start
     if is_one_column(data):
         data, columns = {name_of(data, "x"): data}, None
-    source = open_table(data, reading)
+    source, row_options = open_table(data, options)
     groupings = variables_named(by, source.names)
     chosen = variables_named(columns, source.names)
     every_other = (variable(name) for name in dict.fromkeys(source.names.named()))
     expressions = (
         chosen or [column for column in every_other if column not in groupings] or groupings
     )
-    rows = ChosenRows(
-        source, [*expressions, *groupings], RowOptions(where, entity, time, labels, consecutive)
-    )
-    groups = _Groups(rows, groupings)
-    descriptions = {group: Description(prints_every_level=bool(chosen)) for group in groups.sizes}
+    rows = ChosenRows(source, [*expressions, *groupings], row_options)
+    groups, names = rows.groups(groupings), [grouping.typed for grouping in groupings]
+    if not groups:
+        raise DataError(f"No row has a value of {listing(names)} to be grouped by.")
+    descriptions = {group: Description(prints_every_level=bool(chosen)) for group in groups}
     for expression in expressions:
         try:
             _add(expression, rows, groups, descriptions)
@@ -82,65 +79,41 @@ def describe(
     if not groupings:
         descriptions[()].notes.append(rows.note())
         return descriptions[()]
-    names = [grouping.typed for grouping in groupings]
-    return Descriptions(names, descriptions, [rows.note(), groups.note()])
+    notes = [rows.note()]
+    if ungrouped := len(rows.kept) - sum(map(len, groups.values())):
+        lacking = " or ".join(map(shorten, names))
+        notes.append(f"{counted(ungrouped, 'row')} left out, where {lacking} is missing.")
+    return Descriptions(names, descriptions, notes)
 
 
-class _Groups:
-    """The rows kept, split by the levels of `by`. Without it, they are all in the group ()."""
-
-    def __init__(self, rows: ChosenRows, groupings: list[Node]) -> None:
-        self._names = [grouping.typed for grouping in groupings]
-        self._group_of: dict[int, Levels] = dict.fromkeys(rows.kept, ()) if groupings else {}
-        for grouping in groupings:
-            self._group_of = {
-                row: (*self._group_of[row], label)
-                for row, label in zip(*rows.labels(grouping))
-                if row in self._group_of
-            }
-        counts: Mapping[Levels, int] = {(): len(rows.kept)}
-        if groupings:
-            counts = Counter(self._group_of.values())
-        if not counts:
-            raise DataError(f"No row has a value of {listing(self._names)} to be grouped by.")
-        orders = [rows.in_order(by, set(labels)) for by, labels in zip(groupings, zip(*counts))]
-        self.sizes = {group: counts[group] for group in sorted_groups(counts, orders)}
-        self._ungrouped = len(rows.kept) - sum(counts.values())
-
-    def split(self, rows: Sequence[int], values: list[Any]) -> dict[Levels, list[Any]]:
-        """The values of these rows, group by group."""
-        if not self._names:
-            return {(): values}
-        parts: dict[Levels, list[Any]] = {group: [] for group in self.sizes}
-        for group, value in zip(map(self._group_of.get, rows), values):
-            if group:
-                parts[group].append(value)
-        return parts
-
-    def note(self) -> str:
-        if not self._ungrouped:
-            return ""
-        names = " or ".join(map(shorten, self._names))
-        return f"{counted(self._ungrouped, 'row')} left out, where {names} is missing."
+def _split(groups: Groups, rows: Sequence[int], values: list[Any]) -> dict[Levels, list[Any]]:
+    """The values of these rows, group by group. Without by=, they are all in the group ()."""
+    if () in groups:
+        return {(): values}
+    value_of = dict(zip(rows, values))
+    return {
+        group: [value_of[row] for row in members if row in value_of]
+        for group, members in groups.items()
+    }
 
 
 def _add(
-    expression: Node, rows: ChosenRows, groups: _Groups, descriptions: Mapping[Levels, Description]
+    expression: Node, rows: ChosenRows, groups: Groups, descriptions: Mapping[Levels, Description]
 ) -> None:
     """Describe one expression in each group."""
     name = expression.typed
     is_date = expression.op == "name" and _holds_dates(rows.column(name))
     if is_date or rows.is_category(expression):
-        for group, labels in groups.split(*rows.labels(expression)).items():
-            missing = groups.sizes[group] - len(labels)
+        for group, labels in _split(groups, *rows.labels(expression)).items():
+            missing = len(groups[group]) - len(labels)
             counts = Counter(labels)
             ordered = {label: counts[label] for label in rows.in_order(expression, counts)}
             descriptions[group].add_category(name, ordered, missing, is_date)
         return
     present, values = rows.numbers(expression)
-    by_group = groups.split(present, values.numerators)
+    by_group = _split(groups, present, values.numerators)
     summaries = {
-        group: _summary(Column(numerators, values.denominator), groups.sizes[group])
+        group: _summary(Column(numerators, values.denominator), len(groups[group]))
         for group, numerators in by_group.items()
     }
     for group, summary in summaries.items():

@@ -59,8 +59,13 @@ def _nearest_float(edge: Fraction) -> float:
     return float(min(max(edge, -largest), largest))
 
 
-def position_of(period: int, calendar: Calendar) -> float:
-    """A day's number, as `date.toordinal` gives it, or else a time in the column's own units."""
+def position_of(period: int, calendar: Calendar | None) -> float:
+    """A day's number, as `date.toordinal` gives it, or else a time in the column's own units.
+
+    Without a calendar, the periods count from 1.
+    """
+    if calendar is None:
+        return period + 1.0
     time = calendar.origin + period * calendar.step
     if calendar.unit == "month":
         year, month = divmod(int(time) - 1, 12)

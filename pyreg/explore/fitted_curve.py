@@ -187,6 +187,7 @@ class _HeldFixed:
         self._means_of_held = {
             x.key: _mean(fit, _product(x, held, self._observed, fit.n))
             for x in fit.model.regressors
+            if x.term.key & held
         }
 
     def at_each_row(self) -> Sample:
@@ -224,7 +225,7 @@ class _HeldFixed:
 
     def _rows(self, shown: Factors, n: int) -> Sample:
         X = {
-            x.key: _product(x, shown, shown, n) * self._means_of_held[x.key]
+            x.key: _product(x, shown, shown, n) * self._means_of_held.get(x.key, 1)
             for x in self._fit.model.regressors
         }
         return Sample(Column.constant(0, n), X)
@@ -244,7 +245,8 @@ def _product(regressor: Regressor, keys: Collection[str], factors: Factors, n: i
 
 def _is_constant(values: Column | list[str], rows: Sequence[int]) -> bool:
     entries = values.numerators if isinstance(values, Column) else values
-    return all(entries[row] == entries[rows[0]] for row in rows)
+    first = entries[rows[0]]
+    return all(entries[row] == first for row in rows)
 
 
 def _mean(fit: Fit, x: Column) -> Fraction:

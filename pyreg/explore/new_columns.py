@@ -23,30 +23,19 @@ from ..tables.read_csv import Spelled, Values
 from ..tables.reading import open_data
 from ..tables.source import Source, each_column
 from ..tables.spelling import lines_passed_over
-from .chosen_rows import ChosenRows, RowOptions, require_order_of
+from .chosen_rows import ChosenRows, RowOptions, open_table, require_order_of
 
 
-def derive(
-    data: Any,
-    variables: Mapping[str, str] | None = None,
-    /,
-    *,
-    where: str | None = None,
-    entity: str | None = None,
-    time: str | None = None,
-    consecutive: bool = False,
-    labels: str | None = None,
-    **keywords: Any,
-) -> WholeTable:
+def derive(data: Any, variables: Mapping[str, str] | None = None, /, **keywords: Any) -> WholeTable:
     """The table with a new column for each keyword. A later one may use those before it.
 
     A name that cannot be a keyword, or that is an option's, goes in the mapping `variables`. Rows
-    that fail `where` stay in the table, with the new columns missing. The options are as in `ols`.
+    that fail `where` stay in the table, with the new columns missing. For options, see `describe`.
 
     >>> derive({"a": [1, 3, None], "b": [2, 4, 5]}, ratio="a / b", double="2 * ratio")["double"]
     [1.0, 1.5, None]
     """
-    reading = {name: keywords.pop(name) for name in READ_OPTIONS if name in keywords}
+    given = {k: keywords.pop(k) for k in (*RowOptions._fields, *READ_OPTIONS) if k in keywords}
     if variables is not None and not isinstance(variables, Mapping):
         raise PyregError('Give each new column as a keyword: derive(data, ratio="a / b").')
     definitions = [*(variables or {}).items(), *keywords.items()]
@@ -55,18 +44,19 @@ def derive(
             'There is nothing to derive. Write derive(data, ratio="a / b"); or, for a name that '
             'is also an option, derive(data, {"time": "year - 1990"}).'
         )
-    source = open_data(data, **reading)
+    source, options = open_table(data, given)
     table, parts = WholeTable.of(source), []
     # Whether the table leaves its order in doubt is judged at the end, by all the new columns.
-    options = RowOptions(where, entity, time, labels, consecutive or not time)
+    in_any_order = options._replace(consecutive=options.consecutive or not options.time)
     for name, text in definitions:
         table.require_new(name, "Give the new one another name.")
         if not isinstance(text, str):
             raise FormulaError(
                 f'{shorten(name)} needs an expression in text, such as "a / b", not {quote(text)}.'
             )
-        parts.append(_add(table, name, text, options))
-    if not (time or consecutive):
+        parts.append(_add(table, name, text, in_any_order))
+    if not (options.time or options.consecutive):
+        where = options.where
         conditions = parse_conditions(where, open_data(table).names).parts if where else ()
         require_order_of(source, parts, conditions)
     return table

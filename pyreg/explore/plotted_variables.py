@@ -9,7 +9,7 @@ from ..fitting.fit import Fit
 from ..formula.design import variable
 from ..formula.expression import DATE_PARTS, LAGS, NEED_ORDER, Node
 from ..output.figure import MOST_GROUPS
-from .chosen_rows import sorted_groups
+from .chosen_rows import grouped
 from .drawing import Group, group_label
 
 MOST_GROUPS_UNASKED = 6
@@ -152,12 +152,9 @@ def _groups(fit: Fit, factors: list[Node]) -> list[Group]:
         return [Group("", None, range(fit.n))]
     evaluator, categories = fit.rows.evaluator, fit.rows.categories
     labels = [categories.get(f.key) or evaluator.labels(f) for f in factors]
-    members: dict[tuple[str, ...], list[int]] = {}
-    for row, levels in enumerate(zip(*labels)):
-        members.setdefault(levels, []).append(row)
     names = [(f.args[0] if f.op in ("C", "I") else f).typed for f in factors]
     orders = [fit.levels_in_order(f, set(column)) for f, column in zip(factors, labels)]
     return [
-        Group(", ".join(map(group_label, names, levels)), colour, members[levels])
-        for colour, levels in enumerate(sorted_groups(members, orders))
+        Group(", ".join(map(group_label, names, levels)), colour, rows)
+        for colour, (levels, rows) in enumerate(grouped(range(fit.n), labels, orders).items())
     ]

@@ -68,11 +68,9 @@ def _consecutive_periods(stamps: Sequence[Stamp]) -> Iterator[list[int]]:
 def _times(fit: Fit, stamps: Sequence[Stamp]) -> tuple[list[float], str]:
     """Each row's place on the horizontal axis, and the name of that axis."""
     design = fit.design
-    if design.calendar and design.time:
-        return [position_of(period, design.calendar) for _, period in stamps], design.time
     if design.time or design.entity:
-        name = "Period" if design.time else f"Row within {design.entity}"
-        return [period + 1.0 for _, period in stamps], name
+        name = design.time if design.calendar else "Period"
+        return [position_of(period, design.calendar) for _, period in stamps], str(name)
     return [row + 1.0 for row in fit.rows.evaluator.kept], "Row"
 
 
