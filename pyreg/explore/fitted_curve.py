@@ -24,6 +24,7 @@ from ..formula.evaluation import Evaluator
 from ..formula.expression import Node
 from ..formula.sample import Sample
 from ..inference import prediction_variances
+from ..methods.weights import weighted_mean
 from ..numeric.column import Column
 from ..numeric.kernels import combination
 from ..output.figure import Band, Curve, Figure, Layer, Points
@@ -185,7 +186,7 @@ class _HeldFixed:
         held = self._observed.keys() - {*moving, *self._settled}
         self.holds_something = bool(held)
         self._means_of_held = {
-            x.key: _mean(fit, _product(x, held, self._observed, fit.n))
+            x.key: weighted_mean(_product(x, held, self._observed, fit.n), fit.sample.weights)
             for x in fit.model.regressors
             if x.term.key & held
         }
@@ -249,17 +250,13 @@ def _is_constant(values: Column | list[str], rows: Sequence[int]) -> bool:
     return all(entries[row] == first for row in rows)
 
 
-def _mean(fit: Fit, x: Column) -> Fraction:
-    w = fit.sample.weights
-    return Fraction(x.mean() if w is None else (x * w).total() / w.total())
-
-
 class _AtAverageEffect:
     """With absorbed effects, the line drawn passes through the means, and b only turns it there."""
 
     def __init__(self, fit: Fit) -> None:
-        self._fit, self._mean_of_y = fit, _mean(fit, fit.sample.y)
-        self._centre = [_mean(fit, x) for x in fit.gradient_at(fit.sample)]
+        self._fit, self._weights = fit, fit.sample.weights
+        self._mean_of_y = weighted_mean(fit.sample.y, self._weights)
+        self._centre = [weighted_mean(x, self._weights) for x in fit.gradient_at(fit.sample)]
 
     def means_at(self, rows: Sample) -> list[float]:
         return self._line(rows).floats()
@@ -267,7 +264,7 @@ class _AtAverageEffect:
     def intervals_at(
         self, rows: Sample, level: float, is_for_new_y: bool
     ) -> list[tuple[float, float]]:
-        fit, weights = self._fit, self._fit.sample.weights
+        fit, weights = self._fit, self._weights
         variances = fit.inference.variances(self._from_centre(rows))
         if fit.covariance.is_classical:  # so that the variance of the mean of y is known
             variances += fit.error_variance / (fit.n if weights is None else weights.total())

@@ -120,7 +120,8 @@ class Binary(Family):
         0.75
         """
         even = self.index_for(0.5)
-        return weighted_mean([outcome == (eta > even) for outcome, eta in zip(y, index)], weights)
+        is_right = [float(outcome == (eta > even)) for outcome, eta in zip(y, index)]
+        return float(weighted_mean(is_right, weights))
 
 
 class Logit(Binary):

@@ -160,7 +160,7 @@ def null_index(family: Family, y: Floats, weights: Floats | None = None) -> list
     >>> null_index(Poisson(), y=[0, 2])
     [0.0, 0.0]
     """
-    return [family.index_for(weighted_mean(y, weights))] * len(y)
+    return [family.index_for(float(weighted_mean(y, weights)))] * len(y)
 
 
 def pseudo_r2(log_likelihood: float, of_null: float) -> float:

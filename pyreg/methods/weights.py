@@ -68,10 +68,14 @@ def weighted_total(values: Sequence[float], weights: Sequence[float] | None) -> 
     return math.fsum(values if weights is None else map(mul, weights, values))
 
 
-def weighted_mean(values: Sequence[float], weights: Sequence[float] | None) -> float:
+def weighted_mean(values: Values, weights: Values | None) -> Number:
     """Σwx / Σw, which is what weighted least squares gives for an intercept alone.
 
-    >>> weighted_mean([1, 10], weights=[2, 1])
-    4.0
+    >>> print(weighted_mean([1, 10], weights=[2, 1]), weighted_mean([1, 10], None))
+    4 11/2
     """
-    return weighted_total(values, weights) / (len(values) if weights is None else sum(weights))
+    x = column_of(values)
+    if weights is None:
+        return x.mean()
+    w = column_of(weights)
+    return (w * x).total() / w.total()

@@ -185,7 +185,7 @@ class BinaryFit(LikelihoodFit):
         return super().facts() | {"Correctly predicted": self.share_correct}
 
     def _own_statistics(self) -> Iterator[list[str]]:
-        share, ones = self.share_correct, weighted_mean(self.y, self.weights)
+        share, ones = self.share_correct, float(weighted_mean(self.sample.y, self.sample.weights))
         guess = f"always guessing {int(ones > 0.5)} gives {max(ones, 1 - ones):.1%}"
         yield ["Correctly predicted", shown_as(f"{share:.1%} ({guess})", share)]
 
