@@ -22,20 +22,20 @@ _HOMES = {
     "diagnostics.collinearity": "vif",
     "diagnostics.dickey_fuller": "dickey_fuller",
     "diagnostics.form": "reset",
-    "estimators.panel_tests": "hausman wooldridge",
     "diagnostics.heteroskedasticity": "breusch_pagan overdispersion white",
     "diagnostics.influence": "influence",
-    "estimators.iv.instrument_tests": "first_stage_f sargan wu_hausman",
     "diagnostics.nested": "f_test lr_test",
     "diagnostics.normality": "jarque_bera shapiro_wilk",
     "diagnostics.restrictions": "chow lm_test",
     "distributions": "ChiSquared FisherF Normal StudentT",
     "errors": "CollinearityError ConvergenceError DataError FormulaError PyregError",
+    "estimators.iv.instrument_tests": "first_stage_f sargan wu_hausman",
     "estimators.iv.iv": "iv",
     "estimators.likelihood.logit_probit_poisson": "logit maximum_likelihood poisson probit",
     "estimators.nls.nls": "nls",
     "estimators.ols.accumulator": "Accumulator _unpickle_accumulator",
     "estimators.ols.ols": "ols",
+    "estimators.panel_tests": "hausman wooldridge",
     "estimators.prais_winsten": "prais_winsten",
     "estimators.random_effects": "random_effects",
     "explore.correlations": "correlations",
@@ -48,16 +48,15 @@ _HOMES = {
     "fitting.test": "Test",
     "lessons.change": "change",
     "lessons.compare": "compare",
-    "lessons.equation": "equation",
-    "lessons.explain": "explain",
+    "lessons.explain": "equation explain",
     "lessons.interpret": "interpret",
     "lessons.marginal_effects": "marginal_effects",
-    "lessons.omitted": "omitted_variable_bias",
+    "lessons.omitted_variable": "omitted_variable_bias",
     "lessons.predictions": "predictions",
     "lessons.report": "report",
     "lessons.simulate": "simulate",
     "lessons.standardized": "standardized",
-    "lessons.variance": "variance_breakdown",
+    "lessons.variance_breakdown": "variance_breakdown",
     "matrix": "Matrix",
     "simple": "simple_regression",
     "tables.read_csv": "example read_csv",
@@ -120,16 +119,16 @@ if TYPE_CHECKING:
     from .fitting.test import Test as Test
     from .lessons.change import change as change
     from .lessons.compare import compare as compare
-    from .lessons.equation import equation as equation
+    from .lessons.explain import equation as equation
     from .lessons.explain import explain as explain
     from .lessons.interpret import interpret as interpret
     from .lessons.marginal_effects import marginal_effects as marginal_effects
-    from .lessons.omitted import omitted_variable_bias as omitted_variable_bias
+    from .lessons.omitted_variable import omitted_variable_bias as omitted_variable_bias
     from .lessons.predictions import predictions as predictions
     from .lessons.report import report as report
     from .lessons.simulate import simulate as simulate
     from .lessons.standardized import standardized as standardized
-    from .lessons.variance import variance_breakdown as variance_breakdown
+    from .lessons.variance_breakdown import variance_breakdown as variance_breakdown
     from .matrix import Matrix as Matrix
     from .simple import simple_regression as simple_regression
     from .tables.read_csv import example as example

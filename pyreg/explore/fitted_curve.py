@@ -276,4 +276,5 @@ class _AtAverageEffect:
         return [x - centre for x, centre in zip(self._fit.gradient_at(rows), self._centre)]
 
     def _line(self, rows: Sample) -> Column:
-        return combination(self._from_centre(rows), self._fit.inference.b) + self._mean_of_y
+        turn = combination(self._from_centre(rows), self._fit.inference.b)
+        return turn + Fraction(self._mean_of_y)

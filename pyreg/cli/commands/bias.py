@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...lessons.omitted import omitted_variable_bias
+from ...lessons.omitted_variable import omitted_variable_bias
 from ...output.document import Printable
 from ..model import add_model, fit_of
 from ..parser import Arguments, Parser

@@ -49,7 +49,7 @@ def run(args: Arguments) -> Printable:
     fit = fit_of(args)
     extras: dict[str, Printable | list[Printable]] = {}
     if "--equation" in args.given:
-        from ...lessons.equation import equation
+        from ...lessons.explain import equation
 
         extras["equation"] = equation(fit)
     if "--anova" in args.given:
