@@ -31,8 +31,8 @@ from hypothesis import strategies as st
 import pyreg
 from pyreg.methods.marginal_effects import (
     StraightLine,
+    average_marginal_effects,
     average_prediction,
-    average_slope,
     long_run_effect,
     percent_change,
     smearing_factor,
@@ -50,15 +50,14 @@ from .test_likelihood import FAMILIES, indices, nearly, rows_of, slope_of, table
 def test_the_effect_and_its_gradient_are_derivatives_of_the_average_prediction(curve, b1, b2):
     v, weights = [-0.5, 0.25, 1], [1, 2, 4]
 
-    def columns(h, b):
-        X = [[value + h for value in v], [(value + h) ** 2 for value in v]]
-        return [b[0] * first + b[1] * second for first, second in zip(*X)], X
+    def columns(h):
+        return [[value + h for value in v], [(value + h) ** 2 for value in v]]
 
     def prediction(h, b=(b1, b2)):
-        return average_prediction(curve, *columns(h, b), weights)
+        return average_prediction(curve, columns(h), b, weights)
 
     dX = [[1, 1, 1], [2 * value for value in v]]
-    effect = average_slope(curve, *columns(0, (b1, b2)), dX, [b1, b2], weights)
+    [effect] = average_marginal_effects(curve, columns(0), [b1, b2], [dX], weights)
     assert float(effect.value) == nearly(slope_of(lambda h: float(prediction(h).value), 0))
     by_b2 = slope_of(lambda b: float(prediction(0, (b1, b)).value), b2)
     assert float(prediction(0).gradient[1]) == nearly(by_b2)
@@ -67,6 +66,20 @@ def test_the_effect_and_its_gradient_are_derivatives_of_the_average_prediction(c
     assert float(change.gradient[0]) == nearly(by_b1)
     for j, found in enumerate(effect.gradient):
         assert float(found) == nearly(slope_of(lambda h, j=j: float(prediction(h).gradient[j]), 0))
+
+
+@rounded
+@pytest.mark.parametrize("curve", [*FAMILIES, StraightLine()], ids=lambda c: type(c).__name__)
+@sampled(indices, indices)
+def test_an_average_is_the_mean_of_what_each_row_gives_alone(curve, b0, b1):
+    def on(v):
+        X, dX = [[1] * len(v), v], [[0] * len(v), [1] * len(v)]
+        [effect] = average_marginal_effects(curve, X, [b0, b1], [dX])
+        return float(average_prediction(curve, X, [b0, b1]).value), float(effect.value)
+
+    first, second = on([1]), on([-1])
+    assert first == (nearly(curve.mean(b0 + b1)), nearly(b1 * curve.mean_derivatives(b0 + b1)[0]))
+    assert list(on([1, -1])) == [nearly((a + b) / 2) for a, b in zip(first, second)]
 
 
 @rounded

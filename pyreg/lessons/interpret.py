@@ -6,17 +6,21 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..errors import PyregError, listing
+from ..fitting.delta_method import Estimated
 from ..fitting.estimates import ByTerm
 from ..fitting.fit import Fit
 from ..fitting.unit_root import unit_root_notes
+from ..methods.derivatives import value_and_gradient
+from ..methods.marginal_effects import long_run_effect
 from ..output.document import Block, Heading, Paragraph, Table
 from ..output.lesson import Lesson
 from ..output.numbers import number, p_value
-from .long_run import LongRun
-from .outcome import probability_notes, require_coefficients
-from .points import Equation
+from .marginal_effects import marginal_effects
+from .points import Equation, Regressors, require_coefficients
+from .predictions import probability_notes
 from .quantities import Quantities
 from .readings import Reader, Reading, Row
+from .units import amount, difference, lag_and_form, sources
 
 
 def interpret(fit: Fit) -> Interpretation:
@@ -33,12 +37,11 @@ class Interpretation(Lesson):
     """
 
     def __init__(self, fit: Fit) -> None:
-        ready_made = fit.ready_made
-        equation = Equation(fit, ready_made)
+        equation = Equation(fit, fit.ready_made)
         quantities = Quantities(equation)
         reader, long_run = Reader(equation, quantities), LongRun(equation, quantities)
         readings = {name: reader.read(position) for position, name in enumerate(fit.coef)}
-        effects = _marginal_effects(equation) if equation.outcome.is_binary else {}
+        effects = _marginal_effects(fit) if fit.unit == "probability" else {}
         notes = []
         for name, effect in effects.items():
             if name in readings:
@@ -48,18 +51,16 @@ class Interpretation(Lesson):
                 )
             else:
                 notes.append(effect.sentence)
-        notes += [propensity.sentence for propensity in long_run.propensities.values()]
+        notes += long_run.sentences
         notes += _closing_notes(equation)
 
         self.formula, self.coef = fit.formula, fit.coef
         self.readings = ByTerm(readings, readings.values())
-        found = long_run.propensities.items()
-        self.propensities = {name: one.estimated for name, one in found}
-        self.long_run = {
-            name: one.estimated.estimate for name, one in found if not one.has_feedback
-        }
-        self.ready_made = {name: recipe.typed for name, recipe in ready_made.recipes.items()}
-        opening = list(ready_made.notes())
+        self.propensities = long_run.propensities
+        sums = {} if long_run.feedback else long_run.propensities
+        self.long_run = {name: propensity.estimate for name, propensity in sums.items()}
+        self.ready_made = {name: recipe.typed for name, recipe in fit.ready_made.recipes.items()}
+        opening = list(fit.ready_made.notes())
         self.notes = opening + notes
         self._blocks = [
             Heading(f"What the coefficients say: {fit.formula}"),
@@ -72,18 +73,93 @@ class Interpretation(Lesson):
         return self.readings[term]
 
 
+class LongRun:
+    """How far does the prediction move once a change in x has lasted?
+
+    By then x has risen in every period that the model looks back to, so the prediction has moved
+    by the sum of their slopes. Lags of the response, if there are any, feed that move back. There
+    is a propensity for each quantity that enters at some lags and in no other way.
+    """
+
+    def __init__(self, equation: Equation, quantities: Quantities) -> None:
+        self._equation, self._quantities = equation, quantities
+        self.propensities: dict[str, Estimated] = {}
+        self.sentences: list[str] = []
+        self.feedback: list[str] = []
+        lags_of: dict[str, list[str]] = {}
+        for key, part in quantities.parts.items():
+            if sources(part) & sources(equation.response):
+                self.feedback.append(key)
+            else:
+                lags_of.setdefault(lag_and_form(part)[1], []).append(key)
+        if self.feedback and not self._settles():
+            return
+        for keys in lags_of.values():
+            if (len(keys) > 1 or self.feedback) and self._are_plain(keys):
+                self._add(keys)
+
+    def _are_plain(self, keys: list[str]) -> bool:
+        quantities = self._quantities
+        return not any(
+            quantities.units[key].kind in ("category", "trend")
+            or quantities.rivals(key)
+            or quantities.partners([key])
+            or quantities.degree(key) > 1
+            for key in keys
+        )
+
+    def _settles(self) -> bool:
+        """Whether the feedback is by plain lags, so small that a change must die away."""
+        equation, parts = self._equation, self._quantities.parts
+        if equation.is_curved or not self._are_plain(self.feedback):
+            return False
+        own_lag, own_form = lag_and_form(equation.response)
+        lags = [lag_and_form(parts[key]) for key in self.feedback]
+        if any(form != own_form or lag <= own_lag for lag, form in lags):
+            return False
+        return sum(abs(equation.value(self._rise([key]))) for key in self.feedback) < 1
+
+    def _rise(self, keys: list[str]) -> Regressors:
+        return self._equation.between(self._quantities.origin, dict.fromkeys(keys, 1))
+
+    def _add(self, keys: list[str]) -> None:
+        inference, parts = self._equation.fit.inference, self._quantities.parts
+        direct, fed_back = self._rise(keys), self._rise(self.feedback)
+        value, slopes = value_and_gradient(
+            lambda b: long_run_effect(
+                sum(b[str(j)] * entry for j, entry in direct.items()),
+                sum(b[str(j)] * entry for j, entry in fed_back.items()),
+            ),
+            {str(j): inference.b[j] for j in direct | fed_back},
+        )
+        gradient = [slopes.get(str(j), 0) for j in range(len(inference.b))]
+        name = parts[keys[0]].typed
+        found = self.propensities[name] = Estimated(name, inference, value, gradient)
+
+        # The step is named after the latest of the lags, which is the present if that is there.
+        key = min(keys, key=lambda key: lag_and_form(parts[key])[0])
+        step, y = self._quantities.step(key), self._equation.outcome
+        change, exact = (found.estimate * float(end[key]) for end in (step.end, step.exact_end))
+        route = "Summing over its lags"
+        if self.feedback:
+            route = "Counting the feedback through the lagged response"
+        self.sentences.append(
+            f"{route}, {step.words}, if it lasts, goes in the long run with "
+            f"{difference(y, change, exact)}. That is its long-run propensity, with a standard "
+            f"error of {amount(y, found.se * float(step.end[key]))}."
+        )
+
+
 class _Effect(NamedTuple):
     estimate: float
     sentence: str
     in_short: str
 
 
-def _marginal_effects(equation: Equation) -> dict[str, _Effect]:
+def _marginal_effects(fit: Fit) -> dict[str, _Effect]:
     """On a probability, by variable."""
-    from .marginal_effects import effects_of
-
     try:
-        effects = effects_of(equation.fit, equation.ready_made)
+        effects = marginal_effects(fit)
     except PyregError:  # the model has no variable whose effect can be given
         return {}
     found = {}
@@ -138,8 +214,8 @@ def _closing_notes(equation: Equation) -> Iterator[str]:
         )
     if outcome.kind == "index":
         yield (
-            "The probit index is the z below which a standard normal has the predicted "
-            "probability. A change in it moves the probability most where that is near ½."
+            f"The {outcome.index} is x'b, which the curve turns into the {equation.mean_is}. "
+            "A change in it moves that most where the curve is steepest."
         )
     yield from probability_notes(fit, outcome)
     unsure = [x.name for x in fit.regressors if x.term.factors and fit.p[x.name] >= 0.05]

@@ -7,12 +7,11 @@ factor E(exp u). Duan's smearing estimates that factor by the mean of exp(e).
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypeAlias
 
-from ..errors import PyregError, listing, require_level, shorten
-from ..fitting.fit import Fit, described
+from ..errors import PyregError, counted, listing, require_level, shorten
+from ..fitting.fit import Fit, require_fit
 from ..formula.design import variable
 from ..formula.rows import Rows
 from ..methods.marginal_effects import smearing_factor
@@ -20,7 +19,6 @@ from ..numeric.tolerances import MOST_ROUNDING
 from ..output.document import Heading, Paragraph, Table
 from ..output.lesson import Lesson
 from ..output.numbers import number, percent
-from .outcome import probability_notes
 from .points import Equation, label_inputs
 from .units import Span, Unit, inputs
 
@@ -31,39 +29,30 @@ Columns: TypeAlias = dict[str, list[float] | Intervals | None]  # by heading
 
 def predictions(fit: Fit, new: Any, level: float = 0.95) -> Predictions:
     """A table of predictions with both intervals. `new` is a table, or one row as a mapping."""
-    if not isinstance(fit, Fit):
-        raise PyregError(f"predictions takes a fit first, not {described(fit)}.")
+    require_fit(fit, "predictions")
     require_level(level)
-    opened = fit.new_rows(new)  # only once, since the data may be a stream
-    intervals = partial(fit.interval, opened)
-    return Predictions(fit, opened.read(), fit.predict(opened), intervals, level)
+    return Predictions(fit, new, level)
 
 
 class Predictions(Lesson):
     """Each list has an entry for every new row. What the fit cannot give is None; see `notes`."""
 
-    def __init__(
-        self,
-        fit: Fit,
-        rows: Rows,
-        predicted: list[float],
-        intervals: Callable[[str, float], Intervals],
-        level: float,
-    ) -> None:
+    def __init__(self, fit: Fit, new: Any, level: float) -> None:
+        opened = fit.new_rows(new)  # only once, since the data may be a stream
+        rows, predicted = opened.read(), fit.predict(opened)
         equation = Equation(fit, fit.ready_made)
-        outcome, has_curve = equation.outcome, equation.family is not None
+        outcome = equation.outcome
         self.response, self.level, self.predicted = fit.response, level, predicted
         self.notes = list(probability_notes(fit, outcome, predicted))
         self.outside: list[list[str]] = [[] for _ in predicted]
-        self.mean_interval = self._unless_refused(partial(intervals, "mean"), "the mean")
+        self.mean_interval = self._intervals(fit, opened, "mean", "the mean")
         self.prediction_interval = None
-        if not has_curve and fit.obstacle_to_forecast:
+        if not fit.obstacle_to_forecast:
+            self.prediction_interval = self._intervals(fit, opened, "prediction", "one new row")
+        elif not equation.is_curved:  # nobody expects an interval for one new 0, 1 or count
             self.notes.append(
                 f"The interval for one new row is left out. {fit.obstacle_to_forecast}"
             )
-        elif not has_curve:  # one new 0, 1 or count has a law of its own, and no interval
-            one_row = partial(intervals, "prediction")
-            self.prediction_interval = self._unless_refused(one_row, "one new row")
         self.notes += [*self._extrapolations(fit, rows), *_contradictions(equation, rows)]
         self.smearing: float | None = None
         self.in_levels: list[float] | None = None
@@ -81,7 +70,7 @@ class Predictions(Lesson):
                 self._table({name: _shortened(x) for name, x in self._given.items()})
             )
         heading, mean = f"Predicted {fit.response}", "the mean"
-        if outcome.is_binary:
+        if fit.unit == "probability":
             heading, mean = f"Probability of {outcome.name}", "the probability"
         self._add_table(
             {
@@ -90,18 +79,16 @@ class Predictions(Lesson):
                 f"{percent(level)} for one new row": self.prediction_interval,
             }
         )
-        if outcome.kind == "log" and not has_curve:
+        if outcome.kind == "log" and not equation.is_curved:
             self._add_levels(fit, outcome)
         if reasons := sorted(set(rows.evaluator.reasons.values())):
             self.notes.append(f"A row has no prediction where {listing(reasons)}.")
         self.notes += fit.premises()
         self._blocks += map(Paragraph, self.notes)
 
-    def _unless_refused(
-        self, at_level: Callable[[float], Intervals], what: str
-    ) -> Intervals | None:
+    def _intervals(self, fit: Fit, new: Any, kind: str, what: str) -> Intervals | None:
         try:
-            return at_level(self.level)
+            return fit.interval(new, kind, self.level)
         except PyregError as reason:
             self.notes.append(f"The interval for {what} is left out. {reason}")
             return None
@@ -172,6 +159,33 @@ class Predictions(Lesson):
             elif values:
                 columns.append([heading, *values])
         return zip(*columns)
+
+
+def probability_notes(fit: Fit, outcome: Unit, predicted: Sequence[float] = ()) -> Iterator[str]:
+    """Where a linear probability model leaves 0 to 1: in these new rows, and in its own."""
+    if outcome.kind not in ("dummy", "condition"):
+        return
+    fitted = fit.fitted if fit.has_rows else ()
+    found = [
+        f"{strays} among {which}"
+        for values, which in ((predicted, "these predictions"), (fitted, "the fit's own rows"))
+        if (strays := _strays(values))
+    ]
+    if found:
+        yield (
+            "This is a linear probability model, and it gives values that no probability has: "
+            f"{'; and '.join(found)}. A logit or probit stays between 0 and 1."
+        )
+
+
+def _strays(values: Sequence[float]) -> str:
+    below = sum(value < 0 for value in values)
+    above = sum(value > 1 for value in values)
+    if below and above:
+        return f"{counted(below, 'value')} below 0 and {above:,} above 1"
+    if below:
+        return f"{counted(below, 'value')} below 0"
+    return f"{counted(above, 'value')} above 1" if above else ""
 
 
 def _obstacle_to_smearing(fit: Fit) -> str:

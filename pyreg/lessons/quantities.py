@@ -12,13 +12,12 @@ from collections.abc import Collection, Iterable, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from ..errors import shorten
+from ..errors import joined, shorten
 from ..formula.constants import constant
 from ..formula.expression import Node
 from ..output.numbers import number
 from .points import Equation, Point
-from .units import DISCRETE, Span, Unit, in_the_present, lag_and_form, sources, unit_of
-from .wording import joined, named
+from .units import DISCRETE, Span, Unit, in_the_present, lag_and_form, named, sources, unit_of
 
 
 class Step(NamedTuple):
@@ -158,6 +157,8 @@ class Quantities:
             elif value:
                 mean = number(float(value))
                 phrases.append(f"{self.parts[key].typed} is at its mean ({mean})")
+            elif lag_and_form(self.parts[key])[0]:
+                phrases.append(f"{self.parts[key].typed} is 0")
             else:
                 zero = {"log": "1", "condition": "false"}.get(unit.kind, "0")
                 phrases.append(f"{named(unit)} is {zero}")

@@ -15,13 +15,25 @@ from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
-from ..errors import counted, listing
+from ..errors import counted, joined, listing
 from ..formula.expression import MATH_FUNCTIONS
 from ..output.numbers import number
-from .points import Contrast, Equation, Point, less
+from .points import Equation, Point, Regressors, less
 from .quantities import Quantities, Step
-from .units import DISCRETE, Span, inputs, sources
-from .wording import amount, difference, in_short, joined, named, percentage, sentence, subject
+from .units import (
+    DISCRETE,
+    Span,
+    amount,
+    difference,
+    in_short,
+    inputs,
+    named,
+    percentage,
+    prediction_that_is,
+    sentence,
+    sources,
+    subject,
+)
 
 _MOST_NAMED = 4  # of the variables that a sentence holds fixed, or sets to zero for the intercept
 
@@ -114,7 +126,7 @@ class Reader:
     def _level(self, position: int, group: Point) -> Reading:
         quantities, fit, y = self.quantities, self.equation.fit, self.y
         point = {**quantities.origin, **group}
-        value = self._due_to(position, self.equation.at(point))
+        value = self._due_to(position, self.equation.regressors_at(point, self.equation.terms))
         if fit.design.absorb:
             raise NoSimpleReading("part of it is among the absorbed effects")
 
@@ -125,11 +137,11 @@ class Reader:
             bases = {key: level for key, level in stated.items() if isinstance(level, str)}
             stated, rest = bases if len(bases) <= _MOST_NAMED else {}, ["every other term is 0"]
 
-        family, name = self.equation.family, subject(y)
-        if family and y.is_binary:
-            name, size = f"probability of {y.name}", percentage(100 * family.mean(value))
-        elif family:
-            size = number(y.antilog(value), 4)
+        name = subject(y)
+        if fit.unit == "probability":
+            name, size = f"probability of {y.name}", percentage(100 * fit.curve.mean(value))
+        elif self.equation.is_curved:
+            name, size = y.name, number(fit.curve.mean(value), 4)
         elif y.kind == "log":
             name = fit.response
             size = f"{number(value, 4)}, which is the log of {number(y.antilog(value), 4)}"
@@ -176,7 +188,7 @@ class Reader:
     def _slope_at_zero(self, position: int, group: Point, step: Step) -> Reading:
         quantities, key = self.quantities, _key_of(step)
         zeros = {key: 0, **self._partners(group, step)}
-        slope = self.equation.slope({**quantities.origin, **group}, key, quantities.degree(key))
+        slope = self.equation.derivatives_at({**quantities.origin, **group}, key)
         effect = self._due_to(position, slope) * float(step.end[key])
         statement = (
             f"the slope of the predicted {subject(self.y)} is {amount(self.y, effect)} "
@@ -194,18 +206,22 @@ class Reader:
         place = {**group, **quantities.typical(self._partners(group, step))}
         conditions = quantities.conditions(place)
 
-        def slope_at(value: Fraction | int) -> Contrast:
-            return equation.slope({**quantities.origin, **place, key: value}, key, degree=2)
+        def slope_at(value: Fraction | int) -> Regressors:
+            return equation.derivatives_at({**quantities.origin, **place, key: value}, key)
 
         at_zero = slope_at(0)
         bend = equation.value(less(slope_at(1), at_zero))
         if not bend:
             return Reading("quadratic", sentence(conditions, f"the fit is straight in {x}"), 0.0)
+        left_side = f"the {self.y.index}" if equation.is_curved else equation.fit.response
         statement = (
-            f"the slope of {self._left_side()} in {x} {'rises' if bend > 0 else 'falls'} by "
+            f"the slope of {left_side} in {x} {'rises' if bend > 0 else 'falls'} by "
             f"{number(abs(bend), 4)} with each unit of {x}"
         )
-        if equation.fit.design.absorb and [key] not in self._numbers_of_each_term():
+        amounts = (
+            [k for k in keys if k not in equation.fit.levels] for keys in quantities.of_regressor
+        )
+        if equation.fit.design.absorb and [key] not in amounts:
             caution = f" Its turning point is unknown, if the effects have absorbed {x} itself."
             return Reading("quadratic", sentence(conditions, statement) + caution, bend)
 
@@ -241,17 +257,17 @@ class Reader:
         """The difference that one step makes, after the other step and before it."""
         equation, quantities, y = self.equation, self.quantities, self.y
         start = {**quantities.origin, **group, **step.start, **other.start}
-        before = equation.between(start, step.end)
-        after = equation.between({**start, **other.end}, step.end)
+        before, after = (equation.between(x, step.end) for x in (start, {**start, **other.end}))
+        exact_before, exact_after = (
+            equation.between(x, step.exact_end) for x in (start, {**start, **other.exact_end})
+        )
         effect = self._due_to(position, less(after, before))
-        exact_before = equation.between(start, step.exact_end)
-        exact_after = equation.between({**start, **other.exact_end}, step.exact_end)
         exact = equation.value(less(exact_after, exact_before))
 
         partners, is_double = self._partners(group, step, other), self._is_discrete(step)
         ending = quantities.extrapolation(partners)
         if is_double:
-            scale = f" of {self._left_side()}, not of the probability" if y.is_binary else ""
+            scale = f" of the {y.index}, not of the {equation.mean_is}" if y.index else ""
             ending += f" This is a difference in differences{scale}."
         caption = (
             f"{step.in_general}, together with {other.in_general}, goes with this difference in "
@@ -260,19 +276,28 @@ class Reader:
         caption = sentence(quantities.conditions(partners), caption) + ending
         self.rows[position] = Row(caption, in_short(y, effect, exact))
 
-        statement = (
-            f"{step.words}, together with {other.words}, goes with {difference(y, effect, exact)} "
-            f"{'than' if effect else 'beyond what'} the two give separately"
-        )
-        text = sentence(quantities.conditions({**group, **partners}), statement)
-        # The two differences themselves can be given if they depend on nothing else. With no term
-        # for the first step alone, they may lack a part that the absorbed effects hold.
+        # The two gaps themselves can be given if they depend on nothing else. With no term for the
+        # first step alone, they may lack a part that the absorbed effects hold.
+        conditions = quantities.conditions({**group, **partners})
         depends_on = self._depends_on(group, step) - other.start.keys()
         is_straight = quantities.degree(_key_of(step)) == 1
         if before and self._is_discrete(other) and is_straight and not depends_on:
-            old, new = map(self._size, (exact_before, exact_after) if y.is_log else (before, after))
+            old = in_short(y, equation.value(before), equation.value(exact_before))
+            new = in_short(y, equation.value(after), equation.value(exact_after))
             first, second = (joined(quantities.conditions(x)) for x in (other.start, other.end))
-            text += f" The gap for {step.words} is {old} where {first}, and {new} where {second}."
+            gaps = f"{prediction_that_is(y, old)} where {first}, and {new} where {second}"
+            change = f"the gap changes by {amount(y, effect)}"
+            if y.is_log:
+                change = f"the ratio changes by {percentage(y.exact_percent(exact))}"
+            text = sentence(conditions, f"{step.words} goes with {gaps}")
+            text += f" So from the first case to the second, {change}."
+        else:
+            text = sentence(
+                conditions,
+                f"{step.words}, together with {other.words}, goes with "
+                f"{difference(y, effect, exact)} {'than' if effect else 'beyond what'} the two "
+                "give separately",
+            )
         kind = "difference in differences" if is_double else "interaction"
         return self._with_ratios(Reading(kind, text + ending, effect), effect, exact)
 
@@ -305,7 +330,7 @@ class Reader:
 
     # What the sentences share.
 
-    def _due_to(self, position: int, contrast: Contrast) -> float:
+    def _due_to(self, position: int, contrast: Regressors) -> float:
         """The value of a contrast that must involve this coefficient and no other."""
         if contrast.keys() != {position}:
             others = [self.equation.regressors[j].name for j in sorted(contrast) if j != position]
@@ -341,23 +366,6 @@ class Reader:
 
     def _is_discrete(self, step: Step) -> bool:
         return self.quantities.is_discrete(_key_of(step))
-
-    def _numbers_of_each_term(self) -> list[list[str]]:
-        levels = self.equation.fit.levels
-        return [[key for key in keys if key not in levels] for keys in self.quantities.of_regressor]
-
-    def _left_side(self) -> str:
-        """What x'b is."""
-        equation, y = self.equation, self.y
-        if y.kind == "odds":
-            return "the log-odds"
-        if y.kind == "index":
-            return "the probit index"
-        return f"the log of the predicted {y.name}" if equation.family else equation.fit.response
-
-    def _size(self, contrast: Contrast) -> str:
-        change = self.equation.value(contrast)
-        return percentage(self.y.exact_percent(change)) if self.y.is_log else amount(self.y, change)
 
     def _with_ratios(self, reading: Reading, change: float, exact_change: float) -> Reading:
         y = self.y

@@ -5,17 +5,17 @@ from __future__ import annotations
 from typing import Any
 
 from ..errors import PyregError, listing
-from ..estimators.linear import LinearFit
 from ..fitting.estimates import ByTerm
-from ..fitting.fit import described
+from ..fitting.fit import Fit, described, require_fit
 from ..inference import standard_error
+from ..methods.marginal_effects import StraightLine
 from ..numeric.products import ONE, RESPONSE, Key
 from ..output.document import Block, Heading, Paragraph, Printable, Table
 from ..output.numbers import number
 from ..variation import standardized_coefficient
 
 
-def standardized(fit: LinearFit) -> Standardized:
+def standardized(fit: Fit) -> Standardized:
     """By term: the standard deviations by which y differs, for one of that term's column.
 
     >>> import pyreg
@@ -23,7 +23,8 @@ def standardized(fit: LinearFit) -> Standardized:
     >>> standardized(fit)["x"]  # with one regressor, it is the correlation
     -0.5
     """
-    if not isinstance(fit, LinearFit):
+    require_fit(fit, "standardized")
+    if not fit.regressors or not isinstance(fit.curve, StraightLine):
         raise PyregError(
             f"standardized needs the fit of a linear model, not {described(fit)}. To compare the "
             "variables of a logit, probit or Poisson fit, use marginal_effects."
@@ -34,7 +35,7 @@ def standardized(fit: LinearFit) -> Standardized:
 class Standardized(Printable, ByTerm[float]):
     """The spreads are those of the rows used, with any weights and before any transformation."""
 
-    def __init__(self, fit: LinearFit) -> None:
+    def __init__(self, fit: Fit) -> None:
         self._fit = fit
         y_ss = fit.sums.centred(RESPONSE, RESPONSE)
         if not y_ss or not fit.regression.response_varies:

@@ -1,13 +1,15 @@
-"""The variables behind a model's terms: their units, and the values that the data give them."""
+"""The variables behind a model's terms: their units, and the words for a change in each."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
-from ..errors import counted
-from ..exact import ratio, rounded
+from ..errors import counted, joined, shorten
+from ..exact import Number, ratio, rounded
+from ..fitting.fit import Fit
+from ..fitting.ready_made import LOGS
 from ..formula.constants import lag_length
 from ..formula.expression import CONDITIONS, DATE_PARTS, LAGS, LOGIC, NEED_ORDER, Node
 from ..methods.marginal_effects import percent_change
@@ -16,34 +18,26 @@ from ..output.numbers import number
 
 INPUTS = ("name", *NEED_ORDER, *DATE_PARTS)
 DISCRETE = ("dummy", "condition", "category")
-LOGS = {"log": 1.0, "log10": math.log(10)}  # the natural logarithms in one unit of each
+_VAST_PERCENT = 1e9
 _LARGEST_EXPONENT = 700  # a little further, exp overflows
 
 
 class Unit(NamedTuple):
     """What one unit of an expression is, and the words for what it measures.
 
-    The `kind` is "level", "log", "growth", "trend", "dummy", "condition" or "category". What a
-    logit predicts is of the kind "odds", and what a probit predicts is an "index".
+    The `kind` is "level", "log", "growth", "trend", "dummy", "condition" or "category". Where a
+    curve bends x'b into the mean, x'b is a "log", the log of the "odds", or just an "index".
     """
 
     kind: str
     name: str
     natural_logs: float = 1.0  # in one unit, if it is a logarithm or a change in one
+    index: str = ""  # what x'b is called, where a curve bends it
 
     @property
     def is_log(self) -> bool:
         """Whether a difference in it is a ratio of what it measures."""
         return self.kind in ("log", "odds")
-
-    @property
-    def is_binary(self) -> bool:
-        """Whether a curve turns it into a probability."""
-        return self.kind in ("odds", "index")
-
-    @property
-    def mean_is(self) -> str:
-        return "probability" if self.is_binary else "mean"
 
     def percent(self, change: float) -> float:
         """A change as a percentage. For a logarithm this is the usual shortcut."""
@@ -89,13 +83,33 @@ def unit_of(part: Node) -> Unit:
     return Unit("condition" if part.op in CONDITIONS else "level", part.typed)
 
 
-def inputs(part: Node) -> Iterator[Node]:
-    """What an expression is computed from. A lag, difference or trend is an input of its own."""
-    if part.op in INPUTS:
+def unit_of_index(fit: Fit) -> Unit:
+    """The unit of x'b, in a fit whose curve bends that into the mean."""
+    name = fit.response
+    if fit.level_of_one is not None:
+        name += f" = {shorten(fit.level_of_one)}"
+    elif fit.unit == "probability" and unit_of(fit.design.formula.response).kind != "condition":
+        name += " = 1"
+    if fit.exp_of_index == "mean":
+        return Unit("log", name, index="log of the mean")
+    if fit.exp_of_index == "odds":
+        return Unit("odds", name, index="log-odds")
+    return Unit("index", name, index=f"{fit.estimator.lower()} index")
+
+
+# What an expression is made from.
+
+
+def inputs(part: Node, given: Container[str] = ()) -> Iterator[Node]:
+    """What an expression is computed from. A lag, difference or trend is an input of its own.
+
+    So is any part whose key is `given`.
+    """
+    if part.op in INPUTS or part.key in given:
         yield part
     else:
         for arg in part.args:
-            yield from inputs(arg)
+            yield from inputs(arg, given)
 
 
 def sources(part: Node) -> set[str]:
@@ -135,6 +149,9 @@ def move_together(first: Node, second: Node) -> bool:
     return same_period and len({part.key for part in insides}) == 1
 
 
+# Words.
+
+
 class Span(NamedTuple):
     low: float
     high: float
@@ -149,3 +166,84 @@ class Span(NamedTuple):
 
     def __str__(self) -> str:
         return f"{number(self.low)} to {number(self.high)}"
+
+
+def shown(value: str | Number) -> str:
+    """A level or an amount."""
+    return shorten(value) if isinstance(value, str) else number(rounded(value))
+
+
+def subject(unit: Unit) -> str:
+    """What a fit predicts, when this is the unit of x'b."""
+    wordings = {
+        "dummy": f"probability of {unit.name} = 1",
+        "condition": f"probability of {unit.name}",
+        "odds": f"odds of {unit.name}",
+        "index": f"{unit.index} of {unit.name}",
+    }
+    return wordings.get(unit.kind, unit.name)
+
+
+def named(unit: Unit) -> str:
+    """A variable's name, with the article that it needs in a sentence."""
+    if unit.name.startswith(("change in ", "growth rate of ")):
+        return f"the {unit.name}"
+    return unit.name
+
+
+def amount(unit: Unit, change: float) -> str:
+    """A change in x'b. For a logarithm it is a percentage, by the usual shortcut."""
+    if unit.kind in ("level", "index"):
+        return number(change, 4)
+    if unit.is_log:
+        return percentage(unit.percent(change))
+    return f"{number(unit.percent(change), 3)} percentage points"
+
+
+def percentage(percent: float) -> str:
+    return f"{number(percent, 3)}%"
+
+
+def in_short(unit: Unit, change: float, exact_change: float) -> str:
+    """Such as "0.54 higher" or, exactly, "8.63% higher".
+
+    The two changes differ when a logged regressor rises by 1%. The shortcut takes that for a rise
+    of 0.01 in its log, and the exact rise is log 1.01.
+    """
+    if not change:
+        return "the same"
+    way = "higher" if change > 0 else "lower"
+    if not unit.is_log:
+        about = "about " if unit.kind == "growth" or exact_change != change else ""
+        return f"{about}{amount(unit, abs(change))} {way}"
+    exact = abs(unit.exact_percent(exact_change))
+    return f"{percentage(exact)} {way}" if exact < _VAST_PERCENT else f"vastly {way}"
+
+
+def difference(unit: Unit, change: float, exact_change: float) -> str:
+    """Such as "a predicted wage that is about 8.27% higher (exactly 8.63%)"."""
+    if not change:
+        return f"no change in the predicted {subject(unit)}"
+    size = in_short(unit, change, exact_change)
+    shortcut, (exact, _, way) = amount(unit, abs(change)), size.partition(" ")
+    if unit.kind == "odds":
+        size += f" (an odds ratio of {number(unit.antilog(exact_change), 4)})"
+    # The shortcut adds nothing if it prints the same, and means nothing from 100% on.
+    elif unit.kind == "log" and shortcut != exact and abs(unit.percent(change)) < 100:
+        size = f"about {shortcut} {way} (exactly {exact})"
+    return prediction_that_is(unit, size)
+
+
+def prediction_that_is(unit: Unit, size: str) -> str:
+    if unit.kind == "odds":
+        return f"predicted {subject(unit)} that are {size}"
+    return f"a predicted {subject(unit)} that is {size}"
+
+
+def sentence(conditions: Sequence[str], statement: str) -> str:
+    """The statement, led by the conditions under which it holds."""
+    if conditions:
+        return f"Where {joined(conditions)}, {statement}."
+    if statement.startswith(("a rise ", "the ", "each ")):
+        return f"{statement[0].upper()}{statement[1:]}."
+    return f"Having {statement}."  # it opens with a variable's name, whose case must not change

@@ -6,9 +6,10 @@ s = Σ bⱼ ∂xⱼ/∂v. And the mean may be a curve of the index, which by the
 
     ∂μ/∂v = μ′(η) s.
 
-That differs from row to row, so we report its mean over the rows: the average marginal effect. A
-variable that is 0 or 1 cannot move a little. Its effect is the average of μ with the variable set
-to 1 in every row, less that with it set to 0.
+That differs from row to row, so we report its mean over the rows: the average marginal effect. The
+effect at one point is the same calculation on a single row. A variable that is 0 or 1 cannot move a
+little. Its effect is the average of μ with the variable set to 1 in every row, less that with it
+set to 0.
 
 Either effect is a function of b. So each comes with its gradient, for the delta method.
 
@@ -18,7 +19,8 @@ Theory: proofs/test_marginal_effects.py.
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from operator import add
 from typing import NamedTuple, Protocol
 
 from ..exact import Number, ratio
@@ -26,75 +28,8 @@ from ..matrix import Vector
 from ..numeric.column import Column, Values, Variables, column_of, columns_of
 from ..numeric.kernels import combination
 
-
-class Curve(Protocol):
-    """The mean of y as a function of the index. Every family is one."""
-
-    def mean(self, index: float) -> float: ...
-    def mean_derivatives(self, index: float) -> tuple[float, float]: ...
-
-
-class StraightLine:
-    """That of a linear model."""
-
-    def mean(self, index: float) -> float:
-        return index
-
-    def mean_derivatives(self, index: float) -> tuple[float, float]:
-        return 1.0, 0.0
-
-
-class Average(NamedTuple):
-    """A mean over the rows, and its derivative by each coefficient."""
-
-    value: Number
-    gradient: Vector
-
-    def __sub__(self, other: Average) -> Average:
-        gradient = [mine - theirs for mine, theirs in zip(self.gradient, other.gradient)]
-        return Average(self.value - other.value, gradient)
-
-
-def average_prediction(curve: Curve, index: Values, X: Variables, weights: Values) -> Average:
-    """The mean of μ(η). Its derivative by bⱼ is the mean of μ′(η)xⱼ.
-
-    >>> value, gradient = average_prediction(StraightLine(), [1, 3], [[1, 1], [0, 1]], [1, 1])
-    >>> print(value, "|", *gradient)
-    2 | 1 1/2
-    """
-    indices, w = column_of(index).floats(), column_of(weights)
-    slopes, _ = zip(*map(curve.mean_derivatives, indices))
-    [value] = _averages([list(map(curve.mean, indices))], 1, w)
-    return Average(value, _averages(X, column_of(slopes), w))
-
-
-def average_slope(
-    curve: Curve, index: Values, X: Variables, dX: Variables, b: Vector, weights: Values
-) -> Average:
-    """The mean of μ′(η)s, where dX holds each ∂xⱼ/∂v, so that s = dX b.
-
-    A coefficient moves both factors, so the derivative by bⱼ is the mean of μ″ s xⱼ + μ′ ∂xⱼ/∂v.
-
-    >>> X, dX = [[1, 2], [1, 4]], [[1, 1], [2, 4]]  # v and v², at v = 1 and 2
-    >>> value, gradient = average_slope(StraightLine(), [6, 14], X, dX, b=[5, 1], weights=[1, 1])
-    >>> print(value, "|", *gradient)
-    8 | 1 3
-    """
-    s, w = combination(dX, b), column_of(weights)
-    slopes, bends = map(column_of, zip(*map(curve.mean_derivatives, column_of(index).floats())))
-    [value] = _averages([s], slopes, w)
-    through_index, through_rate = _averages(X, bends * s, w), _averages(dX, slopes, w)
-    return Average(value, [first + second for first, second in zip(through_index, through_rate)])
-
-
-def _averages(X: Variables, factor: Column | int, weights: Column) -> list[Number]:
-    """For each column, the weighted mean of its product with the factor."""
-    weighted, total_weight = weights * factor, weights.total()
-    return [ratio((x * weighted).total(), total_weight) for x in columns_of(X)]
-
-
-# In two kinds of linear model, the coefficient is still not the answer: those of log y, and those
-# in which y depends on its own past.
+# Even in a straight line the coefficient is not the answer if the response is log y, or if y
+# depends on its own past.
 
 
 def percent_change(change_in_log: float) -> float:
@@ -129,3 +64,90 @@ def long_run_effect(direct: Number, fed_back: Number) -> Number:
     4.0
     """
     return direct / (1 - fed_back)
+
+
+# Curves, and variables that enter several regressors.
+
+
+class Curve(Protocol):
+    """The mean of y as a function of the index. Every family is one."""
+
+    def mean(self, index: float) -> float: ...
+    def mean_derivatives(self, index: float) -> tuple[float, float]: ...
+
+
+class StraightLine:
+    """That of a linear model."""
+
+    def mean(self, index: float) -> float:
+        return index
+
+    def mean_derivatives(self, index: float) -> tuple[float, float]:
+        return 1.0, 0.0
+
+
+class Average(NamedTuple):
+    """A mean over the rows, and its derivative by each coefficient."""
+
+    value: Number
+    gradient: Vector
+
+    def __sub__(self, other: Average) -> Average:
+        gradient = [mine - theirs for mine, theirs in zip(self.gradient, other.gradient)]
+        return Average(self.value - other.value, gradient)
+
+
+def _averages(X: Variables, factor: Column, weights: Values | None) -> list[Number]:
+    """For each column, the mean of its product with the factor."""
+    count = len(factor)
+    if weights is not None:
+        factor, count = factor * weights, column_of(weights).total()
+    return [ratio((x * factor).total(), count) for x in columns_of(X)]
+
+
+def average_prediction(
+    curve: Curve, X: Variables, b: Vector, weights: Values | None = None
+) -> Average:
+    """The mean of μ(η). Its derivative by bⱼ is the mean of μ′(η)xⱼ.
+
+    >>> value, gradient = average_prediction(StraightLine(), X=[[1, 1], [0, 1]], b=[1, 2])
+    >>> print(value, "|", *gradient)
+    2 | 1 1/2
+    """
+    index = combination(X, b).floats()
+    slopes, _ = zip(*map(curve.mean_derivatives, index))
+    [value] = _averages([list(map(curve.mean, index))], Column.constant(1, len(index)), weights)
+    return Average(value, _averages(X, column_of(slopes), weights))
+
+
+def average_marginal_effects(
+    curve: Curve, X: Variables, b: Vector, rates: Iterable[Variables], weights: Values | None = None
+) -> list[Average]:
+    """For each variable v, the mean of μ′(η)s. Its `rates` are the columns ∂xⱼ/∂v.
+
+    A coefficient moves both factors, so the derivative by bⱼ is the mean of μ″ s xⱼ + μ′ ∂xⱼ/∂v.
+
+    Take a logit whose index is η = −2 + 3v − v², on two rows, with v = 1 and v = 2. In both the
+    index is 0, where the curve's slope is ¼. The index moves at the rate s = 3 − 2v, which is 1 in
+    the first row and −1 in the second. So the effects are ¼ and −¼, and on average there is none.
+    If the first row stands for three people, the average is (3 × ¼ − ¼)/4.
+
+    >>> from pyreg.methods.families import Logit
+    >>> X, b = [[1, 1], [1, 2], [1, 4]], [-2, 3, -1]  # the columns 1, v and v²
+    >>> dX = [[0, 0], [1, 1], [2, 4]]  # their derivatives 0, 1 and 2v
+    >>> [effect] = average_marginal_effects(Logit(), X, b, [dX])
+    >>> print(effect.value, "|", *effect.gradient)
+    0 | 0 1/4 3/4
+    >>> print(average_marginal_effects(Logit(), X, b, [dX], weights=[3, 1])[0].value)
+    1/8
+    """
+    index = combination(X, b).floats()
+    slopes, bends = map(column_of, zip(*map(curve.mean_derivatives, index)))
+    effects = []
+    for dX in rates:
+        s = combination(dX, b)
+        [value] = _averages([s], slopes, weights)
+        through_index = _averages(X, bends * s, weights)
+        through_rate = _averages(dX, slopes, weights)
+        effects.append(Average(value, list(map(add, through_index, through_rate))))
+    return effects

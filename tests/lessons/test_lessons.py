@@ -132,7 +132,7 @@ def test_an_exact_fit_has_no_tests_and_an_accumulator_no_rows():
         ('y ~ C(g, base="b")', 'C(g, base="b")[a]', "category", 1, "g = a rather than b"),
         ("y ~ x*g", "x", "level-level", 1, "where g is a,"),
         ("y ~ g + g:x", "g[c]:x", "level-level", 1, "where g is c,"),
-        ("y ~ x*d", "x:d", "interaction", 1, "with d = 1 rather than 0"),
+        ("y ~ x*d", "x:d", "interaction", 1, "where d is 1"),
     ],
 )
 def test_each_form_is_read_in_its_own_units(formula, term, kind, step, phrase):

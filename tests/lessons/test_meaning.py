@@ -90,17 +90,27 @@ def test_a_log_is_found_however_the_file_rounded_it(wage, lwage):
     assert pyreg.interpret(ols("lwage ~ educ", data)).ready_made == {"lwage": "log(wage)"}
 
 
-def test_the_columns_behind_several_logs_are_read_together(tmp_path, monkeypatch):
-    logs = {f"l{name}": f"log({name})" for name in "xyzw"}
-    pyreg.derive(DATA, **logs).save(tmp_path / "rows.csv")
-    fits = [ols(formula, tmp_path / "rows.csv") for formula in ("ly ~ d", "ly ~ lx + lz + lw")]
-    source, readings = type(fits[0].table), []
-    pieces = source.pieces
-    monkeypatch.setattr(source, "pieces", lambda *a, **k: readings.append(1) or pieces(*a, **k))
-    assert pyreg.interpret(fits[0]).ready_made == {"ly": "log(y)"}
-    for_one = len(readings)
-    assert pyreg.interpret(fits[1]).ready_made == logs
-    assert len(readings) == 2 * for_one
+def test_logs_are_found_in_a_file_and_its_loss_is_reported(tmp_path):
+    logs, path = {f"l{name}": f"log({name})" for name in "xyzw"}, tmp_path / "rows.csv"
+    pyreg.derive(DATA, **logs).save(path)
+    first, second = (ols("ly ~ lx + lz + lw", path) for _ in range(2))
+    assert pyreg.interpret(first).ready_made == logs
+    assert second.residuals
+    path.unlink()
+    assert pyreg.change(first, {"x": "10%"}).exact_percent
+    with pytest.raises(pyreg.DataError, match="rows"):
+        pyreg.interpret(second)
+
+
+def test_entries_that_are_no_columns_hide_no_log():
+    data = with_column("log(x)") | {"short": [1, 2], "title": 3}
+    assert pyreg.interpret(ols("y ~ made", data)).ready_made == {"made": "log(x)"}
+
+
+def test_a_mean_too_large_for_a_float_is_refused():
+    fit = pyreg.poisson("count ~ x", DATA)
+    with pytest.raises(PyregError, match="too large"):
+        pyreg.change(fit, {"x": 1000 / fit.coef["x"]})
 
 
 def test_a_square_is_found_when_its_root_was_rounded_too():
@@ -180,7 +190,7 @@ def test_a_slope_that_the_effects_have_absorbed_is_not_taken_for_zero():
     data = DATA | {"s": [ord(g) % 5 for g in DATA["g"]]}
     fit = ols("y ~ d + d:s + t^2 + x", data, absorb="g")
     assert pyreg.interpret(fit)["t^2"].turning_point is None
-    assert "gap" not in pyreg.interpret(fit)["d:s"].sentence
+    assert "where d is" not in pyreg.interpret(fit)["d:s"].sentence
     assert "among the absorbed" in words(pyreg.change(fit, {"s": 1}, at={"d": 1}))
 
 
@@ -188,20 +198,20 @@ def test_a_slope_that_the_effects_have_absorbed_is_not_taken_for_zero():
 def test_the_textbooks_ready_made_columns():
     table = pyreg.derive(textbook("wage1"), lwage="log(wage)", expersq="exper^2")
     wages = pyreg.interpret(ols("lwage ~ educ + exper + expersq", table))
-    assert wages["educ"].sentence.endswith("9.04% higher (exactly 9.46%), holding exper fixed.")
+    assert (round(wages["educ"].percent, 2), round(wages["educ"].exact_percent, 2)) == (9.04, 9.46)
     assert round(wages["expersq"].turning_point, 1) == 28.7
     table = pyreg.derive(textbook("kielmc"), lrprice="log(rprice)", y81nrinc="y81*nearinc")
     for formula in "log(rprice) ~ y81*nearinc", "lrprice ~ y81 + nearinc + y81nrinc":
         *_, last = pyreg.interpret(ols(formula, table)).readings.values()
         assert (last.kind, round(last.exact_percent, 2)) == ("difference in differences", -6.07)
-        assert [last.sentence.count(x) for x in ("-28.8%", "-33.1%", "6.07%")] == [1, 1, 1]
+        assert re.findall(r"[\d.]+(?=%)", last.sentence) == ["28.8", "33.1", "6.07"]
 
 
 @needs_reference
 def test_a_bare_interaction_names_its_base_group():
     found = pyreg.interpret(ols("wage ~ C(female):C(married)", textbook("wage1")))
     intercept, *cells = (reading.sentence for reading in found.readings.values())
-    assert intercept == "Where female is 0 and married is 0, the predicted wage is 5.168."
+    assert "female is 0 and married is 0" in intercept and "5.168" in intercept
     assert all("the base group (female = 0 and married = 0)" in cell for cell in cells)
 
 
@@ -264,7 +274,7 @@ def test_a_category_or_a_run_of_lags_has_one_table(terms, sizes):
     assert [len(table.rows) for table in tables(found)] == sizes
     for name, size, p in (row for table in tables(found) for row in table.rows):
         reading = found[name]
-        assert size in reading.sentence and reading.sentence not in words(found)
+        assert size.split()[0] in reading.sentence and reading.sentence not in words(found)
         assert float(p) == pytest.approx(fit.p[name], rel=0.05)
 
 

@@ -56,16 +56,16 @@ class Marker:
     """Checks the sentences of one fit."""
 
     def __init__(self, fit, response):
-        self.fit, self.name = fit, fit.estimator.lower()
+        self.fit, self.name = fit, fit.function
         self.is_log = response in ("log(y)", "ly") or self.name in ("logit", "poisson")
         self.scale = 100 if self.is_log or (response == "won" and self.name != "probit") else 1
 
     def index(self, point):
         row = point | {name: make(point) for name, make in MADE.items()}
         [mean] = self.fit.predict(row)
-        if not hasattr(self.fit, "family"):
+        if self.name == "ols":
             return mean
-        if not 1e-9 < mean < (1 - 1e-9 if self.fit.is_binary else 1e300):
+        if not 1e-9 < mean < (1 - 1e-9 if self.name != "poisson" else 1e300):
             reject()  # so far out that the mean no longer tells the index
         return self.fit.family.index_for(mean)
 
@@ -185,21 +185,33 @@ class Marker:
         agree(found[2], self.scale * at_mean * (0.01 if is_log else 1))
 
     def interaction(self, text, point):
+        text = text.replace("A rise", "a rise")
+        if "together with" not in text:
+            self.two_gaps(text, point)
+            return
         pattern = rf"({STEP}), together with ({STEP}), goes with .*? that (?:is|are) (.*)"
-        found = re.search(pattern, text.replace("A rise", "a rise"))
-        gaps = {
-            exactly: [
-                self.gap(found[1], point | end, exactly)
-                for end in self.ends(found[2], point, exactly)
-            ]
-            for exactly in (False, True)
-        }
-        change, exact = (after - before for before, after in gaps.values())
-        self.size(found[3], change, exact)
-        if "The gap for" in text:
-            pair = re.search(rf"The gap for .*? is ({NUMBER}).*? where .*?, and ({NUMBER})", text)
-            for printed, gap in zip(pair.groups(), gaps[self.is_log]):
-                agree(printed, 100 * math.expm1(gap) if self.is_log else self.scale * gap)
+        found = re.search(pattern, text)
+
+        def double_difference(exactly):
+            ends = self.ends(found[2], point, exactly)
+            before, after = (self.gap(found[1], point | end, exactly) for end in ends)
+            return after - before
+
+        self.size(found[3], double_difference(False), double_difference(True))
+
+    def two_gaps(self, text, point):
+        cases = r"(.*?) where (.*?), and (.*?) where (.*?)\. So"
+        pattern = rf"({STEP}) goes with .*? that (?:is|are) {cases} .* by ({NUMBER})"
+        step, *found, printed = re.search(pattern, text).groups()
+        gaps = []
+        for size, place in found[:2], found[2:]:
+            pairs = re.findall(r"(\w+) is (\w+)", place)
+            there = point | {k: v if k in "gh" else int(v) for k, v in pairs}
+            change, exact = (self.gap(step, there, exactly) for exactly in (False, True))
+            self.size(size, change, exact)
+            gaps.append(exact if self.is_log else change)
+        double = gaps[1] - gaps[0]
+        agree(printed, 100 * math.expm1(double) if self.is_log else self.scale * double)
 
     def whole(self, text):
         found = re.search(rf"rise in (\w+) from ({NUMBER}) to ({NUMBER}),.* that \w+ (.*)", text)
