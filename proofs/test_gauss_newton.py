@@ -33,6 +33,7 @@ from pyreg.matrix import Matrix, dot, quadratic_form
 from pyreg.methods.derivatives import Dual, second_derivatives, value_and_gradient
 from pyreg.methods.gauss_newton import (
     damped,
+    gauss_newton,
     gauss_newton_step,
     hessian,
     newton_step,
@@ -167,3 +168,40 @@ def test_at_the_estimates_of_a_fit_the_residuals_are_orthogonal_to_the_derivativ
     b = {name: Fraction(value) for name, value in fit.coef.items()}
     at_b, _ = linearised(lambda b, x: b["a"] * x / (b["c"] + x), b, data["x"], data["y"])
     assert promised_fall(at_b, gauss_newton_step(at_b)) < Fraction(1, 10**26) * at_b.yty
+
+
+def saturation(b):
+    return [b["a"] * x / (b["c"] + x) for x in (1, 2, 3, 5, 8, 13)]
+
+
+@example
+@rounded
+@pytest.mark.parametrize("damping", [0, 1])
+@pytest.mark.parametrize("start", [{"a": 5, "c": 1}, {"a": 20, "c": 30}, {"a": 0, "c": 4}])
+def test_every_step_goes_downhill_and_the_last_is_near_the_fit(start, damping):
+    data = {"x": [1, 2, 3, 5, 8, 13], "y": [3, 4, 6, 6, 8, 8]}
+    path = [gauss_newton(saturation, start, data["y"], damping, steps) for steps in range(25)]
+    heights = [guess.ss for guess in path]
+    assert heights == sorted(heights, reverse=True)
+    fit = pyreg.nls("y ~ a*x / (c + x)", data, {"a": 1, "c": 1})
+    assert {j: float(b) for j, b in path[-1].b.items()} == pytest.approx(dict(fit.coef), rel=1e-4)
+
+
+@counterexample
+def test_the_minimum_that_it_finds_may_be_merely_local():
+    """A step from the first start jumps a pole of the curve, into another valley."""
+    y = [3, 4, 6, 6, 8, 8]
+    local, lowest = (gauss_newton(saturation, {"a": a, "c": 1}, y) for a in (1, 5))
+    assert local.is_near_minimum
+    assert local.ss > 10 * lowest.ss
+
+
+@example
+@rounded
+def test_on_a_line_a_damping_of_one_goes_half_way_and_then_falls_to_a_fifth():
+    def slope_after(steps, **options):
+        guess = gauss_newton(lambda b: [b["b"], b["b"] * 2], {"b": 0}, [6, 12], 1, steps, **options)
+        return float(guess.b["b"])
+
+    assert [slope_after(1), slope_after(2)] == pytest.approx([3, 3 + 3 / 1.2])
+    assert slope_after(1, undamped=["b"]) == pytest.approx(6)

@@ -76,8 +76,6 @@ ONE_OPERATION = DOUBLE / 4  # the error of one operation on floats, as a share o
 UNDERFLOW = 1e-320  # the error of a result that is too small for a float
 DERIVATIVE_ERROR = 100 * DOUBLE  # of a column of J, which takes many operations
 DERIVATIVE_BITS = 60  # kept of such a column's length when it is made exact
-# det(J'J) over the product of its diagonal is 1 for orthogonal columns and 0 for dependent ones.
-FLOAT_SUMS = Decimal("1e-6")  # above this, a step from sums in floats keeps nine digits
 LEAST_DAMPING = Decimal("1e-30")  # about the square of a float's error, so it changes no good step
 NEAR_MINIMUM = Decimal("1e-10")  # a search ends when J explains no more than this share of e'e
 UNEXPLAINED = Decimal("1e-26")  # at a minimum it explains no more than this, and the rounding

@@ -10,9 +10,7 @@ import pytest
 
 import pyreg
 from pyreg.cli.main import main
-from pyreg.estimators.nls.point import _sums_in_floats
 from pyreg.methods.derivatives import apply, second_derivatives
-from pyreg.moments import sums_of_products
 from pyreg.numeric.arrays import Array
 
 from ..reference import FOLDER, correct_digits, load, needs_reference
@@ -124,14 +122,6 @@ def test_lags_follow_time_and_a_model_may_have_no_variable():
 def test_a_column_of_labels_is_no_number():
     with pytest.raises(pyreg.DataError, match='"g"'):
         pyreg.nls("y ~ a * g^b", PANEL, AB)
-
-
-def test_sums_in_floats_are_the_chapters_sums():
-    *J, e = columns = [X, DATA["y"], [math.sin(x) for x in X]]
-    quick = _sums_in_floats(columns, [math.hypot(*column) for column in columns])
-    exact = sums_of_products(J, e)
-    mine, theirs = ([s.n, *s.XtX[0], *s.XtX[1], *s.Xty, s.yty] for s in (quick, exact))
-    assert list(map(float, mine)) == close(list(map(float, theirs)), 1e-14)
 
 
 def test_nearly_dependent_derivatives_are_summed_exactly():

@@ -110,14 +110,13 @@ class MixtureRegression(Regression):
         residuals, even if it is truly irrelevant.
         """
         fit, products = self.regression, self.regression.products
-        # The inverse's diagonal is one over the squared length of what is new in each column.
-        shares = {
-            key: square_root(fit.residual_ss * Fraction(entry))
-            for key, entry in zip(fit.keys, fit.estimate.XtX_inverse.diagonal)
-            if products.rounding.get(key, EXACT) != EXACT
-        }
-        error = products.input_rounding(fit.residual_combination) + products.input_rounding(shares)
-        return Rounding({}, (error + fit.solved.solver_error) / square_root(products.total_weight))
+        error = fit.solved.solver_error
+        if any(column.relative or column.absolute for column in products.rounding.values()):
+            # The inverse's diagonal is one over the squared length of what is new in each column.
+            diagonal = zip(fit.keys, map(Fraction, fit.estimate.XtX_inverse.diagonal))
+            shares = {key: square_root(fit.residual_ss * entry) for key, entry in diagonal}
+            error += sum(map(products.input_rounding, [fit.residual_combination, shares]))
+        return Rounding({}, error / square_root(products.total_weight))
 
 
 class Regressions:

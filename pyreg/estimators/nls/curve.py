@@ -93,7 +93,7 @@ class Curve:
         """f and its derivatives, with no weights."""
         held = _as_floats(b)
         f, slopes = value_and_gradient(
-            lambda free: self._f({**held, **free}), {j: held[j] for j in varying}
+            lambda free: self({**held, **free}), {j: held[j] for j in varying}
         )
         return f, {j: _as_array(slope) for j, slope in slopes.items()}
 
@@ -114,7 +114,7 @@ class Curve:
         units = {j: min(max(length / (math.hypot(*J[j]) or 1.0), 1e-300), 1e300) for j in J}
         centre = _as_floats(b)
         second = second_derivatives(
-            lambda moves: self._f({j: centre[j] + units[j] * moves[j] for j in J}),
+            lambda moves: self({j: centre[j] + units[j] * moves[j] for j in J}),
             dict.fromkeys(J, Array([0.0])),
         )
         shares = self._weighted(Array(e) / length)
@@ -129,7 +129,7 @@ class Curve:
     @cached_property
     def linear(self) -> list[str]:
         """Parameters in which f is linear once the others are fixed: no second derivative."""
-        second = second_derivatives(self.take([0])._f, dict.fromkeys(self.names, Array([1.0])))
+        second = second_derivatives(self.take([0]), dict.fromkeys(self.names, Array([1.0])))
         found: list[str] = []
         for j in self.names:
             if not any((j, k) in second for k in [*found, j]):
@@ -159,7 +159,7 @@ class Curve:
         lengths = (math.hypot(*filter(math.isfinite, move)) for move in moves)
         return sum(map(Decimal, lengths), Decimal(UNDERFLOW))
 
-    def _f(self, b: Mapping[str, Number]) -> Number:
+    def __call__(self, b: Mapping[str, Number]) -> Number:
         return evaluate(self.f, self._known(b))
 
     def _known(self, b: Mapping[str, Number]) -> dict[str, Number]:

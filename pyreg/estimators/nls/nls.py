@@ -10,7 +10,7 @@ from typing import Any
 from ...errors import DataError, FormulaError, PyregError, listing, quote, shorten
 from ...fitting.model import learn
 from ...fitting.on_sums import TooFewRows
-from ...fitting.options import Options, require_known
+from ...fitting.options import options_and_reading
 from ...formula.constants import constant
 from ...formula.expression import Node, Parser
 from ...formula.sample import Sample
@@ -31,20 +31,7 @@ _NOT_OFFERED = {
 
 
 def nls(
-    formula: str,
-    data: Any,
-    start: Mapping[str, Any] | None = None,
-    *,
-    where: str | None = None,
-    weights: str | None = None,
-    cov: str | None = None,
-    lags: int | None = None,
-    cluster: str | None = None,
-    entity: str | None = None,
-    time: str | None = None,
-    consecutive: bool = False,
-    labels: str | None = None,
-    **reading: Any,
+    formula: str, data: Any, start: Mapping[str, Any] | None = None, **keywords: Any
 ) -> NonlinearFit:
     """Fit a model that is not linear in its parameters, by least squares.
 
@@ -54,23 +41,7 @@ def nls(
     >>> nls("y ~ a * b^x", {"x": [0, 1, 2], "y": [3, 6, 12]}, start={"a": 1, "b": 1}).coef
     {'a': 3.0, 'b': 2.0}
     """
-    for name, remedy in _NOT_OFFERED.items():
-        if name in reading:
-            raise PyregError(f"nls does not take {name}=. {remedy}")
-    require_known(
-        reading, ["start", *(name for name in Options._fields if name not in _NOT_OFFERED)]
-    )
-    options = Options(
-        weights,
-        cov,
-        lags,
-        cluster,
-        entity=entity,
-        time=time,
-        labels=labels,
-        where=where,
-        consecutive=consecutive,
-    ).checked()
+    options, reading = options_and_reading("nls", keywords, _NOT_OFFERED)
     table, b = open_data(data, **reading), _starting_values({} if start is None else start)
     parsed, f = _parse(formula, list(b), table.names)
     # Every term is a number, so a column of labels is refused, and not coded as dummies.

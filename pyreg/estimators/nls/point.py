@@ -1,4 +1,4 @@
-"""One guess at the parameters, and the regression of its residuals on the model's derivatives."""
+"""The chapter's guess and its descent, on a formula's curve, which may be undefined on the way."""
 
 from __future__ import annotations
 
@@ -6,31 +6,26 @@ import math
 from collections.abc import Sequence
 from decimal import Decimal
 from functools import cached_property
-from itertools import combinations, repeat
-from operator import mul
+from itertools import repeat
+from typing import cast
 
-from ...elimination import determinant
-from ...fitting.on_rows import RegressionOnRows, regress_sample
+from ...fitting.on_rows import RegressionOnRows
+from ...fitting.on_sums import RegressionOnSums
+from ...fitting.sums import SampleSums
 from ...formula.sample import Sample
-from ...matrix import Matrix, Vector
-from ...methods.gauss_newton import damped, gauss_newton_step, promised_fall
-from ...moments import Sums, sums_of_products
+from ...methods.gauss_newton import MOST_STEPS, Guess, gauss_newton
+from ...moments import Sums
 from ...numeric.column import Column
 from ...numeric.solver import decimal_sums
 from ...numeric.tolerances import (
     DERIVATIVE_BITS,
     DERIVATIVE_ERROR,
-    FLOAT_SUMS,
-    LEAST_DAMPING,
-    NEAR_MINIMUM,
     Rounding,
 )
 from .curve import Curve, Parameters
 
-_SAFE_LENGTH = 1e100  # of a column, so that no product of two leaves the range of floats
 
-
-class Point:
+class Point(Guess):
     """b, its residuals e, and the derivatives J in the `varying` parameters, by default all."""
 
     def __init__(
@@ -65,50 +60,38 @@ class Point:
         return Sample(_exact_column("", self.e, float(self.length)), X)
 
     @cached_property
+    def _exact_sums(self) -> SampleSums:
+        return SampleSums.of(self.sample)
+
+    @cached_property
     def sums(self) -> Sums:
-        """J'J, J'e and e'e. A step needs them exactly only if floats would lose its digits."""
-        lengths = [*self._lengths, float(self.length)]
-        if all(1 / _SAFE_LENGTH < length < _SAFE_LENGTH for length in lengths):
-            sums = _sums_in_floats([*self.J.values(), self.e], lengths)
-            if determinant(sums.XtX) > FLOAT_SUMS * math.prod(sums.XtX.diagonal):
-                return sums
-        return decimal_sums(sums_of_products(list(self.sample.X.values()), self.sample.y))
+        return decimal_sums(self._exact_sums.products.sums(list(self.J)))
 
     @cached_property
     def regression(self) -> RegressionOnRows:
         """With its covariance, and a refusal of dependent columns. A step needs only `sums`."""
-        return regress_sample(self.sample)
-
-    @cached_property
-    def solvable_sums(self) -> Sums:
-        """Columns of J may be dependent, or zero, on the way. A trace of damping gets past that."""
-        charges = [square * LEAST_DAMPING if square else 1 for square in self.sums.XtX.diagonal]
-        return damped(self.sums, charges)
-
-    @cached_property
-    def step(self) -> Vector:
-        return gauss_newton_step(self.solvable_sums)
-
-    @cached_property
-    def promise(self) -> Decimal:
-        """The fall in e'e that the undamped step promises. At a minimum it is zero."""
-        return Decimal(promised_fall(self.sums, self.step))
-
-    @property
-    def is_near_minimum(self) -> bool:
-        return self.promise <= NEAR_MINIMUM * self.ss
-
-    def moved(self, d: Vector) -> Parameters:
-        return self.b | {j: self.b[j] + change for j, change in zip(self.J, d)}
+        return RegressionOnRows(RegressionOnSums(self._exact_sums, list(self.J)), self.sample)
 
 
-def _sums_in_floats(columns: Sequence[list[float]], lengths: Sequence[float]) -> Sums:
-    """What `sums_of_products` gives, to a float's digits. The last column is the response."""
-    products = [[Decimal(length) ** 2] * len(columns) for length in lengths]
-    for i, j in combinations(range(len(columns)), 2):
-        products[i][j] = products[j][i] = Decimal(math.fsum(map(mul, columns[i], columns[j])))
-    *x_rows, y_row = products
-    return Sums(len(columns[0]), Matrix(row[:-1] for row in x_rows), y_row[:-1], y_row[-1])
+def descend(
+    start: Point, linear: Sequence[str] = (), damping: int = 1, steps: int = MOST_STEPS
+) -> Point:
+    """One search. Any `linear` parameters are not damped, but solved for anew after each step."""
+
+    def guess_at(curve: Curve, b: Parameters, y: object) -> Point:
+        return start if b is start.b else with_best_linear(curve, b, linear)
+
+    curve = start.curve
+    return cast(Point, gauss_newton(curve, start.b, curve.y.rows, damping, steps, linear, guess_at))
+
+
+def with_best_linear(curve: Curve, b: Parameters, linear: Sequence[str]) -> Point:
+    """Variable projection: given the other parameters, one regression finds the linear ones."""
+    if linear:
+        origin = Point(curve, b | dict.fromkeys(linear, Decimal(0)), varying=linear)
+        if origin.is_defined:
+            b = origin.moved(origin.step)
+    return Point(curve, b)
 
 
 def _exact_column(name: str, values: list[float], length: float) -> Column:

@@ -11,9 +11,9 @@ from random import Random
 from typing import NamedTuple
 
 from ...errors import ConvergenceError
-from .descent import MOST_STEPS, descend, with_best_linear
+from ...methods.gauss_newton import MOST_STEPS
 from .minimum import Minimum, verified_minimum
-from .point import Point
+from .point import Point, descend, with_best_linear
 from .symmetry import nearest_twin
 
 SAMPLE_ROWS = 1000
@@ -21,7 +21,6 @@ _FEW_STEPS = 10  # in which Gauss–Newton arrives if the model is nearly straig
 _STEPS_BEFORE_PROJECTING = 60  # a slower search is in a bent valley, which projection straightens
 _REACHES = (0.3, 0.3, 0.3, 1, 1, 1, 3, 3, 3)  # of each restart, in powers of ten from the start
 _GUESSES = 15  # of which a restart takes the best
-_NO_DAMPING = Decimal(0)
 _by_length = attrgetter("length")
 
 
@@ -40,8 +39,8 @@ def minimise(start: Point) -> Minimum:
         with suppress(ConvergenceError):
             guess = Point(curve, minimise(Point(some, start.b)).point.b)
             nearer = min(guess, start, key=_by_length)
-            return verified_minimum(descend(nearer, damping=_NO_DAMPING))
-    end = descend(start, damping=_NO_DAMPING, steps=_FEW_STEPS)
+            return verified_minimum(descend(nearer, damping=0))
+    end = descend(start, damping=0, steps=_FEW_STEPS)
     if end.is_near_minimum and _explains_much(end):
         with suppress(ConvergenceError):
             return verified_minimum(nearest_twin(end, start.b))
