@@ -59,7 +59,7 @@ class Mixture(Column):
     def __mul__(self, factor: Any) -> Mixture:
         return Mixture(Made("sum"), {key: c * factor for key, c in self.parts.items()}, self.n)
 
-    def __sub__(self, other: Any) -> Mixture:
+    def __sub__(self, other: Any) -> Any:
         return self + other * -1
 
     __radd__ = __add__
