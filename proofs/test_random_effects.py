@@ -61,7 +61,7 @@ X = [[1] * 7, [2, 0, 1, 3, 7, 4, 9]]
 
 def transformed(x, units, thetas):
     groups = Groups(units)
-    return quasi_demeaned(x, thetas, groups.totals([1] * len(x)), groups)
+    return quasi_demeaned(x, groups.totals(x) / groups.totals([1] * len(x)), thetas, groups)
 
 
 def quasi_demeaned_fit(y, X, units, thetas):

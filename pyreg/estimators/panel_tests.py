@@ -20,7 +20,7 @@ from ..formula.timeline import earlier_rows
 from ..guard_digits import working_digits
 from ..inference import Outcome
 from ..matrix import Matrix, Vector
-from ..methods.panels import wooldridge_test
+from ..methods.panels import sizes_and_reciprocals, wooldridge_test
 from ..methods.random_effects import hausman_test, mundlak_test
 from ..numeric.column import Column
 from ..numeric.groups import is_constant_within, split_by_label
@@ -95,7 +95,7 @@ def _varying_keys(fit: RandomEffectsFit) -> list[Key]:
 def _with_means_of_their_own(fit: RandomEffectsFit, keys: Sequence[Key]) -> list[Column]:
     """The regressors whose units' means are no combination of the model's columns."""
     groups, X, means = fit.stages.groups, fit.sample.X, {}
-    one_over_size = Column.from_fractions([1 / size for size in fit.stages.sizes.fractions()])
+    _, one_over_size = sizes_and_reciprocals(groups)
     for key in keys:
         mean = groups.by_row(groups.totals(X[key]) * one_over_size)
         means["mean", key] = as_rough_as(mean, X[key])

@@ -126,7 +126,8 @@ class RandomEffectsFit(GlsFit):
         return RegressionOnRows(RegressionOnSums(sums, list(sample.X)), changed)
 
     def transform(self, x: Column) -> Column:
-        return chapter.quasi_demeaned(x, self.stages.thetas, self.stages.sizes, self.stages.groups)
+        groups, sizes, thetas = self.stages.groups, self.stages.sizes, self.stages.thetas
+        return chapter.quasi_demeaned(x, groups.totals(x) / sizes, thetas, groups)
 
     @property
     def estimator(self) -> str:

@@ -19,6 +19,7 @@ Theory: proofs/test_fixed_effects.py.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -33,6 +34,16 @@ from ..numeric.column import Column, Values, Variables, column_of, columns_of
 from ..numeric.groups import Groups, Labels
 from .regression import Regress, regress
 from .serial_correlation import Pairs, changes, now_and_before
+
+
+def sizes_and_reciprocals(groups: Groups) -> tuple[Column, Column]:
+    """Each group's number of rows T, and 1/T with no rounding.
+
+    >>> sizes_and_reciprocals(Groups("aabbb"))
+    (Column([2, 3]), Column([1/2, 1/3]))
+    """
+    sizes = groups.totals(Column.constant(1, len(groups.numbers)))
+    return sizes, Column.constant(1, len(groups)).divided_by(sizes, bits=math.inf)
 
 
 def group_means(totals: Values, one_over_size: Values) -> Column:
@@ -95,7 +106,7 @@ def fixed_effects(
     3/2 | 1 1
     """
     groups = Groups(units)
-    one_over_size = [ratio(1, size) for size in groups.totals([1] * len(y))]
+    _, one_over_size = sizes_and_reciprocals(groups)
     X_totals = [groups.totals(x) for x in columns_of(X)]
     sums = sums_of_products(X, y)
     return solve(within_sums(sums, X_totals, groups.totals(y), one_over_size))

@@ -34,7 +34,7 @@ from ..moments import Sums
 from ..numeric.column import Column, Values, Variables, column_of, columns_of
 from ..numeric.groups import Groups, Labels
 from .influence import leverages
-from .panels import fixed_effects, group_means, solve_what_varies, within
+from .panels import fixed_effects, group_means, sizes_and_reciprocals, solve_what_varies, within
 from .regression import Regress, Regression, regress
 
 
@@ -48,13 +48,13 @@ def theta(error_variance: Number, effect_variance: Number, sizes: Values) -> Col
     return 1 - shrinkage.roots()
 
 
-def quasi_demeaned(x: Values, thetas: Values, sizes: Values, groups: Groups) -> Column:
+def quasi_demeaned(x: Values, means: Values, thetas: Values, groups: Groups) -> Column:
     """x − θx̄. Unless θ is 1, something is left even of a regressor that is constant in each unit.
 
-    >>> print(*quasi_demeaned([1, 3, 8, 8], ["1/2", "3/4"], sizes=[2, 2], groups=Groups("aabb")))
+    >>> print(*quasi_demeaned([1, 3, 8, 8], [2, 8], thetas=["1/2", "3/4"], groups=Groups("aabb")))
     0 2 2 2
     """
-    return within(x, groups.totals(x) / column_of(sizes) * thetas, groups)
+    return within(x, column_of(thetas) * means, groups)
 
 
 class RandomEffects(NamedTuple):
@@ -94,21 +94,21 @@ def random_effects(
     2 5 0.592 3 1
     """
     groups = Groups(units)
-    sizes = groups.totals([1] * len(y))
+    sizes, one_over_size = sizes_and_reciprocals(groups)
     variables = [column_of(y), *columns_of(X)]
+    totals = list(map(groups.totals, variables))
 
     fixed = fixed_effects(X, y, units, solve)
     error_variance = ratio(fixed.residual_ss, fixed.df_residual)
 
-    one_over_size = column_of([ratio(1, T) for T in sizes])
-    y_means, *X_means = (group_means(groups.totals(v), one_over_size) for v in variables)
+    y_means, *X_means = (group_means(total, one_over_size) for total in totals)
     between = regress(X_means, y_means, weights=sizes)
     h = leverages(between.X, between.estimate.XtX_inverse, sizes)
     rows_kept = (sizes * (1 - h)).total()
     effect_variance = (between.residual_ss - error_variance * between.df_residual) / rows_kept
 
     thetas = theta(error_variance, effect_variance, sizes) if effect_variance > 0 else 0 * sizes
-    y_star, *X_star = (quasi_demeaned(v, thetas, sizes, groups) for v in variables)
+    y_star, *X_star = (quasi_demeaned(v, total / sizes, thetas, groups) for v, total in zip(variables, totals))
     gls = Regression(X_star, y_star)
     return RandomEffects(
         groups, sizes, fixed, between, rows_kept, error_variance, effect_variance, thetas, gls
