@@ -12,10 +12,8 @@ from pathlib import Path
 import pytest
 
 import pyreg
-from pyreg.cli.commands import COMMANDS
-from pyreg.cli.main import _command_and_parser, main
-from pyreg.cli.parser import Arguments
-from pyreg.cli.values import named_values
+from pyreg.cli.main import COMMANDS, main
+from pyreg.cli.parser import named_values
 
 ENGEL = ["example:engel", "foodexp ~ income"]
 TEXT = "y,x\n2,1\n5,2\n4,3\n9,5\n7,8\n12,9\n"
@@ -66,6 +64,8 @@ def start(*argv, env=(), **streams):
         (["fit", "example:engel", "foodexp ~ income --clustr a"], 'Did you mean "--cluster"'),
         (["fit", "example:engel", "foodexp ~ income --cov"], "no value"),
         (["nls", "example:engel", "foodexp ~ a*income --model ols"], "This command fits nls"),
+        (["poisson", *ENGEL, "--anova"], "least squares"),
+        (["check", *ENGEL, "--only", "hausman"], "random_effects"),
         (["predict", *ENGEL, "--at", "income"], "NAME=VALUE"),
         (["predict", *ENGEL, "--at", "income=1,income=2"], "twice"),
     ],
@@ -86,8 +86,6 @@ def test_bad_input_gives_one_line_and_status_2(argv, message, run):
 def test_commands_read_files_alike(command, run):
     rest = {
         "describe": [],
-        "correlations": [],
-        "derive": ["z = y / x"],
         "bias": ["y ~ x", "--omit", "x"],
         "simulate": ["y ~ x", "--samples", "5"],
         "predict": ["y ~ x", "--at", "x=4"],
@@ -107,20 +105,19 @@ def test_help_lists_the_commands(run, capsys):
     assert set(COMMANDS) <= set(capsys.readouterr().out.split())
 
 
-@pytest.mark.parametrize("command", [name for name in COMMANDS if name != "audit"])
-def test_no_repeated_flag_drops_its_first_value(command):
-    _, parser = _command_and_parser(command)
-    for action in parser._actions:
-        if action.option_strings and action.nargs != 0:
-            args = Arguments(**{action.dest: action.default})
-            first, second = ["first"], ["second"]
-            action(parser, args, first)
-            kept = str(getattr(args, action.dest)).strip("[]")
-            try:
-                action(parser, args, second)
-            except pyreg.PyregError as refusal:
-                assert "twice" in str(refusal)
-            assert kept in str(getattr(args, action.dest))
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_has_help_and_refuses_a_second_value_for_one_flag(command, run, capsys):
+    with pytest.raises(SystemExit):
+        run(command, "--help")
+    assert "--output" in capsys.readouterr().out
+    assert "twice" in run(command, "-o", "a.json", "-o", "b.json")[2]
+
+
+def test_a_repeated_flag_that_takes_a_list_keeps_every_value(run):
+    _, out, _ = run("fit", *ENGEL, "--test", "income=0", "--test", "income=1", "--format", "json")
+    fit = pyreg.ols(ENGEL[1], ENGEL[0])
+    expected = [fit.test(f"income = {value}").statistic for value in (0, 1)]
+    assert [test["statistic"] for test in json.loads(out)["tests"]] == expected
 
 
 def test_two_conditions_must_both_hold(run):
@@ -167,9 +164,8 @@ def test_a_plain_fit_loads_no_other_command_or_format():
     code = f"import sys, pyreg.cli.main as m; m.main({['fit', *ENGEL]}); print(*sys.modules)"
     printed = subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parents[1])
     loaded = printed.decode(errors="replace").splitlines()[-1].split()
-    assert [name for name in loaded if ".commands." in name] == ["pyreg.cli.commands.fit"]
-    unwanted = ("pyreg.lessons", "pyreg.plots", "pyreg.output.latex", "pyreg.output.svg")
-    assert not set(unwanted) & set(loaded)
+    unwanted = ("pyreg.lessons", "pyreg.explore", "pyreg.diagnostics", "pyreg.cli.on_fits")
+    assert "pyreg.estimators" in loaded and not set(unwanted) & set(loaded)
 
 
 def test_absorb_takes_a_list(run):

@@ -7,8 +7,7 @@ from pathlib import Path
 import pytest
 
 import pyreg
-from pyreg.cli.commands import COMMANDS
-from pyreg.cli.main import main
+from pyreg.cli.main import COMMANDS, main
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", ROOT / "proofs/README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -1,4 +1,4 @@
-"""Choose the command, run it, and turn bad input into one message and exit status 2."""
+"""The table of commands. Run one, and turn bad input into one message and exit status 2."""
 
 from __future__ import annotations
 
@@ -7,34 +7,68 @@ import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from types import ModuleType
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 from .. import __version__
 from ..errors import PyregError, quote, require_choice
 from ..output.characters import for_encoding
-from ..output.document import DOCUMENT_FORMATS, Printable
-from .commands import COMMANDS
+from ..output.document import DOCUMENT_FORMATS, PICTURE_FORMATS, Printable
+from ..tables.csv_layout import SENTENCES_BY_FILE
+from .arguments import ESTIMATORS, CommandLine
 from .parser import Arguments, Parser
-from .printing import chosen_format, encoding_of, require_other_file, write
+from .printing import encoding_of, write
 
 # A shell reports 128 plus the signal's number for a program that a signal ends.
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 
+class Command(NamedTuple):
+    function: str  # with its module in this folder, which is imported only when it runs
+    purpose: str
+    formats: Sequence[str] = DOCUMENT_FORMATS  # the first is the default
+
+
+_DATA_FORMATS = ("csv", "json", "text", "markdown", "latex", "html")
+_PAGE_FORMATS = ("html", "text", "markdown", "latex", "json")
+
+COMMANDS = {
+    "fit": Command("fit.fit", "fit a linear model and print its table"),
+    **{name: Command("fit.fit", it.purpose) for name, it in ESTIMATORS.items() if name != "ols"},
+    "describe": Command("on_data.describe", "summarise the columns of a file"),
+    "correlations": Command("on_data.correlations", "correlate each pair of columns"),
+    "derive": Command("on_data.derive", "write the table with new columns", _DATA_FORMATS),
+    "augment": Command("on_fits.augment", "write the table with its residuals", _DATA_FORMATS),
+    "predict": Command("on_fits.predict", "fit a model and predict new rows, with intervals"),
+    "explain": Command("on_fits.of_fit", "show the work behind a fit, step by step"),
+    "interpret": Command("on_fits.of_fit", "say what each coefficient means"),
+    "change": Command("on_fits.change", "give the predicted change when some variables move"),
+    "check": Command("on_fits.check", "check the assumptions of a fit"),
+    "dickey-fuller": Command("on_data.dickey_fuller", "test a series for a unit root"),
+    "compare": Command("on_fits.compare", "set several models side by side"),
+    "bias": Command("on_fits.bias", "show what leaving a term out does to the others"),
+    "simulate": Command("on_fits.simulate", "draw many samples, and see bias and coverage"),
+    "plot": Command("on_data.plot", "draw the data, a fit or a test", PICTURE_FORMATS),
+    "report": Command("on_fits.of_fit", "write one page on a fit", _PAGE_FORMATS),
+    "audit": Command("audit.audit", "check a least-squares routine against the theorems"),
+}
+
+
 def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv) or ["--help"]
-    flags: list[str] = []
+    name, *words = list(sys.argv[1:] if argv is None else argv) or ["--help"]
+    line = None
     try:
         try:
-            command, parser = _command_and_parser(words[0])
-            flags = parser.flags
-            return _run(command, parser.parse([_as_utf8(word) for word in words[1:]]))
+            if name.startswith("-"):
+                _help_or_version(name)
+            require_choice("command", name, COMMANDS)
+            function, purpose, formats = COMMANDS[name]
+            line = CommandLine(name, purpose, formats, list(map(_as_utf8, words)))
+            return _run(function, line)
         finally:
             if sys.stdout:
                 sys.stdout.flush()  # here, where a closed pipe can still be caught
     except PyregError as problem:
-        return _complain(_with_flags(str(problem), flags))
+        return _complain(_with_flags(str(problem), line.flags if line else []))
     except KeyboardInterrupt:
         return INTERRUPTED
     except MemoryError:
@@ -47,24 +81,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _complain(f"Cannot finish: {problem.strerror or problem}.")
 
 
-def _command_and_parser(name: str) -> tuple[ModuleType, Parser]:
-    if name.startswith("-"):
-        _help_or_version(name)
-    require_choice("command", name, COMMANDS)
-    purpose, module = COMMANDS[name]
-    command = import_module(f".commands.{module}", __package__)
-    formats = getattr(command, "FORMATS", DOCUMENT_FORMATS)
-    parser = Parser(f"pyreg {name}", purpose)
-    parser.set_defaults(command=name, formats=formats)
-    parser.add_argument("--format", choices=formats, help=f"by default -o's, or else {formats[0]}")
-    parser.add_argument("-o", "--output", metavar="PATH", help="write to this file")
-    command.configure(parser)
-    return command, parser
-
-
 def _help_or_version(flag: str) -> NoReturn:
     width = max(map(len, COMMANDS))
-    lines = [f"  {name:<{width}}  {purpose}" for name, (purpose, _) in COMMANDS.items()]
+    lines = [f"  {name:<{width}}  {command.purpose}" for name, command in COMMANDS.items()]
     parser = Parser("pyreg", "Exact linear regression.", "\n".join(["commands:", *lines]))
     parser.usage = "pyreg COMMAND FILE ... (pyreg COMMAND --help says more)"
     parser.add_argument("--version", action="version", version=f"pyreg {__version__}")
@@ -79,25 +98,15 @@ def _as_utf8(word: str) -> str:
     return word.encode(errors="surrogateescape").decode(errors="replace")
 
 
-def _run(command: ModuleType, args: Arguments) -> int:
-    args.format = chosen_format(args.format, args.output, args.formats)
-    if getattr(args, "formula", None):
-        from .model import with_formula
-
-        args = with_formula(args, args.formula)
+def _run(function: str, line: CommandLine) -> int:
     passed_over: dict[str, str] = {}
-    if getattr(args, "file", None) is not None:
-        from ..tables.csv_layout import SENTENCES_BY_FILE
-        from ..tables.text_file import replayable
-
-        require_other_file(args.output, [args.file, getattr(args, "new", None)])
-        args.file = replayable(args.file)
-        SENTENCES_BY_FILE.set(passed_over)
-    result = command.run(args)
-    write(result, args.format, args.output)
+    SENTENCES_BY_FILE.set(passed_over)
+    module, name = function.split(".")
+    result = getattr(import_module(f".{module}", __package__), name)(line)
+    write(result, line.args.format, line.args.output)
     for sentence in filter(None, passed_over.values()):
-        _add_unless_said(sentence, result, args)
-    return int(command.exit_status(result)) if hasattr(command, "exit_status") else 0
+        _add_unless_said(sentence, result, line.args)
+    return line.exit_status
 
 
 def _add_unless_said(sentence: str, result: Printable, args: Arguments) -> None:

@@ -1,19 +1,30 @@
-"""An argument parser that never drops a request, and whose complaints take one line."""
+"""An argument parser that never drops a request, and whose complaints take one line.
+
+After it come the readers of the values of flags: lists of names, and NAME=VALUE pairs.
+"""
 
 from __future__ import annotations
 
 import argparse
+import re
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any, NoReturn
 
 from ..errors import PyregError, quote, require_choice, shorten
 
+# Text in quotes or backticks, or else one character. Signs inside such text are the user's own.
+_QUOTED_OR_CHARACTER = re.compile(r"""`[^`]*`|"[^"]*"|(?<!\w)'[^']*'|.""", re.DOTALL)
+
 
 class Arguments(argparse.Namespace):
     """The parsed arguments. `given` tells a flag that was typed from one left at its default."""
 
     given: frozenset[str] = frozenset()
+
+    def keywords(self, names: Iterable[str]) -> dict[str, Any]:
+        """Those of these arguments that have a value, to pass to a function that has defaults."""
+        return {name: vars(self)[name] for name in names if vars(self).get(name) is not None}
 
     def refuse(self, flags: Iterable[str], reason: str) -> None:
         """Refuse any of these flags, because it would have no effect: "--alpha needs --test"."""
@@ -120,3 +131,52 @@ class Parser(argparse.ArgumentParser):
         if action.choices is not None:
             name = action.option_strings[-1] if action.option_strings else action.dest
             require_choice(name, value, action.choices)
+
+
+def split_outside_quotes(text: str, separator: str) -> list[str]:
+    """Split where a regular expression matches, except in quotes, backticks and parentheses.
+
+    >>> split_outside_quotes("a,lag(b, 2),`c,d`", ",")
+    ['a', 'lag(b, 2)', '`c,d`']
+    """
+    pattern = re.compile(separator)
+    parts, start, depth = [], 0, 0
+    for piece in _QUOTED_OR_CHARACTER.finditer(text):
+        if piece[0] == "(":
+            depth += 1
+        elif piece[0] == ")":
+            depth = max(depth - 1, 0)
+        elif depth == 0 and piece.start() >= start:
+            found = pattern.match(text, piece.start())
+            if found:
+                parts.append(text[start : found.start()])
+                start = found.end()
+    return [*parts, text[start:]]
+
+
+def column_names(text: str) -> list[str]:
+    """Names joined by commas. One that has a comma in it goes in backticks, as in a formula."""
+    return [name.strip(" `") for name in split_outside_quotes(text, ",")]
+
+
+def named_values(flag: str, texts: Iterable[str] | None, example: str) -> dict[str, str]:
+    """The NAME=VALUE pairs of a flag that was repeated, or whose pairs were joined by commas.
+
+    Only a comma before NAME= starts a new pair, so that a value may have a comma in it.
+
+    >>> named_values("--at", ["educ=16, city=Ames, Iowa", "ratio = a / b"], "educ=16")
+    {'educ': '16', 'city': 'Ames, Iowa', 'ratio': 'a / b'}
+    """
+    values: dict[str, str] = {}
+    for text in texts or ():
+        for pair in split_outside_quotes(text, r",(?=(\([^()]*\)|`[^`]*`|[^,=(`])+=(?!=))"):
+            name, *rest = split_outside_quotes(pair, "=")
+            name = name.strip()
+            if re.fullmatch("`[^`]*`", name):
+                name = name[1:-1]
+            if not (name and rest):
+                raise PyregError(f"{flag} takes NAME=VALUE, such as {example}, not {quote(pair)}.")
+            if name in values:
+                raise PyregError(f"{flag} gives {quote(name)} twice. Give each name once.")
+            values[name] = "=".join(rest).strip()
+    return values

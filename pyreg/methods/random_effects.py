@@ -108,7 +108,9 @@ def random_effects(
     effect_variance = (between.residual_ss - error_variance * between.df_residual) / rows_kept
 
     thetas = theta(error_variance, effect_variance, sizes) if effect_variance > 0 else 0 * sizes
-    y_star, *X_star = (quasi_demeaned(v, total / sizes, thetas, groups) for v, total in zip(variables, totals))
+    y_star, *X_star = (
+        quasi_demeaned(v, total / sizes, thetas, groups) for v, total in zip(variables, totals)
+    )
     gls = Regression(X_star, y_star)
     return RandomEffects(
         groups, sizes, fixed, between, rows_kept, error_variance, effect_variance, thetas, gls

@@ -10,7 +10,6 @@ from ..errors import require_same_length
 from .document import Block, Printable, Table
 from .numbers import number
 
-DATA_FORMATS = ("csv", "json", "text", "markdown", "latex", "html")
 MOST_ROWS_PRINTED = 10
 
 

@@ -11,24 +11,19 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from ...errors import PyregError, quote, shorten, suggestion
-from ...output.document import Printable
-from ..parser import Arguments, Parser
-from ..printing import require_other_file
+from ..errors import PyregError, quote, shorten, suggestion
+from ..output.document import Printable
+from .arguments import CommandLine
+from .printing import require_other_file
 
 
-def configure(parser: Parser) -> None:
-    parser.add_argument(
-        "routine",
-        metavar="MODULE:FUNCTION",
-        help="a function of X and y, as in homework:ols or path/homework.py:ols; its code is run",
-    )
-    parser.add_argument("--seed", type=int, default=1, help="of the generated data")
-
-
-def run(args: Arguments) -> Printable:
+def audit(line: CommandLine) -> Printable:
+    what = "a function of X and y, as in homework:ols or path/homework.py:ols; its code is run"
+    line.add_argument("routine", metavar="MODULE:FUNCTION", help=what)
+    line.add_argument("--seed", type=int, default=1, help="of the generated data")
+    args = line.read()
     try:
-        from ...testing import audit
+        from .. import testing
     except ImportError as missing:
         raise PyregError(str(missing)) from None
 
@@ -39,11 +34,9 @@ def run(args: Arguments) -> Printable:
         )
     module = _imported(place)
     require_other_file(args.output, [getattr(module, "__file__", None)])
-    return audit(_function(module, name, place), seed=args.seed)
-
-
-def exit_status(verdict: Any) -> int:
-    return 0 if verdict.passed else 1
+    verdict = testing.audit(_function(module, name, place), seed=args.seed)
+    line.exit_status = 0 if verdict.passed else 1
+    return verdict
 
 
 def _imported(place: str) -> ModuleType:

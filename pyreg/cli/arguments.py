@@ -1,0 +1,209 @@
+"""The arguments that commands share: the file, the rows, the formula and the estimator.
+
+A formula may carry flags of its own, as in "wage ~ educ --where female == 1 --cov HC1", and
+absorb effects after a bar, as in "invest ~ value | firm". That is how the models of one
+`pyreg compare` come to differ.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Sequence
+from importlib import import_module
+from typing import Any, NamedTuple
+
+from ..errors import PyregError, quote
+from ..tables.options import CHOICES, READ_OPTIONS
+from ..tables.text_file import replayable
+from .parser import Arguments, Parser, column_names, named_values, split_outside_quotes
+from .printing import chosen_format, require_other_file
+
+# Each sets the keyword of the same name.
+_FLAGS: dict[str, dict[str, Any]] = {
+    "where": {
+        "metavar": "CONDITION",
+        "action": "conditions",
+        "help": 'use only these rows, such as "educ > 0"; if repeated, all must hold',
+    },
+    "weights": {"metavar": "COLUMN", "help": 'inverse-variance weights, such as pop or "1/inc"'},
+    "cov": {"metavar": "KIND", "help": "robust standard errors: HC0, HC1, HC2, HC3 or HAC"},
+    "lags": {"metavar": "N", "type": int, "help": "the window of HAC"},
+    "cluster": {"metavar": "COLUMN", "help": "cluster the standard errors"},
+    "absorb": {
+        "metavar": "A[,B]",
+        "action": "extend",
+        "type": column_names,
+        "help": "fixed effects of these columns",
+    },
+    "entity": {"metavar": "COLUMN", "help": "the unit of a panel"},
+    "time": {"metavar": "COLUMN", "help": "the period: integers or dates"},
+    "consecutive": {"action": "store_true", "default": None, "help": "each row is the next period"},
+    "labels": {
+        "choices": ("merge", "distinct"),
+        "help": 'whether "North" and "north" are one level',
+    },
+    "workers": {"metavar": "N", "type": int, "help": "processes to spread a large file over"},
+    "start": {
+        "metavar": "NAME=VALUE",
+        "action": "append",
+        "help": "where nls starts; repeat, or join with commas",
+    },
+}
+ROW_OPTIONS = ("where", "entity", "time", "consecutive", "labels")
+MODEL_FLAGS = [f"--{name}" for name in ("model", *_FLAGS)]
+
+
+class Estimator(NamedTuple):
+    purpose: str
+    options: tuple[str, ...]  # the keywords that flags may set, apart from those for reading
+
+
+_USUAL = (*ROW_OPTIONS, "cov", "lags", "cluster")
+
+# A line here gives both `pyreg NAME` and `--model NAME`, which run pyreg's function of that name.
+ESTIMATORS = {
+    "ols": Estimator("fit a linear model", (*_USUAL, "weights", "absorb", "workers")),
+    "iv": Estimator("fit by two-stage least squares", (*_USUAL, "weights", "absorb", "workers")),
+    "random-effects": Estimator("fit a panel with random effects", _USUAL),
+    "prais-winsten": Estimator("fit a model with serially correlated errors", _USUAL),
+    "logit": Estimator("fit a logit to a yes-or-no outcome", (*_USUAL, "weights")),
+    "probit": Estimator("fit a probit to a yes-or-no outcome", (*_USUAL, "weights")),
+    "poisson": Estimator("fit a Poisson model to counts", (*_USUAL, "weights", "absorb")),
+    "nls": Estimator("fit a nonlinear model", (*_USUAL, "weights", "start")),
+}
+
+
+class CommandLine(Parser):
+    """The words after a command's name. The command adds its arguments, and then calls `read`."""
+
+    def __init__(self, name: str, purpose: str, formats: Sequence[str], words: list[str]) -> None:
+        super().__init__(f"pyreg {name}", purpose)
+        self.name, self.formats, self.words = name, formats, words
+        self.exit_status = 0
+        add = self.add_argument
+        add("--format", choices=formats, help=f"by default -o's, or else {formats[0]}")
+        add("-o", "--output", metavar="PATH", help="write to this file")
+
+    def read(self) -> Arguments:
+        args = self.parse(self.words)
+        args.format = chosen_format(args.format, args.output, self.formats)
+        if "formula" in args:
+            args = with_formula(args, args.formula, self.prog)
+        if files := args.keywords(["file", "new"]):
+            require_other_file(args.output, files.values())
+            args.file = replayable(args.file)
+        self.args = args
+        return args
+
+
+def add_file(parser: Parser, is_optional: bool = False) -> None:
+    parser.add_argument(
+        "file",
+        metavar="FILE",
+        nargs="?" if is_optional else None,
+        help="a CSV, .xlsx or .dta file, - for standard input, or example:NAME",
+    )
+    add = parser.add_argument_group("reading the file").add_argument
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--sep", metavar="CHAR", help="the separator, such as | or tab; found by default")
+    add("--decimal", metavar="CHAR", help="the decimal mark: . or ,")
+    add("--thousands", metavar="CHAR", help="the thousands separator")
+    add("--encoding", metavar="NAME", help="such as cp1252; UTF-8 by default")
+    add("--skip", metavar="N", type=int, help="lines to pass over above the header")
+    add("--names", metavar="A,B,...", help="the names of the columns, if there is no header")
+    add("--units", metavar="N", type=int, help="rows to pass over just below the header")
+    add("--footer", metavar="N", type=int, help="lines of notes to pass over at the end")
+    add("--totals", choices=CHOICES["totals"], help="what to do with rows that look like totals")
+    add("--ragged", choices=CHOICES["ragged"], help="what to do with short or long rows")
+    add("--quotes", choices=CHOICES["quotes"], help="what to do with a quote that seems unclosed")
+    add("--dates", choices=CHOICES["dates"], help="the order of a date's parts")
+    add("--missing", metavar="MARK", action="append", help="a further mark for missing")
+    add("--not-missing", metavar="MARK", action="append", help="a label that looks missing, as NA")
+
+
+def reading(args: Arguments) -> dict[str, Any]:
+    """The keywords for reading the file, as every function that takes data accepts them."""
+    return args.keywords(READ_OPTIONS)
+
+
+def add_flags(parser: Parser, title: str, names: Collection[str]) -> None:
+    group = parser.add_argument_group(title)
+    for name in names:
+        group.add_argument(f"--{name}", **_FLAGS[name])
+
+
+def row_options(args: Arguments) -> dict[str, Any]:
+    """The keywords that choose and order the rows, with those for reading the file."""
+    return args.keywords(ROW_OPTIONS) | reading(args)
+
+
+def add_model(parser: Parser, estimator: str | None = None) -> None:
+    """FILE, FORMULA and the flags of one estimator or, by default, of all."""
+    add_file(parser)
+    parser.add_argument("formula", metavar="FORMULA", help='such as "log(wage) ~ educ + exper^2"')
+    add_estimator(parser, estimator)
+
+
+def add_estimator(parser: Parser, estimator: str | None = None) -> None:
+    if estimator:
+        parser.set_defaults(model=estimator)
+    else:
+        names = f"{', '.join(ESTIMATORS)}; ols by default"
+        parser.add_argument("--model", metavar="NAME", choices=tuple(ESTIMATORS), help=names)
+    add_flags(parser, "the estimator", ESTIMATORS[estimator].options if estimator else _FLAGS)
+
+
+def function_of(name: str) -> Any:
+    """pyreg's function of this name, with _ for -. Only now is its module imported."""
+    return getattr(import_module("..", __package__), name.replace("-", "_"))
+
+
+def fit_of(args: Arguments) -> Any:
+    """The fit that the arguments ask for. Its type depends on the estimator."""
+    options = args.keywords(_FLAGS)
+    estimator = args.model or _implied_estimator(args.formula, options)
+    for name in options:
+        if name not in ESTIMATORS[estimator].options:
+            raise PyregError(f"--{name} does not apply to {estimator}. Leave it out.")
+    if "start" in ESTIMATORS[estimator].options:
+        options["start"] = named_values("--start", args.start, "b1=0.5")
+    return function_of(estimator)(args.formula, args.file, **options, **reading(args))
+
+
+def _implied_estimator(formula: str, options: dict[str, Any]) -> str:
+    if "start" in options:
+        return "nls"
+    has_instruments = len(split_outside_quotes(formula, r"\[(?=[^\[\]]*~)")) > 1
+    return "iv" if has_instruments else "ols"
+
+
+def with_formula(args: Arguments, text: str, prog: str) -> Arguments:
+    """The arguments of one model: the command's, and those that follow the formula in its text."""
+    formula, *flags = split_outside_quotes(text, r"\s+(?=--[a-z]{3,}(\s|=|$))")
+    formula, *effects = split_outside_quotes(formula, r"\|")
+    words = [_flag_and_value(flag) for flag in flags]
+    for part in effects:
+        words += [f"--absorb={name}" for name in split_outside_quotes(part, r"\+")]
+    own = Arguments(**vars(args))
+    own.formula = formula
+    if words:
+        parser = Parser(prog)
+        add_estimator(parser)
+        parser.require_known_flags(words)
+        parser.parse_args(words, own)
+    if args.model and own.model != args.model:
+        raise PyregError(f"This command fits {args.model}, but the formula asks for {own.model}.")
+    return own
+
+
+def _flag_and_value(text: str) -> str:
+    """Inside a formula's text a value runs to the next flag, so it needs no quotes of its own."""
+    flag, *rest = re.split(r"\s*=\s*|\s+", text.strip(), maxsplit=1)
+    if flag == "--consecutive" and not rest:
+        return flag
+    if not rest:
+        raise PyregError(f"In the formula, {quote(flag)} has no value after it.")
+    value = rest[0]
+    if re.fullmatch(r"""'[^']*'|"[^"]*\"""", value):
+        value = value[1:-1]
+    return f"{flag}={value}"

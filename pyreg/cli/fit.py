@@ -1,0 +1,84 @@
+"""`pyreg fit`, and the command of each other estimator: the table, and any tests."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..errors import require_alpha, require_level
+from ..inference import ALTERNATIVES
+from ..output.document import Block, Printable
+from .arguments import ESTIMATORS, CommandLine, add_model, fit_of, function_of
+from .parser import Arguments
+
+
+def fit(line: CommandLine) -> Printable:
+    add_model(line, line.name if line.name in ESTIMATORS else None)
+    add = line.add_argument_group("intervals and tests").add_argument
+    add("--level", type=float, default=0.95, help="of the intervals; 0.95 by default")
+    add("--test", metavar="H0", action="append", help='such as "educ = 0.1"')
+    add("--alternative", choices=ALTERNATIVES, default="two-sided", help="of --test")
+    add("--alpha", type=float, default=0.05, help="of the tests; 0.05 by default")
+    add("--estimate", metavar="FUNCTION", action="append", help='such as "a / (1 - b)"')
+    add("--marginal-effects", action="store_true", help="add each variable's average effect")
+    add = line.add_argument_group("for linear models").add_argument
+    add("--standardized", action="store_true", help="add the slopes in standard deviations")
+    add("--equation", action="store_true", help="add the equation, standard errors beneath")
+    add("--anova", action="store_true", help="add the analysis of variance of least squares")
+    add("--lm", metavar="TERMS", help='add the LM test that these can go, such as "a, b"')
+    add("--chow", metavar="GROUPS", help="add Chow's test across a column or a condition")
+    args = line.read()
+
+    require_level(args.level)
+    require_alpha(args.alpha)
+    if not args.test:
+        args.refuse(["--alternative"], "applies to a hypothesis, so it needs --test")
+    if args.given.isdisjoint(["--test", "--lm", "--chow"]):
+        args.refuse(["--alpha"], "applies to a hypothesis, so it needs --test")
+    result = fit_of(args)
+    return Printout(result, args.level, _extras(result, args))
+
+
+def _extras(fit: Any, args: Arguments) -> dict[str, Printable | list[Printable]]:
+    extras = {}
+    if args.equation:
+        extras["equation"] = function_of("equation")(fit)
+    if args.anova:
+        extras["anova"] = fit.anova()
+    if args.test:
+        extras["tests"] = [fit.test(text, args.alternative, args.alpha) for text in args.test]
+    if args.lm is not None:
+        extras["lm_test"] = function_of("lm_test")(fit, args.lm, args.alpha)
+    if args.chow is not None:
+        extras["chow"] = function_of("chow")(fit, args.chow, args.alpha)
+    if args.estimate:
+        estimate = function_of("estimate")
+        extras["estimates"] = [estimate(fit, text, args.level) for text in args.estimate]
+    if args.marginal_effects:
+        extras["marginal_effects"] = function_of("marginal_effects")(fit, args.level)
+    if args.standardized:
+        extras["standardized"] = function_of("standardized")(fit)
+    return extras
+
+
+class Printout(Printable):
+    """A fit's table, followed by whatever else was asked for, under its key in the JSON."""
+
+    def __init__(self, fit: Any, level: float, extras: dict[str, Printable | list[Printable]]):
+        self.fit, self.level, self.extras = fit, level, extras
+
+    def blocks(self) -> list[Block]:
+        blocks: list[Block] = self.fit.blocks(self.level)
+        for extra in self.extras.values():
+            for result in extra if isinstance(extra, list) else [extra]:
+                blocks += result.blocks()
+        return blocks
+
+    def to_dict(self) -> dict[str, Any]:
+        numbers: dict[str, Any] = self.fit.to_dict()
+        numbers["conf_int"] = dict(self.fit.conf_int(self.level))
+        for key, extra in self.extras.items():
+            if isinstance(extra, list):
+                numbers[key] = [result.to_dict() for result in extra]
+            else:
+                numbers[key] = extra.to_dict()
+        return numbers

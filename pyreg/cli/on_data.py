@@ -1,0 +1,111 @@
+"""The commands that look at the data, and `plot`, which draws either the data or a fit."""
+
+from __future__ import annotations
+
+import pyreg
+
+from ..errors import PyregError
+from ..output.document import Printable
+from .arguments import (
+    MODEL_FLAGS,
+    ROW_OPTIONS,
+    CommandLine,
+    add_estimator,
+    add_file,
+    add_flags,
+    fit_of,
+    row_options,
+)
+from .parser import Arguments, named_values, split_outside_quotes
+
+
+def describe(line: CommandLine) -> Printable:
+    add_file(line)
+    which = 'all by default; or an expression, such as "log(wage)", or "C(educ)" for counts'
+    line.add_argument("columns", metavar="COLUMN", nargs="*", help=which)
+    line.add_argument("--by", metavar="A[,B]", action="append", help="describe each group apart")
+    add_flags(line, "the rows", ROW_OPTIONS)
+    args = line.read()
+    by = [name.strip() for text in args.by or () for name in split_outside_quotes(text, ",")]
+    result: Printable = pyreg.describe(args.file, args.columns, by=by, **row_options(args))
+    return result
+
+
+def correlations(line: CommandLine) -> Printable:
+    add_file(line)
+    which = 'all numeric ones by default; or an expression, such as "log(wage)"'
+    line.add_argument("columns", metavar="COLUMN", nargs="*", help=which)
+    add_flags(line, "the rows", ROW_OPTIONS)
+    args = line.read()
+    return pyreg.correlations(args.file, args.columns, **row_options(args))
+
+
+def derive(line: CommandLine) -> Printable:
+    add_file(line)
+    example = 'such as "ratio = a / b"; a later one may use those before it'
+    line.add_argument("definitions", metavar="NAME=EXPRESSION", nargs="+", help=example)
+    add_flags(line, "the rows", ROW_OPTIONS)
+    args = line.read()
+    variables = named_values("derive", args.definitions, '"ratio = a / b"')
+    return pyreg.derive(args.file, variables, **row_options(args))
+
+
+def dickey_fuller(line: CommandLine) -> Printable:
+    add_file(line)
+    add = line.add_argument
+    add("series", metavar="SERIES", help='a column, or an expression such as "log(gdp)"')
+    add("--lags", metavar="N", type=int, default=0, help="earlier changes to add; 0 by default")
+    add("--trend", action="store_true", help="allow for a linear trend")
+    add("--alpha", type=float, default=0.05, help="the significance level; 0.05 by default")
+    add_flags(line, "the rows", ROW_OPTIONS)
+    args = line.read()
+    options = args.keywords(["lags", "trend", "alpha"]) | row_options(args)
+    return pyreg.dickey_fuller(args.series, args.file, **options)
+
+
+def plot(line: CommandLine) -> Printable:
+    from ..explore.data_plots import DATA_KINDS
+    from ..explore.plot import KINDS
+
+    add_file(line)
+    line.add_argument(
+        "formula",
+        metavar="WHAT",
+        help='a formula, for its fit or with --kind scatter; a variable such as "log(wage)", for '
+        "its histogram; or with --time, variables joined by commas, for their series",
+    )
+    add_estimator(line)
+    add = line.add_argument_group("the plot").add_argument
+    kinds = list(dict.fromkeys([*KINDS, *DATA_KINDS]))
+    add("--kind", metavar="KIND", choices=kinds, help=", ".join(kinds))
+    add("--by", metavar="VARIABLE", action="append", help="a colour and a line for each group")
+    add("--no-groups", action="store_true", help="one line, even if the model has a dummy")
+    add("--bins", metavar="N", type=int, help="of a histogram of the data")
+    add("--x", metavar="VARIABLE", help="what to draw the fit against; the first by default")
+    add("--level", type=float, help="of the bands; 0.95 by default")
+    add("--test", metavar="H0", help='draw the test of a hypothesis, such as "educ = 0.1"')
+    args = line.read()
+
+    if "~" not in args.formula or args.kind in ("scatter", "series"):
+        return _plot_of_data(args)
+    args.refuse(["--bins"], "applies to a histogram of the data, such as that of one column")
+    options = args.keywords(["kind", "x", "by", "level"])
+    if args.no_groups:
+        args.refuse(["--by"], "asks for groups, and --no-groups for none. Give only one")
+        options["by"] = False
+    fit = fit_of(args)
+    return pyreg.plot(fit.test(args.test) if args.test else fit, **options)
+
+
+def _plot_of_data(args: Arguments) -> Printable:
+    for_fits = [flag for flag in MODEL_FLAGS if flag[2:] not in ROW_OPTIONS]
+    args.refuse(
+        [*for_fits, "--x", "--level", "--test", "--no-groups"],
+        "applies to a fit, not to a plot of data",
+    )
+    by, *more = args.by or [None]
+    if more:
+        raise PyregError("--by is given twice, but a plot of data is grouped by one variable.")
+    variables = [text.strip() for text in split_outside_quotes(args.formula, ",")]
+    what = variables if len(variables) > 1 else variables[0]
+    return pyreg.plot(args.file, what, kind=args.kind, by=by, bins=args.bins, **row_options(args))
