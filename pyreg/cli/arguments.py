@@ -56,14 +56,16 @@ MODEL_FLAGS = [f"--{name}" for name in ("model", *_FLAGS)]
 class Estimator(NamedTuple):
     purpose: str
     options: tuple[str, ...]  # the keywords that flags may set, apart from those for reading
+    has_anova: bool = False
 
 
 _USUAL = (*ROW_OPTIONS, "cov", "lags", "cluster")
+_ALL_BUT_START = (*_USUAL, "weights", "absorb", "workers")
 
 # A line here gives both `pyreg NAME` and `--model NAME`, which run pyreg's function of that name.
 ESTIMATORS = {
-    "ols": Estimator("fit a linear model", (*_USUAL, "weights", "absorb", "workers")),
-    "iv": Estimator("fit by two-stage least squares", (*_USUAL, "weights", "absorb", "workers")),
+    "ols": Estimator("fit a linear model", _ALL_BUT_START, has_anova=True),
+    "iv": Estimator("fit by two-stage least squares", _ALL_BUT_START),
     "random-effects": Estimator("fit a panel with random effects", _USUAL),
     "prais-winsten": Estimator("fit a model with serially correlated errors", _USUAL),
     "logit": Estimator("fit a logit to a yes-or-no outcome", (*_USUAL, "weights")),
@@ -160,8 +162,7 @@ def function_of(name: str) -> Any:
 
 def fit_of(args: Arguments) -> Any:
     """The fit that the arguments ask for. Its type depends on the estimator."""
-    options = args.keywords(_FLAGS)
-    estimator = args.model or _implied_estimator(args.formula, options)
+    estimator, options = estimator_of(args), args.keywords(_FLAGS)
     for name in options:
         if name not in ESTIMATORS[estimator].options:
             raise PyregError(f"--{name} does not apply to {estimator}. Leave it out.")
@@ -170,10 +171,13 @@ def fit_of(args: Arguments) -> Any:
     return function_of(estimator)(args.formula, args.file, **options, **reading(args))
 
 
-def _implied_estimator(formula: str, options: dict[str, Any]) -> str:
-    if "start" in options:
+def estimator_of(args: Arguments) -> str:
+    """The one that is named, or else the one that --start or a formula's instruments call for."""
+    if args.model:
+        return str(args.model)
+    if args.start:
         return "nls"
-    has_instruments = len(split_outside_quotes(formula, r"\[(?=[^\[\]]*~)")) > 1
+    has_instruments = len(split_outside_quotes(args.formula, r"\[(?=[^\[\]]*~)")) > 1
     return "iv" if has_instruments else "ols"
 
 

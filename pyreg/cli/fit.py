@@ -7,7 +7,7 @@ from typing import Any
 from ..errors import require_alpha, require_level
 from ..inference import ALTERNATIVES
 from ..output.document import Block, Printable
-from .arguments import ESTIMATORS, CommandLine, add_model, fit_of, function_of
+from .arguments import ESTIMATORS, CommandLine, add_model, estimator_of, fit_of, function_of
 from .parser import Arguments
 
 
@@ -34,6 +34,8 @@ def fit(line: CommandLine) -> Printable:
         args.refuse(["--alternative"], "applies to a hypothesis, so it needs --test")
     if args.given.isdisjoint(["--test", "--lm", "--chow"]):
         args.refuse(["--alpha"], "applies to a hypothesis, so it needs --test")
+    if not ESTIMATORS[estimator_of(args)].has_anova:
+        args.refuse(["--anova"], "applies to ordinary least squares only. Leave it out")
     result = fit_of(args)
     return Printout(result, args.level, _extras(result, args))
 

@@ -133,7 +133,7 @@ class Examiner:
                 "Independence is tested only for least squares with no effects; standard errors "
                 f"clustered by {name} do not need it."
             )
-        found = self.run(partial(group_effects, subject, name))
+        found = self.run(partial(group_effects, self.fit, name))
         if found.verdict != DOUBTFUL:
             return found
         advice = (

@@ -9,20 +9,22 @@ from __future__ import annotations
 
 from ..errors import PyregError, quote, shorten
 from ..fitting.estimates import nested_f
+from ..fitting.fit import Fit
 from ..fitting.on_rows import regress_sample
 from ..fitting.on_sums import TooFewRows
 from ..fitting.test import Test
-from .examined import Examined
+from .examined import examined
 
 
-def group_effects(subject: Examined, name: str, alpha: float) -> Test:
+def group_effects(fit: Fit, name: str, alpha: float = 0.05) -> Test:
     """The F test of adding an intercept for each entity or cluster, to a fit that absorbs none."""
-    if subject.fit.lagged_response:
+    if fit.lagged_response:
         raise PyregError(
-            f"Beside {quote(subject.fit.lagged_response)}, an intercept for each "
+            f"Beside {quote(fit.lagged_response)}, an intercept for each "
             f"{shorten(name)} would seem to help even if the rows shared no error."
         )
-    with_effects = subject.sample._replace(absorbed={name: subject.fit.rows.groups[name]})
+    subject = examined(fit)
+    with_effects = subject.sample._replace(absorbed={name: fit.rows.groups[name]})
     try:
         larger = regress_sample(with_effects, drop_redundant=True).regression
     except TooFewRows:
