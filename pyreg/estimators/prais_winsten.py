@@ -12,7 +12,7 @@ from ..errors import ConvergenceError, DataError, PyregError, counted
 from ..fitting import printout
 from ..fitting.estimates import Covariance
 from ..fitting.fit import WorkingRegression
-from ..fitting.model import Model, read_model, require_order
+from ..fitting.model import Model, learn, require_order
 from ..fitting.on_rows import RegressionOnRows
 from ..fitting.on_sums import RegressionOnSums
 from ..fitting.options import Options, require_known
@@ -25,6 +25,7 @@ from ..methods.serial_correlation import (
 )
 from ..numeric.tolerances import SETTLED_RHO
 from ..output.numbers import fixed, number
+from ..tables.reading import open_data
 from .gls import GlsFit, regress_transformed
 
 MOST_ITERATIONS = 1000
@@ -69,8 +70,10 @@ def prais_winsten(
         where=where,
         consecutive=consecutive,
     ).checked()
-    model = read_model(formula, data, options, reading)
-    require_order(model.design, model.table, "prais_winsten")
+    table = open_data(data, **reading)
+    model = learn(
+        require_order(options.design(formula, table.names), table, "prais_winsten"), table
+    )
     regression = model.least_squares()
     if regression.is_exact:
         raise DataError("The fit is exact, so there are no residuals to estimate ρ from. Use ols.")

@@ -58,7 +58,8 @@ def require_order_of(source: Source, expressions: Iterable[Node], where: Iterabl
     parts = [part for expression in expressions for part in expression.walk()]
     for part in (*parts, *(part for condition in where for part in condition.walk())):
         if part.op in NEED_ORDER:
-            return require_plain_order(source, parts, shorten(part.typed))
+            require_plain_order(source, parts, shorten(part.typed))
+            return
 
 
 def grouped(

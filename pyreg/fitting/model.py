@@ -100,7 +100,7 @@ class Model:
         period = design.calendar.period if design.calendar else ""
         covariance = options.covariance(design.cluster, period)
         if covariance.follows_time:
-            require_order(design, self.table, 'cov="HAC"')
+            self.design = require_order(design, self.table, 'cov="HAC"')
         return covariance
 
     @property
@@ -171,18 +171,19 @@ def read_model(
 def learn(design: Design, table: Source, workers: int | None = None) -> Model:
     source = table.select(design.columns)
     if ordered := [part for part in design.nodes() if part.op in NEED_ORDER]:
-        require_order(design, table, shorten(ordered[0].typed))
+        design = require_order(design, table, shorten(ordered[0].typed))
     passes = Passes(_largest_effect_first(design, source), source, workers)
     census, sums = first_pass(passes)
     return Model(passes.design, census, sums, table, passes)
 
 
-def require_order(design: Design, table: Source | None, what: str) -> None:
+def require_order(design: Design, table: Source | None, what: str) -> Design:
     """For `what` follows the order of the rows: the options must state it, or the table show it."""
     if table and not design.order_is_stated:
         from ..formula.order import require_plain_order
 
-        require_plain_order(table, design.measured_parts(), what)
+        return design._replace(shown_by=require_plain_order(table, design.measured_parts(), what))
+    return design
 
 
 def first_pass(passes: Passes) -> tuple[Census, SampleSums]:

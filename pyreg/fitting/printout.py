@@ -66,7 +66,8 @@ def options_used(design: Design, inference: Inference) -> Iterator[list[str]]:
     elif design.time:
         yield ["Time", f"{design.time}, each row the next period{within}"]
     elif design.uses_order or inference.covariance.follows_time:
-        yield ["Time", f"row order{within}"]
+        rising = f", in which {design.shown_by} rises" if design.shown_by else ""
+        yield ["Time", f"row order{within}{rising}"]
     if not inference.is_exact:
         yield ["Standard errors", inference.covariance.description]
 

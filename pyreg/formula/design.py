@@ -29,6 +29,7 @@ class Design(NamedTuple):
     consecutive: bool = False  # each row is the next period, in the order of `time` if given
     # What a fit has learnt from its data, and new data must keep to:
     calendar: Calendar | None = None
+    shown_by: str | None = None  # for an order not stated: the dates that rise, or "" if none
     categorical: frozenset[str] | None = None  # the keys of the factors that are categories
 
     @property
@@ -80,9 +81,14 @@ class Design(NamedTuple):
         return bool(self.time) or self.consecutive
 
     @property
+    def has_order(self) -> bool:
+        """It was stated; or else the fit follows the rows, of a table that leaves no doubt."""
+        return self.order_is_stated or self.shown_by is not None
+
+    @property
     def uses_order(self) -> bool:
         """Whether the rows have places in time."""
-        return self.order_is_stated or bool(self.entity) or self.uses_any(NEED_ORDER)
+        return self.has_order or bool(self.entity) or self.uses_any(NEED_ORDER)
 
     @property
     def needs_all_rows(self) -> bool:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from ..errors import DataError, PyregError, counted
 from ..tables.cells import RawColumn
@@ -11,44 +12,67 @@ from ..tables.numbers import scan
 from ..tables.source import Source, each_column
 from .design import Design, columns_in
 from .evaluation import LAG_IS_MISSING, Evaluator
-from .expression import Node
+from .expression import LAGS, Node
+from .timeline import FIRST_YEAR, LAST_YEAR
+
+if TYPE_CHECKING:
+    from datetime import datetime
 
 
-def require_plain_order(table: Source, parts: Iterable[Node], what: str) -> None:
-    """Without time= or consecutive=True, only two kinds of table leave no doubt of their order.
+def require_plain_order(table: Source, parts: Iterable[Node], what: str) -> str:
+    """Without time= or consecutive=True, the table must leave no doubt of its order.
 
-    One holds nothing but the numbers that these parts of a model use. In the other, some column of
-    dates rises from each row to the next. `what` names the thing that needs the order.
+    If it has dates or years, some column of them must rise from each row to the next, and that
+    column's name is returned. If it has none, it must hold only the numbers that these parts of a
+    model use. `what` names the thing that needs the order.
     """
     parts = list(parts)
-    categories = [inner for part in parts if part.op == "C" for inner in part.walk()]
-    numeric = set(columns_in(parts)) - set(columns_in(categories))
     found = each_column(table, table.names.names)
-    columns = [column for column in found.values() if isinstance(column, RawColumn)]
-    if numeric.issuperset(found) and all(map(_holds_numbers, columns)):
-        return
-    if not any(map(_holds_rising_dates, columns)):
-        raise PyregError(
-            f"{what} needs the order of the rows. Name the period with time=, or pass "
-            "consecutive=True if each row is the next period. In a panel, also name the unit with "
-            "entity=."
-        )
+    columns = {name: column for name, column in found.items() if isinstance(column, RawColumn)}
+    lagged = _columns_inside(parts, LAGS)  # these are series, even if they stay near 2000
+    times = {name: _times_in(column) for name, column in columns.items() if name not in lagged}
+    for name, moments in times.items():
+        if moments and _rise(moments, are_numbers=not scan(columns[name]).words):
+            return name
+    numeric = set(columns_in(parts)) - _columns_inside(parts, ["C"])
+    is_bare = numeric.issuperset(found) and all(map(_holds_numbers, columns.values()))
+    if is_bare and not any(times.values()):
+        return ""
+    raise PyregError(
+        f"{what} needs the order of the rows. Name the period with time=, or pass "
+        "consecutive=True if each row is the next period. In a panel, also name the unit with "
+        "entity=."
+    )
+
+
+def _columns_inside(parts: Iterable[Node], functions: Collection[str]) -> set[str]:
+    return {name for part in parts if part.op in functions for name in columns_in(part.walk())}
 
 
 def _holds_numbers(column: RawColumn) -> bool:
     return not (column.style.is_category or scan(column).words)
 
 
-def _holds_rising_dates(column: RawColumn) -> bool:
-    """Years count as dates, but other numbers of four digits do not."""
+def _times_in(column: RawColumn) -> list[datetime | None]:
+    """Each row's date, or nothing if this is no column of dates or years."""
+    numbers = scan(column)
+    if not numbers.words and numbers.values.largest() < FIRST_YEAR:
+        return []  # as for most columns, which are spared a slow reading as dates
     from ..tables.dates import read_dates, without_zone
 
     try:
-        dates = read_dates(column)
+        dates = [date and without_zone(date, in_utc=True) for date in read_dates(column)]
     except DataError:
+        return []
+    return dates if all(FIRST_YEAR <= date.year <= LAST_YEAR for date in dates if date) else []
+
+
+def _rise(times: Sequence[datetime | None], are_numbers: bool) -> bool:
+    """Plain numbers must also skip no year: 1700, 1710, 1750 could as well be areas or prices."""
+    known = list(filter(None, times))
+    if are_numbers and any(later.year > earlier.year + 1 for earlier, later in pairwise(known)):
         return False
-    moments = [without_zone(date, True) for date in dates if date and 1600 <= date.year < 2200]
-    return len(moments) == len(dates) and all(a < b for a, b in pairwise(moments))
+    return len(known) == len(times) and all(earlier < later for earlier, later in pairwise(known))
 
 
 def notes_on_lags(design: Design, rows: Evaluator, excluded: Collection[int]) -> Iterator[str]:

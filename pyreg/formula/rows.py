@@ -46,8 +46,12 @@ class Rows(NamedTuple):
         found = dict(zip(self.evaluator.kept, values))
         return [found.get(row, gap) for row in range(self.evaluator.count)]
 
+    def places_in_time(self) -> list[Stamp]:
+        """Each row's entity and period. A row that lacks a value leaves a gap."""
+        return [stamp for row in self.evaluator.kept if (stamp := self.evaluator.stamps[row])]
+
     def stamps(self) -> list[Stamp]:
-        """Each row's entity and period. Without a calendar, the rows used count as consecutive."""
+        """The same for pairing residuals. With no calendar the gaps are closed up, as in R."""
         from .timeline import without_gaps
 
         if not self.design.uses_order:
@@ -55,29 +59,21 @@ class Rows(NamedTuple):
         stamps = self.places_in_time()
         return stamps if self.calendar else list(filter(None, without_gaps(stamps)))
 
-    def places_in_time(self) -> list[Stamp]:
-        """The same as lag() sees them: even without `time`, a row left out leaves a gap."""
-        kept = self.evaluator.kept
-        if not self.design.uses_order:
-            return [("", row) for row in kept]
-        return [stamp for row in kept if (stamp := self.evaluator.stamps[row])]
-
 
 def usable_rows(design: Design, frame: Frame, with_response: bool = True) -> Rows:
     """New rows have no response. Their y is then a column of zeros."""
     rows, formula = Evaluator(frame, merge_labels=design.labels == "merge"), design.formula
     factors = factors_of(formula.terms + formula.instruments)
-    # Lags, trends and a count of rows run through the rows that where= leaves out. Else those rows
-    # are not there, and their times have no say in the length of a period.
+    # Lags and trends run through the rows that where= leaves out. Without them, it deletes rows.
     place_in_time = partial(
         put_in_order, rows, design.entity, design.time, design.consecutive, design.calendar
     )
-    counts_every_row = design.uses_any(NEED_ORDER) or design.consecutive or not design.time
-    calendar = place_in_time() if design.uses_order and counts_every_row else None
+    reaches_back = design.uses_any(NEED_ORDER)
+    calendar = place_in_time() if reaches_back else None
     for condition in design.where.parts:
         rows.keep_where(condition)
     excluded = set(rows.reasons)
-    if not counts_every_row:
+    if design.uses_order and not reaches_back:
         calendar = place_in_time()
     categorical = design.categorical
     if categorical is None:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 Stamp: TypeAlias = tuple[str, int]  # an entity, and a period counted from 0
 Time: TypeAlias = Fraction | int  # in a calendar's unit
+FIRST_YEAR, LAST_YEAR = 1600, 2199  # no other number is taken for a year
 _MICROSECONDS_IN_A_DAY = 86_400_000_000
 _DAYS_IN_PERIODS = {28, 29, 30, 31, 89, 90, 91, 92, 365, 366}
 _MONTH = "(0[1-9]|1[0-2])"
@@ -96,8 +97,8 @@ def stamps_by_time(
         step = math.gcd(*(int((moment - origin) * scale) for moment in known)) or scale
         calendar = found._replace(origin=Fraction(origin), step=Fraction(step, scale))
         if not found.unit:
-            _refuse_stray_part_of_year(times, calendar.step, time)
-            _refuse_false_steps(sorted(known), calendar.step, time)
+            _refuse_dates_as_numbers(sorted(known), calendar.step, time)
+            _require_equal_steps(times, calendar.step, time)
     periods = {}
     for moment in known:
         periods[moment], rest = divmod(moment - calendar.origin, calendar.step)
@@ -185,7 +186,7 @@ def _are_twelfths(years: Collection[Time]) -> bool:
     """Whether these are months as rounded fractions of a year: 1990, 1990.083, 1990.167."""
     if all((4 * year).denominator == 1 for year in years):  # quarters need no rounding
         return False
-    if not all(1600 <= year < 2200 for year in years):
+    if not all(FIRST_YEAR <= year < LAST_YEAR + 1 for year in years):
         return False
     first = min(years)
     months = [12 * (year - first) for year in years]
@@ -193,33 +194,28 @@ def _are_twelfths(years: Collection[Time]) -> bool:
     return are_distinct and all(abs(float(month) - round(month)) < 0.11 for month in months)
 
 
-def _refuse_stray_part_of_year(
-    times: Sequence[Time | None], step: Fraction, time: RawColumn
-) -> None:
-    """One slip among years with decimals, as 1983.5 is among quarters, would shorten the period."""
-    years = sorted({year for year in times if year is not None})
-    if step.denominator == 1 or not 1600 <= years[0] <= years[-1] < 2200:
-        return
-    gaps = Counter(later - earlier for earlier, later in pairwise(years))
-    if len(gaps) > 1 and (step.denominator > 4 or gaps[step] < max(gaps.values())):
-        parts = Counter(year % 1 for year in years)
-        stray = min(reversed(years), key=lambda year: parts[year % 1])
+def _require_equal_steps(times: Sequence[Time | None], step: Fraction, time: RawColumn) -> None:
+    """Times with decimals must be equally spaced, or be halves or quarters that mostly are.
+
+    Otherwise one slip, as 1983.5 is among quarters, or some rounding, would shorten the period.
+    """
+    known = sorted({moment for moment in times if moment is not None})
+    gaps = Counter(later - earlier for earlier, later in pairwise(known))
+    is_usual = step.denominator <= 4 and gaps[step] == max(gaps.values(), default=0)
+    if step.denominator > 1 and len(gaps) > 1 and not is_usual:
+        parts = Counter(moment % 1 for moment in known)
+        stray = min(reversed(known), key=lambda moment: parts[moment % 1])
         raise DataError(
-            f"{time.cite(times.index(stray))}, so the times are not equally spaced quarters, "
-            "months or years. Correct it, give dates, or pass consecutive=True."
+            f"{time.cite(times.index(stray))}, so the times are not equally spaced, or have been "
+            "rounded. Correct it, give dates, number the periods, or pass consecutive=True."
         )
 
 
-def _refuse_false_steps(times: Sequence[Time], step: Fraction, time: RawColumn) -> None:
-    """Rounded fractions, and dates written as numbers, have a common step that is no period."""
+def _refuse_dates_as_numbers(times: Sequence[Time], step: Fraction, time: RawColumn) -> None:
+    """Their common step is no period."""
     gaps = {later - earlier for earlier, later in pairwise(times)}
     if len(gaps) < 2:
         return
-    if step.denominator > 1 and min(gaps) > 10 * step:
-        raise DataError(
-            f"The times in {quote(time.name)} are not equally spaced, or have been rounded: their "
-            f"greatest common step is {float(step):g}. Give dates, or number the periods."
-        )
     counts_days = times[-1] > 10_000 and {gap / step for gap in gaps} <= _DAYS_IN_PERIODS
     labels = set(filter(None, read_labels(time)))
     # 9912 and 1912 could be years, but for the leap of 89 from each December to January.

@@ -121,6 +121,41 @@ def test_a_table_of_only_the_models_numbers_needs_no_option():
             ols(formula, data, **options)
 
 
+@pytest.mark.parametrize(
+    "years",
+    [range(2006, 2000, -1), [2001, 2002, 2003] * 2, [2001, 2002, 2003, 2010, 2011, 2012]],
+    ids=["falling", "two firms", "a gap"],
+)
+def test_years_among_the_models_numbers_must_rise_by_one(years):
+    y = [1, 3, 4, 7, 9, 8]
+    assert ols("y ~ lag(y) + year", {"y": y, "year": range(2001, 2007)}).n == 5
+    with pytest.raises(PyregError, match="time="):
+        ols("y ~ lag(y) + year", {"y": y, "year": list(years)})
+
+
+def test_other_numbers_near_2000_are_no_years():
+    sqft, price = [1700, 1710, 1720, 1730, 1740, 1750], [1801, 1903, 1854, 1977, 1909, 1998]
+    assert ols("price ~ lag(price)", {"price": price}).n == 5
+    with pytest.raises(PyregError, match="time="):
+        ols("price ~ lag(price)", {"price": price, "sqft": sqft})
+
+
+def test_a_fit_has_an_order_if_it_is_stated_or_followed():
+    assert not ols("infl ~ unemp", MACRO).design.has_order
+    for fit in (ols("infl ~ lag(unemp)", MACRO), ols("infl ~ unemp", MACRO, cov="HAC")):
+        assert fit.design.has_order and "date" in str(fit)
+
+
+@pytest.mark.parametrize("step", ["1981.", "81."])
+def test_a_slip_among_tenths_is_refused(step):
+    times = [f"{step}{tenth}" for tenth in range(1, 10)]
+    data = {"t": times, "y": [row * row % 7 for row in range(9)]}
+    assert ols("y ~ lag(y)", data, time="t").n == 8
+    times[8] = step.replace("1.", "2.5")
+    with pytest.raises(PyregError, match=times[8]):
+        ols("y ~ lag(y)", data, time="t")
+
+
 def test_working_days_lose_mondays_aloud_unless_they_are_consecutive(tmp_path, capsys):
     days = [day for day in range(1, 27) if day % 7 not in (6, 0)]
     data = {"d": [f"2024-01-{day:02}" for day in days], "y": [day * day % 11 for day in days]}
@@ -183,6 +218,7 @@ WITHOUT_LAGS = [
     ("iv", "y ~ g + [x ~ z]", {"cov": "HC1"}),
     ("random_effects", "y ~ x + g", {"entity": "firm"}),
     ("prais_winsten", "y ~ x", PANEL),
+    ("prais_winsten", "y ~ x", {"consecutive": True, **PANEL}),
     ("logit", "b ~ x", {}),
     ("probit", "b ~ x", {"cluster": "firm"}),
     ("poisson", "count ~ x", {"absorb": "firm"}),
@@ -240,6 +276,13 @@ def test_leaving_rows_out_is_deleting_them(case, seed):
     rest = taken(data, [row for row, keep in enumerate(data["keep"]) if keep])
     expected = pytest.approx(numbers(fitted(case, rest)), rel=0, abs=0, nan_ok=True)
     assert numbers(fitted(case, data, where="keep == 1")) == expected
+
+
+@pytest.mark.parametrize("order", [{}, {"consecutive": True}, {"time": "date"}], ids=str)
+def test_prais_winsten_deletes_the_rows_left_out(order):
+    rest = taken(MACRO, [row for row, year in enumerate(MACRO["year"]) if year != 1980])
+    fit = pyreg.prais_winsten("infl ~ unemp", MACRO, where="year != 1980", **order)
+    assert numbers(fit) == numbers(pyreg.prais_winsten("infl ~ unemp", rest, **order))
 
 
 def test_rows_left_out_have_no_say_in_the_times():
