@@ -22,22 +22,18 @@ With A for the transformation and W for the weights, AΩA' = σ²W⁻¹, and so 
 """
 
 from fractions import Fraction
+from itertools import pairwise
 
 import pytest
 from hypothesis import strategies as st
 
 import pyreg
 from pyreg.elimination import inverse, solve
-from pyreg.estimators.prais_winsten import Series
-from pyreg.least_squares import least_squares
+from pyreg.least_squares import coefficients, least_squares, residuals
 from pyreg.matrix import Matrix
-from pyreg.methods.serial_correlation import (
-    carried_over,
-    quasi_difference_weights,
-    quasi_differences,
-    rho_hat,
-)
+from pyreg.methods.serial_correlation import QuasiDifferences, prais_winsten, rho_hat
 from pyreg.moments import sums_of_products, with_intercept
+from pyreg.numeric.periods import Timeline
 from pyreg.testing.strategies import data_sets
 
 from .kinds import close_to, counterexample, example, rounded, sampled, symbolic
@@ -55,10 +51,8 @@ def covariance_of_errors(stamps, rho):
 
 def transformed(columns, stamps, rho):
     """The quasi-differences of some columns, and their weights."""
-    series = Series(stamps)
-    carried = carried_over(rho, series.gaps)
-    differences = [quasi_differences(x, series.last_seen, carried) for x in columns]
-    return differences, quasi_difference_weights(rho, carried)
+    star = QuasiDifferences(rho, Timeline(stamps))
+    return [star(x) for x in columns], star.weights
 
 
 @symbolic
@@ -101,6 +95,28 @@ def test_a_fit_is_gls_at_the_rho_of_its_own_residuals():
     assert [*fit.coef.values()] == close_to([*map(float, b)])
     neighbours = [(1, 0), (2, 1), (4, 3), (5, 4), (6, 5)]
     assert fit.rho == close_to(float(rho_hat(fit.residuals, neighbours)), 1e-10)
+
+
+@rounded
+@example
+def test_the_iterations_start_from_least_squares_and_end_where_the_fit_does():
+    x, y = [2, 7, 1, 8, 2, 8, 1], [3, 5, 4, 9, 5, 6, 1]
+    X, neighbours = with_intercept(x), [(t, t - 1) for t in range(1, 7)]
+    rho, regression, iterations = prais_winsten(X, y)
+    assert iterations[0] == (0, coefficients(X, y))
+    for (_, b), (next_rho, _) in pairwise(iterations):
+        assert next_rho == float(rho_hat(residuals(y, X @ b), neighbours))
+    assert abs(rho - iterations[-2].rho) < 1e-13 < abs(rho - iterations[-4].rho)
+    fit = pyreg.prais_winsten("y ~ x", {"x": x, "y": y})
+    assert [fit.rho, *fit.coef.values()] == close_to([rho, *map(float, regression.b)])
+    assert fit.se["x"] ** 2 == close_to(float(regression.V[1, 1]))
+
+
+@counterexample
+@pytest.mark.parametrize("y", [[1, 1, 1], [1, -2, 4]])
+def test_errors_that_do_not_die_away_have_no_such_transformation(y):
+    with pytest.raises(pyreg.DataError):
+        prais_winsten([[0, 0, 0, 1]], [*y, 9], Timeline([("a", 0), ("a", 1), ("a", 2), ("b", 0)]))
 
 
 @counterexample

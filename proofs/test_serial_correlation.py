@@ -4,16 +4,14 @@
 ρ̂ be the slope of eₜ on eₜ₋₁, and d = e'Ae/e'e, where e'Ae = Σ(eₜ − eₜ₋₁)².
 
 1. d = 2(1 − ρ̂) but for the two ends. Exactly, dΣe² = 2(1 − ρ̂)(Σe² − e_T²) − e₁² + e_T².
-2. Independent errors of one variance give residuals with E(Σeₜeₜ₋₁) = −σ²Σxₜ'(X'X)⁻¹xₜ₋₁. With an
-   intercept for each unit of T periods, that is −1/T times E(Σe²).
+2. Independent errors of one variance give residuals with E(Σeₜeₜ₋₁) = −σ²Σxₜ'(X'X)⁻¹xₜ₋₁.
 3. If they are also normal, d is distributed as Σλz²/Σz², for m = n − k − 1 standard normals z and
    the eigenvalues λ of MAM. Its mean is λ̄, and its variance 2Σ(λ − λ̄)²/(m(m + 2)).
 4. In a panel with such errors, the slope of one change in the error on the change before it is
    −1/2, whatever the units' effects are.
 
 **Derivation.** Σ(eₜ − eₜ₋₁)² multiplies out to (Σe² − e₁²) + (Σe² − e_T²) − 2Σeₜeₜ₋₁, and the last
-sum is ρ̂(Σe² − e_T²), which is 1. The residuals have the covariance σ²M, which is 2: a unit has
-T − 1 pairs of covariance −σ²/T, and T − 1 degrees of freedom.
+sum is ρ̂(Σe² − e_T²), which is 1. The residuals have the covariance σ²M, which is 2.
 
 The residuals lie in a space of m dimensions. Take MAM's eigenvectors for its axes, and the
 coordinates of u are independent normals, which gives the ratio in 3. Each z²/Σz² is a beta variable
@@ -34,11 +32,13 @@ from pyreg.matrix import Matrix, dot
 from pyreg.methods.serial_correlation import (
     changes,
     durbin_watson_statistic,
-    induced_correlation,
-    lagged_residuals,
+    breusch_godfrey,
+    durbin_watson,
     now_and_before,
     rho_hat,
 )
+from pyreg.methods.regression import regress
+from pyreg.numeric.periods import Timeline
 from pyreg.moments import sums_of_products, with_intercept
 from pyreg.numeric.kernels import cross_products
 from pyreg.numeric.laws.durbin_watson import (
@@ -76,7 +76,6 @@ def test_rho_hat_is_the_slope_on_the_lag():
     e, pairs = unknowns("e", 4), one_series(4)
     now, before = now_and_before(e, pairs)
     assert [rho_hat(e, pairs)] == list(coefficients([before], now))
-    assert lagged_residuals(e, [None, 0, 1, 2]) == [0, *before]
 
 
 @counterexample
@@ -90,22 +89,25 @@ def test_in_a_short_series_the_ends_matter():
 def test_the_fit_correlates_the_residuals_of_independent_errors(model):
     X, pairs = model.X, one_series(len(model.X))
     e = model.responses().map(lambda y: residuals(y, fitted_values(X, coefficients(X, y))))
+    variance = e.map(lambda e: dot(e, e)).mean / (len(X) - len(X.T))
+    H = X @ inverse_of(X) @ X.T
     products = e.map(lambda e: dot(*now_and_before(e, pairs))).mean
-    assert (
-        induced_correlation(X, inverse_of(X), pairs) == products / e.map(lambda e: dot(e, e)).mean
-    )
+    assert products == -variance * sum(H[row, before] for row, before in pairs)
 
 
+@rounded
 @example
-@pytest.mark.parametrize(("units", "periods"), [(2, 2), (5, 3), (3, 7)])
-def test_an_intercept_for_each_unit_makes_minus_one_over_t(units, periods):
-    rows = range(units * periods)
-    X = Matrix([int(row // periods == unit) for unit in range(units)] for row in rows)
-    pairs = [(row, row - 1) for row in rows if row % periods]
-    assert induced_correlation(X, inverse_of(X), pairs) == Fraction(-1, periods)
+@pytest.mark.parametrize("order", [1, 2])
+def test_breusch_godfrey_is_n_times_the_r2_of_the_residuals_on_their_lags(order):
+    e = list(regress(X, Y).residuals)
+    lags = [[0] * k + e[:-k] for k in range(1, order + 1)]
+    outcome = breusch_godfrey(X, Y, order)
+    assert outcome.statistic == close_to(float(7 * regress([*X.T, *lags], e).r2))
+    assert outcome.distribution.df == (order,)
 
 
 X = with_intercept([0, 1, 3, 2, 7, 7, 4], [1, 0, 0, 1, 1, 0, 0])
+Y = [1, 4, 2, 8, 5, 7, 3]
 PAIRS = [(1, 0), (2, 1), (3, 2), (5, 4), (6, 5)]  # two series, of four periods and of three
 DX = [changes(x, PAIRS) for x in X.T]
 
@@ -154,6 +156,16 @@ def test_both_laws_have_those_moments():
     assert moments_by_integral(exact) == close_to((mean, variance), 1e-3)
     assert moments_by_integral(beta) == close_to((mean, variance), 1e-3)
     assert beta.high == close_to(2 + math.sqrt(2))  # A's greatest eigenvalue, for four periods
+
+
+@example
+@rounded
+def test_durbin_watson_sets_d_against_that_law():
+    timeline = Timeline([*(("a", t) for t in range(4)), *(("b", t) for t in range(3))])
+    outcome = durbin_watson(X, Y, timeline)
+    d = float(durbin_watson_statistic(regress(X, Y).residuals, PAIRS))
+    law = ExactLaw(null_eigenvalues(Matrix.from_columns(DX), inverse_of(X), PAIRS, df=4))
+    assert (outcome.statistic, outcome.p) == close_to((d, 2 * min(law.cdf(d), law.sf(d))))
 
 
 @example

@@ -28,7 +28,7 @@ from pyreg.distributions import StudentT
 from pyreg.inference import coefficient_covariance, t_test
 from pyreg.least_squares import least_squares
 from pyreg.matrix import Matrix
-from pyreg.methods.unit_roots import CASES, DickeyFuller
+from pyreg.methods.unit_roots import CASES, DickeyFuller, Tau, dickey_fuller
 from pyreg.moments import Sums, sums_of_products
 
 from .kinds import close_to, counterexample, example, rounded, simulated, symbolic
@@ -88,6 +88,23 @@ def test_dickey_fuller_sets_that_tau_against_that_law(case):
     test = pyreg.dickey_fuller("y", {"y": y}, trend=has_trend)
     assert (test.statistic, test.p) == close_to((tau, law.cdf(tau)))
     assert test.rejects == (tau < law.ppf(0.05))
+
+
+@rounded
+@example
+@pytest.mark.parametrize("trend", [False, True])
+@pytest.mark.parametrize("lags", [0, 2])
+def test_the_chapter_runs_the_regression_that_a_formula_writes(lags, trend):
+    y = [0, 2, 1, 4, 3, 7, 5, 6, 9, 8, 12, 9]
+    terms = ["lag(y)", "lag(diff(y))", "lag(diff(y), 2)"][: lags + 1]
+    fit = pyreg.ols(f"diff(y) ~ {' + '.join([*terms, 'trend()'] if trend else terms)}", {"y": y})
+    outcome, test = dickey_fuller(y, lags, trend), fit.test("lag(y)", "less")
+    assert (outcome.statistic, outcome.p) == close_to((fit.t["lag(y)"], test.p))
+    assert outcome.critical_value(0.05) == test.critical_value
+    for side, rejects in ("less", [True, False, False]), ("greater", [False, False, True]):
+        critical = Tau(0, outcome.distribution, side).critical_value(0.05)
+        taus = [Tau(critical + step, outcome.distribution, side) for step in (-0.01, 0, 0.01)]
+        assert [tau.rejects(0.05) for tau in taus] == rejects
 
 
 @simulated

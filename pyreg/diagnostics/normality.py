@@ -5,7 +5,8 @@ from __future__ import annotations
 from ..distributions import ChiSquared
 from ..errors import PyregError
 from ..fitting.fit import Fit
-from ..fitting.test import Lopsided, Test
+from ..fitting.test import Test
+from ..numeric.laws.lopsided import Lopsided
 from ..inference import Outcome
 from ..methods.normality import jarque_bera_statistic, shape, shapiro_wilk_statistic
 from ..numeric.column import Column

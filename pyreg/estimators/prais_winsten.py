@@ -1,53 +1,36 @@
-"""`pyreg.prais_winsten`: estimate ρ from the residuals and β by GLS, in turn, until ρ settles."""
+"""`pyreg.prais_winsten`: the chapter's iterations on a model's rows, their fit and their steps."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import cached_property, partial
-from itertools import pairwise
-from typing import TYPE_CHECKING, Any, NamedTuple
+from functools import cached_property
+from typing import Any
 
 from ..errors import ConvergenceError, DataError, PyregError, counted
 from ..fitting import printout
 from ..fitting.estimates import Covariance
 from ..fitting.fit import WorkingRegression
 from ..fitting.model import Model, learn, require_order
-from ..fitting.on_rows import RegressionOnRows
-from ..fitting.on_sums import RegressionOnSums
-from ..fitting.options import Options, require_known
-from ..formula.sample import Sample, Stamp
-from ..methods.serial_correlation import (
-    carried_over,
-    quasi_difference_weights,
-    quasi_differences,
-    rho_hat,
-)
-from ..numeric.tolerances import SETTLED_RHO
+from ..fitting.options import options_and_reading
+from ..methods import serial_correlation
+from ..methods.serial_correlation import Iteration, QuasiDifferences
+from ..numeric.nearby import NearbyFits
+from ..numeric.periods import Timeline
+from ..output.document import Block, Heading, Paragraph, Table
+from ..output.lesson import Lesson, decimal
 from ..output.numbers import fixed, number
 from ..tables.reading import open_data
-from .gls import GlsFit, regress_transformed
+from .gls import MOST_COLUMNS, MOST_ROWS, GlsFit, regress_transformed, transformed_rows
 
-MOST_ITERATIONS = 1000
+_NOT_OFFERED = {
+    "weights": 'Use ols with weights= and cov="HAC".',
+    "absorb": "Write the factor in the formula, as C(name).",
+    "workers": "Its iterations need all the rows together.",
+}
 
-if TYPE_CHECKING:
-    from ..output.lesson import Lesson
 
-
-def prais_winsten(
-    formula: str,
-    data: Any,
-    *,
-    time: str | None = None,
-    consecutive: bool = False,
-    entity: str | None = None,
-    where: str | None = None,
-    cov: str | None = None,
-    lags: int | None = None,
-    cluster: str | None = None,
-    labels: str | None = None,
-    **reading: Any,
-) -> PraisWinstenFit:
+def prais_winsten(formula: str, data: Any, **options: Any) -> PraisWinstenFit:
     """Fit a linear model whose errors follow uₜ = ρuₜ₋₁ + εₜ.
 
     The rows follow `time`, or are `consecutive`. With `entity`, each unit is a series of its own,
@@ -57,23 +40,10 @@ def prais_winsten(
     >>> round(prais_winsten("infl ~ unemp", example("macrodata")).rho, 2)
     0.65
     """
-    require_known(
-        reading, ("time", "consecutive", "entity", "where", "cov", "lags", "cluster", "labels")
-    )
-    options = Options(
-        cov=cov,
-        lags=lags,
-        cluster=cluster,
-        entity=entity,
-        time=time,
-        labels=labels,
-        where=where,
-        consecutive=consecutive,
-    ).checked()
+    chosen, reading = options_and_reading("prais_winsten", options, _NOT_OFFERED)
     table = open_data(data, **reading)
-    model = learn(
-        require_order(options.design(formula, table.names), table, "prais_winsten"), table
-    )
+    design = require_order(chosen.design(formula, table.names), table, "prais_winsten")
+    model = learn(design, table)
     regression = model.least_squares()
     if regression.is_exact:
         raise DataError("The fit is exact, so there are no residuals to estimate ρ from. Use ols.")
@@ -83,73 +53,24 @@ def prais_winsten(
             "over. The iterations can then settle on a wrong ρ, and the standard errors are too "
             "small. Use ols, and add lags until the errors no longer carry over."
         )
-    series = Series(model.passes.all_rows().places_in_time())
-    if not series.pairs:
+    timeline = Timeline(model.passes.all_rows().places_in_time())
+    if not timeline.pairs:
         raise DataError(
             "No two rows are in consecutive periods, so ρ cannot be estimated. If each row is the "
             "next period, pass consecutive=True."
         )
-    transformed, iterations = _iterate(model.sample, series, regression)
-    return PraisWinstenFit(model, series, transformed, iterations, model.covariance(options))
-
-
-class Series:
-    """For each row, the one `last_seen` before it in its own series, and the periods between."""
-
-    def __init__(self, stamps: Sequence[Stamp]) -> None:
-        self.last_seen = list(range(len(stamps)))
-        self.gaps: list[int | None] = [None] * len(stamps)
-        for earlier, row in pairwise(sorted(self.last_seen, key=stamps.__getitem__)):
-            (entity, period), (earlier_entity, earlier_period) = stamps[row], stamps[earlier]
-            if entity == earlier_entity:
-                self.last_seen[row], self.gaps[row] = earlier, period - earlier_period
-        self.pairs = [(row, self.last_seen[row]) for row, gap in enumerate(self.gaps) if gap == 1]
-        self.count = self.gaps.count(None)
-        self.gap_count = len(stamps) - self.count - len(self.pairs)
-
-    def gls(self, sample: Sample, rho: float) -> RegressionOnRows:
-        carried = carried_over(rho, self.gaps)
-        transform = partial(quasi_differences, last_seen=self.last_seen, carried=carried)
-        weights = quasi_difference_weights(Fraction(rho), carried)
-        return regress_transformed(sample, transform, weights)
-
-
-class Iteration(NamedTuple):
-    rho: float
-    b: Sequence[Fraction]  # by GLS with that ρ
-
-
-def _iterate(
-    sample: Sample, series: Series, regression: RegressionOnSums
-) -> tuple[RegressionOnRows, list[Iteration]]:
-    """Least squares is the first iteration, as it is GLS with ρ = 0."""
-    iterations = [Iteration(0.0, regression.b)]
-    while len(iterations) <= MOST_ITERATIONS:
-        rho = _next_rho(RegressionOnRows(regression, sample), series)
-        transformed = series.gls(sample, rho)
-        regression = transformed.regression
-        iterations.append(Iteration(rho, regression.b))
-        if abs(rho - iterations[-2].rho) < SETTLED_RHO:
-            return transformed, iterations
-    raise ConvergenceError(
-        f"After {MOST_ITERATIONS:,} iterations ρ has not settled, and is near "
-        f'{number(iterations[-1].rho)}. Use ols with cov="HAC", or fit first differences.'
-    )
-
-
-def _next_rho(rows: RegressionOnRows, series: Series) -> float:
+    X, y, quick = list(model.sample.X.values()), model.sample.y, NearbyFits(regression.solved)
     try:
-        rho = float(rho_hat(rows.residuals, series.pairs))
+        found = serial_correlation.prais_winsten(X, y, timeline, quick.coefficients)
     except ZeroDivisionError:
         raise DataError(
             "Each residual that another follows is zero, so ρ cannot be estimated. Drop terms."
         ) from None
-    if abs(rho) >= 1:
-        raise DataError(
-            f"ρ is estimated at {number(rho)}, but the method needs errors that die away, with "
-            "|ρ| < 1. Fit first differences, as in diff(y) ~ diff(x), or add trend()."
-        )
-    return rho
+    except (DataError, ConvergenceError) as problem:
+        raise type(problem)(
+            f"{problem} Fit first differences, as in diff(y) ~ diff(x), or add trend()."
+        ) from None
+    return PraisWinstenFit(model, timeline, found.iterations, model.covariance(chosen))
 
 
 class PraisWinstenFit(GlsFit):
@@ -162,13 +83,14 @@ class PraisWinstenFit(GlsFit):
     def __init__(
         self,
         model: Model,
-        series: Series,
-        transformed: RegressionOnRows,
-        iterations: list[Iteration],
+        timeline: Timeline,
+        iterations: Sequence[Iteration],
         covariance: Covariance,
     ) -> None:
-        super().__init__(model, transformed, covariance)
-        self.series, self.iterations, self.rho = series, iterations, iterations[-1].rho
+        self.timeline, self.iterations, self.rho = timeline, iterations, iterations[-1].rho
+        self.gap_count = sum(gap > 1 for gap in timeline.gaps if gap)
+        self._star = star = QuasiDifferences(Fraction(self.rho), timeline)
+        super().__init__(model, regress_transformed(model.sample, star, star.weights), covariance)
 
     @property
     def estimator(self) -> str:
@@ -176,13 +98,9 @@ class PraisWinstenFit(GlsFit):
 
     @cached_property
     def working_regression(self) -> WorkingRegression:
-        carried, last_seen = carried_over(self.rho, self.series.gaps), self.series.last_seen
-        transform = partial(quasi_differences, last_seen=last_seen, carried=carried)
-        return WorkingRegression(self.transformed, transform, lags_removed=1)
+        return WorkingRegression(self.transformed, self._star, lags_removed=1)
 
     def steps(self) -> Lesson:
-        from .transformed_rows import PraisWinstenWork
-
         return PraisWinstenWork(self)
 
     def statistics(self) -> Iterator[list[str]]:
@@ -190,8 +108,6 @@ class PraisWinstenFit(GlsFit):
         yield ["ρ", f"{fixed(self.rho, 4)}, after {counted(len(self.iterations) - 1, 'iteration')}"]
         yield ["Std. error of ε", printout.with_freedom(self.sigma, self.df_residual)]
         yield from self.goodness_of_transformed_fit()
-        if not self.design.uses_order and not self.covariance.follows_time:
-            yield ["Time", "row order"]
         yield from printout.options_used(self.design, self.inference)
 
     def facts(self) -> dict[str, str | float]:
@@ -207,8 +123,51 @@ class PraisWinstenFit(GlsFit):
 
     def notes(self) -> Iterator[str]:
         yield from super().notes()
-        if self.series.gap_count:
+        if self.gap_count:
             yield (
-                f"The rows used have {counted(self.series.gap_count, 'gap')} in time. Across g "
+                f"The rows used have {counted(self.gap_count, 'gap')} in time. Across g "
                 "periods, ρ to the power g of an error carries over."
             )
+
+
+class PraisWinstenWork(Lesson):
+    """`iterations` has each ρ and the coefficients that it gives, from least squares on."""
+
+    def __init__(self, fit: PraisWinstenFit) -> None:
+        self.formula, self.n, self.rho = fit.formula, fit.n, fit.rho
+        self.iterations = [
+            {"rho": rho, "coef": dict(zip(fit.coef, map(float, b)))} for rho, b in fit.iterations
+        ]
+        self.coef, self.se, self.t, self.p = fit.coef, fit.se, fit.t, fit.p
+        rule = (
+            "From y and from each column of X, take ρ times its value a period before. A first row "
+            "stays as it is, with the weight 1 − ρ², which is to multiply it by √(1 − ρ²)."
+        )
+        if fit.gap_count:
+            rule += " After a gap of g periods, take ρᵍ times the value last seen."
+        self._blocks = [
+            Heading(f"The work behind {fit.estimator}: {fit.formula}"),
+            Paragraph(
+                f"There are n = {fit.n:,} rows, and {counted(len(fit.timeline.pairs), 'pair')} of "
+                f"neighbours in time. The errors follow uₜ = ρuₜ₋₁ + εₜ. {fit.left_out}"
+            ),
+            *_iterations(fit),
+            *transformed_rows(fit, rule),
+        ]
+
+
+def _iterations(fit: PraisWinstenFit) -> Iterator[Block]:
+    yield Heading("The iterations", 2)
+    yield Paragraph(
+        "Start from least squares, for which ρ is 0. From the residuals e = y − Xb, find "
+        "ρ = Σeₜeₜ₋₁ / Σeₜ₋₁². Fit again with that ρ, and repeat until it no longer changes."
+    )
+    rows = [
+        [str(count), number(rho, 8), *map(decimal, b[-MOST_COLUMNS:])]
+        for count, (rho, b) in enumerate(fit.iterations)
+    ]
+    if len(rows) > MOST_ROWS + 3:
+        rows[MOST_ROWS:-2] = [["..."]]
+    yield Table(["Iteration", "ρ", *list(fit.coef)[-MOST_COLUMNS:]], rows, "r")
+
+

@@ -19,10 +19,10 @@ from ..formula.constants import constant, lag_length
 from ..formula.design import Design
 from ..formula.expression import LAGS, Node
 from ..matrix import Matrix, dot
-from ..methods.unit_roots import CASES, DickeyFuller
+from ..methods.unit_roots import CASES, DickeyFuller, Tau
 from ..output.numbers import p_value
 from .estimates import Inference
-from .test import Lopsided, Test
+from .test import Test
 
 Weights: TypeAlias = dict[int, Fraction]  # on a series, by lag
 
@@ -172,14 +172,6 @@ def _obstacle(fit: Fit, powers: dict[str, int | None]) -> str:
     if set(powers.values()) != set(range(len(powers))):
         return "has a trend without the lower powers of time"
     return ""
-
-
-class Tau(Lopsided):
-    """The critical value decides, as it allows for the length of the series and p does not."""
-
-    def rejects(self, alpha: float = 0.05) -> bool:
-        critical = self.critical_value(alpha)
-        return self.statistic < critical if self.is_in_lower_tail else self.statistic > critical
 
 
 def under_the_right_law(fit: Fit, by_t: Test, a: Sequence[Fraction], null: Fraction) -> Test:

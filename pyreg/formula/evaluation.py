@@ -177,7 +177,7 @@ class Evaluator:
 
     def _earlier_rows(self, lag: int) -> list[Any]:
         if lag not in self.earlier:
-            from .timeline import earlier_rows
+            from ..numeric.periods import earlier_rows
 
             self.earlier[lag] = earlier_rows(self.stamps, lag)
         return self.earlier[lag]

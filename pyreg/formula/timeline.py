@@ -11,6 +11,8 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from ..errors import DataError, counted, quote, shorten
+from ..numeric.periods import Stamp as Stamp
+from ..numeric.periods import earlier_rows as earlier_rows
 from ..tables.cells import PLAIN, RawColumn, value_of
 from ..tables.labels import read_labels
 from ..tables.numbers import require_numbers, scan
@@ -18,7 +20,6 @@ from ..tables.numbers import require_numbers, scan
 if TYPE_CHECKING:
     from datetime import datetime
 
-Stamp: TypeAlias = tuple[str, int]  # an entity, and a period counted from 0
 Time: TypeAlias = Fraction | int  # in a calendar's unit
 FIRST_YEAR, LAST_YEAR = 1600, 2199  # no other number is taken for a year
 _MICROSECONDS_IN_A_DAY = 86_400_000_000
@@ -115,16 +116,6 @@ def stamps_by_time(
     return stamps, calendar
 
 
-def earlier_rows(stamps: Sequence[Stamp | None], lag: int) -> list[int | None]:
-    """For each row, the row of the same entity `lag` periods before it, or None at a gap.
-
-    >>> earlier_rows([("a", 0), ("a", 1), ("a", 3), ("b", 2)], 1)
-    [None, 0, None, None]
-    """
-    row_of = {stamp: row for row, stamp in enumerate(stamps)}
-    return [row_of.get((stamp[0], stamp[1] - lag)) if stamp else None for stamp in stamps]
-
-
 def _times(
     entities: Sequence[str | None], time: RawColumn, learnt: Calendar | None
 ) -> tuple[Calendar, list[Time | None]]:
@@ -203,8 +194,9 @@ def _require_equal_steps(times: Sequence[Time | None], step: Fraction, time: Raw
     gaps = Counter(later - earlier for earlier, later in pairwise(known))
     is_usual = step.denominator <= 4 and gaps[step] == max(gaps.values(), default=0)
     if step.denominator > 1 and len(gaps) > 1 and not is_usual:
-        parts = Counter(moment % 1 for moment in known)
-        stray = min(reversed(known), key=lambda moment: parts[moment % 1])
+        # The likeliest slip has the fewest other times a step, or whole years, away from it.
+        present, parts = set(known), Counter(t % 1 for t in known)
+        stray = min(reversed(known), key=lambda t: parts[t % 1] + len({t - step, t + step} & present))
         raise DataError(
             f"{time.cite(times.index(stray))}, so the times are not equally spaced, or have been "
             "rounded. Correct it, give dates, number the periods, or pass consecutive=True."

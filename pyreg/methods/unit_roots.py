@@ -27,8 +27,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..distributions import Distribution, Normal
+from ..inference import Outcome, t_test
+from ..numeric.column import Column, Values, column_of
+from ..numeric.laws.lopsided import Lopsided
 from ..numeric.laws.mackinnon import MACKINNON
 from ..numeric.laws.polynomial import polynomial
+from .regression import Regress, regress
 
 CASES = tuple(MACKINNON)  # in order of how many of 1, t and t² the regression has
 
@@ -80,3 +84,41 @@ class DickeyFuller(Distribution):
 
     def _curve(self, x: float) -> Sequence[float]:
         return self._curves.left if x <= self._curves.joint else self._curves.right
+
+
+class Tau(Lopsided):
+    """The critical value decides, as it allows for the length of the series and p does not."""
+
+    def rejects(self, alpha: float = 0.05) -> bool:
+        critical = self.critical_value(alpha)
+        return self.statistic < critical if self.is_in_lower_tail else self.statistic > critical
+
+
+def dickey_fuller(
+    y: Values,
+    lags: int = 0,
+    trend: bool = False,
+    rows: Sequence[int] | None = None,
+    regress: Regress = regress,
+) -> Outcome:
+    """Regress Δy on a constant, on the last level of y, and on `lags` earlier changes.
+
+    y holds consecutive periods. By default the regression uses all the `rows` that have enough
+    periods before them.
+
+    This series keeps returning to about 3. Student's t would put its p-value at XXX.
+
+    >>> outcome = dickey_fuller([1, 4, 3, 5, 2, 3, 4, 2, 3])
+    >>> round(outcome.statistic, 2), round(outcome.critical_value(0.05), 2), outcome.rejects(0.05)
+    XXX
+    """
+    series = column_of(y)
+    rows = rows or range(lags + 1, len(series))
+    level = [series.take([t - k for t in rows]) for k in range(lags + 2)]  # k periods before
+    change = [level[k] - level[k + 1] for k in range(lags + 1)]
+    X = [Column.constant(1, len(rows)), level[1], *change[1:]]
+    if trend:
+        X.append(column_of(rows))
+    line = regress(X, change[0])
+    tau = t_test(line.b[1], line.V[1, 1], line.df_residual).statistic
+    return Tau(tau, DickeyFuller(CASES[2 if trend else 1], len(rows)), "less")

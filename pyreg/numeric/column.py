@@ -316,6 +316,16 @@ class SparseColumn(Column):
     def as_exact(self) -> Column:
         return SparseColumn(self.entries, self.length, self.denominator)
 
+    def __sub__(self, other: Operand) -> Column:
+        if not isinstance(other, SparseColumn):
+            return super().__sub__(other)
+        common = common_multiple(self.denominator, self._beside(other).denominator)
+        mine, theirs = common // self.denominator, common // other.denominator
+        entries = {row: value * mine for row, value in self.entries.items()}
+        for row, value in other.entries.items():
+            entries[row] = entries.get(row, 0) - value * theirs
+        return SparseColumn(entries, self.length, common)
+
     def __mul__(self, other: Operand) -> Column:
         other = self._beside(other)
         if isinstance(other, SparseColumn):

@@ -16,14 +16,42 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from decimal import Decimal
 
 from ...distributions import FisherF
+from ...errors import DataError
 from ...exact import Number
+from ...guard_digits import working_digits
+from ...least_squares import Estimate
 from ...matrix import Matrix, dot
-from ...methods.serial_correlation import Pairs
 from ..column import Column, Values, column_of
+from ..kernels import cross_products
+from ..periods import Pairs, Timeline
+from ..solver import decimals
+from ..tolerances import DIGITS, ZERO_VARIANCE_OF_D
 from .bounded import Bounded
 from .quadratic_forms import chance_positive, eigenvalues
+
+MOST_EXACT_ROWS = 100
+
+
+def law_of_d(X: Sequence[Column], estimate: Estimate, timeline: Timeline) -> Bounded:
+    """For the residuals of a fit on these columns: exact in a short sample, and else a beta."""
+    pairs, df = timeline.pairs, int(estimate.df_residual)
+    now, before = zip(*pairs)
+    DX, AX = [x.take(now) - x.take(before) for x in X], [times_A(x, pairs) for x in X]
+    # The inverse of a nearly collinear X has more digits than usual, and the traces need them all.
+    diagonal = estimate.XtX_inverse.diagonal
+    digits = max((len(v.as_tuple().digits) for v in diagonal if isinstance(v, Decimal)), default=0)
+    with working_digits(2 * max(digits, DIGITS)):
+        inverse = estimate.XtX_inverse if digits else decimals(estimate.XtX_inverse)
+        XtAX, XtAAX = decimals(cross_products(DX)), decimals(cross_products(AX))
+        mean, variance = map(float, null_moments(XtAX, XtAAX, inverse, pairs, df))
+        if variance < ZERO_VARIANCE_OF_D:
+            raise DataError("These regressors give d the same value whatever the errors are.")
+        if len(timeline.stamps) > MOST_EXACT_ROWS:
+            return BetaLaw(mean, variance, timeline.longest)
+        return ExactLaw(null_eigenvalues(decimals(Matrix.from_columns(DX)), inverse, pairs, df))
 
 
 def null_eigenvalues(DX: Matrix, XtX_inverse: Matrix, pairs: Pairs, df: int) -> list[float]:
