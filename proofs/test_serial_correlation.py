@@ -22,23 +22,21 @@ E(uₜ − uₜ₋₁)(uₜ₋₁ − uₜ₋₂) = −σ², against a variance 
 """
 
 import math
-from fractions import Fraction
 
 import pytest
 
 from pyreg.distributions import FisherF
 from pyreg.least_squares import coefficients, fitted_values, least_squares, residuals
 from pyreg.matrix import Matrix, dot
+from pyreg.methods.regression import regress
 from pyreg.methods.serial_correlation import (
-    changes,
-    durbin_watson_statistic,
     breusch_godfrey,
+    changes,
     durbin_watson,
+    durbin_watson_statistic,
     now_and_before,
     rho_hat,
 )
-from pyreg.methods.regression import regress
-from pyreg.numeric.periods import Timeline
 from pyreg.moments import sums_of_products, with_intercept
 from pyreg.numeric.kernels import cross_products
 from pyreg.numeric.laws.durbin_watson import (
@@ -48,6 +46,7 @@ from pyreg.numeric.laws.durbin_watson import (
     null_moments,
     times_A,
 )
+from pyreg.numeric.periods import Timeline
 
 from .expectations import for_each_model
 from .kinds import close_to, counterexample, example, expectation, rounded, symbolic

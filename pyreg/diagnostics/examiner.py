@@ -20,7 +20,7 @@ from ..formula.expression import LAGS
 from ..formula.terms import Term
 from ..methods.instruments import WEAK_BELOW
 from ..output.numbers import fixed, number
-from .autocorrelation import breusch_godfrey_of, durbin_watson_of
+from .autocorrelation import breusch_godfrey, durbin_watson
 from .collinearity import LARGE_VIF, inflation_in
 from .examined import Examined, examined
 from .findings import (
@@ -225,10 +225,10 @@ class Examiner:
         order = 2 if self.estimator == "prais_winsten" else 1
         tests: list[Callable[[float], Test] | str] = []
         if self.errors.is_classical and order == 1 and not self.fit.lagged_response:
-            tests.append(partial(durbin_watson_of, subject))
+            tests.append(partial(durbin_watson, self.fit))
         if self.are_many(self.dummies):
             return self.run(*tests, "Breusch-Godfrey rejects too often with so many dummies.")
-        return self.run(*tests, partial(breusch_godfrey_of, subject, order=order))
+        return self.run(*tests, partial(breusch_godfrey, self.fit, order))
 
     def normality(self) -> Finding:
         subject = self.subject

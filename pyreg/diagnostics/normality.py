@@ -6,10 +6,10 @@ from ..distributions import ChiSquared
 from ..errors import PyregError
 from ..fitting.fit import Fit
 from ..fitting.test import Test
-from ..numeric.laws.lopsided import Lopsided
 from ..inference import Outcome
 from ..methods.normality import jarque_bera_statistic, shape, shapiro_wilk_statistic
 from ..numeric.column import Column
+from ..numeric.laws.lopsided import Lopsided
 from ..numeric.laws.shapiro_wilk import ShapiroWilkLaw
 from ..numeric.tolerances import TESTED_BITS
 from ..output.numbers import number

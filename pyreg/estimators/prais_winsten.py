@@ -169,5 +169,3 @@ def _iterations(fit: PraisWinstenFit) -> Iterator[Block]:
     if len(rows) > MOST_ROWS + 3:
         rows[MOST_ROWS:-2] = [["..."]]
     yield Table(["Iteration", "ρ", *list(fit.coef)[-MOST_COLUMNS:]], rows, "r")
-
-
