@@ -107,6 +107,12 @@ def test_the_chapter_runs_the_regression_that_a_formula_writes(lags, trend):
         assert [tau.rejects(0.05) for tau in taus] == rejects
 
 
+@counterexample
+def test_a_straight_line_cannot_be_told_from_its_own_trend():
+    with pytest.raises(pyreg.DataError):
+        dickey_fuller([1, 2, 3, 4, 5, 9], trend=True)
+
+
 @simulated
 @for_each_case
 def test_random_walks_are_rejected_at_the_stated_rates(case):

@@ -75,8 +75,8 @@ def durbin_watson(fit: Fit, alpha: float = 0.05) -> Test:
     rows = _Series(fit, "Durbin-Watson", order=1)
     if fit.lagged_response:
         raise PyregError(
-            f"Durbin-Watson does not suit a lag of the response, here {quote(fit.lagged_response)}, "
-            "which pulls d towards 2. Breusch-Godfrey allows for that."
+            f"Durbin-Watson does not suit a lag of the response, as {quote(fit.lagged_response)} "
+            "pulls d towards 2. Breusch-Godfrey allows for that."
         )
     outcome = serial_correlation.durbin_watson(rows.X, rows.e, rows.timeline, rows.regress)
     if isinstance(outcome.distribution, ExactLaw):

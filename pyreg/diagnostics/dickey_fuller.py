@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from fractions import Fraction
 from typing import Any
 
 from ..errors import PyregError, counted, quote
 from ..estimators.ols.ols import OlsFit
 from ..fitting.estimates import inference_of
-from ..fitting.hypotheses import one_restriction_test, require_residuals
+from ..fitting.hypotheses import require_residuals
 from ..fitting.model import learn
+from ..fitting.on_rows import RegressionOnRows
 from ..fitting.options import Options, require_known, require_whole
 from ..fitting.test import Test
-from ..fitting.unit_root import as_dickey_fuller
+from ..fitting.unit_root import notes_on_tau
 from ..formula.terms import MOST_TERMS
 from ..formula.variables import parse_variable
-from ..methods.unit_roots import CASES, DickeyFuller
+from ..methods.unit_roots import tau_test
+from ..output.numbers import number
 from ..tables.reading import open_data
 
 
@@ -69,17 +70,17 @@ def dickey_fuller(
     fit = OlsFit(model, regression, inference_of(regression, model.names))
     require_residuals(fit.inference)
 
-    a = [int(place == 1) for place in range(len(fit.coef))]  # the level comes after the intercept
-    by_t = one_restriction_test(fit.inference, list(map(Fraction, a)), Fraction(0), "less", alpha)
-    test = as_dickey_fuller(by_t, DickeyFuller(CASES[2 if trend else 1], fit.n))
+    outcome = tau_test(RegressionOnRows(regression, model.passes.all_rows().sample), trend)
+    level = model.names[1]
+    working = f"{number(fit.coef[level])} / {number(fit.se[level])}"
     null = f"{variable.typed} has a unit root"
     denial = "it is stationary about a trend" if trend else "it is stationary"
     used = f"The regression is {fit.formula}, on {counted(fit.n, 'row')}."
     if len(fit.dropped) > lags + 1:
         used += f" {fit.left_out}"
     title = "Augmented Dickey-Fuller test" if lags else "Dickey-Fuller test"
-    notes = [f"{used} It tests whether the coefficient of {model.names[1]} is zero.", *test.notes]
-    notes += [*model.census.notes_on_lags, *fit.passed_over]
-    result = DickeyFullerTest(title, null, denial, test.outcome, alpha, test.working, notes)
+    notes = [f"{used} It tests whether the coefficient of {level} is zero."]
+    notes += [*notes_on_tau(outcome, alpha), *model.census.notes_on_lags, *fit.passed_over]
+    result = DickeyFullerTest(title, null, denial, outcome, alpha, working, notes)
     result.fit = fit
     return result

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from functools import reduce
@@ -20,8 +21,9 @@ from ..numeric.arrays import Array
 from ..numeric.pivots import to_decimal
 from ..output.document import Block, Heading, Paragraph, Printable
 from .estimates import ByTerm, Inference, UnknownTerm, find_term
-from .hypotheses import with_levels_quoted
+from .hypotheses import parse_restrictions, with_levels_quoted
 from .printout import estimates_table
+from .unit_root import require_no_unit_root
 
 
 class Estimated(Printable):
@@ -86,6 +88,10 @@ def estimate(fit: Any, function: str, level: float = 0.95) -> Estimated:
         raise PyregError(f"estimate takes a fit first, not a {type(fit).__name__}.")
     require_level(level)
     value, gradient = at_the_estimates(parse_function(function, inference.names), inference)
+    if fit.lagged_response:  # its p tests that the function is zero, which may be a unit root
+        with suppress(FormulaError):  # one that is not linear is no such hypothesis
+            R, r = parse_restrictions(function, dict.fromkeys(inference.names, ""))
+            require_no_unit_root(fit, R, r)
     result = Estimated(" ".join(function.split()), inference, value, gradient, level)
     if not result.se and not inference.is_exact:
         raise PyregError(

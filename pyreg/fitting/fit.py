@@ -68,6 +68,7 @@ class Fit(Printable):
     law = ""  # whose likelihood it maximises, in words, if it has a `log_likelihood`
     obstacle_to_forecast = ""  # why one new y has no interval, if it has none
     own_checks: Sequence[str] = ()  # what `check` looks into, beyond the usual assumptions
+    tau_is_tabulated = False  # whether Dickey and Fuller's law can hold for its t statistics
     not_assumed: Sequence[str] = ()  # the usual assumptions that this estimator does without
 
     def __init__(self, model: Model, regression: RegressionOnSums, inference: Inference) -> None:

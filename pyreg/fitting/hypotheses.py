@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from ..elimination import rank
 from ..errors import FormulaError, PyregError, counted, quote, require_choice
@@ -17,7 +18,10 @@ from ..matrix import Matrix, dot
 from ..output.numbers import linear_sum, number
 from .estimates import Inference, UnknownTerm, find_term
 from .test import Test
-from .unit_root import Fit, require_no_unit_root, under_the_right_law
+from .unit_root import require_no_unit_root, under_the_right_law
+
+if TYPE_CHECKING:
+    from .fit import Fit
 
 DENIAL = "at least one of these does not hold"
 

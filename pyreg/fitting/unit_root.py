@@ -10,36 +10,23 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import accumulate
-from typing import NamedTuple, Protocol, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from ..elimination import rank
 from ..errors import PyregError, listing, shorten
 from ..formula.coding import INTERCEPT
 from ..formula.constants import constant, lag_length
-from ..formula.design import Design
 from ..formula.expression import LAGS, Node
+from ..inference import Outcome
 from ..matrix import Matrix, dot
 from ..methods.unit_roots import CASES, DickeyFuller, Tau
 from ..output.numbers import p_value
-from .estimates import Inference
 from .test import Test
 
+if TYPE_CHECKING:
+    from .fit import Fit
+
 Weights: TypeAlias = dict[int, Fraction]  # on a series, by lag
-
-
-class Fit(Protocol):
-    """What is asked of a fit here."""
-
-    function: str
-    inference: Inference
-
-    @property
-    def design(self) -> Design: ...
-
-    @property
-    def n(self) -> int: ...
-
-    def linear_terms(self) -> list[tuple[str, Fraction, Node]]: ...
 
 
 class UnitRoot(NamedTuple):
@@ -161,7 +148,7 @@ def _power_of_time(fit: Fit, name: str) -> int | None:
 
 def _obstacle(fit: Fit, powers: dict[str, int | None]) -> str:
     """White's standard errors are none: in a long series they leave τ as it is."""
-    if fit.function != "ols":
+    if not fit.tau_is_tabulated:
         return f"is by {fit.function}"
     if fit.design.absorb or fit.design.weights:
         return "has absorbed effects" if fit.design.absorb else "has weights"
@@ -185,38 +172,40 @@ def under_the_right_law(fit: Fit, by_t: Test, a: Sequence[Fraction], null: Fract
             "statistic does not follow Student's t. Nor does it follow Dickey and Fuller's law, "
             f"as this fit {root.obstacle}. To test one series, use dickey_fuller."
         )
-    return as_dickey_fuller(by_t, root.law, is_reversed=dot(a, root.a) < 0)
-
-
-def as_dickey_fuller(by_t: Test, law: DickeyFuller, is_reversed: bool = False) -> Test:
-    """`is_reversed` if the hypothesis was written the other way round, as in 1 = lag(y)."""
     tau, side, working = by_t.statistic, by_t.outcome.alternative, by_t.working
-    if is_reversed:
+    if dot(a, root.a) < 0:  # it was written the other way round, as in 1 = lag(y)
         tau, working = -tau, f"-{working}"
         side = {"less": "greater", "greater": "less"}.get(side, side)
-    outcome = Tau(tau, law, side)
-    notes = [
+    outcome, stated = Tau(tau, root.law, side), f"{by_t.null}, a unit root"
+    notes = [*notes_on_tau(outcome, by_t.alpha), *by_t.notes]
+    return Test("Dickey-Fuller test", stated, by_t.alternative, outcome, by_t.alpha, working, notes)
+
+
+def notes_on_tau(outcome: Outcome, alpha: float) -> Iterator[str]:
+    law = outcome.distribution
+    assert isinstance(law, DickeyFuller)
+    yield (
         "Under a unit root the t statistic, here called τ, does not follow Student's t. Its "
         f"distribution is Dickey and Fuller's for a regression with {law.case}."
-    ]
-    if side != "less":
-        notes.append("The usual test is one-sided, against a coefficient that is less.")
-    if outcome.rejects(by_t.alpha) != (outcome.p < by_t.alpha):
-        notes.append(
+    )
+    if outcome.alternative != "less":
+        yield (
+            "The usual test, which dickey_fuller makes, is one-sided, against a coefficient that "
+            f"is less. Its p is {p_value(law.cdf(outcome.statistic))}."
+        )
+    if outcome.rejects(alpha) != (outcome.p < alpha):
+        yield (
             f"The decision follows the critical value, which allows for the {law.n:,} rows. "
             "The p-value is that of a long series."
         )
-    null = f"{by_t.null}, a unit root"
-    notes += by_t.notes
-    return Test("Dickey-Fuller test", null, by_t.alternative, outcome, by_t.alpha, working, notes)
 
 
 def require_no_unit_root(fit: Fit, R: Matrix, r: Sequence[Fraction] | None) -> None:
-    """For an F test."""
+    """For any other statistic than that of a single `test`."""
     if (root := unit_root_of(fit)) and root.follows_from(R, r):
         raise PyregError(
             "This hypothesis implies that the series has a unit root, and under it the statistic "
-            "does not follow F. Test the unit root on its own, with fit.test or dickey_fuller."
+            "follows neither t nor F. Test the unit root on its own, with fit.test or dickey_fuller."
         )
 
 
@@ -234,6 +223,6 @@ def unit_root_notes(fit: Fit) -> Iterator[str]:
     if root.law:
         t = fit.inference.t[name]
         p = p_value(root.law.cdf(t if weight > 0 else -t))
-        yield f"{opening}: Dickey and Fuller's p is {p}."
+        yield f"{opening}: Dickey and Fuller's one-sided p is {p}."
     else:
         yield f"{opening}. For that, use dickey_fuller."

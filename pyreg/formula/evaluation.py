@@ -12,7 +12,7 @@ from ..numeric.column import Column, require_size
 from ..numeric.tolerances import SINGLE
 from ..tables.cells import RawColumn
 from ..tables.labels import label_of, read_labels, typed_label
-from ..tables.numbers import Numbers, read_numbers, require_numbers
+from ..tables.numbers import Numbers, read_numbers
 from ..tables.source import Frame
 from .constants import constant, lag_length
 from .expression import COMPARISONS, DATE_PARTS, EXTREMES, LOGIC, MATH_FUNCTIONS, SUMMARIES, Node
@@ -166,8 +166,16 @@ class Evaluator:
             missing = []
             if None in labels:  # a quick search, which spares most columns the slower loop
                 missing = [row for row, label in enumerate(labels) if label is None]
+        elif words := self.numbers(name).words:
+            label = max(filter(None, self.column_labels(name)), default="")
+            dummy = f"{shorten(name if name.isidentifier() else f'`{name}`')} == {quote(label)}"
+            raise DataError(
+                f"{self.frame[name].cite(words[0])}, where a finite number is needed. For the "
+                f"dummy of a label, write {dummy}. If the cell marks a missing value, name it "
+                "with missing=."
+            )
         else:
-            missing = require_numbers(self.frame[name], self.numbers(name)).missing
+            missing = self.numbers(name).missing
         if not lag:
             self.leave_out(missing, f"{shorten(name)} is missing")
             return

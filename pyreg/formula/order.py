@@ -29,15 +29,14 @@ def require_plain_order(table: Source, parts: Iterable[Node], what: str) -> str:
     parts = list(parts)
     found = each_column(table, table.names.names)
     columns = {name: column for name, column in found.items() if isinstance(column, RawColumn)}
-    lagged = _columns_inside(parts, LAGS)  # these are series, even if they stay near 2000
-    times = {name: _times_in(column) for name, column in columns.items() if name not in lagged}
-    for name, moments in times.items():
-        if moments and _rise(moments, are_numbers=not scan(columns[name]).words):
-            return name
     numeric = set(columns_in(parts)) - _columns_inside(parts, ["C"])
-    is_bare = numeric.issuperset(found) and all(map(_holds_numbers, columns.values()))
-    if is_bare and not any(times.values()):
-        return ""
+    if numeric.issuperset(found) and all(map(_holds_numbers, columns.values())):
+        lagged = _columns_inside(parts, LAGS)  # these are series, even if they stay near 2000
+        if not any(_times_in(column) for name, column in columns.items() if name not in lagged):
+            return ""
+    for name, column in columns.items():
+        if (times := _times_in(column)) and _rise(times, are_numbers=not scan(column).words):
+            return name
     raise PyregError(
         f"{what} needs the order of the rows. Name the period with time=, or pass "
         "consecutive=True if each row is the next period. In a panel, also name the unit with "

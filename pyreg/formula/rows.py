@@ -11,7 +11,7 @@ from functools import partial, reduce
 from operator import mul
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from ..errors import DataError, FormulaError, quote, shorten
+from ..errors import DataError, FormulaError, shorten
 from ..numeric.column import Column
 from ..numeric.products import ONE, Key
 from ..tables.cells import RawColumn
@@ -79,7 +79,6 @@ def usable_rows(design: Design, frame: Frame, with_response: bool = True) -> Row
     if categorical is None:
         categorical = frozenset(factor.key for factor in factors if rows.is_category(factor))
     if with_response:
-        _refuse_labels(formula.response, rows)
         rows.need(formula.response)
     for factor in factors:
         rows.need(factor, as_labels=factor.key in categorical)
@@ -111,20 +110,6 @@ def usable_rows(design: Design, frame: Frame, with_response: bool = True) -> Row
 
         notes += notes_on_lags(design._replace(calendar=calendar), rows, excluded)
     return Rows(design, sample, rows, groups, categories, calendar, notes)
-
-
-def _refuse_labels(response: Node, rows: Evaluator) -> None:
-    if response.op != "name":
-        return
-    name, numbers = response.value, rows.numbers(response.value)
-    if numbers.words and not numbers.count:
-        label = max(filter(None, rows.column_labels(name)))
-        condition = f"{shorten(name if name.isidentifier() else f'`{name}`')} == {quote(label)}"
-        raise DataError(
-            f"{rows.frame[name].cite(numbers.words[0])}, but a response must be a number. For the "
-            f"chance of a label, write {condition} before the ~. If the cell marks a missing "
-            "value, name it with missing=."
-        )
 
 
 def _place(column: RawColumn, kept: Sequence[int], row: int) -> str:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from ..numeric.column import Column, SparseColumn
 from ..numeric.groups import Labels
+from ..numeric.periods import Stamp as Stamp
 from ..numeric.products import Key
 
-Stamp: TypeAlias = tuple[str, int]  # an entity, and a period
 Result = TypeVar("Result")
 _NONE: Mapping[Any, Any] = {}
 

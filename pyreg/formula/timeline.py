@@ -196,9 +196,8 @@ def _require_equal_steps(times: Sequence[Time | None], step: Fraction, time: Raw
     if step.denominator > 1 and len(gaps) > 1 and not is_usual:
         # The likeliest slip has the fewest other times a step, or whole years, away from it.
         present, parts = set(known), Counter(t % 1 for t in known)
-        stray = min(
-            reversed(known), key=lambda t: parts[t % 1] + len({t - step, t + step} & present)
-        )
+        company = {t: parts[t % 1] + len({t - step, t + step} & present) for t in reversed(known)}
+        stray = min(company, key=company.__getitem__)
         raise DataError(
             f"{time.cite(times.index(stray))}, so the times are not equally spaced, or have been "
             "rounded. Correct it, give dates, number the periods, or pass consecutive=True."

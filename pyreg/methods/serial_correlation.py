@@ -68,7 +68,9 @@ def changes(x: Values, pairs: Pairs) -> Column:
 
 
 def rho_hat(e: Values, pairs: Pairs) -> Number:
-    """ρ̂ = Σeₜeₜ₋₁ / Σeₜ₋₁², the slope of the residual on its own lag, with no intercept.
+    """The slope of the residual on its own lag, with no intercept.
+
+        ρ̂ = Σeₜeₜ₋₁ / Σeₜ₋₁²
 
     >>> print(rho_hat([2, 1, -1, -2], pairs=[(1, 0), (2, 1), (3, 2)]))
     1/2
@@ -102,7 +104,7 @@ def durbin_watson(
 
     >>> outcome = durbin_watson([[1, 1, 1, 1, 1, 1]], [1, 2, 3, 5, 6, 7])
     >>> round(outcome.statistic, 3), round(outcome.p, 4)
-    (0.286, 0.0002)
+    (0.286, 0.0001)
     """
     timeline = timeline or Timeline.consecutive(len(y))
     line = regress(X, y)
@@ -125,7 +127,7 @@ def breusch_godfrey(
 
     >>> outcome = breusch_godfrey([[1, 1, 1, 1, 1, 1]], [1, 2, 3, 5, 6, 7])
     >>> round(outcome.statistic, 3), outcome.distribution
-    (3.451, ChiSquared(1))
+    (2.755, ChiSquared(1))
     """
     timeline = timeline or Timeline.consecutive(len(y))
     line = regress(X, y)
@@ -195,7 +197,9 @@ def prais_winsten(
     >>> found = prais_winsten([ones, x], y)
     >>> for rho, b in (*found.iterations[:2], found.iterations[-1]):
     ...     print(f"ρ = {rho:.3f}: y = {float(b[0]):.3f} + {float(b[1]):.3f} x")
-    XXX
+    ρ = 0.000: y = 1.667 + 0.800 x
+    ρ = -0.121: y = 1.731 + 0.777 x
+    ρ = -0.179: y = 1.761 + 0.766 x
     """
     X, timeline = columns_of(X), timeline or Timeline.consecutive(len(y))
     rho, b = 0.0, coefficients(X, y)

@@ -25,14 +25,16 @@ Theory: proofs/test_unit_roots.py.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from ..distributions import Distribution, Normal
+from ..errors import DataError
 from ..inference import Outcome, t_test
 from ..numeric.column import Column, Values, column_of
 from ..numeric.laws.lopsided import Lopsided
 from ..numeric.laws.mackinnon import MACKINNON
 from ..numeric.laws.polynomial import polynomial
-from .regression import Regress, regress
+from .regression import Regress, Regression, regress
 
 CASES = tuple(MACKINNON)  # in order of how many of 1, t and t² the regression has
 
@@ -94,31 +96,32 @@ class Tau(Lopsided):
         return self.statistic < critical if self.is_in_lower_tail else self.statistic > critical
 
 
+def tau_test(line: Regression, trend: bool) -> Outcome:
+    """Set the t statistic of yₜ₋₁, which follows the constant in X, against the law of τ."""
+    tau = t_test(line.b[1], line.V[1, 1], line.df_residual).statistic
+    return Tau(tau, DickeyFuller(CASES[2 if trend else 1], len(line.y)), "less")
+
+
 def dickey_fuller(
-    y: Values,
-    lags: int = 0,
-    trend: bool = False,
-    rows: Sequence[int] | None = None,
-    regress: Regress = regress,
+    y: Values, lags: int = 0, trend: bool = False, regress: Regress = regress
 ) -> Outcome:
     """Regress Δy on a constant, on the last level of y, and on `lags` earlier changes.
 
-    y holds consecutive periods. By default the regression uses all the `rows` that have enough
-    periods before them.
+    y holds consecutive periods. The first few of them serve only as lags for the others.
 
-    This series keeps returning to about 3. Student's t would put its p-value at XXX.
+    This series keeps returning to about 3, so that even nine periods reject a unit root.
 
     >>> outcome = dickey_fuller([1, 4, 3, 5, 2, 3, 4, 2, 3])
     >>> round(outcome.statistic, 2), round(outcome.critical_value(0.05), 2), outcome.rejects(0.05)
-    XXX
+    (-5.16, -3.37, True)
     """
-    series = column_of(y)
-    rows = rows or range(lags + 1, len(series))
-    level = [series.take([t - k for t in rows]) for k in range(lags + 2)]  # k periods before
-    change = [level[k] - level[k + 1] for k in range(lags + 1)]
-    X = [Column.constant(1, len(rows)), level[1], *change[1:]]
+    series, periods = column_of(y), range(lags + 1, len(y))
+    level = [series.take(t - k for t in periods) for k in range(lags + 2)]  # k periods before
+    change = [now - before for now, before in pairwise(level)]
+    X = [Column.constant(1, len(periods)), level[1], *change[1:]]
     if trend:
-        X.append(column_of(rows))
+        X.append(column_of(periods))
     line = regress(X, change[0])
-    tau = t_test(line.b[1], line.V[1, 1], line.df_residual).statistic
-    return Tau(tau, DickeyFuller(CASES[2 if trend else 1], len(rows)), "less")
+    if len(line.b) < len(X):
+        raise DataError("These regressors are collinear, so τ is not defined. Use fewer lags.")
+    return tau_test(line, trend)

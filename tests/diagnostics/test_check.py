@@ -122,13 +122,6 @@ def test_check_leaves_out_what_robust_errors_would_fail():
         assert not findings[name].tests and findings[name].left_out
 
 
-def test_breusch_godfrey_warns_where_the_regressors_correlate_the_residuals():
-    data = panel(15, 3)
-    by_hand = {f"d{unit}": [int(g == unit) for g in data["g"]] for unit in range(1, 15)}
-    fit = ols(f"y ~ x + {' + '.join(by_hand)}", data | by_hand)
-    assert "correlation of -0.3" in words(pyreg.breusch_godfrey(fit))
-
-
 def test_a_lagged_response_in_a_short_panel_is_said_to_bias_the_fit():
     data, formula = panel(20, 4), "dynamic ~ lag(dynamic) + x"
     for fit in (

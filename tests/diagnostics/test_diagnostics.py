@@ -11,7 +11,6 @@ import pytest
 import pyreg
 from pyreg import PyregError, ols
 from pyreg.cli.main import main
-from pyreg.diagnostics import autocorrelation
 from pyreg.diagnostics.next_steps import folded
 from pyreg.numeric.laws.quadratic_forms import chance_positive
 
@@ -305,7 +304,7 @@ def test_the_approximate_durbin_watson_p_is_near_the_exact(units, periods, monke
     fit = ols("y ~ x + t", panel(units, periods), entity="g", time="t")
     approximate = pyreg.durbin_watson(fit)
     assert "approximate" in str(approximate)
-    monkeypatch.setattr(autocorrelation, "MOST_EXACT_ROWS", 200)
+    monkeypatch.setattr("pyreg.numeric.laws.durbin_watson.MOST_EXACT_ROWS", 200)
     exact = pyreg.durbin_watson(fit).outcome.distribution
     assert exact.cdf(approximate.bounds[0]) == pytest.approx(0.025, abs=1e-3)
 

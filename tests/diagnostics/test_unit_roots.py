@@ -116,8 +116,11 @@ def test_every_form_of_the_test_avoids_t_and_f():
     assert fit.test("0 = lag(y)", "greater").p == expected.p
     assert fit.test("lag(y)", "greater").p == pytest.approx(1 - expected.p)
     assert fit.test("lag(y)").p == pytest.approx(2 * min(expected.p, 1 - expected.p))
+    assert p_value(expected.p) in " ".join(fit.test("lag(y)").notes)
     for joint in (
         lambda: fit.test("lag(y), trend()"),
+        lambda: pyreg.estimate(fit, "lag(y)"),
+        lambda: pyreg.estimate(ols("y ~ lag(y)", DATA), "lag(y) - 1"),
         lambda: pyreg.f_test(ols("diff(y) ~ 1", DATA), fit),
     ):
         with pytest.raises(PyregError, match="unit root"):
@@ -131,6 +134,8 @@ def test_other_hypotheses_keep_students_t():
     for hypothesis in ("lag(y) = 0", "lag(y) = 1", "lag(y) + lag(y, 2) = 0.5"):
         assert isinstance(fit.test(hypothesis).outcome.distribution, StudentT)
     assert fit.f_p < 1e-6
+    assert pyreg.estimate(fit, "lag(y) - 1").p == pytest.approx(fit.test("lag(y) = 1").p)
+    assert pyreg.estimate(fit, "Intercept / (1 - lag(y))").se > 0
 
 
 @pytest.mark.parametrize(

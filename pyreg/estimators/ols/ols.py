@@ -66,6 +66,7 @@ class OlsFit(LinearFit):
     """What `pyreg.ols` returns. With absorbed effects, R² and the sums of squares are "within"."""
 
     function, law = "ols", "a linear model"
+    tau_is_tabulated = True
     own_checks = ("fitted probabilities", "trends")
     scalars = (
         *("n", "df_residual", "sigma", "r2", "adj_r2", "f", "f_p"),
