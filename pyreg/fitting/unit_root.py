@@ -205,7 +205,7 @@ def require_no_unit_root(fit: Fit, R: Matrix, r: Sequence[Fraction] | None) -> N
     if (root := unit_root_of(fit)) and root.follows_from(R, r):
         raise PyregError(
             "This hypothesis implies that the series has a unit root, and under it the statistic "
-            "follows neither t nor F. Test the unit root on its own, with fit.test or dickey_fuller."
+            "follows neither t nor F. Test the root on its own, with fit.test or dickey_fuller."
         )
 
 

@@ -154,11 +154,7 @@ def test_prais_winsten_is_statsmodels_gls_at_its_rho():
         ("exp(cpi/10) ~ unemp", {}, "ρ is estimated at 1"),
         ("I(2*unemp) ~ unemp", {}, "exact"),
         ("infl ~ lag(infl) + unemp", {}, "past of the response"),
-        (
-            "infl ~ unemp",
-            {"where": "year == 1958 + quarter", "time": "date"},
-            "consecutive periods",
-        ),
+        ("infl ~ lag(unemp)", {"where": "quarter(date) == 1"}, "consecutive periods"),
     ],
 )
 def test_prais_winsten_is_refused_by_name(formula, options, message):
