@@ -90,10 +90,10 @@ class Change(Lesson):
         ]
         subject, label = fit.response, "Predicted change"
         if equation.is_curved:
-            label = unit.index.capitalize()
+            label = unit.index_name.capitalize()
             subject = f"the {equation.mean_is} of {unit.name}"
         total = [label, "", "", number(self.estimate)]
-        ratios = self._ratios(unit)
+        ratios = self._ratios(unit)  # now, while `estimate` is still the change in the index
         if equation.is_curved and not fit.design.absorb:
             results = [self._through_the_curve(move, a), *self._precision(fit), *ratios]
         else:

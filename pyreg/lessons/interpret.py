@@ -214,7 +214,7 @@ def _closing_notes(equation: Equation) -> Iterator[str]:
         )
     if outcome.kind == "index":
         yield (
-            f"The {outcome.index} is x'b, which the curve turns into the {equation.mean_is}. "
+            f"The {outcome.index_name} is x'b, which the curve turns into the {equation.mean_is}. "
             "A change in it moves that most where the curve is steepest."
         )
     yield from probability_notes(fit, outcome)

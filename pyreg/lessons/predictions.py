@@ -10,7 +10,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypeAlias
 
-from ..errors import PyregError, counted, listing, require_level, shorten
+from ..errors import PyregError, counted, joined, listing, require_level, shorten
 from ..fitting.fit import Fit, require_fit
 from ..formula.design import variable
 from ..formula.rows import Rows
@@ -67,7 +67,7 @@ class Predictions(Lesson):
         if len(self._given) > MOST_INPUTS_SHOWN or not fit.design.formula.terms:
             self._labels = {"Row": [str(row + 1) for row in range(len(predicted))]}
             self._blocks.append(
-                self._table({name: _shortened(x) for name, x in self._given.items()})
+                self._table({name: list(map(shorten, x)) for name, x in self._given.items()})
             )
         heading, mean = f"Predicted {fit.response}", "the mean"
         if fit.unit == "probability":
@@ -146,7 +146,7 @@ class Predictions(Lesson):
 
     def _table(self, cells: dict[str, list[str]]) -> Table:
         header = [*self._labels, *cells]
-        columns = [*map(_shortened, self._labels.values()), *cells.values()]
+        columns = [*(map(shorten, x) for x in self._labels.values()), *cells.values()]
         return Table(header, list(zip(*columns)), "r" * len(header))
 
     def _csv_rows(self) -> Iterable[Sequence[object]]:
@@ -179,13 +179,8 @@ def probability_notes(fit: Fit, outcome: Unit, predicted: Sequence[float] = ()) 
 
 
 def _strays(values: Sequence[float]) -> str:
-    below = sum(value < 0 for value in values)
-    above = sum(value > 1 for value in values)
-    if below and above:
-        return f"{counted(below, 'value')} below 0 and {above:,} above 1"
-    if below:
-        return f"{counted(below, 'value')} below 0"
-    return f"{counted(above, 'value')} above 1" if above else ""
+    counts = {"below 0": sum(x < 0 for x in values), "above 1": sum(x > 1 for x in values)}
+    return joined(f"{counted(count, 'value')} {side}" for side, count in counts.items() if count)
 
 
 def _obstacle_to_smearing(fit: Fit) -> str:
@@ -215,10 +210,6 @@ def _contradictions(equation: Equation, rows: Rows) -> Iterator[str]:
                     "prediction is of no possible row."
                 )
                 break
-
-
-def _shortened(cells: list[str]) -> list[str]:
-    return list(map(shorten, cells))
 
 
 def _cell(value: float | tuple[float, float]) -> str:

@@ -1,8 +1,11 @@
 """The quantities that a sentence moves, and the points between which it moves them.
 
 Each term is a product of quantities: exper^2 is exper twice, and educ:log(sales) is educ and
-log(sales). When two different quantities are made from one variable, as x and log(x) are, neither
-can move alone. They are called rivals.
+log(sales). Two quantities may stand to each other in three ways:
+
+    partners     share a term, as x and d do in x:d, so the effect of one depends on the other;
+    relatives    are made from the same column, as x and lag(x) are;
+    rivals       are relatives that cannot move one at a time, as x and log(x) cannot.
 """
 
 from __future__ import annotations
@@ -28,6 +31,12 @@ class Step(NamedTuple):
     start: Point
     end: Point  # for a rise of 1%, by the shortcut of adding 0.01 to the log
     exact_end: Point
+    is_discrete: bool
+
+    @property
+    def key(self) -> str:
+        """That of the quantity that it moves, or of the first if there are several."""
+        return next(iter(self.start))
 
 
 class Quantities:
@@ -66,11 +75,9 @@ class Quantities:
 
     def rivals(self, key: str) -> list[str]:
         """The relatives that are not merely the same quantity in another period."""
-        return [other for other in self.relatives(key) if not self._are_lags(key, other)]
-
-    def _are_lags(self, key: str, other: str) -> bool:
-        (lag, form), (other_lag, other_form) = (lag_and_form(self.parts[k]) for k in (key, other))
-        return form == other_form and lag != other_lag
+        lag, form = lag_and_form(self.parts[key])
+        found = {other: lag_and_form(self.parts[other]) for other in self.relatives(key)}
+        return [x for x, (its_lag, its_form) in found.items() if its_form != form or its_lag == lag]
 
     def partners(self, moving: Collection[str]) -> list[str]:
         """The other quantities in the terms that hold all of these."""
@@ -101,7 +108,9 @@ class Quantities:
         if self.relatives(key):
             present = unit._replace(name=unit_of(in_the_present(self.parts[key])).name)
             in_general = f"{self._words_for_step(present)} in a single period"
-        return Step(words, in_general, {key: 0}, {key: end}, {key: exact_end})
+        return Step(
+            words, in_general, {key: 0}, {key: end}, {key: exact_end}, self.is_discrete(key)
+        )
 
     def _words_for_step(self, unit: Unit) -> str:
         if unit.kind == "trend":
@@ -124,7 +133,12 @@ class Quantities:
         )
         base = shorten(bases[min(bases)]) if len(bases) == 1 else f"the base group ({old})"
         in_general = f"each level of {self.names(bases)} rather than {base}"
-        return Step(f"{new} rather than {base}", in_general, bases, end, end)
+        return Step(f"{new} rather than {base}", in_general, bases, end, end, is_discrete=True)
+
+    def name(self, key: str) -> str:
+        """In a list of conditions, lag(y) reads better than "y 1 period earlier"."""
+        part = self.parts[key]
+        return part.typed if lag_and_form(part)[0] else named(self.units[key])
 
     def names(self, keys: Iterable[str]) -> str:
         return joined([self.units[key].name for key in keys])
@@ -168,15 +182,11 @@ class Quantities:
         """A further sentence, if the data do not reach zero in one of these; or nothing."""
         for key in keys_at_zero:
             values = None if self.is_discrete(key) else self._equation.observed(self.parts[key])
-            if values and not _reaches_zero(values.numerators):
+            if values and not min(values.numerators) <= 0 <= max(values.numerators):
                 unit = self.units[key]
                 span = Span(*map(unit.unlogged, Span.of(values)))
                 return f" This is an extrapolation: in the data, {named(unit)} runs from {span}."
         return ""
-
-
-def _reaches_zero(values: list[int]) -> bool:
-    return min(values) <= 0 if values[0] > 0 else max(values) >= 0
 
 
 def _multiplied(part: Node) -> list[Node]:

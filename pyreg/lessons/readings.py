@@ -5,6 +5,13 @@ prediction differs between them, so it is true of the fit whatever other terms t
 points are chosen so that the difference is due to that one coefficient. If there are none such,
 the term is said to have no simple reading.
 
+How many steps a coefficient's column is the product of decides its sentence:
+
+    none         the intercept: the prediction where everything is 0;
+    one          x, or a dummy: the difference that the step makes;
+    two          x:d or d:e: how one step changes the difference that the other makes;
+    one twice    x^2: how the slope changes, and where it is zero.
+
 The levels of a category, or the lags of a variable, have sentences that differ only in the level
 and the size. So a reading also comes as a row for a table, under a caption that they all share.
 """
@@ -17,12 +24,14 @@ from typing import NamedTuple
 
 from ..errors import counted, joined, listing
 from ..formula.expression import MATH_FUNCTIONS
+from ..numeric.column import Column
 from ..output.numbers import number
 from .points import Equation, Point, Regressors, less
 from .quantities import Quantities, Step
 from .units import (
     DISCRETE,
     Span,
+    Unit,
     amount,
     difference,
     in_short,
@@ -106,16 +115,16 @@ class Reader:
 
         if not steps:
             return self._level(position, group)
+        if len(moving) == 1 and len(steps) > 1 and quantities.degree(steps[0].key) > 2:
+            name = quantities.parts[steps[0].key].typed
+            raise NoSimpleReading(f"it is one part of a polynomial in {name}")
         if len(steps) > 2:
-            if len(moving) == 1:
-                name = quantities.parts[keys[0]].typed
-                raise NoSimpleReading(f"it is one part of a polynomial in {name}")
             raise NoSimpleReading(f"it is a product of {len(steps)} factors, so it bends slopes")
         if len(moving) == 1 and len(steps) == 2:
             return self._square(group, steps[0])
         if len(steps) == 2:
             # An amount comes before a dummy. Otherwise a:b is read as a change in the effect of b.
-            steps.sort(key=lambda step: (self._is_discrete(step), -keys.index(_key_of(step))))
+            steps.sort(key=lambda step: (step.is_discrete, -keys.index(step.key)))
             return self._interaction(position, group, *steps)
         if numbers and quantities.degree(numbers[0]) > 1:
             return self._slope_at_zero(position, group, steps[0])
@@ -160,7 +169,7 @@ class Reader:
         return Reading("intercept", text, value)
 
     def _difference(self, position: int, group: Point, step: Step) -> Reading:
-        quantities, y, key = self.quantities, self.y, _key_of(step)
+        quantities, y, key = self.quantities, self.y, step.key
         unit, part = quantities.units[key], quantities.parts[key]
         partners = self._partners(group, step)
         start = {**quantities.origin, **group, **step.start}
@@ -186,7 +195,7 @@ class Reader:
         return self._with_ratios(Reading(kind, text, effect), effect, exact)
 
     def _slope_at_zero(self, position: int, group: Point, step: Step) -> Reading:
-        quantities, key = self.quantities, _key_of(step)
+        quantities, key = self.quantities, step.key
         zeros = {key: 0, **self._partners(group, step)}
         slope = self.equation.derivatives_at({**quantities.origin, **group}, key)
         effect = self._due_to(position, slope) * float(step.end[key])
@@ -199,10 +208,8 @@ class Reader:
 
     def _square(self, group: Point, step: Step) -> Reading:
         """A parabola's slope changes at a steady rate, so two slopes show where it is zero."""
-        equation, quantities, key = self.equation, self.quantities, _key_of(step)
+        equation, quantities, key = self.equation, self.quantities, step.key
         unit, x = quantities.units[key], quantities.parts[key].typed
-        if quantities.degree(key) > 2:
-            raise NoSimpleReading(f"it is one part of a polynomial in {x}")
         place = {**group, **quantities.typical(self._partners(group, step))}
         conditions = quantities.conditions(place)
 
@@ -213,15 +220,13 @@ class Reader:
         bend = equation.value(less(slope_at(1), at_zero))
         if not bend:
             return Reading("quadratic", sentence(conditions, f"the fit is straight in {x}"), 0.0)
-        left_side = f"the {self.y.index}" if equation.is_curved else equation.fit.response
+        left_side = f"the {self.y.index_name}" if equation.is_curved else equation.fit.response
         statement = (
             f"the slope of {left_side} in {x} {'rises' if bend > 0 else 'falls'} by "
             f"{number(abs(bend), 4)} with each unit of {x}"
         )
-        amounts = (
-            [k for k in keys if k not in equation.fit.levels] for keys in quantities.of_regressor
-        )
-        if equation.fit.design.absorb and [key] not in amounts:
+        has_own_term = any([x.key for x in term.amounts] == [key] for term in equation.terms)
+        if equation.fit.design.absorb and not has_own_term:
             caution = f" Its turning point is unknown, if the effects have absorbed {x} itself."
             return Reading("quadratic", sentence(conditions, statement) + caution, bend)
 
@@ -232,16 +237,8 @@ class Reader:
         )
         text, is_inside = sentence(conditions, statement), None
         if values := equation.observed(quantities.parts[key]):
-            span, mean = Span.of(values), values.mean()
-            is_inside, extent = span.holds(turn), Span(*map(unit.unlogged, span))
-            if is_inside:
-                above = counted(sum(value > turn for value in values.floats()), "row")
-                text += f" That turning point is inside the data ({extent}), with {above} above it."
-            else:
-                text += (
-                    f" That turning point is outside the data ({extent}), so within them the "
-                    "curve never turns."
-                )
+            is_inside, mean = Span.of(values).holds(turn), values.mean()
+            text += _place_among(values, turn, unit)
             slope = equation.value(slope_at(mean)) * float(step.end[key])
             still = f" and still where {joined(conditions)}," if conditions else ""
             text += (
@@ -257,18 +254,19 @@ class Reader:
         """The difference that one step makes, after the other step and before it."""
         equation, quantities, y = self.equation, self.quantities, self.y
         start = {**quantities.origin, **group, **step.start, **other.start}
-        before, after = (equation.between(x, step.end) for x in (start, {**start, **other.end}))
-        exact_before, exact_after = (
-            equation.between(x, step.exact_end) for x in (start, {**start, **other.exact_end})
-        )
+        before = equation.between(start, step.end)
+        after = equation.between({**start, **other.end}, step.end)
         effect = self._due_to(position, less(after, before))
+        exact_before = equation.between(start, step.exact_end)
+        exact_after = equation.between({**start, **other.exact_end}, step.exact_end)
         exact = equation.value(less(exact_after, exact_before))
 
-        partners, is_double = self._partners(group, step, other), self._is_discrete(step)
-        ending = quantities.extrapolation(partners)
-        if is_double:
-            scale = f" of the {y.index}, not of the {equation.mean_is}" if y.index else ""
-            ending += f" This is a difference in differences{scale}."
+        partners = self._partners(group, step, other)
+        kind, ending = "interaction", quantities.extrapolation(partners)
+        if step.is_discrete:
+            scale = f" of the {y.index_name}, not of the {equation.mean_is}" if y.index_name else ""
+            kind = "difference in differences"
+            ending += f" This is a {kind}{scale}."
         caption = (
             f"{step.in_general}, together with {other.in_general}, goes with this difference in "
             f"the predicted {subject(y)}{self._in_each(group)}, beyond what the two give separately"
@@ -278,28 +276,26 @@ class Reader:
 
         # The two gaps themselves can be given if they depend on nothing else. With no term for the
         # first step alone, they may lack a part that the absorbed effects hold.
-        conditions = quantities.conditions({**group, **partners})
         depends_on = self._depends_on(group, step) - other.start.keys()
-        is_straight = quantities.degree(_key_of(step)) == 1
-        if before and self._is_discrete(other) and is_straight and not depends_on:
+        if before and other.is_discrete and quantities.degree(step.key) == 1 and not depends_on:
             old = in_short(y, equation.value(before), equation.value(exact_before))
             new = in_short(y, equation.value(after), equation.value(exact_after))
             first, second = (joined(quantities.conditions(x)) for x in (other.start, other.end))
-            gaps = f"{prediction_that_is(y, old)} where {first}, and {new} where {second}"
-            change = f"the gap changes by {amount(y, effect)}"
-            if y.is_log:
-                change = f"the ratio changes by {percentage(y.exact_percent(exact))}"
-            text = sentence(conditions, f"{step.words} goes with {gaps}")
-            text += f" So from the first case to the second, {change}."
+            what = "ratio of the two predictions" if y.is_log else "gap"
+            size = percentage(y.exact_percent(exact)) if y.is_log else amount(y, effect)
+            statement = (
+                f"{step.words} goes with {prediction_that_is(y, old)} where {first}, and {new} "
+                f"where {second}. So from the first case to the second, the {what} changes by "
+                f"{size}"
+            )
         else:
-            text = sentence(
-                conditions,
+            statement = (
                 f"{step.words}, together with {other.words}, goes with "
                 f"{difference(y, effect, exact)} {'than' if effect else 'beyond what'} the two "
-                "give separately",
+                "give separately"
             )
-        kind = "difference in differences" if is_double else "interaction"
-        return self._with_ratios(Reading(kind, text + ending, effect), effect, exact)
+        text = sentence(quantities.conditions({**group, **partners}), statement) + ending
+        return self._with_ratios(Reading(kind, text, effect), effect, exact)
 
     def _as_a_whole(self, position: int) -> str:
         """Once for a variable whose terms cannot be read singly: what they say together."""
@@ -355,17 +351,14 @@ class Reader:
         return found.difference(group, *moving)
 
     def _held_fixed(self, step: Step) -> str:
-        units = self.quantities.units
-        if len(units) - len(step.start) >= _MOST_NAMED:
+        quantities = self.quantities
+        if len(quantities.parts) - len(step.start) >= _MOST_NAMED:
             return ", holding the other regressors fixed"
-        others = dict.fromkeys(named(unit) for key, unit in units.items() if key not in step.start)
-        return f", holding {joined(list(others))} fixed" if others else ""
+        others = dict.fromkeys(quantities.name(x) for x in quantities.parts if x not in step.start)
+        return f", holding {joined(others)} fixed" if others else ""
 
     def _in_each(self, group: Point) -> str:
         return f" for each {self.quantities.names(group)}" if group else ""
-
-    def _is_discrete(self, step: Step) -> bool:
-        return self.quantities.is_discrete(_key_of(step))
 
     def _with_ratios(self, reading: Reading, change: float, exact_change: float) -> Reading:
         y = self.y
@@ -377,6 +370,11 @@ class Reader:
         return reading
 
 
-def _key_of(step: Step) -> str:
-    """That of the quantity that it moves, or of the first if there are several."""
-    return next(iter(step.start))
+def _place_among(values: Column, turn: float, unit: Unit) -> str:
+    """A sentence on whether the data reach a turning point."""
+    span = Span.of(values)
+    extent = Span(*map(unit.unlogged, span))
+    if span.holds(turn):
+        above = counted(sum(value > turn for value in values.floats()), "row")
+        return f" That turning point is inside the data ({extent}), with {above} above it."
+    return f" That turning point is outside the data ({extent}), so the curve never turns there."

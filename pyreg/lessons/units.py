@@ -32,7 +32,7 @@ class Unit(NamedTuple):
     kind: str
     name: str
     natural_logs: float = 1.0  # in one unit, if it is a logarithm or a change in one
-    index: str = ""  # what x'b is called, where a curve bends it
+    index_name: str = ""  # what x'b is called, where a curve bends it
 
     @property
     def is_log(self) -> bool:
@@ -91,10 +91,10 @@ def unit_of_index(fit: Fit) -> Unit:
     elif fit.unit == "probability" and unit_of(fit.design.formula.response).kind != "condition":
         name += " = 1"
     if fit.exp_of_index == "mean":
-        return Unit("log", name, index="log of the mean")
+        return Unit("log", name, index_name="log of the mean")
     if fit.exp_of_index == "odds":
-        return Unit("odds", name, index="log-odds")
-    return Unit("index", name, index=f"{fit.estimator.lower()} index")
+        return Unit("odds", name, index_name="log-odds")
+    return Unit("index", name, index_name=f"{fit.estimator.lower()} index")
 
 
 # What an expression is made from.
@@ -179,7 +179,7 @@ def subject(unit: Unit) -> str:
         "dummy": f"probability of {unit.name} = 1",
         "condition": f"probability of {unit.name}",
         "odds": f"odds of {unit.name}",
-        "index": f"{unit.index} of {unit.name}",
+        "index": f"{unit.index_name} of {unit.name}",
     }
     return wordings.get(unit.kind, unit.name)
 

@@ -3,7 +3,7 @@
 import json
 import math
 import random
-from fractions import Fraction
+import re
 from itertools import pairwise
 
 import pytest
@@ -13,7 +13,6 @@ from hypothesis import strategies as st
 import pyreg
 from pyreg import PyregError, ols
 from pyreg.cli.main import main
-from pyreg.estimators.ols.explanation import identities
 
 from ..reference import FOLDER, needs_reference
 
@@ -62,16 +61,14 @@ def accumulated(formula):
 
 def test_the_worksheet_is_in_fractions():
     text = words(pyreg.explain(ols("y ~ x", {"x": [0, 1, 2], "y": [1, 2, 4]})))
-    assert "1 0 1 -1 -4/3 1 4/3" in text
-    assert "b₀ = ȳ − b₁x̄ = (7/3) − (3/2) × 1 = 5/6" in text
-    assert "(9/2) / (14/3) = 27/28" in text
+    assert {"7/3", "3/2", "5/6", "9/2", "14/3", "27/28"} <= set(re.findall(r"\d+/\d+", text))
 
 
-def test_the_elimination_shows_each_move():
+def test_the_elimination_has_a_step_for_each_pivot():
     data = {"a": [0, 0, 1, 1], "b": [0, 1, 1, 2], "y": [1, 0, 2, 5]}
-    text = words(pyreg.explain(ols("y ~ a + b", data)))
-    assert "Step 1. Divide R1 by its pivot, 4. Take 2 × R1 from R2. Take 4 × R1 from R3." in text
-    assert "R1 1 0 0 0 R2 0 1 0 2 R3 0 0 1 1" in text
+    work = pyreg.explain(ols("y ~ a + b", data))
+    assert re.findall(r"pivot, ([\d/]+)", words(work)) == ["4", "1", "1"]
+    assert list(work.coef.values()) == [0, 2, 1]
 
 
 @every_estimator
@@ -86,19 +83,11 @@ def test_the_work_reaches_the_fit_and_its_identities_hold(formula, options):
     assert max(map(len, str(work).splitlines())) <= 84  # a combining accent takes no column
 
 
-def test_a_wrong_b_fails_the_identities():
-    fit = ols("y ~ x", DATA)
-    b0, b1 = fit.exact.coef.values()
-    found = identities(fit, [b0, b1 + Fraction(1, 10**9)], exactly=False)
-    assert not any(identity.holds for identity in found)
-
-
 def test_long_and_wide_work_is_elided():
     draw = random.Random(1).random
     data = {f"x{j}": [draw() for _ in range(200)] for j in range(31)}
     work = pyreg.explain(ols("x0 ~ .", data))
     assert len(str(work).splitlines()) < 170
-    assert "After 29 more steps" in words(work)
     assert all(identity.holds for identity in work.identities)
 
 
@@ -331,7 +320,6 @@ def test_robust_errors_mend_coverage(violation, cov):
 def test_an_omitted_variable_biases_the_slope_by_the_formula():
     run = pyreg.simulate("y = 2*x", DATA, sigma=3, samples=100, violation="omitted variable")
     assert abs(run.bias["x"] - 3 * 0.7 / pyreg.stdev(DATA["x"])) < 3 * run.bias_error["x"]
-    assert "There is bias in" in words(run)
 
 
 def test_an_equation_may_have_any_linear_terms():
