@@ -19,9 +19,8 @@ from hypothesis import find
 import pyreg
 from pyreg.cli.main import main
 from pyreg.testing import audit, data_sets, panels, search
-from pyreg.testing.calling import Caller, NoAnswer
+from pyreg.testing.calling import Caller
 from pyreg.testing.checks import THEOREMS, Trial
-from pyreg.testing.ladder import digits_on_the_ladder
 from pyreg.testing.problems import Problem, families
 from pyreg.testing.slips import likely_slip
 from pyreg.testing.truth import truth_if_fair
@@ -150,16 +149,14 @@ def test_coefficients_are_read_in_any_container(package, form):
     ],
 )
 def test_a_result_of_the_wrong_shape_is_a_finding(result, got):
-    with pytest.raises(NoAnswer) as finding:
-        Caller(lambda X, y: result).answer(SMALL)
-    assert (finding.value.check, finding.value.got) == ("shape", got)
+    failure = audit(lambda X, y: result).failures[0]
+    assert (failure.check, failure.got) == ("shape", got)
 
 
 def test_an_exit_and_a_nan_are_findings():
-    truths = [truth_if_fair(SMALL)]
-    [exited] = failures(lambda X, y: sys.exit("bye"), truths)
-    assert exited.got.startswith("SystemExit: bye (test_audit.py, line")
-    assert failures(lambda X, y: [float("nan")] * 2, truths)[0].check == "coef"
+    [exited] = audit(lambda X, y: sys.exit("bye")).failures
+    assert exited.check == "runs" and "bye" in exited.got and "test_audit.py" in exited.got
+    assert audit(lambda X, y: [float("nan")] * len(X[0])).failures[0].check == "coef"
 
 
 def test_only_ill_conditioned_data_may_be_refused_as_singular():
@@ -172,19 +169,15 @@ def test_only_ill_conditioned_data_may_be_refused_as_singular():
 
 
 def test_printing_is_silenced_and_oddities_are_noted(capsys):
-    caller = Caller(lambda X, y: {"coef": gram_schmidt_in_place(X, y), "adjr2": 0})
-    caller.answer(SMALL)
-    assert capsys.readouterr().out == ""
-    assert sorted(caller.notes) == [
-        "It changes X or y in place, which may surprise its caller.",
-        'The key "adjr2" was not checked. Did you mean "adj_r2"?',
-    ]
+    verdict = audit(lambda X, y: {"coef": gram_schmidt_in_place(X, y), "adjr2": 0})
+    assert verdict.passed and capsys.readouterr().out == ""
+    in_place, unknown_key = verdict.notes
+    assert "in place" in in_place and "adj_r2" in unknown_key
+    assert 16 - verdict.digits[1e6] == pytest.approx(6, abs=2)
 
 
 def test_the_normal_equations_lose_twice_the_digits_that_qr_does():
-    qr, normal = (digits_on_the_ladder(Caller(r)) for r in (gram_schmidt_in_place, solved))
-    assert 16 - qr[1e6] == pytest.approx(6, abs=2)
-    assert 16 - normal[1e6] == pytest.approx(12, abs=2)
+    assert 16 - audit(solved).digits[1e6] == pytest.approx(12, abs=2)
 
 
 def test_bad_arguments_are_refused():

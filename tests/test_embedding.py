@@ -54,6 +54,8 @@ def test_a_copy_runs_inside_another_package(copy, expected):
     command = ["-m", "app.pyreg", "fit", "example:engel", "foodexp ~ income", "--workers", "2"]
     table = pyreg.ols("foodexp ~ income", "example:engel")
     assert printed_by(*BARE_PYTHON, "-E", *command, cwd=copy) == f"{table}\n"
+    for rest in (["describe", "example:engel"], ["explain", "example:engel", "foodexp ~ income"]):
+        assert "foodexp" in printed_by(*BARE_PYTHON, "-E", "-m", "app.pyreg", *rest, cwd=copy)
 
 
 @pytest.mark.needs("$PYODIDE")

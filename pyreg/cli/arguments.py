@@ -8,11 +8,12 @@ absorb effects after a bar, as in "invest ~ value | firm". That is how the model
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from importlib import import_module
 from typing import Any, NamedTuple
 
 from ..errors import PyregError, quote
+from ..output.document import Printable
 from ..tables.options import CHOICES, READ_OPTIONS
 from ..tables.text_file import replayable
 from .parser import Arguments, Parser, column_names, named_values, split_outside_quotes
@@ -155,9 +156,11 @@ def add_estimator(parser: Parser, estimator: str | None = None) -> None:
     add_flags(parser, "the estimator", ESTIMATORS[estimator].options if estimator else _FLAGS)
 
 
-def function_of(name: str) -> Any:
+def function_of(name: str) -> Callable[..., Printable]:
     """pyreg's function of this name, with _ for -. Only now is its module imported."""
-    return getattr(import_module("..", __package__), name.replace("-", "_"))
+    package = import_module("..", __package__)  # a copy of it may have another name
+    function: Callable[..., Printable] = getattr(package, name.replace("-", "_"))
+    return function
 
 
 def fit_of(args: Arguments) -> Any:

@@ -41,7 +41,7 @@ def fit(line: CommandLine) -> Printable:
 
 
 def _extras(fit: Any, args: Arguments) -> dict[str, Printable | list[Printable]]:
-    extras = {}
+    extras: dict[str, Printable | list[Printable]] = {}
     if args.equation:
         extras["equation"] = function_of("equation")(fit)
     if args.anova:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import pyreg
-
 from ..errors import PyregError
 from ..output.document import Printable
 from .arguments import (
@@ -14,6 +12,7 @@ from .arguments import (
     add_file,
     add_flags,
     fit_of,
+    function_of,
     row_options,
 )
 from .parser import Arguments, named_values, split_outside_quotes
@@ -27,8 +26,7 @@ def describe(line: CommandLine) -> Printable:
     add_flags(line, "the rows", ROW_OPTIONS)
     args = line.read()
     by = [name.strip() for text in args.by or () for name in split_outside_quotes(text, ",")]
-    result: Printable = pyreg.describe(args.file, args.columns, by=by, **row_options(args))
-    return result
+    return function_of("describe")(args.file, args.columns, by=by, **row_options(args))
 
 
 def correlations(line: CommandLine) -> Printable:
@@ -37,7 +35,7 @@ def correlations(line: CommandLine) -> Printable:
     line.add_argument("columns", metavar="COLUMN", nargs="*", help=which)
     add_flags(line, "the rows", ROW_OPTIONS)
     args = line.read()
-    return pyreg.correlations(args.file, args.columns, **row_options(args))
+    return function_of("correlations")(args.file, args.columns, **row_options(args))
 
 
 def derive(line: CommandLine) -> Printable:
@@ -47,7 +45,7 @@ def derive(line: CommandLine) -> Printable:
     add_flags(line, "the rows", ROW_OPTIONS)
     args = line.read()
     variables = named_values("derive", args.definitions, '"ratio = a / b"')
-    return pyreg.derive(args.file, variables, **row_options(args))
+    return function_of("derive")(args.file, variables, **row_options(args))
 
 
 def dickey_fuller(line: CommandLine) -> Printable:
@@ -60,7 +58,7 @@ def dickey_fuller(line: CommandLine) -> Printable:
     add_flags(line, "the rows", ROW_OPTIONS)
     args = line.read()
     options = args.keywords(["lags", "trend", "alpha"]) | row_options(args)
-    return pyreg.dickey_fuller(args.series, args.file, **options)
+    return function_of("dickey_fuller")(args.series, args.file, **options)
 
 
 def plot(line: CommandLine) -> Printable:
@@ -94,7 +92,7 @@ def plot(line: CommandLine) -> Printable:
         args.refuse(["--by"], "asks for groups, and --no-groups for none. Give only one")
         options["by"] = False
     fit = fit_of(args)
-    return pyreg.plot(fit.test(args.test) if args.test else fit, **options)
+    return function_of("plot")(fit.test(args.test) if args.test else fit, **options)
 
 
 def _plot_of_data(args: Arguments) -> Printable:
@@ -108,4 +106,5 @@ def _plot_of_data(args: Arguments) -> Printable:
         raise PyregError("--by is given twice, but a plot of data is grouped by one variable.")
     variables = [text.strip() for text in split_outside_quotes(args.formula, ",")]
     what = variables if len(variables) > 1 else variables[0]
-    return pyreg.plot(args.file, what, kind=args.kind, by=by, bins=args.bins, **row_options(args))
+    options = args.keywords(["kind", "bins"]) | row_options(args)
+    return function_of("plot")(args.file, what, by=by, **options)

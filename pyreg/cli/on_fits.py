@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-import pyreg
-
 from ..errors import PyregError, require_level
 from ..output.document import Printable
 from ..tables.options import READ_OPTIONS
@@ -41,8 +39,7 @@ _SIMULATION_OPTIONS = (
 def of_fit(line: CommandLine) -> Printable:
     """Any command that only passes the fit to pyreg's function of the same name."""
     add_model(line)
-    result: Printable = function_of(line.name)(fit_of(line.read()))
-    return result
+    return function_of(line.name)(fit_of(line.read()))
 
 
 def augment(line: CommandLine) -> Printable:
@@ -51,7 +48,7 @@ def augment(line: CommandLine) -> Printable:
     add("--fitted", metavar="NAME", default="fitted", help="another name for that column")
     add("--residual", metavar="NAME", default="residual", help="another name for that column")
     args = line.read()
-    return pyreg.augment(fit_of(args), fitted=args.fitted, residual=args.residual)
+    return function_of("augment")(fit_of(args), fitted=args.fitted, residual=args.residual)
 
 
 def predict(line: CommandLine) -> Printable:
@@ -67,12 +64,12 @@ def predict(line: CommandLine) -> Printable:
         row = named_values("--at", args.at, "educ=16")
         fit = fit_of(args)
         _require_used(row, fit)
-        return pyreg.predictions(fit, row, args.level)
+        return function_of("predictions")(fit, row, args.level)
     options = reading(args)
     if args.new != args.file:
         options = {name: value for name, value in options.items() if name in _NOTATION}
-    new = pyreg.read_csv(args.new, **options)
-    return pyreg.predictions(fit_of(args), new, args.level)
+    new = function_of("read_csv")(args.new, **options)
+    return function_of("predictions")(fit_of(args), new, args.level)
 
 
 def _require_used(row: dict[str, str], fit: Any) -> None:
@@ -99,14 +96,14 @@ def change(line: CommandLine) -> Printable:
     require_level(args.level)
     changes = named_values("change", args.changes, "educ=4")
     at = named_values("--at", args.at, "exper=10")
-    return pyreg.change(fit_of(args), changes, at, args.level)
+    return function_of("change")(fit_of(args), changes, at, args.level)
 
 
 def bias(line: CommandLine) -> Printable:
     add_model(line)
     line.add_argument("--omit", metavar="TERM", action="append", required=True, help="repeatable")
     args = line.read()
-    return pyreg.omitted_variable_bias(fit_of(args), args.omit)
+    return function_of("omitted_variable_bias")(fit_of(args), args.omit)
 
 
 def compare(line: CommandLine) -> Printable:
@@ -128,8 +125,8 @@ def compare(line: CommandLine) -> Printable:
         args.refuse(["--digits"], "has no effect: JSON has the numbers unrounded")
     labels = named_values("--label", args.label, '"educ=Years of school"')
     fits = [fit_of(with_formula(args, text, line.prog)) for text in args.formulas]
-    options = args.keywords(["digits", "caption"])
-    return pyreg.compare(*fits, names=args.name, stars=not args.no_stars, labels=labels, **options)
+    options = args.keywords(["digits", "caption"]) | {"names": args.name, "labels": labels}
+    return function_of("compare")(*fits, stars=not args.no_stars, **options)
 
 
 def check(line: CommandLine) -> Printable:
@@ -156,8 +153,7 @@ def check(line: CommandLine) -> Printable:
     if not args.only:
         return Check(fit, args.alpha, ShellCommands(fit, args.file, reading(args)))
     given = [name for name in ("alpha", "order", "form") if f"--{name}" in args.given]
-    result: Printable = function_of(args.only)(fit, **args.keywords(given))
-    return result
+    return function_of(args.only)(fit, **args.keywords(given))
 
 
 def simulate(line: CommandLine) -> Printable:
@@ -189,8 +185,7 @@ def simulate(line: CommandLine) -> Printable:
         population, data = fit_of(args), None
     else:
         population, data = args.formula, _data_for_equation(args)
-    result: Printable = pyreg.simulate(population, data, **options)
-    return result
+    return function_of("simulate")(population, data, **options)
 
 
 def _data_for_equation(args: Arguments) -> object:
@@ -199,4 +194,4 @@ def _data_for_equation(args: Arguments) -> object:
     if args.file is None:
         args.refuse([f"--{name}".replace("_", "-") for name in READ_OPTIONS], "needs a FILE")
         return None
-    return pyreg.read_csv(args.file, **reading(args))
+    return function_of("read_csv")(args.file, **reading(args))

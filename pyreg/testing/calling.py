@@ -64,7 +64,8 @@ class Caller:
                 keys = f"the keys {listing(map(quote, result))}" if result else "no keys"
                 raise NoAnswer("shape", problem, 'coefficients under the key "coef"', keys)
             for key in result.keys() - QUANTITIES:
-                self.notes.add(f"The key {quote(key)} was not checked. {_advice_on(key, result)}")
+                advice = suggestion(key, QUANTITIES)
+                self.notes.add(f"The key {quote(key)} was not checked. {advice}")
             parts = {name: result.get(name) for name in QUANTITIES}
         elif getattr(result, "coef", None) is not None:
             parts = {name: getattr(result, name, None) for name in QUANTITIES}
@@ -81,11 +82,6 @@ class Caller:
             return text
         last = [frame for frame in outside if frame.filename == outside[0].filename][-1]
         return f"{text} ({shorten(os.path.basename(last.filename))}, line {last.lineno})"
-
-
-def _advice_on(key: object, result: Mapping[Any, Any]) -> str:
-    unused = [name for name in QUANTITIES if name not in result]
-    return suggestion(key, unused) if unused else "The audit knows no such quantity."
 
 
 def _numbers(name: str, part: Any, problem: Problem) -> list[float]:

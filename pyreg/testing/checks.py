@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..matrix import dot
@@ -40,6 +40,8 @@ _TOLERANCES_BETWEEN_TWO_FITS = 5
 _CONDITION_THAT_MAY_BE_REFUSED = 1e9
 _WORDS_OF_A_REFUSAL = re.compile("singular|rank|collinear|condition|invert|dependent", re.I)
 
+Seen = list[float] | str
+
 
 class Failure(NamedTuple):
     """A theorem that a routine breaks, and the smallest data set found on which it does.
@@ -53,8 +55,8 @@ class Failure(NamedTuple):
     X: list[list[float]]
     y: list[float]
     quantity: str
-    expected: list[float] | str
-    got: list[float] | str
+    expected: Seen
+    got: Seen
     slip: str | None = None
 
 
@@ -62,15 +64,18 @@ class Agreement(NamedTuple):
     """Numbers that a routine should match."""
 
     quantity: str
-    expected: Sequence[float]
-    got: Sequence[float]
-    tolerances: Sequence[float]
+    expected: list[float]
+    got: list[float]
+    tolerances: list[float]
 
     @property
     def holds(self) -> bool:
         """False for a nan, as every comparison with one is."""
         triples = zip(self.expected, self.got, self.tolerances)
         return all(abs(got - expected) <= tolerance for expected, got, tolerance in triples)
+
+
+Agreements = Iterator[tuple[str, Agreement]]  # each under the name of its check
 
 
 class Trial:
@@ -81,11 +86,11 @@ class Trial:
         self.made = {"runs"}
         self.failures: dict[str, Failure] = {}
         try:
-            for check, agreement in _agreements(caller, truth):
+            self.answer = caller.answer(truth.problem)
+            for check, agreement in _agreements(self.answer, caller, truth):
                 self.made |= {"shape", check}
                 if not agreement.holds:
-                    quantity, expected, got, _ = agreement
-                    self._fail(check, truth.problem, quantity, list(expected), list(got))
+                    self._fail(check, truth.problem, *agreement[:3])
         except NoAnswer as error:
             may_refuse = truth.condition > _CONDITION_THAT_MAY_BE_REFUSED
             if may_refuse and _WORDS_OF_A_REFUSAL.search(error.got):
@@ -94,21 +99,13 @@ class Trial:
                 self.made.add(error.check)
                 self._fail(error.check, error.problem, "", error.expected, error.got)
 
-    def _fail(
-        self,
-        check: str,
-        problem: Problem,
-        quantity: str,
-        expected: list[float] | str,
-        got: list[float] | str,
-    ) -> None:
+    def _fail(self, check: str, problem: Problem, quantity: str, expected: Seen, got: Seen) -> None:
         X, y = [list(row) for row in problem.X], list(problem.y)
         failure = Failure(check, THEOREMS[check], X, y, quantity, expected, got)
         self.failures.setdefault(check, failure)
 
 
-def _agreements(caller: Caller, truth: Truth) -> Iterator[tuple[str, Agreement]]:
-    answer = caller.answer(truth.problem)
+def _agreements(answer: Quantities, caller: Caller, truth: Truth) -> Agreements:
     for name, got in answer.items():
         yield name, Agreement(name, truth.values[name], got, truth.tolerances[name])
     yield from _identities(answer, truth)
@@ -129,7 +126,7 @@ def _agreements(caller: Caller, truth: Truth) -> Iterator[tuple[str, Agreement]]
             yield check, Agreement(f"{name} after the change", expected, got, tolerances)
 
 
-def _identities(answer: Quantities, truth: Truth) -> Iterator[tuple[str, Agreement]]:
+def _identities(answer: Quantities, truth: Truth) -> Agreements:
     """On the routine's own residuals and fitted values, or else on those of its coefficients."""
     (X, y), n, b = truth.problem, truth.n, answer["coef"]
     fitted = answer.get("fitted", [dot(row, b) for row in X])

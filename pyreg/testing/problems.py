@@ -120,3 +120,12 @@ def _simulated(n: int, k: int, seed: int) -> Problem:
         rows.append(row)
         y.append(round(sum(b * x for b, x in zip(slopes, row)) + error, 2))
     return Problem.of(y, zip(*rows))
+
+
+def nearly_collinear(condition: float, seed: int) -> Problem:
+    """With x₂ = x₁ + z/c, the condition number of X is about c."""
+    random = Random(seed)
+    x1 = [random.uniform(-2, 2) for _ in range(20)]
+    x2 = [x + random.uniform(-4, 4) / condition for x in x1]
+    y = [1 + a + b + random.uniform(-1, 1) for a, b in zip(x1, x2)]
+    return Problem.of(y, [x1, x2])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from random import Random
@@ -12,10 +13,11 @@ from hypothesis import strategies as st
 from hypothesis.errors import NoSuchExample
 
 from ..errors import PyregError, quote
-from .calling import QUANTITIES, Caller, Routine
+from ..least_squares import coefficients
+from ..matrix import Matrix
+from .calling import QUANTITIES, Caller, NoAnswer, Routine
 from .checks import THEOREMS, Failure, Trial
-from .ladder import digits_on_the_ladder
-from .problems import Problem, ProblemFamily, families
+from .problems import Problem, ProblemFamily, families, nearly_collinear
 from .slips import likely_slip
 from .truth import truth_if_fair
 from .verdict import Verdict
@@ -29,6 +31,10 @@ _COST_OF_ALL_SHRINKING = 30_000
 _TRIES_TO_FAIL_AGAIN = 100
 _CASES_THAT_A_SLIP_MUST_MATCH = 12
 
+_CONDITION_NUMBERS = (1e1, 1e2, 1e4, 1e6, 1e8, 1e10, 1e12)
+_PROBLEMS_ON_A_RUNG = 3  # on one alone, the rounding errors may happen to cancel
+_MOST_DIGITS = 15.0
+
 
 def audit(routine: Routine, seed: int = 1) -> Verdict:
     """Check a least-squares routine against exact answers and the course's identities.
@@ -37,7 +43,13 @@ def audit(routine: Routine, seed: int = 1) -> Verdict:
     It returns the coefficients, or a mapping with "coef" and any of "se", "t", "p", "r2",
     "adj_r2", "f", "sigma", "fitted" and "residuals".
     """
-    _require_routine(routine)
+    if not callable(routine):
+        raise PyregError(
+            f"audit takes a function of X and y, not a {type(routine).__name__}. "
+            "Pass the function itself, as in audit(my_ols)."
+        )
+    if inspect.iscoroutinefunction(routine):
+        raise PyregError("audit cannot await a routine. Wrap it in a function that runs it.")
     if not isinstance(seed, int):
         raise PyregError(f"The seed must be a whole number, not {quote(seed)}.")
     search = _Search(Caller(routine), seed)
@@ -62,16 +74,6 @@ def audit(routine: Routine, seed: int = 1) -> Verdict:
         notes=sorted(search.caller.notes),
         digits=digits_on_the_ladder(search.caller),
     )
-
-
-def _require_routine(routine: Routine) -> None:
-    if not callable(routine):
-        raise PyregError(
-            f"audit takes a function of X and y, not a {type(routine).__name__}. "
-            "Pass the function itself, as in audit(my_ols)."
-        )
-    if inspect.iscoroutinefunction(routine):
-        raise PyregError("audit cannot await a routine. Wrap it in a function that runs it.")
 
 
 class _OutOfWork(BaseException):
@@ -119,11 +121,8 @@ class _Search:
         failure = smallest.failures[check]
         if check not in QUANTITIES:
             return failure
-        cases = []
-        for trial in [smallest, *failed[:_CASES_THAT_A_SLIP_MUST_MATCH]]:
-            got = trial.failures[check].got
-            assert isinstance(got, list)
-            cases.append((trial.truth, got))
+        trials = [smallest, *failed[:_CASES_THAT_A_SLIP_MUST_MATCH]]
+        cases = [(trial.truth, trial.answer[check]) for trial in trials]
         return failure._replace(slip=likely_slip(check, cases))
 
     def _failures_on(self, problem: Problem) -> dict[str, Failure]:
@@ -149,3 +148,32 @@ class _Search:
         )
         with suppress(NoSuchExample):
             find(problems, is_wanted, settings=options, random=Random(seed))
+
+
+def digits_on_the_ladder(caller: Caller) -> dict[float, float]:
+    """For each condition number c of X, the correct digits of the worst coefficient.
+
+    Floats hold 16 digits. A method that works on X loses about log₁₀ c of them, and one that forms
+    X'X, whose condition number is c², loses twice as many.
+    """
+    return {
+        condition: min(
+            _correct_digits(caller, nearly_collinear(condition, seed))
+            for seed in range(_PROBLEMS_ON_A_RUNG)
+        )
+        for condition in _CONDITION_NUMBERS
+    }
+
+
+def _correct_digits(caller: Caller, problem: Problem) -> float:
+    try:
+        got = caller.answer(problem)["coef"]
+    except NoAnswer:
+        return 0.0
+    if not all(map(math.isfinite, got)):
+        return 0.0
+    exact = map(float, coefficients(Matrix(problem.X), problem.y))
+    error = max(abs(value - b) / abs(b) for value, b in zip(got, exact))
+    if error >= 1:
+        return 0.0
+    return round(-math.log10(max(error, 10**-_MOST_DIGITS)), 1)
