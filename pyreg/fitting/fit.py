@@ -61,6 +61,7 @@ class Fit(Printable):
     """A fitted model. `regression` is the last one that its estimator solved."""
 
     function: str  # the name of the one in pyreg that makes such a fit
+    typed_first = ""  # any arguments that it takes before the formula, as a user would type them
     scalars: Sequence[str] = ("n",)  # the attributes that `to_dict` gives beside the estimates
     unit = "level"  # of y's mean: or "probability", "count" or "amount"
     exp_of_index = ""  # "odds" or "mean", if exp(coefficient) multiplies that

@@ -44,8 +44,9 @@ from typing import NamedTuple
 
 from ..distributions import ChiSquared
 from ..errors import ConvergenceError
-from ..exact import Number, rounded
+from ..exact import Number
 from ..inference import Outcome
+from ..matrix import Vector
 from ..numeric.column import Variables, columns_of
 from ..numeric.rough import has_fallen, largest_move, without_tiny_weights
 from ..numeric.tolerances import SAFE_STEP, SETTLED_STEP
@@ -121,14 +122,14 @@ def maximum_likelihood(
             height = L(index)
             while share * length > SAFE_STEP and has_fallen(height, L(_plus(index, share, move))):
                 share /= 2
-        b, index = _plus(b, share, list(map(rounded, newton.b))), _plus(index, share, move)
+        b, index = _plus(b, share, newton.b), _plus(index, share, move)
         path.append(Point(b, index, share))
         if length < SETTLED_STEP:
             return Maximum(b, index, path)
     raise ConvergenceError(f"L still rises after {most_steps} steps. The data may be separated.")
 
 
-def _plus(values: Floats, share: float, changes: Floats) -> Floats:
+def _plus(values: Floats, share: float, changes: Floats | Vector) -> Floats:
     return [value + share * change for value, change in zip(values, changes)]
 
 

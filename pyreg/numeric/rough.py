@@ -12,8 +12,8 @@ from collections.abc import Sequence
 from operator import mul
 from typing import Any, NamedTuple
 
-from ..errors import PyregError, SingularMatrixError
-from ..least_squares import fitted_values, least_squares
+from ..errors import SingularMatrixError
+from ..least_squares import least_squares
 from ..matrix import Vector
 from ..moments import sums_of_products
 from .column import Column, SparseColumn
@@ -25,8 +25,6 @@ from .tolerances import (
     MOST_CONDITION_IN_FLOATS,
 )
 
-_PRIME = 2**61 - 1
-
 
 class RoughFit(NamedTuple):
     b: Vector
@@ -37,20 +35,24 @@ class RoughDesign:
     """The columns of X, rounded to floats.
 
     A sum of floats depends on the order of its terms. So that no result does, the rows are summed
-    in an order that follows from their values alone, in X and in the `other` columns.
+    in the order of their values, in X and then in the `other` columns.
     """
 
-    def __init__(self, X: Sequence[Column], other: Sequence[Column] = ()) -> None:
-        columns = [*X, *other]
-        arbitrary = [pow(3, 1000 * j + 1000, _PRIME) for j in range(len(columns))]
-        hashes = combination(columns, arbitrary).numerators
-        self._rows = sorted(range(len(hashes)), key=hashes.__getitem__)
-        self._places = sorted(range(len(hashes)), key=self._rows.__getitem__)
-        self._X = list(map(self._in_floats, X))
+    def __init__(self, X: Sequence[Column], other: Sequence[Sequence[float]] = ()) -> None:
+        floats = [x if isinstance(x, SparseColumn) else x.floats() for x in X]
+        # From the last column to the first, since the intercept tells no rows apart.
+        keys = [values for values in reversed(floats) if isinstance(values, list)]
+        if dummies := [x for x in X if isinstance(x, SparseColumn)]:
+            # One arbitrary combination tells their rows apart, with no need to write out the zeros.
+            keys.append(combination(dummies, [hash((j,)) for j in range(len(dummies))]).floats())
+        rows = range(len(X[0]))
+        self._rows = sorted(rows, key=list(zip(*keys, *other)).__getitem__)
+        self._places = sorted(rows, key=self._rows.__getitem__)  # where each row has gone
+        self._X = [x if x.is_ones() else self._in_order(values) for x, values in zip(X, floats)]
         # Dummies are eliminated first, while the zeros between them still make that nearly free.
         self._order = sorted(range(len(X)), key=lambda j: not isinstance(self._X[j], SparseColumn))
 
-    def fit(self, y: Any, weights: Any) -> RoughFit | None:
+    def fit(self, y: Sequence[float], weights: Sequence[float]) -> RoughFit | None:
         """Weighted least squares, or None if floats cannot be trusted with it.
 
         >>> RoughDesign([Column([1, 1, 1]), Column([0, 1, 2])]).fit([1.0, 2, 3], [1.0, 2, 1]).b
@@ -58,7 +60,7 @@ class RoughDesign:
         >>> RoughDesign([Column([1, 1]), Column([10**9, 10**9 + 1])]).fit([1.0, 2.0], [1.0, 1.0])
         """
         X = [self._X[j] for j in self._order]
-        sums = sums_of_products(X, Column(y).take(self._rows), Column(weights).take(self._rows))
+        sums = sums_of_products(X, _picked(y, self._rows), _picked(weights, self._rows))
         try:
             in_that_order, inverse, _, _ = least_squares(sums)
         except SingularMatrixError:
@@ -71,28 +73,25 @@ class RoughDesign:
 
     def times(self, b: Vector) -> Column | None:
         """Xb, or None if it overflows."""
-        try:
-            Xb: list[Any] = fitted_values(self._X, b).floats()
-        except (PyregError, OverflowError):
-            return None
-        return Column(Xb).take(self._places) if math.isfinite(sum(Xb)) else None
+        Xb = [0.0] * len(self._rows)
+        for x, factor in zip(self._X, b):
+            if isinstance(x, SparseColumn):
+                for row, value in x.entries.items():
+                    Xb[row] += factor * value
+            else:
+                Xb = [so_far + factor * value for so_far, value in zip(Xb, x.numerators)]
+        return _picked(Xb, self._places) if math.isfinite(sum(Xb)) else None
 
-    def _in_floats(self, x: Column) -> Column:
-        if x.is_ones():
-            return x
-        if isinstance(x, SparseColumn) and x.sparse_entries():
-            x = SparseColumn(self._moved(x.entries), len(x), x.denominator)
-        else:
-            x = x.take(self._rows)
-        entries = x.sparse_entries()
-        nonzero = x if entries is None else Column(list(entries.values()), x.denominator)
-        values: list[Any] = nonzero.floats()
-        return (
-            Column(values) if entries is None else SparseColumn(dict(zip(entries, values)), len(x))
-        )
+    def _in_order(self, x: SparseColumn | list[float]) -> Column:
+        if isinstance(x, list):
+            return _picked(x, self._rows)
+        values: list[Any] = Column(list(x.entries.values()), x.denominator).floats()
+        places = map(self._places.__getitem__, x.entries)
+        return SparseColumn(dict(sorted(zip(places, values))), len(x))
 
-    def _moved(self, entries: dict[int, int]) -> dict[int, int]:
-        return dict(sorted((self._places[row], value) for row, value in entries.items()))
+
+def _picked(values: Sequence[Any], rows: Sequence[int]) -> Column:
+    return Column([values[row] for row in rows])
 
 
 def without_tiny_weights(r: Sequence[float], w: Sequence[float]) -> Sequence[float]:

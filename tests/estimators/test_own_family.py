@@ -4,7 +4,6 @@ The stored numbers are those of R's glm(vote ~ selfLR + age, binomial("cloglog")
 """
 
 from math import exp, expm1, log, log1p
-from xml.etree import ElementTree
 
 import pytest
 
@@ -61,7 +60,9 @@ def fit():
 
 def test_the_table_is_that_of_r(fit):
     assert [*fit.coef.values(), *fit.se.values()] == near(B + SE)
-    assert (fit.log_likelihood, fit.overall_test.statistic) == near((-460.5418818195, 361.008323428))
+    assert (fit.log_likelihood, fit.overall_test.statistic) == near(
+        (-460.5418818195, 361.008323428)
+    )
     assert fit.share_correct == near(0.7796610169492)
     assert fit.residuals[:2] == near((0.03894104897038, -0.13491330674315))
     robust = pyreg.maximum_likelihood(fit.family, FORMULA, ANES, cov="HC0")
@@ -71,13 +72,21 @@ def test_the_table_is_that_of_r(fit):
 def test_predictions_and_marginal_effects_are_those_of_r(fit):
     assert fit.predict(NEW) == near(PREDICTED)
     assert all(low < p < high for p, (low, high) in zip(PREDICTED, fit.interval(NEW)))
-    assert {name: row.estimate for name, row in pyreg.marginal_effects(fit).items()} == near(EFFECTS)
+    assert {name: row.estimate for name, row in pyreg.marginal_effects(fit).items()} == near(
+        EFFECTS
+    )
     change = pyreg.change(fit, {"selfLR": 4}, at={"selfLR": 2, "age": 40})
     assert change.estimate == near(PREDICTED[1] - PREDICTED[0])
 
 
 def test_nothing_takes_it_for_another_model(fit):
-    for result in fit, pyreg.interpret(fit), pyreg.check(fit), pyreg.explain(fit), pyreg.compare([fit]):
+    for result in (
+        fit,
+        pyreg.interpret(fit),
+        pyreg.check(fit),
+        pyreg.explain(fit),
+        pyreg.compare([fit]),
+    ):
         text = str(result).lower()
         assert "selflr" in text
         assert not any(word in text for word in ("logit", "probit", "poisson", "odds"))
@@ -88,7 +97,9 @@ def test_interpret_speaks_of_the_probability(fit):
 
 
 def test_check_looks_into_what_it_does_for_a_probit(fit):
-    assert pyreg.check(fit).findings.keys() == pyreg.check(pyreg.probit(FORMULA, ANES)).findings.keys()
+    assert (
+        pyreg.check(fit).findings.keys() == pyreg.check(pyreg.probit(FORMULA, ANES)).findings.keys()
+    )
 
 
 def test_explain_climbs_by_its_formulas(fit):
@@ -108,7 +119,9 @@ def test_compare_and_the_ratio_test_tell_it_from_a_logit(fit):
 
 def test_its_separation_is_refused():
     with pytest.raises(pyreg.DataError, match="Complete separation"):
-        pyreg.maximum_likelihood(ComplementaryLogLog(), "y ~ x", {"x": [1, 2, 3, 4], "y": [0, 0, 1, 1]})
+        pyreg.maximum_likelihood(
+            ComplementaryLogLog(), "y ~ x", {"x": [1, 2, 3, 4], "y": [0, 0, 1, 1]}
+        )
 
 
 def test_poisson_under_another_name_is_described_as_poisson_is():

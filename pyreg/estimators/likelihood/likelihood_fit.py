@@ -24,7 +24,7 @@ from .response import level_of_one
 
 _FUNCTIONS = {Logit: "logit", Probit: "probit", Poisson: "poisson"}
 _NOTABLE_DISPERSION = 1.2  # at which classical standard errors are a tenth too small
-_ALL_BUT_CERTAIN = 1e-6  # the curve's slope, which is about the chance of the other outcome
+_ALL_BUT_CERTAIN = 1e-6  # the chance of the other outcome
 
 
 class LikelihoodFit(Fit):
@@ -42,6 +42,7 @@ class LikelihoodFit(Fit):
         self.top, self.family, self.iterations = top, top.family, top.steps
         self.per_row = top.rows  # the regression of η + e on X, weighted by the information
         self.function = _FUNCTIONS.get(type(self.family), "maximum_likelihood")
+        self.typed_first = "" if type(self.family) in _FUNCTIONS else "fit.family, "
         self.law, self.unit = f"a {self.family.name} model", self.family.unit
         self.exp_of_index, self.level_of_one = self.family.exp_of_index, level_of_one(self.design)
 
@@ -123,6 +124,8 @@ class LikelihoodFit(Fit):
     @cached_property
     def index(self) -> tuple[float, ...]:
         """x'b in each row used, with any absorbed effects."""
+        if not self.design.absorb:
+            return tuple(self.top.indices)
         found = dict(zip(rows_with_finite_effects(self.sample, self.sample), self.top.indices))
         return tuple(found.get(row, -math.inf) for row in range(self.n))
 
@@ -191,8 +194,8 @@ class BinaryFit(LikelihoodFit):
 
     def _own_notes(self) -> Iterator[str]:
         # Leverages add up to one for each coefficient. Do the all but certain rows hold one?
-        slopes = (self.family.mean_derivatives(index)[0] for index in self.top.indices)
-        certain = [row for row, slope in enumerate(slopes) if slope < _ALL_BUT_CERTAIN]
+        low, high = map(self.family.index_for, (_ALL_BUT_CERTAIN, 1 - _ALL_BUT_CERTAIN))
+        certain = [row for row, index in enumerate(self.top.indices) if not low < index < high]
         if certain and self.per_row.leverages.take(certain).total() > 0.5:
             yield (
                 "The data are nearly separated: some coefficients rest only on rows that are "

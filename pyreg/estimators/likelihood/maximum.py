@@ -12,7 +12,7 @@ from fractions import Fraction
 from itertools import compress
 from typing import Any
 
-from ...errors import CollinearityError, ConvergenceError, listing
+from ...errors import CollinearityError, ConvergenceError, PyregError, listing
 from ...exact import rounded
 from ...fitting.estimates import Covariance, Inference
 from ...fitting.model import Model
@@ -72,7 +72,7 @@ class Top:
         So a climb that settles quickly has shown that there is a top, and needs no other check.
         """
         sample, steps = self.sample, 0
-        others = [sample.y] if sample.weights is None else [sample.y, sample.weights]
+        others = [self.y] if self.weights is None else [self.y, self.weights]
         rough = None if sample.absorbed else RoughDesign(self.X, others)
 
         def quickly(X: Variables, y: Any, weights: Any = None) -> Any:
@@ -90,6 +90,11 @@ class Top:
             return maximum_likelihood(
                 self.family, self.X, self.y, self.weights, start, _MOST_STEPS, quickly
             )
+        except OverflowError:
+            raise PyregError(
+                "The fit has left the range of floats. Look for extreme values, or measure the "
+                "variables in other units."
+            ) from None
         except ConvergenceError:
             self._refuse_if_flat()
             raise ConvergenceError(

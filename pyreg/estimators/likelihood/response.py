@@ -92,8 +92,8 @@ def _require_accepted(family: Family, model: Model) -> None:
             f"{name} is {number(y[0])} in every row used, so there is nothing to explain. "
             "The model needs rows with other values too."
         )
-    if largest := model.sample.y.largest():
-        _require_in_range("response", largest)
+    if largest := max(map(abs, values)):
+        _require_in_range("response", Fraction(largest))
 
 
 def _require_in_range(what: str, size: Fraction) -> None:
