@@ -26,23 +26,20 @@ By Frisch–Waugh–Lovell, entry j of the diagonal of (X'X)⁻¹ is one over th
 of xⱼ on the others, which is SSTⱼ(1 − Rⱼ²).
 """
 
+import math
 from fractions import Fraction
 
+import pytest
 from hypothesis import assume
 
 import pyreg
 from pyreg.descriptive import deviation_products
 from pyreg.least_squares import fitted_values, least_squares, residuals
 from pyreg.matrix import Matrix, dot
-from pyreg.methods.influence import (
-    cooks_distance,
-    leverages,
-    residual_variances,
-    scaled_residual,
-    variances_without_own_row,
-)
+from pyreg.methods.influence import influence
 from pyreg.methods.panels import leverages_of_groups
-from pyreg.methods.regressors import r2_on_the_others, variance_inflation
+from pyreg.methods.regression import leverages
+from pyreg.methods.regressors import variance_inflation
 from pyreg.moments import sums_of_products, with_intercept
 from pyreg.numeric.groups import Groups
 from pyreg.testing.strategies import data_sets, perhaps_weighted
@@ -94,7 +91,7 @@ def test_with_only_groups_a_leverage_is_the_rows_share_of_its_group():
 def test_a_residual_has_the_variance_that_its_leverage_leaves(model):
     law = model.responses().map(lambda y: tuple(residuals_of(model.X, y)))
     h = leverages(model.X, fit(model.X, model.xs[0]).XtX_inverse)
-    assert residual_variances(h, model.u.variance) == law.covariances.diagonal
+    assert (1 - h) * model.u.variance == law.covariances.diagonal
 
 
 @symbolic
@@ -109,37 +106,42 @@ def test_leaving_a_row_out_of_any_simple_regression():
     assert whole.residual_ss - without.residual_ss == miss * e
 
 
+@rounded
 @sampled(data_sets())
 def test_one_fit_shows_what_a_refit_without_the_first_row_would(data):
     y, X = data.y, with_intercept(*data.xs)
-    whole, e = fit(X, y), residuals_of(X, y)
-    h, df, p = leverages(X, whole.XtX_inverse), whole.df_residual, len(whole.b)
-    assume(h[0] < 1 and df > 1)
-    without, sigma2 = fit(Matrix(X.rows[1:]), y[1:]), Fraction(whole.residual_ss) / df
-    variances = residual_variances(h, sigma2)
-    expected = residual_variances(h, Fraction(without.residual_ss) / (df - 1))[0]
-    assert variances_without_own_row(variances, e * e, df)[0] == expected
+    whole, measures = fit(X, y), influence(X, y) if fit(X, y).residual_ss else None
+    assume(measures and measures.leverage[0] < 1)
+    without, sigma2 = fit(Matrix(X.rows[1:]), y[1:]), Fraction(whole.residual_ss, whole.df_residual)
     moves = minus(X @ whole.b, X @ without.b)
-    # Cook's distance is proportional to r², so this avoids the root in r.
-    distance = cooks_distance(e[0], sigma2 * h[0], variances[0], p) / variances[0]
-    assert distance == dot(moves, moves) / (p * sigma2)
+    assert measures.cooks_distance[0] == close_to(float(dot(moves, moves) / len(whole.b) / sigma2))
+    fall = whole.residual_ss - without.residual_ss
+    assert measures.standardized[0] ** 2 == close_to(float(fall / sigma2))
 
 
 @example
 @rounded
-def test_the_studentized_residual_is_the_t_of_a_dummy_for_the_row():
-    x, y = [0, 1, 2, 3, 5, 9], [7, 1, 2, 6, 4, 9]
-    X = with_intercept(x)
-    whole, e = fit(X, y), residuals_of(X, y)
-    variances = residual_variances(leverages(X, whole.XtX_inverse), whole.residual_ss / 4)
-    t = scaled_residual(float(e[0]), float(variances_without_own_row(variances, e * e, 4)[0]))
-    assert t == close_to(ols(y, [x, [1, 0, 0, 0, 0, 0]]).t["x2"])
+@pytest.mark.parametrize("n", [4, 6])
+def test_the_studentized_residual_is_the_t_of_a_dummy_for_the_row(n):
+    x, y = [0, 1, 2, 3, 5, 9][:n], [7, 1, 2, 6, 4, 9][:n]
+    t = influence(with_intercept(x), y).studentized[0]
+    assert t == close_to(ols(y, [x, [1] + [0] * (n - 1)]).t["x2"])
     assert t == close_to(pyreg.influence(ols(y, [x])).studentized[0])
+
+
+@example
+def test_a_measure_is_undefined_if_the_other_rows_cannot_judge_the_row():
+    alone = influence([[1, 1, 1], [0, 0, 1]], [1, 3, 9])
+    assert (alone.leverage, alone.standardized[:2]) == ((0.5, 0.5, 1), close_to((-1, 1)))
+    assert all(
+        map(math.isnan, [alone.standardized[2], alone.cooks_distance[2], *alone.studentized])
+    )
 
 
 @sampled(data_sets(least=2))
 def test_the_inflation_factor_holds_the_r_squared_on_the_other_regressors(data):
     y, (x, *others) = data
     diagonal = fit(with_intercept(x, *others), y).XtX_inverse[1, 1]
-    inflation = variance_inflation(deviation_products(x, x), diagonal)
-    assert r2_on_the_others(inflation) == variation(sums_of_products(with_intercept(*others), x)).r2
+    [inflation] = variance_inflation([deviation_products(x, x)], [diagonal])
+    assert inflation.factor * (1 - inflation.r2) == 1
+    assert inflation.r2 == variation(sums_of_products(with_intercept(*others), x)).r2

@@ -1,6 +1,6 @@
 """The two tests of normal errors.
 
-**Statement.** Let e have the mean zero, and not be zero in every row.
+**Statement.** Let e be deviations from a mean, and not be zero in every row.
 
 1. Its skewness S and kurtosis K do not depend on the units. A symmetric sample has S = 0, and any
    sample has K ≥ S² + 1, with equality if it takes just two values.
@@ -21,40 +21,35 @@ from fractions import Fraction
 
 import pytest
 
-from pyreg.descriptive import correlation, mean
+from pyreg.descriptive import correlation
 from pyreg.distributions import Normal
-from pyreg.methods.normality import (
-    jarque_bera_statistic,
-    normal_scores,
-    shape,
-    shapiro_wilk_statistic,
-)
-from pyreg.numeric.laws.shapiro_wilk import ShapiroWilkLaw
+from pyreg.methods.normality import jarque_bera, normal_scores, shapiro_wilk
 from pyreg.testing.strategies import data_sets, picks
 
 from .kinds import close_to, example, rounded, sampled
 
 
-def centred(values):
-    return [value - mean(values) for value in values]
+def shape(e):
+    return [float(value) for value in jarque_bera(e)[:2]]
 
 
 @rounded
 @sampled(data_sets(most=1))
 def test_shape_is_free_of_units_and_kurtosis_exceeds_squared_skewness_by_one(data):
-    e = centred(data.y)
-    skewness, kurtosis = map(float, shape(e))
-    assert list(map(float, shape([-3 * value for value in e]))) == close_to([-skewness, kurtosis])
+    e = data.y
+    skewness, kurtosis = shape(e)
+    assert shape([7 - 3 * value for value in e]) == close_to([-skewness, kurtosis])
     assert kurtosis >= (skewness**2 + 1) * (1 - 1e-12)
-    assert shape([*e, *(-value for value in e)]).skewness == 0
+    assert jarque_bera([*e, *(-value for value in e)]).skewness == 0
 
 
 @example
 def test_jarque_bera_by_hand():
-    two_values = shape([-1, -1, -1, -1, 4])
-    assert two_values.kurtosis == two_values.skewness**2 + 1
-    assert jarque_bera_statistic(5, two_values) == 5 * (Fraction(9, 24) + Fraction(1, 384))
-    assert jarque_bera_statistic(6, shape([-1, 0, 0, 0, 0, 1])) == 0
+    skewness, kurtosis, outcome = jarque_bera([0, 0, 0, 0, 5])
+    assert kurtosis == skewness**2 + 1
+    assert outcome.statistic == float(5 * (Fraction(9, 24) + Fraction(1, 384)))
+    assert outcome.distribution.df == (2,)
+    assert jarque_bera([-1, 0, 0, 0, 0, 1]).outcome.statistic == 0
 
 
 @example
@@ -69,15 +64,15 @@ def test_normal_scores_are_the_quantiles(n, offset):
 @rounded
 @sampled(picks(range(-9, 10), 2))
 def test_w_of_three_values_is_their_squared_correlation_with_their_ranks(values):
-    e = centred([*values, 10])
-    w = shapiro_wilk_statistic(list(map(float, e)))
+    e = [*values, 10]
+    w = shapiro_wilk(e).statistic
     assert w == close_to(float(correlation(sorted(e), [1, 2, 3]).r2))
 
 
 @example
 @rounded
 def test_the_normal_scores_look_normal():
-    assert 0.99 < shapiro_wilk_statistic(normal_scores(50, 3 / 8)) <= 1
+    assert 0.99 < shapiro_wilk(normal_scores(50, 3 / 8)).statistic <= 1
 
 
 # For each n, shapiro.test((1:n)^2).
@@ -95,7 +90,7 @@ FROM_R = {
 @rounded
 @pytest.mark.parametrize("n", FROM_R)
 def test_w_and_its_p_value_are_those_of_r(n):
-    w = shapiro_wilk_statistic(list(map(float, centred([i * i for i in range(1, n + 1)]))))
-    law = ShapiroWilkLaw(n)
-    assert (w, law.cdf(w)) == close_to(FROM_R[n], 1e-6)
+    outcome = shapiro_wilk([i * i for i in range(1, n + 1)])
+    w, law = outcome.statistic, outcome.distribution
+    assert (w, outcome.p) == close_to(FROM_R[n], 1e-6)
     assert law.cdf(w) + law.sf(w) == close_to(1)

@@ -28,7 +28,7 @@ not be that of the simple covariance.
 import pytest
 
 from pyreg.descriptive import covariance
-from pyreg.methods.regressors import bias_of_omitting, short_coefficients
+from pyreg.methods.regressors import Omission, omitted_variable_bias
 from pyreg.simple import simple_regression
 from pyreg.testing.strategies import data_sets
 
@@ -48,26 +48,23 @@ def sign(value):
 @symbolic
 @for_1_2_and_3_regressors
 def test_short_equals_long_plus_the_omitted_effect_times_delta(k):
-    *kept, omitted = X = design(k)
-    *b, effect = estimate(Y, X).b
-    bias = bias_of_omitting([effect], [estimate(omitted, kept).b])
-    assert estimate(Y, kept).b == short_coefficients(b, bias)
+    *kept, omitted = design(k)
+    omission = omitted_variable_bias(kept, [omitted], Y, lambda X, y: estimate(y, X))
+    assert estimate(Y, kept).b == omission.short_b
 
 
 @symbolic
 def test_the_parts_of_two_omitted_regressors_add_up():
     X = design(3)
-    kept, omitted, b = X[:2], X[2:], estimate(Y, X).b
-    bias = bias_of_omitting(b[2:], [estimate(x, kept).b for x in omitted])
-    assert estimate(Y, kept).b == short_coefficients(b[:2], bias)
+    omission = omitted_variable_bias(X[:2], X[2:], Y, lambda X, y: estimate(y, X))
+    assert estimate(Y, X[:2]).b == omission.short_b
 
 
 @sampled(data_sets(least=2))
 def test_the_formula_holds_in_every_sample(data):
     y, (*kept, omitted) = data
-    *b, effect = Regression(*data).b
-    bias = bias_of_omitting([effect], [Regression(omitted, kept).b])
-    assert Regression(y, kept).b == short_coefficients(b, bias)
+    omission = omitted_variable_bias([[1] * len(y), *kept], [omitted], y)
+    assert Regression(y, kept).b == omission.short_b
 
 
 @expectation
@@ -85,7 +82,7 @@ def test_the_formula_holds_in_every_sample(data):
 def test_the_bias_and_its_table_of_signs(beta2, x2, direction):
     ys = Model([X1, x2], (1, 2, beta2)).responses()
     bias = ys.map(lambda y: Regression(y, [X1]).b[1]).mean - 2
-    assert bias == bias_of_omitting([beta2], [simple_regression(X1, x2)])[1]
+    assert bias == Omission([1, 2], [beta2], [simple_regression(X1, x2)]).bias[1]
     assert sign(bias) == sign(beta2 * covariance(X1, x2)) == direction
 
 

@@ -44,7 +44,7 @@ from hypothesis import strategies as st
 from pyreg.elimination import solve
 from pyreg.least_squares import coefficients, fitted_values, least_squares, residuals
 from pyreg.matrix import Matrix, dot
-from pyreg.methods.influence import leverages
+from pyreg.methods.regression import leverages
 from pyreg.methods.sandwich import (
     bartlett_weight,
     cluster_factor,

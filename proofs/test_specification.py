@@ -33,18 +33,22 @@ import pytest
 import pyreg
 from pyreg.inference import nested_f_statistic
 from pyreg.least_squares import fitted_values, least_squares, residuals
-from pyreg.matrix import Matrix, dot
-from pyreg.methods.likelihood import overdispersion_statistic, score_statistic
+from pyreg.methods.likelihood import overdispersion_statistic
+from pyreg.methods.regression import added_terms_test
 from pyreg.methods.sandwich import scores, white_filling
 from pyreg.methods.specification import (
+    breusch_pagan,
+    chow,
     f_from_lm,
-    lm_statistic,
-    reset_regressors,
-    robust_lm_statistic,
-    squared_residuals,
+    lm_test,
+    reset,
+    robust_lm_test,
+    white,
+    white_on_fitted,
     white_regressors,
 )
 from pyreg.moments import sums_of_products
+from pyreg.numeric.column import column_of
 from pyreg.variation import analysis_of_variance
 
 from . import symbols
@@ -72,7 +76,38 @@ def test_n_r_squared_of_the_auxiliary_regression_rises_with_the_f_test():
     assert (auxiliary.b[-1], auxiliary.residual_ss) == (larger.b[-1], larger.residual_ss)
     r2 = analysis_of_variance(auxiliary, smaller.residual_ss, N - 1).r2
     f = nested_f_statistic(smaller.residual_ss, larger.residual_ss, 1, larger.df_residual)
-    assert lm_statistic(N, r2) == N * f / (larger.df_residual + f)
+    assert r2 == f / (larger.df_residual + f)
+
+
+@rounded
+@example
+def test_the_lm_test_is_that_n_r_squared():
+    X, added = [ONES, X1], [X2, [x * x for x in X2]]
+    lm, f = lm_test(X, added, RESPONSE).outcome, added_terms_test(X, added, RESPONSE).statistic
+    assert (lm.statistic, lm.distribution.df) == (close_to(9 * 2 * f / (5 + 2 * f)), (2,))
+
+
+@example
+def test_the_tests_of_variance_regress_the_squared_residuals():
+    X = [ONES, X1, X2]
+    e = residuals_of(X, RESPONSE)
+    fitted, x1, x2 = RESPONSE - e, column_of(X1), column_of(X2)
+    for test, Z in [
+        (breusch_pagan, [x1, x2]),
+        (white, [x1, x2, x1 * x1, x1 * x2, x2 * x2]),
+        (white_on_fitted, [fitted, fitted * fitted]),
+    ]:
+        r2 = 1 - fit([ONES, *Z], e * e).residual_ss / fit([ONES], e * e).residual_ss
+        assert test(X, RESPONSE) == (9, r2, len(Z))
+
+
+@rounded
+@example
+def test_chows_test_sets_one_fit_against_a_fit_for_each_group():
+    parts = [slice(0, 3), slice(3, 6), slice(6, 9)]
+    apart = sum(fit([ONES[part], X2[part]], RESPONSE[part]).residual_ss for part in parts)
+    f = nested_f_statistic(fit([ONES, X2], RESPONSE).residual_ss, apart, q=4, df=3)
+    assert chow([ONES, X2], RESPONSE, "aaabbbccc").statistic == close_to(float(f))
 
 
 @rounded
@@ -96,30 +131,29 @@ def test_each_public_test_is_the_auxiliary_regression_that_a_student_would_run()
 def test_the_fall_in_the_sum_of_squares_is_the_lm_statistic_with_the_classical_filling():
     X, z = [symbols.ONE], variable("z")
     e, r = residual(Y, X), residual(z, X)
-    fall = score_statistic(e @ e, estimate(Y, [*X, z]).residual_ss)
-    assert robust_lm_statistic([r @ e], Matrix([[r @ r]])) == fall
+    assert (r @ e) ** 2 / (r @ r) == e @ e - estimate(Y, [*X, z]).residual_ss
 
 
+@rounded
 @example
 def test_with_whites_filling_it_is_what_the_scores_explain_of_a_column_of_ones():
-    X = [ONES, X1]
-    e, r = residuals_of(X, RESPONSE), [residuals_of(X, z) for z in reset_regressors(X1)]
-    totals, filling = [dot(column, e) for column in r], white_filling(r, squared_residuals(e))
-    statistic, of_ones = robust_lm_statistic(totals, filling), fit(scores(r, e), ONES)
-    assert statistic == 9 - of_ones.residual_ss
-    assert f_from_lm(statistic, 9, 2) == analysis_of_variance(of_ones, 9, 9).f
+    X, added = [ONES, X1], [X2, [x * x for x in X1]]
+    e, r = residuals_of(X, RESPONSE), [residuals_of(X, z) for z in added]
+    statistic, of_ones = robust_lm_test(X, added, RESPONSE).statistic, fit(scores(r, e), ONES)
+    assert statistic == close_to(float(9 - of_ones.residual_ss))
+    as_f = f_from_lm(statistic, 9, 2)
+    assert as_f.statistic == close_to(float(analysis_of_variance(of_ones, 9, 9).f))
+    assert as_f.distribution.df == (2, 7)
 
 
 @example
 def test_reset_does_not_depend_on_the_origin_or_the_units_of_the_fitted_values():
     X = [ONES, X1, X2]
-    fitted = fitted_values(X, fit(X, RESPONSE).b)
-
-    def left_by(powers):
-        return fit([*X, *powers], RESPONSE).residual_ss
-
-    assert left_by(reset_regressors(fitted)) == left_by(reset_regressors(3 * fitted - 11))
-    assert left_by(reset_regressors(fitted)) == left_by([fitted**2, fitted**3])
+    moved = 3 * fitted_values(X, fit(X, RESPONSE).b) - 11
+    assert (
+        reset(X, RESPONSE).statistic
+        == added_terms_test(X, [moved**2, moved**3], RESPONSE).statistic
+    )
 
 
 @example

@@ -21,12 +21,11 @@ _HOMES = {
     "diagnostics.check": "check",
     "diagnostics.collinearity": "vif",
     "diagnostics.dickey_fuller": "dickey_fuller",
-    "diagnostics.form": "reset",
     "diagnostics.heteroskedasticity": "breusch_pagan overdispersion white",
     "diagnostics.influence": "influence",
     "diagnostics.nested": "f_test lr_test",
     "diagnostics.normality": "jarque_bera shapiro_wilk",
-    "diagnostics.restrictions": "chow lm_test",
+    "diagnostics.specification": "chow lm_test reset",
     "distributions": "ChiSquared FisherF Normal StudentT",
     "errors": "CollinearityError ConvergenceError DataError FormulaError PyregError",
     "estimators.iv.instrument_tests": "first_stage_f sargan wu_hausman",
@@ -69,7 +68,6 @@ if TYPE_CHECKING:
     from .diagnostics.check import check as check
     from .diagnostics.collinearity import vif as vif
     from .diagnostics.dickey_fuller import dickey_fuller as dickey_fuller
-    from .diagnostics.form import reset as reset
     from .diagnostics.heteroskedasticity import breusch_pagan as breusch_pagan
     from .diagnostics.heteroskedasticity import overdispersion as overdispersion
     from .diagnostics.heteroskedasticity import white as white
@@ -78,8 +76,9 @@ if TYPE_CHECKING:
     from .diagnostics.nested import lr_test as lr_test
     from .diagnostics.normality import jarque_bera as jarque_bera
     from .diagnostics.normality import shapiro_wilk as shapiro_wilk
-    from .diagnostics.restrictions import chow as chow
-    from .diagnostics.restrictions import lm_test as lm_test
+    from .diagnostics.specification import chow as chow
+    from .diagnostics.specification import lm_test as lm_test
+    from .diagnostics.specification import reset as reset
     from .distributions import ChiSquared as ChiSquared
     from .distributions import FisherF as FisherF
     from .distributions import Normal as Normal

@@ -20,8 +20,7 @@ from ..numeric.column import Values, Variables, columns_of
 from ..numeric.laws.durbin_watson import ExactLaw
 from ..numeric.periods import Timeline
 from ..output.numbers import number
-from .auxiliary import require_spare_rows
-from .examined import examined
+from .examined import examined, require_spare_rows
 
 MOST_ORDER = 200
 _NULL = "the errors are not autocorrelated"

@@ -1,141 +1,158 @@
-"""Auxiliary regressions at work: the fit with more regressors, and the tests of them."""
+"""The `regress` that a fit passes to the chapters' tests, and the robust LM test's filling."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from copy import copy
 from fractions import Fraction
+from functools import partial
 from typing import Any, NamedTuple
 
 from ..distributions import ChiSquared, FisherF
 from ..errors import PyregError, SingularMatrixError, counted, shorten
-from ..exact import Number
-from ..fitting.estimates import Covariance, nested_f
+from ..fitting.estimates import nested_f
+from ..fitting.hypotheses import require_residuals
 from ..fitting.on_rows import RegressionOnRows, regress_sample
 from ..fitting.on_sums import RegressionOnSums, TooFewRows, nested_residual_ss
 from ..guard_digits import working_digits
-from ..inference import Outcome, f_outcome
-from ..matrix import Matrix
-from ..methods.likelihood import score_statistic
-from ..methods.sandwich import cluster_totals, hc1_factor, scores
-from ..methods.specification import f_from_lm, lm_statistic, robust_lm_statistic
-from ..numeric.column import Column
+from ..inference import Outcome, squared_distance
+from ..methods.regression import Regress
+from ..methods.sandwich import cluster_totals, hc1_factor
+from ..methods.specification import LMTest, f_from_lm, robust_lm_test
+from ..numeric.column import Column, Values, Variables, column_of, columns_of
 from ..numeric.groups import Groups, is_constant_within
 from ..numeric.kernels import cross_products
 from ..numeric.pivots import to_decimal
+from ..numeric.products import RESPONSE, Key
 from ..numeric.solver import decimals
 from ..numeric.tolerances import DIGITS, TESTED_BITS, ZERO_SHARE
 from ..output.numbers import number
-from ..variation import Variation
 from .examined import Examined
 
 _CLUSTERS_TO_A_TERM = 3  # with fewer, a test could find next to nothing
 
 
+class Refit:
+    """A `regress` that runs the working regression again with other regressors.
+
+    It solves nothing twice: the fit's own regression is handed back, and any other on the same
+    columns is solved from their sums. `if_nothing_new` is the refusal when no column adds anything.
+    """
+
+    def __init__(self, subject: Examined, test: str, if_nothing_new: str = "") -> None:
+        require_residuals(subject.fit.inference)
+        self.subject, self.test, self.if_nothing_new = subject, test, if_nothing_new
+        self.X, self.y = list(subject.X.values()), subject.sample.y
+        self.own = copy(subject.rows)
+        self.largest = subject.rows  # of the regressions so far, which holds all their columns
+        # Two columns may be equal, so each is known by its identity.
+        self._keys: dict[int, Key] = {id(x): key for key, x in subject.X.items()}
+        self._keys[id(self.y)] = RESPONSE
+
+    def __call__(self, X: Variables, y: Values, weights: Values | None = None) -> RegressionOnRows:
+        columns = columns_of(X)
+        if not all(id(x) in self._keys for x in (*columns, y)):
+            return self._with_new_columns(columns, column_of(y))
+        keys, response = tuple(self._keys[id(x)] for x in columns), self._keys[id(y)]
+        if keys == self.own.regression.keys and response == RESPONSE:
+            return self.own
+        sums = self.largest.regression.sums
+        return RegressionOnRows(RegressionOnSums(sums, keys, response), self.largest.sample)
+
+    def _with_new_columns(self, columns: Sequence[Column], y: Column) -> RegressionOnRows:
+        subject = self.subject
+        X = {self._keys.get(id(x), j): self._as_regressor(x) for j, x in enumerate(columns)}
+        try:
+            rows = regress_sample(subject.sample._replace(X=X, y=y), drop_redundant=True)
+        except TooFewRows:
+            raise PyregError(
+                f"{self.test} needs more than {len(X) - len(self.X)} residual degrees of freedom, "
+                f"and the fit has {subject.df_residual}. Add rows or drop terms."
+            ) from None
+        if self.if_nothing_new and rows.df_residual >= subject.df_residual:
+            raise PyregError(self.if_nothing_new)
+        self.largest = _Larger(rows, subject)
+        self._keys |= {id(x): key for key, x in X.items()}
+        return self.largest
+
+    def _as_regressor(self, x: Column) -> Column:
+        if id(x) in self._keys:
+            return self.subject.sample.X[self._keys[id(x)]]
+        return self.subject.transformed(x)
+
+
+class _Larger(RegressionOnRows):
+    """The working regression with terms added, which it tests by the fit's own covariance."""
+
+    def __init__(self, rows: RegressionOnRows, subject: Examined) -> None:
+        super().__init__(rows.regression, rows.sample, subject.covariance)
+        self._subject = subject
+
+    def test_of_last(self, q: int) -> Outcome:
+        smaller = self._subject.regression
+        if not self.covariance.is_classical:
+            return super().test_of_last(q)
+        if not self._subject.has_unit_variance:
+            return nested_f(smaller, self.regression)
+        # With σ² known to be 1, the fall in the sum of squares is itself χ²: the score test.
+        restricted_ss, residual_ss = nested_residual_ss(smaller, self.regression)
+        return Outcome(float(restricted_ss - residual_ss), ChiSquared(q))
+
+
+def worked(test: LMTest) -> tuple[Outcome, str]:
+    """The outcome, and its working. An R² within solver error of zero is zero."""
+    test = test if test.r2 > ZERO_SHARE else test._replace(r2=0)
+    return test.outcome, f"nR² = {test.n} × {number(float(test.r2))}"
+
+
 class _Scores(NamedTuple):
     score_columns: Sequence[Column]
     score_residuals: Column
-    leverages: Column = Column([])  # Newey-West needs none
+    leverages: Any = None  # Newey-West needs none
 
 
-def with_added(subject: Examined, added: Mapping[Any, Column], test: str) -> RegressionOnRows:
-    """The fit with more regressors, less those of them that repeat earlier ones."""
-    try:
-        return regress_sample(subject.sample.with_regressors(added), drop_redundant=True)
-    except TooFewRows:
-        raise _too_few_rows(subject, len(added), test) from None
-
-
-def added_keys(subject: Examined, larger: RegressionOnRows) -> Sequence[Any]:
-    return larger.regression.keys[len(subject.regression.keys) :]
-
-
-def require_spare_rows(subject: Examined, added: int, test: str) -> None:
-    if subject.df_residual <= added:
-        raise _too_few_rows(subject, added, test)
-
-
-def _too_few_rows(subject: Examined, added: int, test: str) -> PyregError:
-    return PyregError(
-        f"{test} needs more than {added} residual degrees of freedom, and the fit has "
-        f"{subject.df_residual}. Add rows or drop terms."
-    )
-
-
-def wald_of_added(subject: Examined, larger: RegressionOnRows) -> Outcome:
-    """Whether the added regressors help, as `test` would say in the larger fit."""
-    covariance, added = subject.covariance, added_keys(subject, larger)
-    if covariance.is_classical or larger.regression.is_exact:
-        if not subject.has_unit_variance:
-            return nested_f(subject.regression, larger.regression)
-        restricted_ss, residual_ss = nested_residual_ss(subject.regression, larger.regression)
-        return Outcome(float(score_statistic(restricted_ss, residual_ss)), ChiSquared(len(added)))
-    R = Matrix([int(key == tested) for key in larger.regression.keys] for tested in added)
-    outcome = larger.inference(covariance).wald_test(R)
-    if outcome is None:
-        raise PyregError(
-            f"The covariance, {covariance.description}, cannot judge {counted(len(added), 'term')} "
-            "together. Use another covariance."
-        )
-    return outcome
-
-
-def r2_of_added(subject: Examined, larger: RegressionOnRows) -> Fraction:
-    """That of the fit's residuals on all the regressors. What is left is the larger fit's."""
-    restricted_ss, residual_ss = nested_residual_ss(subject.regression, larger.regression)
-    q, df = len(added_keys(subject, larger)), larger.regression.df_residual
-    return Fraction(Variation(restricted_ss, residual_ss, q, df).r2)
-
-
-def lm_by_r2(n: int, r2: Number, q: int) -> tuple[Outcome, str]:
-    """The LM test of q terms, and its working."""
-    return Outcome(float(lm_statistic(n, r2)), ChiSquared(q)), f"nR² = {n} × {number(float(r2))}"
-
-
-def robust_lm(subject: Examined, larger: RegressionOnRows) -> tuple[Fraction, int]:
-    """The robust LM statistic of the added regressors, and its count of rows or clusters."""
-    sums, keys = larger.regression.sums, subject.regression.keys
-    unexplained = []
-    for key in added_keys(subject, larger):
-        r = RegressionOnRows(RegressionOnSums(sums, keys, response=key), larger.sample).residuals
-        unexplained.append((r / r.largest()).to_nearest(-TESTED_BITS))
-    e, sample, covariance = subject.rows.score_residuals, subject.sample, subject.covariance
-    products, count = scores(unexplained, e), sample.n
+def robust_distance(subject: Examined, scores: Sequence[Column]) -> Fraction:
+    """The chapter's `white_distance`, in Decimals and with the filling of the fit's covariance."""
+    sample, covariance = subject.sample, subject.covariance
+    if sample.weights:
+        scores = [score * sample.weights.as_exact() for score in scores]
+    scores = [(s / (s.largest() or 1)).to_nearest(-2 * TESTED_BITS) for s in scores]
     if sample.clusters:
-        clusters = Groups(sample.clusters)
-        count = len(clusters)
-        _require_clusters(count, subject.design.cluster or "", len(products))
-        filling = cross_products(cluster_totals(products, clusters))
+        if covariance.cluster_count <= _CLUSTERS_TO_A_TERM * len(scores):
+            raise PyregError(
+                f"There are too few groups of {shorten(subject.design.cluster or '')}, "
+                f"{covariance.cluster_count}, to test {counted(len(scores), 'term')}: that takes "
+                f"over {_CLUSTERS_TO_A_TERM} groups to a term."
+            )
+        filling = cross_products(cluster_totals(scores, Groups(sample.clusters)))
     elif covariance.follows_time:
-        filling = covariance.filling(lambda _: _Scores(unexplained, e), sample).matrix
+        ones = Column.constant(1, sample.n)
+        filling = covariance.filling(lambda _: _Scores(scores, ones), sample).matrix
     else:
-        filling = cross_products(products)
+        filling = cross_products(scores)
     # Effects take up a share of each residual, unless whole clusters hold them and are totalled.
     effects = next(iter(sample.absorbed.values()), None)
     if effects and not (sample.clusters and is_constant_within(effects, sample.clusters)):
         filling *= hc1_factor(subject.n, subject.df_residual)
     with working_digits(2 * DIGITS):
-        totals = [to_decimal(score.total()) for score in products]
+        totals = [to_decimal(score.total()) for score in scores]
         try:
-            return Fraction(robust_lm_statistic(totals, decimals(filling))), count
+            return Fraction(squared_distance(totals, decimals(filling)))
         except SingularMatrixError:
             raise PyregError("Too few rows or clusters bear on the terms to be tested.") from None
 
 
-def robust_lm_as_f(subject: Examined, larger: RegressionOnRows) -> Outcome:
-    (statistic, count), q = robust_lm(subject, larger), len(added_keys(subject, larger))
-    if count - statistic <= ZERO_SHARE:  # every row or cluster has the very same score
+def robust_lm_as_f(
+    subject: Examined, X: Variables, added: Variables, y: Values, regress: Regress
+) -> Outcome:
+    outcome = robust_lm_test(X, added, y, partial(robust_distance, subject), regress)
+    q, count = int(outcome.distribution.df[0]), subject.covariance.cluster_count or subject.n
+    if outcome.statistic >= count:  # every row or cluster has the very same score
         return Outcome(math.inf, FisherF(q, count - q))
-    return f_outcome(f_from_lm(statistic, count, q), q, count - q)
+    return f_from_lm(outcome.statistic, count, q)
 
 
-def _require_clusters(count: int, name: str, terms: int) -> None:
-    if count <= _CLUSTERS_TO_A_TERM * terms:
-        raise PyregError(
-            f"There are too few groups of {shorten(name)}, {count}, to test "
-            f"{counted(terms, 'term')}: that takes over {_CLUSTERS_TO_A_TERM} groups to a term."
-        )
-
-
-def robust_note(covariance: Covariance) -> str:
-    return f"This is the robust LM form of the test, which allows for {covariance.allows_for}."
+def robust_note(subject: Examined) -> str:
+    allowed = subject.covariance.allows_for or "unequal variances"
+    return f"This is the robust LM form of the test, which allows for {allowed}."

@@ -9,12 +9,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..errors import PyregError, require_alpha
-from ..fitting.fit import Fit, described
+from ..errors import require_alpha
+from ..fitting.fit import Fit, require_fit
 from ..output.document import Block, Heading, Lines, Paragraph, Printable, Table
 from ..output.numbers import p_value, percent
 from .examiner import Examiner
-from .findings import Finding
+from .findings import UNTESTED, Finding
 from .next_steps import Calls, folded
 
 
@@ -28,9 +28,7 @@ class Check(Printable):
 
     def __init__(self, fit: Fit, alpha: float, commands: Calls) -> None:
         require_alpha(alpha)
-        if not isinstance(fit, Fit):
-            raise PyregError(f"check needs a fit made by ols or the like, not {described(fit)}.")
-        self.findings = Examiner(fit, alpha, commands).findings()
+        self.findings = Examiner(require_fit(fit, "check"), alpha, commands).findings()
         self.formula, self.alpha = fit.formula, alpha
 
     def to_dict(self) -> dict[str, Any]:
@@ -41,7 +39,8 @@ class Check(Printable):
         return {"formula": self.formula, "alpha": self.alpha, "findings": findings}
 
     def blocks(self) -> list[Block]:
-        rows = [row for name, found in self.findings.items() for row in _rows(name, found)]
+        judged = {name: found for name, found in self.findings.items() if found.verdict != UNTESTED}
+        rows = [row for name, found in judged.items() for row in _rows(name, found)]
         blocks: list[Block] = [
             Heading(f"Assumptions: {self.formula}"),
             Table(["Check", "Verdict", "Evidence", "p-value"], rows, "lllr"),
@@ -51,7 +50,14 @@ class Check(Printable):
                 "unrelated to it."
             ),
         ]
-        reasons = [reason for found in self.findings.values() for reason in found.left_out]
+        untested: dict[str, list[str]] = {}  # the checks, by the reason that they share
+        for name, found in self.findings.items():
+            if name not in judged:
+                untested.setdefault(" ".join(found.left_out), []).append(name)
+        if untested:
+            entries = [f"{', '.join(names).capitalize()}: {why}" for why, names in untested.items()]
+            blocks.append(Paragraph(" ".join(["Not tested.", *entries])))
+        reasons = [reason for found in judged.values() for reason in found.left_out]
         if reasons:
             blocks.append(Paragraph(f"Left out: {' '.join(dict.fromkeys(reasons))}"))
         for name, found in self.findings.items():

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
 from ..errors import PyregError
-from ..estimators.ols.ols import require_ols
 from ..exact import rounded
 from ..fitting.estimates import ByTerm
 from ..fitting.fit import Fit
 from ..fitting.on_sums import RegressionOnSums
-from ..methods.regressors import r2_on_the_others, variance_inflation
+from ..methods.regressors import variance_inflation
 from ..numeric.products import ONE
+from ..numeric.tolerances import ZERO_SHARE
 from ..output.document import Block, Heading, Paragraph, Printable, Table
 from ..output.numbers import fixed
+from .examined import require_assumption
 
 LARGE_VIF = 10
 
@@ -27,31 +27,24 @@ def vif(fit: Fit) -> Inflation:
     >>> vif(ols("y ~ a + b", {"a": [0, 0, 1, 1], "b": [0, 1, 1, 2], "y": [1, 0, 2, 5]}))["a"]
     2.0
     """
-    return inflation_in(require_ols(fit).regression, list(fit.coef))
-
-
-def inflation_in(regression: RegressionOnSums, names: Sequence[str]) -> Inflation:
-    products, factors, total_ss, note = regression.products, {}, {}, ""
-    for j, (name, key) in enumerate(zip(names, regression.keys)):
+    require_assumption(fit, "collinearity")
+    regression, total_ss, diagonal, note = fit.regression, {}, [], ""
+    for j, (name, key) in enumerate(zip(fit.coef, regression.keys)):
         if key == ONE:
             continue
+        diagonal.append(Fraction(regression.estimate.XtX_inverse[j, j]))
         # SSTⱼ is taken about the mean only if the other columns can make a constant.
-        has_constant = regression.constant and not regression.constant[j]
-        if not has_constant:
-            note = "Where the other terms make no constant, R² is uncentred."
         if regression.absorbed:
             total_ss[name] = RegressionOnSums(regression.sums, [], response=key).residual_ss
-        elif has_constant:
-            total_ss[name] = products.centred(key, key)
+            note = "R² is a share of the variation that the absorbed effects leave."
+        elif regression.constant and not regression.constant[j]:
+            total_ss[name] = regression.products.centred(key, key)
         else:
-            total_ss[name] = products[key, key]
-        diagonal = Fraction(regression.estimate.XtX_inverse[j, j])
-        factors[name] = rounded(variance_inflation(total_ss[name], diagonal))
-    if not factors:
+            total_ss[name] = regression.products[key, key]
+            note = "Where the other terms make no constant, R² is uncentred."
+    if not total_ss:
         raise PyregError("The model has only an intercept, so nothing can be collinear.")
-    if regression.absorbed:
-        note = "R² is a share of the variation that the absorbed effects leave."
-    return Inflation(factors, total_ss, note)
+    return Inflation(total_ss, diagonal, note)
 
 
 class Inflation(Printable, ByTerm[float]):
@@ -60,10 +53,11 @@ class Inflation(Printable, ByTerm[float]):
     `total_ss` has each term's own variation, and `r2` the share of it that the others explain.
     """
 
-    def __init__(self, factors: dict[str, float], total_ss: dict[str, Fraction], note: str) -> None:
-        ByTerm.__init__(self, factors, factors.values())
+    def __init__(self, total_ss: dict[str, Fraction], diagonal: list[Fraction], note: str) -> None:
+        found = variance_inflation(list(total_ss.values()), diagonal)
+        ByTerm.__init__(self, total_ss, (rounded(factor) for factor, _ in found))
         self.total_ss = ByTerm(total_ss, total_ss.values())
-        self.r2: ByTerm[float] = ByTerm(factors, map(r2_on_the_others, factors.values()))
+        self.r2 = ByTerm(total_ss, (float(r2) if r2 > ZERO_SHARE else 0.0 for _, r2 in found))
         self.note = note
 
     def to_dict(self) -> dict[str, Any]:

@@ -30,6 +30,14 @@ def examined(fit: Fit, assumption: str = "") -> Examined:
     return kept
 
 
+def require_spare_rows(subject: Examined, added: int, test: str) -> None:
+    if subject.df_residual <= added:
+        raise PyregError(
+            f"{test} needs more than {added} residual degrees of freedom, and the fit has "
+            f"{subject.df_residual}. Add rows or drop terms."
+        )
+
+
 def require_assumption(fit: Fit, assumption: str) -> None:
     if assumption in require_fit(fit, "A diagnostic").not_assumed:
         raise PyregError(
@@ -61,12 +69,21 @@ class Examined:
             return self.sample.X
         return dict(zip(self.regression.keys, self.fit.gradient_at(self.fit.sample)))
 
+    @cached_property
+    def exogenous(self) -> list[Column]:
+        """Those that the error is taken to be unrelated to, with any instruments."""
+        endogenous = {
+            x.key for x in self.fit.regressors if x.term in self.design.formula.endogenous
+        }
+        own = [x for key, x in self.X.items() if key not in endogenous]
+        return [*own, *self.sample.instruments.values()]
+
     @property
     def is_least_squares(self) -> bool:
         """Whether the fit minimises a sum of squares, with no law for y and no instruments."""
         return "equal variance" not in self.fit.not_assumed and not self.design.formula.instruments
 
-    def as_regressor(self, x: Column) -> Column:
+    def transformed(self, x: Column) -> Column:
         """A further column, as it would enter the regression."""
         if not self.transform:
             return x

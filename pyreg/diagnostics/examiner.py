@@ -13,15 +13,18 @@ from functools import cached_property, partial
 from typing import Any
 
 from ..errors import PyregError, counted, listing, quote
-from ..estimators.panel_tests import wooldridge
+from ..estimators.iv.instrument_tests import first_stage_f, sargan, wu_hausman
+from ..estimators.panel_tests import hausman, wooldridge
+from ..fitting.fit import Fit
 from ..fitting.test import Test
 from ..formula.design import columns_in
 from ..formula.expression import LAGS
 from ..formula.terms import Term
 from ..methods.instruments import WEAK_BELOW
+from ..numeric.products import ONE
 from ..output.numbers import fixed, number
 from .autocorrelation import breusch_godfrey, durbin_watson
-from .collinearity import LARGE_VIF, inflation_in
+from .collinearity import LARGE_VIF, vif
 from .examined import Examined, examined
 from .findings import (
     CLEAR,
@@ -34,13 +37,13 @@ from .findings import (
     evidence,
     left_out,
 )
-from .form import reset_of
-from .heteroskedasticity import breusch_pagan_of, overdispersion, slopes, variance_test, white_of
+from .heteroskedasticity import breusch_pagan, overdispersion, white
 from .independence import group_effects
-from .influence import influence_of
+from .influence import influence
 from .next_steps import Calls
-from .normality import jarque_bera_of, shapiro_wilk_of
+from .normality import jarque_bera, shapiro_wilk
 from .respecify import drifting_series, has_trend, in_logs, with_square
+from .specification import reset
 
 _FEWEST_DF = 4
 _LARGE_DF = 50  # from which t and F tests hardly need normal errors
@@ -50,20 +53,23 @@ _FEW_INTERCEPTS = 4  # that distort no test, however few the rows
 _SHORT_GROUP = 6  # rows to an intercept, below which each residual is a blend of several errors
 _FEWEST_FOR_WOOLDRIDGE = 60  # rows; with fewer, its false alarms can pass 10%
 _LONG_PANEL = 20  # periods, from which a lagged response is little biased by the units' effects
+_MANY_DUMMIES = "With so many dummies, a test by nR² rejects too often."
+_SHORT_GROUPS = "With so few rows to each intercept, the tests would mislead."
 
-# Each name is that of a method below. An estimator's own checks come before the usual ones.
 _USUAL = (
     *("linearity", "independence", "equal variance", "no autocorrelation", "normality"),
     *("collinearity", "influential rows", "zero conditional mean"),
 )
-_LEAST_SQUARES = ("ols", "nls", "prais_winsten", "random_effects")
 
 
 class Examiner:
-    """One method for each assumption. It gives None if the matter does not arise."""
+    """A method for each assumption, and named after it. It gives None if the matter does not arise.
 
-    def __init__(self, fit: Any, alpha: float, commands: Calls) -> None:
-        self.fit, self.alpha, self.commands, self.estimator = fit, alpha, commands, fit.function
+    A fit's `own_checks` come before the usual ones, and its `not_assumed` are skipped.
+    """
+
+    def __init__(self, fit: Fit, alpha: float, commands: Calls) -> None:
+        self.fit, self.alpha, self.commands = fit, alpha, commands
         self.design, self.errors = fit.design, fit.covariance
 
     def findings(self) -> dict[str, Finding]:
@@ -99,16 +105,16 @@ class Examiner:
             )
         return subject
 
-    def run(self, *tests: Callable[[float], Test] | str) -> Finding:
-        return evidence(self.alpha, *tests)
+    def run(self, *tests: Callable[[Any], Test] | str) -> Finding:
+        return evidence(self.fit, self.alpha, *tests)
 
     # The usual assumptions.
 
     def linearity(self) -> Finding:
         subject, is_robust = self.subject, not self.errors.is_classical
-        if self.are_many(self.dummies) and (is_robust or self.estimator not in _LEAST_SQUARES):
+        if self.has_many_dummies and (is_robust or not subject.is_least_squares):
             return left_out("RESET would mislead, as so many dummies put the errors into ŷ.")
-        found = self.run(partial(reset_of, subject, form="lm" if is_robust else "wald"))
+        found = self.run(partial(reset, form="lm" if is_robust else "wald"))
         if found.verdict != DOUBTFUL:
             return found
         plot = self.commands.plot("residuals")
@@ -127,13 +133,13 @@ class Examiner:
         subject, name = self.subject, self.design.cluster or self.unit
         if not name:
             cluster = self.commands.option("cluster")
-            return left_out(f"Independence is tested only in groups that {cluster} names.")
-        if self.estimator not in ("ols", "nls") or self.design.absorb or self.has_effects(name):
+            return left_out(f"Name groups of rows with {cluster}.")
+        has_effects = self.design.absorb or self.has_effects(name)
+        if has_effects or subject.transform or not subject.is_least_squares:
             return left_out(
-                "Independence is tested only for least squares with no effects; standard errors "
-                f"clustered by {name} do not need it."
+                f"The test is for plain least squares, and errors clustered by {name} do without."
             )
-        found = self.run(partial(group_effects, self.fit, name))
+        found = self.run(partial(group_effects, name=name))
         if found.verdict != DOUBTFUL:
             return found
         advice = (
@@ -162,37 +168,35 @@ class Examiner:
             )
         advice += "That biases no coefficient, but the standard errors may be off. Use robust ones."
         # HC3 is the safest in a small sample, but is undefined where a leverage is 1.
-        has_hc3 = self.estimator == "ols" and max(influence_of(self.subject).leverage) < 1
+        has_hc3 = (
+            self.is_line and not self.subject.transform and max(influence(self.fit).leverage) < 1
+        )
         errors = {"cov": "HC3" if has_hc3 else "HC1"}
         if self.unit or self.autocorrelation.verdict == DOUBTFUL:
             errors = self.serial_errors  # one choice that serves for both troubles
         plot = self.commands.plot("scale-location")
         return found.advised(advice, self.commands.refit(**errors), plot)
 
-    def tests_of_variance(self) -> list[Callable[[float], Test] | str]:
-        subject = self.subject
+    def tests_of_variance(self) -> list[Callable[[Any], Test] | str]:
+        subject, on_fitted = self.subject, partial(white, form="fitted")
         if self.errors.allows_correlation:
-            return ["The tests of variance take rows to be independent, as this fit does not."]
+            return ["The tests take rows to be independent, as this fit does not."]
         if self.has_short_groups:
-            return ["The tests of variance would mislead, with so few rows to each intercept."]
-        if self.estimator == "iv":
-            Z = list(map(subject.sample.column, self.fit.regression.instruments))
-            if not self.are_many(self.dummies):
-                return [partial(variance_test, subject, "Breusch-Pagan test", Z, "the instruments")]
-            return ["Breusch-Pagan rejects too often with so many dummies."]
-        if self.estimator == "nls" or self.are_many(self.dummies):
-            return [partial(white_of, subject, form="fitted")]
-        k = len(slopes(subject))
+            return [_SHORT_GROUPS]
+        if self.design.formula.instruments:
+            return [_MANY_DUMMIES if self.has_many_dummies else breusch_pagan]
+        if subject.curve or self.has_many_dummies:
+            return [on_fitted]
+        k = sum(key != ONE for key in subject.X)
         has_room = k <= _MOST_FOR_FULL_WHITE and (k + 1) * (k + 2) // 2 < subject.n
-        white = partial(white_of, subject, form="full" if has_room else "fitted")
-        return [partial(breusch_pagan_of, subject), white]
+        return [breusch_pagan, white if has_room else on_fitted]
 
     def no_autocorrelation(self) -> Finding:
         found, plot = self.autocorrelation, self.commands.plot("order")
         if found.verdict != DOUBTFUL:
             return found
         advice = "One period's error seems to carry over to the next. "
-        if self.estimator == "prais_winsten":
+        if self.subject.lags_removed:
             advice = "More carries over than ρ times the last error. "
         if self.fit.lagged_response:
             advice += "With a lag of the response, that biases the coefficients too. Try more lags."
@@ -214,31 +218,31 @@ class Examiner:
         subject, design = self.subject, self.design
         if not design.order_is_stated:
             time = self.commands.option("time")
-            return left_out(f"Autocorrelation is tested only in an order that {time} states.")
-        if self.estimator not in _LEAST_SQUARES:
-            return left_out("The tests of autocorrelation are for least squares.")
-        if self.estimator != "prais_winsten" and self.has_effects(design.entity):
+            return left_out(f"State the order of the rows with {time}.")
+        if not subject.is_least_squares:
+            return left_out("The tests are for least squares.")
+        if self.has_effects(design.entity) and not subject.lags_removed:
             if subject.n < _FEWEST_FOR_WOOLDRIDGE:
                 return left_out("Wooldridge's test rejects too often in so small a panel.")
-            return self.run(partial(wooldridge, self.fit))
-        # Prais and Winsten's ρ leaves nothing at the first lag, so the second is what can tell.
-        order = 2 if self.estimator == "prais_winsten" else 1
-        tests: list[Callable[[float], Test] | str] = []
+            return self.run(wooldridge)
+        # A transform leaves nothing at the lags that it removed, so the next is what can tell.
+        order = subject.lags_removed + 1
+        tests: list[Callable[[Any], Test] | str] = []
         if self.errors.is_classical and order == 1 and not self.fit.lagged_response:
-            tests.append(partial(durbin_watson, self.fit))
-        if self.are_many(self.dummies):
-            return self.run(*tests, "Breusch-Godfrey rejects too often with so many dummies.")
-        return self.run(*tests, partial(breusch_godfrey, self.fit, order))
+            tests.append(durbin_watson)
+        if self.has_many_dummies:
+            return self.run(*tests, _MANY_DUMMIES)
+        return self.run(*tests, partial(breusch_godfrey, order=order))
 
     def normality(self) -> Finding:
         subject = self.subject
         if self.is_binary:
             return Finding(INAPPLICABLE, "")
         if not self.errors.is_classical:
-            return left_out("Robust errors rest on a large sample, and not on normality.")
+            return left_out("Robust errors rest on a large sample instead.")
         if self.has_short_groups:
-            return left_out("The tests of normality would mislead in such short groups.")
-        found = self.run(partial(shapiro_wilk_of, subject), partial(jarque_bera_of, subject))
+            return left_out(_SHORT_GROUPS)
+        found = self.run(shapiro_wilk, jarque_bera)
         if found.verdict != DOUBTFUL:
             return found
         advice = "The residuals do not look normal. That biases no coefficient"
@@ -253,9 +257,7 @@ class Examiner:
 
     def collinearity(self) -> Finding:
         """A variable is bound to move with its own powers and products, so those are let be."""
-        fit = self.fit
-        regression = fit.regression if self.estimator == "ols" else self.subject.regression
-        factors = inflation_in(regression, list(fit.coef))
+        fit, factors = self.fit, vif(self.fit)
         terms = self.design.formula.terms
         written_out = {term: term for term in terms}
         if max(factors.values()) > LARGE_VIF:  # only then is it worth a search for such as expersq
@@ -279,9 +281,7 @@ class Examiner:
         return found._replace(verdict=STRONG).advised(advice, self.commands.table("vif"))
 
     def influential_rows(self) -> Finding:
-        if self.subject.n < self.fit.n:
-            return left_out("Influence is undefined where a group has only zeros.")
-        measures, commands = influence_of(self.subject), self.commands
+        measures, commands = influence(self.subject.fit), self.commands
         [row] = measures.most_influential(1)
         cook = measures.cooks_distance[row]
         found = Finding(SLIGHT, "", figure=f"Cook's D up to {fixed(cook)}")
@@ -295,9 +295,9 @@ class Examiner:
         return found._replace(verdict=STRONG).advised(advice, *steps)
 
     def zero_conditional_mean(self) -> Finding | None:
-        return None if self.estimator == "iv" else Finding(UNTESTABLE, "")
+        return None if self.design.formula.instruments else Finding(UNTESTABLE, "")
 
-    # Those of some fits only.
+    # Those that a fit names among its `own_checks`, and so has the attributes for.
 
     def fitted_probabilities(self) -> Finding | None:
         if not self.is_binary:
@@ -311,11 +311,8 @@ class Examiner:
         )
         if self.design.absorb:
             return Finding(STRONG, advice)
-        errors = (
-            {"cov": "HC0"}
-            if not self.errors.is_classical and not self.errors.allows_correlation
-            else {}
-        )
+        is_white = not self.errors.is_classical and not self.errors.allows_correlation
+        errors = {"cov": "HC0"} if is_white else {}
         return Finding(STRONG, advice, [self.commands.refit(by="logit", **errors)])
 
     def trends(self) -> Finding | None:
@@ -333,27 +330,24 @@ class Examiner:
         return Finding(STRONG, advice, commands)
 
     def uncorrelated_effects(self) -> Finding:
-        from ..estimators.panel_tests import hausman
-
-        entity, count = self.design.entity, len(slopes(self.subject))
+        fit: Any = self.fit
+        entity, count = self.design.entity, sum(key != ONE for key in self.subject.X)
         if 0 < self.fit.covariance.cluster_count < _MANY_CLUSTERS:
             return left_out("Hausman's test rejects too often with so few clusters.")
-        found = self.run(partial(hausman, self.fit, None, form="means"))
+        found = self.run(partial(hausman, form="means"))
         if found.verdict != DOUBTFUL:
             return found
         advice = (
             f"The effects of {entity} seem to be correlated with the regressors, which biases "
             "random effects. Use fixed effects, with those terms that vary within a unit."
         )
-        can_absorb = len(self.fit.within_keys) == count
+        can_absorb = len(fit.within_keys) == count
         refit = self.commands.refit(by="ols", absorb=entity) if can_absorb else ""
         return found.advised(advice, refit)
 
     def strong_instruments(self) -> Finding:
-        from ..estimators.iv.instrument_tests import first_stage_f
-
-        fit = self.fit
-        found = self.run(*(partial(first_stage_f, fit, x.name) for x in fit.endogenous))
+        fit: Any = self.fit
+        found = self.run(*(partial(first_stage_f, term=x.name) for x in fit.endogenous))
         if fit.weaknesses:
             return found._replace(verdict=DOUBTFUL).advised(
                 f"The instruments are weak: {'; '.join(fit.weaknesses)}, below the rule of thumb "
@@ -366,20 +360,15 @@ class Examiner:
         return found._replace(verdict=SLIGHT, figure=f"First-stage F {number(least, 3)}")
 
     def valid_instruments(self) -> Finding:
-        from ..estimators.iv.instrument_tests import sargan
-
-        if len(self.fit.instruments) == len(self.fit.endogenous):
+        fit: Any = self.fit
+        if len(fit.instruments) == len(fit.endogenous):
             return Finding(UNTESTABLE, "", left_out=["Sargan's test needs a spare instrument."])
-        if self.fit.sargan_advice:
-            return left_out("Sargan's test rejects too often in short groups, unless clustered.")
-        found = self.run(partial(sargan, self.fit))
+        found = self.run(fit.sargan_advice or sargan)
         advice = "The instruments disagree, so at least one seems to be correlated with the error."
         return found.advised(advice) if found.verdict == DOUBTFUL else found
 
     def need_for_instruments(self) -> Finding:
-        from ..estimators.iv.instrument_tests import wu_hausman
-
-        found = self.run(partial(wu_hausman, self.fit))
+        found = self.run(wu_hausman)
         if found.verdict == CLEAR:
             return found._replace(verdict="not shown").advised(
                 "Least squares differs by no more than chance, and is more precise. Report both."
@@ -387,11 +376,12 @@ class Examiner:
         return found._replace(verdict="needed") if found.verdict == DOUBTFUL else found
 
     def no_overdispersion(self) -> Finding:
-        found = self.run(partial(overdispersion, self.subject.fit))
+        fit: Any = self.subject.fit
+        found = self.run(overdispersion)
         if found.verdict != DOUBTFUL:
             return found
         advice = (
-            f"The counts vary {number(self.fit.dispersion, 3)} times as much as Poisson's law "
+            f"The counts vary {number(fit.dispersion, 3)} times as much as Poisson's law "
             "allows. That biases no coefficient"
         )
         if not self.errors.is_classical:
@@ -404,7 +394,7 @@ class Examiner:
 
     def has_effects(self, name: str | None) -> bool:
         """Whether each group of this column has an effect: absorbed, random, or by its dummy."""
-        if self.estimator == "random_effects" and name == self.design.entity:
+        if "uncorrelated effects" in self.fit.own_checks and name == self.design.entity:
             return True
         categories = (x.term for x in self.fit.regressors if x.levels and len(x.term.factors) == 1)
         return name in self.design.absorb or any(_variables(term) == [name] for term in categories)
@@ -413,9 +403,10 @@ class Examiner:
     def dummies(self) -> int:
         return sum(len(x.levels) == len(x.term.factors) > 0 for x in self.fit.regressors)
 
-    def are_many(self, intercepts: int) -> bool:
-        """Each intercept moves a test by about 1/√n of its standard error."""
-        return intercepts > _FEW_INTERCEPTS and intercepts**2 > self.fit.n / 2
+    @property
+    def has_many_dummies(self) -> bool:
+        """Each dummy moves a test by about 1/√n of its standard error."""
+        return self.dummies > _FEW_INTERCEPTS and self.dummies**2 > self.fit.n / 2
 
     @property
     def has_short_groups(self) -> bool:
@@ -431,24 +422,29 @@ class Examiner:
         except PyregError:
             return False
 
+    @property
+    def is_line(self) -> bool:
+        """Whether the fit is least squares of y itself on a sum of terms."""
+        return self.subject.is_least_squares and not self.subject.curve
+
     @cached_property
     def is_binary(self) -> bool:
-        is_line = self.estimator in ("ols", "random_effects", "prais_winsten", "iv")
-        return is_line and self.has_residuals and self.fit.sample.y.is_dummy()
+        """Whether it is a linear probability model."""
+        is_linear = self.has_residuals and self.fit.unit == "level" and not self.subject.curve
+        return is_linear and self.fit.sample.y.is_dummy()
 
     @cached_property
     def drifting(self) -> list[str]:
         """In one time series, the response and the regressors that drift with it."""
         is_series = self.design.order_is_stated and not self.design.entity
-        if is_series and self.estimator in _LEAST_SQUARES and self.has_residuals:
+        if is_series and self.has_residuals and self.subject.is_least_squares:
             return drifting_series(self.subject)
         return []
 
     @cached_property
     def logs(self) -> str:
         """The log of y would need another curve, or another law."""
-        is_line = self.estimator in ("ols", "random_effects", "prais_winsten")
-        return in_logs(self.subject) if is_line else ""
+        return in_logs(self.subject) if self.is_line else ""
 
     @cached_property
     def unit(self) -> str | None:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..errors import PyregError
+from ..fitting.fit import Fit
 from ..fitting.test import Test
 
 CLEAR = "no evidence against"
@@ -35,7 +36,7 @@ class Finding(NamedTuple):
         return self._replace(verdict=ALLOWED).advised(advice)
 
 
-def evidence(alpha: float, *makers: Callable[[float], Test] | str) -> Finding:
+def evidence(fit: Fit, alpha: float, *makers: Callable[[Any], Test] | str) -> Finding:
     """The tests that can be made, and their verdict, as yet without advice.
 
     Two tests at 5% would raise a false alarm up to 10% of the time, so they share `alpha`. A
@@ -47,7 +48,7 @@ def evidence(alpha: float, *makers: Callable[[float], Test] | str) -> Finding:
             reasons.append(make)
             continue
         try:
-            tests.append(make(alpha))
+            tests.append(make(fit))
         except PyregError as reason:
             reasons.append(str(reason))
     for test in tests:

@@ -6,25 +6,20 @@ Absorbed effects count in the leverages and among the parameters, as their dummi
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from copy import copy
 from heapq import nlargest
-from itertools import repeat
 from typing import Any
 
-from ..errors import counted, listing
+from ..errors import PyregError, counted, listing
 from ..fitting.fit import Fit
-from ..methods.influence import (
-    cooks_distance,
-    residual_variances,
-    scaled_residual,
-    variances_without_own_row,
-)
+from ..methods import influence as chapter
+from ..methods.weights import equalised
 from ..numeric.tolerances import leverage_bits
 from ..output.document import Block, Heading, Paragraph, Printable, Table
 from ..output.numbers import number
 from .examined import Examined, examined
 
-_MEASURES = ("leverage", "standardized", "studentized", "cooks_distance")
+_MEASURES = chapter.Measures._fields
 
 
 def influence(fit: Fit) -> Influence:
@@ -34,43 +29,41 @@ def influence(fit: Fit) -> Influence:
     >>> influence(ols("y ~ x", {"x": [-1, -1, 0, 2], "y": [1, 2, 4, 3]})).leverage[2]
     0.25
     """
-    return influence_of(examined(fit))
-
-
-def influence_of(subject: Examined) -> Influence:
+    subject = examined(fit, "influential rows")
+    if subject.n < fit.n:
+        raise PyregError("Influence is undefined where a group has only zeros.")
     if subject.influence is None:
         subject.influence = Influence(subject)
     found: Influence = subject.influence
     return found
 
 
-def _of_each_row(subject: Examined, leverage: Sequence[float]) -> Iterator[tuple[float, ...]]:
-    """The standardized residual, the studentized one and Cook's distance, in units of σ̂."""
-    regression, df, weights = subject.regression, subject.df_residual, subject.sample.weights
+def _measures(subject: Examined) -> chapter.Measures:
+    """The chapter's, with nan for each that rests on nothing but rounding."""
+    rows, regression, df = subject.rows, subject.regression, subject.df_residual
+    leverage, undefined = tuple(rows.leverages.floats()), (math.nan,) * subject.n
     if regression.is_exact:
-        yield from repeat((math.nan, math.nan, math.nan), subject.n)
-        return
-    e = subject.rows.residuals.as_exact()
-    per_variance = 1 if subject.has_unit_variance else df / regression.residual_ss
-    squares = e * e * per_variance if weights is None else e * e * weights.as_exact() * per_variance
-    # The variances are exact until now, since for a gross outlier nearly everything cancels.
-    variances = residual_variances(subject.rows.unrounded_leverages, error_variance=1)
-    without_own = [0.0] * subject.n
-    if df > 1:
-        without_own = variances_without_own_row(variances, squares, df).floats()
+        return chapter.Measures(leverage, undefined, undefined, undefined)
+    own = copy(rows)
+    own.leverages, own.residuals = rows.unrounded_leverages, rows.residuals.as_exact()
+    if rows.weights:
+        own.residuals = equalised(own.residuals, rows.weights.as_exact())
+    if subject.has_unit_variance:
+        own.estimate = own.estimate._replace(residual_ss=df)
+    found = chapter.influence(rows.X, rows.y, lambda X, y, weights=None: own)
+
     solver_error = 2.0 ** -leverage_bits(regression.digits)
-    input_rounding = float(subject.residual_rounding**2 * per_variance) / max(1, df - 1)
-    parameters = subject.n - df
-    rows = zip(leverage, e.numerators, squares.floats(), variances.floats(), without_own)
-    for h, numerator, square, variance, variance_without in rows:
+    input_rounding = float(subject.residual_rounding**2 * df / own.residual_ss) / max(1, df - 1)
+    measures = []
+    for variance, r, t, cook in zip((1 - own.leverages).floats(), *found[1:]):
         if variance <= solver_error:  # the leverage is 1
-            yield math.nan, math.nan, math.nan
-            continue
-        residual = -math.sqrt(square) if numerator < 0 else math.sqrt(square)
-        standardized, studentized = scaled_residual(residual, variance), math.nan
-        if variance_without > solver_error + input_rounding * variance:
-            studentized = scaled_residual(residual, variance_without)
-        yield standardized, studentized, cooks_distance(standardized, h, variance, parameters)
+            r = t = cook = math.nan
+        elif subject.has_unit_variance:  # so there is no σ̂ for an outlier to swell
+            t = r
+        elif r * r < t * t * (solver_error / variance + input_rounding):  # the others fit exactly
+            t = math.nan
+        measures.append((r, t, cook))
+    return chapter.Measures(leverage, *zip(*measures))
 
 
 class Influence(Printable):
@@ -78,9 +71,7 @@ class Influence(Printable):
 
     def __init__(self, subject: Examined) -> None:
         self._subject = subject
-        self.leverage = tuple(subject.rows.leverages.floats())
-        measures = zip(*_of_each_row(subject, self.leverage))
-        self.standardized, self.studentized, self.cooks_distance = measures
+        self.leverage, self.standardized, self.studentized, self.cooks_distance = _measures(subject)
 
     def most_influential(self, count: int = 5) -> list[int]:
         """The rows of greatest Cook's distance, counting the rows used from 0."""

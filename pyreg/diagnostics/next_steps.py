@@ -9,7 +9,6 @@ import textwrap
 from collections.abc import Mapping
 from typing import Any
 
-from ..estimators.ols.ols import OlsFit
 from ..fitting.fit import Fit
 
 _WIDTH = 78  # of a command's line, before the backslash that continues it
@@ -19,7 +18,7 @@ def options_of(fit: Fit) -> dict[str, Any]:
     """The keywords that it was given."""
     design, covariance = fit.design, fit.covariance
     options = {
-        "start": dict(fit.coef) if fit.function == "nls" else None,
+        **fit.own_options,
         "where": design.where.text or None,
         "weights": design.weights,
         "absorb": design.absorb[0] if len(design.absorb) == 1 else list(design.absorb) or None,
@@ -62,23 +61,13 @@ class Calls:
         }
         return self._run("dickey_fuller", series, options)
 
-    def plot(self, kind: str) -> str:
-        """Only least squares has plots of its residuals."""
-        return self._plot(kind) if isinstance(self.fit, OlsFit) else ""
-
-    def table(self, function: str) -> str:
-        """Only least squares has `vif` and `influence`."""
-        return self._table(function) if isinstance(self.fit, OlsFit) else ""
-
-    # How each is spelt.
-
     def option(self, name: str) -> str:
         return f"{name}="
 
-    def _plot(self, kind: str) -> str:
+    def plot(self, kind: str) -> str:
         return f'pyreg.plot(fit, "{kind}")'
 
-    def _table(self, function: str) -> str:
+    def table(self, function: str) -> str:
         return f"pyreg.{function}(fit)"
 
     def _run(self, function: str, formula: str, options: Mapping[str, Any]) -> str:
@@ -97,12 +86,17 @@ class ShellCommands(Calls):
     def option(self, name: str) -> str:
         return f"--{name}"
 
-    def _plot(self, kind: str) -> str:
-        command = self._run("plot", self.fit.formula, options_of(self.fit) | {"kind": kind})
+    def plot(self, kind: str) -> str:
+        command = self._run("plot", self.fit.formula, self._with_model(kind=kind))
         return f"{command} -o {kind}.svg"
 
-    def _table(self, function: str) -> str:
-        return self._run("check", self.fit.formula, options_of(self.fit) | {"only": function})
+    def table(self, function: str) -> str:
+        return self._run("check", self.fit.formula, self._with_model(only=function))
+
+    def _with_model(self, **more: str) -> dict[str, Any]:
+        """The fit's options, for a command that fits it again by `--model`."""
+        model = self.fit.function.replace("_", "-").removeprefix("ols") or None
+        return {"model": model, **options_of(self.fit), **more}
 
     def _run(self, function: str, formula: str, options: Mapping[str, Any]) -> str:
         command = "fit" if function == "ols" else function.replace("_", "-")

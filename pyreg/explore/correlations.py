@@ -9,13 +9,13 @@ from typing import Any, TypeAlias
 
 from ..descriptive import Correlation
 from ..errors import DataError, PyregError, listing
+from ..fitting.chosen_rows import ChosenRows, open_table, variables_named
 from ..formula.design import variable
 from ..formula.expression import Node
 from ..numeric.column import Column
 from ..numeric.products import ONE, Key, Products
 from ..output.document import Block, Paragraph, Printable, Table
 from ..output.numbers import fixed
-from .chosen_rows import ChosenRows, open_table, variables_named
 from .description import column_named
 
 MOST_COLUMNS = 200

@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 from typing import Any, TypeAlias, TypeVar
 
 from ..errors import DataError, FormulaError, PyregError, counted, quote, require_choice, shorten
+from ..fitting.chosen_rows import ChosenRows, RowOptions, open_table, variables_named
 from ..fitting.options import require_whole
 from ..formula.expression import Node, Parser
 from ..formula.sample import Stamp
@@ -16,7 +17,6 @@ from ..formula.variables import parse_variable
 from ..output.figure import MOST_GROUPS, Bars, Curve, Figure, Layer, Points
 from ..tables.labels import read_labels, refuse_look_alikes
 from ..tables.names import Names
-from .chosen_rows import ChosenRows, RowOptions, open_table, variables_named
 from .drawing import Group, bin_edges, group_label, histogram, position_of, side_by_side
 
 DATA_KINDS = ("histogram", "scatter", "series")

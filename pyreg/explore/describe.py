@@ -11,6 +11,7 @@ from typing import Any, TypeAlias, overload
 from .. import descriptive
 from ..errors import DataError, PyregError, counted, listing, shorten
 from ..exact import rounded
+from ..fitting.chosen_rows import ChosenRows, Levels, open_table, variables_named
 from ..formula.design import variable
 from ..formula.expression import CONDITIONS, Node
 from ..numeric.column import Column
@@ -19,7 +20,6 @@ from ..tables.memory import is_one_column
 from ..tables.misreads import are_dates
 from ..tables.numbers import scan
 from ..tables.reading import is_file
-from .chosen_rows import ChosenRows, Levels, open_table, variables_named
 from .description import Description, Descriptions, Summary
 from .sample_statistics import name_of, stdev_of
 

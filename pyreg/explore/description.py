@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..errors import PyregError, counted, quote, shorten, suggestion
+from ..fitting.chosen_rows import Levels
 from ..fitting.estimates import UnknownTerm, find_term
 from ..output.document import Block, Paragraph, Printable, Table
 from ..output.numbers import fixed, number, whole_number
 from ..tables.labels import label_of
-from .chosen_rows import Levels
 
 MOST_LEVELS_PRINTED = 12  # of a category that was not asked for by name
 

@@ -8,6 +8,7 @@ from itertools import chain
 from typing import Any
 
 from ..errors import DataError, FormulaError, PyregError, quote, shorten
+from ..fitting.chosen_rows import ChosenRows, RowOptions, open_table, require_order_of, table_of
 from ..fitting.fit import Fit, require_fit
 from ..formula.expression import Node
 from ..formula.terms import parse_conditions
@@ -16,14 +17,12 @@ from ..numeric.column import Column
 from ..numeric.tolerances import DOUBLE, Rounding
 from ..output.data_table import DataTable
 from ..tables.cells import PLAIN, RawColumn, Style
-from ..tables.memory import MemorySource
 from ..tables.numbers import ComputedCells
 from ..tables.options import READ_OPTIONS
 from ..tables.read_csv import Spelled, Values
 from ..tables.reading import open_data
 from ..tables.source import Source, each_column
 from ..tables.spelling import lines_passed_over
-from .chosen_rows import ChosenRows, RowOptions, open_table, require_order_of
 
 
 def derive(data: Any, variables: Mapping[str, str] | None = None, /, **keywords: Any) -> WholeTable:
@@ -95,19 +94,6 @@ def augment(fit: Fit, *, fitted: str = "fitted", residual: str = "residual") -> 
         table.require_new(name, f'Name the new one otherwise, as in {option}="{option}2".')
         table.add_numbers(name, rows, Column.from_floats(values, Rounding.of(name, DOUBLE)))
     return table
-
-
-def table_of(fit: Fit, function: str) -> Source:
-    """The fit's data with all their columns, which this function needs."""
-    source = fit.table
-    if source is None:
-        raise PyregError(
-            f"{function} needs the rows, and an Accumulator keeps only their sums. "
-            "Fit with pyreg.ols, or pass the rows to fit.predict."
-        )
-    if isinstance(source, MemorySource) and source.has_changed():  # a file checks itself
-        raise DataError("The data have changed since the fit, so its rows are lost. Fit it again.")
-    return source
 
 
 class WholeTable(DataTable):

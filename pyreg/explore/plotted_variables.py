@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 
 from ..errors import PyregError, listing, quote, suggestion
+from ..fitting.chosen_rows import grouped
 from ..fitting.fit import Fit
 from ..formula.design import variable
 from ..formula.expression import DATE_PARTS, LAGS, NEED_ORDER, Node
 from ..output.figure import MOST_GROUPS
-from .chosen_rows import grouped
 from .drawing import Group, group_label
 
 MOST_GROUPS_UNASKED = 6

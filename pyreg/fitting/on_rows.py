@@ -11,9 +11,8 @@ from ..formula.sample import Sample
 from ..inference import Outcome, mean_variances
 from ..least_squares import fitted_values, residuals
 from ..matrix import Matrix
-from ..methods.influence import leverages
 from ..methods.panels import group_means, leverages_of_groups, within
-from ..methods.regression import Regress, Regression
+from ..methods.regression import Regress, Regression, leverages
 from ..numeric.column import Column, Values, Variables, binary_exponent, column_of, columns_of
 from ..numeric.groups import Groups
 from ..numeric.kernels import Deviations, combination

@@ -12,8 +12,8 @@ from ..fitting.estimates import ByTerm, find_term
 from ..fitting.fit import Fit
 from ..fitting.on_sums import RegressionOnSums
 from ..formula.coding import Regressor
-from ..methods.regressors import bias_of_omitting, short_coefficients
-from ..numeric.products import RESPONSE
+from ..methods import regressors as chapter
+from ..numeric.products import RESPONSE, Key
 from ..numeric.tolerances import SURE
 from ..output.document import Heading, Paragraph, Table
 from ..output.lesson import Lesson, lines, step
@@ -44,12 +44,16 @@ class OmittedVariableBias(Lesson):
                 "Leave out at least one term of the long model, and keep at least one."
             )
         sums, kept_keys = fit.regression.sums, [x.key for x in kept]
-        long_b = dict(zip(fit.coef, fit.inference.b))
-        kept_b, omitted_b = [long_b[x.name] for x in kept], [long_b[x.name] for x in left_out]
-        deltas = [RegressionOnSums(sums, kept_keys, response=x.key).b for x in left_out]
-        bias = bias_of_omitting(omitted_b, deltas)
-        by_formula = short_coefficients(kept_b, bias)
-        by_fitting = RegressionOnSums(sums, kept_keys).b
+
+        def regress(keys: Sequence[Key], response: Key) -> RegressionOnSums:
+            return RegressionOnSums(sums, keys, response)
+
+        omission = chapter.omitted_variable_bias(
+            kept_keys, [x.key for x in left_out], RESPONSE, regress
+        )
+        kept_b, omitted_b, deltas = omission
+        bias, by_formula = omission.bias, omission.short_b
+        by_fitting = regress(kept_keys, RESPONSE).b
 
         def by_kept_term(values: Iterable[Fraction]) -> ByTerm[float]:
             return ByTerm([x.name for x in kept], map(rounded, values))
@@ -58,7 +62,7 @@ class OmittedVariableBias(Lesson):
         self.short, self.bias = by_kept_term(by_fitting), by_kept_term(bias)
         self.delta = ByTerm(self.omitted, map(by_kept_term, deltas))
         # The two routes differ by solver error, which goes with the sizes of the terms added.
-        sizes = bias_of_omitting(list(map(abs, omitted_b)), [list(map(abs, d)) for d in deltas])
+        sizes = [sum(abs(b * d) for b, d in zip(omitted_b, row)) for row in zip(*deltas)]
         self.holds = all(
             abs(one_way - other_way) <= SURE * (abs(b) + size)
             for one_way, other_way, b, size in zip(by_fitting, by_formula, kept_b, sizes)

@@ -1,7 +1,12 @@
 """Does the fit hang on a few rows?
 
 The fitted values are ŷ = X(X'X)⁻¹X'y, so each is a weighted sum of all the y. The weight that a
-row's own y has in it is the row's leverage h. It is high where the regressors are unusual.
+row's own y has in it is the row's leverage,
+
+    h = x'(X'X)⁻¹x.
+
+It is high where the regressors are unusual. Of an error's variance σ², the share h goes into the
+fitted value, and the residual has the rest.
 
 A row of high leverage can move the line. It does move it when its residual is large as well. No
 refit is needed to see how far. Say that a fit made without the row misses it by m. Lower that
@@ -18,69 +23,66 @@ Theory: proofs/test_influence.py.
 from __future__ import annotations
 
 import math
+from typing import NamedTuple
 
-from ..exact import Number
-from ..inference import mean_variances
-from ..matrix import Matrix
-from ..numeric.column import Column, Values, Variables, column_of
+from ..exact import ratio, square_root
+from ..numeric.column import Column, Values, Variables
+from .regression import Regress, regress
 
 
-def leverages(X: Variables, XtX_inverse: Matrix, weights: Values | Number = 1) -> Column:
-    """h = w x'(X'WX)⁻¹x, which is also the variance of a fitted value over that of its error.
+class Measures(NamedTuple):
+    """Each has a number for each row, or nan where the data do not define it."""
 
-    Without weights, w is 1. Each h lies between 0 and 1, and together they add up to k + 1.
+    leverage: tuple[float, ...]
+    standardized: tuple[float, ...]
+    studentized: tuple[float, ...]
+    cooks_distance: tuple[float, ...]
 
-    >>> print(*leverages([[1, 1, 1], [0, 1, 2]], Matrix([["5/6", "-1/2"], ["-1/2", "1/2"]])))
-    5/6 1/3 5/6
+
+def over_roots(values: list[float], variances: Column) -> tuple[float, ...]:
+    """Each value over its standard error, if it has one."""
+    pairs = zip(values, variances.floats())
+    return tuple(x / math.sqrt(variance) if variance > 0 else math.nan for x, variance in pairs)
+
+
+def influence(X: Variables, y: Values, regress: Regress = regress) -> Measures:
+    """What one fit can tell of all the fits that leave a row out.
+
+    A residual over its standard error, σ̂√(1 − h), is called standardized. But an outlier swells σ̂
+    and so hides itself. The studentized residual takes σ̂² from the other rows, which give
+
+        (df σ̂² − e²/(1 − h)) / (df − 1).
+
+    Under normal errors it follows Student's t, since top and bottom are then independent.
+
+    Cook's distance is how far all the fitted values move, Σ(change in ŷ)², over (k + 1)σ̂². That sum
+    is hm². So the distance is the squared standardized residual times h/(1 − h), over k + 1: large
+    only if the row is both ill fitted and unusual.
+
+    Here the last row lies far out in x, and pulls the line so near that its residual is the
+    smallest of all. Cook's distance finds it out.
+
+    >>> X, y = [[1, 1, 1, 1, 1], [0, 1, 2, 3, 10]], [0, 2, 1, 4, 3]
+    >>> [round(e, 1) for e in regress(X, y).residuals.floats()]
+    [-1.3, 0.5, -0.7, 2.0, -0.5]
+    >>> measures = influence(X, y)
+    >>> [round(h, 2) for h in measures.leverage]
+    [0.36, 0.28, 0.22, 0.2, 0.94]
+    >>> [round(distance, 1) for distance in measures.cooks_distance]
+    [0.3, 0.0, 0.0, 0.3, 13.4]
     """
-    return mean_variances(XtX_inverse, X) * weights
+    model = regress(X, y)
+    h, df = model.leverages, model.df_residual
+    parameters = len(h) - df
 
+    # From here on σ̂ is the unit. The variances stay exact, as for an outlier nearly all cancels.
+    sigma2 = ratio(model.residual_ss, df)
+    e = (model.residuals / square_root(sigma2)).floats()
+    variances = 1 - h
+    from_other_rows = variances * df - model.residuals**2 / sigma2
 
-def residual_variances(h: Values, error_variance: Number) -> Column:
-    """σ̂²(1 − h). Of an error's variance, the share h goes into the fitted value; e has the rest.
-
-    >>> print(*residual_variances(["5/6", "1/3"], error_variance=6))
-    1 4
-    """
-    variances: Column = (1 - column_of(h)) * error_variance
-    return variances
-
-
-def variances_without_own_row(variances: Values, squares: Values, df_residual: int) -> Column:
-    """The same with each row's σ̂² taken from the other rows, which an outlier cannot swell.
-
-    That σ̂² is (df σ̂² − e²/(1 − h)) / (df − 1). Multiplied by 1 − h, it is df times the variance
-    above, less e², over df − 1.
-
-    >>> print(*variances_without_own_row([2, 3], squares=[4, 1], df_residual=3))
-    1 4
-    """
-    return (column_of(variances) * df_residual - squares) / (df_residual - 1)
-
-
-def scaled_residual(e: float, variance: float) -> float:
-    """A residual over its standard error.
-
-    With the first of the two variances above it is called standardized. With the second it is
-    called studentized, and under normal errors it follows Student's t, since top and bottom are
-    then independent.
-
-    >>> scaled_residual(-3, variance=4)
-    -1.5
-    """
-    return e / math.sqrt(variance)
-
-
-def cooks_distance(
-    standardized: Number, fitted_variance: Number, residual_variance: Number, parameters: int
-) -> Number:
-    """How far all the fitted values move if the row is left out: Σ(change in ŷ)² / ((k + 1)σ̂²).
-
-    The sum is hm². So this is the squared standardized residual times h/(1 − h), over the k + 1
-    `parameters`: large only if the row is both ill fitted and unusual. The ratio h/(1 − h) is that
-    of the variances of its ŷ and its e.
-
-    >>> cooks_distance(standardized=2, fitted_variance=1, residual_variance=4, parameters=2)
-    0.5
-    """
-    return standardized * standardized * fitted_variance / (residual_variance * parameters)
+    standardized = over_roots(e, variances)
+    studentized = over_roots(e, from_other_rows / (df - 1) if df > 1 else 0 * h)
+    leverage, pulls = tuple(h.floats()), over_roots(list(standardized), variances)
+    cooks = tuple(pull * pull * h / parameters for pull, h in zip(pulls, leverage))
+    return Measures(leverage, standardized, studentized, cooks)

@@ -5,50 +5,50 @@ Jarque and Bera compare the residuals' skewness and kurtosis with the normal's, 
 sample. Shapiro and Wilk suit a small one too. They measure how straight the Q-Q plot is, which sets
 the sorted residuals against the places where sorted normal values tend to fall.
 
-Each function takes the residuals as deviations from their mean.
-
 Theory: proofs/test_normality.py.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..distributions import ChiSquared
 from ..exact import Number, ratio, square_root
+from ..inference import Outcome
 from ..matrix import dot
 from ..numeric.column import Values, column_of
+from ..numeric.laws.lopsided import Lopsided
 from ..numeric.laws.normal_quantiles import falling_quantiles
-from ..numeric.laws.shapiro_wilk import upper_weights
+from ..numeric.laws.shapiro_wilk import ShapiroWilkLaw, upper_weights
 
 
-class Shape(NamedTuple):
+class JarqueBera(NamedTuple):
     skewness: Number  # 0 if the two tails are alike
     kurtosis: Number  # 3 for the normal, and more if the tails are longer
+    outcome: Outcome
 
 
-def shape(e: Values) -> Shape:
-    """The means of e³ and e⁴, in units of the standard deviation.
+def jarque_bera(e: Values) -> JarqueBera:
+    """The skewness S and kurtosis K are the means of e³ and e⁴, in units of the standard deviation.
 
-    >>> print(*shape([-1, -1, -1, -1, 4]))  # e², e³ and e⁴ have the means 4, 12 and 52
-    3/2 13/4
+    In large normal samples S and K − 3 are independent, with the mean zero and the variances 6/n
+    and 24/n. So the statistic
+
+        n (S²/6 + (K − 3)²/24)
+
+    adds the squares of two standard normals, and is about χ²(2).
+
+    >>> found = jarque_bera([-1, -1, -1, -1, 4])  # e², e³ and e⁴ have the means 4, 12 and 52
+    >>> print(found.skewness, found.kurtosis, round(found.outcome.statistic, 3))
+    3/2 13/4 1.888
     """
-    e = column_of(e)
-    squares = e * e
-    m2, m3, m4 = (ratio(x.total(), len(e)) for x in (squares, squares * e, squares * squares))
-    return Shape(skewness=m3 / (m2 * square_root(m2)), kurtosis=m4 / (m2 * m2))
-
-
-def jarque_bera_statistic(n: int, shape: Shape) -> Number:
-    """n(S²/6 + (K − 3)²/24), which is about χ²(2).
-
-    In large normal samples S and K are independent, with the variances 6/n and 24/n. So each part
-    is the square of a standard normal.
-
-    >>> print(jarque_bera_statistic(6, Shape(skewness=0, kurtosis=1)))
-    1
-    """
-    return n * (ratio(shape.skewness**2, 6) + ratio((shape.kurtosis - 3) ** 2, 24))
+    e, n = column_of(e), len(e)
+    deviations = e - e.mean()
+    squares = deviations * deviations
+    m2, m3, m4 = squares.mean(), (squares * deviations).mean(), (squares * squares).mean()
+    skewness, kurtosis = m3 / (m2 * square_root(m2)), m4 / (m2 * m2)
+    statistic = n * (ratio(skewness**2, 6) + ratio((kurtosis - 3) ** 2, 24))
+    return JarqueBera(skewness, kurtosis, Outcome(float(statistic), ChiSquared(2)))
 
 
 def normal_scores(n: int, offset: float) -> list[float]:
@@ -66,17 +66,26 @@ def normal_scores(n: int, offset: float) -> list[float]:
     return [*reversed(lower_half), *middle, *(-z for z in lower_half)]
 
 
-def shapiro_wilk_statistic(e: Sequence[float]) -> float:
+def shapiro_wilk(e: Values) -> Outcome:
     """W, the squared correlation of the sorted residuals with weights that normal ones follow.
 
     The weights are nearly the normal scores, scaled so that their squares sum to 1. The lower half
     mirrors the upper, so each weight multiplies a range: the largest residual less the smallest,
-    and so on inwards. They and W's distribution are tabled in numeric/laws/shapiro_wilk.py.
+    and so on inwards. They and W's distribution are tabled in numeric/laws/shapiro_wilk.py. It is
+    a small W that speaks against normal errors.
 
-    >>> round(shapiro_wilk_statistic([-4, -1, 5]), 4)  # one weight, √½: ½ × 9² / 42
+    Three values have one weight, √½. These have the range 9 and the sum of squares 42, so W is
+    ½ × 9²/42. With one far outlier among six, the plot bends and W falls.
+
+    >>> round(shapiro_wilk([-4, -1, 5]).statistic, 4)
     0.9643
+    >>> outcome = shapiro_wilk([1, 2, 3, 4, 5, 20])
+    >>> round(outcome.statistic, 2), round(outcome.p, 3)
+    (0.69, 0.005)
     """
-    e, n = sorted(e), len(e)
+    e, n = column_of(e), len(e)
+    in_order = sorted((e - e.mean()).floats())
     weights = upper_weights(normal_scores(n, offset=3 / 8)[: n // 2], n)
-    ranges = [e[-1 - i] - e[i] for i in range(n // 2)]
-    return min(1.0, dot(weights, ranges) ** 2 / dot(e, e))  # rounding must not take it past 1
+    ranges = [in_order[-1 - i] - in_order[i] for i in range(n // 2)]
+    w = dot(weights, ranges) ** 2 / dot(in_order, in_order)
+    return Lopsided(min(w, 1.0), ShapiroWilkLaw(n), "less")  # rounding must not take it past 1

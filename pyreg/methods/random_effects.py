@@ -33,9 +33,8 @@ from ..matrix import Matrix, Vector
 from ..moments import Sums
 from ..numeric.column import Column, Values, Variables, column_of, columns_of
 from ..numeric.groups import Groups, Labels
-from .influence import leverages
 from .panels import fixed_effects, group_means, sizes_and_reciprocals, solve_what_varies, within
-from .regression import Regress, Regression, regress
+from .regression import Regress, Regression, leverages, regress
 
 
 def theta(error_variance: Number, effect_variance: Number, sizes: Values) -> Column:

@@ -18,13 +18,24 @@ from typing import Protocol
 
 from ..elimination import diagonal_pivot, eliminate
 from ..exact import Number
-from ..inference import Outcome, coefficient_covariance, f_outcome, wald_statistic
+from ..inference import Outcome, coefficient_covariance, f_outcome, mean_variances, wald_statistic
 from ..least_squares import Estimate, fitted_values, least_squares, residuals
 from ..matrix import Matrix, Vector
 from ..moments import sums_of_products
 from ..numeric.column import Column, Values, Variables, column_of, columns_of
 from ..numeric.kernels import cross_products
 from ..variation import analysis_of_variance
+
+
+def leverages(X: Variables, XtX_inverse: Matrix, weights: Values | Number = 1) -> Column:
+    """h = w x'(X'WX)⁻¹x: the weight that a row's own y has in its fitted value.
+
+    Without weights, w is 1. Each h lies between 0 and 1, and together they add up to k + 1.
+
+    >>> print(*leverages([[1, 1, 1], [0, 1, 2]], Matrix([["5/6", "-1/2"], ["-1/2", "1/2"]])))
+    5/6 1/3 5/6
+    """
+    return mean_variances(XtX_inverse, X) * weights
 
 
 class Regression:
@@ -68,6 +79,11 @@ class Regression:
         """The total sum of squares is what an intercept alone would leave."""
         flat = Regression([[1] * len(self.y)], self.y, self.weights)
         return analysis_of_variance(self.estimate, flat.residual_ss, flat.df_residual).r2
+
+    @cached_property
+    def leverages(self) -> Column:
+        weights = 1 if self.weights is None else self.weights
+        return leverages(self.X, self.estimate.XtX_inverse, weights)
 
     @cached_property
     def V(self) -> Matrix:

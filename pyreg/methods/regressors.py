@@ -25,48 +25,68 @@ Theory: proofs/test_omitted_variable.py, proofs/test_partialling_out.py, proofs/
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 from ..exact import Number, ratio
 from ..matrix import Matrix, Vector
+from .regression import Regression
 
 
-def bias_of_omitting(omitted_b: Vector, deltas: Sequence[Vector]) -> Vector:
-    """For each kept coefficient, Σ bδ over the omitted regressors, if there are several.
+class Inflation(NamedTuple):
+    factor: Number
+    r2: Number  # of the regressor on the others
 
-    `deltas` has, for each omitted regressor, the coefficients of its regression on those kept.
 
-    >>> bias_of_omitting(omitted_b=[3], deltas=[[1, 2]])
-    (3, 6)
+def variance_inflation(total_ss: Vector, inverse_diagonal: Vector) -> list[Inflation]:
+    """Each VIF, 1/(1 − Rⱼ²): how many times Var(bⱼ) exceeds what an unrelated xⱼ would have.
+
+    Var(bⱼ)/σ² is on the diagonal of (X'X)⁻¹. So the VIF is Sⱼⱼ times that entry, and no regression
+    of xⱼ on the others has to be run. The sums that gave b are enough, even if the rows are gone.
+
+    >>> x1, x2 = [0, 0, 1, 1], [0, 1, 1, 2]  # their total sums of squares are 1 and 2
+    >>> inverse = Regression([[1, 1, 1, 1], x1, x2], [1, 0, 2, 5]).estimate.XtX_inverse
+    >>> first, second = variance_inflation([1, 2], inverse.diagonal[1:])
+    >>> print(first.factor, first.r2, Regression([[1, 1, 1, 1], x2], x1).r2)
+    2 1/2 1/2
     """
-    return Matrix.from_columns(deltas) @ omitted_b
+    factors = [total * entry for total, entry in zip(total_ss, inverse_diagonal, strict=True)]
+    return [Inflation(factor, r2=1 - ratio(1, factor)) for factor in factors]
 
 
-def short_coefficients(kept_b: Vector, bias: Vector) -> Vector:
-    """Short = long + bias, exactly and in every sample.
+class Omission(NamedTuple):
+    kept_b: Vector  # in the long regression,
+    omitted_b: Vector  # as these are
+    deltas: Sequence[Vector]  # for each omitted regressor, its coefficients on those kept
 
-    >>> short_coefficients(kept_b=[10, 5], bias=[3, 6])
-    (13, 11)
+    @property
+    def bias(self) -> Vector:
+        """For each kept coefficient, Σ bδ over the omitted regressors."""
+        return Matrix.from_columns(self.deltas) @ self.omitted_b
+
+    @property
+    def short_b(self) -> Vector:
+        """Short = long + bias, exactly and in every sample."""
+        return tuple(b + shift for b, shift in zip(self.kept_b, self.bias, strict=True))
+
+
+def omitted_variable_bias(
+    kept: Sequence[Any], omitted: Sequence[Any], y: Any, regress: Callable[..., Any] = Regression
+) -> Omission:
+    """What the short regression would give, found without running it.
+
+    A fit passes the names of its columns, and a `regress` that works from their sums.
+
+    Below, y is exactly x₁ + 3x₂, and x₂ rises by 1 with each unit of x₁. So without x₂, the slope
+    of x₁ is 1 + 3 × 1.
+
+    >>> ones, x1, x2, y = [1, 1, 1, 1], [0, 0, 1, 1], [0, 1, 1, 2], [0, 3, 4, 7]
+    >>> omission = omitted_variable_bias([ones, x1], [x2], y)
+    >>> print(*omission.kept_b, "|", *omission.bias, "|", *omission.short_b)
+    0 1 | 3/2 3 | 3/2 4
+    >>> print(*Regression([ones, x1], y).b)
+    3/2 4
     """
-    return tuple(b + shift for b, shift in zip(kept_b, bias, strict=True))
-
-
-def variance_inflation(total_ss: Number, inverse_diagonal: Number) -> Number:
-    """The VIF, 1/(1 − Rⱼ²): how many times larger Var(bⱼ) is than if xⱼ were unrelated to the rest.
-
-    Var(bⱼ)/σ² is on the diagonal of (X'X)⁻¹. So the VIF is Sⱼⱼ times that entry, and no
-    regression of xⱼ on the others has to be run.
-
-    >>> print(variance_inflation(total_ss=8, inverse_diagonal=ratio(1, 2)))
-    4
-    """
-    return total_ss * inverse_diagonal
-
-
-def r2_on_the_others(inflation: Number) -> Number:
-    """Rⱼ², which that regression would have given.
-
-    >>> print(r2_on_the_others(inflation=4))
-    3/4
-    """
-    return 1 - ratio(1, inflation)
+    long_b = regress([*kept, *omitted], y).b
+    deltas = [regress(kept, x).b for x in omitted]
+    return Omission(long_b[: len(kept)], long_b[len(kept) :], deltas)

@@ -15,10 +15,6 @@ from pyreg.cli.main import main
 from ..reference import FOLDER, needs_reference
 
 CASES = {case.name: case for case in sizes.cases()}
-DIAGNOSTICS = (
-    *("reset", "breusch_pagan", "white", "durbin_watson", "breusch_godfrey"),
-    *("jarque_bera", "shapiro_wilk", "vif", "influence", "variance_breakdown"),
-)
 IN_TIME = {"entity": "g", "time": "t"}
 GRUNFELD, MACRO = pyreg.example("grunfeld"), pyreg.example("macrodata")
 
@@ -72,9 +68,8 @@ def test_the_statistics_are_those_of_the_public_tests():
         return [test.p for found in pyreg.check(fit).findings.values() for test in found.tests]
 
     fit = ols("y ~ x + z", panel(1, 40), time="t")
-    assert p_values(fit) == [
-        getattr(pyreg, name)(fit).p for name in (*DIAGNOSTICS[:5], "shapiro_wilk", "jarque_bera")
-    ]
+    names = "reset breusch_pagan white durbin_watson breusch_godfrey shapiro_wilk jarque_bera"
+    assert p_values(fit) == [getattr(pyreg, name)(fit).p for name in names.split()]
     fit = ols("y ~ x + z", panel(20, 4), absorb="g", cluster="g", **IN_TIME)
     assert p_values(fit) == [pyreg.reset(fit, form="lm").p, pyreg.wooldridge(fit).p]
     fit = pyreg.poisson("count ~ x + z", panel(1, 40))
@@ -206,9 +201,12 @@ def test_every_estimator_is_checked_and_reported_on(estimator, formula, options)
         assert all(0 <= test.p <= 1 for test in found.tests)
     report = pyreg.report(fit)
     assert "check" in report.parts and "nan" not in words(report.parts["check"]).split()
-    for name in DIAGNOSTICS:
-        with pytest.raises(PyregError, match=r"made by pyreg\.ols"):
-            getattr(pyreg, name)(fit)
+    for name, test in [("linearity", pyreg.reset), ("normality", pyreg.jarque_bera)]:
+        if name in fit.not_assumed:
+            with pytest.raises(PyregError, match=name):
+                test(fit)
+        elif findings[name].tests and fit.covariance.is_classical:
+            assert test(fit).p == findings[name].tests[-1].p
 
 
 def test_the_checks_of_instruments():

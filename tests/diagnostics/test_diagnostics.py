@@ -122,7 +122,7 @@ def test_four_steps_and_a_critical_value_that_agrees_with_p(test):
 def test_exact_fits_and_other_things_are_refused(test):
     with pytest.raises(PyregError, match="exact"):
         test(ols("y ~ x", changed(ROWS, y=lambda r: 0.7 * r["x"] + 0.1)))
-    with pytest.raises(PyregError, match="a fit made by"):
+    with pytest.raises(PyregError, match="not a list"):
         test([1, 2, 3])
 
 

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from ..errors import DataError, counted, quote, require_choice, shorten
-from ..fitting.options import require_known, require_true_or_false
+from ..errors import DataError, PyregError, counted, quote, require_choice, shorten
 from ..formula.design import columns_in, variable
 from ..formula.evaluation import Evaluator
 from ..formula.expression import NEED_ORDER, Node
@@ -17,10 +16,13 @@ from ..formula.variables import declared_levels, parse_variable, require_known_l
 from ..numeric.column import Column
 from ..tables.cells import RawColumn
 from ..tables.labels import in_order
+from ..tables.memory import MemorySource
 from ..tables.names import Names
 from ..tables.reading import open_data
 from ..tables.source import Source, each_column
 from ..tables.spelling import lines_passed_over
+from .fit import Fit
+from .options import require_known, require_true_or_false
 
 Levels: TypeAlias = tuple[str, ...]  # one level of each variable that splits the rows
 
@@ -41,6 +43,19 @@ def open_table(data: Any, keywords: Mapping[str, Any]) -> tuple[Source, RowOptio
     own = {name: value for name, value in keywords.items() if name in RowOptions._fields}
     reading = {name: value for name, value in keywords.items() if name not in own}
     return open_data(data, **reading), RowOptions(**own)
+
+
+def table_of(fit: Fit, function: str) -> Source:
+    """The fit's data with all their columns, which this function needs."""
+    source = fit.table
+    if source is None:
+        raise PyregError(
+            f"{function} needs the rows, and an Accumulator keeps only their sums. "
+            "Fit with pyreg.ols, or pass the rows to fit.predict."
+        )
+    if isinstance(source, MemorySource) and source.has_changed():  # a file checks itself
+        raise DataError("The data have changed since the fit, so its rows are lost. Fit it again.")
+    return source
 
 
 def variables_named(wanted: str | Iterable[str] | None, names: Names) -> list[Node]:
