@@ -216,7 +216,7 @@ class Examiner:
     @cached_property
     def autocorrelation(self) -> Finding:
         subject, design = self.subject, self.design
-        if not design.order_is_stated:
+        if not design.has_order:
             time = self.commands.option("time")
             return left_out(f"State the order of the rows with {time}.")
         if not subject.is_least_squares:
@@ -436,7 +436,7 @@ class Examiner:
     @cached_property
     def drifting(self) -> list[str]:
         """In one time series, the response and the regressors that drift with it."""
-        is_series = self.design.order_is_stated and not self.design.entity
+        is_series = self.design.has_order and not self.design.entity
         if is_series and self.has_residuals and self.subject.is_least_squares:
             return drifting_series(self.subject)
         return []

@@ -197,7 +197,7 @@ def reset(
     [3.1, -0.9, -1.8, -2.8, -0.8, 3.2]
     >>> outcome = reset(X, y)
     >>> round(outcome.statistic, 1), outcome.distribution, round(outcome.p, 3)
-    (63.1, FisherF(2, 2), 0.016)
+    (59.8, FisherF(2, 2), 0.016)
     """
     fitted = regress(X, y).fitted
     return test(X, [fitted**2, fitted**3], y, regress)

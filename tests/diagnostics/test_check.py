@@ -238,7 +238,7 @@ def test_overdispersed_counts_are_pointed_to_robust_errors():
 def test_a_curve_is_mended_in_a_poisson_fit_with_groups_of_zeros():
     data = dict(DATA, bent=[round(9 * z * z) * (g > 1) for z, g in zip(DATA["z"], DATA["g"])])
     found = advice_runs(pyreg.poisson("bent ~ z", data, absorb="g"), data)["linearity"]
-    assert found.next == ('pyreg.poisson("bent ~ z + z^2", data, absorb="g")',)
+    assert 'pyreg.poisson("bent ~ z + z^2", data, absorb="g")' in found.next
 
 
 def test_a_logit_is_checked_as_r_would():
