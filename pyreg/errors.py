@@ -70,34 +70,24 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def suggestion(word: object, known: Iterable[str]) -> str:
-    """A sentence that offers the known name nearest to a misspelt one, or lists the choices."""
+def suggestion(word: object, known: Iterable[str], most: int = 12) -> str:
+    """A sentence that offers the known name nearest to a misspelt one, or lists the choices.
+
+    A slip keeps a word's first letter and nearly its length, so median is not taken for mean.
+    """
     from difflib import get_close_matches
 
-    folded = {name.casefold(): name for name in known}
-    nearest = get_close_matches(shorten(word).casefold(), folded, n=1)
-    if nearest:
-        return f"Did you mean {quote(folded[nearest[0]])}?"
-    return f"The choices are {listing(folded.values(), 12)}." if folded else "There are none."
-
-
-def advice_on_choices(word: object, choices: Iterable[str]) -> str:
-    """The same for pyreg's own words, where a likeness is no help: median is no slip for mean."""
-    from difflib import SequenceMatcher
-
-    typed, choices = shorten(word).casefold(), list(choices)
-    for choice in sorted(choices, key=lambda choice: abs(len(choice) - len(typed))):
-        known = choice.casefold()
-        is_near = SequenceMatcher(None, typed, known).ratio() > 0.8 and typed[0] == known[0]
-        if is_near or sorted(typed) == sorted(known):
-            return f"Did you mean {quote(choice)}?"
-    return f"The choices are {listing(choices, 40)}."
+    typed, folded = shorten(word).casefold(), {name.casefold(): name for name in known}
+    alike = [n for n in folded if n[:1] == typed[:1] and abs(len(n) - len(typed)) <= 1]
+    nearest = get_close_matches(typed, alike, n=1, cutoff=0.65)
+    choices = f"The choices are {listing(folded.values(), most)}." if folded else "There are none."
+    return f"Did you mean {quote(folded[nearest[0]])}?" if nearest else choices
 
 
 def require_choice(option: str, value: object, choices: Iterable[str]) -> None:
     choices = list(choices)
     if value not in choices:
-        raise PyregError(f"Unknown {option} {quote(value)}. {advice_on_choices(value, choices)}")
+        raise PyregError(f"Unknown {option} {quote(value)}. {suggestion(value, choices, 40)}")
 
 
 def require_same_length(what: str, *sequences: Sized) -> None:

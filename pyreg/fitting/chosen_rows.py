@@ -122,7 +122,7 @@ class ChosenRows:
         self.needs_order = any(part.op in NEED_ORDER for part in parts)
         if self.needs_order:
             if not (time or options.consecutive):
-                require_order_of(source, expressions, self.where.parts)
+                require_order_of(source.select(list(frame)), expressions, self.where.parts)
             for name in panel:
                 self._require_sound(variable(name))
             put_in_order(self._all, entity, time, options.consecutive)

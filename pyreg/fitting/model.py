@@ -169,10 +169,10 @@ def read_model(
 
 
 def learn(design: Design, table: Source, workers: int | None = None) -> Model:
-    source = table.select(design.columns)
+    table = table.select(design.columns)  # these columns decide which rows are totals
     if ordered := [part for part in design.nodes() if part.op in NEED_ORDER]:
         design = require_order(design, table, shorten(ordered[0].typed))
-    passes = Passes(_largest_effect_first(design, source), source, workers)
+    passes = Passes(_largest_effect_first(design, table), table, workers)
     census, sums = first_pass(passes)
     return Model(passes.design, census, sums, table, passes)
 

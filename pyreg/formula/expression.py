@@ -14,7 +14,7 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from ..errors import DataError, FormulaError, advice_on_choices, quote
+from ..errors import DataError, FormulaError, quote, suggestion
 from ..tables.cells import PLAIN, value_of
 from ..tables.labels import composed
 from ..tables.names import UnknownColumn
@@ -271,7 +271,7 @@ class Parser:
     def _call(self, function: str, first: int) -> Node:
         if function not in _SIGNATURES:
             known = _NAMES_ELSEWHERE.get(function)
-            advice = f'Write "{known}".' if known else advice_on_choices(function, _SIGNATURES)
+            advice = f'Write "{known}".' if known else suggestion(function, _SIGNATURES, 40)
             raise FormulaError(f"There is no function {quote(function)}. {advice}")
         parameters, required = _SIGNATURES[function]
         usage = f"{function}({', '.join(parameters)})"

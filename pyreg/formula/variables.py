@@ -8,6 +8,7 @@ from ..errors import DataError, FormulaError, quote, suggestion
 from ..tables.cells import Style
 from ..tables.labels import typed_label
 from ..tables.names import Names
+from ..tables.totals import is_word_for_total
 from .constants import require_low_degree
 from .design import Design, variable
 from .expression import LOGIC, SUMMARIES, Node, Parser
@@ -78,7 +79,9 @@ def require_known_labels(
         if part.op not in ("==", "!=") or sides.keys() != {"name", "text"}:
             continue
         label, known = typed_label(sides["text"], labels == "merge"), labels_of(sides["name"])
-        if label not in known and not label.isdigit() and not names_a_date(sides["text"]):
+        if label in known or is_word_for_total(label):  # such a row may have been passed over
+            continue
+        if not label.isdigit() and not names_a_date(sides["text"]):
             raise DataError(
                 f"Column {quote(sides['name'])} has no label {quote(label)} to compare with. "
                 f"{suggestion(label, list(known)[:500])}"

@@ -14,7 +14,6 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple, TypeAlias
 
-from ..errors import DataError
 from .cells import RawColumn, Style
 from .csv_layout import (
     LINES_SAMPLED,
@@ -103,24 +102,25 @@ class CsvSource:
         if signs.may_be_interrupted:
             rows = (records(text, lines.start, head.layout) for lines, text in body.blocks())
             passed_over |= interruptions(chain.from_iterable(rows), head, len(below))
-        self._sheets, self._lines_below = sheets, len(below)
+        self._sheets = sheets
         self._use(body, passed_over)
         ends = {row.line: row.cells for row in head.rows + tail if row.line < body.end}
         self._ends = {line: ends[line] for line in sorted(ends) if line not in passed_over}
-        # The rows that are totals, or the reason to refuse them. The first selection settles this.
-        self._totals: list[int] | DataError | None = [] if options.totals == "keep" else None
+        self._may_hold_totals = options.totals != "keep"
+
+    def require_column(self, name: str) -> None:
+        self.names.position(name)
 
     def select(self, names: Sequence[str], learnt: Mapping[str, Style] | None = None) -> CsvSource:
-        if self._totals is None and names:
-            self._settle_totals(list(map(self.names.position, names)))
-        if isinstance(self._totals, DataError):
-            raise self._totals
+        positions = {name: self.names.position(name) for name in names}
         selected = object.__new__(CsvSource)
-        vars(selected).update(vars(self), _wanted={})
-        for name in names:
-            position = self.names.position(name)
-            style = self._style(position, (learnt or {}).get(name))
-            selected._wanted[name] = position, style
+        vars(selected).update(vars(self))
+        if self._may_hold_totals and positions:
+            selected._pass_over_totals(positions.values())
+        selected._wanted = {
+            name: (position, selected._style(position, (learnt or {}).get(name)))
+            for name, position in positions.items()
+        }
         return selected
 
     def pieces(self, whole: bool = False) -> Iterator[Piece]:
@@ -134,7 +134,7 @@ class CsvSource:
         )
         return iter([partial(dict, _joined(piece() for piece in pieces))] if whole else pieces)
 
-    def _settle_totals(self, used: list[int]) -> None:
+    def _pass_over_totals(self, used: Iterable[int]) -> None:
         width = self._table.body.layout.width
         styles = {position: self._style(position) for position in used}
 
@@ -143,19 +143,11 @@ class CsvSource:
             return Rows(columns, [block.cells[i::width] for i in range(width)])
 
         cells = [cell for row in self._ends.values() for cell in (row + [""] * width)[:width]]
-        try:
-            self._totals = find_totals(
-                map(rows, self._parsed_blocks()),
-                rows(Parsed(list(self._ends), cells, width, {})),
-                self._signs.mentions_total,
-                self._options.totals,
-                self._lines_below,
-            )
-        except DataError as doubt:
-            self._totals = doubt
-            return
-        if self._totals:
-            self._use(self._table.body, self._passed_over | dict.fromkeys(self._totals, "a total"))
+        ends = rows(Parsed(list(self._ends), cells, width, {}))
+        blocks, drop = map(rows, self._parsed_blocks()), self._options.totals == "drop"
+        if totals := find_totals(blocks, ends, self._signs.mentions_total, drop):
+            self._use(self._table.body, self._passed_over | dict.fromkeys(totals, "a total"))
+        self._may_hold_totals = False
 
     def _use(self, body: Body, passed_over: dict[int, str]) -> None:
         self._passed_over = passed_over

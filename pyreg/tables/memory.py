@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from enum import Enum
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from operator import countOf
 from typing import Any
 
@@ -24,21 +24,19 @@ from .spelling import settled
 from .totals import SHORT_TABLE, Rows, find_totals, mentions_total
 
 ROWS_IN_A_PIECE = 16_384
-_COLUMNS_WITH_NAMES = 4  # rows have their names in one of the first few columns, if at all
 
 
 class MemorySource:
     """`values` gives the column at a position, in whatever form its library holds it."""
 
-    def __init__(
-        self, names: Sequence[str], values: Callable[[int], Any], options: ReadOptions
-    ) -> None:
-        self.names = Names(names)
-        self._values, self._options = values, options
+    def __init__(self, names: Names, values: Callable[[int], Any], options: ReadOptions) -> None:
+        self.names, self._values, self._options = names, values, options
         self._copied: Frame = {}  # kept, because a generator can be read only once
         self._frame: Frame = {}
-        # The rows that are totals, or the reason to refuse them. The first selection settles this.
-        self._totals: list[int] | DataError | None = [] if options.totals == "keep" else None
+        self._totals: list[int] | None = [] if options.totals == "keep" else None  # their rows
+
+    def require_column(self, name: str) -> None:
+        _require_sequence(name, self._values(self.names.position(name)))
 
     def select(
         self, names: Sequence[str], learnt: Mapping[str, Style] | None = None
@@ -48,25 +46,17 @@ class MemorySource:
             name: _settled(self._copy(name, values), self._options, (learnt or {}).get(name))
             for name, values in given.items()
         }
-        first = next(iter(frame.values()), None)
-        for column in frame.values():
-            if first and len(column.cells) != len(first.cells):
-                raise DataError(
-                    f"The columns are of unequal length: {quote(first.name)} has "
-                    f"{len(first.cells)} values and {quote(column.name)} has {len(column.cells)}. "
-                    "Give every row a value in each column, with None where it is missing."
-                )
+        _require_equal_lengths(list(frame.values()))
         require_same_index(*given.values())
-        if self._totals is None and first:
+        totals = self._totals
+        if totals is None and frame:
             # The columns of read_csv and derive have been looked at already.
             unseen = [frame[name] for name in frame if not _is_read_already(given[name])]
-            self._totals = self._find_totals(unseen) if unseen else []
-        if isinstance(self._totals, DataError):
-            raise self._totals
-        if self._totals:
-            frame = {name: _without(column, self._totals) for name, column in frame.items()}
-        selected = MemorySource(list(frame), list(frame.values()).__getitem__, self._options)
-        selected._frame, selected._totals = frame, []
+            totals = self._find_totals(unseen) if unseen else []
+        if totals:
+            frame = {name: _without(column, totals) for name, column in frame.items()}
+        selected = object.__new__(MemorySource)
+        vars(selected).update(vars(self), _frame=frame, _totals=totals)
         return selected
 
     def _copy(self, name: str, values: Any) -> RawColumn:
@@ -74,29 +64,22 @@ class MemorySource:
             self._copied[name] = _copy_of(name, values)
         return self._copied[name]
 
-    def _find_totals(self, used: list[RawColumn]) -> list[int] | DataError:
-        """A program's numbers are often made up, so nameless rows are searched only on request."""
-        length, option = len(used[0].cells), self._options.totals
-        text = [cells for cells in self._row_names() if len(cells) == length]
-        if not (text or option):
-            return []
-        used = [RawColumn.of(c.name, c.cells, c.style._replace(file="")) for c in used]
-        rows = range(length)
-        near = sorted({*rows[:SHORT_TABLE], *rows[-SHORT_TABLE:]})
-        ends = Rows([_taken(c, near) for c in used], [[cells[i] for i in near] for cells in text])
+    def _find_totals(self, used: list[RawColumn]) -> list[int]:
+        rows = used[0].places
+        text = [cells for cells in self._columns_of_text() if len(cells) == len(rows)]
+        ends = Rows(
+            [c._replace(cells=_ends(c.cells), places=_ends(rows)) for c in used],
+            list(map(_ends, text)),
+        )
         has_label = any(mentions_total(" ".join(cells)) for cells in text)
-        try:
-            return find_totals([Rows(used, text)], ends, has_label, option)
-        except DataError as doubt:
-            return doubt
+        return find_totals([Rows(used, text)], ends, has_label, self._options.totals == "drop")
 
-    def _row_names(self) -> Iterator[Sequence[str]]:
-        """The cells of each column of text among the first few, with "" for any that is no text."""
-        for position in range(min(len(self.names.names), _COLUMNS_WITH_NAMES)):
-            values = self._values(position)
-            if hasattr(values, "__next__") or _is_read_already(values):
-                continue
+    def _columns_of_text(self) -> Iterator[Sequence[str]]:
+        """The cells of each, with "" for any that is no text."""
+        for values in map(self._values, range(len(self.names.names))):
             with suppress(DataError, TypeError):  # it is no column
+                if hasattr(values, "__next__") or _is_read_already(values):
+                    continue
                 if any(isinstance(cell, str) for cell in islice(values, 2)):  # one may be missing
                     yield [c if isinstance(c, str) else "" for c in _copy_of("", values).cells]
 
@@ -141,8 +124,12 @@ def memory_source(data: Any, options: ReadOptions = NO_OPTIONS) -> MemorySource:
         data = data.read_all()
     names: Iterable[object]
     values: Callable[[int], Any]
+    index: dict[str, Any] = {}
     if hasattr(data, "iloc") and hasattr(type(data), "columns"):  # pandas
         data = data.copy(deep=False)  # augment reads it later, when the caller's may be sorted
+        index = _date_index(data)
+        for name, dates in index.items():
+            data.insert(len(data.columns), name, dates)
         names, values = data.columns, lambda position: data.iloc[:, position]
     elif hasattr(data, "get_columns"):  # polars
         names, values = data.columns, data.to_series
@@ -156,7 +143,20 @@ def memory_source(data: Any, options: ReadOptions = NO_OPTIONS) -> MemorySource:
         return _from_rows(data, options)
     if options.names:
         raise PyregError("names=: only for a file or for rows. These columns have names already.")
-    return MemorySource(list(map(str, names)), values, options)
+    return MemorySource(Names(list(map(str, names)), index=list(index)), values, options)
+
+
+def _date_index(frame: Any) -> dict[str, Any]:
+    """The levels of a pandas index that hold dates. They show the order of the rows."""
+    found = {}
+    for level in map(frame.index.get_level_values, range(frame.index.nlevels)):
+        name = "index" if level.name is None else str(level.name)
+        is_column = level.name is not None and name in frame.columns  # set_index(drop=False)
+        if level.inferred_type in ("datetime64", "datetime", "date", "period") and not is_column:
+            while name in frame.columns or name in found:
+                name += "_"
+            found[name] = level
+    return found
 
 
 def as_rows(new: Any) -> Any:
@@ -206,13 +206,13 @@ def _from_rows(data: Any, options: ReadOptions) -> MemorySource:
                 raise _not_a_table(f"rows of type {kind.__name__} among mappings")
         keys = list(dict.fromkeys(chain.from_iterable(rows)))
         return MemorySource(
-            list(map(str, keys)), lambda i: [row.get(keys[i]) for row in rows], options
+            Names(list(map(str, keys))), lambda i: [row.get(keys[i]) for row in rows], options
         )
     names = list(map(str, options.names or cursor_names or _names_in(rows[0])))
     for row in rows:
         if isinstance(row, str) or not hasattr(row, "__len__") or len(row) != len(names):
             raise DataError(f"Every row must have one value for each of the {len(names)} columns.")
-    return MemorySource(names, lambda i: [row[i] for row in rows], options)
+    return MemorySource(Names(names), lambda i: [row[i] for row in rows], options)
 
 
 def _names_in(row: Any) -> Iterable[object]:
@@ -225,6 +225,16 @@ def _names_in(row: Any) -> Iterable[object]:
     )
 
 
+def _require_equal_lengths(columns: list[RawColumn]) -> None:
+    for one, other in pairwise(columns):
+        if len(one.cells) != len(other.cells):
+            raise DataError(
+                f"The columns are of unequal length: {quote(one.name)} has {len(one.cells)} "
+                f"values and {quote(other.name)} has {len(other.cells)}. "
+                "Give every row a value in each column, with None where it is missing."
+            )
+
+
 def _is_read_already(values: Any) -> bool:
     return isinstance(getattr(values, "column", values), RawColumn)
 
@@ -234,12 +244,12 @@ def _without(column: RawColumn, totals: list[int]) -> RawColumn:
     rows = sorted(set(range(len(column.cells))).difference(row - 1 for row in totals))
     kind = "row {} (a total)" if len(totals) == 1 else "rows {} (each a total)"
     style = column.style._replace(passed_over=f"Passed over: {kind.format(listing(totals, 5))}.")
-    return _taken(column, rows)._replace(style=style)
-
-
-def _taken(column: RawColumn, rows: list[int]) -> RawColumn:
     cells, places = [column.cells[row] for row in rows], [column.places[row] for row in rows]
-    return RawColumn(column.name, cells, places, column.style)
+    return RawColumn(column.name, cells, places, style)
+
+
+def _ends(cells: Sequence[Any]) -> Sequence[Any]:
+    return cells if len(cells) <= 2 * SHORT_TABLE else [*cells[:SHORT_TABLE], *cells[-SHORT_TABLE:]]
 
 
 def _is_series(value: Any) -> bool:
@@ -269,6 +279,8 @@ def _copy_of(name: str, values: Any) -> RawColumn:
 
 
 def _require_sequence(name: str, values: Any) -> None:
+    if _is_read_already(values):
+        return
     is_table = len(getattr(values, "shape", ())) > 1 or hasattr(type(values), "column_names")
     is_sequence = isinstance(values, Iterable) and getattr(values, "shape", None) != ()
     if is_table or not is_sequence or isinstance(values, str | bytes | Mapping | Set):

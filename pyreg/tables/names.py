@@ -17,9 +17,9 @@ class UnknownColumn(DataError):
 class Names:
     """The names of a table's columns. Letter case is ignored where that is unambiguous."""
 
-    def __init__(self, names: Sequence[str], hint: str = "") -> None:
-        """The hint is added to the message on an unknown name."""
-        self.names, self._hint = names, hint
+    def __init__(self, names: Sequence[str], hint: str = "", index: Sequence[str] = ()) -> None:
+        """The hint ends the message on an unknown name. `index` names a frame's dates."""
+        self.names, self._hint, self._index = names, hint, {*_INDEX_NAMES, *index}
         self._alike: dict[str, list[int]] = {}
         for position, name in enumerate(names):
             self._alike.setdefault(tidy(name).casefold(), []).append(position)
@@ -56,7 +56,7 @@ class Names:
         return [
             name
             for name in self.names
-            if name not in _INDEX_NAMES and not name.startswith("Unnamed: ")
+            if name not in self._index and not name.startswith("Unnamed: ")
         ]
 
 

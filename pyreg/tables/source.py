@@ -17,11 +17,15 @@ Piece: TypeAlias = Callable[[], Frame]
 class Source(Protocol):
     names: Names
 
-    def select(self, names: Sequence[str], learnt: Mapping[str, Style] | None = None) -> Source:
-        """These columns alone, under these names, and safe from later changes by the caller.
+    def require_column(self, name: str) -> None:
+        """Refuse a name that is unknown or repeated, or whose values are no column."""
 
-        The first selection settles which rows are totals. For new rows, `learnt` says how the
-        fit's own columns were read.
+    def select(self, names: Sequence[str], learnt: Mapping[str, Style] | None = None) -> Source:
+        """A source whose pieces hold these columns, safe from later changes by the caller.
+
+        Which rows are totals is judged by these columns. The new source still offers all the
+        others, and whatever is selected from it has the same rows. For new rows, `learnt` says
+        how the fit's own columns were read.
         """
 
     def pieces(self, whole: bool = False) -> Iterator[Piece]:
@@ -37,19 +41,10 @@ def each_column(source: Source, names: Iterable[str]) -> dict[str, RawColumn | D
     """These columns, with the reason in place of any that cannot be had."""
     names = list(dict.fromkeys(names))
     problems = {}
-    for name in names:  # the first selection that is made should hold all the columns
+    for name in names:
         try:
-            source.names.position(name)
+            source.require_column(name)
         except DataError as problem:
             problems[name] = problem
-    try:
-        selected = source.select([name for name in names if name not in problems])
-    except DataError:
-        for name in names:
-            try:
-                source.select([name])
-            except DataError as problem:
-                problems[name] = problem
-        selected = source.select([name for name in names if name not in problems])
-    frame = whole_frame(selected)
+    frame = whole_frame(source.select([name for name in names if name not in problems]))
     return {name: problems.get(name) or frame[name] for name in names}

@@ -106,9 +106,12 @@ def test_other_dates_in_digits_are_never_plain_numbers(times):
         slope({"y": range(26), "t": times}, "y ~ trend()", time="t")
 
 
-def test_a_programs_own_numbers_are_never_refused_for_adding_up():
-    data = {"y": [101, 303, 207, 709, 511, 1831], "x": [213, 517, 419, 823, 129, 2101]}
-    assert pyreg.ols("y ~ x", data).n == 6
+def test_a_total_that_only_the_index_names_is_refused():
+    data = frame(FIVE).set_index("c")
+    data.loc["Total"] = data.sum()
+    with pytest.raises(pyreg.DataError, match="totals="):
+        slope(data)
+    assert slope(data, totals="drop") == 7 / 15
 
 
 @pytest.mark.parametrize(

@@ -159,7 +159,7 @@ SETTLED = {
     "a total that is off": (CLEAN + "Total,9999,99,\n", "Line 9 .*not the sum", {"totals": "drop"}),
     "a subtotal": (after_bob("Subtotal,2150.75,22,north\n"), "Line 4 .*totals", {"totals": "drop"}),
     "averages": (CLEAN + "Average,1351.79,12.71,north\n", "Line 9 .*mean", {"totals": "drop"}),
-    "statistics": (CLEAN + "Mean,1351.8,12.71,\nSD,446,3,\n", "Line 9 .*mean", {"totals": "drop"}),
+    "statistics": (CLEAN + "Mean,1351.8,12.71,\nSD,446,3,\n", "Line 9 .*mean", {"footer": 2}),
     "a second table": (CLEAN + "\nIn 1990\n" + CLEAN, "Line 10 .*footer=9", {"footer": 9}),
     "a short row": (after_bob("Al,3\n"), "Line 4 .*short.*ragged=", {"ragged": "pad"}),
     "a long row": (after_bob("Al,1,300,9,north\n"), "Line 4 .*long.*ragged=", {"ragged": "drop"}),

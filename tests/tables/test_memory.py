@@ -167,3 +167,17 @@ def test_dates_as_time(library):
     assert right[-1] == 4
     for times in TIMES[library](pytest.importorskip(library)):
         assert summary({"x": X, "y": Y, "t": times}, "y ~ lag(x)", time="t") == right
+
+
+@pytest.mark.parametrize("name", [None, "month"])
+def test_a_date_index_is_a_column_that_a_dot_leaves_out(name):
+    pandas = pytest.importorskip("pandas")
+    months = pandas.date_range("2024-01-01", periods=5, freq="MS", name=name)
+    frame = pandas.DataFrame({"y": [1, 3, 4, 7, 9], "x": [2, 5, 4, 8, 1]}, index=months)
+    right = pyreg.ols("y ~ lag(y)", {"y": [1, 3, 4, 7, 9]}).coef
+    assert pyreg.ols("y ~ lag(y)", frame).coef == right
+    assert pyreg.ols("y ~ lag(y)", frame[::-1], time=name or "index").coef == right
+    with pytest.raises(pyreg.PyregError, match="time="):
+        pyreg.ols("y ~ lag(y)", frame[["y"]][::-1])
+    assert list(pyreg.ols("y ~ .", frame).coef) == ["Intercept", "x"]
+    assert list(frame.columns) == ["y", "x"]

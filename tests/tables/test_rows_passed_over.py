@@ -18,7 +18,6 @@ PASSED_OVER = {
         "c,y,x,z / A,1,2,3 / B,3,5,1 / C,2,4,4 / U,7,8,6 / Z,5,1,2 / Sum,18,20,3.3",
         "line 7 (a total)",
     ),
-    "a rounded total": (MIDDLE.format("TOTAL,19,19"), "line 4 (a total)"),
     "a title": ("Survey of 2020 / Source: the office / " + FIVE, "lines 1 to 2 (above the header)"),
     "figures above the header": ("Year,2020, / Rows,5, / " + FIVE, "lines 1 to 2"),
     "two rows of units": (FIVE.replace("A,", ",USD,years / ,real,full / A,"), "2 to 3 (units)"),
@@ -44,11 +43,11 @@ IN_DOUBT = {
     "another label": FIVE + " / All firms,18,20",
     "another label in the middle": MIDDLE.format("All firms,18,20"),
     "another label, and rounded": MIDDLE.format("World,19,20"),
-    "a sum and a mean without labels": FIVE + " / ,18,20 / ,3.6,4",
-    "a mean and a sum without labels": FIVE + " / ,3.6,4 / ,18,20",
+    "a rounded total": MIDDLE.format("TOTAL,19,19"),
+    "a near miss": FIVE + " / Total,18,21",
+    "two means": FIVE + " / Mean,3.6,4 / Mean,3.6,4",
     "a sum and a mean": FIVE + " / Sum,18,20 / Mean,3.6,4",
-    "a mean among statistics": FIVE + " / Min,1,1 / Max,7,8 / Mean,3.6,4 / N,5,5",
-    "a mean and a deviation": FIVE + " / Average of all,3.6,4 / Standard deviation,2.41,2.74",
+    "sums, then a row": "c,y,x / A,1,2 / B,3,5 / Sum,4,7 / C,2,4 / U,7,8 / Sum,9,12 / Z,5,1",
     "sums among the rows": MIDDLE.format("Sum,4,7") + " / Sum,14,13",
     "subtotals": MIDDLE.format("Total A-B,4,7") + " / Total C-Z,14,13 / Grand total,18,20",
     "subtotals alone": MIDDLE.format("North Total,4,7") + " / South Total,14,13",
@@ -66,18 +65,55 @@ def test_a_row_in_doubt_is_refused(case):
     assert pyreg.ols("y ~ x", file(IN_DOUBT[case]), totals="keep").n > 5
 
 
-@pytest.mark.parametrize("label", ["Total", "All firms"])
-@pytest.mark.parametrize(("notes", "footer"), [("", 2), (" /  / Source: the office", 3)])
-def test_the_advice_on_a_total_covers_the_rows_below_it(label, notes, footer):
-    text = f"{FIVE} / {label},18,20 / % change,4,9{notes}"
-    with pytest.raises(pyreg.DataError, match=rf"Line 7 .*footer={footer}\b"):
+@pytest.mark.parametrize("totals", [None, "drop"])
+@pytest.mark.parametrize(
+    "below",
+    [
+        "Total,18,20 / % change,4,9",
+        "All firms,18,20 / % change,4,9",
+        ",18,20 / ,3.6,4",
+        "Min,1,1 / Max,7,8 / Mean,3.6,4 / N,5,5",
+        "Average of all,3.6,4 / Standard deviation,2.41,2.74",
+    ],
+)
+def test_rows_beside_a_summary_are_neither_fitted_nor_dropped_unasked(below, totals):
+    with pytest.raises(pyreg.DataError, match="footer="):
+        slope(f"{FIVE} / {below}", totals=totals)
+    assert slope(f"{FIVE} / {below}", footer=below.count("/") + 1) == 7 / 15
+
+
+def test_dropping_sums_keeps_the_rows_among_them():
+    text = f"{FIVE} / Sum,18,20 / D,1,3 / E,2,2 / Sum,3,5 / F,4,4"
+    with pytest.raises(pyreg.DataError, match="lines 7 and 10"):
         slope(text)
-    assert slope(text, footer=footer) == 7 / 15
+    assert pyreg.ols("y ~ x", file(text), totals="drop").n == 8
 
 
-def test_a_total_of_gains_and_losses_need_not_stand_out():
-    with pytest.raises(pyreg.DataError, match=r"Line 7 .*sum of"):
-        slope("c,y,x / A,-3,9 / B,5,-7 / C,2,4 / U,-6,-8 / Z,4,5 / All,2,3")
+@pytest.mark.parametrize("below", ["", " / W,4,4"])
+def test_a_total_of_gains_and_losses_need_not_stand_out(below):
+    text = "c,y,x / A,10,20 / B,-8,-15 / C,12,14 / U,-7,-8 / World,7,11" + below
+    with pytest.raises(pyreg.DataError, match=r"Line 6 .*sum of"):
+        slope(text)
+    assert pyreg.ols("y ~ x", file(text), totals="keep").n >= 5
+
+
+def test_numbers_alone_are_judged_alike_in_a_file_and_in_memory():
+    columns = {"y": [1, 2, 3, 4, 10], "x": [2, 1, 4, 3, 10]}
+    for data in (lambda: columns, lambda: file("y,x / 1,2 / 2,1 / 3,4 / 4,3 / 10,10")):
+        with pytest.raises(pyreg.DataError, match="totals="):
+            slope(data())
+        assert slope(data(), totals="drop") == 3 / 5
+
+
+def test_the_models_columns_decide_even_when_others_are_read():
+    rows = [f"{2000 + t},{y},{t % 3}" for t, y in enumerate([1, 3, 2, 7, 5, 4])]
+    text = " / ".join(["year,y,rate", *rows, "Total,22,1.2"])
+    assert pyreg.ols("y ~ lag(y)", file(text)).n == 5
+    assert pyreg.augment(pyreg.ols("y ~ 1", file(text)))["y"] == [1, 3, 2, 7, 5, 4]
+
+
+def test_a_condition_may_name_a_total_that_is_passed_over():
+    assert slope(FIVE + " / Total,18,20", where="c != 'Total'") == 7 / 15
 
 
 @pytest.mark.parametrize("block", [40, 3000, 1 << 18])
