@@ -16,8 +16,8 @@ from ..formula.design import variable
 from ..formula.expression import CONDITIONS, Node
 from ..numeric.column import Column
 from ..tables.cells import RawColumn
+from ..tables.disguised_numbers import are_dates
 from ..tables.memory import is_one_column
-from ..tables.misreads import are_dates
 from ..tables.numbers import scan
 from ..tables.reading import is_file
 from .description import Description, Descriptions, Summary

@@ -1,4 +1,4 @@
-"""Blocks as LaTeX that compiles in a bare article, with no package."""
+"""Blocks as LaTeX that is pure ASCII, needs no package, and holds no command of the user's."""
 
 from __future__ import annotations
 

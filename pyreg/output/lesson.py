@@ -1,4 +1,4 @@
-"""What the lessons share: a result that prints, and whose numbers a program can read."""
+"""What lessons share: a result whose numbers a program can read, and steps written as on paper."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Blocks as plain text, at most 80 columns wide."""
+"""Blocks as plain text, at most 80 columns wide. LaTeX fits its tables in the same way."""
 
 from __future__ import annotations
 

@@ -4,7 +4,8 @@ Data meet one of three outcomes. What is plain is read. What is untidy but has o
 is read, and the printout says which lines were passed over. What has two readings is refused, with
 the place and the option that settles it.
 
-`reading.open_data` gives a `Source`, from `memory` or from `files`. A source yields `RawColumn`s,
-each with the `Style` that `styles` settled for the whole column. `numbers`, `labels` and `dates`
-then read the cells by that style.
+Start at `reading.open_data`. It gives a `Source`, from `memory` or from `csv_file`, which gets its
+text from `text_file`, its header and notes from `csv_layout`, and its rows from `csv_rows`. Either
+source leaves out `totals`, and yields `cells` with the style that `spelling` settled for the whole
+column. `numbers`, `labels` and `dates` then read the cells by that style.
 """

@@ -1,4 +1,4 @@
-"""A column as the user gave it, able to say where each of its cells came from."""
+"""A column's cells as the user gave them, and what one holds: a number, a word or nothing."""
 
 from __future__ import annotations
 
@@ -185,3 +185,8 @@ def _is_grouped(text: str, mark: str) -> bool:
     """Whether the mark sets off thousands: 1,234,567 or, as in India, 12,34,567."""
     groups = rf"(?:(?:[{mark}]\d{{3}})*|(?:[{mark}]\d\d)*)[{mark}]\d{{3}}"
     return bool(re.fullmatch(rf"[+-]?[1-9]\d{{0,2}}{groups}(?:(?![{mark}])[.,]\d*)?", text))
+
+
+def as_category(name: str) -> str:
+    """How a formula says that this column holds labels."""
+    return f"C({shorten(name)})" if name.isidentifier() else f"C(`{shorten(name)}`)"

@@ -44,20 +44,9 @@ from .spelling import NO_DECIMAL_MARK, decimal_mark, settled, with_decimal_mark
 from .text_file import TextFile
 from .totals import SHORT_TABLE, Rows, find_totals, mentions_total
 
+_HINT_ON_HEADER = "If the wrong line was taken for the header, pass skip= the lines above it."
+
 Wanted: TypeAlias = dict[str, tuple[int, Style]]  # the position and style of each column
-
-ROWS_AT_AN_END = SHORT_TABLE  # that are looked at for notes and totals
-
-
-class Table(NamedTuple):
-    """The rows of a file that are observations."""
-
-    body: Body
-    passed_over: frozenset[int]
-
-    def parse(self, block: Block) -> Parsed:
-        lines, cells = cells_in(block.text, block.lines, self.body.layout, self.passed_over)
-        return Parsed(lines, cells, self.body.layout.width, {})
 
 
 class Parsed(NamedTuple):
@@ -67,6 +56,11 @@ class Parsed(NamedTuple):
     cells: list[str]
     width: int
     readings: dict[int, dict[object, Any]]  # of each column, so that none is read twice
+
+    @staticmethod
+    def of(body: Body, block: Block) -> Parsed:
+        lines, cells = cells_in(block.text, block.lines, body.layout, body.passed_over)
+        return Parsed(lines, cells, body.layout.width, {})
 
     def column(self, position: int, style: Style, name: str = "") -> RawColumn:
         readings = self.readings.setdefault(position, {})
@@ -85,7 +79,8 @@ class CsvSource:
             sample = islice(lines, skip, skip + LINES_SAMPLED)
             top = [line.removeprefix("\ufeff") for line in sample]
         head = read_head(top, file.label, options)
-        self.names = Names(head.layout.header, _hint_on_header(head, options))
+        is_guess = head.passed_over and options.skip is None and not options.names
+        self.names = Names(head.layout.header, _HINT_ON_HEADER if is_guess else "")
         self._options, self._numeric = options, head.numeric
         self._wanted: Wanted = {}
         # Only in a file of commas is a point taken for a decimal point without any evidence.
@@ -96,8 +91,8 @@ class CsvSource:
         self._decimal_mark: str | None = None  # the file's, once it has been looked for
 
         body = Body(file, head.layout, head.first_line, block_size(top))
-        self._signs = signs = first_pass(body, head, has_commas)
-        body, tail, below = without_notes(signs, head, options.footer)
+        self._signs = signs = _first_pass(body, head, has_commas)
+        body, tail, below = _without_notes(signs, head, options.footer)
         passed_over = head.passed_over | dict.fromkeys(below, "below the table")
         if signs.may_be_interrupted:
             rows = (records(text, lines.start, head.layout) for lines, text in body.blocks())
@@ -124,18 +119,15 @@ class CsvSource:
         return selected
 
     def pieces(self, whole: bool = False) -> Iterator[Piece]:
-        table = self._table
-        table = table._replace(body=table.body._replace(file=table.body.file.borrowed()))
-        blocks = self._table.body.blocks()
+        blocks, borrowed = self._body.blocks(), self._body._replace(file=self._body.file.borrowed())
         next(blocks)  # it is parsed already, but is still read, to see that it has not changed
         first = partial(self._first_block.frame, self._wanted)
-        pieces: Iterable[Piece] = chain(
-            [first], (partial(_parse_as_frame, table, self._wanted, block) for block in blocks)
-        )
+        rest = (partial(_parse_as_frame, borrowed, self._wanted, block) for block in blocks)
+        pieces: Iterable[Piece] = chain([first], rest)
         return iter([partial(dict, _joined(piece() for piece in pieces))] if whole else pieces)
 
     def _pass_over_totals(self, used: Iterable[int]) -> None:
-        width = self._table.body.layout.width
+        width = self._body.layout.width
         styles = {position: self._style(position) for position in used}
 
         def rows(block: Parsed) -> Rows:
@@ -146,7 +138,7 @@ class CsvSource:
         ends = rows(Parsed(list(self._ends), cells, width, {}))
         blocks, drop = map(rows, self._parsed_blocks()), self._options.totals == "drop"
         if totals := find_totals(blocks, ends, self._signs.mentions_total, drop):
-            self._use(self._table.body, self._passed_over | dict.fromkeys(totals, "a total"))
+            self._use(self._body, self._passed_over | dict.fromkeys(totals, "a total"))
         self._may_hold_totals = False
 
     def _use(self, body: Body, passed_over: dict[int, str]) -> None:
@@ -154,14 +146,14 @@ class CsvSource:
         note = passed_over_note(body.file.label, passed_over, self._sheets or "")
         SENTENCES_BY_FILE.get({})[body.file.label] = note
         self._unsettled = self._unsettled._replace(passed_over=note)
-        self._table = table = Table(body, frozenset(passed_over))
-        self._first_block = table.parse(next(table.body.blocks()))
+        self._body = body = body._replace(passed_over=frozenset(passed_over))
+        self._first_block = Parsed.of(body, next(body.blocks()))
         self._styles: dict[int, Style] = {}
 
     def _parsed_blocks(self) -> Iterator[Parsed]:
         yield self._first_block
-        if len(self._table.body.checksums) > 2:  # the first is of the lines above the table
-            yield from map(self._table.parse, islice(self._table.body.blocks(), 1, None))
+        if len(self._body.checksums) > 2:  # the first is of the lines above the table
+            yield from map(partial(Parsed.of, self._body), islice(self._body.blocks(), 1, None))
 
     def _style(self, position: int, learnt: Style | None = None) -> Style:
         """A column that shows no decimal mark of its own takes the file's."""
@@ -181,8 +173,8 @@ class CsvSource:
 
     def _may_hold_na(self, position: int) -> bool:
         """Only lines with an NA are parsed. One that is not a whole row may hold it anywhere."""
-        layout = self._table.body.layout._replace(header=())
-        for block in self._table.body.blocks() if self._signs.has_na else ():
+        layout = self._body.layout._replace(header=())
+        for block in self._body.blocks() if self._signs.has_na else ():
             lines = [line for line in block.text.split("\n") if "NA" in line]
             for _, cells in records("\n".join(lines), 1, layout):
                 if len(cells) != layout.width or "NA" in cells[position]:
@@ -203,14 +195,8 @@ class CsvSource:
         return self._decimal_mark
 
 
-def _hint_on_header(head: Head, options: ReadOptions) -> str:
-    if not head.passed_over or options.skip is not None or options.names:
-        return ""
-    return "If the wrong line was taken for the header, pass skip= the number of lines above it."
-
-
-def _parse_as_frame(table: Table, wanted: Wanted, block: Block) -> Frame:
-    return table.parse(block).frame(wanted)
+def _parse_as_frame(body: Body, wanted: Wanted, block: Block) -> Frame:
+    return Parsed.of(body, block).frame(wanted)
 
 
 def _joined(frames: Iterator[Frame]) -> Frame:
@@ -225,7 +211,9 @@ def _joined(frames: Iterator[Frame]) -> Frame:
     return {name: RawColumn(name, cells[name], lines, first[name].style, {}) for name in first}
 
 
-class FirstPass(NamedTuple):
+class _Signs(NamedTuple):
+    """What one quick pass over the text shows: where it ends, and what needs a closer look."""
+
     body: Body
     last_blocks: list[Block]  # that hold anything
     may_be_interrupted: bool
@@ -234,7 +222,7 @@ class FirstPass(NamedTuple):
     has_doubtful_mark: bool  # a point or comma in a number, which could be read in two ways
 
 
-def first_pass(body: Body, head: Head, has_commas: bool) -> FirstPass:
+def _first_pass(body: Body, head: Head, has_commas: bool) -> _Signs:
     """Nothing is parsed here: the text of each block is only searched, and its checksum taken."""
     checksums, last_blocks = [], deque[Block]()
     is_interrupted = has_total = has_na = has_mark = False
@@ -247,11 +235,11 @@ def first_pass(body: Body, head: Head, has_commas: bool) -> FirstPass:
         has_na = has_na or mentions(block.text, "NA")
         has_mark = has_mark or _has_doubtful_mark(block.text, has_commas)
         last_blocks.append(block)
-        enough = block.lines.start - ROWS_AT_AN_END
+        enough = block.lines.start - SHORT_TABLE
         while len(last_blocks) > 2 and last_blocks[1].lines.start < enough:
             last_blocks.popleft()
     body = body._replace(checksums=tuple(checksums))
-    return FirstPass(body, list(last_blocks), is_interrupted, has_total, has_na, has_mark)
+    return _Signs(body, list(last_blocks), is_interrupted, has_total, has_na, has_mark)
 
 
 def _has_doubtful_mark(text: str, has_commas: bool) -> bool:
@@ -264,8 +252,8 @@ def _is_blank(text: str, head: Head) -> bool:
     return not text.strip(head.layout.separator + ' \t\n"')
 
 
-def without_notes(
-    found: FirstPass, head: Head, footer: int | None
+def _without_notes(
+    found: _Signs, head: Head, footer: int | None
 ) -> tuple[Body, list[Record], list[int]]:
     """The lines of data, the last rows among them, and the lines of notes below them."""
     body, blocks, below = found.body, found.last_blocks, []
@@ -293,9 +281,9 @@ def _last_rows(blocks: list[Block], head: Head) -> list[Record]:
         line = lines.start
         if '"' not in text:  # then any line starts a row, and the earlier ones need no parsing
             last = text.rstrip(head.layout.separator + "\n")
-            skipped = max(0, last.count("\n") - ROWS_AT_AN_END)
+            skipped = max(0, last.count("\n") - SHORT_TABLE)
             line, text = line + skipped, text.split("\n", skipped)[-1]
-        rows[:0] = deque(records(text, line, head.layout._replace(header=())), ROWS_AT_AN_END)
-        if len(rows) >= ROWS_AT_AN_END:
+        rows[:0] = deque(records(text, line, head.layout._replace(header=())), SHORT_TABLE)
+        if len(rows) >= SHORT_TABLE:
             break
     return rows

@@ -1,4 +1,7 @@
-"""Learn from a file's first lines how its cells are separated, and which line is its header."""
+"""Where a file's table lies: its separator and header, and the lines that are none of its rows.
+
+`read_head` judges the first lines, `first_note` the last, and `interruptions` those between.
+"""
 
 from __future__ import annotations
 
@@ -12,7 +15,6 @@ from typing import NamedTuple
 from ..errors import DataError, listing, shorten
 from .cells import MISSING_MARKS
 from .csv_rows import Layout, Record, is_numeral, records
-from .misreads import is_date
 from .names import tidy
 from .options import ReadOptions
 
@@ -204,6 +206,8 @@ def _rows_of_units(rows: list[Record], numeric: list[int], missing: Collection[s
         words = [cell for i in numeric if (cell := _cell(row, i)) not in missing]
         if not words and count:  # a detail that this table leaves blank
             continue
+        from .disguised_numbers import is_date
+
         figures = [word for word in words if word.lstrip("-+−")[:1].isdigit()]
         if not words or not all(map(is_date, figures)):  # a date of release is no value
             break

@@ -1,4 +1,8 @@
-"""Split a block of a file's text into rows and cells."""
+"""Split a file's text into blocks, rows and cells.
+
+A block holds whole rows, so it can be parsed alone and in any process. A file is read as often as
+needed, and refused if it changes in between.
+"""
 
 from __future__ import annotations
 
@@ -224,6 +228,7 @@ class Body(NamedTuple):
     block_size: int
     end: int = 0
     checksums: tuple[int, ...] = ()  # of the blocks, when the file was opened
+    passed_over: frozenset[int] = frozenset()  # the lines that are no observations
 
     def blocks(self) -> Iterator[Block]:
         """The lines just as they were when the file was opened. There is always one block."""

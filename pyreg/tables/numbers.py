@@ -1,4 +1,8 @@
-"""Read a column as exact numbers, or find that it is text."""
+"""Read a column as exact numbers, or find that it is text.
+
+Typed cells are taken by their type. Text is read by `read_digits`, at the end of this file, where
+the tricks of speed live.
+"""
 
 from __future__ import annotations
 
@@ -26,11 +30,11 @@ from .cells import (
     PLAIN,
     RawColumn,
     Style,
+    as_category,
     plain_cells,
     spelled,
     value_of,
 )
-from .misreads import not_a_number, refuse_disguised_numbers, stray_word
 
 _LARGEST_BITS = (10 ** (MOST_DIGITS + MOST_EXPONENT)).bit_length()
 
@@ -54,6 +58,8 @@ def read_numbers(column: RawColumn) -> Numbers:
     """The numbers of a column that is all numbers, or else all words, apart from missing cells."""
     numbers = scan(column)
     if numbers.words:
+        from .disguised_numbers import refuse_disguised_numbers
+
         refuse_disguised_numbers(column, numbers.words, numbers.count > 0)
         if numbers.count:
             others = {*numbers.words, *numbers.missing}
@@ -67,6 +73,20 @@ def require_numbers(column: RawColumn, numbers: Numbers | None = None) -> Number
     if numbers.words:
         raise not_a_number(column, numbers.words[0])
     return numbers
+
+
+def stray_word(word: str, place_of_number: str, name: str) -> DataError:
+    return DataError(
+        f"{word}, but a number in {place_of_number}. Correct the cell, or name it with missing= "
+        f"if it marks a missing value. If the values are labels, write {as_category(name)}."
+    )
+
+
+def not_a_number(column: RawColumn, row: int) -> DataError:
+    return DataError(
+        f"{column.cite(row)}, where a finite number is needed. Correct the cell, "
+        "or name it with missing= if it marks a missing value."
+    )
 
 
 def scan(column: RawColumn) -> Numbers:
@@ -242,6 +262,9 @@ class Digits(NamedTuple):
 
 def read_digits(cells: Sequence[str], decimal: str = ".") -> Digits:
     """The exact value of each cell that is made of digits, a sign, a mark and an exponent.
+
+    The cells are joined into one string, so that each step is a single call and not a loop. With
+    every digit turned into 0, what is left of a cell is its shape (-0.00, say), and shapes are few.
 
     >>> read_digits(["1.5", "-0.25", "NA", "3"])
     Digits(whole=[150, -25, 0, 300], places=2, other_rows=[2], is_long=False)

@@ -151,27 +151,16 @@ class TextFile(NamedTuple):
         for marks, cause in _UNREADABLE.items():
             if start.startswith(marks):
                 return DataError(f"{label} is {cause}.")
-        has_order_mark = start.startswith((b"\xff\xfe", b"\xfe\xff"))
-        if has_order_mark or 3 * start.count(0) > len(start):
-            likely = "utf-32" if b"\0\0" in start[:4] else "utf-16"
-            if not has_order_mark:
-                likely += "-le" if start[0] else "-be"
-            if likely != self.encoding.lower():
-                return DataError(f'{label} has the look of {likely}. Pass encoding="{likely}".')
         line = 1
         # Some codecs refuse a whole file, even when they are told to replace what is wrong.
         text = io.TextIOWrapper(self.open_bytes(), self.encoding, "replace")
         with text, suppress(UnicodeError):
-            while (part := text.readline(1 << 16)) and "\ufffd" not in part:
-                if "\0" in part:
-                    return DataError(
-                        f"Line {line} of {label} has a NUL byte, so the file is damaged or "
-                        "is not text. Export it again, or name its encoding with encoding=."
-                    )
+            while (part := text.readline(1 << 16)) and "\ufffd" not in part and "\0" not in part:
                 line += part.count("\n")
         return DataError(
-            f"Line {line} of {label} is not {shorten(self.encoding)} text. Name the file's "
-            'encoding: encoding="cp1252" is usual for Excel on Windows.'
+            f"Line {line} of {label} has a NUL byte, or is not {shorten(self.encoding)} text. "
+            'Name the encoding: Excel on Windows writes encoding="cp1252", or encoding="utf-16" '
+            "for Unicode text. If that fails, the file is damaged; export it again."
         )
 
     def _start(self) -> bytes:

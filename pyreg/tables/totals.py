@@ -105,7 +105,8 @@ def find_totals(blocks: Iterable[Rows], ends: Rows, has_label: bool, drop: bool)
     near = {*places[:NEAR_AN_END], *places[-NEAR_AN_END:]}
     labelled, outer, middle = _read_through(blocks, near, len(ends.used))
 
-    doubts, found_among = dict(labelled), {}
+    doubts = dict(labelled)
+    found_among: dict[int, list[_Row]] = {}  # the rows set apart when each doubt arose
     for apart in _rows_set_apart(outer):
         left_out = {row.place for row in apart}
         rest = [row for row in outer if row.place not in left_out and row.place not in labelled]

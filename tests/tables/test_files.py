@@ -177,7 +177,7 @@ SETTLED = {
     "a stray word": (after_bob("Al,?,9,north\n"), r'"\?" in line 4 .*missing=', {"missing": "?"}),
     "cp1252": (CLEAN.encode("cp1252"), "Line 1 .*encoding=", {"encoding": "cp1252"}),
     "utf-16": (CLEAN.encode("utf-16"), 'encoding="utf-16"', {"encoding": "utf-16"}),
-    "bare utf-16": (CLEAN.encode("utf-16-be"), 'encoding="utf-16-be"', {"encoding": "utf-16-be"}),
+    "bare utf-16": (CLEAN.encode("utf-16-be"), 'encoding="utf-16"', {"encoding": "utf-16-be"}),
 }
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from ..errors import DataError, quote, shorten
-from .cells import RawColumn
+from ..errors import DataError, quote
+from .cells import RawColumn, as_category
 
 _INFINITIES = ("inf", "infinity", "∞")
 _CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽]|USD|EUR|GBP|CHF|kr\.?)"
@@ -81,7 +81,7 @@ def refuse_disguised_numbers(column: RawColumn, rows: Sequence[int], has_numbers
                 mark = next((char for char in " ".join(word.split()) if char in ",.' "), "")
                 message = f"{column.cite(row)}, {advice.format(mark=quote(mark))}."
                 if not has_numbers:
-                    message += f" If the values are labels, write {_as_category(column.name)}."
+                    message += f" If the values are labels, write {as_category(column.name)}."
                 raise DataError(message)
 
 
@@ -92,21 +92,3 @@ def are_dates(column: RawColumn, rows: Sequence[int]) -> bool:
 
 def is_date(word: str) -> bool:
     return bool(re.fullmatch(_DATE, word))
-
-
-def stray_word(word: str, place_of_number: str, name: str) -> DataError:
-    return DataError(
-        f"{word}, but a number in {place_of_number}. Correct the cell, or name it with missing= "
-        f"if it marks a missing value. If the values are labels, write {_as_category(name)}."
-    )
-
-
-def not_a_number(column: RawColumn, row: int) -> DataError:
-    return DataError(
-        f"{column.cite(row)}, where a finite number is needed. Correct the cell, "
-        "or name it with missing= if it marks a missing value."
-    )
-
-
-def _as_category(name: str) -> str:
-    return f"C({shorten(name)})" if name.isidentifier() else f"C(`{shorten(name)}`)"
