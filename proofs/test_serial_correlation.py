@@ -7,16 +7,13 @@
 2. Independent errors of one variance give residuals with E(Σeₜeₜ₋₁) = −σ²Σxₜ'(X'X)⁻¹xₜ₋₁.
 3. If they are also normal, d is distributed as Σλz²/Σz², for m = n − k − 1 standard normals z and
    the eigenvalues λ of MAM. Its mean is λ̄, and its variance 2Σ(λ − λ̄)²/(m(m + 2)).
-4. In a panel with such errors, the slope of one change in the error on the change before it is
-   −1/2, whatever the units' effects are.
 
 **Derivation.** Σ(eₜ − eₜ₋₁)² multiplies out to (Σe² − e₁²) + (Σe² − e_T²) − 2Σeₜeₜ₋₁, and the last
 sum is ρ̂(Σe² − e_T²), which is 1. The residuals have the covariance σ²M, which is 2.
 
 The residuals lie in a space of m dimensions. Take MAM's eigenvectors for its axes, and the
 coordinates of u are independent normals, which gives the ratio in 3. Each z²/Σz² is a beta variable
-of mean 1/m, from whose moments the rest follows. For 4, the effect cancels from both changes, and
-E(uₜ − uₜ₋₁)(uₜ₋₁ − uₜ₋₂) = −σ², against a variance of 2σ².
+of mean 1/m, from whose moments the rest follows.
 
 **In a short series** the ends matter, and d can be far from 2(1 − ρ̂).
 """

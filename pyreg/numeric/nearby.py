@@ -44,7 +44,7 @@ class NearbyFits:
             _, XtX, Xty, _ = decimal_sums(sums)
             b = list(map(to_decimal, self._estimate.b))
             residual_ss, last_gain = to_decimal(self._estimate.residual_ss), None
-            while True:
+            for _ in range(3 + len(b) // 4):  # any more would cost as much as an elimination
                 left = [target - reached for target, reached in zip(Xty, XtX @ b)]
                 correction = self._estimate.XtX_inverse @ left
                 b = [value + change for value, change in zip(b, correction)]
@@ -52,5 +52,6 @@ class NearbyFits:
                 if gain * _SETTLED <= residual_ss:
                     return tuple(map(Fraction, b))
                 if last_gain is not None and gain * _LEAST_PROGRESS > last_gain:
-                    return ()
+                    break
                 last_gain = gain
+        return ()
