@@ -112,8 +112,11 @@ class _Scores(NamedTuple):
     leverages: Any = None  # Newey-West needs none
 
 
-def robust_distance(subject: Examined, scores: Sequence[Column]) -> Fraction:
-    """The chapter's `white_distance`, in Decimals and with the filling of the fit's covariance."""
+def robust_distance(subject: Examined, df: int, scores: Sequence[Column]) -> Fraction:
+    """The chapter's `white_distance`, in Decimals and with the filling of the fit's covariance.
+
+    `df` is that of the residuals in the scores.
+    """
     sample, covariance = subject.sample, subject.covariance
     if sample.weights:
         scores = [score * sample.weights.as_exact() for score in scores]
@@ -134,7 +137,7 @@ def robust_distance(subject: Examined, scores: Sequence[Column]) -> Fraction:
     # Effects take up a share of each residual, unless whole clusters hold them and are totalled.
     effects = next(iter(sample.absorbed.values()), None)
     if effects and not (sample.clusters and is_constant_within(effects, sample.clusters)):
-        filling *= hc1_factor(subject.n, subject.df_residual)
+        filling *= hc1_factor(subject.n, df)
     with working_digits(2 * DIGITS):
         totals = [to_decimal(score.total()) for score in scores]
         try:
@@ -146,7 +149,8 @@ def robust_distance(subject: Examined, scores: Sequence[Column]) -> Fraction:
 def robust_lm_as_f(
     subject: Examined, X: Variables, added: Variables, y: Values, regress: Regress
 ) -> Outcome:
-    outcome = robust_lm_test(X, added, y, partial(robust_distance, subject), regress)
+    distance = partial(robust_distance, subject, subject.df_residual)
+    outcome = robust_lm_test(X, added, y, distance, regress)
     q, count = int(outcome.distribution.df[0]), subject.covariance.cluster_count or subject.n
     if outcome.statistic >= count:  # every row or cluster has the very same score
         return Outcome(math.inf, FisherF(q, count - q))

@@ -1,9 +1,8 @@
-"""A fit as its tests see it: the residuals of its last regression, and their periods."""
+"""A fit as its tests see it: the residuals of its last regression."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -12,11 +11,10 @@ from ..errors import PyregError
 from ..exact import square_root
 from ..fitting.fit import Fit, described, require_fit
 from ..fitting.hypotheses import require_residuals
-from ..formula.timeline import Stamp, earlier_rows
 from ..least_squares import fitted_values
-from ..methods.serial_correlation import Pairs
 from ..methods.weights import equalised
 from ..numeric.column import Column, binary_exponent
+from ..numeric.periods import Timeline
 from ..numeric.products import RESPONSE, Key
 from ..numeric.tolerances import DOUBLE, RESIDUAL_BITS, TESTED_BITS, Rounding
 
@@ -141,29 +139,19 @@ class Examined:
         rounding = products.input_rounding(self.regression.fitted_combination)
         return rounding / square_root(products.total_weight)
 
-    # Periods.
-
     @cached_property
-    def pairs(self) -> Pairs:
-        return neighbours(self.sample.stamps)
+    def timeline(self) -> Timeline:
+        return Timeline(self.sample.stamps)
 
-    @property
-    def longest_series(self) -> int:
-        return max(Counter(entity for entity, _ in self.sample.stamps).values())
-
-    def require_pairs(self) -> Pairs:
-        if not self.pairs:
-            raise PyregError(
-                "No row used has another a period before it, so no residuals can be paired. "
-                "A test of autocorrelation needs more periods."
-            )
-        return self.pairs
+    def require_every_row(self, what: str) -> None:
+        """A Poisson fit leaves a group of zeros out of its working regression."""
+        if self.n < self.fit.n:
+            raise PyregError(f"{what} is undefined where a group has only zeros. Leave those out.")
 
 
-def neighbours(stamps: Sequence[Stamp]) -> Pairs:
-    """Each row that has one a period before it, with that one."""
-    earlier = enumerate(earlier_rows(stamps, 1))
-    return [(row, before) for row, before in earlier if before is not None]
+def is_flat(x: Column) -> bool:
+    """Whether its values differ by no more than their rounding."""
+    return Fraction(max(x.numerators) - min(x.numerators), x.denominator) <= 4 * x.largest_error()
 
 
 def in_handy_units(x: Column, rounding: Fraction) -> Column:

@@ -98,7 +98,7 @@ class Examiner:
             spare = counted(subject.df_residual, "degree")
             raise PyregError(f"With {spare} of freedom, the residuals say too little to test.")
         entity, lag = self.design.entity, self.fit.lagged_response
-        if lag and self.has_effects(entity) and subject.longest_series < _LONG_PANEL:
+        if lag and self.has_effects(entity) and subject.timeline.longest < _LONG_PANEL:
             raise PyregError(
                 f"With an effect for each {entity} and few periods, {quote(lag)} biases the "
                 "estimates however many units there are (Nickell's bias), and tests would mislead."
@@ -201,7 +201,7 @@ class Examiner:
         if self.fit.lagged_response:
             advice += "With a lag of the response, that biases the coefficients too. Try more lags."
             return found.advised(advice, plot)
-        clusters, pairs = self.subject.sample.clusters, self.subject.pairs
+        clusters, pairs = self.subject.sample.clusters, self.subject.timeline.pairs
         if self.errors.follows_time or (
             clusters and all(clusters[a] == clusters[b] for a, b in pairs)
         ):
@@ -342,8 +342,8 @@ class Examiner:
             "random effects. Use fixed effects, with those terms that vary within a unit."
         )
         can_absorb = len(fit.within_keys) == count
-        refit = self.commands.refit(by="ols", absorb=entity) if can_absorb else ""
-        return found.advised(advice, refit)
+        refits = [self.commands.refit(by="ols", absorb=entity)] if can_absorb else []
+        return found.advised(advice, *refits)
 
     def strong_instruments(self) -> Finding:
         fit: Any = self.fit

@@ -29,8 +29,7 @@ class Finding(NamedTuple):
     figure: str = ""  # the evidence in a few words, where it is no test
 
     def advised(self, advice: str, *commands: str) -> Finding:
-        """An empty command is one that this kind of fit does not have."""
-        return self._replace(advice=advice.strip(), next=tuple(filter(None, commands)))
+        return self._replace(advice=advice.strip(), next=commands)
 
     def allowed_for(self, advice: str) -> Finding:
         return self._replace(verdict=ALLOWED).advised(advice)

@@ -5,7 +5,7 @@ For a weighted fit the squares are we², so the question is whether the weights 
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import copy
 from functools import partial
 from itertools import islice
@@ -20,9 +20,9 @@ from ..formula.sample import Sample
 from ..inference import f_outcome, nested_f_statistic
 from ..methods import specification as chapter
 from ..methods.regression import Regress, Regression
-from ..numeric.column import Values, Variables, column_of
+from ..numeric.column import Column, Values, Variables, column_of
 from .auxiliary import worked
-from .examined import Examined, examined
+from .examined import Examined, examined, is_flat
 
 MOST_WHITE_TERMS = 100
 _FEWER = 'White\'s test with form="fitted" has just two terms.'
@@ -48,13 +48,17 @@ def white(fit: Fit, form: str = "full", alpha: float = 0.05) -> Test:
             raise PyregError("With an endogenous regressor, ŷ holds the error. Use Breusch-Pagan.")
         tried = "√w ŷ and its square" if subject.sample.weights else "ŷ and ŷ²"
         return _test(subject, "White test on ŷ", chapter.white_on_fitted, tried, alpha)
-    k, terms = len(subject.exogenous), chapter.white_regressors(subject.exogenous)
-    if k * (k + 3) > 2 * MOST_WHITE_TERMS and list(
-        islice(terms, MOST_WHITE_TERMS, MOST_WHITE_TERMS + 1)
-    ):
-        raise PyregError(f"The full test would have over {MOST_WHITE_TERMS} terms. {_FEWER}")
+    _require_few_terms(subject.exogenous)
     tried = f"{_exogenous(fit)}, their squares and their products"
     return _test(subject, "White test", chapter.white, tried, alpha)
+
+
+def _require_few_terms(X: Sequence[Column]) -> None:
+    """Products of dummies are mostly zero, so if there might be too many they are counted."""
+    if len(X) * (len(X) + 3) // 2 > MOST_WHITE_TERMS:
+        terms = list(islice(chapter.white_regressors(X), MOST_WHITE_TERMS + 1))
+        if len(terms) > MOST_WHITE_TERMS:
+            raise PyregError(f"The full test would have over {MOST_WHITE_TERMS} terms. {_FEWER}")
 
 
 def _exogenous(fit: Fit) -> str:
@@ -69,7 +73,11 @@ def _test(
     alpha: float,
 ) -> Test:
     """`tried` names what the method regresses the squared residuals on."""
-    found = method(subject.exogenous, subject.sample.y, partial(_regress, subject, tried))
+    own = copy(subject.rows)
+    own.residuals = subject.residuals
+    if method is chapter.white_on_fitted:
+        own.fitted = subject.fitted
+    found = method(subject.exogenous, own.y, partial(_regress, own, tried))
     n, r2, q = found
     notes = [f"The squared residuals were regressed on {tried}: {counted(q, 'term')}."]
     if r2 < 1:
@@ -84,25 +92,24 @@ def _test(
 
 
 def _regress(
-    subject: Examined, tried: str, X: Variables, y: Values, weights: Values | None = None
+    own: Regression, tried: str, X: Variables, y: Values, weights: Values | None = None
 ) -> Regression:
-    """That of y is already solved. That of the squares has neither weights nor effects."""
-    if y is subject.sample.y:
-        own = copy(subject.rows)
-        own.residuals, own.fitted = subject.residuals, subject.fitted
+    """That of y is the fit's own. That of the squares has neither weights nor effects."""
+    if y is own.y:
         return own
+    squares = column_of(y)
     try:
-        rows = regress_like(Sample(column_of(y), {}))(X, y)
+        rows = regress_like(Sample(squares, {}))(X, squares)
     except TooFewRows:
         raise PyregError(
-            f"There are too few rows, {subject.n}, for a test on {tried}. {_FEWER}"
+            f"There are too few rows, {len(y)}, for a test on {tried}. {_FEWER}"
         ) from None
     if len(rows.b) == 1:
         raise PyregError(
             "Beyond its intercepts, the model has nothing that varies for the variance to "
             "depend on."
         )
-    if column_of(y).largest_error() * 2 >= (column_of(y) - y[0]).largest():
+    if is_flat(squares):
         raise PyregError("The residuals all have one size, so their squares have nothing to show.")
     return rows
 

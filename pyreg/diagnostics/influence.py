@@ -10,7 +10,7 @@ from copy import copy
 from heapq import nlargest
 from typing import Any
 
-from ..errors import PyregError, counted, listing
+from ..errors import counted, listing
 from ..fitting.fit import Fit
 from ..methods import influence as chapter
 from ..methods.weights import equalised
@@ -30,8 +30,7 @@ def influence(fit: Fit) -> Influence:
     0.25
     """
     subject = examined(fit, "influential rows")
-    if subject.n < fit.n:
-        raise PyregError("Influence is undefined where a group has only zeros.")
+    subject.require_every_row("Influence")
     if subject.influence is None:
         subject.influence = Influence(subject)
     found: Influence = subject.influence

@@ -8,7 +8,7 @@ from ..fitting.test import Test
 from ..methods import normality as chapter
 from ..numeric.column import Column
 from ..output.numbers import number
-from .examined import examined
+from .examined import examined, is_flat
 
 MOST_SHAPIRO_ROWS = 5000
 
@@ -58,6 +58,6 @@ def _residuals(fit: Fit) -> Column:
     e = examined(fit, "normality").residuals
     if len(e) < 3:
         raise PyregError(f"A test of normality needs at least 3 rows, and the fit has {len(e)}.")
-    if max(e.numerators) - min(e.numerators) <= 4 * e.largest_error() * e.denominator:
+    if is_flat(e):
         raise PyregError("The residuals are all equal, so they have no shape. Add an intercept.")
     return e.as_exact()

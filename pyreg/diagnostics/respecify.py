@@ -66,8 +66,8 @@ def _drifts(x: Column, subject: Examined) -> bool:
     if _r2_on_time(x, subject) > _TRENDING_R2:
         return True
     deviations = x - x.mean()
-    has_slope = any(deviations.numerators[before] for _, before in subject.pairs)
-    return has_slope and rho_hat(deviations, subject.pairs) > _WANDERING_RHO
+    has_slope = any(deviations.numerators[before] for _, before in subject.timeline.pairs)
+    return has_slope and rho_hat(deviations, subject.timeline.pairs) > _WANDERING_RHO
 
 
 def _is_time(x: Column, subject: Examined) -> bool:

@@ -78,7 +78,7 @@ def lm_test(fit: Fit, terms: str, alpha: float = 0.05) -> Test:
         if fit.design.absorb:
             notes.append("Here n is the number of rows less that of the absorbed effects.")
     else:
-        distance = partial(robust_distance, subject)
+        distance = partial(robust_distance, subject, subject.df_residual + len(added))
         outcome, working = chapter.robust_lm_test(X, added, refit.y, distance, refit), ""
         notes = [robust_note(subject)]
     title = f"LM test of {counted(len(tested), 'restriction')}"
@@ -116,6 +116,7 @@ def chow(fit: Fit, by: str, alpha: float = 0.05) -> Test:
     (2, 199)
     """
     subject, labels = examined(fit, "linearity"), _groups(fit, by)
+    subject.require_every_row("A Chow test")
     count, k = len(set(labels)), len(subject.X)
     if count == 1:
         raise DataError(f"{shorten(by)} is the same in all the fit's rows, so it splits nothing.")

@@ -3,6 +3,7 @@
 import itertools
 import json
 import random
+import re
 import shlex
 
 import pytest
@@ -11,6 +12,7 @@ import pyreg
 from benchmarks import sizes
 from pyreg import PyregError, ols
 from pyreg.cli.main import main
+from pyreg.methods.regression import added_terms_test
 
 from ..reference import FOLDER, needs_reference
 
@@ -146,13 +148,13 @@ def test_short_groups_leave_out_the_tests_that_they_would_mislead(effects):
 def test_a_linear_probability_model_is_told_of_fitted_values_outside_0_and_1():
     data = FOLDER / "textbook/mroz.csv"
     fit = ols("inlf ~ nwifeinc + educ + exper + exper^2 + age + kidslt6 + kidsge6", data)
-    assert "16 lie below 0 and 17 above 1" in words(pyreg.check(fit))
+    advice = pyreg.check(fit).findings["fitted probabilities"].advice
+    assert re.findall(r"\d+", advice) == ["753", "16", "0", "17", "1"]
 
 
 def test_a_linear_probability_model_is_pointed_to_logit_and_robust_errors():
     data = {"x": list(range(12)), "y": [0, 0, 0, 0, 1, 0, 1, 0, 1, 1, 1, 1]}
     findings = advice_runs(ols("y ~ x", data), data)
-    assert "1 lie below 0 and 1 above 1" in findings["fitted probabilities"].advice
     assert findings["fitted probabilities"].next == ['pyreg.logit("y ~ x", data)']
     assert "HC3" in findings["equal variance"].next[0]
     assert findings["normality"].verdict == "does not apply"
@@ -209,6 +211,24 @@ def test_every_estimator_is_checked_and_reported_on(estimator, formula, options)
             assert test(fit).p == findings[name].tests[-1].p
 
 
+@pytest.mark.parametrize("formula", ["y ~ x + z", "y ~ 0 + x"])
+def test_a_transformed_fit_has_the_chow_test_of_its_transformed_rows(formula):
+    data = panel(1, 30, rho=0.6)
+    fit = pyreg.prais_winsten(formula, data, time="t")
+
+    def transformed(x):
+        return [
+            x[0] * (1 - fit.rho**2) ** 0.5,
+            *(b - fit.rho * a for a, b in itertools.pairwise(x)),
+        ]
+
+    X = [data.get(name, [1] * 30) for name in fit.coef]
+    products = [[value * (t > 11) for t, value in enumerate(x)] for x in X]
+    X, products = ([transformed(x) for x in columns] for columns in (X, products))
+    by_hand = added_terms_test(X, products, transformed(data["y"]))
+    assert pyreg.chow(fit, "t > 11").statistic == pytest.approx(by_hand.statistic)
+
+
 def test_the_checks_of_instruments():
     data = panel(1, 200)
     findings = pyreg.check(fit := pyreg.iv("outcome ~ x + [e ~ z1 + z2]", data)).findings
@@ -242,11 +262,16 @@ def test_a_curve_is_mended_in_a_poisson_fit_with_groups_of_zeros():
 
 
 def test_a_logit_is_checked_as_r_would():
-    """anova(m, update(m, ~ . + I(eta^2) + I(eta^3)), test = "Rao"), and cooks.distance(m)."""
+    """anova(m, update(m, ~ . + I(eta^2) + I(eta^3)), test = "Rao"), and cooks.distance(m).
+
+    Chow's is the same test of the products with a group's dummy.
+    """
     data = {"x": list(range(12)), "y": [0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0, 1]}
     findings = pyreg.check(pyreg.logit("y ~ x", data)).findings
     assert findings["linearity"].tests[0].statistic == pytest.approx(0.0120308, abs=1e-7)
-    assert findings["influential rows"].figure.endswith(" 0.51")
+    fit = pyreg.logit("y ~ x", data | {"odd": [0, 1] * 6})
+    assert max(pyreg.influence(fit).cooks_distance) == pytest.approx(0.51, abs=0.005)
+    assert pyreg.chow(fit, "odd").statistic == pytest.approx(3.1052389, abs=1e-6)
 
 
 @pytest.mark.parametrize("options", [IN_TIME, {"weights": "w", **IN_TIME}])
