@@ -205,3 +205,21 @@ def test_on_a_line_a_damping_of_one_goes_half_way_and_then_falls_to_a_fifth():
 
     assert [slope_after(1), slope_after(2)] == pytest.approx([3, 3 + 3 / 1.2])
     assert slope_after(1, undamped=["b"]) == pytest.approx(6)
+
+
+@example
+@rounded
+def test_the_damping_answers_to_failures_and_to_promises_half_kept():
+    """Solving b² = 4, a step with the damping λ is (4 − b²) / 2b(1 + λ)."""
+
+    def after(steps, start):
+        return float(gauss_newton(lambda b: [b["b"] * b["b"]], {"b": start}, [4], 1, steps).b["b"])
+
+    def stepped(b, damping):
+        return b + (4 - b * b) / (2 * b * (1 + damping))
+
+    assert after(1, start=0.25) == pytest.approx(stepped(0.25, damping=1 * 2 * 4))  # two failures
+    b = stepped(0.42, damping=1)
+    before = (4 - 0.42**2) ** 2
+    damping = next_damping(1, fall=before - (4 - b * b) ** 2, promised=before * 3 / 4)
+    assert after(2, start=0.42) == pytest.approx(stepped(b, damping))

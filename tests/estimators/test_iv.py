@@ -85,7 +85,7 @@ def test_the_tests_are_those_of_regressions_run_by_hand(options):
     assert pyreg.first_stage_f(fit, "x").p == pytest.approx(by_hand.test("z1, z2").p)
     control = ols("y ~ w + x + v", data | {"v": [None, *first.residuals]}, **options)
     assert pyreg.wu_hausman(fit).p == pytest.approx(control.p["v"])
-    assert "The work behind x ~ w + z1 + z2" in str(pyreg.explain(first))
+    assert list(map(float, pyreg.explain(first).coef.values())) == list(first.coef.values())
 
 
 def test_categories_and_interactions_may_be_endogenous():
@@ -112,8 +112,8 @@ def test_a_file_in_blocks_and_workers_gives_the_same_bits(tmp_path):
 
 
 def test_weak_instruments_are_called_weak():
-    assert "weak" not in str(iv(MODEL, DATA))
-    assert "are weak: for x the first-stage F is" in str(iv("y ~ w + [x ~ z3]", DATA))
+    assert not iv(MODEL, DATA).weaknesses
+    assert "weak" in str(iv("y ~ w + [x ~ z3]", DATA))
 
 
 def test_instruments_that_cannot_tell_two_regressors_apart_are_weak():
@@ -218,3 +218,18 @@ def test_square_brackets_on_the_command_line_imply_iv(capsys):
     assert main(["fit", "example:macrodata", "realcons ~ [realdpi ~ realgovt + m1]"]) == 0
     printed = capsys.readouterr().out
     assert all(label in printed for label in ("2SLS", "First stage", "Wu-Hausman", "Sargan"))
+
+
+def test_the_printout_advises_on_sargans_test_only_in_short_groups_without_clusters():
+    short = iv(MODEL, DATA, absorb="g")
+    assert short.sargan_advice in pyreg.sargan(short).notes
+    assert short.sargan_advice in list(short.notes())
+    for options in {}, {"absorb": "h"}, {"absorb": "g", "cluster": "g"}:
+        assert not iv(MODEL, DATA, **options).sargan_advice
+
+
+def test_first_stages_with_one_residual_between_them_are_tested_once():
+    data = DATA | {"rest": [3 * z - x for z, x in zip(DATA["z3"], DATA["x"])]}
+    both = pyreg.wu_hausman(iv("y ~ [x + rest ~ z1 + z2 + z3]", data))
+    one = pyreg.wu_hausman(iv("y ~ z3 + [x ~ z1 + z2]", data))
+    assert (both.statistic, both.df) == (pytest.approx(one.statistic), one.df)

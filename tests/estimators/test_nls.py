@@ -75,7 +75,7 @@ def test_a_linear_model_gives_what_ols_gives(weights):
     assert fit.conf_int(0.9)["b"] == close(line.conf_int(0.9)["x"])
     assert fit.test("b = 0.3", "less").p == close(line.test("x = 0.3", "less").p, 1e-9)
     assert fit.test("a = 1, b = 0").p == close(line.test("Intercept = 1, x = 0").p, 1e-9)
-    assert "1 where x is missing" in str(fit)
+    assert (fit.n, fit.dropped) == (line.n, line.dropped) and fit.dropped
 
 
 PANEL = {**DATA, "w": [1, 2, 3] * 4 + [5], "g": list("aabbbccddeeff"), "t": [*range(12), 14]}

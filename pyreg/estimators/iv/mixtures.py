@@ -113,9 +113,11 @@ class MixtureRegression(Regression):
         error = fit.solved.solver_error
         if any(column.relative or column.absolute for column in products.rounding.values()):
             # The inverse's diagonal is one over the squared length of what is new in each column.
-            diagonal = zip(fit.keys, map(Fraction, fit.estimate.XtX_inverse.diagonal))
-            shares = {key: square_root(fit.residual_ss * entry) for key, entry in diagonal}
-            error += sum(map(products.input_rounding, [fit.residual_combination, shares]))
+            factors = fit.residual_combination
+            for key, entry in zip(fit.keys, fit.estimate.XtX_inverse.diagonal):
+                share = square_root(fit.residual_ss * Fraction(entry))
+                factors[key] += share if factors[key] > 0 else -share
+            error += products.input_rounding(factors)
         return Rounding({}, error / square_root(products.total_weight))
 
 
