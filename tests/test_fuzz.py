@@ -5,7 +5,7 @@ import io
 from fractions import Fraction
 from unittest import mock
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import pyreg
@@ -45,6 +45,10 @@ tables = st.builds(
 )
 
 
+# One case of each kind must be answered, or refusing everything would pass.
+SOUND_FORMULA, SOUND_FILE, SOUND_CELLS = "y ~ x + g", "y,x\n1,2\n3,5\n2,7", ["1.5", "", "-2e3"]
+
+
 def outcome(work):
     try:
         result = work()
@@ -57,13 +61,16 @@ def outcome(work):
 
 @settings(max_examples=200)
 @given(formulas)
+@example(SOUND_FORMULA)
 def test_any_formula(formula):
     fit = outcome(lambda: pyreg.ols(formula, DATA))
-    assert fit is None or 0 < fit.n <= 9
+    if fit or formula == SOUND_FORMULA:
+        assert 0 < fit.n <= 9
 
 
 @settings(max_examples=200)
 @given(tables | st.text(), st.integers(1, 20))
+@example(SOUND_FILE, 5)
 def test_any_file_gives_one_answer_however_it_is_read(text, block):
     def file():
         return io.BytesIO(text.encode())
@@ -75,6 +82,7 @@ def test_any_file_gives_one_answer_however_it_is_read(text, block):
         fits.append(outcome(lambda: pyreg.ols("y ~ x", file())))
     whole, pieces = (fit and dict(fit.coef) for fit in fits)
     assert whole == pieces
+    assert whole or text != SOUND_FILE
 
 
 @given(st.lists(st.text('a ,"\n'), min_size=1, max_size=6), st.integers(1, 20))
@@ -90,10 +98,11 @@ numerals = st.from_regex(r"-?[0-9]{0,9}\.?[0-9]{0,7}(e-?[0-9]{1,2})?", fullmatch
 
 
 @given(st.lists(numerals | st.text("019.,-+eE _", max_size=6)), st.sampled_from(".,"))
+@example(SOUND_CELLS, ".")
 def test_a_column_read_in_bulk_holds_what_each_cell_spells(texts, decimal):
     style = Style(decimal=decimal)
     found = outcome(lambda: scan(RawColumn.of("x", texts, style)))
-    if found:
+    if found or (texts, decimal) == (SOUND_CELLS, "."):
         right = [value_of(text, style) for text in texts]
         assert found.values.fractions() == [value or Fraction(0) for value in right]
         assert sorted(found.missing + found.words) == [i for i, v in enumerate(right) if v is None]

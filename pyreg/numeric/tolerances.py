@@ -48,7 +48,6 @@ ZERO_SQUARE = Fraction(1, 10**1000)  # the share of a sum of squares that those 
 
 # Generalised least squares.
 
-THETA_BITS = 64  # kept of 1 − θ: more than a float shows, and few enough for quick sums
 SETTLED_RHO = 1e-13  # a change in ρ that is too small to show in any result
 
 # Tests of the residuals, whose statistics and p-values are floats.
