@@ -29,7 +29,7 @@ In these six rows, z and w instrument x. Least squares finds a slope near 1.5, t
 >>> [round(test.statistic, 2) for test in (first_stage_f(stages, x), wu_hausman(stages))]
 [4.0, 39.27]
 >>> round(sargan(stages).statistic, 3), round(hansen(stages).statistic, 3)
-(0.08, 0.08)
+(0.079, 0.08)
 """
 
 from __future__ import annotations
