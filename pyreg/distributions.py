@@ -24,6 +24,8 @@ from .exact import Number
 from .guard_digits import with_enough_digits
 from .special import Areas, incomplete_beta, incomplete_gamma
 
+_ROOT_TWO_PI = math.sqrt(2 * math.pi)
+
 
 class Distribution:
     """A distribution on the positive numbers. A subclass has only to give its areas."""
@@ -146,6 +148,11 @@ class ChiSquared(Distribution):
         return incomplete_gamma(df / 2, x / 2)
 
 
+def normal_density(z: float) -> float:
+    """φ(z), the bell curve."""
+    return math.exp(-z * z / 2) / _ROOT_TWO_PI
+
+
 class Normal(Symmetric):
     """The standard normal. Its square is chi-squared with one degree of freedom.
 
@@ -159,6 +166,9 @@ class Normal(Symmetric):
 
     def __init__(self) -> None:
         super().__init__()
+
+    def pdf(self, x: float) -> float:
+        return normal_density(float(_real(x)))
 
     @staticmethod
     def _areas(z: Number) -> Areas:

@@ -32,15 +32,10 @@ from collections.abc import Sequence
 from math import exp, log, log1p
 from typing import TypeAlias
 
-from ..distributions import Normal
+from ..distributions import Normal, normal_density
 from ..numeric.laws.large_counts import LARGE_COUNT, log_probability_of_large_count
-from ..numeric.laws.normal_tails import (
-    density_over_area,
-    log_normal_area,
-    normal_area,
-    normal_density,
-)
-from .weights import weighted_mean, weighted_total
+from ..numeric.laws.normal_tails import density_over_area, log_normal_area, normal_area
+from .weights import weighted_total
 
 Floats: TypeAlias = Sequence[float]  # one for each row
 _LARGEST_EXPONENT = 709.0  # past which exp overflows
@@ -121,7 +116,7 @@ class Binary(Family):
         """
         even = self.index_for(0.5)
         is_right = [float(outcome == (eta > even)) for outcome, eta in zip(y, index)]
-        return float(weighted_mean(is_right, weights))
+        return weighted_total(is_right, weights) / weighted_total([1] * len(y), weights)
 
 
 class Logit(Binary):

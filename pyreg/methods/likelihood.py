@@ -47,7 +47,7 @@ from ..errors import ConvergenceError
 from ..exact import Number
 from ..inference import Outcome
 from ..matrix import Vector
-from ..numeric.column import Variables, columns_of
+from ..numeric.column import Values, Variables, columns_of
 from ..numeric.rough import has_fallen, largest_move, without_tiny_weights
 from ..numeric.tolerances import SAFE_STEP, SETTLED_STEP
 from .families import Family, Floats
@@ -154,7 +154,7 @@ def regression_at_top(
     return regress(X, list(map(add, index, e)), w)
 
 
-def null_index(family: Family, y: Floats, weights: Floats | None = None) -> list[float]:
+def null_index(family: Family, y: Values, weights: Values | None = None) -> list[float]:
     """The best fit with an intercept alone. Its one equation is Σ(y − μ) = 0, so μ = ȳ.
 
     >>> from pyreg.methods.families import Poisson

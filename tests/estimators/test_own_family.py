@@ -102,6 +102,15 @@ def test_check_looks_into_what_it_does_for_a_probit(fit):
     )
 
 
+def test_the_plots_draw_its_curve_and_its_residuals(fit):
+    line = pyreg.maximum_likelihood(fit.family, "vote ~ selfLR", ANES)
+    [curve] = [layer for layer in pyreg.plot(line).to_dict()["layers"] if layer["type"] == "curve"]
+    a, b = line.coef.values()
+    assert list(curve["y"]) == near([1 - exp(-exp(a + b * x)) for x in curve["x"]])
+    for kind in "fit", "residuals":
+        assert pyreg.plot(fit, kind).to_svg().startswith("<svg")
+
+
 def test_explain_climbs_by_its_formulas(fit):
     work = pyreg.explain(fit)
     assert list(work.iterations[-1].coef.values()) == near(B)

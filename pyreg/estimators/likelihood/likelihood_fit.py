@@ -81,7 +81,7 @@ class LikelihoodFit(Fit):
     @cached_property
     def null_log_likelihood(self) -> float:
         """That of the model with an intercept alone."""
-        index = formulas.null_index(self.family, self.y, self.weights)
+        index = formulas.null_index(self.family, self.sample.y, self.sample.weights)
         return formulas.log_likelihood(self.family, self.y, index, self.weights)
 
     @property

@@ -112,7 +112,7 @@ class Top:
         if not linear.is_centred:
             return None
         constant: Vector = linear.constant or [0] * len(self.X)  # adds 1 to every index
-        null = null_index(family, self.y, self.weights)
+        null = null_index(family, self.sample.y, self.sample.weights)
         if rough and isinstance(family, Binary) and linear.r2 < 1:
             share = float(linear.products[ONE, RESPONSE] / linear.products.total_weight)
             stretch = 1 / (family.mean_derivatives(null[0])[0] * (1 - linear.r2))

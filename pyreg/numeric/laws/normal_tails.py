@@ -10,9 +10,9 @@ from __future__ import annotations
 
 from functools import cache
 from itertools import count
-from math import exp, log, log1p, pi
+from math import log, log1p, pi
 
-from ...distributions import Normal
+from ...distributions import Normal, normal_density
 from ...special import continued_fraction
 
 LOG_ROOT_TWO_PI = log(2 * pi) / 2
@@ -20,11 +20,6 @@ _POINTS_PER_UNIT = 16
 _TERMS = 9  # the next would add less than 1e-17, half a step from a point of the grid
 _END_OF_GRID = 8  # from here on, a dozen levels of Laplace's continued fraction are enough
 _ONLY_FIRST_TERM = 1e8  # from here on, the ratio is 1/x to a float's last digit
-
-
-def normal_density(z: float) -> float:
-    """φ(z)."""
-    return exp(-z * z / 2 - LOG_ROOT_TWO_PI)
 
 
 def normal_area(z: float) -> float:
@@ -66,7 +61,7 @@ def mills_ratio(x: float) -> float:
 def _series_at(point: int) -> list[float]:
     """Taylor's coefficients, the highest first. As M′ = xM − 1, each follows from two before it."""
     x = point / _POINTS_PER_UNIT
-    value = Normal().sf(x) / Normal().pdf(x)
+    value = Normal().sf(x) / normal_density(x)
     series = [value, x * value - 1]
     for power in range(2, _TERMS):
         series.append((x * series[-1] + series[-2]) / power)
