@@ -16,7 +16,6 @@ from ..fitting.printout import in_brief
 from ..fitting.sums import SampleSums
 from ..fitting.test import Test
 from ..formula.sample import Sample
-from ..formula.timeline import earlier_rows
 from ..guard_digits import working_digits
 from ..inference import Outcome
 from ..matrix import Matrix, Vector
@@ -24,6 +23,7 @@ from ..methods.panels import sizes_and_reciprocals, wooldridge_test
 from ..methods.random_effects import hausman_test, mundlak_test
 from ..numeric.column import Column
 from ..numeric.groups import is_constant_within, split_by_label
+from ..numeric.periods import earlier_rows
 from ..numeric.pivots import to_decimal
 from ..numeric.products import ONE, RESPONSE, Key
 from ..numeric.tolerances import SAME_DATA, ZERO_SHARE
@@ -225,7 +225,7 @@ def wooldridge(fit: Fit, alpha: float = 0.05) -> Test:
         f"{number(float(slope))}, and is set against -0.5 with errors clustered by "
         f"{shorten(entity)}."
     ]
-    if not fit.design.order_is_stated:
+    if not fit.design.has_order:
         notes.append("The rows were taken as consecutive periods, without which it means nothing.")
     null, denial = "the errors are not autocorrelated", "they are, within an entity"
     return Test("Wooldridge test", null, denial, outcome, alpha, notes=notes)

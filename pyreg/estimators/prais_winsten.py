@@ -42,8 +42,9 @@ def prais_winsten(formula: str, data: Any, **options: Any) -> PraisWinstenFit:
     """
     chosen, reading = options_and_reading("prais_winsten", options, _NOT_OFFERED)
     table = open_data(data, **reading)
-    design = require_order(chosen.design(formula, table.names), table, "prais_winsten")
-    model = learn(design, table)
+    design = chosen.design(formula, table.names)
+    table = table.select(design.columns)
+    model = learn(require_order(design, table, "prais_winsten"), table)
     regression = model.least_squares()
     if regression.is_exact:
         raise DataError("The fit is exact, so there are no residuals to estimate ρ from. Use ols.")

@@ -10,10 +10,10 @@ from ..errors import DataError, FormulaError, PyregError, counted, quote, requir
 from ..fitting.chosen_rows import ChosenRows, RowOptions, open_table, variables_named
 from ..fitting.options import require_whole
 from ..formula.expression import Node, Parser
-from ..formula.sample import Stamp
 from ..formula.terms import parse_sides
 from ..formula.timeline import Calendar, stamps_by_time, stamps_in_row_order, stamps_in_time_order
 from ..formula.variables import parse_variable
+from ..numeric.periods import Stamp
 from ..output.figure import MOST_GROUPS, Bars, Curve, Figure, Layer, Points
 from ..tables.labels import read_labels, refuse_look_alikes
 from ..tables.names import Names

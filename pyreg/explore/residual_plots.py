@@ -14,10 +14,10 @@ from ..diagnostics.influence import influence
 from ..distributions import Normal
 from ..errors import PyregError
 from ..fitting.fit import Fit
-from ..formula.sample import Stamp
 from ..inference import standard_error
 from ..methods.normality import normal_scores
 from ..methods.weights import equalised
+from ..numeric.periods import Stamp
 from ..output.figure import Curve, Figure, Layer, Points, Tags
 from .drawing import bin_edges, evenly_spaced, histogram, position_of
 

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from ..errors import PyregError, counted, listing, quote, shorten
 from ..exact import Number
-from ..formula.sample import Blocks, Sample, Stamp
+from ..formula.sample import Blocks, Sample
 from ..guard_digits import working_digits
 from ..inference import mean_variances
 from ..matrix import Matrix
@@ -35,6 +35,7 @@ from ..methods.sandwich import (
 )
 from ..numeric.column import Column
 from ..numeric.groups import Groups, GroupTotals
+from ..numeric.periods import Stamp
 from ..numeric.solver import decimals
 from .estimates import Covariance, Inference
 from .on_rows import RegressionOnRows

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from ..errors import DataError, FormulaError, shorten
 from ..numeric.column import Column
+from ..numeric.periods import Stamp
 from ..numeric.products import ONE, Key
 from ..tables.cells import RawColumn
 from ..tables.source import Frame
@@ -20,7 +21,7 @@ from .coding import Coding
 from .design import Design, column_key, require_few_levels, variable
 from .evaluation import Evaluator
 from .expression import NEED_ORDER, Node
-from .sample import Sample, Stamp
+from .sample import Sample
 from .terms import MOST_TERMS, Term, factors_of
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 from ..numeric.column import Column, SparseColumn
 from ..numeric.groups import Labels
-from ..numeric.periods import Stamp as Stamp
+from ..numeric.periods import Stamp
 from ..numeric.products import Key
 
 Result = TypeVar("Result")

@@ -19,10 +19,10 @@ from ..exact import rounded
 from ..fitting.fit import Fit
 from ..fitting.on_rows import RegressionOnRows, regress_sample
 from ..formula.sample import Sample
-from ..formula.timeline import earlier_rows
 from ..inference import standard_error
 from ..numeric.column import Column
 from ..numeric.kernels import cross_products
+from ..numeric.periods import earlier_rows
 from ..numeric.products import Key
 from ..output.numbers import number
 from .simulated_population import Chance, Population

@@ -32,8 +32,9 @@ from ..matrix import Matrix
 from ..moments import Sums, sums_of_products
 from ..numeric.column import Column, Values, Variables, column_of, columns_of
 from ..numeric.groups import Groups, Labels
+from ..numeric.periods import Pairs
 from .regression import Regress, regress
-from .serial_correlation import Pairs, changes, now_and_before
+from .serial_correlation import changes, now_and_before
 
 
 def sizes_and_reciprocals(groups: Groups) -> tuple[Column, Column]:

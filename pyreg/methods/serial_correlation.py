@@ -39,8 +39,7 @@ from ..matrix import Vector
 from ..numeric.column import Column, Values, Variables, column_of, columns_of
 from ..numeric.laws.durbin_watson import law_of_d
 from ..numeric.laws.lopsided import Lopsided
-from ..numeric.periods import Pairs as Pairs
-from ..numeric.periods import Timeline
+from ..numeric.periods import Pairs, Timeline
 from ..numeric.tolerances import SETTLED_RHO
 from .regression import Regress, Regression, regress
 
