@@ -128,9 +128,7 @@ def memory_source(data: Any, options: ReadOptions = NO_OPTIONS) -> MemorySource:
     if hasattr(data, "iloc") and hasattr(type(data), "columns"):  # pandas
         data = data.copy(deep=False)  # augment reads it later, when the caller's may be sorted
         index = _date_index(data)
-        for name, dates in index.items():
-            data.insert(len(data.columns), name, dates)
-        names, values = data.columns, lambda position: data.iloc[:, position]
+        names, values = [*data.columns, *index], partial(_pandas_column, data, [*index.values()])
     elif hasattr(data, "get_columns"):  # polars
         names, values = data.columns, data.to_series
     elif hasattr(data, "column_names") and hasattr(data, "column"):  # Arrow
@@ -144,6 +142,11 @@ def memory_source(data: Any, options: ReadOptions = NO_OPTIONS) -> MemorySource:
     if options.names:
         raise PyregError("names=: only for a file or for rows. These columns have names already.")
     return MemorySource(Names(list(map(str, names)), index=list(index)), values, options)
+
+
+def _pandas_column(frame: Any, dates: list[Any], position: int) -> Any:
+    width = len(frame.columns)
+    return frame.iloc[:, position] if position < width else dates[position - width]
 
 
 def _date_index(frame: Any) -> dict[str, Any]:

@@ -105,17 +105,8 @@ def find_totals(blocks: Iterable[Rows], ends: Rows, has_label: bool, drop: bool)
     near = {*places[:NEAR_AN_END], *places[-NEAR_AN_END:]}
     labelled, outer, middle = _read_through(blocks, near, len(ends.used))
 
-    doubts = dict(labelled)
-    found_among: dict[int, list[_Row]] = {}  # the rows set apart when each doubt arose
-    for apart in _rows_set_apart(outer):
-        left_out = {row.place for row in apart}
-        rest = [row for row in outer if row.place not in left_out and row.place not in labelled]
-        sums = _with_rows(middle, rest)
-        for row in apart:
-            is_mean = _reads(row.label, _MEAN) and row.is_mean(sums)
-            if is_mean or (row is apart[0] and _is_unlabelled_total(row, sums, is_short)):
-                doubts[row.place] = row
-                found_among.setdefault(row.place, apart)
+    summaries = _summaries(outer, middle, labelled, is_short)
+    doubts = labelled | {row.place: row for row in outer if row.place in summaries}
     if not doubts:
         return []
 
@@ -125,30 +116,43 @@ def find_totals(blocks: Iterable[Rows], ends: Rows, has_label: bool, drop: bool)
     if len(doubts) == 1 and is_sum_of_all and is_word_for_total(last.label):
         return [last.place]
     # A row like "% change" or "SD" is not among those summed up, so dropping totals is not enough.
-    unsummed = [] if is_sum_of_all else [r for r in found_among.get(last.place, []) if r in data]
+    unsummed = [] if is_sum_of_all else [r for r in summaries.get(last.place, []) if r in data]
     if unsummed or not drop:
         raise _refusal(ends.used[0], [doubts[place] for place in sorted(doubts)], unsummed)
     return sorted(doubts)
 
 
-def _rows_set_apart(outer: list[_Row]) -> Iterator[list[_Row]]:
-    """The rows that might sum up the rest: the last few, the first few, or any one of them.
+def _summaries(
+    outer: list[_Row], middle: list[_Sum], labelled: dict[int, _Row], is_short_table: bool
+) -> dict[int, list[_Row]]:
+    """The rows of rule 2, by place, each with the rows that were set apart from those it sums up.
 
-    Each list starts with the row that stands next to the rest.
+    The last few rows are set apart, or the first few, or any one. Only the one that stands next
+    to the rest may be their sum.
     """
-    for count in range(1, NEAR_AN_END + 1):
-        yield from (outer[-count:], outer[:count][::-1])
-    yield from ([row] for row in outer[1:-1])
+    counts = range(1, NEAR_AN_END + 1)
+    at_an_end = [rows for count in counts for rows in (outer[-count:], outer[:count][::-1])]
+    found: dict[int, list[_Row]] = {}
+    for apart in filter(None, at_an_end + [[row] for row in outer[1:-1]]):
+        rest = [row for row in outer if row not in apart and row.place not in labelled]
+        sums, nearest = _with_rows(middle, rest), apart[0]
+        is_marked = nearest.place in labelled or _is_beyond_chance(nearest, sums, is_short_table)
+        if is_marked and nearest.is_sum(sums):
+            found.setdefault(nearest.place, apart)
+        for row in apart:
+            if _reads(row.label, _MEAN) and row.is_mean(sums):
+                found.setdefault(row.place, apart)
+    return found
 
 
-def _is_unlabelled_total(row: _Row, sums: list[_Sum], is_short_table: bool) -> bool:
-    """Numbers also add up by chance, so the sum must be large, or else exact in two columns."""
+def _is_beyond_chance(row: _Row, sums: list[_Sum], is_short_table: bool) -> bool:
+    """Numbers also add up by chance, so a sum must be large, or else exact in two columns."""
     numbers = [value for value in row.values if value]
-    if all(value in range(-9, 10) for value in numbers):
+    are_single_digits = all(value in range(-9, 10) for value in numbers)
+    if are_single_digits or max(of.added for of in sums) < FEWEST_ADDED:
         return False
     is_exact = is_short_table and len(numbers) > 1 and row.is_exact_sum(sums)
-    has_enough_rows = max(of.added for of in sums) >= FEWEST_ADDED
-    return has_enough_rows and row.is_sum(sums) and (is_exact or row.exceeds_any_two(sums))
+    return is_exact or row.exceeds_any_two(sums)
 
 
 def _may_hold_a_summary(ends: Rows, is_short_table: bool) -> bool:
@@ -256,7 +260,7 @@ def _reads(label: str, pattern: str) -> bool:
 def _floats(column: RawColumn) -> Values:
     try:
         if column.style.cell_type in (int, float) and column.style.missing is MISSING_MARKS:
-            return [float(cell) if cell == cell else None for cell in column.cells]
+            return [float(cell) if math.isfinite(cell) else None for cell in column.cells]
         numbers = scan(column)
         values: list[float | None] = list(numbers.values.floats())
     except (ValueError, OverflowError):  # numbers past the limits are for the fit to report

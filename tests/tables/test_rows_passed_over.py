@@ -82,6 +82,11 @@ def test_rows_beside_a_summary_are_neither_fitted_nor_dropped_unasked(below, tot
     assert slope(f"{FIVE} / {below}", footer=below.count("/") + 1) == 7 / 15
 
 
+def test_a_row_below_a_small_total_is_not_fitted_by_dropping_it():
+    with pytest.raises(pyreg.DataError, match="line 6"):
+        slope("c,y,x / A,1,2 / B,3,1 / C,2,4 / Total,6,7 / % change,4,9", totals="drop")
+
+
 def test_dropping_sums_keeps_the_rows_among_them():
     text = f"{FIVE} / Sum,18,20 / D,1,3 / E,2,2 / Sum,3,5 / F,4,4"
     with pytest.raises(pyreg.DataError, match="lines 7 and 10"):
