@@ -39,7 +39,13 @@ from hypothesis import strategies as st
 import pyreg
 from pyreg.matrix import dot
 from pyreg.methods.families import Logit, Poisson, Probit
-from pyreg.methods.likelihood import Point, log_likelihood, maximum_likelihood, regression_at_top
+from pyreg.methods.likelihood import (
+    Point,
+    log_likelihood,
+    maximum_likelihood,
+    overdispersion_statistic,
+    regression_at_top,
+)
 from pyreg.methods.weights import weighted_mean
 
 from .kinds import close_to, counterexample, rounded, sampled
@@ -230,6 +236,15 @@ def test_the_dispersion_of_a_table_is_pearsons_statistic_over_its_degrees_of_fre
     fit = pyreg.poisson("y ~ 0 + line", cells)
     squares = [e * e / mean for e, mean in zip(fit.residuals, fit.fitted)]
     assert fit.dispersion == nearly(sum(squares) / (len(cells) - 1))
+
+
+@rounded
+@sampled(indices)
+def test_the_overdispersion_statistic_of_a_known_mean_has_mean_zero_and_variance_one(index):
+    """(y − μ)² − y has the mean 0 and the variance 2μ², by Poisson's first four moments."""
+    chances = [math.exp(Poisson().log_probability(y, index)) for y in range(150)]
+    z = [overdispersion_statistic([y], [math.exp(index)], h=[0]) for y in range(150)]
+    assert (dot(chances, z), dot(chances, [value**2 for value in z])) == nearly((0, 1))
 
 
 @counterexample

@@ -44,7 +44,6 @@ from typing import NamedTuple
 
 from ..distributions import ChiSquared
 from ..errors import ConvergenceError
-from ..exact import Number
 from ..inference import Outcome
 from ..matrix import Vector
 from ..numeric.column import Values, Variables, columns_of
@@ -183,18 +182,6 @@ def likelihood_ratio_test(restricted: float, unrestricted: float, q: int) -> Out
     (6.0, 0.0498)
     """
     return Outcome(max(0.0, 2 * (unrestricted - restricted)), ChiSquared(q))
-
-
-def score_statistic(restricted_ss: Number, residual_ss: Number) -> Number:
-    """The LM test of further regressors: add them to the last regression, and see e'We fall.
-
-    The nR² of specification.py is such a fall over an estimate of σ². Here no estimate is needed.
-    A score's variance is its information w, so √w e = r/√w has the variance 1.
-
-    >>> score_statistic(restricted_ss=50, residual_ss=45)
-    5
-    """
-    return restricted_ss - residual_ss
 
 
 def overdispersion_statistic(y: Floats, means: Floats, h: Floats) -> float:
