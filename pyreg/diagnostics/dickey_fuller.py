@@ -2,26 +2,77 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from typing import Any
 
-from ..errors import PyregError, counted, quote
+from ..errors import DataError, PyregError, counted, quote
 from ..estimators.ols.ols import OlsFit
+from ..exact import rounded
 from ..fitting.estimates import inference_of
 from ..fitting.hypotheses import require_residuals
 from ..fitting.model import learn
-from ..fitting.on_rows import RegressionOnRows
+from ..fitting.on_rows import RegressionOnRows, regress_sample
 from ..fitting.options import Options, require_known, require_whole
 from ..fitting.test import Test
 from ..fitting.unit_root import notes_on_tau
+from ..formula.design import Design
+from ..formula.evaluation import Evaluator
+from ..formula.expression import Node
+from ..formula.sample import Sample
 from ..formula.terms import MOST_TERMS
 from ..formula.variables import parse_variable
-from ..methods.unit_roots import tau_test
+from ..inference import standard_error
+from ..methods import unit_roots
+from ..numeric.column import Column, SparseColumn, Values, Variables, column_of, columns_of
+from ..numeric.products import ONE
+from ..numeric.tolerances import Rounding
 from ..output.numbers import number
 from ..tables.reading import open_data
+from ..tables.source import Source
 
 
 class DickeyFullerTest(Test):
-    fit: OlsFit  # the regression behind it
+    make_fit: Callable[[], OlsFit]
+
+    @cached_property
+    def fit(self) -> OlsFit:
+        """The regression behind it, with names for its terms."""
+        return self.make_fit()
+
+
+class _Series:
+    """A variable by period, and the `periods` among those of the rows that have all their lags."""
+
+    def __init__(self, variable: Node, rows: Evaluator, reach: int) -> None:
+        used = rows.among(rows.kept)
+        for lag in range(1, reach + 1):
+            used.need(variable, lag=lag)
+        period = {row: stamp[1] for row, stamp in enumerate(rows.stamps) if stamp}
+        self.periods = [period[row] for row in used.kept]
+        sources = (map(used.earlier[lag].__getitem__, used.kept) for lag in range(1, reach + 1))
+        needed = sorted(set(used.kept).union(*sources))
+        y = rows.among(needed).values(variable)
+        by_period = dict(zip(map(period.__getitem__, needed), y.numerators))
+        self.y = SparseColumn(by_period, max(by_period, default=0) + 1, y.denominator)
+        self._rounding = Rounding({}, 2 * y.largest_error())  # a change has that of two values
+
+    def regress(self, X: Variables, y: Values, weights: Values | None = None) -> RegressionOnRows:
+        """With the input rounding of y, so that no pattern is found in its last digits."""
+        ones, *others = columns_of(X)
+        change, *regressors = (
+            Column(x.numerators, x.denominator, self._rounding) for x in (column_of(y), *others)
+        )
+        self.line = regress_sample(Sample(change, {ONE: ones, **dict(enumerate(regressors))}), True)
+        if self.line.regression.is_exact:
+            raise DataError("The fit is exact, so there is no error variance to base a test on.")
+        return self.line
+
+
+def _fit_of(design: Design, table: Source) -> OlsFit:
+    model = learn(design, table)
+    regression = model.least_squares()
+    return OlsFit(model, regression, inference_of(regression, model.names))
 
 
 def dickey_fuller(
@@ -63,24 +114,32 @@ def dickey_fuller(
     options = Options(
         entity=entity, time=time, labels=labels, where=where, consecutive=consecutive
     ).checked()
-    model = learn(options.design(formula, table.names), table)
-    if entity and len(set(model.passes.all_rows().groups[model.design.entity or ""])) > 1:
+    make_fit = partial(_fit_of, options.design(formula, table.names), table)
+    changes = learn(options.design(f"diff({y}) ~ 1", table.names), table)
+    rows = changes.passes.all_rows()
+    if entity and len(set(rows.groups[changes.design.entity or ""])) > 1:
         raise PyregError(f"The test is for one series. Choose one {quote(entity)} with where=.")
-    regression = model.least_squares()
-    fit = OlsFit(model, regression, inference_of(regression, model.names))
-    require_residuals(fit.inference)
+    found = _Series(variable, rows.evaluator, reach=lags + 1)
+    try:
+        if not found.periods:
+            raise DataError("No row has all the lags that the test needs.")
+        outcome = unit_roots.dickey_fuller(found.y, lags, trend, found.periods, found.regress)
+    except DataError:
+        require_residuals(make_fit().inference)  # which gives the cause by the terms' names
+        raise
 
-    outcome = tau_test(RegressionOnRows(regression, model.passes.all_rows().sample), trend)
-    level = model.names[1]
-    working = f"{number(fit.coef[level])} / {number(fit.se[level])}"
+    b, variance, n = found.line.b[1], found.line.V[1, 1], len(found.periods)
+    working = f"{number(rounded(b))} / {number(standard_error(variance))}"
     null = f"{variable.typed} has a unit root"
     denial = "it is stationary about a trend" if trend else "it is stationary"
-    used = f"The regression is {fit.formula}, on {counted(fit.n, 'row')}."
-    if len(fit.dropped) > lags + 1:
-        used += f" {fit.left_out}"
+    used = f"The regression is {' '.join(formula.split())}, on {counted(n, 'row')}."
+    on_lags: Sequence[str] = ()
+    if rows.evaluator.count - n > lags + 1:
+        fit = make_fit()
+        used, on_lags = f"{used} {fit.left_out}", fit.model.census.notes_on_lags
     title = "Augmented Dickey-Fuller test" if lags else "Dickey-Fuller test"
-    notes = [f"{used} It tests whether the coefficient of {level} is zero."]
-    notes += [*notes_on_tau(outcome, alpha), *model.census.notes_on_lags, *fit.passed_over]
+    notes = [f"{used} It tests whether the coefficient of lag({variable.typed}) is zero."]
+    notes += [*notes_on_tau(outcome, alpha), *on_lags, *changes.census.spelling.passed_over]
     result = DickeyFullerTest(title, null, denial, outcome, alpha, working, notes)
-    result.fit = fit
+    result.make_fit = make_fit
     return result

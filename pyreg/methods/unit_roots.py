@@ -34,7 +34,7 @@ from ..numeric.column import Column, Values, column_of
 from ..numeric.laws.lopsided import Lopsided
 from ..numeric.laws.mackinnon import MACKINNON
 from ..numeric.laws.polynomial import polynomial
-from .regression import Regress, Regression, regress
+from .regression import Regress, regress
 
 CASES = tuple(MACKINNON)  # in order of how many of 1, t and t² the regression has
 
@@ -96,18 +96,17 @@ class Tau(Lopsided):
         return self.statistic < critical if self.is_in_lower_tail else self.statistic > critical
 
 
-def tau_test(line: Regression, trend: bool) -> Outcome:
-    """Set the t statistic of yₜ₋₁, which follows the constant in X, against the law of τ."""
-    tau = t_test(line.b[1], line.V[1, 1], line.df_residual).statistic
-    return Tau(tau, DickeyFuller(CASES[2 if trend else 1], len(line.y)), "less")
-
-
 def dickey_fuller(
-    y: Values, lags: int = 0, trend: bool = False, regress: Regress = regress
+    y: Values,
+    lags: int = 0,
+    trend: bool = False,
+    periods: Sequence[int] | None = None,
+    regress: Regress = regress,
 ) -> Outcome:
     """Regress Δy on a constant, on the last level of y, and on `lags` earlier changes.
 
-    y holds consecutive periods. The first few of them serve only as lags for the others.
+    y[t] is the value in period t. Unless some `periods` are chosen, the regression uses all but the
+    first few, which serve only as lags for the others.
 
     This series keeps returning to about 3, so that even nine periods reject a unit root.
 
@@ -115,8 +114,8 @@ def dickey_fuller(
     >>> round(outcome.statistic, 2), round(outcome.critical_value(0.05), 2), outcome.rejects(0.05)
     (-5.16, -3.37, True)
     """
-    series, periods = column_of(y), range(lags + 1, len(y))
-    level = [series.take(t - k for t in periods) for k in range(lags + 2)]  # k periods before
+    series, periods = column_of(y), periods or range(lags + 1, len(y))
+    level = [series.take([t - k for t in periods]) for k in range(lags + 2)]  # k periods before
     change = [now - before for now, before in pairwise(level)]
     X = [Column.constant(1, len(periods)), level[1], *change[1:]]
     if trend:
@@ -124,4 +123,5 @@ def dickey_fuller(
     line = regress(X, change[0])
     if len(line.b) < len(X):
         raise DataError("These regressors are collinear, so τ is not defined. Use fewer lags.")
-    return tau_test(line, trend)
+    tau = t_test(line.b[1], line.V[1, 1], line.df_residual).statistic
+    return Tau(tau, DickeyFuller(CASES[2 if trend else 1], len(periods)), "less")

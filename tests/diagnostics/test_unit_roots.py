@@ -162,6 +162,22 @@ def test_the_decision_follows_the_critical_value_of_a_short_series():
     assert "Reject at 5%" in pyreg.plot(test).to_html()
 
 
+@pytest.mark.parametrize("series", ["y", "diff(log(y))"])
+@pytest.mark.parametrize("where", [None, "year > 1950 and year != 1970"])
+def test_the_statistic_is_the_t_of_its_fit_across_gaps_and_rows_left_out(series, where):
+    rows = [row for row in range(80, -1, -1) if row not in (40, 41)]
+    data = {"year": [1940 + row for row in rows], "y": [Y[row] for row in rows]}
+    data["y"][10] = None
+    test = dickey_fuller(series, data, lags=2, trend=True, time="year", where=where)
+    assert test.statistic == pytest.approx(test.fit.t[f"lag({series})"], rel=1e-12)
+    assert test.outcome.distribution.n == test.fit.n
+
+
+def test_a_line_of_rounded_decimals_is_an_exact_fit():
+    with pytest.raises(PyregError, match="exact"):
+        dickey_fuller("y", {"y": [step / 10 for step in range(30)]})
+
+
 def test_one_unit_of_a_panel_can_be_tested():
     grunfeld, panel = pyreg.example("grunfeld"), {"entity": "firm", "time": "year"}
     assert dickey_fuller("invest", grunfeld, where="firm == 'IBM'", **panel).fit.n == 19
