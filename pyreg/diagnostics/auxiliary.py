@@ -15,15 +15,15 @@ from ..fitting.estimates import nested_f
 from ..fitting.hypotheses import require_residuals
 from ..fitting.on_rows import RegressionOnRows, regress_sample
 from ..fitting.on_sums import RegressionOnSums, TooFewRows, nested_residual_ss
+from ..formula.sample import Sample
 from ..guard_digits import working_digits
 from ..inference import Outcome, squared_distance
 from ..methods.regression import Regress
 from ..methods.sandwich import cluster_totals, hc1_factor
-from ..methods.specification import LMTest, f_from_lm, robust_lm_test
+from ..methods.specification import LMTest, f_from_lm, robust_lm_test, white_distance
 from ..numeric.column import Column, Values, Variables, column_of, columns_of
 from ..numeric.groups import Groups, is_constant_within
-from ..numeric.kernels import cross_products
-from ..numeric.pivots import to_decimal
+from ..numeric.pivots import Dependence, to_decimal
 from ..numeric.products import RESPONSE, Key
 from ..numeric.solver import decimals
 from ..numeric.tolerances import DIGITS, TESTED_BITS, ZERO_SHARE
@@ -113,7 +113,7 @@ class _Scores(NamedTuple):
 
 
 def robust_distance(subject: Examined, df: int, scores: Sequence[Column]) -> Fraction:
-    """The chapter's `white_distance`, in Decimals and with the filling of the fit's covariance.
+    """How far the scores' totals are from zero, by the filling of the fit's covariance.
 
     `df` is that of the residuals in the scores.
     """
@@ -128,22 +128,32 @@ def robust_distance(subject: Examined, df: int, scores: Sequence[Column]) -> Fra
                 f"{covariance.cluster_count}, to test {counted(len(scores), 'term')}: that takes "
                 f"over {_CLUSTERS_TO_A_TERM} groups to a term."
             )
-        filling = cross_products(cluster_totals(scores, Groups(sample.clusters)))
-    elif covariance.follows_time:
-        ones = Column.constant(1, sample.n)
-        filling = covariance.filling(lambda _: _Scores(scores, ones), sample).matrix
-    else:
-        filling = cross_products(scores)
+        scores = cluster_totals(scores, Groups(sample.clusters))
+    try:
+        if covariance.follows_time:
+            distance = _newey_west_distance(subject, scores)
+        else:
+            distance = white_distance(scores, _regress_on_all)
+    except (SingularMatrixError, Dependence):
+        raise PyregError("Too few rows or clusters bear on the terms to be tested.") from None
     # Effects take up a share of each residual, unless whole clusters hold them and are totalled.
     effects = next(iter(sample.absorbed.values()), None)
     if effects and not (sample.clusters and is_constant_within(effects, sample.clusters)):
-        filling *= hc1_factor(subject.n, df)
+        distance /= hc1_factor(subject.n, df)
+    return Fraction(distance if distance > ZERO_SHARE else 0)
+
+
+def _regress_on_all(X: Variables, y: Values, weights: Values | None = None) -> RegressionOnRows:
+    """It drops no column, as the test counts a degree of freedom for each."""
+    return regress_sample(Sample(column_of(y), dict(enumerate(columns_of(X)))))
+
+
+def _newey_west_distance(subject: Examined, scores: Sequence[Column]) -> Fraction:
+    rows = _Scores(scores, Column.constant(1, subject.n))
+    filling = subject.covariance.filling(lambda _: rows, subject.sample).matrix
     with working_digits(2 * DIGITS):
         totals = [to_decimal(score.total()) for score in scores]
-        try:
-            return Fraction(squared_distance(totals, decimals(filling)))
-        except SingularMatrixError:
-            raise PyregError("Too few rows or clusters bear on the terms to be tested.") from None
+        return Fraction(squared_distance(totals, decimals(filling)))
 
 
 def robust_lm_as_f(

@@ -17,10 +17,9 @@ from typing import NamedTuple
 
 from ..distributions import ChiSquared
 from ..exact import Number, ratio
-from ..inference import Outcome, f_outcome, nested_f_statistic, squared_distance
+from ..inference import Outcome, f_outcome, nested_f_statistic
 from ..numeric.column import Column, Values, Variables, columns_of
 from ..numeric.groups import Labels, split_by_label
-from ..numeric.kernels import cross_products
 from .regression import Regress, added_terms_test, regress
 from .sandwich import scores
 
@@ -57,13 +56,17 @@ def lm_test(X: Variables, added: Variables, y: Values, regress: Regress = regres
     return LMTest(n, r2, q=model.df_residual - auxiliary.df_residual)
 
 
-def white_distance(scores: Sequence[Column]) -> Number:
+def white_distance(scores: Sequence[Column], regress: Regress = regress) -> Number:
     """s'Ω⁻¹s: how far the scores' totals s are from zero, if White's filling Ω is their variance.
+
+    Regress a column of ones on the scores. Then X'y is s and X'X is Ω, so the distance is the sum
+    of squares that they explain.
 
     >>> print(white_distance([Column([1, 2, 3])]))  # 6² / (1 + 4 + 9)
     18/7
     """
-    return squared_distance([score.total() for score in scores], cross_products(scores))
+    n = len(scores[0])
+    return n - regress(scores, [1] * n).residual_ss
 
 
 def robust_lm_test(
@@ -96,9 +99,8 @@ def robust_lm_test(
 def f_from_lm(statistic: Number, count: int, q: int) -> Outcome:
     """The same evidence as an F(q, count − q), which suits a small count of rows or clusters.
 
-    Regress a column of ones on the q scores. Then X'y is s and X'X is Ω, so e'e falls from the
-    count by just the robust LM statistic. That can therefore never exceed the count, though a χ²
-    can, and with a dozen clusters it would hardly ever reject. So take that regression's F.
+    The distance is explained out of a column of ones, so it can never exceed their count. A χ² can,
+    and with a dozen clusters it would hardly ever reject. So take the F of that same regression.
 
     >>> f_from_lm(statistic=6, count=12, q=2).statistic
     5.0
