@@ -67,6 +67,8 @@ class MemorySource:
     def _find_totals(self, used: list[RawColumn]) -> list[int]:
         rows = used[0].places
         text = [cells for cells in self._columns_of_text() if len(cells) == len(rows)]
+        if not (text or self._options.totals):  # a program's own numbers have no totals row
+            return []
         ends = Rows(
             [c._replace(cells=_ends(c.cells), places=_ends(rows)) for c in used],
             list(map(_ends, text)),

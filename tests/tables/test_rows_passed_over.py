@@ -102,12 +102,13 @@ def test_a_total_of_gains_and_losses_need_not_stand_out(below):
     assert pyreg.ols("y ~ x", file(text), totals="keep").n >= 5
 
 
-def test_numbers_alone_are_judged_alike_in_a_file_and_in_memory():
+def test_numbers_alone_are_searched_in_a_file_but_in_memory_only_on_request():
     columns = {"y": [1, 2, 3, 4, 10], "x": [2, 1, 4, 3, 10]}
-    for data in (lambda: columns, lambda: file("y,x / 1,2 / 2,1 / 3,4 / 4,3 / 10,10")):
-        with pytest.raises(pyreg.DataError, match="totals="):
-            slope(data())
-        assert slope(data(), totals="drop") == 3 / 5
+    text = "y,x / 1,2 / 2,1 / 3,4 / 4,3 / 10,10"
+    with pytest.raises(pyreg.DataError, match="totals="):
+        slope(file(text))
+    assert slope(file(text), totals="drop") == slope(columns, totals="drop") == 3 / 5
+    assert pyreg.ols("y ~ x", columns).n == 5
 
 
 def test_the_models_columns_decide_even_when_others_are_read():
