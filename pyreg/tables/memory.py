@@ -31,6 +31,7 @@ class MemorySource:
 
     def __init__(self, names: Names, values: Callable[[int], Any], options: ReadOptions) -> None:
         self.names, self._values, self._options = names, values, options
+        self.row_names: Sequence[str] = ()  # a frame's index, if that is text
         self._copied: Frame = {}  # kept, because a generator can be read only once
         self._frame: Frame = {}
         self._totals: list[int] | None = [] if options.totals == "keep" else None  # their rows
@@ -67,6 +68,7 @@ class MemorySource:
     def _find_totals(self, used: list[RawColumn]) -> list[int]:
         rows = used[0].places
         text = [cells for cells in self._columns_of_text() if len(cells) == len(rows)]
+        text += [self.row_names] if self.row_names else []
         if not (text or self._options.totals):  # a program's own numbers have no totals row
             return []
         ends = Rows(
@@ -127,9 +129,12 @@ def memory_source(data: Any, options: ReadOptions = NO_OPTIONS) -> MemorySource:
     names: Iterable[object]
     values: Callable[[int], Any]
     index: dict[str, Any] = {}
+    row_names = []
     if hasattr(data, "iloc") and hasattr(type(data), "columns"):  # pandas
         data = data.copy(deep=False)  # augment reads it later, when the caller's may be sorted
         index = _date_index(data)
+        if data.index.inferred_type in ("string", "mixed", "mixed-integer", "categorical"):
+            row_names = [name if isinstance(name, str) else "" for name in data.index]
         names, values = [*data.columns, *index], partial(_pandas_column, data, [*index.values()])
     elif hasattr(data, "get_columns"):  # polars
         names, values = data.columns, data.to_series
@@ -143,7 +148,9 @@ def memory_source(data: Any, options: ReadOptions = NO_OPTIONS) -> MemorySource:
         return _from_rows(data, options)
     if options.names:
         raise PyregError("names=: only for a file or for rows. These columns have names already.")
-    return MemorySource(Names(list(map(str, names)), index=list(index)), values, options)
+    source = MemorySource(Names(list(map(str, names)), index=list(index)), values, options)
+    source.row_names = row_names
+    return source
 
 
 def _pandas_column(frame: Any, dates: list[Any], position: int) -> Any:

@@ -106,9 +106,11 @@ def test_other_dates_in_digits_are_never_plain_numbers(times):
         slope({"y": range(26), "t": times}, "y ~ trend()", time="t")
 
 
-def test_a_total_that_only_the_index_names_is_refused():
+def test_an_index_of_text_names_the_rows():
     data = frame(FIVE).set_index("c")
     data.loc["Total"] = data.sum()
+    assert slope(data) == 7 / 15
+    data = data.rename({"Total": "All"})
     with pytest.raises(pyreg.DataError, match="totals="):
         slope(data)
     assert slope(data, totals="drop") == 7 / 15
