@@ -19,9 +19,9 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from pyreg.errors import PyregError
 from pyreg.estimators.ols.stored import Kept, State, to_json
+from pyreg.fitting.on_sums import SampleSums
 from pyreg.fitting.options import Options
 from pyreg.fitting.passes import Census
-from pyreg.fitting.sums import SampleSums
 from pyreg.formula.design import column_key, columns_in
 from pyreg.formula.expression import Parser
 from pyreg.formula.terms import parse_sides

@@ -23,9 +23,8 @@ from ..methods.sandwich import cluster_totals, hc1_factor
 from ..methods.specification import LMTest, f_from_lm, robust_lm_test, white_distance
 from ..numeric.column import Column, Values, Variables, column_of, columns_of
 from ..numeric.groups import Groups, is_constant_within
-from ..numeric.pivots import Dependence, to_decimal
 from ..numeric.products import RESPONSE, Key
-from ..numeric.solver import decimals
+from ..numeric.solver import Dependence, decimals, to_decimal
 from ..numeric.tolerances import DIGITS, TESTED_BITS, ZERO_SHARE
 from ..output.numbers import number
 from .examined import Examined

@@ -14,8 +14,7 @@ from ..exact import rounded
 from ..fitting.estimates import nested_f
 from ..fitting.fit import Fit
 from ..fitting.hypotheses import DENIAL, joint_test, require_residuals
-from ..fitting.on_sums import RegressionOnSums
-from ..fitting.sums import SampleSums
+from ..fitting.on_sums import RegressionOnSums, SampleSums
 from ..fitting.test import Test
 from ..fitting.unit_root import require_no_unit_root
 from ..matrix import Matrix

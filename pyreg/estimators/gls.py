@@ -9,8 +9,7 @@ from ..fitting import printout
 from ..fitting.estimates import Covariance
 from ..fitting.model import Model
 from ..fitting.on_rows import RegressionOnRows
-from ..fitting.on_sums import RegressionOnSums
-from ..fitting.sums import SampleSums
+from ..fitting.on_sums import RegressionOnSums, SampleSums
 from ..formula.sample import Sample
 from ..numeric.column import Column
 from ..numeric.products import ONE

@@ -11,9 +11,8 @@ from ..exact import exact
 from ..fitting.fit import Fit, described
 from ..fitting.hypotheses import require_residuals
 from ..fitting.on_rows import regress_like
-from ..fitting.on_sums import TooFewRows, independent_keys
+from ..fitting.on_sums import SampleSums, TooFewRows, independent_keys
 from ..fitting.printout import in_brief
-from ..fitting.sums import SampleSums
 from ..fitting.test import Test
 from ..formula.sample import Sample
 from ..guard_digits import working_digits
@@ -24,8 +23,8 @@ from ..methods.random_effects import hausman_test, mundlak_test
 from ..numeric.column import Column
 from ..numeric.groups import is_constant_within, split_by_label
 from ..numeric.periods import earlier_rows
-from ..numeric.pivots import to_decimal
 from ..numeric.products import ONE, RESPONSE, Key
+from ..numeric.solver import to_decimal
 from ..numeric.tolerances import SAME_DATA, ZERO_SHARE
 from ..output.numbers import number
 from .ols.ols import OlsFit

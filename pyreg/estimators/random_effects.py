@@ -13,9 +13,8 @@ from ..fitting.estimates import Covariance
 from ..fitting.fit import WorkingRegression
 from ..fitting.model import Model, read_model
 from ..fitting.on_rows import RegressionOnRows, regress_sample
-from ..fitting.on_sums import RegressionOnSums, TooFewRows
+from ..fitting.on_sums import RegressionOnSums, SampleSums, TooFewRows
 from ..fitting.options import options_and_reading
-from ..fitting.sums import SampleSums
 from ..formula.expression import NEED_ORDER
 from ..formula.sample import Sample
 from ..inference import standard_error

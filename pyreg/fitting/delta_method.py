@@ -18,7 +18,7 @@ from ..formula.expression import MATH_FUNCTIONS, Node, Parser, node
 from ..guard_digits import working_digits
 from ..methods.derivatives import apply, value_and_gradient
 from ..numeric.arrays import Array
-from ..numeric.pivots import to_decimal
+from ..numeric.solver import to_decimal
 from ..output.document import Block, Heading, Paragraph, Printable
 from .estimates import ByTerm, Inference, UnknownTerm, find_term
 from .hypotheses import parse_restrictions, with_levels_quoted

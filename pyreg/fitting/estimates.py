@@ -31,8 +31,7 @@ from ..inference import (
 )
 from ..matrix import Matrix, Vector, dot
 from ..numeric.column import Column, Values
-from ..numeric.pivots import to_decimal
-from ..numeric.solver import decimals
+from ..numeric.solver import decimals, to_decimal
 from ..numeric.tolerances import DIGITS, ZERO_SHARE, ZERO_VARIANCE
 from .on_sums import RegressionOnSums, nested_residual_ss
 

@@ -15,17 +15,16 @@ from ..formula.expression import NEED_ORDER
 from ..formula.rows import Rows
 from ..formula.sample import Sample
 from ..formula.variables import require_known_labels
-from ..numeric.pivots import Dependence
 from ..numeric.products import ONE, Key
+from ..numeric.solver import Dependence
 from ..output.numbers import linear_sum
 from ..tables.labels import read_labels
 from ..tables.reading import open_data
 from ..tables.source import Source
 from .estimates import Covariance, Inference, inference_of
-from .on_sums import RegressionOnSums, TooFewRows
+from .on_sums import RegressionOnSums, SampleSums, TooFewRows
 from .options import Options
 from .passes import Census, Passes
-from .sums import SampleSums
 
 
 class Model:

@@ -20,8 +20,7 @@ from ..numeric.products import ONE, RESPONSE, Combination, Key
 from ..numeric.tolerances import RESIDUAL_BITS, leverage_bits
 from .absorbed import effect_dummies
 from .estimates import CLASSICAL, Covariance, Inference, inference_of, test_of_last
-from .on_sums import RegressionOnSums, independent_keys
-from .sums import SampleSums
+from .on_sums import RegressionOnSums, SampleSums, independent_keys
 
 _A_FEW_COLUMNS = 10  # more than these are likely to be dummies
 _LONG_BITS = 200  # of a denominator, from which shortening a column saves more than it costs

@@ -31,7 +31,7 @@ from .terms import MOST_TERMS, Term, require_few_terms
 from .variables import declared_levels
 
 if TYPE_CHECKING:
-    from ..fitting.sums import SampleSums
+    from ..fitting.on_sums import SampleSums
 
 INTERCEPT = "Intercept"
 

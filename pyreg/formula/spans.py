@@ -14,7 +14,7 @@ from ..numeric.solver import independent
 from ..numeric.tolerances import EXACT, ZERO_SQUARE, Rounding
 
 if TYPE_CHECKING:
-    from ..fitting.sums import SampleSums
+    from ..fitting.on_sums import SampleSums
 
 
 def are_spanned(groups: Sequence[Sequence[Key]], columns: Sequence[Key], sums: SampleSums) -> bool:

@@ -13,8 +13,7 @@ from ..exact import square_root
 from ..fitting.absorbed import effect_dummies
 from ..fitting.estimates import ByTerm, Covariance
 from ..fitting.on_rows import RegressionOnRows, regress_sample
-from ..fitting.on_sums import RegressionOnSums, TooFewRows
-from ..fitting.sums import SampleSums
+from ..fitting.on_sums import RegressionOnSums, SampleSums, TooFewRows
 from ..formula.sample import Sample
 from ..guard_digits import working_digits
 from ..inference import critical_t
@@ -22,9 +21,8 @@ from ..least_squares import least_squares_again
 from ..numeric.column import Column
 from ..numeric.groups import Groups, GroupTotals
 from ..numeric.kernels import products_with
-from ..numeric.pivots import Dependence
 from ..numeric.products import ONE, RESPONSE, Products
-from ..numeric.solver import Solved, decimal_sums
+from ..numeric.solver import Dependence, Solved, decimal_sums
 from ..numeric.tolerances import FLOAT_MARGIN, SURE
 from .simulated_population import Chance, Population
 

@@ -33,8 +33,13 @@ from math import exp, log, log1p
 from typing import TypeAlias
 
 from ..distributions import Normal, normal_density
-from ..numeric.laws.large_counts import LARGE_COUNT, log_probability_of_large_count
-from ..numeric.laws.normal_tails import density_over_area, log_normal_area, normal_area
+from ..numeric.laws.far_tails import (
+    LARGE_COUNT,
+    density_over_area,
+    log_normal_area,
+    log_probability_of_large_count,
+    normal_area,
+)
 from .weights import weighted_total
 
 Floats: TypeAlias = Sequence[float]  # one for each row

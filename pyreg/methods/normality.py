@@ -18,8 +18,7 @@ from ..inference import Outcome
 from ..matrix import dot
 from ..numeric.column import Values, column_of
 from ..numeric.laws.lopsided import Lopsided
-from ..numeric.laws.normal_quantiles import falling_quantiles
-from ..numeric.laws.shapiro_wilk import ShapiroWilkLaw, upper_weights
+from ..numeric.laws.shapiro_wilk import ShapiroWilkLaw, falling_quantiles, upper_weights
 
 
 class JarqueBera(NamedTuple):

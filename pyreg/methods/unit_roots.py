@@ -31,9 +31,8 @@ from ..distributions import Distribution, Normal
 from ..errors import DataError
 from ..inference import Outcome, t_test
 from ..numeric.column import Column, Values, column_of
-from ..numeric.laws.lopsided import Lopsided
+from ..numeric.laws.lopsided import Lopsided, polynomial
 from ..numeric.laws.mackinnon import MACKINNON
-from ..numeric.laws.polynomial import polynomial
 from .regression import Regress, regress
 
 CASES = tuple(MACKINNON)  # in order of how many of 1, t and t² the regression has

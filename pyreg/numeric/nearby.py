@@ -9,9 +9,8 @@ from ..least_squares import Estimate
 from ..matrix import Vector, dot
 from ..moments import Sums
 from .column import Values, Variables, column_of, columns_of
-from .pivots import to_decimal
 from .products import Products
-from .solver import Solved, decimal_sums, solve_in_decimals
+from .solver import Solved, decimal_sums, solve_in_decimals, to_decimal
 
 _SETTLED = 10**36  # e'e over the gain from a step, once b has more digits than a float
 _LEAST_PROGRESS = 10  # the factor by which each step's gain must shrink

@@ -10,7 +10,7 @@ from typing import Any
 from ..errors import PyregError
 from ..exact import Number, rounded
 from ..guard_digits import working_digits
-from ..numeric.pivots import to_decimal
+from ..numeric.solver import to_decimal
 from .document import Block, Lines, Printable
 from .numbers import number
 

@@ -12,7 +12,7 @@ import pyreg
 from pyreg import PyregError, ols
 from pyreg.cli.main import main
 from pyreg.diagnostics.next_steps import folded
-from pyreg.numeric.laws.quadratic_forms import chance_positive
+from pyreg.numeric.laws.durbin_watson import chance_positive
 
 from ..reference import FOLDER, TEXTBOOK, needs_reference, textbook_fit
 

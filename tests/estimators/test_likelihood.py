@@ -11,7 +11,7 @@ import pyreg
 from pyreg import logit, lr_test, marginal_effects, poisson, probit
 from pyreg.cli.main import main
 from pyreg.methods.families import Logit, Poisson, Probit
-from pyreg.numeric.laws.normal_tails import mills_ratio
+from pyreg.numeric.laws.far_tails import mills_ratio
 
 from .. import reference
 

@@ -8,7 +8,7 @@ import random
 import pytest
 
 import pyreg
-from pyreg.fitting.sums import SampleSums
+from pyreg.fitting.on_sums import SampleSums
 
 LEVELS = {"a": "pq", "b": "rst", "c": "uv", "d": "mn"}
 _draw = random.Random(1)

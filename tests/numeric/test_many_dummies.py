@@ -14,7 +14,7 @@ from pyreg.matrix import Matrix
 from pyreg.numeric.column import Column, column_of
 from pyreg.numeric.groups import Groups, split_by_label
 from pyreg.numeric.kernels import Deviations, quadratic_forms
-from pyreg.numeric.pivots import to_decimal
+from pyreg.numeric.solver import to_decimal
 
 
 def table(n, levels, seed=1):

@@ -7,8 +7,8 @@ from functools import partial
 
 from ...fitting.estimates import Covariance
 from ...fitting.model import Model
+from ...fitting.on_sums import SampleSums
 from ...fitting.passes import Passes, Result
-from ...fitting.sums import SampleSums
 from ...formula.coding import Regressor
 from ...formula.design import Design
 from ...formula.expression import Node, node

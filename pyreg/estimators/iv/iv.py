@@ -18,8 +18,8 @@ from ...formula.coding import Regressor
 from ...inference import Outcome, f_outcome
 from ...methods import instruments as chapter
 from ...methods.instruments import WEAK_BELOW
-from ...numeric.pivots import Dependence
 from ...numeric.products import ONE
+from ...numeric.solver import Dependence
 from ...numeric.tolerances import ZERO_SHARE
 from ...output.numbers import number
 from ...tables.reading import is_file

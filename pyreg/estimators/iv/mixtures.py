@@ -17,8 +17,7 @@ from typing import Any, NamedTuple
 from ...exact import square_root
 from ...fitting.absorbed import effect_dummies
 from ...fitting.estimates import CLASSICAL, Covariance, test_of_last
-from ...fitting.on_sums import RegressionOnSums, independent_keys
-from ...fitting.sums import SampleSums
+from ...fitting.on_sums import RegressionOnSums, SampleSums, independent_keys
 from ...formula.sample import Blocks, Result, Sample
 from ...inference import Outcome
 from ...matrix import Matrix
@@ -27,8 +26,8 @@ from ...moments import Sums
 from ...numeric.column import Column
 from ...numeric.groups import GroupTotals
 from ...numeric.kernels import combination
-from ...numeric.pivots import Dependence
 from ...numeric.products import RESPONSE, Combination, Key, Products
+from ...numeric.solver import Dependence
 from ...numeric.tolerances import EXACT, Rounding
 
 

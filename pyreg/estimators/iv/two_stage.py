@@ -12,17 +12,15 @@ from ...errors import PyregError, SingularMatrixError
 from ...exact import Number, square_root
 from ...fitting.estimates import Covariance
 from ...fitting.on_rows import RegressionOnRows
-from ...fitting.on_sums import RegressionOnSums
-from ...fitting.sums import SampleSums
+from ...fitting.on_sums import RegressionOnSums, SampleSums
 from ...formula.sample import Blocks, Sample
 from ...guard_digits import working_digits
 from ...inference import Outcome, squared_distance
 from ...matrix import Matrix
 from ...methods import instruments as chapter
 from ...methods.regression import Regress
-from ...numeric.pivots import to_decimal
 from ...numeric.products import RESPONSE, Combination, Key
-from ...numeric.solver import Solved, decimals
+from ...numeric.solver import Solved, decimals, to_decimal
 from ...numeric.tolerances import ZERO_SHARE
 from .mixtures import Made, MixtureRegression, Regressions
 

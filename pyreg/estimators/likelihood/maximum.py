@@ -17,8 +17,7 @@ from ...exact import rounded
 from ...fitting.estimates import Covariance, Inference
 from ...fitting.model import Model
 from ...fitting.on_rows import RegressionOnRows
-from ...fitting.on_sums import RegressionOnSums
-from ...fitting.sums import SampleSums
+from ...fitting.on_sums import RegressionOnSums, SampleSums
 from ...formula.sample import Sample
 from ...matrix import Vector
 from ...methods.families import Binary, Family

@@ -10,7 +10,7 @@ from ...elimination import diagonal_pivot, eliminate
 from ...errors import ConvergenceError, listing
 from ...matrix import Matrix
 from ...methods.gauss_newton import hessian, newton_step
-from ...numeric.pivots import Dependence
+from ...numeric.solver import Dependence
 from ...numeric.tolerances import (
     FLAT_CURVATURE,
     FLOAT_RESIDUALS,

@@ -10,8 +10,7 @@ from itertools import repeat
 from typing import cast
 
 from ...fitting.on_rows import RegressionOnRows
-from ...fitting.on_sums import RegressionOnSums
-from ...fitting.sums import SampleSums
+from ...fitting.on_sums import RegressionOnSums, SampleSums
 from ...formula.sample import Sample
 from ...methods.gauss_newton import MOST_STEPS, Guess, gauss_newton
 from ...moments import Sums

@@ -10,9 +10,8 @@ from ...errors import PyregError, counted, listing
 from ...exact import rounded
 from ...fitting.estimates import Inference, nested_f, overall_f
 from ...fitting.hypotheses import require_residuals
-from ...fitting.on_sums import RegressionOnSums
+from ...fitting.on_sums import RegressionOnSums, SampleSums
 from ...fitting.printout import in_brief
-from ...fitting.sums import SampleSums
 from ...fitting.test import Test
 from ...formula.design import Design
 from ...numeric.products import ONE

@@ -15,9 +15,9 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 from ...errors import DataError, PyregError
+from ...fitting.on_sums import SampleSums
 from ...fitting.options import Options
 from ...fitting.passes import Census
-from ...fitting.sums import SampleSums
 from ...formula.design import Design, column_key
 from ...matrix import Matrix
 from ...moments import Sums

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from ...distributions import Normal
 from ...matrix import dot
-from .bounded import Bounded
-from .polynomial import polynomial
+from .lopsided import Bounded, polynomial
 
 # Neither the best weights nor the distribution of W has a formula. Royston (algorithm AS R94)
 # fitted these polynomials to them, for up to 5,000 rows. The lowest power comes first.
@@ -60,3 +59,26 @@ class ShapiroWilkLaw(Bounded):
             mean, log_sd = polynomial(_MEAN, math.log(n)), polynomial(_LOG_SD, math.log(n))
         z = (nearly_normal - mean) / math.exp(log_sd)
         return Normal().sf(z), Normal().cdf(z)
+
+
+_FURTHEST_STEP = 0.015  # over which five terms of the series are right to 11 places
+
+
+def falling_quantiles(shares: Iterable[float]) -> Iterator[float]:
+    """The normal's, for shares that fall from one half towards zero, as in a Q-Q plot.
+
+    Neighbours lie close together, so each follows by Taylor's series from a point z whose share is
+    known, at a small part of the cost of `ppf`. When that point is too far off, it is moved.
+    """
+    normal = Normal()
+    z, known_share, density = 0.0, 0.5, normal.pdf(0)
+    for share in shares:
+        while True:
+            step = (share - known_share) / density
+            higher_terms = (7 * z + 6 * z**3) / 24 + step * (7 + 46 * z**2 + 24 * z**4) / 120
+            higher_terms = z / 2 + step * ((1 + 2 * z**2) / 6 + step * higher_terms)
+            quantile = z + step * (1 + step * higher_terms)
+            if abs(step) * (1 - z) < _FURTHEST_STEP:
+                break
+            z, known_share, density = quantile, normal.cdf(quantile), normal.pdf(quantile)
+        yield quantile

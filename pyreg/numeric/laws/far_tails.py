@@ -1,16 +1,16 @@
-"""The normal's areas for every row of a probit: quickly, and further out than a float can reach.
+"""Each row's probability in a probit or a Poisson fit, further out than a float can reach.
 
-All come from Mills's ratio M(x), the area beyond x over the density at x. It stays near 1/x long
-after both have underflowed. `Normal` sums up to sixty terms for one area, which is too slow to do
-for each row at each step. So it is asked only at the points of a grid, and Taylor's series does
-the rest.
+The normal's areas come from Mills's ratio M(x), the area beyond x over the density at x. It stays
+near 1/x long after both have underflowed. `Normal` sums up to sixty terms for one area, which is
+too slow to do for each row at each step. So it is asked only at the points of a grid, and Taylor's
+series does the rest.
 """
 
 from __future__ import annotations
 
 from functools import cache
 from itertools import count
-from math import log, log1p, pi
+from math import expm1, log, log1p, pi
 
 from ...distributions import Normal, normal_density
 from ...special import continued_fraction
@@ -66,3 +66,17 @@ def _series_at(point: int) -> list[float]:
     for power in range(2, _TERMS):
         series.append((x * series[-1] + series[-2]) / power)
     return series[::-1]
+
+
+LARGE_COUNT = 100
+
+
+def log_probability_of_large_count(y: float, index: float) -> float:
+    """Poisson's yη − exp(η) − log y!. By Stirling's series, its large parts cancel on paper.
+
+    >>> round(log_probability_of_large_count(100, log(100)), 2)  # about −log √(200π)
+    -3.22
+    """
+    miss = index - log(y)
+    at_peak = -LOG_ROOT_TWO_PI - log(y) / 2 - 1 / (12 * y) + y**-3 / 360
+    return at_peak - y * (expm1(miss) - miss)
