@@ -16,7 +16,7 @@ from ..formula.design import variable
 from ..formula.expression import CONDITIONS, Node
 from ..numeric.column import Column
 from ..tables.cells import RawColumn
-from ..tables.disguised_numbers import are_dates
+from ..tables.disguised_numbers import is_date
 from ..tables.memory import is_one_column
 from ..tables.numbers import scan
 from ..tables.reading import is_file
@@ -137,4 +137,5 @@ def _summary(x: Column, rows: int) -> Summary:
 
 def _holds_dates(column: RawColumn) -> bool:
     numbers = scan(column)
-    return numbers.count == 0 and are_dates(column, numbers.words)
+    words = {str(column.cells[row]).strip() for row in numbers.words}
+    return numbers.count == 0 and bool(words) and all(map(is_date, words))

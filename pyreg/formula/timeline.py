@@ -64,13 +64,7 @@ def stamps_in_row_order(entities: Sequence[str | None]) -> list[Stamp | None]:
 
 def stamps_in_time_order(entities: Sequence[str | None], time: RawColumn) -> list[Stamp | None]:
     """The same once the rows are sorted by time, however far apart their times are."""
-    _, times = _times(entities, time, None)
-    stamps = [
-        None if entity is None or moment is None else (entity, moment)
-        for entity, moment in zip(entities, times)
-    ]
-    _refuse_repeats(stamps, time)
-    return without_gaps(stamps)
+    return without_gaps(_stamps(entities, _times(entities, time, None)[1], time))
 
 
 def without_gaps(stamps: Sequence[tuple[str, Time] | None]) -> list[Stamp | None]:
@@ -89,8 +83,8 @@ def stamps_by_time(
 ) -> tuple[list[Stamp | None], Calendar]:
     """Each row's entity and period. A period is the greatest step common to all the times."""
     found, times = _times(entities, time, calendar)
-    times = [None if entity is None else moment for entity, moment in zip(entities, times)]
-    known = {moment for moment in times if moment is not None}
+    stamps = _stamps(entities, times, time)
+    known = {moment for _, moment in filter(None, stamps)}
     if calendar is None:
         origin = min(known, default=0)
         scale = math.lcm(*(moment.denominator for moment in known))
@@ -98,7 +92,7 @@ def stamps_by_time(
         calendar = found._replace(origin=Fraction(origin), step=Fraction(step, scale))
         if not found.unit:
             _refuse_dates_as_numbers(sorted(known), calendar.step, time)
-            _require_equal_steps(times, calendar.step, time)
+            _require_equal_steps(sorted(known), times, calendar.step, time)
     periods = {}
     for moment in known:
         periods[moment], rest = divmod(moment - calendar.origin, calendar.step)
@@ -107,12 +101,7 @@ def stamps_by_time(
                 f"{time.cite(times.index(moment))}, which is not one of the fit's periods "
                 f"(steps of {calendar.period})."
             )
-    stamps = [
-        None if entity is None or moment is None else (entity, periods[moment])
-        for entity, moment in zip(entities, times)
-    ]
-    _refuse_repeats(stamps, time)
-    return stamps, calendar
+    return [stamp and (stamp[0], periods[stamp[1]]) for stamp in stamps], calendar
 
 
 def _times(
@@ -184,12 +173,13 @@ def _are_twelfths(years: Collection[Time]) -> bool:
     return are_distinct and all(abs(float(month) - round(month)) < 0.11 for month in months)
 
 
-def _require_equal_steps(times: Sequence[Time | None], step: Fraction, time: RawColumn) -> None:
+def _require_equal_steps(
+    known: Sequence[Time], times: Sequence[Time | None], step: Fraction, time: RawColumn
+) -> None:
     """Times with decimals must be equally spaced, or be halves or quarters that mostly are.
 
     Otherwise one slip, as 1983.5 is among quarters, or some rounding, would shorten the period.
     """
-    known = sorted({moment for moment in times if moment is not None})
     gaps = Counter(later - earlier for earlier, later in pairwise(known))
     is_usual = step.denominator <= 4 and gaps[step] == max(gaps.values(), default=0)
     if step.denominator > 1 and len(gaps) > 1 and not is_usual:
@@ -276,7 +266,14 @@ def _in_units(date: datetime, calendar: Calendar) -> Time:
     return day + Fraction(microseconds, _MICROSECONDS_IN_A_DAY) if microseconds else day
 
 
-def _refuse_repeats(stamps: Sequence[tuple[str, Time] | None], time: RawColumn) -> None:
+def _stamps(
+    entities: Sequence[str | None], times: Sequence[Time | None], time: RawColumn
+) -> list[tuple[str, Time] | None]:
+    """Each row's entity and time, if it has both. No two rows may have the same."""
+    stamps = [
+        None if entity is None or moment is None else (entity, moment)
+        for entity, moment in zip(entities, times)
+    ]
     first_rows: dict[tuple[str, Time], int] = {}
     for row, stamp in enumerate(stamps):
         if stamp and first_rows.setdefault(stamp, row) != row:
@@ -288,3 +285,4 @@ def _refuse_repeats(stamps: Sequence[tuple[str, Time] | None], time: RawColumn) 
                 f"The time {shorten(time.name)} = {shorten(time.cells[row])} is repeated{whose}, "
                 f"in {time.place(first_rows[stamp])} and {time.place(row)}. {remedy}."
             )
+    return stamps

@@ -22,7 +22,6 @@ from .csv_layout import (
     first_note,
     interruptions,
     may_be_interrupted,
-    mentions,
     passed_over_note,
     read_head,
 )
@@ -232,7 +231,7 @@ def _first_pass(body: Body, head: Head, has_commas: bool) -> _Signs:
             continue
         is_interrupted = is_interrupted or may_be_interrupted(block.text, head)
         has_total = has_total or mentions_total(block.text)
-        has_na = has_na or mentions(block.text, "NA")
+        has_na = has_na or "NA" in block.text
         has_mark = has_mark or _has_doubtful_mark(block.text, has_commas)
         last_blocks.append(block)
         enough = block.lines.start - SHORT_TABLE

@@ -269,14 +269,9 @@ def first_note(tail: list[Record], head: Head) -> int:
     return start
 
 
-def mentions(text: str, word: str) -> bool:
-    """Looking for one character is many times quicker, and rules out most blocks of numbers."""
-    return max(word) in text and word in text
-
-
 def may_be_interrupted(text: str, head: Head) -> bool:
     """A quick look at a block's text, which spares most files the search for `interruptions`."""
-    has_header = bool(head.header_text) and mentions(text, head.header_text)
+    has_header = bool(head.header_text) and head.header_text in text
     has_comment = "#" in text and ("\n#" in "\n" + text or "# " in text)
     return has_header or has_comment or bool(head.layout.ragged)
 

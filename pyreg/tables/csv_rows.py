@@ -235,7 +235,8 @@ class Body(NamedTuple):
         with progress() as show:
             for block, expected in zip_longest(self.blocks_as_found(), self.checksums):
                 if block is None or checksum(block) != expected:
-                    raise self._changed()
+                    name = shorten(self.file.label)
+                    raise DataError(f"{name} has changed since it was first read. Fit it again.")
                 lines, text = block
                 if self.first_line <= lines.start < self.end:
                     show(lines.start / self.end)
@@ -248,16 +249,13 @@ class Body(NamedTuple):
     def blocks_as_found(self) -> Iterator[Block]:
         """What stands above the first line, and then all the rest of the file."""
         with self.file.open() as stream:
-            stamp = self.file.stamp()
             above = (read_line(stream, self.file) for _ in range(self.first_line - 1))
             yield Block(range(0), "".join(above))
             line = self.first_line
-            while (text := self._next_text(stream)) and self.file.stamp() == stamp:
+            while text := self._next_text(stream):
                 lines = range(line, line + text.count("\n"))
                 yield Block(lines, text.removeprefix("\ufeff") if line == 1 else text)
                 line = lines.stop
-            if self.file.stamp() != stamp:
-                raise self._changed()
 
     def _next_text(self, stream: TextIO) -> str:
         """A block's worth, and as much more as it takes to end the row."""
@@ -272,11 +270,6 @@ class Body(NamedTuple):
             more.append(line)
             is_open, room = ends_in_quote(line, self.layout, True), room - len(line)
         return text + "".join(more)
-
-    def _changed(self) -> DataError:
-        return DataError(
-            f"{shorten(self.file.label)} has changed since it was first read. Fit it again."
-        )
 
 
 def block_size(sample: list[str]) -> int:

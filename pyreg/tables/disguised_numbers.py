@@ -15,7 +15,7 @@ _DATE = (
     r"\d{4}[-/]\d\d?[-/]\d\d?([T ].*)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}( \d\d?:.*)?"
     r"|\d\d?[- ][A-Z][a-z]{2,8}[- ]\d{4}|[A-Z][a-z]{2,8} \d\d?, \d{4}"
 )
-_FLAGGED = rf"{_AMOUNT}( [a-z]{{1,2}}| ?\([a-zA-Z]\)| ?\[[a-z]\]| ?\*+|[.,]\d+ ?[a-zA-Z])"
+_FLAG = r"( [a-z]{1,2}| ?\([a-zA-Z]\)| ?\[[a-z]\]| ?\*+|[.,]\d+ ?[a-zA-Z])"
 # A pattern for each disguise, with its cause and remedy. The first that matches is reported.
 _DISGUISES = (
     (
@@ -23,14 +23,9 @@ _DISGUISES = (
         "an infinity, which cannot be fitted. Correct it, or leave the cell empty",
     ),
     (
-        r"[-+−]?[1-9]\d{0,2},\d{3}",
-        "whose comma could be a decimal comma or a thousands separator. "
-        'Pass decimal="," or thousands=","',
-    ),
-    (
-        r"[-+−]?[1-9]\d{0,2}\.\d{3}",
-        "whose point could be a decimal point or a thousands separator. "
-        'Pass decimal="." or thousands="."',
+        r"[-+−]?[1-9]\d{0,2}[.,]\d{3}",
+        "whose mark could be a decimal mark or a thousands separator. "
+        "Pass decimal={mark} or thousands={mark}",
     ),
     (
         r"[-+−]?\d*,\d+([eE][-+]?\d+)?",
@@ -44,11 +39,7 @@ _DISGUISES = (
         r"[-+−]?\d{1,3}([.,' \u00a0\u202f]\d{2,3})*[.,' \u00a0\u202f]\d{3}([.,]\d+)?",
         "which looks like a number with thousands separators. Pass thousands={mark}",
     ),
-    (
-        _FLAGGED,
-        "a number with a flag or unit after it, as statistical offices mark provisional figures. "
-        "Remove the flags, or export the data without them",
-    ),
+    (_AMOUNT + _FLAG, "a number with a flag or unit after it. Remove the flags"),
     (rf"{_AMOUNT}\s?%", "a number with a percent sign. Remove the % signs"),
     (
         rf"[-+−(]?{_CURRENCY}\s?{_AMOUNT}\)?|{_AMOUNT}\s?{_CURRENCY}",
@@ -59,10 +50,7 @@ _DISGUISES = (
         r"(-?\d+ days?,? \+?)?\d\d?:\d\d:\d\d(\.\d+)?|\d+ days?",
         "a duration or a time of day, not a number. Give it in one unit, such as minutes",
     ),
-    (
-        _DATE,
-        "a date, not a number. Pass it as time= and use trend(), or take its year() or month()",
-    ),
+    (_DATE, "a date, not a number. Use time= and trend(), or take its year() or month()"),
 )
 
 
@@ -83,11 +71,6 @@ def refuse_disguised_numbers(column: RawColumn, rows: Sequence[int], has_numbers
                 if not has_numbers:
                     message += f" If the values are labels, write {as_category(column.name)}."
                 raise DataError(message)
-
-
-def are_dates(column: RawColumn, rows: Sequence[int]) -> bool:
-    words = {str(column.cells[row]).strip() for row in rows}
-    return bool(words) and all(map(is_date, words))
 
 
 def is_date(word: str) -> bool:

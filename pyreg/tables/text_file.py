@@ -137,14 +137,6 @@ class TextFile(NamedTuple):
         is_old_stata = start[1:3] in (b"\1\1", b"\2\1") and 102 <= start[0] <= 115
         return "stata" if is_old_stata or start.startswith(b"<stata_dta>") else "text"
 
-    def stamp(self) -> object:
-        """Something that differs once the file has been written to, replaced or removed."""
-        if isinstance(self.content, str):
-            with suppress(OSError):
-                status = os.stat(self.content)
-                return status.st_ino, status.st_size, status.st_mtime_ns
-        return None
-
     def not_text(self) -> DataError:
         """Why the file has a NUL, or bytes that its encoding lacks."""
         label, start = shorten(self.label), self._start()
