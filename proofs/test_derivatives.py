@@ -33,7 +33,6 @@ from pyreg.matrix import Matrix, dot
 from pyreg.methods.derivatives import (
     Dual,
     apply,
-    delta_method,
     delta_variance,
     second_derivatives,
     value_and_gradient,
@@ -131,8 +130,9 @@ def test_for_a_linear_function_it_is_the_variance_over_all_samples():
         return 5 + 2 * b[1] - b[2] * Fraction(1, 3)
 
     b = MULTIPLE.responses().map(lambda y: coefficients(MULTIPLE.X, y))
-    approximation = delta_method(g, dict(enumerate(MULTIPLE.beta)), b.covariances)
-    assert approximation == (g(MULTIPLE.beta), b.map(g).variance)
+    value, gradient = value_and_gradient(g, dict(enumerate(MULTIPLE.beta)))
+    a = [gradient.get(j, 0) for j in range(len(MULTIPLE.beta))]
+    assert (value, delta_variance(a, b.covariances)) == (g(MULTIPLE.beta), b.map(g).variance)
 
 
 @example

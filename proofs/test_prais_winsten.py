@@ -102,7 +102,7 @@ def test_a_fit_is_gls_at_the_rho_of_its_own_residuals():
 def test_the_iterations_start_from_least_squares_and_end_where_the_fit_does():
     x, y = [2, 7, 1, 8, 2, 8, 1], [3, 5, 4, 9, 5, 6, 1]
     X, neighbours = with_intercept(x), [(t, t - 1) for t in range(1, 7)]
-    rho, regression, iterations = prais_winsten(X, y)
+    rho, regression, iterations, _ = prais_winsten(X, y)
     assert iterations[0] == (0, coefficients(X, y))
     for (_, b), (next_rho, _) in pairwise(iterations):
         assert next_rho == float(rho_hat(residuals(y, X @ b), neighbours))

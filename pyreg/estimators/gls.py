@@ -3,36 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from fractions import Fraction
 
 from ..fitting import printout
 from ..fitting.estimates import Covariance
+from ..fitting.fit import WorkingRegression
 from ..fitting.model import Model
 from ..fitting.on_rows import RegressionOnRows
 from ..fitting.on_sums import RegressionOnSums, SampleSums
-from ..formula.sample import Sample
+from ..methods.regression import Regression
 from ..numeric.column import Column
 from ..numeric.products import ONE
-from ..output.document import Block, Heading, Paragraph, Table
-from ..output.lesson import decimal, lines, step
+from ..output.document import Block, Heading, Paragraph
+from ..output.lesson import lines, step
 from ..output.numbers import fixed
 from .linear import LinearFit
-
-MOST_ROWS, MOST_COLUMNS = 6, 3  # that a table of steps shows
-
-
-def regress_transformed(
-    sample: Sample, transform: Callable[[Column], Column], weights: Column | None = None
-) -> RegressionOnRows:
-    """The column of ones is transformed even if it is no regressor, as R² may be centred on it."""
-    X = {ONE: Column.constant(1, sample.n), **sample.X}
-    changed = sample._replace(
-        y=transform(sample.y), X={key: transform(x) for key, x in X.items()}, weights=weights
-    )
-    regression = RegressionOnSums(SampleSums.of(changed), list(sample.X))
-    return RegressionOnRows(
-        regression, changed._replace(X={key: changed.X[key] for key in sample.X})
-    )
+from .steps import MOST_COLUMNS, first_rows, standard_errors
 
 
 class GlsFit(LinearFit):
@@ -43,10 +28,24 @@ class GlsFit(LinearFit):
         "interval of the usual kind."
     )
 
-    def __init__(self, model: Model, transformed: RegressionOnRows, covariance: Covariance) -> None:
-        inference = transformed.inference(covariance, model.names)
-        super().__init__(model, transformed.regression, inference)
-        self.transformed = transformed
+    lags_removed = 0  # of the errors' autocorrelation
+
+    def __init__(
+        self,
+        model: Model,
+        gls: Regression,
+        transform: Callable[[Column], Column],
+        covariance: Covariance,
+    ) -> None:
+        """`gls` is the chapter's last regression, whose columns came from `transform`."""
+        X = dict(zip(model.sample.X, gls.X))
+        sample = model.sample._replace(y=gls.y, X=X, weights=gls.weights)
+        # The ones are transformed even if they are no regressor, as R² may be centred on them.
+        ones = {} if ONE in X else {ONE: transform(Column.constant(1, sample.n))}
+        regression = RegressionOnSums(SampleSums.of(sample.with_regressors(ones)), list(X))
+        self.transformed = rows = RegressionOnRows(regression, sample)
+        self.working_regression = WorkingRegression(rows, transform, lags_removed=self.lags_removed)
+        super().__init__(model, regression, rows.inference(covariance, model.names))
 
     @property
     def r2_name(self) -> str:
@@ -66,15 +65,9 @@ def transformed_rows(fit: GlsFit, rule: str) -> Iterator[Block]:
         columns["Weight"] = sample.weights
     yield Heading("Least squares on the transformed rows", 2)
     yield Paragraph(f"{rule} A star marks what results. In the first rows:")
-    shown = range(min(fit.n, MOST_ROWS))
-    yield Table(list(columns), [[decimal(x[row]) for x in columns.values()] for row in shown], "r")
+    yield first_rows(columns)
     table = fit.regression.variation
-    values = Fraction(table.residual_ss), table.df_residual, table.error_variance
+    values = table.residual_ss, table.df_residual, table.error_variance
     yield lines(step("s² = their residual SS / df", "{} / {}", *values))
-    product = "X*'X*" if sample.weights is None else "X*'WX*"
-    source = f"V = s²({product})⁻¹"
-    if not fit.covariance.is_classical:
-        source = f"a sandwich on those rows, with the bread ({product})⁻¹"
-    yield Paragraph(f"The standard errors, {fit.covariance.description}, come from {source}.")
-    rows = [[name, decimal(b), decimal(fit.se[name])] for name, b in fit.coef.items()]
-    yield Table(["", "Estimate", "Std. error"], rows)
+    bread = "(X*'X*)⁻¹" if sample.weights is None else "(X*'WX*)⁻¹"
+    yield from standard_errors(fit, "s²", bread)

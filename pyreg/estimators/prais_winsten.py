@@ -2,26 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from fractions import Fraction
-from functools import cached_property
+from collections.abc import Iterator
 from typing import Any
 
 from ..errors import ConvergenceError, DataError, PyregError, counted
 from ..fitting import printout
 from ..fitting.estimates import Covariance
-from ..fitting.fit import WorkingRegression
 from ..fitting.model import Model, learn, require_order
 from ..fitting.options import options_and_reading
 from ..methods import serial_correlation
-from ..methods.serial_correlation import Iteration, QuasiDifferences
+from ..methods.serial_correlation import PraisWinsten
 from ..numeric.nearby import NearbyFits
 from ..numeric.periods import Timeline
 from ..output.document import Block, Heading, Paragraph, Table
 from ..output.lesson import Lesson, decimal
 from ..output.numbers import fixed, number
 from ..tables.reading import open_data
-from .gls import MOST_COLUMNS, MOST_ROWS, GlsFit, regress_transformed, transformed_rows
+from .gls import GlsFit, transformed_rows
+from .steps import MOST_COLUMNS, MOST_ROWS, Steps
 
 _NOT_OFFERED = {
     "weights": 'Use ols with weights= and cov="HAC".',
@@ -71,35 +69,24 @@ def prais_winsten(formula: str, data: Any, **options: Any) -> PraisWinstenFit:
         raise type(problem)(
             f"{problem} Fit first differences, as in diff(y) ~ diff(x), or add trend()."
         ) from None
-    return PraisWinstenFit(model, timeline, found.iterations, model.covariance(chosen))
+    return PraisWinstenFit(model, found, model.covariance(chosen))
 
 
 class PraisWinstenFit(GlsFit):
     """What `pyreg.prais_winsten` returns. `sigma` is that of ε, the new part of each error."""
 
     function = "prais_winsten"
-    own_checks = ("trends",)
+    own_checks, lags_removed = ("trends",), 1
     scalars = (*GlsFit.scalars, "rho")
 
-    def __init__(
-        self,
-        model: Model,
-        timeline: Timeline,
-        iterations: Sequence[Iteration],
-        covariance: Covariance,
-    ) -> None:
-        self.timeline, self.iterations, self.rho = timeline, iterations, iterations[-1].rho
-        self.gap_count = sum(gap > 1 for gap in timeline.gaps if gap)
-        self._star = star = QuasiDifferences(Fraction(self.rho), timeline)
-        super().__init__(model, regress_transformed(model.sample, star, star.weights), covariance)
+    def __init__(self, model: Model, found: PraisWinsten, covariance: Covariance) -> None:
+        self.rho, self.iterations, self.timeline = found.rho, found.iterations, found.star.timeline
+        self.gap_count = sum(gap > 1 for gap in self.timeline.gaps if gap)
+        super().__init__(model, found.regression, found.star, covariance)
 
     @property
     def estimator(self) -> str:
         return "Prais-Winsten"
-
-    @cached_property
-    def working_regression(self) -> WorkingRegression:
-        return WorkingRegression(self.transformed, self._star, lags_removed=1)
 
     def steps(self) -> Lesson:
         return PraisWinstenWork(self)
@@ -131,30 +118,23 @@ class PraisWinstenFit(GlsFit):
             )
 
 
-class PraisWinstenWork(Lesson):
+class PraisWinstenWork(Steps):
     """`iterations` has each ρ and the coefficients that it gives, from least squares on."""
 
     def __init__(self, fit: PraisWinstenFit) -> None:
-        self.formula, self.n, self.rho = fit.formula, fit.n, fit.rho
+        self.rho = fit.rho
         self.iterations = [
             {"rho": rho, "coef": dict(zip(fit.coef, map(float, b)))} for rho, b in fit.iterations
         ]
-        self.coef, self.se, self.t, self.p = fit.coef, fit.se, fit.t, fit.p
         rule = (
             "From y and from each column of X, take ρ times its value a period before. A first row "
             "stays as it is, with the weight 1 − ρ², which is to multiply it by √(1 − ρ²)."
         )
         if fit.gap_count:
             rule += " After a gap of g periods, take ρᵍ times the value last seen."
-        self._blocks = [
-            Heading(f"The work behind {fit.estimator}: {fit.formula}"),
-            Paragraph(
-                f"There are n = {fit.n:,} rows, and {counted(len(fit.timeline.pairs), 'pair')} of "
-                f"neighbours in time. The errors follow uₜ = ρuₜ₋₁ + εₜ. {fit.left_out}"
-            ),
-            *_iterations(fit),
-            *transformed_rows(fit, rule),
-        ]
+        pairs = counted(len(fit.timeline.pairs), "pair")
+        notation = [f"The errors follow uₜ = ρuₜ₋₁ + εₜ, in {pairs} of neighbours in time."]
+        super().__init__(fit, notation, *_iterations(fit), *transformed_rows(fit, rule))
 
 
 def _iterations(fit: PraisWinstenFit) -> Iterator[Block]:

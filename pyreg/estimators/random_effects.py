@@ -10,10 +10,9 @@ from ..errors import DataError, PyregError, counted, quote, shorten
 from ..exact import rounded
 from ..fitting import printout
 from ..fitting.estimates import Covariance
-from ..fitting.fit import WorkingRegression
 from ..fitting.model import Model, read_model
 from ..fitting.on_rows import RegressionOnRows, regress_sample
-from ..fitting.on_sums import RegressionOnSums, SampleSums, TooFewRows
+from ..fitting.on_sums import TooFewRows
 from ..fitting.options import options_and_reading
 from ..formula.expression import NEED_ORDER
 from ..formula.sample import Sample
@@ -22,13 +21,14 @@ from ..least_squares import Estimate
 from ..methods import random_effects as chapter
 from ..moments import Sums
 from ..numeric.column import Column, Values, Variables, column_of, columns_of
-from ..numeric.products import ONE, Products
+from ..numeric.products import Products
 from ..numeric.solver import independent, solve_in_decimals
 from ..numeric.tolerances import Rounding
 from ..output.document import Block, Heading, Paragraph
 from ..output.lesson import Lesson, lines, step
 from ..output.numbers import fixed, number
-from .gls import MOST_ROWS, GlsFit, transformed_rows
+from .gls import GlsFit, transformed_rows
+from .steps import MOST_ROWS, Steps
 
 _NOT_OFFERED = {
     "weights": "Its own θ weighs the rows. For other weights, use ols with absorb=.",
@@ -115,14 +115,7 @@ class RandomEffectsFit(GlsFit):
         X = list(sample.X.values())
         self.stages = chapter.random_effects(X, sample.y, units, solver.within, solver.between)
         self.within_keys = solver.within_keys  # of the terms that fixed effects can estimate
-        super().__init__(model, self._solved_gls(sample), covariance)
-
-    def _solved_gls(self, sample: Sample) -> RegressionOnRows:
-        """The ones are transformed even if they are no regressor, as R² may be centred on them."""
-        changed = sample._replace(y=self.stages.gls.y, X=dict(zip(sample.X, self.stages.gls.X)))
-        ones = {} if ONE in sample.X else {ONE: self.transform(Column.constant(1, sample.n))}
-        sums = SampleSums.of(changed.with_regressors(ones))
-        return RegressionOnRows(RegressionOnSums(sums, list(sample.X)), changed)
+        super().__init__(model, self.stages.gls, self.transform, covariance)
 
     def transform(self, x: Column) -> Column:
         groups, sizes, thetas = self.stages.groups, self.stages.sizes, self.stages.thetas
@@ -150,10 +143,6 @@ class RandomEffectsFit(GlsFit):
     def theta(self) -> float:
         """In an unbalanced panel, the mean of the units' `thetas`."""
         return rounded(self.stages.thetas.mean())
-
-    @cached_property
-    def working_regression(self) -> WorkingRegression:
-        return WorkingRegression(self.transformed, self.transform)
 
     def steps(self) -> Lesson:
         return RandomEffectsWork(self)
@@ -202,30 +191,22 @@ class RandomEffectsFit(GlsFit):
             )
 
 
-class RandomEffectsWork(Lesson):
+class RandomEffectsWork(Steps):
     """`error_variance` is σ̂², and `effect_variance` is σ̂ₐ²."""
 
     def __init__(self, fit: RandomEffectsFit) -> None:
         stages = fit.stages
-        self.formula, self.n, self.theta = fit.formula, fit.n, fit.theta
-        self.error_variance, self.effect_variance = (
-            stages.error_variance,
-            max(stages.effect_variance, 0),
-        )
-        self.coef, self.se, self.t, self.p = fit.coef, fit.se, fit.t, fit.p
-        self._blocks = [
-            Heading(f"The work behind {fit.estimator}: {fit.formula}"),
-            Paragraph(
-                f"There are n = {fit.n:,} rows, on {counted(len(stages.groups), 'unit')} of "
-                f"{shorten(fit.entity)}; T is a unit's number of rows. Each error is the unit's "
-                f"effect, of variance σₐ², plus a part of its own, of variance σ². {fit.left_out}"
-            ),
-            *_two_variances(fit),
-            *_thetas(fit),
-            *transformed_rows(
-                fit, "From y and from each column of X, take θ times its unit's mean."
-            ),
+        self.theta, self.error_variance = fit.theta, stages.error_variance
+        self.effect_variance = max(stages.effect_variance, 0)
+        notation = [
+            f"The panel has {counted(len(stages.groups), 'unit')} of {shorten(fit.entity)}; T is a "
+            "unit's number of rows. Each error is the unit's effect, of variance σₐ², plus a part "
+            "of its own, of variance σ²."
         ]
+        rows = transformed_rows(
+            fit, "From y and from each column of X, take θ times its unit's mean."
+        )
+        super().__init__(fit, notation, *_two_variances(fit), *_thetas(fit), *rows)
 
 
 def _two_variances(fit: RandomEffectsFit) -> Iterator[Block]:

@@ -23,15 +23,18 @@ covariance, the turning point has a variance of 5/16.
 
 >>> def turning_point(b):
 ...     return -b["x"] / (2 * b["x²"])
->>> delta_method(turning_point, {"x": 4, "x²": -1}, V=Matrix([[1 / 4, 0], [0, 1 / 16]]))
-Approximation(value=2.0, variance=0.3125)
+>>> value, a = value_and_gradient(turning_point, {"x": 4, "x²": -1})
+>>> value, a
+(2.0, {'x': 0.5, 'x²': 2.0})
+>>> delta_variance([a["x"], a["x²"]], V=Matrix([[1 / 4, 0], [0, 1 / 16]]))
+0.3125
 """
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from ..exact import Number
 from ..matrix import Matrix, Vector, quadratic_form
@@ -160,14 +163,3 @@ def delta_variance(gradient: Vector, V: Matrix) -> Number:
     43
     """
     return quadratic_form(V, gradient)
-
-
-class Approximation(NamedTuple):
-    value: Number
-    variance: Number
-
-
-def delta_method(g: Function, b: Mapping[str, Number], V: Matrix) -> Approximation:
-    """g(b), and its variance in a large sample. The rows of V are in the order of b."""
-    value, slopes = value_and_gradient(g, b)
-    return Approximation(value, delta_variance([slopes.get(j, 0) for j in b], V))

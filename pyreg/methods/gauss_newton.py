@@ -42,7 +42,7 @@ from typing import Any, TypeAlias
 
 from ..elimination import solve
 from ..exact import Number, ratio
-from ..least_squares import least_squares, residual_ss_at
+from ..least_squares import residual_ss_at
 from ..matrix import Matrix, Vector
 from ..moments import Sums, sums_of_products
 from ..numeric.solver import decimal_sums
@@ -138,7 +138,7 @@ def gauss_newton_step(sums: Sums) -> Vector:
     >>> print(*gauss_newton_step(sums_of_products([[0, "1.4"]], [0, 2])))
     10/7
     """
-    return least_squares(sums).b
+    return solve(sums.XtX, sums.Xty)
 
 
 def damped(sums: Sums, charges: Vector) -> Sums:

@@ -40,11 +40,12 @@ from typing import NamedTuple
 from ..distributions import ChiSquared
 from ..errors import CollinearityError
 from ..exact import Number, ratio, rounded
-from ..inference import Outcome, squared_distance
+from ..inference import Outcome
 from ..least_squares import Estimate
 from ..numeric.column import Column, Values, Variables, column_of, columns_of
-from ..numeric.kernels import cross_products, products_with
 from .regression import Regress, Regression, regress
+from .sandwich import scores
+from .specification import white_distance
 
 # Two stages keep about 1/F of the bias of least squares. Staiger and Stock's rule of thumb
 # calls the instruments weak if that may be more than a tenth.
@@ -130,8 +131,8 @@ def sargan(stages: TwoStages, regress: Regress = regress) -> Outcome:
 
 
 def score_distance(R: list[Column], e: Column) -> Number:
-    """s'Ω⁻¹s: how far the totals s = R'e lie from zero, by White's filling Ω = Σe²rr'."""
-    return squared_distance(products_with(R, e), cross_products([r * e for r in R]))
+    """s'Ω⁻¹s: how far the totals s = R'e lie from zero, as in the robust LM test."""
+    return white_distance(scores(R, e))
 
 
 def hansen(

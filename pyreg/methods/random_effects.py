@@ -33,7 +33,13 @@ from ..matrix import Matrix, Vector
 from ..moments import Sums
 from ..numeric.column import Column, Values, Variables, column_of, columns_of
 from ..numeric.groups import Groups, Labels
-from .panels import fixed_effects, group_means, sizes_and_reciprocals, solve_what_varies, within
+from .panels import (
+    fixed_effects,
+    group_means,
+    sizes_and_reciprocals,
+    solve_what_varies,
+    within,
+)
 from .regression import Regress, Regression, leverages, regress
 
 

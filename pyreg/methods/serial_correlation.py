@@ -179,6 +179,7 @@ class PraisWinsten(NamedTuple):
     rho: float
     regression: Regression  # on the last quasi-differences: it has b and its covariance
     iterations: Sequence[Iteration]
+    star: QuasiDifferences
 
 
 def prais_winsten(
@@ -213,5 +214,5 @@ def prais_winsten(
         b = coefficients(X_star, y_star, star.weights)
         iterations.append(Iteration(rho, b))
         if abs(rho - last_rho) < SETTLED_RHO:
-            return PraisWinsten(rho, Regression(X_star, y_star, star.weights), iterations)
+            return PraisWinsten(rho, Regression(X_star, y_star, star.weights), iterations, star)
     raise ConvergenceError(f"After {MOST_ITERATIONS:,} iterations ρ still moves, near {rho:.4g}.")

@@ -8,6 +8,18 @@ the multiplied rows is again the best linear unbiased estimator. It minimises Σ
 
 Each product there holds √w twice, so no root is left: `sums_of_products(X, y, w)` gives its sums
 exactly, and all of Part I follows as it stands. Only what concerns a single row needs more.
+
+Theory: proofs/test_weights.py.
+
+Say that the last of these three rows is a mean over four people. The line leans towards it, and is
+the very one that plain least squares finds once that row is multiplied by √4.
+
+>>> from pyreg.methods.regression import regress
+>>> X, y, w = [[1, 1, 1], [0, 1, 2]], [1, 2, 4], [1, 1, 4]
+>>> print(*regress(X, y).b, "|", *regress(X, y, weights=w).b)
+5/6 3/2 | 17/21 11/7
+>>> print(*regress([equalised(x, w) for x in X], equalised(y, w)).b)
+17/21 11/7
 """
 
 from __future__ import annotations
@@ -25,8 +37,6 @@ def equalised(x: Values, weights: Values) -> Column:
 
     So it is √w e, not e, that a plot or a test of the residuals should look at.
 
-    Theory: proofs/test_weights.py.
-
     >>> print(*equalised([1, 1, 5], weights=[4, 9, 1]))
     2 3 5
     """
@@ -35,8 +45,6 @@ def equalised(x: Values, weights: Values) -> Column:
 
 def error_variances(error_variance: Number, weights: Values) -> Column:
     """σ̂²/w for each row. In a weighted fit, σ̂² itself belongs to a row of weight 1.
-
-    Theory: proofs/test_weights.py.
 
     >>> print(*error_variances(6, weights=[1, 2, 4]))
     6 3 3/2
@@ -50,8 +58,6 @@ def log_likelihood_of_weights(weights: Values) -> Number:
 
     Multiplying y by √w spreads its density that much thinner. The likelihood of y itself puts the
     factor back. The logarithms are summed exactly, so blocks of rows add up in any order.
-
-    Theory: proofs/test_weights.py.
 
     >>> round(float(log_likelihood_of_weights([1, 4])), 4)  # log 2
     0.6931

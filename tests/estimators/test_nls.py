@@ -257,9 +257,7 @@ def test_predictions_skip_gaps_and_refuse_what_is_undefined():
 
 def test_what_only_a_linear_fit_has_is_refused():
     fit = pickle.loads(pickle.dumps(pyreg.nls(GROWTH, DATA, AB)))
-    for name in ("r2", "anova", "f"):
-        with pytest.raises(pyreg.PyregError, match="not orthogonal"):
-            getattr(fit, name)
+    assert fit.sigma > 0 and not any(hasattr(fit, name) for name in ("r2", "anova", "f"))
     with pytest.raises(pyreg.PyregError, match="ols"):
         pyreg.f_test(fit, fit)
 

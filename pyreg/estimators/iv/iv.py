@@ -271,20 +271,19 @@ class TwoStageFit(LinearFit):
             "first stage tests. If the effect differs between rows, this is the effect for those "
             "that the instruments move."
         )
-        if self.weaknesses:
-            yield (
-                f"The instruments are weak: {'; '.join(self.weaknesses)}. These numbers may be far "
-                "from the truth."
-            )
+        yield from self._warning_if_weak()
 
-    def notes(self) -> Iterator[str]:
-        yield from super().notes()
+    def _warning_if_weak(self) -> Iterator[str]:
         if self.weaknesses:
             yield (
                 f"The instruments are weak: {'; '.join(self.weaknesses)}, below the rule of thumb "
                 f"of {WEAK_BELOW}. The estimates may be biased towards those of least squares, "
                 "and their tests and intervals are unreliable."
             )
+
+    def notes(self) -> Iterator[str]:
+        yield from super().notes()
+        yield from self._warning_if_weak()
         if self.r2 < 0:
             yield "R² is negative, which is no fault: two stages do not minimise the residuals."
         if len(self.instruments) > len(self.endogenous) and self.sargan_advice:

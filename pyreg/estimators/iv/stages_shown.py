@@ -5,28 +5,25 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
-from ...errors import listing, shorten
+from ...errors import listing
 from ...fitting.printout import in_brief
 from ...formula.coding import INTERCEPT
 from ...inference import standard_error
 from ...numeric.products import ONE, RESPONSE
-from ...output.document import Block, Heading, Paragraph, Table
-from ...output.lesson import DIGITS, Lesson, decimal, lines, step
+from ...output.document import Block, Heading, Paragraph
+from ...output.lesson import DIGITS, lines, step
 from ...output.numbers import linear_sum
 from ...variation import error_variance
+from ..steps import Steps, first_rows, standard_errors
 from .iv import TwoStageFit
 
-_ROWS_SHOWN = 6
 
-
-class StagesShown(Lesson):
+class StagesShown(Steps):
     """`se_by_hand` has the wrong standard errors that the second stage would report by itself."""
 
     def __init__(self, fit: TwoStageFit) -> None:
         regression = fit.regression
-        self.formula, self.n = fit.formula, fit.n
         self.first_stage = {name: stage.coef for name, stage in fit.first_stage.items()}
-        self.coef, self.se, self.t, self.p = fit.coef, fit.se, fit.t, fit.p
         self.residual_ss = regression.residual_ss
         self.second_stage_ss = regression.second_stage.residual_ss
         variance = error_variance(self.second_stage_ss, fit.df_residual)
@@ -34,22 +31,13 @@ class StagesShown(Lesson):
             name: standard_error(variance * Fraction(entry))
             for name, entry in zip(fit.coef, regression.estimate.XtX_inverse.diagonal)
         }
-        self._blocks = [
-            Heading(f"The work behind {fit.estimator}: {fit.formula}"),
-            Paragraph(" ".join(filter(None, _notation(fit)))),
-            *_first_stages(fit),
-            *_second_stage(fit),
-            *_standard_errors(fit, self.second_stage_ss, self.se_by_hand),
-        ]
+        errors = _standard_errors(fit, self.se_by_hand)
+        super().__init__(fit, _notation(fit), *_first_stages(fit), *_second_stage(fit), *errors)
 
 
 def _notation(fit: TwoStageFit) -> Iterator[str]:
-    yield f"There are n = {fit.n:,} rows."
-    yield fit.left_out
     yield f"The error may be correlated with {listing(x.name for x in fit.endogenous)}."
     yield f"It is taken to be uncorrelated with {listing(z.name for z in fit.instruments)}."
-    if fit.design.weights:
-        yield f"Every sum is weighted by {shorten(fit.design.weights)}."
     if fit.design.absorb:
         yield f"Both stages also have the effects of {listing(fit.design.absorb)}."
 
@@ -72,14 +60,11 @@ def _first_stages(fit: TwoStageFit) -> Iterator[Block]:
         test = fit.first_stage_tests[name]
         if not (isinstance(test, str) or stage.is_exact):
             yield Paragraph(f"The test that the instruments do not matter is {in_brief(test)}.")
-    header, columns = [fit.response], [fit.sample.y]
+    columns = {fit.response: fit.sample.y}
     for name, stage in list(fit.first_stage.items())[:2]:
-        header += [name, f"fitted {name}"]
-        columns += [stage.sample.y, stage.per_row.fitted]
-    shown = range(min(fit.n, _ROWS_SHOWN))
-    if len(shown) < fit.n:
-        yield Paragraph("In the first rows:")
-    yield Table(header, [[decimal(column[row]) for column in columns] for row in shown], "r")
+        columns |= {name: stage.sample.y, f"fitted {name}": stage.per_row.fitted}
+    yield Paragraph("In the first rows:")
+    yield first_rows(columns)
 
 
 def _second_stage(fit: TwoStageFit) -> Iterator[Block]:
@@ -95,9 +80,7 @@ def _second_stage(fit: TwoStageFit) -> Iterator[Block]:
         yield lines(step(formula, "{} / {}", Szy, Szx, fit.coef[x.name]))
 
 
-def _standard_errors(
-    fit: TwoStageFit, second_stage_ss: Fraction, se_by_hand: Mapping[str, float]
-) -> Iterator[Block]:
+def _standard_errors(fit: TwoStageFit, se_by_hand: Mapping[str, float]) -> Iterator[Block]:
     yield Heading("Standard errors", 2)
     if fit.is_exact:
         yield Paragraph("The fit is exact. With no residuals, there are no standard errors.")
@@ -109,16 +92,8 @@ def _standard_errors(
     )
     parts = table.residual_ss, table.df_residual, table.error_variance
     yield lines(
-        step("The second stage's own Σ(y − X̂b)²", "", second_stage_ss),
+        step("The second stage's own Σ(y − X̂b)²", "", fit.regression.second_stage.residual_ss),
         step("Residual SS = Σ(y − Xb)²", "", table.residual_ss),
         step("σ̂² = Residual SS / df", "{} / {}", *parts),
     )
-    source = "V = σ̂²(X̂'X̂)⁻¹"
-    if not fit.covariance.is_classical:
-        source = "a sandwich, with the bread (X̂'X̂)⁻¹ and the scores x̂e"
-    yield Paragraph(f"The standard errors, {fit.covariance.description}, come from {source}.")
-    rows = [
-        [name, decimal(b), decimal(fit.se[name]), decimal(se_by_hand[name])]
-        for name, b in fit.coef.items()
-    ]
-    yield Table(["", "Estimate", "Std. error", "By hand (wrong)"], rows)
+    yield from standard_errors(fit, "σ̂²", "(X̂'X̂)⁻¹", ("By hand (wrong)", se_by_hand))

@@ -12,11 +12,11 @@ from ...methods.families import Floats
 from ...methods.likelihood import log_likelihood, working_rows
 from ...methods.sandwich import scores
 from ...output.document import Block, Heading, Lines, Paragraph, Table
-from ...output.lesson import Lesson, decimal, lines, step
+from ...output.lesson import decimal, lines, step
 from ...output.numbers import number, p_value
+from ..steps import MOST_ROWS, Steps, first_rows
 from .likelihood_fit import LikelihoodFit
 
-_MOST_ROWS = 8
 _MOST_COEFFICIENTS = 4  # in the table of steps, which has a column for each
 
 
@@ -26,11 +26,10 @@ class NewtonStep(NamedTuple):
     share: float  # of Newton's step that was taken: 1, unless that would have lowered L
 
 
-class Iterations(Lesson):
+class Iterations(Steps):
     """`iterations` begins with the starting point. `scores` has each Σxr at the maximum."""
 
     def __init__(self, fit: LikelihoodFit) -> None:
-        self.formula, self.n = fit.formula, fit.n
         top = fit.top
         path = top.climb().path  # the fit keeps only where it led
         self.iterations = [
@@ -39,36 +38,31 @@ class Iterations(Lesson):
             )
             for b, index, share in path
         ]
-        self.coef, self.se, self.t, self.p = fit.coef, fit.se, fit.t, fit.p
         self.log_likelihood, self.pseudo_r2 = fit.log_likelihood, fit.pseudo_r2
         r, _ = fit.family.scores_and_curvatures(top.y, top.indices)
         r = r if top.weights is None else list(map(mul, r, top.weights))
         totals = [score.total() for score in scores(fit.per_row.score_columns, r)]
         self.scores = dict(zip(fit.coef, map(float, totals)))
-        self._blocks = [
-            Heading(f"The work behind {fit.estimator}: {fit.formula}"),
-            *_the_problem(fit),
+        super().__init__(
+            fit,
+            _notation(fit),
+            *([Lines(list(fit.family.formulas))] if fit.family.formulas else []),
             *_first_step(fit, path[0].indices),
             *_steps(fit, self.iterations),
             *_at_the_top(fit, self.scores),
             *_measures(fit),
-        ]
+        )
 
 
-def _the_problem(fit: LikelihoodFit) -> Iterator[Block]:
-    sentences = [f"There are n = {fit.n:,} rows, and y is {shorten(fit.response)}.", fit.left_out]
+def _notation(fit: LikelihoodFit) -> Iterator[str]:
     index = "η = x'b plus the row's absorbed effects" if fit.design.absorb else "η = x'b"
-    sentences.append(f"A row's index is {index}, and b maximises the log-likelihood L.")
-    sentences.append("The slope of a row's part of L is its score r, and the curvature is w.")
-    if fit.design.weights:
-        sentences.append(f"Every sum is weighted by {shorten(fit.design.weights)}.")
-    yield Paragraph(" ".join(filter(None, sentences)))
-    if fit.family.formulas:
-        yield Lines(list(fit.family.formulas))
+    yield f"The response y is {shorten(fit.response)}."
+    yield f"A row's index is {index}, and b maximises the log-likelihood L."
+    yield "The slope of a row's part of L is its score r, and the curvature is w."
 
 
 def _first_step(fit: LikelihoodFit, start: Floats) -> Iterator[Block]:
-    y, index = fit.top.y[:_MOST_ROWS], start[:_MOST_ROWS]
+    y, index = fit.top.y[:MOST_ROWS], start[:MOST_ROWS]
     r, w = fit.family.scores_and_curvatures(y, index)
     origin = "the linear probability model, rescaled"
     if len(set(start)) == 1:
@@ -79,9 +73,8 @@ def _first_step(fit: LikelihoodFit, start: Floats) -> Iterator[Block]:
         "regresses e = r / w on X with the weights w, and adds the coefficients to b. "
         f"For the first step, {'the rows are' if len(y) == fit.n else 'the rows begin'}:"
     )
-    columns = y, index, list(map(fit.curve.mean, index)), r, w, working_rows(r, w)[0]
-    rows = [list(map(decimal, row)) for row in zip(*columns)]
-    yield Table(["y", "η", "μ", "r", "w", "e"], rows, "r")
+    means, (e, _) = map(fit.curve.mean, index), working_rows(r, w)
+    yield first_rows({"y": y, "η": index, "μ": means, "r": r, "w": w, "e": e})
 
 
 def _steps(fit: LikelihoodFit, iterations: list[NewtonStep]) -> Iterator[Block]:

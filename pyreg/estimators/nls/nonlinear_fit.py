@@ -8,9 +8,8 @@ from collections.abc import Container, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import product
-from typing import Any
 
-from ...errors import DataError, PyregError, quote
+from ...errors import DataError, quote
 from ...exact import rounded
 from ...fitting import printout
 from ...fitting.estimates import Covariance, Inference, classical_V
@@ -28,25 +27,13 @@ from ...numeric.column import Column
 from .curve import Curve, Parameters
 from .minimum import Minimum
 
-_NO_SPLIT = (
-    "A nonlinear fit's residuals are not orthogonal to its fitted values, so total = explained + "
-    "residual fails, and with it R², ANOVA and the overall F. Use sigma, residual_ss or test()."
-)
-_ONLY_LINEAR = "This needs a linear fit from pyreg.ols. It is not offered for a fit from pyreg.nls."
-_REFUSALS = {
-    **dict.fromkeys(("r2", "adj_r2", "anova", "f", "f_p", "total_ss", "explained_ss"), _NO_SPLIT),
-    **dict.fromkeys(("exact", "effects", "log_likelihood", "aic", "bic"), _ONLY_LINEAR),
-}
-
-
-class NotOffered(PyregError, AttributeError):
-    """Something that a linear fit has and a nonlinear one lacks."""
-
 
 class NonlinearFit(Fit):
     """What `pyreg.nls` returns.
 
     `linearised` is the regression of e on J at the estimates, with the rows multiplied by √w.
+    The residuals are not orthogonal to the fitted values, so total = explained + residual fails,
+    and there is no R², ANOVA or overall F.
     """
 
     function = "nls"
@@ -68,11 +55,6 @@ class NonlinearFit(Fit):
     def linear_terms(self) -> list[tuple[str, Fraction, Node]]:
         terms = _multiplied_out(self._curve.f, self._b).items()
         return [(name, number, part) for (name, part), number in terms if part]
-
-    def __getattr__(self, name: str) -> Any:
-        if name in _REFUSALS:
-            raise NotOffered(_REFUSALS[name])
-        return object.__getattribute__(self, name)
 
     @property
     def estimator(self) -> str:

@@ -9,18 +9,13 @@ from functools import cached_property
 from itertools import repeat
 from typing import cast
 
-from ...fitting.on_rows import RegressionOnRows
-from ...fitting.on_sums import RegressionOnSums, SampleSums
+from ...fitting.on_rows import RegressionOnRows, regress_sample
 from ...formula.sample import Sample
 from ...methods.gauss_newton import MOST_STEPS, Guess, gauss_newton
-from ...moments import Sums
+from ...moments import Sums, sums_of_products
 from ...numeric.column import Column
 from ...numeric.solver import decimal_sums
-from ...numeric.tolerances import (
-    DERIVATIVE_BITS,
-    DERIVATIVE_ERROR,
-    Rounding,
-)
+from ...numeric.tolerances import DERIVATIVE_BITS, DERIVATIVE_ERROR, Rounding
 from .curve import Curve, Parameters
 
 
@@ -59,17 +54,13 @@ class Point(Guess):
         return Sample(_exact_column("", self.e, float(self.length)), X)
 
     @cached_property
-    def _exact_sums(self) -> SampleSums:
-        return SampleSums.of(self.sample)
-
-    @cached_property
     def sums(self) -> Sums:
-        return decimal_sums(self._exact_sums.products.sums(list(self.J)))
+        return decimal_sums(sums_of_products(list(self.sample.X.values()), self.sample.y))
 
     @cached_property
     def regression(self) -> RegressionOnRows:
         """With its covariance, and a refusal of dependent columns. A step needs only `sums`."""
-        return RegressionOnRows(RegressionOnSums(self._exact_sums, list(self.J)), self.sample)
+        return regress_sample(self.sample)
 
 
 def descend(

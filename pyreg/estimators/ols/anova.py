@@ -112,8 +112,6 @@ class Effects:
             yield ["F test of effects", in_brief(self.test().outcome)]
 
     def _obstacle_to_test(self) -> str:
-        if not self._regression.minimises_squares:
-            return "The F test of the effects compares sums of squares, so it needs least squares."
         if not self._inference.covariance.is_classical:
             return (
                 "The F test of the effects assumes independent errors of equal variance. "
