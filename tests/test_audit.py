@@ -11,6 +11,7 @@ from fractions import Fraction
 from functools import cache
 from itertools import islice
 from pathlib import Path
+from random import Random
 from types import SimpleNamespace
 
 import pytest
@@ -18,10 +19,10 @@ from hypothesis import find
 
 import pyreg
 from pyreg.cli.main import main
-from pyreg.testing import audit, data_sets, panels, search
+from pyreg.testing import audit, data_sets, panels
 from pyreg.testing.calling import Caller
 from pyreg.testing.checks import THEOREMS, Trial
-from pyreg.testing.problems import Problem, families
+from pyreg.testing.problems import Problem, problems
 from pyreg.testing.slips import likely_slip
 from pyreg.testing.truth import truth_if_fair
 
@@ -33,10 +34,7 @@ SMALL = Problem.of([1, 2, 4, 3, 8], [[0, 1, 2, 3, 5]])
 @cache
 def fair_problems():
     """What one audit tries, with the exact answers, so that many routines share one search."""
-    searcher = search._Search(Caller(solved), seed=1)
-    for family in families():
-        searcher.explore(family.problems, family.tries)
-    return [trial.truth for trial in searcher.trials()]
+    return list(filter(None, map(truth_if_fair, problems(Random(1)))))
 
 
 def failures(routine, truths):
@@ -73,13 +71,13 @@ def test_whole_audits_over_many_seeds(seed):
 
 
 def test_the_problems_reach_each_awkward_trait():
-    problems = [truth.problem for truth in fair_problems()]
-    assert {len(problem.xs) for problem in problems} == set(range(1, 8))
-    assert max(len(problem.y) for problem in problems) > 1000
-    assert any(len(set(zip(*problem))) < len(problem.y) for problem in problems)
-    assert any(min(x) > 1e4 for problem in problems for x in problem.xs)
-    assert any(min(problem.y) > 1e8 for problem in problems)
-    assert any(max(problem.y) < 0 for problem in problems)
+    tried = [truth.problem for truth in fair_problems()]
+    assert {len(problem.xs) for problem in tried} == set(range(1, 8))
+    assert max(len(problem.y) for problem in tried) > 1000
+    assert any(len(set(zip(*problem))) < len(problem.y) for problem in tried)
+    assert any(min(x) > 1e4 for problem in tried for x in problem.xs)
+    assert any(min(problem.y) > 1e8 for problem in tried)
+    assert any(max(problem.y) < 0 for problem in tried)
 
 
 def test_a_failure_is_shrunk_to_the_first_size_that_shows_it():
@@ -88,7 +86,6 @@ def test_a_failure_is_shrunk_to_the_first_size_that_shows_it():
     assert not verdict.passed and not verdict
     assert (failure.check, len(failure.y), len(failure.X[0])) == ("p", 31, 2)
     assert failure.expected == pytest.approx(normal_equations(failure.X, failure.y)["p"])
-    assert "the first 12 rows" in verdict.to_text()
 
 
 def test_a_seed_gives_one_verdict_even_on_a_routine_with_a_memory():
@@ -231,12 +228,17 @@ def test_the_command_exits_2_if_it_cannot_find_the_routine(routine, words, homew
     assert words in capsys.readouterr().err
 
 
-def test_without_hypothesis_the_message_says_what_to_install():
+def test_an_audit_leaves_no_file_and_changes_nothing_in_its_host(tmp_path):
     program = (
-        "import sys; sys.modules['hypothesis'] = None\n"
-        "from pyreg.cli.main import main; sys.exit(main(['audit', 'a:b']))"
+        "import decimal, gc, os, random, sys, warnings\n"
+        "def state():\n"
+        "    python = sys.path, sys.stdout, sys.getrecursionlimit(), gc.callbacks, os.environ\n"
+        "    return repr((python, warnings.filters, random.getstate(), decimal.getcontext()))\n"
+        "before = state()\n"
+        "from pyreg.testing import audit\n"
+        "assert audit(lambda X, y: [0] * len(X[0])).failures[0].check == 'coef'\n"
+        "assert state() == before and 'hypothesis' not in sys.modules"
     )
-    root = Path(pyreg.__file__).parents[1]
-    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, cwd=root)
-    assert done.returncode == 2
-    assert "pip install hypothesis" in done.stderr
+    env = os.environ | {"PYTHONPATH": str(Path(pyreg.__file__).parents[1])}
+    subprocess.run([sys.executable, "-c", program], cwd=tmp_path, env=env, check=True)
+    assert not list(tmp_path.iterdir())

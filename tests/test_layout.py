@@ -9,7 +9,7 @@ import pyreg
 IMPORT_EVERYTHING = """
 import pkgutil, sys, pyreg
 for module in pkgutil.walk_packages(pyreg.__path__, "pyreg."):
-    if not module.name.startswith("pyreg.testing"):
+    if module.name != "pyreg.testing.strategies":
         __import__(module.name)
 print(*sys.modules)
 """

@@ -11,6 +11,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from .. import testing
 from ..errors import PyregError, quote, shorten, suggestion
 from ..output.document import Printable
 from .arguments import CommandLine
@@ -22,10 +23,6 @@ def audit(line: CommandLine) -> Printable:
     line.add_argument("routine", metavar="MODULE:FUNCTION", help=what)
     line.add_argument("--seed", type=int, default=1, help="of the generated data")
     args = line.read()
-    try:
-        from .. import testing
-    except ImportError as missing:
-        raise PyregError(str(missing)) from None
 
     place, _, name = args.routine.rpartition(":")
     if not place or not name:

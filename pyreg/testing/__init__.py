@@ -1,44 +1,23 @@
 """Audit any regression routine with the theorems, and generate awkward data for your own tests.
 
-This is the only part of pyreg that needs another package: hypothesis.
+The strategies need the package hypothesis, which is imported only when one of them is asked for.
 """
 
-try:
-    import hypothesis  # noqa: F401
-except ImportError as error:
-    raise ModuleNotFoundError(
-        "pyreg.testing needs the package hypothesis. Install it with: pip install hypothesis",
-        name="hypothesis",
-    ) from error
+from importlib import import_module
+from typing import Any
 
 from .checks import Failure
 from .search import audit
-from .strategies import (
-    Data,
-    Panel,
-    data_sets,
-    factors,
-    numbers,
-    panels,
-    perhaps_weighted,
-    picks,
-    weights,
-    with_column,
-)
 from .verdict import Verdict
 
-__all__ = [
-    "Data",
-    "Failure",
-    "Panel",
-    "Verdict",
-    "audit",
-    "data_sets",
-    "factors",
-    "numbers",
-    "panels",
-    "perhaps_weighted",
-    "picks",
-    "weights",
-    "with_column",
+_STRATEGIES = [
+    *("Data", "Panel", "data_sets", "panels", "with_column", "perhaps_weighted"),
+    *("weights", "picks", "numbers", "factors"),
 ]
+__all__ = ["Failure", "Verdict", "audit", *_STRATEGIES]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _STRATEGIES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(".strategies", __name__), name)

@@ -105,7 +105,7 @@ class Truth:
 
 def truth_if_fair(problem: Problem) -> Truth | None:
     """The answer, unless the problem has none or floats cannot be expected to find it."""
-    if len(problem.y) <= len(problem.X[0]):
+    if len(problem.y) <= len(problem.xs) + 1:
         return None
     try:
         truth = Truth(problem)
