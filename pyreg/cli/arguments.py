@@ -23,7 +23,7 @@ from .printing import chosen_format, require_other_file
 _FLAGS: dict[str, dict[str, Any]] = {
     "where": {
         "metavar": "CONDITION",
-        "action": "conditions",
+        "action": "append",
         "help": 'use only these rows, such as "educ > 0"; if repeated, all must hold',
     },
     "weights": {"metavar": "COLUMN", "help": 'inverse-variance weights, such as pop or "1/inc"'},
@@ -57,7 +57,6 @@ MODEL_FLAGS = [f"--{name}" for name in ("model", *_FLAGS)]
 class Estimator(NamedTuple):
     purpose: str
     options: tuple[str, ...]  # the keywords that flags may set, apart from those for reading
-    has_anova: bool = False
 
 
 _USUAL = (*ROW_OPTIONS, "cov", "lags", "cluster")
@@ -65,7 +64,7 @@ _ALL_BUT_START = (*_USUAL, "weights", "absorb", "workers")
 
 # A line here gives both `pyreg NAME` and `--model NAME`, which run pyreg's function of that name.
 ESTIMATORS = {
-    "ols": Estimator("fit a linear model", _ALL_BUT_START, has_anova=True),
+    "ols": Estimator("fit a linear model", _ALL_BUT_START),
     "iv": Estimator("fit by two-stage least squares", _ALL_BUT_START),
     "random-effects": Estimator("fit a panel with random effects", _USUAL),
     "prais-winsten": Estimator("fit a model with serially correlated errors", _USUAL),
@@ -88,7 +87,7 @@ class CommandLine(Parser):
         add("-o", "--output", metavar="PATH", help="write to this file")
 
     def read(self) -> Arguments:
-        args = self.parse(self.words)
+        args = self.parse(self.words, Arguments())
         args.format = chosen_format(args.format, args.output, self.formats)
         if "formula" in args:
             args = with_formula(args, args.formula, self.prog)
@@ -137,7 +136,10 @@ def add_flags(parser: Parser, title: str, names: Collection[str]) -> None:
 
 def row_options(args: Arguments) -> dict[str, Any]:
     """The keywords that choose and order the rows, with those for reading the file."""
-    return args.keywords(ROW_OPTIONS) | reading(args)
+    options = args.keywords(ROW_OPTIONS) | reading(args)
+    if args.where:
+        options["where"] = ", ".join(args.where)  # conditions joined by a comma must all hold
+    return options
 
 
 def add_model(parser: Parser, estimator: str | None = None) -> None:
@@ -171,7 +173,7 @@ def fit_of(args: Arguments) -> Any:
             raise PyregError(f"--{name} does not apply to {estimator}. Leave it out.")
     if "start" in ESTIMATORS[estimator].options:
         options["start"] = named_values("--start", args.start, "b1=0.5")
-    return function_of(estimator)(args.formula, args.file, **options, **reading(args))
+    return function_of(estimator)(args.formula, args.file, **options | row_options(args))
 
 
 def estimator_of(args: Arguments) -> str:
@@ -191,13 +193,11 @@ def with_formula(args: Arguments, text: str, prog: str) -> Arguments:
     words = [_flag_and_value(flag) for flag in flags]
     for part in effects:
         words += [f"--absorb={name}" for name in split_outside_quotes(part, r"\+")]
-    own = Arguments(**vars(args))
-    own.formula = formula
+    own = Arguments(**vars(args) | {"formula": formula})
     if words:
         parser = Parser(prog)
         add_estimator(parser)
-        parser.require_known_flags(words)
-        parser.parse_args(words, own)
+        own = parser.parse(words, own)
     if args.model and own.model != args.model:
         raise PyregError(f"This command fits {args.model}, but the formula asks for {own.model}.")
     return own

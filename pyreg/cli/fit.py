@@ -34,7 +34,7 @@ def fit(line: CommandLine) -> Printable:
         args.refuse(["--alternative"], "applies to a hypothesis, so it needs --test")
     if args.given.isdisjoint(["--test", "--lm", "--chow"]):
         args.refuse(["--alpha"], "applies to a hypothesis, so it needs --test")
-    if not ESTIMATORS[estimator_of(args)].has_anova:
+    if estimator_of(args) != "ols":
         args.refuse(["--anova"], "applies to ordinary least squares only. Leave it out")
     result = fit_of(args)
     return Printout(result, args.level, _extras(result, args))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from importlib import import_module
 from typing import NamedTuple, NoReturn
 
@@ -62,7 +62,7 @@ def main(argv: Sequence[str] | None = None) -> int:
                 _help_or_version(name)
             require_choice("command", name, COMMANDS)
             function, purpose, formats = COMMANDS[name]
-            line = CommandLine(name, purpose, formats, list(map(_as_utf8, words)))
+            line = CommandLine(name, purpose, formats, words)
             return _run(function, line)
         finally:
             if sys.stdout:
@@ -91,13 +91,6 @@ def _help_or_version(flag: str) -> NoReturn:
     raise PyregError(f"A command such as fit comes first, not {quote(flag)}. See pyreg --help.")
 
 
-def _as_utf8(word: str) -> str:
-    """In an ASCII locale a typed name must still match the header of a file, which is UTF-8."""
-    if sys.getfilesystemencoding() != "ascii" or os.path.exists(word):
-        return word
-    return word.encode(errors="surrogateescape").decode(errors="replace")
-
-
 def _run(function: str, line: CommandLine) -> int:
     passed_over: dict[str, str] = {}
     SENTENCES_BY_FILE.set(passed_over)
@@ -119,7 +112,7 @@ def _add_unless_said(sentence: str, result: Printable, args: Arguments) -> None:
         print(for_encoding(f"\n{sentence}", encoding_of(stream)), file=stream)
 
 
-def _with_flags(message: str, flags: Sequence[str]) -> str:
+def _with_flags(message: str, flags: Container[str]) -> str:
     """The library's advice in the command line's terms: skip=2 becomes --skip 2."""
 
     def as_flag(match: re.Match[str]) -> str:

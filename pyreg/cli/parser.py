@@ -7,8 +7,9 @@ from __future__ import annotations
 
 import argparse
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import takewhile
 from typing import Any, NoReturn
 
 from ..errors import PyregError, quote, require_choice, shorten
@@ -33,40 +34,8 @@ class Arguments(argparse.Namespace):
                 raise PyregError(f"{flag} {reason}.")
 
 
-class _Recorded(argparse.Action):
-    """Notes that its flag was typed. A subclass says what it means to type it again."""
-
-    def __call__(self, parser: Any, args: Any, value: Any, flag: str | None = None) -> None:
-        if self.nargs == 0:
-            value = self.const
-        if self.option_strings:
-            flag = self.option_strings[-1]
-            if flag in args.given:
-                value = self.combined(getattr(args, self.dest), value)
-            args.given |= {flag}
-        setattr(args, self.dest, value)
-
-    def combined(self, earlier: Any, later: Any) -> Any:
-        raise PyregError(f"{self.option_strings[-1]} is given twice. Give it once.")
-
-
-class _Extend(_Recorded):
-    def combined(self, earlier: Any, later: Any) -> Any:
-        return [*earlier, *later]
-
-
-class _Append(_Extend):
-    def __call__(self, parser: Any, args: Any, value: Any, flag: str | None = None) -> None:
-        super().__call__(parser, args, [value], flag)
-
-
-class _Conditions(_Recorded):
-    def combined(self, earlier: Any, later: Any) -> Any:
-        return f"{earlier}, {later}"  # conditions joined by a comma must all hold
-
-
 class Parser(argparse.ArgumentParser):
-    """A flag may be given once, unless its action is "append", "extend" or "conditions"."""
+    """A flag may be given once, unless its action is "append" or "extend"."""
 
     def __init__(self, prog: str, description: str = "", epilog: str | None = None) -> None:
         # With its width given, the formatter need not import shutil to ask the terminal.
@@ -78,34 +47,30 @@ class Parser(argparse.ArgumentParser):
             formatter_class=formatter,
             allow_abbrev=False,
         )
-        self.register("action", None, _Recorded)
-        self.register("action", "store", _Recorded)
-        self.register(
-            "action", "store_true", partial(_Recorded, nargs=0, const=True, default=False)
-        )
-        self.register("action", "append", _Append)
-        self.register("action", "extend", _Extend)
-        self.register("action", "conditions", _Conditions)
 
     @property
-    def flags(self) -> list[str]:
-        return [flag for action in self._actions for flag in action.option_strings]
+    def flags(self) -> dict[str, argparse.Action]:
+        return {flag: action for action in self._actions for flag in action.option_strings}
 
-    def parse(self, words: Sequence[str]) -> Arguments:
-        self.require_known_flags(words)
-        words = self._with_negatives_attached(words)
-        args, extra = self.parse_known_args(words, Arguments())
+    def parse(self, words: Sequence[str], earlier: Arguments) -> Arguments:
+        """The arguments that these words add to the earlier ones, which stay as they are."""
+        words, given = self._with_negatives_attached(words), set(earlier.given)
+        for action in self._flags_among(words):
+            flag = action.option_strings[-1]
+            if flag in given and not isinstance(action, argparse._AppendAction):
+                raise PyregError(f"{flag} is given twice. Give it once.")
+            given.add(flag)
+        args, extra = self.parse_known_args(words, Arguments(**vars(earlier)))
         if extra:  # flags may stand between the other arguments, but that is slower to parse
-            args, extra = self.parse_known_intermixed_args(words, Arguments())
+            args, extra = self.parse_known_intermixed_args(words, Arguments(**vars(earlier)))
         if extra:
             raise PyregError(f"Unexpected {quote(' '.join(extra))}. Put a formula in quotes.")
+        args.given = frozenset(given)
         return args
 
     def _with_negatives_attached(self, words: Sequence[str]) -> list[str]:
         """argparse would take the value in `--estimate -a/b` for a flag, but not after an =."""
-        with_values = [
-            flag for action in self._actions if action.nargs != 0 for flag in action.option_strings
-        ]
+        with_values = [flag for flag, action in self.flags.items() if action.nargs != 0]
         joined: list[str] = []
         for word in words:
             is_negative = word.startswith("-") and not word.startswith("--")
@@ -115,13 +80,12 @@ class Parser(argparse.ArgumentParser):
                 joined.append(word)
         return joined
 
-    def require_known_flags(self, words: Iterable[str]) -> None:
-        """Unlike argparse's own complaint, this one suggests the flag that was meant."""
-        for word in words:
-            if word == "--":
-                break
-            if word.startswith("--") and word[2:3].isalpha():
-                require_choice("option", word.partition("=")[0], self.flags)
+    def _flags_among(self, words: Iterable[str]) -> Iterator[argparse.Action]:
+        """An unknown flag is refused here, since argparse would not suggest the one meant."""
+        for word in takewhile(lambda word: word != "--", words):
+            if typed := re.match("--[a-zA-Z][^=]*|-o", word):
+                require_choice("option", typed[0], self.flags)
+                yield self.flags[typed[0]]
 
     def error(self, message: str) -> NoReturn:
         cause, opening_quote, value = message.partition(" '")

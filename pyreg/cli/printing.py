@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import TextIO
 
 from ..errors import PyregError, quote
-from ..output.characters import for_encoding, visible
+from ..output.characters import for_encoding, visible, with_references
 from ..output.document import Printable, format_of, suffix_of
 
 _BINARY_FORMATS = ("png", "pdf")
@@ -44,23 +44,17 @@ def encoding_of(stream: TextIO) -> str:
 
 
 def write(result: Printable, form: str, path: str | None) -> None:
+    encoding = encoding_of(sys.stdout)
     if path is not None and path != "-":
         result._write(path, form)
     elif form == "csv":
         _print_csv(result.to_csv())
-    else:
-        print(_rendered(result, form, encoding_of(sys.stdout)))
-
-
-def _rendered(result: Printable, form: str, encoding: str) -> str:
-    if form in ("text", "svg"):
-        return result.to_text(encoding)
-    if form == "markdown":
-        return result.to_markdown(encoding)
-    if form == "html" and "utf" not in encoding.lower():
-        # A browser reads character references rightly, whatever it takes the encoding to be.
-        return result.to_html().encode("ascii", "xmlcharrefreplace").decode()
-    return for_encoding(getattr(result, f"to_{form}")(), encoding)
+    elif form == "markdown":
+        print(result.to_markdown(encoding))
+    elif form == "text":
+        print(result.to_text(encoding))
+    else:  # HTML or SVG; LaTeX and JSON are ASCII already
+        print(with_references(getattr(result, f"to_{form}")(), encoding))
 
 
 def _print_csv(text: str) -> None:

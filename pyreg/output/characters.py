@@ -86,13 +86,20 @@ def for_encoding(text: str, encoding: str | None) -> str:
     >>> print(for_encoding("σ̂² ≠ β₁, (X'X)⁻¹, ŷ, 東", "ascii"))
     sigma-hat^2 != beta_1, (X'X)^-1, y-hat, \u6771
     """
-    if encoding is None or is_encodable(text, encoding):
+    if encoding is None or _is_encodable(text, encoding):
         return text
-    parts = (part if is_encodable(part, encoding) else _in_ascii(part) for part in pieces(text))
+    parts = (part if _is_encodable(part, encoding) else _in_ascii(part) for part in pieces(text))
     return "".join(parts).encode(encoding, "backslashreplace").decode(encoding)
 
 
-def is_encodable(text: str, encoding: str) -> bool:
+def with_references(markup: str, encoding: str | None) -> str:
+    """HTML and SVG are read as UTF-8, so in any other encoding only ASCII is safe."""
+    if encoding is None or (_is_encodable("é", encoding) and "é".encode(encoding) == "é".encode()):
+        return markup
+    return markup.encode("ascii", "xmlcharrefreplace").decode()
+
+
+def _is_encodable(text: str, encoding: str) -> bool:
     try:
         return text.encode(encoding, "ignore").decode(encoding) == text
     except (LookupError, TypeError):

@@ -8,7 +8,7 @@ from types import ModuleType
 from typing import Any
 
 from ..errors import PyregError
-from .characters import is_encodable
+from .characters import with_references
 from .document import PICTURE_FORMATS, Block, Printable
 from .figure import Figure
 from .files import write_whole
@@ -37,12 +37,7 @@ class Plot(Printable):
         return draw(self.figure)
 
     def to_text(self, encoding: str | None = None) -> str:
-        """SVG is read as UTF-8, so in any other encoding only ASCII is safe."""
-        if encoding is None or (
-            is_encodable("é", encoding) and "é".encode(encoding) == "é".encode()
-        ):
-            return self.to_svg()
-        return self.to_svg().encode("ascii", "xmlcharrefreplace").decode()
+        return with_references(self.to_svg(), encoding)
 
     def to_png(self) -> bytes:
         """At about 300 dots to the inch. This and `to_pdf` need the extra pyreg[pictures]."""
