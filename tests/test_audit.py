@@ -1,6 +1,6 @@
 """`pyreg.testing.audit` passes honest routines, catches faulty ones, and says what went wrong.
 
-AUDIT_SEEDS=20 in the environment repeats the searches over that many seeds.
+AUDIT_SEEDS=3 in the environment repeats the searches over that many seeds.
 """
 
 import json

@@ -66,6 +66,8 @@ def start(*argv, env=(), **streams):
         (["nls", "example:engel", "foodexp ~ a*income --model ols"], "This command fits nls"),
         (["poisson", *ENGEL, "--anova"], "least squares"),
         (["check", *ENGEL, "--only", "hausman"], "random_effects"),
+        (["predict", *ENGEL, "--at", "income=1", "--level", "95"], "percentage"),
+        (["change", *ENGEL, "income=1", "--level", "95"], "percentage"),
         (["predict", *ENGEL, "--at", "income"], "NAME=VALUE"),
         (["predict", *ENGEL, "--at", "income=1,income=2"], "twice"),
     ],

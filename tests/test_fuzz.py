@@ -3,9 +3,11 @@
 import csv
 import io
 from fractions import Fraction
+from statistics import linear_regression
 from unittest import mock
 
-from hypothesis import example, given, settings
+import pytest
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 import pyreg
@@ -66,6 +68,24 @@ def test_any_formula(formula):
     fit = outcome(lambda: pyreg.ols(formula, DATA))
     if fit or formula == SOUND_FORMULA:
         assert 0 < fit.n <= 9
+
+
+SOUND_TERMS = {"x": 1, "x^2": 1, "log(x + 8)": 1, "g": 2, "I(x > 2)": 1}  # and their columns
+
+
+@given(st.lists(st.sampled_from(list(SOUND_TERMS)), min_size=1, max_size=2, unique=True))
+def test_any_sound_formula_is_fitted(terms):
+    fit = pyreg.ols(f"y ~ {' + '.join(terms)}", DATA)
+    assert len(fit.coef) == 1 + sum(SOUND_TERMS[term] for term in terms)
+    assert fit.n == (9 if terms == ["g"] else 8)
+
+
+@given(st.lists(st.integers(-999, 999), min_size=3, max_size=9), st.sampled_from(",;\t"))
+def test_any_sound_file_is_fitted(y, sep):
+    text = "\n".join([f"y{sep}x", *(f"{value}{sep}{x}" for x, value in enumerate(y))])
+    assume(len(set(y)) > 1)
+    fit = pyreg.ols("y ~ x", io.BytesIO(text.encode()))
+    assert fit.coef["x"] == pytest.approx(linear_regression(range(len(y)), y).slope, abs=1e-9)
 
 
 @settings(max_examples=200)

@@ -5,6 +5,7 @@ import sys
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
+from statistics import linear_regression
 
 import pytest
 
@@ -34,6 +35,27 @@ PAST = {
     "long name": ("y ~ " + "z" * 10_000, DATA, "no column"),
     "long word": ("y ~ x", {"y": Y, "x": ["z" * 100_000, *X[1:]]}, "row 1"),
 }
+
+# A short way inside each limit: the formula, the data, and the regressor that they come to.
+WITHIN = {
+    "exponent in a formula": ("y ~ I(x*1e100)", DATA, [x * 10**100 for x in X]),
+    "exponent in a cell": ("y ~ x", {"y": Y, "x": ["1e100", *X[1:]]}, [10**100, *X[1:]]),
+    "digits of text": ("y ~ x", {"y": Y, "x": ["9" * 90, *X[1:]]}, [10**90 - 1, *X[1:]]),
+    "denominators": ("y ~ x", {"y": Y, "x": [Fraction(1, x) for x in X]}, [1 / x for x in X]),
+    "power": ("y ~ x^20", DATA, [x**20 for x in X]),
+    "nested powers": ("y ~ I((x^3)^4)", DATA, [x**12 for x in X]),
+    "depth": ("y ~ " + "(" * 10 + "x" + ")" * 10, DATA, X),
+    "chain": ("y ~ I(x" + "/2" * 10 + ")", DATA, [x / 1024 for x in X]),
+    "length": ("y ~ x" + " + x" * 200, DATA, X),
+    "long name": ("y ~ " + "z" * 500, {"y": Y, "z" * 500: X}, X),
+}
+
+
+@pytest.mark.parametrize("case", WITHIN)
+def test_within_a_limit(case):
+    formula, data, x = WITHIN[case]
+    _, slope = pyreg.ols(formula, data).coef.values()
+    assert slope == pytest.approx(linear_regression(x, Y).slope, rel=1e-12, abs=0)
 
 
 @pytest.mark.parametrize("case", PAST)

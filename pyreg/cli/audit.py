@@ -7,6 +7,7 @@ import sys
 from contextlib import redirect_stdout
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
+from operator import attrgetter
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -62,12 +63,10 @@ def _run_file(path: str) -> ModuleType:
     return module
 
 
-def _function(module: ModuleType, dotted_name: str, place: str) -> Any:
-    found: Any = module
-    for name in dotted_name.split("."):
-        if not hasattr(found, name):
-            known = [other for other in dir(found) if callable(getattr(found, other, None))]
-            advice = suggestion(name, [other for other in known if not other.startswith("_")])
-            raise PyregError(f"{quote(place)} has no function {quote(dotted_name)}. {advice}")
-        found = getattr(found, name)
-    return found
+def _function(module: ModuleType, name: str, place: str) -> Any:
+    try:
+        return attrgetter(name)(module)
+    except AttributeError:
+        known = [key for key, value in vars(module).items() if callable(value) and key[0] != "_"]
+        advice = suggestion(name, known)
+        raise PyregError(f"{quote(place)} has no function {quote(name)}. {advice}") from None

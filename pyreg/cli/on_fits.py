@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..errors import PyregError, require_level
+from ..errors import PyregError
 from ..output.document import Printable
 from ..tables.options import READ_OPTIONS
 from .arguments import (
@@ -59,7 +59,6 @@ def predict(line: CommandLine) -> Printable:
     line.add_argument("--level", type=float, default=0.95, help="0.95 by default")
     args = line.read()
 
-    require_level(args.level)
     if args.at:
         row = named_values("--at", args.at, "educ=16")
         fit = fit_of(args)
@@ -93,7 +92,6 @@ def change(line: CommandLine) -> Printable:
     add("--at", metavar="NAME=VALUE", action="append", help="the start; repeat, or use commas")
     add("--level", type=float, default=0.95, help="0.95 by default")
     args = line.read()
-    require_level(args.level)
     changes = named_values("change", args.changes, "educ=4")
     at = named_values("--at", args.at, "exper=10")
     return function_of("change")(fit_of(args), changes, at, args.level)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator
 from datetime import date, datetime, timedelta
-from decimal import Decimal
+from decimal import Context, Decimal
 from fractions import Fraction
 from itertools import count
 from typing import TypeAlias
@@ -104,12 +104,8 @@ def round_steps(least_power: int) -> Iterator[Decimal]:
 
 
 def _scientific(value: Decimal) -> str:
-    if not value:
-        return "0"
-    mantissa, exponent = f"{value:e}".split("e")
-    if "." in mantissa:
-        mantissa = mantissa.rstrip("0").rstrip(".")
-    return f"{mantissa}e{int(exponent)}"
+    without_zeros = value.normalize(Context())  # the host's own context may have too few digits
+    return f"{without_zeros:e}".replace("+", "") if value else "0"
 
 
 def _is_day(day: Fraction) -> bool:

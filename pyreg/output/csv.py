@@ -11,8 +11,8 @@ from decimal import Decimal
 from numbers import Integral, Real
 
 from ..errors import PyregError
-from .blocks import Block, Table, prepared
 from .characters import visible
+from .document import Block, Table, prepared
 from .numbers import Rounded
 
 # A spreadsheet runs a cell that starts with one of these signs, or with their full-width forms.

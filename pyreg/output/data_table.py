@@ -45,10 +45,8 @@ class DataTable(Printable, dict[str, Sequence[Any]]):
         return Printable.__str__(top) + more
 
     def _repr_html_(self) -> str:
-        from html import escape
-
         top, more = self._first_rows()
-        return top.to_html() + escape(more)
+        return top.to_html() + more
 
 
 def _holds_text(column: Sequence[object]) -> bool:

@@ -1,4 +1,4 @@
-"""A printable result: it describes itself as blocks, and the renderers do the rest.
+"""A printable result describes itself as blocks of plain text, and the renderers do the rest.
 
 A renderer is imported when it is first used, so that printing text does not load the others.
 """
@@ -8,13 +8,13 @@ from __future__ import annotations
 import math
 import os
 import sys
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from ..errors import PyregError, quote
-from .blocks import Block, Heading, Lines, Paragraph, Table
 
-__all__ = ["Block", "Heading", "Lines", "Paragraph", "Printable", "Table"]
+if TYPE_CHECKING:
+    from .figure import Figure
 
 DOCUMENT_FORMATS = ("text", "markdown", "latex", "html", "csv", "json")
 PICTURE_FORMATS = ("svg", "png", "pdf", "text", "markdown", "html", "json")
@@ -30,6 +30,60 @@ SUFFIXES = {
     ".png": "png",
     ".pdf": "pdf",
 }
+
+
+class Heading(NamedTuple):
+    text: str
+    level: int = 1
+
+
+class Paragraph(NamedTuple):
+    text: str
+
+
+class Lines(NamedTuple):
+    """Lines whose breaks and spacing matter: worked steps, or something to type."""
+
+    lines: Sequence[str]
+
+
+class Table(NamedTuple):
+    """Cells of text. Without a header, the table is a plain list of labels and values."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    align: str = ""  # "l" or "r" for each column; by default, the first left and the others right
+    rules: Sequence[int] = ()  # the rows that have a line above them
+
+    @property
+    def alignment(self) -> str:
+        width = max(map(len, [self.header, *self.rows]))
+        return (self.align or "l").ljust(width, "r")[:width]
+
+
+Block: TypeAlias = "Heading | Paragraph | Lines | Table | Figure"
+
+
+def prepared(blocks: Iterable[Block], clean: Callable[[str], str]) -> Iterator[Block]:
+    """The blocks that hold anything, with each string cleaned and each table's rows filled out."""
+    for block in blocks:
+        if isinstance(block, Heading | Paragraph):
+            if block.text:
+                yield block._replace(text=clean(block.text))
+        elif isinstance(block, Lines):
+            if block.lines:
+                yield Lines(list(map(clean, block.lines)))
+        elif isinstance(block, Table):
+            if align := block.alignment:
+                header = _filled(block.header, len(align), clean) if block.header else []
+                rows = [_filled(row, len(align), clean) for row in block.rows]
+                yield Table(header, rows, align, block.rules)
+        else:
+            yield block._replace(title=clean(block.title), caption=clean(block.caption))
+
+
+def _filled(row: Sequence[str], width: int, clean: Callable[[str], str]) -> list[str]:
+    return [clean(cell) for cell in row] + [""] * (width - len(row))
 
 
 class Printable:

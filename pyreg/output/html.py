@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from .blocks import Block, Heading, Lines, Paragraph, Table, prepared
 from .characters import html_escape, visible
+from .document import Block, Heading, Lines, Paragraph, Table, prepared
 from .figure import Figure
 from .text import decimal_tails
 

@@ -6,8 +6,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
-from .blocks import Block, Heading, Lines, Paragraph, Table, prepared
 from .characters import display_width, greek_name, pieces, script_of, visible
+from .document import Block, Heading, Lines, Paragraph, Table, prepared
 from .text import decimal_tails, panels, total_width, with_hanging_indent, wrap
 
 # What an article's page holds, in characters of small type and in lines.

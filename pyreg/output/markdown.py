@@ -6,8 +6,8 @@ import os
 import re
 from collections.abc import Callable, Iterable
 
-from .blocks import Block, Heading, Lines, Paragraph, Table, prepared
 from .characters import display_width, for_encoding, visible
+from .document import Block, Heading, Lines, Paragraph, Table, prepared
 from .figure import Figure
 from .text import padded
 

@@ -168,10 +168,8 @@ def _tags(places: list[Place], texts: Sequence[str]) -> Iterator[str]:
         if any(abs(x - other_x) <= 60 and abs(y - other_y) <= 12 for other_x, other_y in taken):
             continue
         taken.append((x, y))
-        if x > FIGURE_WIDTH - 120:
-            yield lettering(x - 7, y + 4, text, 'font-size="12" text-anchor="end"', longest=16)
-        else:
-            yield lettering(x + 7, y + 4, text, 'font-size="12" text-anchor="start"', longest=16)
+        shift, anchor = (-7, "end") if x > FIGURE_WIDTH - 120 else (7, "start")
+        yield lettering(x + shift, y + 4, text, f'font-size="12" text-anchor="{anchor}"', 16)
 
 
 def _legend(layers: Sequence[Layer]) -> tuple[list[str], int]:

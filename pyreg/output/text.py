@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise, zip_longest
 
-from .blocks import Block, Heading, Lines, Paragraph, Table, prepared
 from .characters import display_width, for_encoding, visible
+from .document import Block, Heading, Lines, Paragraph, Table, prepared
 
 WIDTH = 80
 

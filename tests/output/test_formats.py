@@ -71,7 +71,7 @@ def test_a_saved_table_is_read_back_by_pyreg(tmp_path):
 
 def test_a_long_table_prints_its_top_and_saves_in_full():
     table = DataTable({"a": list(range(1000))})
-    assert len(str(table).splitlines()) == 13 and "1,000 rows" in repr(table)
+    assert re.findall(r"\d[\d,]*", str(table)) == [*"0123456789", "1,000"]
     assert len(table.to_csv().splitlines()) == 1001
 
 

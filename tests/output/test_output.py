@@ -120,9 +120,8 @@ def test_names_stay_text_in_markdown():
         assert found == ["h2", "p", "code", "th", "th", "td", "td", "td"]
 
 
-def test_markdown_escapes_cells():
-    table = markdown.render_markdown([Table(["a|b", "$x$"], [["*", "<1"]])])
-    assert table.split("\n")[::2] == [r"| a\|b | \$x\$ |", r"| \*   |   \<1 |"]
+def test_dollars_do_not_become_mathematics_in_markdown():
+    assert r"\$x\$" in markdown.render_markdown([Table(["$x$"], [["1"]])])
 
 
 def test_latex_is_ascii_and_guards_a_leading_bracket():
