@@ -21,7 +21,7 @@ _HOMES = {
     "diagnostics.check": "check",
     "diagnostics.collinearity": "vif",
     "diagnostics.dickey_fuller": "dickey_fuller",
-    "diagnostics.heteroskedasticity": "breusch_pagan overdispersion white",
+    "diagnostics.heteroskedasticity": "breusch_pagan white",
     "diagnostics.influence": "influence",
     "diagnostics.nested": "f_test lr_test",
     "diagnostics.normality": "jarque_bera shapiro_wilk",
@@ -30,6 +30,7 @@ _HOMES = {
     "errors": "CollinearityError ConvergenceError DataError FormulaError PyregError",
     "estimators.iv.instrument_tests": "first_stage_f sargan wu_hausman",
     "estimators.iv.iv": "iv",
+    "estimators.likelihood.likelihood_fit": "overdispersion",
     "estimators.likelihood.logit_probit_poisson": "logit maximum_likelihood poisson probit",
     "estimators.nls.nls": "nls",
     "estimators.ols.accumulator": "Accumulator _unpickle_accumulator",
@@ -69,7 +70,6 @@ if TYPE_CHECKING:
     from .diagnostics.collinearity import vif as vif
     from .diagnostics.dickey_fuller import dickey_fuller as dickey_fuller
     from .diagnostics.heteroskedasticity import breusch_pagan as breusch_pagan
-    from .diagnostics.heteroskedasticity import overdispersion as overdispersion
     from .diagnostics.heteroskedasticity import white as white
     from .diagnostics.influence import influence as influence
     from .diagnostics.nested import f_test as f_test
@@ -92,6 +92,7 @@ if TYPE_CHECKING:
     from .estimators.iv.instrument_tests import sargan as sargan
     from .estimators.iv.instrument_tests import wu_hausman as wu_hausman
     from .estimators.iv.iv import iv as iv
+    from .estimators.likelihood.likelihood_fit import overdispersion as overdispersion
     from .estimators.likelihood.logit_probit_poisson import logit as logit
     from .estimators.likelihood.logit_probit_poisson import maximum_likelihood as maximum_likelihood
     from .estimators.likelihood.logit_probit_poisson import poisson as poisson

@@ -12,15 +12,14 @@ from ..fitting.fit import Fit, described
 from ..fitting.on_rows import regress_like
 from ..fitting.options import require_whole
 from ..fitting.test import Test
+from ..fitting.working_regression import examined
 from ..formula.sample import Sample
 from ..methods import serial_correlation
 from ..methods.regression import Regression
 from ..methods.weights import equalised
 from ..numeric.column import Values, Variables, columns_of
 from ..numeric.laws.durbin_watson import ExactLaw
-from ..numeric.periods import Timeline
 from ..output.numbers import number
-from .examined import examined, require_spare_rows
 
 MOST_ORDER = 200
 _NULL = "the errors are not autocorrelated"
@@ -44,13 +43,13 @@ class _Series:
                 f"{fit.estimator} leaves nothing to find at this lag. Use breusch_godfrey with "
                 f"order={subject.lags_removed + 1}."
             )
-        self.e, self.timeline = subject.residuals, Timeline(subject.sample.stamps)
+        self.e, self.timeline = subject.residuals, subject.timeline
         if order == 1 and not self.timeline.pairs:
             raise PyregError(
                 "No row used has another a period before it, so no residuals can be paired. "
                 "A test of autocorrelation needs more periods."
             )
-        require_spare_rows(subject, order, test)
+        subject.require_spare_rows(order, test)
         X, weights = [x.as_exact() for x in subject.sample.X.values()], subject.sample.weights
         self.X = [equalised(x, weights) for x in X] if weights else X
         self._estimate = subject.regression.estimate

@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 
 from ..distributions import ChiSquared, FisherF
 from ..errors import PyregError, SingularMatrixError, counted, shorten
-from ..fitting.estimates import nested_f
-from ..fitting.hypotheses import require_residuals
+from ..fitting.estimates import nested_f, require_residuals
 from ..fitting.on_rows import RegressionOnRows, regress_sample
 from ..fitting.on_sums import RegressionOnSums, TooFewRows, nested_residual_ss
+from ..fitting.working_regression import WorkingRegression
 from ..formula.sample import Sample
 from ..guard_digits import working_digits
 from ..inference import Outcome, squared_distance
@@ -27,7 +27,6 @@ from ..numeric.products import RESPONSE, Key
 from ..numeric.solver import Dependence, decimals, to_decimal
 from ..numeric.tolerances import DIGITS, TESTED_BITS, ZERO_SHARE
 from ..output.numbers import number
-from .examined import Examined
 
 _CLUSTERS_TO_A_TERM = 3  # with fewer, a test could find next to nothing
 
@@ -39,7 +38,7 @@ class Refit:
     columns is solved from their sums. `if_nothing_new` is the refusal when no column adds anything.
     """
 
-    def __init__(self, subject: Examined, test: str, if_nothing_new: str = "") -> None:
+    def __init__(self, subject: WorkingRegression, test: str, if_nothing_new: str = "") -> None:
         require_residuals(subject.fit.inference)
         self.subject, self.test, self.if_nothing_new = subject, test, if_nothing_new
         self.X, self.y = list(subject.X.values()), subject.sample.y
@@ -65,10 +64,8 @@ class Refit:
         try:
             rows = regress_sample(subject.sample._replace(X=X, y=y), drop_redundant=True)
         except TooFewRows:
-            raise PyregError(
-                f"{self.test} needs more than {len(X) - len(self.X)} residual degrees of freedom, "
-                f"and the fit has {subject.df_residual}. Add rows or drop terms."
-            ) from None
+            subject.require_spare_rows(len(X) - len(self.X), self.test)
+            raise
         if self.if_nothing_new and rows.df_residual >= subject.df_residual:
             raise PyregError(self.if_nothing_new)
         self.largest = _Larger(rows, subject)
@@ -84,7 +81,7 @@ class Refit:
 class _Larger(RegressionOnRows):
     """The working regression with terms added, which it tests by the fit's own covariance."""
 
-    def __init__(self, rows: RegressionOnRows, subject: Examined) -> None:
+    def __init__(self, rows: RegressionOnRows, subject: WorkingRegression) -> None:
         super().__init__(rows.regression, rows.sample, subject.covariance)
         self._subject = subject
 
@@ -111,7 +108,7 @@ class _Scores(NamedTuple):
     leverages: Any = None  # Newey-West needs none
 
 
-def robust_distance(subject: Examined, df: int, scores: Sequence[Column]) -> Fraction:
+def robust_distance(subject: WorkingRegression, df: int, scores: Sequence[Column]) -> Fraction:
     """How far the scores' totals are from zero, by the filling of the fit's covariance.
 
     `df` is that of the residuals in the scores.
@@ -147,7 +144,7 @@ def _regress_on_all(X: Variables, y: Values, weights: Values | None = None) -> R
     return regress_sample(Sample(column_of(y), dict(enumerate(columns_of(X)))))
 
 
-def _newey_west_distance(subject: Examined, scores: Sequence[Column]) -> Fraction:
+def _newey_west_distance(subject: WorkingRegression, scores: Sequence[Column]) -> Fraction:
     rows = _Scores(scores, Column.constant(1, subject.n))
     filling = subject.covariance.filling(lambda _: rows, subject.sample).matrix
     with working_digits(2 * DIGITS):
@@ -156,7 +153,7 @@ def _newey_west_distance(subject: Examined, scores: Sequence[Column]) -> Fractio
 
 
 def robust_lm_as_f(
-    subject: Examined, X: Variables, added: Variables, y: Values, regress: Regress
+    subject: WorkingRegression, X: Variables, added: Variables, y: Values, regress: Regress
 ) -> Outcome:
     distance = partial(robust_distance, subject, subject.df_residual)
     outcome = robust_lm_test(X, added, y, distance, regress)
@@ -166,6 +163,6 @@ def robust_lm_as_f(
     return f_from_lm(outcome.statistic, count, q)
 
 
-def robust_note(subject: Examined) -> str:
+def robust_note(subject: WorkingRegression) -> str:
     allowed = subject.covariance.allows_for or "unequal variances"
     return f"This is the robust LM form of the test, which allows for {allowed}."

@@ -13,8 +13,7 @@ from ..errors import require_alpha
 from ..fitting.fit import Fit, require_fit
 from ..output.document import Block, Heading, Lines, Paragraph, Printable, Table
 from ..output.numbers import p_value, percent
-from .examiner import Examiner
-from .findings import UNTESTED, Finding
+from .examiner import UNTESTED, Examiner, Finding
 from .next_steps import Calls, folded
 
 

@@ -10,12 +10,12 @@ from ..exact import rounded
 from ..fitting.estimates import ByTerm
 from ..fitting.fit import Fit
 from ..fitting.on_sums import RegressionOnSums
+from ..fitting.working_regression import require_assumption
 from ..methods.regressors import variance_inflation
 from ..numeric.products import ONE
 from ..numeric.tolerances import ZERO_SHARE
 from ..output.document import Block, Heading, Paragraph, Printable, Table
 from ..output.numbers import fixed
-from .examined import require_assumption
 
 LARGE_VIF = 10
 

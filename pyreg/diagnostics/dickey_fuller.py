@@ -9,8 +9,7 @@ from typing import Any
 from ..errors import DataError, PyregError, counted, quote
 from ..estimators.ols.ols import OlsFit
 from ..exact import rounded
-from ..fitting.estimates import inference_of
-from ..fitting.hypotheses import require_residuals
+from ..fitting.estimates import inference_of, require_residuals
 from ..fitting.model import learn
 from ..fitting.on_rows import RegressionOnRows, regress_sample
 from ..fitting.options import Options, require_known, require_whole

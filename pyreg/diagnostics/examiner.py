@@ -8,15 +8,17 @@ errors. Only what is in doubt gets advice.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..errors import PyregError, counted, listing, quote
 from ..estimators.iv.instrument_tests import first_stage_f, sargan, wu_hausman
+from ..estimators.likelihood.likelihood_fit import overdispersion
 from ..estimators.panel_tests import hausman, wooldridge
 from ..fitting.fit import Fit
 from ..fitting.test import Test
+from ..fitting.working_regression import WorkingRegression, examined
 from ..formula.design import columns_in
 from ..formula.expression import LAGS
 from ..formula.terms import Term
@@ -25,25 +27,22 @@ from ..numeric.products import ONE
 from ..output.numbers import fixed, number
 from .autocorrelation import breusch_godfrey, durbin_watson
 from .collinearity import LARGE_VIF, vif
-from .examined import Examined, examined
-from .findings import (
-    CLEAR,
-    DOUBTFUL,
-    INAPPLICABLE,
-    SLIGHT,
-    STRONG,
-    UNTESTABLE,
-    Finding,
-    evidence,
-    left_out,
-)
-from .heteroskedasticity import breusch_pagan, overdispersion, white
-from .independence import group_effects
+from .heteroskedasticity import breusch_pagan, white
 from .influence import influence
 from .next_steps import Calls
 from .normality import jarque_bera, shapiro_wilk
 from .respecify import drifting_series, has_trend, in_logs, with_square
-from .specification import reset
+from .specification import group_effects, reset
+
+CLEAR = "no evidence against"
+DOUBTFUL = "doubtful"
+ALLOWED = "doubtful, but allowed for"
+UNTESTED = "not tested"
+UNTESTABLE = "cannot be tested"
+INAPPLICABLE = "does not apply"
+# For what is a matter of degree, and no test:
+SLIGHT = "no cause for concern"
+STRONG = "worth a look"
 
 _FEWEST_DF = 4
 _LARGE_DF = 50  # from which t and F tests hardly need normal errors
@@ -60,6 +59,27 @@ _USUAL = (
     *("linearity", "independence", "equal variance", "no autocorrelation", "normality"),
     *("collinearity", "influential rows", "zero conditional mean"),
 )
+
+
+class Finding(NamedTuple):
+    """What `check` says of one assumption."""
+
+    verdict: str
+    advice: str
+    next: Sequence[str] = ()  # what to type
+    tests: Sequence[Test] = ()
+    left_out: Sequence[str] = ()  # why each test that does not suit the fit does not
+    figure: str = ""  # the evidence in a few words, where it is no test
+
+    def advised(self, advice: str, *commands: str) -> Finding:
+        return self._replace(advice=advice.strip(), next=commands)
+
+    def allowed_for(self, advice: str) -> Finding:
+        return self._replace(verdict=ALLOWED).advised(advice)
+
+
+def left_out(reason: object) -> Finding:
+    return Finding(UNTESTED, "", left_out=[str(reason)])
 
 
 class Examiner:
@@ -87,7 +107,7 @@ class Examiner:
         return found
 
     @cached_property
-    def subject(self) -> Examined:
+    def subject(self) -> WorkingRegression:
         """The working regression. If its residuals cannot be tested, an error says why."""
         if not self.fit.has_rows:
             raise PyregError("An Accumulator keeps no residuals. Fit with pyreg.ols to test them.")
@@ -105,8 +125,30 @@ class Examiner:
             )
         return subject
 
-    def run(self, *tests: Callable[[Any], Test] | str) -> Finding:
-        return evidence(self.fit, self.alpha, *tests)
+    def run(self, *makers: Callable[[Any], Test] | str) -> Finding:
+        """The tests that can be made, and their verdict, as yet without advice.
+
+        Two tests at 5% would raise a false alarm up to 10% of the time, so they share `alpha`.
+        A sentence in place of a test says why it is left out.
+        """
+        tests, reasons = [], []
+        for make in makers:
+            if isinstance(make, str):
+                reasons.append(make)
+                continue
+            try:
+                tests.append(make(self.fit))
+            except PyregError as reason:
+                reasons.append(str(reason))
+        for test in tests:
+            test.alpha = self.alpha / len(tests)
+        if not tests:
+            verdict = UNTESTED
+        elif any(test.rejects for test in tests):
+            verdict = DOUBTFUL
+        else:
+            verdict = CLEAR
+        return Finding(verdict, "", (), tests, list(dict.fromkeys(reasons)))
 
     # The usual assumptions.
 

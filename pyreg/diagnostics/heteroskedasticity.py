@@ -1,4 +1,4 @@
-"""Breusch and Pagan's test of equal variances, White's, and one for counts.
+"""Breusch and Pagan's test of equal variances, and White's.
 
 For a weighted fit the squares are we², so the question is whether the weights have done their job.
 """
@@ -11,18 +11,18 @@ from functools import partial
 from itertools import islice
 
 from ..errors import PyregError, counted, require_choice
-from ..fitting.fit import Fit, require_fit
+from ..fitting.fit import Fit
 from ..fitting.on_rows import regress_like
 from ..fitting.on_sums import TooFewRows
 from ..fitting.printout import in_brief
 from ..fitting.test import Test
+from ..fitting.working_regression import WorkingRegression, examined, is_flat
 from ..formula.sample import Sample
 from ..inference import f_outcome, nested_f_statistic
 from ..methods import specification as chapter
 from ..methods.regression import Regress, Regression
 from ..numeric.column import Column, Values, Variables, column_of
 from .auxiliary import worked
-from .examined import Examined, examined, is_flat
 
 MOST_WHITE_TERMS = 100
 _FEWER = 'White\'s test with form="fitted" has just two terms.'
@@ -66,7 +66,7 @@ def _exogenous(fit: Fit) -> str:
 
 
 def _test(
-    subject: Examined,
+    subject: WorkingRegression,
     title: str,
     method: Callable[[Variables, Values, Regress], chapter.LMTest],
     tried: str,
@@ -112,10 +112,3 @@ def _regress(
     if is_flat(squares):
         raise PyregError("The residuals all have one size, so their squares have nothing to show.")
     return rows
-
-
-def overdispersion(fit: Fit, alpha: float = 0.05) -> Test:
-    """Dean and Lawless's test of whether counts vary more than Poisson's law allows."""
-    outcome = require_fit(fit, "overdispersion").overdispersion()
-    null, alternative = "each count's variance is its mean", "it is larger"
-    return Test("Overdispersion test", null, alternative, outcome, alpha)

@@ -12,12 +12,12 @@ from typing import Any
 
 from ..errors import counted, listing
 from ..fitting.fit import Fit
+from ..fitting.working_regression import WorkingRegression, examined
 from ..methods import influence as chapter
 from ..methods.weights import equalised
 from ..numeric.tolerances import leverage_bits
 from ..output.document import Block, Heading, Paragraph, Printable, Table
 from ..output.numbers import number
-from .examined import Examined, examined
 
 _MEASURES = chapter.Measures._fields
 
@@ -37,12 +37,12 @@ def influence(fit: Fit) -> Influence:
     return found
 
 
-def _measures(subject: Examined) -> chapter.Measures:
+def _measures(subject: WorkingRegression) -> chapter.Measures:
     """The chapter's, with nan for each that rests on nothing but rounding."""
     rows, regression, df = subject.rows, subject.regression, subject.df_residual
-    leverage, undefined = tuple(rows.leverages.floats()), (math.nan,) * subject.n
     if regression.is_exact:
-        return chapter.Measures(leverage, undefined, undefined, undefined)
+        undefined = (math.nan,) * subject.n
+        return chapter.Measures(tuple(rows.leverages.floats()), undefined, undefined, undefined)
     own = copy(rows)
     own.leverages, own.residuals = rows.unrounded_leverages, rows.residuals.as_exact()
     if rows.weights:
@@ -62,13 +62,13 @@ def _measures(subject: Examined) -> chapter.Measures:
         elif r * r < t * t * (solver_error / variance + input_rounding):  # the others fit exactly
             t = math.nan
         measures.append((r, t, cook))
-    return chapter.Measures(leverage, *zip(*measures))
+    return chapter.Measures(found.leverage, *zip(*measures))
 
 
 class Influence(Printable):
     """Each measure has one float for each row used, and nan where the data do not define it."""
 
-    def __init__(self, subject: Examined) -> None:
+    def __init__(self, subject: WorkingRegression) -> None:
         self._subject = subject
         self.leverage, self.standardized, self.studentized, self.cooks_distance = _measures(subject)
 

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import math
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..elimination import null_space
 from ..errors import PyregError, counted, listing, quote
-from ..estimators.likelihood.likelihood_fit import LikelihoodFit
 from ..estimators.ols.ols import OlsFit, require_ols
 from ..exact import rounded
-from ..fitting.estimates import nested_f
-from ..fitting.fit import Fit
-from ..fitting.hypotheses import DENIAL, joint_test, require_residuals
+from ..fitting.estimates import nested_f, require_residuals
+from ..fitting.fit import Fit, described, require_fit
+from ..fitting.hypotheses import DENIAL, joint_test
 from ..fitting.on_sums import RegressionOnSums, SampleSums
 from ..fitting.test import Test
 from ..fitting.unit_root import require_no_unit_root
@@ -35,8 +34,7 @@ class Nesting(NamedTuple):
 
 def f_test(smaller: OlsFit, larger: OlsFit, alpha: float = 0.05) -> Test:
     """Whether the larger model's extra terms matter, by the covariance that the two fits use."""
-    q = require_ols(smaller).df_residual - require_ols(larger).df_residual
-    _, embedding, null, denial = nesting(smaller, larger, q, "f_test")
+    q, embedding, null, denial = nesting(require_ols(smaller), require_ols(larger), "f_test")
     require_residuals(larger.inference)
     if larger.lagged_response:
         require_no_unit_root(larger, null_space(Matrix(embedding)), None)
@@ -53,9 +51,10 @@ def f_test(smaller: OlsFit, larger: OlsFit, alpha: float = 0.05) -> Test:
     return Test(f"F test of {counted(q, 'restriction')}", null, denial, outcome, alpha, working)
 
 
-def nesting(smaller: Fit, larger: Fit, q: int, function: str) -> Nesting:
+def nesting(smaller: Fit, larger: Fit, function: str) -> Nesting:
     """Refuses fits that differ in more than their terms, or of which neither holds the other."""
     _require_comparable(smaller, larger)
+    q = smaller.df_residual - larger.df_residual
     if q <= 0:
         raise PyregError(
             "The second model must have more parameters than the first, and contain it: "
@@ -127,23 +126,25 @@ def _by_rows(smaller: Fit, larger: Fit) -> list[list[Fraction]]:
     return embedding
 
 
-def lr_test(
-    smaller: LikelihoodFit | OlsFit, larger: LikelihoodFit | OlsFit, alpha: float = 0.05
-) -> Test:
+def lr_test(smaller: Any, larger: Any, alpha: float = 0.05) -> Test:
     """Whether the larger model's extra terms matter, by how far they raise the log-likelihood."""
-    if _law_of(smaller) != _law_of(larger):
-        raise PyregError(
-            f"The models are not nested: the first is {_law_of(smaller)} and the second "
-            f"{_law_of(larger)}. Fit both alike."
-        )
     for fit in smaller, larger:
+        if not require_fit(fit, "lr_test").law:
+            raise PyregError(
+                f"lr_test takes two fits of logit, probit, poisson or ols, not {described(fit)}."
+            )
         if not fit.covariance.is_classical:
             raise PyregError(
                 "A likelihood ratio needs the likelihood to be right, and standard errors that are "
                 f"{fit.covariance.description} suppose that it may not be. Use larger.test(...), "
                 "or fit both with the classical covariance."
             )
-    nest = nesting(smaller, larger, smaller.df_residual - larger.df_residual, "lr_test")
+    if smaller.law != larger.law:
+        raise PyregError(
+            f"The models are not nested: the first is {smaller.law} and the second {larger.law}. "
+            "Fit both alike."
+        )
+    nest = nesting(smaller, larger, "lr_test")
     low, high = smaller.log_likelihood, larger.log_likelihood
     if math.isinf(high):
         raise PyregError("The larger fit is exact, so its likelihood is infinite. Nothing to test.")
@@ -151,13 +152,3 @@ def lr_test(
     working = f"2 × ({number(high, 7)} - ({number(low, 7)}))"
     title = f"Likelihood-ratio test of {counted(nest.q, 'restriction')}"
     return Test(title, nest.null, nest.denial, outcome, alpha, working)
-
-
-def _law_of(fit: object) -> str:
-    if isinstance(fit, LikelihoodFit):
-        return f"a {fit.family.name} model"
-    if isinstance(fit, OlsFit):
-        return "a linear model"
-    raise PyregError(
-        f"lr_test takes two fits of logit, probit, poisson or ols, not a {type(fit).__name__}."
-    )

@@ -73,7 +73,7 @@ class Calls:
     def _run(self, function: str, formula: str, options: Mapping[str, Any]) -> str:
         arguments = [_literal(formula), "data"]
         arguments += [f"{name}={_literal(v)}" for name, v in options.items() if v is not None]
-        first = self.fit.typed_first if function == self.fit.function else ""
+        first = "fit.family, " if function == "maximum_likelihood" else ""
         return f"pyreg.{function}({first}{', '.join(arguments)})"
 
 

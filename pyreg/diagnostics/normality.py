@@ -5,10 +5,10 @@ from __future__ import annotations
 from ..errors import PyregError
 from ..fitting.fit import Fit
 from ..fitting.test import Test
+from ..fitting.working_regression import examined, is_flat
 from ..methods import normality as chapter
 from ..numeric.column import Column
 from ..output.numbers import number
-from .examined import examined, is_flat
 
 MOST_SHAPIRO_ROWS = 5000
 

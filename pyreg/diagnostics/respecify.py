@@ -5,20 +5,20 @@ from __future__ import annotations
 from collections import Counter
 
 from ..fitting.on_rows import regress_sample
+from ..fitting.working_regression import WorkingRegression
 from ..formula.design import columns_in
 from ..formula.expression import Node, Parser
 from ..formula.sample import Sample
 from ..methods.serial_correlation import rho_hat
 from ..numeric.column import Column
 from ..numeric.products import ONE
-from .examined import Examined
 
 _TRENDING_R2 = 0.5  # of a series on time
 _WANDERING_RHO = 0.9  # of a series' deviations from its mean
 _FEWEST_AMOUNTS = 20  # distinct values; a variable with fewer is more likely a count or a score
 
 
-def in_logs(subject: Examined) -> str:
+def in_logs(subject: WorkingRegression) -> str:
     """The formula with the response and the regressors that are amounts in logs; or nothing."""
     formula = subject.design.formula
     if formula.response.op != "name" or not _is_amount(subject.fit.sample.y):
@@ -36,7 +36,7 @@ def in_logs(subject: Examined) -> str:
     return text
 
 
-def with_square(subject: Examined) -> str:
+def with_square(subject: WorkingRegression) -> str:
     """The formula with the square of the regressor that the residuals bend along; or nothing."""
     formula, e, bends = subject.design.formula, subject.residuals, {}
     squared = {factor.args[0].key for factor in formula.factors if factor.op == "^"}
@@ -47,7 +47,7 @@ def with_square(subject: Examined) -> str:
     return f"{formula.text} + {max(bends, key=bends.__getitem__)}^2" if bends else ""
 
 
-def drifting_series(subject: Examined) -> list[str]:
+def drifting_series(subject: WorkingRegression) -> list[str]:
     """The response and those regressors that trend or wander, if it and one of them do."""
     response, names = subject.design.formula.response, []
     if _drifts(subject.fit.sample.y, subject):
@@ -57,12 +57,12 @@ def drifting_series(subject: Examined) -> list[str]:
     return [_spelt(response) or response.typed, *names] if names else []
 
 
-def has_trend(subject: Examined) -> bool:
+def has_trend(subject: WorkingRegression) -> bool:
     """Whether a regressor is time itself, as trend() and the year are."""
     return any(_is_time(x, subject) for x in _simple_terms(subject).values())
 
 
-def _drifts(x: Column, subject: Examined) -> bool:
+def _drifts(x: Column, subject: WorkingRegression) -> bool:
     if _r2_on_time(x, subject) > _TRENDING_R2:
         return True
     deviations = x - x.mean()
@@ -70,16 +70,16 @@ def _drifts(x: Column, subject: Examined) -> bool:
     return has_slope and rho_hat(deviations, subject.timeline.pairs) > _WANDERING_RHO
 
 
-def _is_time(x: Column, subject: Examined) -> bool:
+def _is_time(x: Column, subject: WorkingRegression) -> bool:
     return _r2_on_time(x, subject) == 1
 
 
-def _r2_on_time(x: Column, subject: Examined) -> float:
+def _r2_on_time(x: Column, subject: WorkingRegression) -> float:
     time = Column([period for _, period in subject.fit.sample.stamps])
     return regress_sample(Sample(x, {ONE: Column.constant(1, len(x)), "time": time})).regression.r2
 
 
-def _simple_terms(subject: Examined) -> dict[Node, Column]:
+def _simple_terms(subject: WorkingRegression) -> dict[Node, Column]:
     """The columns of the terms that are neither categories nor interactions."""
     simple = (x for x in subject.fit.regressors if len(x.term.factors) == 1 and not x.levels)
     return {x.term.factors[0]: subject.X[x.key] for x in simple}

@@ -1,4 +1,4 @@
-"""Three tests of which terms a model needs: RESET, the LM test and Chow's."""
+"""Tests of which terms a model needs: RESET, the LM test, Chow's, and one of groups' effects."""
 
 from __future__ import annotations
 
@@ -7,17 +7,20 @@ from functools import partial
 from ..errors import DataError, PyregError, counted, quote, require_choice, shorten
 from ..estimators.ols.ols import require_ols
 from ..fitting.chosen_rows import ChosenRows, RowOptions, table_of
+from ..fitting.estimates import nested_f
 from ..fitting.fit import Fit
 from ..fitting.hypotheses import DENIAL, parse_restrictions
+from ..fitting.on_rows import regress_sample
+from ..fitting.on_sums import TooFewRows
 from ..fitting.test import Test
 from ..fitting.unit_root import require_no_unit_root
+from ..fitting.working_regression import examined
 from ..formula.coding import Regressor
 from ..formula.terms import require_few_terms
 from ..formula.variables import parse_variable
 from ..methods import specification as chapter
 from ..methods.regression import added_terms_test
 from .auxiliary import Refit, robust_distance, robust_lm_as_f, robust_note, worked
-from .examined import examined
 
 _NO_POWERS = (
     "RESET has nothing to try: the model can already fit any power of its fitted values, as when "
@@ -91,8 +94,7 @@ def _terms_to_leave_out(fit: Fit, terms: str) -> list[Regressor]:
         raise PyregError(
             'lm_test takes the larger fit and the terms to test: lm_test(fit, "a, b").'
         )
-    categories = {x.name: x.term.name if x.levels else "" for x in fit.regressors}
-    R, r = parse_restrictions(terms, categories)
+    R, r = parse_restrictions(terms, fit)
     tested = [x for x, factors in zip(fit.regressors, R.T) if any(factors)]
     if any(r) or len(tested) > len(R):
         raise PyregError(
@@ -133,10 +135,10 @@ def chow(fit: Fit, by: str, alpha: float = 0.05) -> Test:
     if q < (count - 1) * k:
         which = "the coefficients that the model holds in common"
         notes[0] += " The others already differ by group, or cannot be estimated in each."
-    if fit.covariance.is_classical:
-        notes.append("The test takes it that the errors have the same variance in every group.")
-    else:
+    if not fit.covariance.is_classical:
         notes.append(f"Covariance: {fit.covariance.description}.")
+    elif "equal variance" not in fit.not_assumed:
+        notes.append("The test takes it that the errors have the same variance in every group.")
     null = f"{which} are the same in each group of {by}"
     return Test("Chow test", null, "at least one differs", outcome, alpha, notes=notes)
 
@@ -156,3 +158,30 @@ def _groups(fit: Fit, by: str) -> list[str]:
             f"where={quote(f'not missing({by})')}."
         )
     return [label_of[row] for row in used]
+
+
+def group_effects(fit: Fit, name: str, alpha: float = 0.05) -> Test:
+    """The F test of adding an intercept for each entity or cluster, to a fit that absorbs none.
+
+    Whether rows are independent is mostly a matter of how they were sampled, which the residuals
+    cannot show. But where the rows come in known groups, a shared error shifts a whole group up or
+    down, and then an intercept for each group fits much better than one for all.
+    """
+    if fit.lagged_response:
+        raise PyregError(
+            f"Beside {quote(fit.lagged_response)}, an intercept for each "
+            f"{shorten(name)} would seem to help even if the rows shared no error."
+        )
+    subject = examined(fit)
+    with_effects = subject.sample._replace(absorbed={name: fit.rows.groups[name]})
+    try:
+        larger = regress_sample(with_effects, drop_redundant=True).regression
+    except TooFewRows:
+        raise PyregError(
+            f"There are too few rows to try an intercept for each {shorten(name)}."
+        ) from None
+    if larger.df_residual >= subject.df_residual:
+        raise PyregError(f"The model already has an intercept for each {shorten(name)}.")
+    outcome = nested_f(subject.regression, larger)
+    null = f"rows with the same {name} share no error"
+    return Test(f"Effects of {name}", null, "they do", outcome, alpha)

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 
 from ..fitting import printout
 from ..fitting.estimates import Covariance
-from ..fitting.fit import WorkingRegression
 from ..fitting.model import Model
 from ..fitting.on_rows import RegressionOnRows
 from ..fitting.on_sums import RegressionOnSums, SampleSums
+from ..fitting.working_regression import WorkingRegression
 from ..methods.regression import Regression
 from ..numeric.column import Column
 from ..numeric.products import ONE

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from ..errors import PyregError
 from ..fitting import printout
 from ..fitting.estimates import overall_f
-from ..fitting.fit import Fit, WorkingRegression, described
+from ..fitting.fit import Fit, described
 from ..fitting.on_sums import RegressionOnSums
 from ..formula.expression import Node
 from ..formula.sample import Sample
@@ -18,7 +18,7 @@ from ..inference import Outcome, standard_error
 from ..output.document import Block
 
 if TYPE_CHECKING:
-    from ..fitting.on_rows import RegressionOnRows
+    pass
 
 
 class LinearFit(Fit):
@@ -38,10 +38,6 @@ class LinearFit(Fit):
     def is_exact(self) -> bool:
         """Whether the model gives y in every row, to the precision of the input."""
         return self.regression.is_exact
-
-    @property
-    def df_residual(self) -> int:
-        return self.regression.df_residual
 
     @property
     def sigma(self) -> float:
@@ -83,15 +79,6 @@ class LinearFit(Fit):
     def _in_every_row(self, column: str) -> tuple[float, ...]:
         blocks = self.model.passes.each_block(partial(_floats, self.regression, column))
         return tuple(value for block in blocks for value in block)
-
-    @cached_property
-    def per_row(self) -> RegressionOnRows:
-        """Fitted values, residuals, leverage and scores of all the rows, as exact columns."""
-        return self._applied_to(self.sample)
-
-    @cached_property
-    def working_regression(self) -> WorkingRegression:
-        return WorkingRegression(self.per_row)
 
     def notes(self) -> Iterator[str]:
         yield from super().notes()

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from ..elimination import diagonal_pivot, eliminate
 from ..errors import PyregError, SingularMatrixError, listing, quote, require_choice, shorten
 from ..exact import exact
+from ..fitting.estimates import require_residuals
 from ..fitting.fit import Fit, described
-from ..fitting.hypotheses import require_residuals
 from ..fitting.on_rows import regress_like
 from ..fitting.on_sums import SampleSums, TooFewRows, independent_keys
 from ..fitting.printout import in_brief

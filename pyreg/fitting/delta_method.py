@@ -90,7 +90,7 @@ def estimate(fit: Any, function: str, level: float = 0.95) -> Estimated:
     value, gradient = at_the_estimates(parse_function(function, inference.names), inference)
     if fit.lagged_response:  # its p tests that the function is zero, which may be a unit root
         with suppress(FormulaError):  # one that is not linear is no such hypothesis
-            R, r = parse_restrictions(function, dict.fromkeys(inference.names, ""))
+            R, r = parse_restrictions(function, fit)
             require_no_unit_root(fit, R, r)
     result = Estimated(" ".join(function.split()), inference, value, gradient, level)
     if not result.se and not inference.is_exact:

@@ -229,6 +229,14 @@ class Inference:
         return unless_negligible
 
 
+def require_residuals(inference: Inference) -> None:
+    if inference.is_exact:
+        raise PyregError(
+            "The fit is exact, so there is no error variance to base a test on. "
+            "Check that the response was not computed from the regressors."
+        )
+
+
 def _unless_solver_error(estimate: Fraction, null: Fraction, variance: Fraction) -> Fraction:
     """The estimate, or the null value itself if only the solver's last digits part the two."""
     return null if (estimate - null) ** 2 < ZERO_SHARE**2 * variance else estimate

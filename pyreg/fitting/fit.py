@@ -11,10 +11,10 @@ Nothing outside estimators/ asks what kind a fit is. It asks the fit for one of 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from ..errors import PyregError, quote, require_choice, require_level
 from ..exact import Number
@@ -24,7 +24,7 @@ from ..formula.expression import Node
 from ..formula.rows import Rows
 from ..formula.sample import Sample
 from ..formula.variables import declared_levels
-from ..inference import Outcome, prediction_variances
+from ..inference import prediction_variances
 from ..numeric.column import Column
 from ..numeric.products import Products
 from ..output.document import Block, Heading, Paragraph, Printable, Table
@@ -42,26 +42,13 @@ if TYPE_CHECKING:
     from .on_rows import RegressionOnRows
     from .ready_made import ReadyMade
     from .test import Test
-
-
-class WorkingRegression(NamedTuple):
-    """The last least squares that an estimator ran, whose errors should be the textbook's.
-
-    If it ran on transformed columns, `transform` does the same to one more.
-    """
-
-    rows: RegressionOnRows
-    transform: Callable[[Column], Column] | None = None
-    has_unit_variance: bool = False  # so that its σ² is known, and not estimated
-    curve: Column | None = None  # the fitted values, if they are no combination of its columns
-    lags_removed: int = 0  # of the errors' autocorrelation, by the transform
+    from .working_regression import WorkingRegression
 
 
 class Fit(Printable):
     """A fitted model. `regression` is the last one that its estimator solved."""
 
     function: str  # the name of the one in pyreg that makes such a fit
-    typed_first = ""  # any arguments that it takes before the formula, as a user would type them
     scalars: Sequence[str] = ("n",)  # the attributes that `to_dict` gives beside the estimates
     unit = "level"  # of y's mean: or "probability", "count" or "amount"
     exp_of_index = ""  # "odds" or "mean", if exp(coefficient) multiplies that
@@ -74,7 +61,6 @@ class Fit(Printable):
 
     def __init__(self, model: Model, regression: RegressionOnSums, inference: Inference) -> None:
         self.model, self.regression, self.inference = model, regression, inference
-        self.examined: Any = None  # kept for diagnostics/, whose tests all start from one
 
     # The model.
 
@@ -163,14 +149,17 @@ class Fit(Printable):
         """A t test of one linear restriction ("educ = 0.1"), or an F test of several."""
         from .hypotheses import hypothesis_test
 
-        categories = {x.name: x.term.name for x in self.regressors if x.levels}
-        return hypothesis_test(self, hypothesis, alternative, alpha, categories)
+        return hypothesis_test(self, hypothesis, alternative, alpha)
 
     # The rows.
 
     @property
     def n(self) -> int:
         return self.model.sums.n
+
+    @property
+    def df_residual(self) -> int:
+        return self.regression.df_residual
 
     @cached_property
     def dropped(self) -> tuple[int, ...]:
@@ -310,16 +299,19 @@ class Fit(Printable):
     # The work behind it.
 
     @cached_property
+    def per_row(self) -> RegressionOnRows:
+        """Fitted values, residuals, leverage and scores of all the rows, as exact columns."""
+        return self._applied_to(self.sample)
+
+    @cached_property
     def working_regression(self) -> WorkingRegression:
-        return WorkingRegression(self._applied_to(self.sample))
+        from .working_regression import WorkingRegression
+
+        return WorkingRegression(self, self.per_row)
 
     def steps(self) -> Lesson:
         """How the estimates were found, as a student would hand it in."""
         raise PyregError(f"explain has no steps to show for {described(self)}.")
-
-    def overdispersion(self) -> Outcome:
-        """Whether y varies more than the model's law allows, for `pyreg.overdispersion`."""
-        raise PyregError(f"This needs a fit made by pyreg.poisson, not {described(self)}.")
 
     # The printout.
 

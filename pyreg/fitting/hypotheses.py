@@ -16,7 +16,7 @@ from ..formula.expression import COMPARISONS, Node, Parser
 from ..inference import ALTERNATIVES, standard_error
 from ..matrix import Matrix, dot
 from ..output.numbers import linear_sum, number
-from .estimates import Inference, UnknownTerm, find_term
+from .estimates import Inference, UnknownTerm, find_term, require_residuals
 from .test import Test
 from .unit_root import require_no_unit_root, under_the_right_law
 
@@ -26,13 +26,10 @@ if TYPE_CHECKING:
 DENIAL = "at least one of these does not hold"
 
 
-def hypothesis_test(
-    fit: Fit, hypothesis: str, alternative: str, alpha: float, categories: Mapping[str, str]
-) -> Test:
-    """`categories` maps each dummy's name to that of its term, which stands for all of them."""
+def hypothesis_test(fit: Fit, hypothesis: str, alternative: str, alpha: float) -> Test:
     require_choice("alternative", alternative, ALTERNATIVES)
     inference, names = fit.inference, fit.inference.names
-    R, r = parse_restrictions(hypothesis, {name: categories.get(name, "") for name in names})
+    R, r = parse_restrictions(hypothesis, fit)
     require_residuals(inference)
     if len(R) > 1:
         if alternative != "two-sided":
@@ -79,14 +76,6 @@ def joint_test(
     return Test(title, null, DENIAL, outcome, alpha, notes=_covariance_notes(inference))
 
 
-def require_residuals(inference: Inference) -> None:
-    if inference.is_exact:
-        raise PyregError(
-            "The fit is exact, so there is no error variance to base a test on. "
-            "Check that the response was not computed from the regressors."
-        )
-
-
 def _covariance_notes(inference: Inference) -> list[str]:
     covariance = inference.covariance
     return [] if covariance.is_classical else [f"Standard errors: {covariance.description}."]
@@ -104,14 +93,12 @@ def _singular(inference: Inference, q: int) -> PyregError:
 Form = dict[str, Fraction]
 
 
-def parse_restrictions(text: str, terms: Mapping[str, str]) -> tuple[Matrix, list[Fraction]]:
-    """A bare term means "= 0", and a categorical term's name stands for all of its dummies.
-
-    `terms` has each coefficient's name, with that of its term if it is a dummy and "" if not.
-    """
+def parse_restrictions(text: str, fit: Fit) -> tuple[Matrix, list[Fraction]]:
+    """A bare term means "= 0", and a categorical term's name stands for all of its dummies."""
     if not isinstance(text, str):
         raise FormulaError('A hypothesis is text, such as "educ = 0" or "exper = 0, tenure = 0".')
-    names = list(terms)
+    names, categories = list(fit.coef), {x.name: x.term.name for x in fit.regressors if x.levels}
+    terms = {name: categories.get(name, "") for name in names}  # "" for any that is no dummy
     parser = Parser(with_levels_quoted(text, names))
     forms: list[Form] = []
     while not forms or parser.accept(","):

@@ -10,8 +10,7 @@ from fractions import Fraction
 
 from ..diagnostics.collinearity import vif
 from ..estimators.ols.ols import OlsFit, require_ols
-from ..fitting.estimates import ByTerm
-from ..fitting.hypotheses import require_residuals
+from ..fitting.estimates import ByTerm, require_residuals
 from ..inference import standard_error
 from ..output.document import Heading, Lines, Paragraph, Table
 from ..output.lesson import Lesson, decimal

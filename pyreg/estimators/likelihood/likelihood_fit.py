@@ -10,7 +10,9 @@ from ...distributions import Normal
 from ...errors import PyregError, counted, listing, quote, shorten
 from ...fitting import printout
 from ...fitting.estimates import Inference, slopes_test
-from ...fitting.fit import Fit, WorkingRegression
+from ...fitting.fit import Fit, described
+from ...fitting.test import Test
+from ...fitting.working_regression import WorkingRegression
 from ...formula.sample import Sample
 from ...inference import Outcome, aic, bic
 from ...methods import likelihood as formulas
@@ -42,7 +44,6 @@ class LikelihoodFit(Fit):
         self.top, self.family, self.iterations = top, top.family, top.steps
         self.per_row = top.rows  # the regression of η + e on X, weighted by the information
         self.function = _FUNCTIONS.get(type(self.family), "maximum_likelihood")
-        self.typed_first = "" if type(self.family) in _FUNCTIONS else "fit.family, "
         self.law, self.unit = f"a {self.family.name} model", self.family.unit
         self.exp_of_index, self.level_of_one = self.family.exp_of_index, level_of_one(self.design)
 
@@ -60,7 +61,7 @@ class LikelihoodFit(Fit):
 
     @cached_property
     def working_regression(self) -> WorkingRegression:
-        return WorkingRegression(self.per_row, has_unit_variance=True)
+        return WorkingRegression(self, self.per_row, has_unit_variance=True)
 
     def steps(self) -> Lesson:
         from .iterations import Iterations
@@ -214,19 +215,13 @@ class PoissonFit(LikelihoodFit):
     @cached_property
     def working_regression(self) -> WorkingRegression:
         """Its variance is estimated, unless each row stands for as many as its weight."""
-        return WorkingRegression(self.per_row, has_unit_variance=bool(self.design.weights))
+        return WorkingRegression(self, self.per_row, has_unit_variance=bool(self.design.weights))
 
     @property
     def dispersion(self) -> float:
         """The variance of the counts, as a multiple of the one that Poisson's law gives them."""
         df = self.regression.df_residual
         return self.family.dispersion(self.y, self.fitted, df, self.weights) if df else math.nan
-
-    def overdispersion(self) -> Outcome:
-        if self.weights is not None or not all(map(float.is_integer, self.y)):
-            raise PyregError("The test of overdispersion needs whole counts with no weights.")
-        means, h = list(map(self.family.mean, self.top.indices)), self.per_row.leverages.floats()
-        return Outcome(formulas.overdispersion_statistic(self.top.y, means, h), Normal())
 
     def means_at(self, sample: Sample) -> list[float]:
         finite = self._with_finite_index(sample)
@@ -273,3 +268,15 @@ class PoissonFit(LikelihoodFit):
                 f"The counts vary {number(self.dispersion, 3)} times as much as Poisson's law "
                 'allows, so these standard errors are too small. Pass cov="HC0".'
             )
+
+
+def overdispersion(fit: PoissonFit, alpha: float = 0.05) -> Test:
+    """Dean and Lawless's test of whether counts vary more than Poisson's law allows."""
+    if not isinstance(fit, PoissonFit):
+        raise PyregError(f"This needs a fit made by pyreg.poisson, not {described(fit)}.")
+    if fit.weights is not None or not all(map(float.is_integer, fit.y)):
+        raise PyregError("The test of overdispersion needs whole counts with no weights.")
+    means, h = list(map(fit.family.mean, fit.top.indices)), fit.per_row.leverages.floats()
+    outcome = Outcome(formulas.overdispersion_statistic(fit.top.y, means, h), Normal())
+    null, alternative = "each count's variance is its mean", "it is larger"
+    return Test("Overdispersion test", null, alternative, outcome, alpha)

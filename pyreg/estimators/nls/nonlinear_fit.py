@@ -13,9 +13,10 @@ from ...errors import DataError, quote
 from ...exact import rounded
 from ...fitting import printout
 from ...fitting.estimates import Covariance, Inference, classical_V
-from ...fitting.fit import Fit, WorkingRegression
+from ...fitting.fit import Fit
 from ...fitting.model import Model
 from ...fitting.on_rows import RegressionOnRows, regress_sample
+from ...fitting.working_regression import WorkingRegression
 from ...formula.coding import Regressor
 from ...formula.constants import constant
 from ...formula.expression import Node
@@ -90,7 +91,9 @@ class NonlinearFit(Fit):
         """Near the estimates the model is linear, with its derivatives for regressors."""
         weights = self.sample.weights
         weigh = None if weights is None else partial(equalised, weights=weights)
-        return WorkingRegression(self.linearised, weigh, curve=Column.from_floats(self.fitted))
+        return WorkingRegression(
+            self, self.linearised, weigh, curve=Column.from_floats(self.fitted)
+        )
 
     @property
     def own_options(self) -> dict[str, object]:

@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 
 from ...errors import PyregError, counted, listing
 from ...exact import rounded
-from ...fitting.estimates import Inference, nested_f, overall_f
-from ...fitting.hypotheses import require_residuals
+from ...fitting.estimates import Inference, nested_f, overall_f, require_residuals
 from ...fitting.on_sums import RegressionOnSums, SampleSums
 from ...fitting.printout import in_brief
 from ...fitting.test import Test

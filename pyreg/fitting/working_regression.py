@@ -2,63 +2,47 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
 from ..errors import PyregError
 from ..exact import square_root
-from ..fitting.fit import Fit, described, require_fit
-from ..fitting.hypotheses import require_residuals
 from ..least_squares import fitted_values
 from ..methods.weights import equalised
 from ..numeric.column import Column, binary_exponent
 from ..numeric.periods import Timeline
 from ..numeric.products import RESPONSE, Key
 from ..numeric.tolerances import DOUBLE, RESIDUAL_BITS, TESTED_BITS, Rounding
+from .estimates import require_residuals
+from .fit import Fit, described, require_fit
+from .on_rows import RegressionOnRows
 
 
-def examined(fit: Fit, assumption: str = "") -> Examined:
-    """That of any fit which makes the assumption. All its tests and plots share it."""
-    require_assumption(fit, assumption)
-    if fit.examined is None:
-        fit.examined = Examined(fit)
-    kept: Examined = fit.examined
-    return kept
+class WorkingRegression:
+    """The last least squares that an estimator ran, whose errors should be the textbook's.
 
-
-def require_spare_rows(subject: Examined, added: int, test: str) -> None:
-    if subject.df_residual <= added:
-        raise PyregError(
-            f"{test} needs more than {added} residual degrees of freedom, and the fit has "
-            f"{subject.df_residual}. Add rows or drop terms."
-        )
-
-
-def require_assumption(fit: Fit, assumption: str) -> None:
-    if assumption in require_fit(fit, "A diagnostic").not_assumed:
-        raise PyregError(
-            f"No check of {assumption} suits {described(fit)}. pyreg.check makes those that do."
-        )
-
-
-class Examined:
-    """`rows` is the fit's working regression, whose residuals are tested.
-
-    For least squares that is the fit itself. Another estimator gives the regression of its last
-    step, in which the errors should behave as those of least squares do.
+    For `ols` that is the fit itself. All the tests and plots of a fit's residuals share one.
     """
 
-    def __init__(self, fit: Fit) -> None:
-        working = fit.working_regression
-        self.transform, self.has_unit_variance = working.transform, working.has_unit_variance
-        self.curve, self.lags_removed = working.curve, working.lags_removed
+    def __init__(
+        self,
+        fit: Fit,
+        rows: RegressionOnRows,
+        transform: Callable[[Column], Column] | None = None,
+        has_unit_variance: bool = False,
+        curve: Column | None = None,
+        lags_removed: int = 0,
+    ) -> None:
         self.fit, self.design, self.covariance = fit, fit.design, fit.covariance
-        self.rows, self.sample = working.rows, working.rows.sample
-        self.regression = working.rows.regression
+        self.rows, self.sample, self.regression = rows, rows.sample, rows.regression
         self.n, self.df_residual = self.sample.n, self.regression.df_residual
-        self.influence: Any = None  # kept for influence.py, as several plots and checks ask for it
+        self.transform = transform  # what was done to each column, if anything
+        self.has_unit_variance = has_unit_variance  # so that σ² is known, and not estimated
+        self.curve = curve  # the fitted values, if they are no combination of the columns
+        self.lags_removed = lags_removed  # of the errors' autocorrelation, by the transform
+        self.influence: Any = None  # kept once found, as several plots and checks ask for it
 
     @cached_property
     def X(self) -> Mapping[Key, Column]:
@@ -143,10 +127,30 @@ class Examined:
     def timeline(self) -> Timeline:
         return Timeline(self.sample.stamps)
 
+    def require_spare_rows(self, added: int, test: str) -> None:
+        if self.df_residual <= added:
+            raise PyregError(
+                f"{test} needs more than {added} residual degrees of freedom, and the fit has "
+                f"{self.df_residual}. Add rows or drop terms."
+            )
+
     def require_every_row(self, what: str) -> None:
         """A Poisson fit leaves a group of zeros out of its working regression."""
         if self.n < self.fit.n:
             raise PyregError(f"{what} is undefined where a group has only zeros. Leave those out.")
+
+
+def examined(fit: Fit, assumption: str = "") -> WorkingRegression:
+    """That of any fit which makes the assumption."""
+    require_assumption(fit, assumption)
+    return fit.working_regression
+
+
+def require_assumption(fit: Fit, assumption: str) -> None:
+    if assumption in require_fit(fit, "A diagnostic").not_assumed:
+        raise PyregError(
+            f"No check of {assumption} suits {described(fit)}. pyreg.check makes those that do."
+        )
 
 
 def is_flat(x: Column) -> bool:
