@@ -14,7 +14,7 @@ from ..errors import PyregError, SingularMatrixError, counted, shorten
 from ..fitting.estimates import nested_f, require_residuals
 from ..fitting.on_rows import RegressionOnRows, regress_sample
 from ..fitting.on_sums import RegressionOnSums, TooFewRows, nested_residual_ss
-from ..fitting.working_regression import WorkingRegression
+from ..fitting.working_regression import WorkingRegression, handy_unit
 from ..formula.sample import Sample
 from ..guard_digits import working_digits
 from ..inference import Outcome, squared_distance
@@ -116,7 +116,7 @@ def robust_distance(subject: WorkingRegression, df: int, scores: Sequence[Column
     sample, covariance = subject.sample, subject.covariance
     if sample.weights:
         scores = [score * sample.weights.as_exact() for score in scores]
-    scores = [(s / (s.largest() or 1)).to_nearest(-2 * TESTED_BITS) for s in scores]
+    scores = [(s / handy_unit(s)).to_nearest(-2 * TESTED_BITS) for s in scores]
     if sample.clusters:
         if covariance.cluster_count <= _CLUSTERS_TO_A_TERM * len(scores):
             raise PyregError(

@@ -6,12 +6,13 @@ from functools import partial
 
 from ..errors import DataError, PyregError, counted, quote, require_choice, shorten
 from ..estimators.ols.ols import require_ols
-from ..fitting.chosen_rows import ChosenRows, RowOptions, table_of
+from ..fitting.chosen_rows import ROW_OPTIONS, ChosenRows, table_of
 from ..fitting.estimates import nested_f
 from ..fitting.fit import Fit
 from ..fitting.hypotheses import DENIAL, parse_restrictions
 from ..fitting.on_rows import regress_sample
 from ..fitting.on_sums import TooFewRows
+from ..fitting.options import Options
 from ..fitting.test import Test
 from ..fitting.unit_root import require_no_unit_root
 from ..fitting.working_regression import examined
@@ -21,6 +22,7 @@ from ..formula.variables import parse_variable
 from ..methods import specification as chapter
 from ..methods.regression import added_terms_test
 from .auxiliary import Refit, robust_distance, robust_lm_as_f, robust_note, worked
+from .next_steps import options_of
 
 _NO_POWERS = (
     "RESET has nothing to try: the model can already fit any power of its fitted values, as when "
@@ -145,11 +147,9 @@ def chow(fit: Fit, by: str, alpha: float = 0.05) -> Test:
 
 def _groups(fit: Fit, by: str) -> list[str]:
     """The label of each of the fit's rows. `by` need not be in the model."""
-    table, design = table_of(fit, "chow"), fit.design
+    table = table_of(fit, "chow")
     expression = parse_variable(by, table.names)
-    options = RowOptions(
-        design.where.text or None, design.entity, design.time, design.labels, design.consecutive
-    )
+    options = Options(**{k: v for k, v in options_of(fit).items() if k in ROW_OPTIONS})
     label_of = dict(zip(*ChosenRows(table, [expression], options).labels(expression)))
     used = fit.rows.evaluator.kept
     if lacking := sum(row not in label_of for row in used):

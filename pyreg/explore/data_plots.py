@@ -7,8 +7,8 @@ from itertools import groupby, pairwise
 from typing import Any, TypeAlias, TypeVar
 
 from ..errors import DataError, FormulaError, PyregError, counted, quote, require_choice, shorten
-from ..fitting.chosen_rows import ChosenRows, RowOptions, open_table, variables_named
-from ..fitting.options import require_whole
+from ..fitting.chosen_rows import ChosenRows, open_table, variables_named
+from ..fitting.options import Options, require_whole
 from ..formula.expression import Node, Parser
 from ..formula.terms import parse_sides
 from ..formula.timeline import Calendar, stamps_by_time, stamps_in_row_order, stamps_in_time_order
@@ -207,7 +207,7 @@ def _scatter(rows: ChosenRows, up: Node, across: Node, groups: list[Group]) -> F
     return Figure(title, across.typed, up.typed, layers, caption, levels)
 
 
-def _in_time(rows: ChosenRows, options: RowOptions) -> tuple[list[Stamp | None], Calendar | None]:
+def _in_time(rows: ChosenRows, options: Options) -> tuple[list[Stamp | None], Calendar | None]:
     """Each row's unit and period, even where the condition leaves it out."""
     units: Sequence[str | None] = [""] * rows.count
     if options.entity:
@@ -238,7 +238,7 @@ def _without_unused_repeats(
 
 
 def _series(
-    rows: ChosenRows, variables: list[Node], groups: list[Group], options: RowOptions
+    rows: ChosenRows, variables: list[Node], groups: list[Group], options: Options
 ) -> Figure:
     stamps, calendar = _in_time(rows, options)
     in_order = sorted((stamp, row) for row, stamp in enumerate(stamps) if stamp)

@@ -8,8 +8,9 @@ from itertools import chain
 from typing import Any
 
 from ..errors import DataError, FormulaError, PyregError, quote, shorten
-from ..fitting.chosen_rows import ChosenRows, RowOptions, open_table, require_order_of, table_of
+from ..fitting.chosen_rows import ROW_OPTIONS, ChosenRows, open_table, require_order_of, table_of
 from ..fitting.fit import Fit, require_fit
+from ..fitting.options import Options
 from ..formula.expression import Node
 from ..formula.terms import parse_conditions
 from ..formula.variables import parse_variable
@@ -34,7 +35,7 @@ def derive(data: Any, variables: Mapping[str, str] | None = None, /, **keywords:
     >>> derive({"a": [1, 3, None], "b": [2, 4, 5]}, ratio="a / b", double="2 * ratio")["double"]
     [1.0, 1.5, None]
     """
-    given = {k: keywords.pop(k) for k in (*RowOptions._fields, *READ_OPTIONS) if k in keywords}
+    given = {k: keywords.pop(k) for k in (*ROW_OPTIONS, *READ_OPTIONS) if k in keywords}
     if variables is not None and not isinstance(variables, Mapping):
         raise PyregError('Give each new column as a keyword: derive(data, ratio="a / b").')
     definitions = [*(variables or {}).items(), *keywords.items()]
@@ -61,7 +62,7 @@ def derive(data: Any, variables: Mapping[str, str] | None = None, /, **keywords:
     return table
 
 
-def _add(table: WholeTable, name: str, text: str, options: RowOptions) -> Node:
+def _add(table: WholeTable, name: str, text: str, options: Options) -> Node:
     """Add one column, and give the expression that it was made from."""
     source = open_data(table)
     expression = parse_variable(text, source.names)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
-from ..errors import DataError, PyregError, counted, quote, require_choice, shorten
+from ..errors import DataError, PyregError, counted, quote, shorten
 from ..formula.design import columns_in, variable
 from ..formula.evaluation import Evaluator
 from ..formula.expression import NEED_ORDER, Node
@@ -22,27 +22,17 @@ from ..tables.reading import open_data
 from ..tables.source import Source, each_column
 from ..tables.spelling import lines_passed_over
 from .fit import Fit
-from .options import require_known, require_true_or_false
+from .options import Options, options_and_reading, require_known
 
 Levels: TypeAlias = tuple[str, ...]  # one level of each variable that splits the rows
+ROW_OPTIONS = ("where", "entity", "time", "labels", "consecutive")  # as a fit has them
 
 
-class RowOptions(NamedTuple):
-    """These mean what they do in a fit."""
-
-    where: str | None = None
-    entity: str | None = None
-    time: str | None = None
-    labels: str | None = None
-    consecutive: bool = False
-
-
-def open_table(data: Any, keywords: Mapping[str, Any]) -> tuple[Source, RowOptions]:
+def open_table(data: Any, keywords: Mapping[str, Any]) -> tuple[Source, Options]:
     """Whatever keywords are left after a function's own must choose rows, or say how to read."""
-    require_known(keywords, RowOptions._fields)
-    own = {name: value for name, value in keywords.items() if name in RowOptions._fields}
-    reading = {name: value for name, value in keywords.items() if name not in own}
-    return open_data(data, **reading), RowOptions(**own)
+    require_known(keywords, ROW_OPTIONS)
+    options, reading = options_and_reading("", keywords)
+    return open_data(data, **reading), options
 
 
 def table_of(fit: Fit, function: str) -> Source:
@@ -101,10 +91,7 @@ class ChosenRows:
     A fit leaves out a row that lacks any value. Here each expression has its own rows.
     """
 
-    def __init__(self, source: Source, expressions: Iterable[Node], options: RowOptions) -> None:
-        if options.labels is not None:
-            require_choice("labels", options.labels, ("merge", "distinct"))
-        require_true_or_false("consecutive", options.consecutive)
+    def __init__(self, source: Source, expressions: Iterable[Node], options: Options) -> None:
         expressions = list(expressions)
         names, self._options = source.names, options
         self.where = EVERY_ROW if options.where is None else parse_conditions(options.where, names)

@@ -172,11 +172,6 @@ class Fit(Printable):
         return self.model.census.left_out
 
     @property
-    def passed_over(self) -> Sequence[str]:
-        """Sentences on the lines of the data that were no rows, such as a title or a total."""
-        return self.model.census.spelling.passed_over
-
-    @property
     def has_rows(self) -> bool:
         """False for the fit of an Accumulator, which keeps only sums."""
         return self.model.has_rows

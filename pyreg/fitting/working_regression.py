@@ -158,9 +158,14 @@ def is_flat(x: Column) -> bool:
     return Fraction(max(x.numerators) - min(x.numerators), x.denominator) <= 4 * x.largest_error()
 
 
+def handy_unit(x: Column) -> Fraction:
+    """A power of two near its largest value, by which it is quick to divide."""
+    return Fraction(2) ** binary_exponent(x.largest() or Fraction(1))
+
+
 def in_handy_units(x: Column, rounding: Fraction) -> Column:
     """Scaled to about 1 and shortened, so that its powers are quick. Each row has this rounding."""
-    unit = Fraction(2) ** binary_exponent(x.largest() or Fraction(1))
+    unit = handy_unit(x)
     return _shortened(x * (1 / unit), RESIDUAL_BITS, rounding / unit)
 
 

@@ -26,7 +26,7 @@ import math
 from typing import NamedTuple
 
 from ..exact import ratio, square_root
-from ..numeric.column import Column, Values, Variables
+from ..numeric.column import Values, Variables
 from .regression import Regress, regress
 
 
@@ -39,9 +39,9 @@ class Measures(NamedTuple):
     cooks_distance: tuple[float, ...]
 
 
-def over_roots(values: list[float], variances: Column) -> tuple[float, ...]:
+def over_roots(values: list[float], variances: list[float]) -> tuple[float, ...]:
     """Each value over its standard error, if it has one."""
-    pairs = zip(values, variances.floats())
+    pairs = zip(values, variances)
     return tuple(x / math.sqrt(variance) if variance > 0 else math.nan for x, variance in pairs)
 
 
@@ -78,11 +78,13 @@ def influence(X: Variables, y: Values, regress: Regress = regress) -> Measures:
     # From here on σ̂ is the unit. The variances stay exact, as for an outlier nearly all cancels.
     sigma2 = ratio(model.residual_ss, df)
     e = (model.residuals / square_root(sigma2)).floats()
-    variances = 1 - h
-    from_other_rows = variances * df - model.residuals**2 / sigma2
+    one_less_h = 1 - h
+    from_other_rows = one_less_h * df - model.residuals**2 / sigma2
+    variances = one_less_h.floats()
 
     standardized = over_roots(e, variances)
-    studentized = over_roots(e, from_other_rows / (df - 1) if df > 1 else 0 * h)
-    leverage, pulls = tuple(h.floats()), over_roots(list(standardized), variances)
-    cooks = tuple(pull * pull * h / parameters for pull, h in zip(pulls, leverage))
+    studentized = over_roots(e, (from_other_rows / (df - 1) if df > 1 else 0 * h).floats())
+    leverage = tuple(h.floats())
+    rows = zip(standardized, leverage, variances)
+    cooks = tuple(r * r * h / (v * parameters) if v > 0 else math.nan for r, h, v in rows)
     return Measures(leverage, standardized, studentized, cooks)

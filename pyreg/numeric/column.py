@@ -349,7 +349,10 @@ def column_of(values: Values) -> Column:
     """Any sequence of numbers as a column, each meaning just what it holds or spells."""
     if isinstance(values, Column):
         return values
-    if set(map(type, values)) == {float} and math.isfinite(sum(values)):
+    types = set(map(type, values))
+    if types == {int}:
+        return Column(list(values))
+    if types == {float} and math.isfinite(sum(values)):
         return Column.from_floats(values)
     entries = exact(values)
     if all(isinstance(entry, int | Fraction) for entry in entries):
