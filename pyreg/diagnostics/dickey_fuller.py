@@ -12,7 +12,13 @@ from ..exact import rounded
 from ..fitting.estimates import inference_of, require_residuals
 from ..fitting.model import learn
 from ..fitting.on_rows import RegressionOnRows, regress_sample
-from ..fitting.options import Options, require_known, require_whole
+from ..fitting.options import (
+    ROW_OPTIONS,
+    Options,
+    require_known,
+    require_true_or_false,
+    require_whole,
+)
 from ..fitting.test import Test
 from ..fitting.unit_root import notes_on_tau
 from ..formula.design import Design
@@ -97,14 +103,9 @@ def dickey_fuller(
     >>> dickey_fuller("log(realgdp)", example("macrodata"), lags=2, trend=True).rejects
     False
     """
-    require_known(
-        reading, ("lags", "trend", "time", "consecutive", "alpha", "where", "entity", "labels")
-    )
+    require_known(reading, ("lags", "trend", "alpha", *ROW_OPTIONS))
     require_whole("lags", lags, 0, MOST_TERMS - 2, may_be_none=False)
-    if trend not in (True, False):
-        raise PyregError(
-            f"trend= is True or False, not {quote(trend)}. A constant is always there."
-        )
+    require_true_or_false("trend", trend)
     table = open_data(data, **reading)
     variable = parse_variable(series, table.names)
     y = f"`{variable.value}`" if variable.op == "name" else series

@@ -6,13 +6,13 @@ from functools import partial
 
 from ..errors import DataError, PyregError, counted, quote, require_choice, shorten
 from ..estimators.ols.ols import require_ols
-from ..fitting.chosen_rows import ROW_OPTIONS, ChosenRows, table_of
+from ..fitting.chosen_rows import ChosenRows, table_of
 from ..fitting.estimates import nested_f
 from ..fitting.fit import Fit
 from ..fitting.hypotheses import DENIAL, parse_restrictions
 from ..fitting.on_rows import regress_sample
 from ..fitting.on_sums import TooFewRows
-from ..fitting.options import Options
+from ..fitting.options import ROW_OPTIONS, Options
 from ..fitting.test import Test
 from ..fitting.unit_root import require_no_unit_root
 from ..fitting.working_regression import examined

@@ -8,9 +8,9 @@ from itertools import chain
 from typing import Any
 
 from ..errors import DataError, FormulaError, PyregError, quote, shorten
-from ..fitting.chosen_rows import ROW_OPTIONS, ChosenRows, open_table, require_order_of, table_of
+from ..fitting.chosen_rows import ChosenRows, open_table, require_order_of, table_of
 from ..fitting.fit import Fit, require_fit
-from ..fitting.options import Options
+from ..fitting.options import ROW_OPTIONS, Options
 from ..formula.expression import Node
 from ..formula.terms import parse_conditions
 from ..formula.variables import parse_variable

@@ -22,10 +22,9 @@ from ..tables.reading import open_data
 from ..tables.source import Source, each_column
 from ..tables.spelling import lines_passed_over
 from .fit import Fit
-from .options import Options, options_and_reading, require_known
+from .options import ROW_OPTIONS, Options, options_and_reading, require_known
 
 Levels: TypeAlias = tuple[str, ...]  # one level of each variable that splits the rows
-ROW_OPTIONS = ("where", "entity", "time", "labels", "consecutive")  # as a fit has them
 
 
 def open_table(data: Any, keywords: Mapping[str, Any]) -> tuple[Source, Options]:

@@ -16,6 +16,7 @@ from .estimates import CLASSICAL, Covariance
 
 COVARIANCES = ("HC0", "HC1", "HC2", "HC3", "HAC")
 MOST_WORKERS = 256
+ROW_OPTIONS = ("where", "entity", "time", "labels", "consecutive")  # which a description takes too
 
 
 class Options(NamedTuple):

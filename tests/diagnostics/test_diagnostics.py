@@ -456,3 +456,30 @@ def test_the_command_advises_commands_that_run(capsys, tmp_path, monkeypatch):
     assert main([*start, "--only", "breusch-godfrey", "--order", "3"]) == 0
     assert "χ²(3)" in capsys.readouterr().out
     assert main([*start, "--order", "3"]) == 2
+
+
+@pytest.mark.parametrize("model", ["logit", "poisson"])
+def test_the_tests_of_a_likelihood_fit_are_those_of_statsmodels(model):
+    """RESET and Chow's are score tests. For counts, all allow for the estimated dispersion."""
+    np, sm = pytest.importorskip("numpy"), pytest.importorskip("statsmodels.api")
+    draw, n = np.random.default_rng(1), 120
+    x, z, g = draw.normal(size=n), draw.normal(size=n), draw.integers(0, 2, n)
+    counts, X = draw.poisson(np.exp(0.4 * x + 0.5 * draw.normal(size=n))), np.c_[np.ones(n), x, z]
+    y = counts if model == "poisson" else np.minimum(counts, 1)
+    fit = getattr(pyreg, model)("y ~ x + z", {"y": y, "x": x, "z": z, "g": g})
+    family = sm.families.Poisson() if model == "poisson" else sm.families.Binomial()
+    theirs = sm.GLM(y, X, family).fit(tol=1e-13)
+    index, pearson = X @ theirs.params, theirs.pearson_chi2
+
+    powers, products = np.c_[index**2, index**3], X * g[:, None]
+    for test, added in (pyreg.reset(fit), powers), (pyreg.chow(fit, "g"), products):
+        q, score = added.shape[1], theirs.score_test(exog_extra=added)[0].item()
+        as_f = score / q / ((pearson - score) / (theirs.df_resid - q))
+        assert test.statistic == close(as_f if model == "poisson" else score, 1e-7)
+
+    dispersion = pearson / theirs.df_resid if model == "poisson" else 1
+    measures, expected = pyreg.influence(fit), theirs.get_influence()
+    assert measures.leverage == close(list(expected.hat_matrix_diag), 1e-7)
+    assert measures.cooks_distance == close(list(expected.cooks_distance[0] / dispersion), 1e-6)
+    V = theirs.cov_params()
+    assert pyreg.vif(fit)["x"] == close(1 / (1 - V[1, 2] ** 2 / (V[1, 1] * V[2, 2])), 1e-7)
