@@ -44,10 +44,10 @@ class GlsFit(LinearFit):
         ones = {} if ONE in X else {ONE: transform(Column.constant(1, sample.n))}
         regression = RegressionOnSums(SampleSums.of(sample.with_regressors(ones)), list(X))
         self.transformed = rows = RegressionOnRows(regression, sample)
+        super().__init__(model, regression, rows.inference(covariance, model.names))
         self.working_regression = WorkingRegression(
             self, rows, transform, lags_removed=self.lags_removed
         )
-        super().__init__(model, regression, rows.inference(covariance, model.names))
 
     @property
     def r2_name(self) -> str:
