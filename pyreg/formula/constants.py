@@ -37,16 +37,14 @@ def constant(part: Node) -> Fraction | None:
     return -first if part.op == "neg" else sum(values, Fraction(0))
 
 
-def require_low_degree(part: Node) -> None:
-    """Refuse a power of the data so high that its exact values would be too long to work with."""
-    _degree(part)
+def require_low_degree(part: Node) -> Fraction | int:
+    """The total power to which an expression raises the data: 5 for x^2 * z^3.
 
-
-def _degree(part: Node) -> Fraction | int:
-    """The total power to which an expression raises the data: 5 for x^2 * z^3."""
+    One so high that the exact values would be too long to work with is refused.
+    """
     if not part.args:
         return 1 if part.op in ("name", "trend") else 0
-    degrees = [_degree(arg) for arg in part.args]
+    degrees = [require_low_degree(arg) for arg in part.args]
     if part.op in ("*", ":"):
         total: Fraction | int = sum(degrees)
     elif part.op == "^" and constant(part) is None:

@@ -16,7 +16,7 @@ from ..tables.numbers import Numbers, read_numbers
 from ..tables.source import Frame
 from .constants import constant, lag_length
 from .expression import COMPARISONS, DATE_PARTS, EXTREMES, LOGIC, MATH_FUNCTIONS, SUMMARIES, Node
-from .functions import Undefined, extreme, function_of, power, quotient, stacked, total
+from .functions import Undefined, extreme, function_of, power, quotient, stacked, summaries, total
 from .variables import names_a_date
 
 _COMPARE = {
@@ -295,8 +295,6 @@ class Evaluator:
 
     def _summary(self, part: Node, lag: int) -> _Lookup:
         """Every row gets that of its group, even a row that has no value to add to it."""
-        from .summaries import summaries
-
         x, *by = part.args
         group_of = dict.fromkeys(range(self.count), "")
         if by:

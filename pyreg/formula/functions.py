@@ -1,4 +1,4 @@
-"""The operations of a formula in which rounding matters: logs, roots, quotients and sums.
+"""The operations of a formula in which rounding matters: logs, roots, quotients, sums and means.
 
 Each rounds a value at most once, and records how far that and the input's own error can have
 moved it.
@@ -7,6 +7,7 @@ moved it.
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import reduce
@@ -81,6 +82,35 @@ def extreme(function: str, a: Column, b: Column, name: str) -> Column:
     choose = min if function == "pmin" else max
     values = list(map(choose, both.numerators[:n], both.numerators[n:]))
     return Column(values, both.denominator, both.rounding)
+
+
+def summaries(
+    function: str, x: Column, labels: Sequence[str], name: str
+) -> tuple[list[str], Column]:
+    """The groups that have this summary, and its values. `name` identifies their rounding.
+
+    >>> summaries("mean", Column([1, 2, 6]), "aab", "mean(x)")
+    (['a', 'b'], Column([3/2, 6]))
+    """
+    from ..descriptive import mean, stdev
+
+    groups: dict[str, list[int]] = defaultdict(list)
+    for label, numerator in zip(labels, x.numerators):
+        groups[label].append(numerator)
+    if function in ("min", "max"):
+        extremes = list(map(min if function == "min" else max, groups.values()))
+        return list(groups), Column(extremes, x.denominator, x.rounding)
+    if function == "mean":
+        means = Column.from_fractions([mean(group) / x.denominator for group in groups.values()])
+        means.rounding = Rounding({}, x.largest_error())
+        return list(groups), means
+    spreads = {
+        label: stdev([Fraction(numerator, x.denominator) for numerator in group])
+        for label, group in groups.items()
+        if len(group) > 1
+    }
+    rounding = Rounding.of(name, DOUBLE, x.largest_error())
+    return list(spreads), Column.from_floats(list(spreads.values()), rounding)
 
 
 def quotient(top: Column, bottom: Column, name: str) -> Column:

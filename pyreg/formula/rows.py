@@ -15,13 +15,12 @@ from ..errors import DataError, FormulaError, shorten
 from ..numeric.column import Column
 from ..numeric.periods import Stamp
 from ..numeric.products import ONE, Key
-from ..tables.cells import RawColumn
 from ..tables.source import Frame
 from .coding import Coding
 from .design import Design, column_key, require_few_levels, variable
 from .evaluation import Evaluator
 from .expression import NEED_ORDER, Node
-from .sample import Sample
+from .sample import Sample, place_among
 from .terms import MOST_TERMS, Term, factors_of
 
 if TYPE_CHECKING:
@@ -103,7 +102,7 @@ def usable_rows(design: Design, frame: Frame, with_response: bool = True) -> Row
         instruments=_columns(formula.instruments, rows, categories),
         absorbed={name: groups[name] for name in design.absorb},
         clusters=groups[design.cluster] if design.cluster else (),
-        place=partial(_place, rows.first_column, rows.kept),
+        place=partial(place_among, rows.first_column.place, rows.kept),
     )
     notes: list[str] = []
     if design.has_lags:
@@ -111,10 +110,6 @@ def usable_rows(design: Design, frame: Frame, with_response: bool = True) -> Row
 
         notes += notes_on_lags(design._replace(calendar=calendar), rows, excluded)
     return Rows(design, sample, rows, groups, categories, calendar, notes)
-
-
-def _place(column: RawColumn, kept: Sequence[int], row: int) -> str:
-    return column.place(kept[row])
 
 
 def _columns(

@@ -19,7 +19,7 @@ def _row_number(row: int) -> str:
     return f"row {row + 1}"
 
 
-def _place_among(place: Callable[[int], str], rows: Sequence[int], row: int) -> str:
+def place_among(place: Callable[[int], str], rows: Sequence[int], row: int) -> str:
     return place(rows[row])
 
 
@@ -65,7 +65,7 @@ class Sample(NamedTuple):
             },
             clusters=[self.clusters[i] for i in rows] if self.clusters else (),
             stamps=[self.stamps[i] for i in rows] if self.stamps else (),
-            place=partial(_place_among, self.place, rows),
+            place=partial(place_among, self.place, rows),
         )
 
     # A sample is the simplest case of `Blocks`.

@@ -91,8 +91,7 @@ def stamps_by_time(
         step = math.gcd(*(int((moment - origin) * scale) for moment in known)) or scale
         calendar = found._replace(origin=Fraction(origin), step=Fraction(step, scale))
         if not found.unit:
-            _refuse_dates_as_numbers(sorted(known), calendar.step, time)
-            _require_equal_steps(sorted(known), times, calendar.step, time)
+            _require_true_step(calendar.step, sorted(known), times, time)
     periods = {}
     for moment in known:
         periods[moment], rest = divmod(moment - calendar.origin, calendar.step)
@@ -173,16 +172,26 @@ def _are_twelfths(years: Collection[Time]) -> bool:
     return are_distinct and all(abs(float(month) - round(month)) < 0.11 for month in months)
 
 
-def _require_equal_steps(
-    known: Sequence[Time], times: Sequence[Time | None], step: Fraction, time: RawColumn
+def _require_true_step(
+    step: Fraction, known: Sequence[Time], times: Sequence[Time | None], time: RawColumn
 ) -> None:
-    """Times with decimals must be equally spaced, or be halves or quarters that mostly are.
+    """Where plain numbers lie unequally far apart, their common step may be no period.
 
-    Otherwise one slip, as 1983.5 is among quarters, or some rounding, would shorten the period.
+    It is none for dates in digits. Nor is it for decimals, unless they are halves or quarters that
+    mostly keep to it: one slip, as 1983.5 is among quarters, or some rounding would shorten it.
     """
     gaps = Counter(later - earlier for earlier, later in pairwise(known))
-    is_usual = step.denominator <= 4 and gaps[step] == max(gaps.values(), default=0)
-    if step.denominator > 1 and len(gaps) > 1 and not is_usual:
+    if len(gaps) < 2:
+        return
+    counts_days = known[-1] > 10_000 and {gap / step for gap in gaps} <= _DAYS_IN_PERIODS
+    # 9912 and 1912 could be years, but for the leap of 89 from each December to January.
+    pattern = r"\d?\d" + _MONTH if 89 in gaps else _DATE_IN_DIGITS
+    if counts_days or all(re.fullmatch(pattern, t) for t in set(read_labels(time)) if t):
+        raise DataError(
+            f"The times in {quote(time.name)} look like dates written as numbers, whose steps are "
+            "not equal. Write them like 2024-03-31 or 2024-03, or number the periods."
+        )
+    if step.denominator > 4 or (step.denominator > 1 and gaps[step] < max(gaps.values())):
         # The likeliest slip has the fewest other times a step, or whole years, away from it.
         present, parts = set(known), Counter(t % 1 for t in known)
         company = {t: parts[t % 1] + len({t - step, t + step} & present) for t in reversed(known)}
@@ -190,22 +199,6 @@ def _require_equal_steps(
         raise DataError(
             f"{time.cite(times.index(stray))}, so the times are not equally spaced, or have been "
             "rounded. Correct it, give dates, number the periods, or pass consecutive=True."
-        )
-
-
-def _refuse_dates_as_numbers(times: Sequence[Time], step: Fraction, time: RawColumn) -> None:
-    """Their common step is no period."""
-    gaps = {later - earlier for earlier, later in pairwise(times)}
-    if len(gaps) < 2:
-        return
-    counts_days = times[-1] > 10_000 and {gap / step for gap in gaps} <= _DAYS_IN_PERIODS
-    labels = set(filter(None, read_labels(time)))
-    # 9912 and 1912 could be years, but for the leap of 89 from each December to January.
-    pattern = r"\d?\d" + _MONTH if 89 in gaps else _DATE_IN_DIGITS
-    if counts_days or all(re.fullmatch(pattern, label) for label in labels):
-        raise DataError(
-            f"The times in {quote(time.name)} look like dates written as numbers, whose steps are "
-            "not equal. Write them like 2024-03-31 or 2024-03, or number the periods."
         )
 
 

@@ -96,7 +96,7 @@ class CsvSource:
         if signs.may_be_interrupted:
             rows = (records(text, lines.start, head.layout) for lines, text in body.blocks())
             passed_over |= interruptions(chain.from_iterable(rows), head, len(below))
-        self._sheets = sheets
+        self._sheets = sheets or ""
         self._use(body, passed_over)
         ends = {row.line: row.cells for row in head.rows + tail if row.line < body.end}
         self._ends = {line: ends[line] for line in sorted(ends) if line not in passed_over}
@@ -142,7 +142,7 @@ class CsvSource:
 
     def _use(self, body: Body, passed_over: dict[int, str]) -> None:
         self._passed_over = passed_over
-        note = passed_over_note(body.file.label, passed_over, self._sheets or "")
+        note = passed_over_note(body.file.label, passed_over, self._sheets)
         SENTENCES_BY_FILE.get({})[body.file.label] = note
         self._unsettled = self._unsettled._replace(passed_over=note)
         self._body = body = body._replace(passed_over=frozenset(passed_over))

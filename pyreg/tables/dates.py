@@ -20,6 +20,15 @@ _THREE_PARTS = r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)\b"
 _CLOCK = r"(?i)(.*?),? (\d\d?):(\d\d)(?::(\d\d))? ?([AP]M)?"
 # A year and a part of it: 201901, 20191, 2019.1 or 2019:01.
 _CODE = _YEAR + r"([-.:]?)(\d{1,3})"
+# The periods that are written with their year, each with its length in months.
+_PERIODS = {
+    r"(?P<year>\d{4})[-:/. ]?Q(?P<part>[1-4])": 3,
+    r"(?P<part>Q[1-4]|[1-4]Q)[-:/ ]?(?P<year>\d{4}|\d\d)": 3,
+    r"(?P<year>\d{4})[- ]?[HS](?P<part>[12])": 6,
+    r"(FY ?|YR)?(?P<year>\d{4})(?P<part>)": 12,
+    r"(FY ?|YR)?(?P<year>\d{4})([-/]|[- ]?M)(?P<part>\d\d?)": 1,
+    r"(?P<part>\d\d?)[-/](?P<year>\d{4})": 1,
+}
 _NAMED_MONTHS = ("%d %b %Y", "%b %d %Y", "%b %Y", "%Y %b", "%d %b %y", "%b %y", "%A %b %d %Y")
 _ADVICE = "Write dates like 2024-03-31, 2024-03 or 2024Q1."
 
@@ -27,10 +36,11 @@ _ADVICE = "Write dates like 2024-03-31, 2024-03 or 2024Q1."
 def read_dates(column: RawColumn) -> list[datetime | None]:
     """Each cell's date. A year, quarter, month or week stands for its first day."""
     labels = read_labels(column)
-    first_rows = {label: row for row, label in reversed(list(enumerate(labels))) if label}
     form = form_of_dates(column)
     dates: dict[str | None, datetime] = {}
-    for label, row in sorted(first_rows.items(), key=lambda pair: pair[1]):
+    for row, label in enumerate(labels):
+        if not label or label in dates:
+            continue
         cell = column.cells[row]
         try:
             if hasattr(cell, "start_time"):  # a pandas Period knows when its fiscal year starts
@@ -103,12 +113,9 @@ def order_against(column: RawColumn, text: str) -> list[int | None]:
 
 def _months_in_period(text: str) -> int:
     """Of a year, half, quarter or month; 0 for anything shorter."""
-    if re.fullmatch(r"\d{4}", text):
-        return 12
-    if re.search(r"\d[- ]?[HS]\d", text):
-        return 6
-    if "Q" in text:
-        return 3
+    for pattern, months in _PERIODS.items():
+        if re.fullmatch(pattern, text):
+            return months
     return 1 if len(re.findall(r"\d+|[A-Z]{3,}|W", text)) == 2 else 0
 
 
@@ -154,29 +161,25 @@ def form_of_dates(column: RawColumn) -> str:
         return column.style.dates
     labels = read_labels(column)
     codes = [re.fullmatch(_CODE, label) for label in set(labels) if label]
-    matches = list(filter(None, codes))
-    if not codes or len(matches) < len(codes):
+    if not codes or None in codes:
         return column.style.dates
-    is_one_year = len({match[1] for match in matches}) == 1
-    width = max(len(match[3]) for match in matches)
-    if matches[0][2] == "." and width > 1:
-        parts = {int(match[3].ljust(width, "0")) for match in matches}  # 1990.1 is then 1990.10
-    else:
-        parts = {int(match[3]) for match in matches}
-    if matches[0][2] == "-":  # 2019-4 is April, unless every year ends with it
+    years, (mark, *_), digits = zip(*(code.groups() for code in codes if code))
+    is_one_year, width = len(set(years)) == 1, max(map(len, digits))
+    # Beside 1990.09, the number 1990.1 is 1990.10.
+    parts = {int(part.ljust(width, "0") if mark == "." else part) for part in digits}
+    if mark == "-":  # 2019-4 is April, unless every year ends with it
         return "yq" if width == 1 and max(parts) == 4 and not is_one_year else ""
-    is_run_together = not matches[0][2]
-    if is_run_together and len({len(match[3]) for match in matches}) > 1:
+    if not mark and min(map(len, digits)) < width:  # 20199 and then 201910
         return "ym" if min(parts) >= 1 and max(parts) <= 12 else ""
-    if min(parts) < 1 or max(parts) > (366 if width == 3 and is_run_together else 53):
+    if min(parts) < 1 or max(parts) > (366 if width == 3 and not mark else 53):
         return ""
     if width == 1 and max(parts) <= 4 and (is_one_year or max(parts) > 2):
         return "yq"
     if width == 1 and max(parts) > 4:
-        return "ym" if matches[0][2] == ":" else ""
+        return "ym" if mark == ":" else ""
     if width == 2 and max(parts) <= 12 and (is_one_year or max(parts) > 4):
         return "ym"
-    if is_one_year or (matches[0][2] == "." and max(parts) > 12):
+    if is_one_year or (mark == "." and max(parts) > 12):
         return ""  # within one year, or as fractions of a year, these are right as plain numbers
     row = next(row for row, label in enumerate(labels) if label)
     raise DataError(
@@ -206,18 +209,12 @@ def _date(text: str, form: str) -> datetime:
         is_month_after_point = form == "ym" and match[2] == "."
         part = int(match[3].ljust(2, "0") if is_month_after_point else match[3])
         return datetime(int(match[1]), part if form == "ym" else 3 * part - 2, 1)
-    if match := re.fullmatch(r"(?i)(\d{4})[-:/. ]?Q([1-4])", text):
-        return datetime(int(match[1]), 3 * int(match[2]) - 2, 1)
-    if match := re.fullmatch(r"(?i)(?:Q([1-4])|([1-4])Q)[-:/ ]?(\d{4}|\d\d)", text):
-        return datetime(_full_year(match[3]), 3 * int(match[1] or match[2]) - 2, 1)
-    if match := re.fullmatch(r"(?i)(\d{4})[- ]?[HS]([12])", text):
-        return datetime(int(match[1]), 6 * int(match[2]) - 5, 1)
+    for pattern, months in _PERIODS.items():
+        if match := re.fullmatch(pattern, text.upper()):
+            earlier_parts = int(match["part"].strip("Q") or 1) - 1
+            return datetime(_full_year(match["year"]), 1 + months * earlier_parts, 1)
     if match := re.fullmatch(r"(?i)(\d{4})[- ]?W(\d\d?)", text):
         return datetime.fromisocalendar(int(match[1]), int(match[2]), 1)
-    if match := re.fullmatch(r"(?i)(?:FY ?|YR)?(\d{4})(?:(?:[-/]|[- ]?M)(\d\d?))?", text):
-        return datetime(int(match[1]), int(match[2] or 1), 1)
-    if match := re.fullmatch(r"(\d\d?)[-/](\d{4})", text):
-        return datetime(int(match[2]), int(match[1]), 1)
     if match := re.fullmatch(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)|" + _YEAR + r"(\d\d)(\d\d)", text):
         year, month, day_of_month = map(int, filter(None, match.groups()))
         return datetime(year, month, day_of_month)

@@ -148,11 +148,8 @@ class Spelling:
         for name, labels in read_as_labels.items():
             column = frame[name]
             first_rows = dict(zip(reversed(labels), reversed(range(len(labels)))))
-            spelling.words[name] = {
-                label: column.place(row)
-                for label, row in sorted(first_rows.items(), key=lambda pair: pair[1])
-                if label and not label.isdigit()
-            }
+            words = (label for label in dict.fromkeys(labels) if label and not label.isdigit())
+            spelling.words[name] = {word: column.place(first_rows[word]) for word in words}
             gaps = (cell for cell, label in zip(column.cells, labels) if label is None)
             may_hide_na = None in first_rows and column.style.guesses_na
             if may_hide_na and any(isinstance(c, str) and c.strip() == "NA" for c in gaps):

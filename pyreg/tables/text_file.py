@@ -51,10 +51,10 @@ class Spool(str):
     def of(name: str, stream: Any) -> Spool:
         spool = Spool(name)
         spool.was_text = isinstance(stream.read(0), str)
-        if spool.was_text:
-            spool.stored = stored(map(str.encode, iter(lambda: stream.read(BYTES_AT_ONCE), "")))
-        else:
-            spool.stored = stored(iter(lambda: stream.read(BYTES_AT_ONCE), b""))
+        blocks: Iterator[Any] = iter(
+            lambda: stream.read(BYTES_AT_ONCE), "" if spool.was_text else b""
+        )
+        spool.stored = stored(map(str.encode, blocks) if spool.was_text else blocks)
         return spool
 
 

@@ -188,7 +188,8 @@ def _read_through(
         start = 0
         for i in [*sorted(singled_out), len(places)]:
             if between := [values[start:i] for values in columns if start < i]:
-                middle, since_total = _plus(middle, between), _plus(since_total, between)
+                middle = list(map(_Sum.plus, middle, between))
+                since_total = list(map(_Sum.plus, since_total, between))
             if i == len(places):
                 break
             row, start = _row(block, columns, i), i + 1
@@ -245,12 +246,8 @@ def _row(rows: Rows, columns: list[Values], i: int) -> _Row:
     return _Row(rows.used[0].places[i], [values[i] for values in columns], next(labels, ""))
 
 
-def _plus(sums: list[_Sum], columns: Iterable[Values]) -> list[_Sum]:
-    return list(map(_Sum.plus, sums, columns))
-
-
 def _with_rows(sums: list[_Sum], rows: list[_Row]) -> list[_Sum]:
-    return _plus(sums, zip(*(row.values for row in rows))) if rows else sums
+    return list(map(_Sum.plus, sums, zip(*(row.values for row in rows)))) if rows else sums
 
 
 def _reads(label: str, pattern: str) -> bool:

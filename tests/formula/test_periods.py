@@ -107,6 +107,7 @@ DAYS = [date(2020, 1, 30) + timedelta(i) for i in range(40)]
         ("d != '2020-02-29'", 39),
         ("d > '2019' and d <= '2020Q1'", 40),
         ("d > '1 March 2020'", 8),
+        ("d <= 'FY2020'", 40),
     ],
 )
 @pytest.mark.parametrize("form", [lambda day: day, "{:%d/%m/%Y} 10:00".format])
