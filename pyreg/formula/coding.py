@@ -18,6 +18,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from itertools import combinations, product
+from math import prod
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from ..errors import CollinearityError, DataError, FormulaError, listing, quote, shorten, suggestion
@@ -245,10 +246,8 @@ class _Cells:
 
     def count_without(self, bases: Collection[str]) -> int:
         """The number of cells in which none of these factors is at its base."""
-        count = 1
-        for key, levels in self.levels.items():
-            count *= len(levels) - 1 if key in bases else len(levels)
-        return count
+        sizes = {key: len(levels) for key, levels in self.levels.items()}
+        return prod(size - 1 if key in bases else size for key, size in sizes.items())
 
     def groups_by(self, variables: Collection[str]) -> list[list[Key]]:
         """The cells' columns, grouped so that their sums are the term with only these variables."""

@@ -162,12 +162,10 @@ class Parser:
         first = self.at
         left = self._operand()
         while (op := self._next_operator()) and _BINDING[op] >= loosest:
-            if op in ("+", "-"):
-                left = self._sum(left, first)
+            if op in ("+", "-", "and", "or"):
+                left = self._joined("+" if op == "-" else op, left, first)
             elif op in COMPARISONS:
                 left = self._comparisons(left, first)
-            elif op in LOGIC:
-                left = self._joined(op, left, first)
             else:
                 self.at += 1
                 # An exponent may have a sign, and may be a power itself: 2^-x and x^2^3.
@@ -182,19 +180,13 @@ class Parser:
         op = _OTHER_SPELLINGS.get(text, text)
         return op if op in _BINDING else None
 
-    def _sum(self, left: Node, first: int) -> Node:
-        parts = [left]
-        while (sign := self._next_operator()) in ("+", "-"):
-            self.at += 1
-            part = self.expression(_BINDING["+"] + 1)
-            parts.append(part if sign == "+" else node("neg", f"-{part.typed}", part))
-        return node("+", self._typed_since(first), *parts)
-
     def _joined(self, op: str, left: Node, first: int) -> Node:
+        """A whole sum, or a run of "and" or of "or"."""
         parts = [left]
-        while self._next_operator() == op:
+        while (sign := self._next_operator()) and _BINDING[sign] == _BINDING[op]:
             self.at += 1
-            parts.append(self.expression(_BINDING[op] + 1))
+            part = self.expression(_BINDING[op] + 1)
+            parts.append(node("neg", f"-{part.typed}", part) if sign == "-" else part)
         return node(op, self._typed_since(first), *parts)
 
     def _comparisons(self, left: Node, first: int) -> Node:

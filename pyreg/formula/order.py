@@ -19,14 +19,13 @@ if TYPE_CHECKING:
     from datetime import datetime
 
 
-def require_plain_order(table: Source, parts: Iterable[Node], what: str) -> str:
+def require_plain_order(table: Source, parts: Sequence[Node], what: str) -> str:
     """Without time= or consecutive=True, the table must leave no doubt of its order.
 
     If it has dates or years, some column of them must rise from each row to the next, and that
     column's name is returned. If it has none, it must hold only the numbers that these parts of a
     model use. `what` names the thing that needs the order.
     """
-    parts = list(parts)
     found = each_column(table, table.names.names)
     columns = {name: column for name, column in found.items() if isinstance(column, RawColumn)}
     numeric = set(columns_in(parts)) - _columns_inside(parts, ["C"])

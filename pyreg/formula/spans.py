@@ -27,9 +27,8 @@ def are_spanned(groups: Sequence[Sequence[Key]], columns: Sequence[Key], sums: S
         products = _of_totals(sums.absorbed.within, parts, raw)
     # Of a total that is constant within the absorbed groups, only rounding is left.
     left = [key for key in totals if products[key, key] > ZERO_SQUARE * raw[key, key]]
-    known.sort(
-        key=lambda key: len(products.partners(key))
-    )  # dummies first are quicker to eliminate
+    # Dummies have few partners, and are quicker to eliminate first.
+    known.sort(key=lambda key: len(products.partners(key)))
     return set(left).isdisjoint(independent(products, [*known, *left]))
 
 

@@ -199,15 +199,14 @@ def _parse_as_frame(body: Body, wanted: Wanted, block: Block) -> Frame:
 
 
 def _joined(frames: Iterator[Frame]) -> Frame:
-    first = next(frames)
+    whole: dict[str, list[str]] = {}
     lines: list[int] = []
-    cells: dict[str, list[str]] = {name: [] for name in first}
-    for frame in chain([first], frames):
+    for frame in frames:
         for column in islice(frame.values(), 1):
             lines += column.places
         for name, column in frame.items():
-            cells[name] += column.cells
-    return {name: RawColumn(name, cells[name], lines, first[name].style, {}) for name in first}
+            whole.setdefault(name, []).extend(column.cells)
+    return {name: RawColumn(name, whole[name], lines, frame[name].style, {}) for name in whole}
 
 
 class _Signs(NamedTuple):
