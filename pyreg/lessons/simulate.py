@@ -9,19 +9,21 @@ from __future__ import annotations
 
 import math
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..errors import PyregError, listing, quote, require_choice, require_level
 from ..estimators.iv.iv import require_covariance_for_two_stages
 from ..estimators.ols.ols import ols
-from ..fitting.estimates import Covariance, find_term
+from ..fitting.estimates import find_term
 from ..fitting.fit import Fit, described
 from ..fitting.on_rows import regress_sample
 from ..fitting.options import Options, require_whole
 from ..formula.expression import NEED_ORDER
 from .simulated_fits import (
+    FixedRegressors,
+    Plan,
+    Trials,
     by_both_estimators,
-    on_fixed_regressors,
     on_rows_of_table,
     refusals_by_name,
 )
@@ -42,15 +44,6 @@ USUAL_N = 50
 USUAL_STRENGTH = 0.7
 USUAL_RELEVANCE = 0.7
 MOST_DRAWS = 10**6
-
-
-class Plan(NamedTuple):
-    """What every kind of simulation needs to know."""
-
-    samples: int
-    covariance: Covariance
-    level: float
-    chance: Chance
 
 
 def simulate(
@@ -156,10 +149,9 @@ def _from_table(formula: str, data: Any, n: int | None, plan: Plan) -> Simulatio
             "Simulate the fit instead: simulate(ols(formula, data, time=...))."
         )
     table = of_fit(fit)._replace(rows=fit.sample)
-    n = n or min(USUAL_N, fit.n)
-    trials = on_rows_of_table(table, n, plan.samples, plan.covariance, plan.chance)
+    trials = on_rows_of_table(table, n or min(USUAL_N, fit.n), plan)
     story = f"Each sample is drawn, with replacement, from the table's {fit.n:,} rows."
-    return Simulation(table, trials, plan.level, f"{table.description} {story}", is_table=True)
+    return Simulation(table, trials, f"{table.description} {story}", is_table=True)
 
 
 def _with_new_errors(
@@ -172,16 +164,20 @@ def _with_new_errors(
         name = find_term(omit, truth.regressors)
         model = truth.fitted_without(name)
         story += f" Each sample is fitted without {name}."
-    trials = on_fixed_regressors(model, ys, plan.covariance)
-    return Simulation(model, trials, plan.level, story, is_table=False)
+    with refusals_by_name(model):
+        regressors = FixedRegressors(model.rows)
+    trials = Trials(model, plan)
+    for y in ys:
+        trials.add(regressors.regress(y))
+    return Simulation(model, trials, story, is_table=False)
 
 
 def _side_by_side(truth: Population, endogeneity: Endogeneity, plan: Plan) -> SideBySide:
     require_covariance_for_two_stages(plan.covariance)
     samples = islice(endogenous_samples(truth, endogeneity, plan.chance), plan.samples)
-    by_ols, by_iv, f = by_both_estimators(truth, endogeneity.name, samples, plan.covariance)
+    by_ols, by_iv, f = by_both_estimators(truth, endogeneity.name, samples, plan)
     story = f"{truth.description} {endogeneity_in_words(truth, endogeneity)}"
-    return SideBySide(endogeneity.name, by_ols, by_iv, f, plan.level, story)
+    return SideBySide(endogeneity.name, by_ols, by_iv, f, story)
 
 
 def _require_positive(name: str, value: object, below: float = math.inf) -> None:

@@ -6,14 +6,15 @@ import math
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
+from typing import NamedTuple
 
-from ..errors import CollinearityError, DataError, PyregError, listing, shorten
+from ..errors import CollinearityError, PyregError, listing, shorten
 from ..estimators.iv.two_stage import TwoStageRegression
 from ..exact import square_root
 from ..fitting.absorbed import effect_dummies
 from ..fitting.estimates import ByTerm, Covariance
 from ..fitting.on_rows import RegressionOnRows, regress_sample
-from ..fitting.on_sums import RegressionOnSums, SampleSums, TooFewRows
+from ..fitting.on_sums import RegressionOnSums, SampleSums
 from ..formula.sample import Sample
 from ..guard_digits import working_digits
 from ..inference import critical_t
@@ -27,15 +28,23 @@ from ..numeric.tolerances import FLOAT_MARGIN, SURE
 from .simulated_population import Chance, Population
 
 
+class Plan(NamedTuple):
+    """What every kind of simulation needs to know."""
+
+    samples: int
+    covariance: Covariance
+    level: float
+    chance: Chance
+
+
 class Trials:
     """One estimator's coefficients and standard errors, by term, in each sample so far."""
 
-    def __init__(self, population: Population, covariance: Covariance) -> None:
-        self.truth = population.truth
-        self.estimates: dict[str, list[float]] = {name: [] for name in self.truth}
-        self.standard_errors: dict[str, list[float]] = {name: [] for name in self.truth}
+    def __init__(self, population: Population, plan: Plan) -> None:
+        self.truth, self.covariance, self.level = population.truth, plan.covariance, plan.level
+        self.estimates = ByTerm(self.truth, (list[float]() for _ in self.truth))
+        self.standard_errors = ByTerm(self.truth, (list[float]() for _ in self.truth))
         self.count, self.skipped, self.n, self.df = 0, 0, 0, math.inf
-        self.covariance = covariance
 
     def add(self, rows: RegressionOnRows) -> None:
         inference = rows.inference(self.covariance, list(self.truth))
@@ -46,39 +55,26 @@ class Trials:
         # These are the same in every sample. The covariance now has Newey-West's lags filled in.
         self.n, self.df, self.covariance = rows.sample.n, inference.df, inference.covariance
 
-    def coverage(self, level: float) -> ByTerm[float]:
+    def coverage(self) -> ByTerm[float]:
         """The share of the intervals that hold the truth."""
-        c, shares = float(critical_t(self.df, level)), []
+        c, shares = float(critical_t(self.df, self.level)), []
         for name, beta in self.truth.items():
             pairs = zip(self.estimates[name], self.standard_errors[name])
             shares.append(sum(abs(b - beta) <= c * se for b, se in pairs) / self.count)
         return ByTerm(self.truth, shares)
 
 
-def on_fixed_regressors(
-    population: Population, responses: Iterable[Column], covariance: Covariance
-) -> Trials:
-    trials = Trials(population, covariance)
-    with refusals_by_name(population):
-        regressors = FixedRegressors(population.rows)
-    for y in responses:
-        trials.add(regressors.regress(y))
-    return trials
-
-
-def on_rows_of_table(
-    table: Population, n: int, samples: int, covariance: Covariance, chance: Chance
-) -> Trials:
+def on_rows_of_table(table: Population, n: int, plan: Plan) -> Trials:
     """A sample that cannot be fitted, as when it leaves a regressor constant, is skipped."""
-    trials = Trials(table, covariance)
-    for _ in range(samples):
-        sample = table.rows.take(chance.rows(n, among=table.rows.n))
+    trials = Trials(table, plan)
+    for _ in range(plan.samples):
+        sample = table.rows.take(plan.chance.rows(n, among=table.rows.n))
         try:
             with refusals_by_name(table):
                 trials.add(regress_sample(sample))
         except PyregError as problem:
             trials.skipped += 1
-            if 2 * trials.skipped >= samples:
+            if 2 * trials.skipped >= plan.samples:
                 raise PyregError(
                     f"Half the samples cannot be fitted; raise n=. {problem}"
                 ) from None
@@ -86,11 +82,11 @@ def on_rows_of_table(
 
 
 def by_both_estimators(
-    population: Population, endogenous: str, samples: Iterable[Sample], covariance: Covariance
+    population: Population, endogenous: str, samples: Iterable[Sample], plan: Plan
 ) -> tuple[Trials, Trials, list[float]]:
     """Least squares and two stages on the same samples, and the first stage's F in each."""
-    by_ols, by_iv = Trials(population, covariance), Trials(population, covariance)
-    x, first_stage_f = population.coefficients[endogenous].key, []
+    by_ols, by_iv = Trials(population, plan), Trials(population, plan)
+    x, first_stage_f = population.keys[endogenous], []
     for sample in samples:
         sums = SampleSums.of(sample, with_likelihood=False)
         Z = [key for key in (*sample.X, *sample.instruments) if key != x]
@@ -99,22 +95,17 @@ def by_both_estimators(
             two_stages = TwoStageRegression(sums, list(sample.X), Z)
         by_ols.add(RegressionOnRows(one_stage, sample))
         by_iv.add(RegressionOnRows(two_stages, sample))
-        first_stage_f.append(two_stages.first_stage_f(x, covariance, sample).statistic)
+        first_stage_f.append(two_stages.first_stage_f(x, plan.covariance, sample).statistic)
     return by_ols, by_iv, first_stage_f
 
 
 @contextmanager
 def refusals_by_name(population: Population) -> Iterator[None]:
-    """A regression knows only keys and counts. This puts its refusals in the user's terms."""
+    """A regression knows only keys. This names the columns that it finds collinear."""
     try:
         yield
-    except TooFewRows as problem:
-        raise DataError(
-            f"A sample of {problem.n} is too small: the model has {problem.parameters} "
-            f"parameters, and needs at least {problem.parameters + 1} rows."
-        ) from None
     except Dependence as dependence:
-        names = {coefficient.key: name for name, coefficient in population.coefficients.items()}
+        names = {key: name for name, key in population.keys.items()}
         name = shorten(names.get(dependence.key, "the instrument"))
         others = [names.get(key, "the instrument") for key in dependence.combination if key != ONE]
         fault = f"is a combination of {listing(others)}" if others else "does not vary"

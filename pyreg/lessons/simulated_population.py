@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
 from math import cos, log, sin, sqrt, tau
@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from ..errors import FormulaError, PyregError, quote
 from ..exact import rounded
+from ..fitting.estimates import ByTerm
 from ..fitting.fit import Fit
 from ..formula.coding import INTERCEPT
 from ..formula.constants import constant
@@ -23,7 +24,7 @@ from ..inference import standard_error
 from ..numeric.column import Column
 from ..numeric.kernels import combination
 from ..numeric.products import ONE, Key
-from ..output.numbers import linear_sum
+from ..output.numbers import linear_sum, number
 from ..tables.cells import RawColumn
 from ..tables.reading import open_data
 from ..tables.source import whole_frame
@@ -54,29 +55,20 @@ class Chance:
         return [int(self.uniform() * among) for _ in range(count)]
 
 
-class Coefficient(NamedTuple):
-    key: Key  # that of its column in the sample
-    truth: float
-    variables: frozenset[str]  # the columns of the data that its regressor is made from
-
-
 class Population(NamedTuple):
     """In `rows`, y is the mean of each row; or, if a table is the population, its own value."""
 
     response: str
-    coefficients: Mapping[str, Coefficient]
+    truth: ByTerm[float]
+    keys: Mapping[str, Key]  # of each term's column among the rows
+    factors: Mapping[str, Sequence[Node]]  # those whose product each term is
     rows: Sample
     sigma: float
 
     @property
-    def truth(self) -> dict[str, float]:
-        return {name: coefficient.truth for name, coefficient in self.coefficients.items()}
-
-    @property
     def regressors(self) -> dict[str, Column]:
         """By name, and without the intercept's column."""
-        keys = {name: coefficient.key for name, coefficient in self.coefficients.items()}
-        return {name: self.rows.X[key] for name, key in keys.items() if key != ONE}
+        return {name: self.rows.X[key] for name, key in self.keys.items() if key != ONE}
 
     @property
     def description(self) -> str:
@@ -85,24 +77,28 @@ class Population(NamedTuple):
             line += " + fixed effects"
         return f"The population line is {self.response} = {line}."
 
+    @property
+    def errors_in_words(self) -> str:
+        at_weight = "" if self.rows.weights is None else " at weight 1"
+        return f"normal, with σ = {number(self.sigma)}{at_weight}"
+
     def fitted_without(self, term: str) -> Population:
         """The regressor still moves y, but is no longer among the columns."""
-        kept = dict(self.coefficients)
-        del kept[term]
-        if not kept:
+        keys = {name: key for name, key in self.keys.items() if name != term}
+        if not keys:
             raise PyregError(f"Without {quote(term)} there is nothing to estimate. Add a term.")
-        X = {coefficient.key: self.rows.X[coefficient.key] for coefficient in kept.values()}
-        return self._replace(coefficients=kept, rows=self.rows._replace(X=X))
+        rows = self.rows._replace(X={key: self.rows.X[key] for key in keys.values()})
+        truth = ByTerm(keys, (self.truth[name] for name in keys))
+        return self._replace(truth=truth, keys=keys, rows=rows)
 
 
 def of_fit(fit: Fit, sigma: float | None = None) -> Population:
     """The fit's estimates are taken for the truth."""
-    coefficients = {
-        x.name: Coefficient(x.key, fit.coef[x.name], _variables_in(x.term.factors))
-        for x in fit.regressors
-    }
+    keys = {x.name: x.key for x in fit.regressors}
+    factors = {x.name: x.term.factors for x in fit.regressors}
     rows = fit.sample._replace(y=fit.index_at(fit.sample), clusters=())
-    return Population(fit.response, coefficients, rows, sigma or standard_error(fit.error_variance))
+    sigma = sigma or standard_error(fit.error_variance)
+    return Population(fit.response, ByTerm(keys, fit.coef.values()), keys, factors, rows, sigma)
 
 
 def of_equation(text: str, data: Any, n: int, sigma: float, chance: Chance) -> Population:
@@ -120,14 +116,12 @@ def of_equation(text: str, data: Any, n: int, sigma: float, chance: Chance) -> P
     evaluator.need(right_side)
     ones = Column.constant(1, len(evaluator.kept))
     beta, factors = _terms(right_side)
-    X, coefficients = {}, {}
-    for name in beta:
-        key = ("term", name) if factors[name] else ONE
-        X[key] = reduce(mul, map(evaluator.values, factors[name]), ones)
-        coefficients[name] = Coefficient(key, rounded(beta[name]), _variables_in(factors[name]))
+    keys = {name: ("term", name) if factors[name] else ONE for name in beta}
+    X = {keys[name]: reduce(mul, map(evaluator.values, factors[name]), ones) for name in beta}
     means = combination(list(X.values()), list(beta.values()))
     stamps = [("", period) for period in range(len(means))]
-    return Population(response, coefficients, Sample(means, X, stamps=stamps), sigma)
+    truth = ByTerm(beta, map(rounded, beta.values()))
+    return Population(response, truth, keys, factors, Sample(means, X, stamps=stamps), sigma)
 
 
 def _parse(text: str, resolve_name: Callable[[str], str]) -> tuple[str, Node]:
@@ -173,7 +167,3 @@ def _coefficient_and_factors(term: Node) -> tuple[Fraction, list[Node]]:
         (a, left), (b, right) = map(_coefficient_and_factors, term.args)
         return (a / b if term.op == "/" else a * b), left + right
     return Fraction(1), [term]
-
-
-def _variables_in(factors: Iterable[Node]) -> frozenset[str]:
-    return frozenset(name for factor in factors for name in columns_in(factor.walk()))

@@ -18,11 +18,12 @@ from ..errors import PyregError, counted, listing, shorten
 from ..exact import rounded
 from ..fitting.fit import Fit
 from ..fitting.on_rows import RegressionOnRows, regress_sample
+from ..formula.design import columns_in
 from ..formula.sample import Sample
 from ..inference import standard_error
 from ..numeric.column import Column
 from ..numeric.kernels import cross_products
-from ..numeric.periods import earlier_rows
+from ..numeric.periods import Timeline
 from ..numeric.products import Key
 from ..output.numbers import number
 from .simulated_population import Chance, Population
@@ -45,7 +46,8 @@ def responses(
     z = _standardised(next(iter(population.regressors.values())).floats()) if violation else []
     if violation == "heteroskedasticity":
         spreads = _growing_with(z, spreads, strength)
-    pairs = _rows_after_another(rows) if violation == "autocorrelation" else []
+    pairs = list(Timeline(rows.stamps).pairs) if violation == "autocorrelation" else []
+    pairs.sort(key=lambda pair: rows.stamps[pair[0]])  # each error needs the one before it
     own_share = math.sqrt(1 - strength**2)
     while True:
         u = chance.normals(rows.n)
@@ -57,12 +59,8 @@ def responses(
 
 
 def errors_in_words(population: Population, violation: str | None, strength: float) -> str:
-    text = (
-        "The regressors stay the same, and the errors are drawn afresh: normal, with "
-        f"σ = {number(population.sigma)}"
-    )
-    if population.rows.weights is not None:
-        text += " at weight 1"
+    text = "The regressors stay the same, and the errors are drawn afresh: "
+    text += population.errors_in_words
     if not violation:
         return f"{text}, and independent."
     first = next(iter(population.regressors))
@@ -101,14 +99,6 @@ def _growing_with(z: Sequence[float], spreads: Sequence[float], strength: float)
     factors = [math.exp(strength * max(-_LARGEST_Z, min(_LARGEST_Z, value))) for value in z]
     typical = math.sqrt(math.fsum(factor * factor for factor in factors) / len(z))
     return [spread * factor / typical for spread, factor in zip(spreads, factors)]
-
-
-def _rows_after_another(rows: Sample) -> list[tuple[int, int]]:
-    """Each row that has one a period before it, with that row, in the order of time."""
-    stamps = list(rows.stamps)
-    earlier = earlier_rows(stamps, 1)
-    in_time = sorted(range(rows.n), key=stamps.__getitem__)
-    return [(row, before) for row in in_time if (before := earlier[row]) is not None]
 
 
 # An endogenous regressor.
@@ -163,9 +153,11 @@ def of_first_regressor(
     a part that the instrument moves, and v.
     """
     rows, name = population.rows, next(iter(population.regressors))
-    x = population.coefficients[name]
-    others = {term: other for term, other in population.coefficients.items() if term != name}
-    if tied := [term for term, other in others.items() if other.variables & x.variables]:
+    variables = {
+        term: {column for factor in factors for column in columns_in(factor.walk())}
+        for term, factors in population.factors.items()
+    }
+    if tied := [term for term in variables if term != name and variables[term] & variables[name]]:
         raise PyregError(
             f"Endogeneity draws the first regressor, {shorten(name)}, afresh, but it is tied to "
             f"{listing(tied)}. Put a regressor first that stands in one term only."
@@ -186,15 +178,14 @@ def _first_stage(
 ) -> RegressionOnRows:
     """One regressor, on the others and the instruments."""
     Z = {**population.rows.X, **instruments}
-    x = Z.pop(population.coefficients[name].key)
+    x = Z.pop(population.keys[name])
     return regress_sample(population.rows._replace(y=x, X=Z, instruments={}))
 
 
 def endogeneity_in_words(population: Population, endogeneity: Endogeneity) -> str:
-    at_weight = "" if population.rows.weights is None else " at weight 1"
     return (
         f"{endogeneity.description} Each sample draws afresh the error of {population.response} "
-        f"(normal, with σ = {number(population.sigma)}{at_weight}) and the part of "
+        f"({population.errors_in_words}) and the part of "
         f"{endogeneity.name} that no instrument moves. Those two have a correlation of "
         f"{number(endogeneity.correlation, 3)}, so {endogeneity.name} is endogenous."
     )
@@ -203,9 +194,9 @@ def endogeneity_in_words(population: Population, endogeneity: Endogeneity) -> st
 def endogenous_samples(
     population: Population, endogeneity: Endogeneity, chance: Chance
 ) -> Iterator[Sample]:
-    rows, coefficient = population.rows, population.coefficients[endogeneity.name]
-    beta = coefficient.truth
-    rest_of_y = (rows.y - rows.X[coefficient.key] * beta).floats()
+    rows, name = population.rows, endogeneity.name
+    key, beta = population.keys[name], population.truth[name]
+    rest_of_y = (rows.y - rows.X[key] * beta).floats()
     v_spreads = _spreads_by_row(endogeneity.sigma, rows)
     u_spreads = _spreads_by_row(population.sigma, rows)
     while True:
@@ -215,6 +206,6 @@ def endogenous_samples(
         means = [rest + beta * value for rest, value in zip(rest_of_y, x.floats())]
         yield rows._replace(
             y=_with_errors(means, u_spreads, u),
-            X={**rows.X, coefficient.key: x},
+            X={**rows.X, key: x},
             instruments=endogeneity.instruments,
         )

@@ -30,38 +30,31 @@ from .simulated_population import Population
 
 _MOST_HISTOGRAMS, _MOST_LINES, _BINS = 3, 40, 25
 _TAIL_NOT_DRAWN = 0.025
-_MOST_CONDITIONAL_MEANS = 20  # in the table; the figure has them all
 
 
 class Simulation(Lesson):
     """Most attributes map terms to numbers; `estimates` maps each to its value in every sample."""
 
-    def __init__(
-        self, population: Population, trials: Trials, level: float, story: str, is_table: bool
-    ) -> None:
-        names = list(trials.truth)
+    def __init__(self, population: Population, trials: Trials, story: str, is_table: bool) -> None:
         self.n, self.samples, self.skipped = trials.n, trials.count, trials.skipped
-        self.level = level
-        self.truth = ByTerm(names, trials.truth.values())
-        self.estimates = ByTerm(names, trials.estimates.values())
+        self.level, self.truth, self.estimates = trials.level, trials.truth, trials.estimates
+        names = list(self.truth)
         self.mean = ByTerm(names, map(_mean, self.estimates.values()))
         self.bias = ByTerm(names, (self.mean[x] - self.truth[x] for x in names))
         self.sd = ByTerm(names, (stdev_of(column_of(b)) for b in self.estimates.values()))
         self.bias_error = ByTerm(names, (sd / math.sqrt(self.samples) for sd in self.sd.values()))
         self.mean_se = ByTerm(names, map(_mean, trials.standard_errors.values()))
-        self.coverage = trials.coverage(level)
+        self.coverage = trials.coverage()
         self.conditional_means = _conditional_means(population) if is_table else {}
         if self.skipped:
             story += f" Another {self.skipped:,} could not be fitted, and are left out."
         self._blocks = [
             Heading(f"{counted(self.samples, 'sample')} of {self.n:,} rows"),
             Paragraph(story),
-            *self._table_of_conditional_means(population),
             self._table(),
             Paragraph(
                 "Spread is the standard deviation of the estimates, and the mean standard error "
-                f"should match it. Coverage is the share of {percent(level)} intervals that hold "
-                f"the truth. Standard errors: {trials.covariance.description}."
+                f"should match it. {_about_coverage(trials)}"
             ),
             Paragraph(" ".join(self._verdicts(trials.covariance.is_classical, is_table))),
             *_sample_lines(population, self.estimates, self.conditional_means),
@@ -70,18 +63,11 @@ class Simulation(Lesson):
 
     def _table(self) -> Table:
         header = ["", "Truth", "Mean", "Bias", "Sim. error", "Spread", "Mean se", "Coverage"]
+        columns = self.truth, self.mean, self.bias, self.bias_error, self.sd, self.mean_se
+        digits = 4, 4, 2, 2, 3, 3
         rows = [
-            [
-                x,
-                number(self.truth[x], 4),
-                number(self.mean[x], 4),
-                number(self.bias[x], 2),
-                number(self.bias_error[x], 2),
-                number(self.sd[x], 3),
-                number(self.mean_se[x], 3),
-                f"{self.coverage[x]:.1%}",
-            ]
-            for x in self.truth
+            [x, *map(number, [column[x] for column in columns], digits), f"{coverage:.1%}"]
+            for x, coverage in self.coverage.items()
         ]
         return Table(header, rows)
 
@@ -105,20 +91,16 @@ class Simulation(Lesson):
         else:
             yield "Robust errors are right only in large samples, and only for what they allow for."
 
-    def _table_of_conditional_means(self, population: Population) -> Iterator[Block]:
-        if not 0 < len(self.conditional_means) <= _MOST_CONDITIONAL_MEANS:
-            return
-        [x] = population.regressors
-        intercept, slope = self.truth.get(INTERCEPT, 0), self.truth[x]
-        rows = [
-            [number(value), number(mean_of_y), number(intercept + slope * value)]
-            for value, mean_of_y in self.conditional_means.items()
-        ]
-        yield Table([x, f"E({population.response} | {x})", "Population line"], rows, "rrr")
-
     def _histogram(self, name: str) -> Block:
         title, values = f"Estimates of the coefficient of {name}", self.estimates[name]
         return _figure_of_estimates(title, name, values, self.truth[name], min(values), max(values))
+
+
+def _about_coverage(trials: Trials) -> str:
+    return (
+        f"Coverage is the share of {percent(trials.level)} intervals that hold the truth. "
+        f"Standard errors: {trials.covariance.description}."
+    )
 
 
 def _chance_in_a_share(share: float, samples: int) -> float:
@@ -206,17 +188,11 @@ class SideBySide(Lesson):
     """`ols` and `iv` had the same samples. `first_stage_f` is the median over them."""
 
     def __init__(
-        self,
-        endogenous: str,
-        by_ols: Trials,
-        by_iv: Trials,
-        first_stage_f: Sequence[float],
-        level: float,
-        story: str,
+        self, endogenous: str, by_ols: Trials, by_iv: Trials, first_stage_f: list[float], story: str
     ) -> None:
-        self.n, self.samples, self.level = by_iv.n, by_iv.count, level
-        self.endogenous, self.truth = endogenous, ByTerm(by_iv.truth, by_iv.truth.values())
-        self.ols, self.iv = _summarised(by_ols, level), _summarised(by_iv, level)
+        self.n, self.samples, self.level = by_iv.n, by_iv.count, by_iv.level
+        self.endogenous, self.truth = endogenous, by_iv.truth
+        self.ols, self.iv = _summarised(by_ols), _summarised(by_iv)
         self.first_stage_f = _quantile(first_stage_f, 0.5)
         self.share_weak = sum(f < WEAK_BELOW for f in first_stage_f) / self.samples
         self._estimators = {"OLS": self.ols, "IV": self.iv}
@@ -227,8 +203,7 @@ class SideBySide(Lesson):
             Paragraph(
                 "A few samples give IV wild estimates; with no instrument to spare it has no mean. "
                 "So bias is that of the median, and half of the estimates lie between the "
-                f"quartiles. Coverage is the share of {percent(level)} intervals that hold the "
-                f"truth. Standard errors: {by_iv.covariance.description}."
+                f"quartiles. {_about_coverage(by_iv)}"
             ),
             Paragraph(" ".join([*self._on_bias(), *self._on_strength()])),
             *self._histograms(),
@@ -285,16 +260,12 @@ class SideBySide(Lesson):
             yield _figure_of_estimates(title, x, estimator.estimates[x], self.truth[x], low, high)
 
 
-def _summarised(trials: Trials, level: float) -> Performance:
-    names, estimates = list(trials.truth), list(trials.estimates.values())
+def _summarised(trials: Trials) -> Performance:
+    names, estimates = list(trials.truth), trials.estimates.values()
     median = ByTerm(names, (_quantile(b, 0.5) for b in estimates))
-    return Performance(
-        estimates=ByTerm(names, estimates),
-        median=median,
-        bias=ByTerm(names, (median[x] - trials.truth[x] for x in names)),
-        quartiles=ByTerm(names, ((_quantile(b, 0.25), _quantile(b, 0.75)) for b in estimates)),
-        coverage=trials.coverage(level),
-    )
+    bias = ByTerm(names, (median[x] - trials.truth[x] for x in names))
+    quartiles = ByTerm(names, ((_quantile(b, 0.25), _quantile(b, 0.75)) for b in estimates))
+    return Performance(trials.estimates, median, bias, quartiles, trials.coverage())
 
 
 def _quantile(values: Sequence[float], share: float) -> float:

@@ -115,7 +115,7 @@ def test_each_fit_that_cannot_be_simulated_is_refused_by_name(kind):
         (["y = x + 2*I(3*x)"], {}, r"I\(3\*x\) is a combination of x"),
         (["y = educ", {"educ": [3, 3, 3, 3]}], {}, "educ does not vary"),
         (["y = educ", {"educ": [3, 3, 3, 3]}], {"violation": "endogeneity"}, "educ does not vary"),
-        (["y = a + b"], {"n": 3}, "at least 4 rows"),
+        (["y = a + b"], {"n": 3}, "at least 4"),
         (["y ~ rare", {"y": range(40), "rare": [1] + [0] * 39}], {"n": 4}, "rare does not vary"),
         ([ols("y ~ 0 + x", DATA)], {"omit": "x"}, "nothing to estimate"),
         ([iv("y ~ [x ~ z]", DATA)], {"omit": "x"}, "Leave out omit="),
