@@ -11,8 +11,8 @@ import math
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from ..errors import PyregError, listing, quote, suggestion
-from ..fitting.estimates import UnknownTerm, find_term
+from ..errors import PyregError, listing, quote
+from ..fitting.estimates import find_term
 from ..fitting.fit import Fit
 from ..fitting.options import require_whole
 from ..formula.coding import INTERCEPT, Regressor
@@ -225,35 +225,18 @@ class _SharedRows:
 
     def printed_names(self, labels: Mapping[str, str]) -> dict[str, str]:
         """The labels under the names that the table uses. One that names nothing is refused."""
+        rows_called = {name: {name} for name in (*self._rows, *self._responses)}
+        for own_names in self._own_names:
+            for row, name in own_names.items():
+                rows_called.setdefault(name, set()).add(row)
         printed = {}
         for wanted, label in labels.items():
-            found = self._rows_called(wanted)
-            if not found:
-                known = [*self._rows, *self._responses]
-                raise PyregError(
-                    f"No fit has a term or a response {quote(wanted)} to label. "
-                    f"{suggestion(wanted, known)}"
-                )
-            for name in found:
+            for row in sorted(rows_called[find_term(wanted, rows_called)]):
                 # Rows that differ only in their bases must still be told apart.
-                _, opening, bases = name.rpartition(" (base ")
-                keeps_base = opening and name != wanted
-                printed[name] = f"{label}{opening}{bases}" if keeps_base else str(label)
+                _, opening, bases = row.rpartition(" (base ")
+                keeps_base = opening and row != wanted
+                printed[row] = f"{label}{opening}{bases}" if keeps_base else str(label)
         return printed
-
-    def _rows_called(self, wanted: str) -> set[str]:
-        """By the table's name for them or by any fit's own, in any spelling."""
-        in_table = {name: name for name in (*self._rows, *self._responses)}
-        in_fits = [{own: row for row, own in names.items()} for names in self._own_names]
-        found = set()
-        for row_called in (in_table, *in_fits):
-            if wanted in in_table and wanted not in row_called:
-                continue  # an exact name must not also catch a look-alike, such as X for x
-            try:
-                found.add(row_called[find_term(wanted, row_called)])
-            except UnknownTerm:
-                continue
-        return found
 
 
 def _is_differenced(fit: Fit) -> bool:

@@ -217,7 +217,8 @@ def _closing_notes(equation: Equation) -> Iterator[str]:
             f"The {outcome.index_name} is x'b, which the curve turns into the {equation.mean_is}. "
             "A change in it moves that most where the curve is steepest."
         )
-    yield from probability_notes(fit, outcome)
+    if outcome.is_binary and fit.has_rows:
+        yield from probability_notes(fit.fitted, "its own rows")
     unsure = [x.name for x in fit.regressors if x.term.factors and fit.p[x.name] >= 0.05]
     if unsure:
         yield f"At the 5% level, the data cannot tell these from zero: {listing(unsure)}."

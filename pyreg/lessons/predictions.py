@@ -10,21 +10,17 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypeAlias
 
-from ..errors import PyregError, counted, joined, listing, require_level, shorten
+from ..errors import PyregError, listing, require_level, shorten
 from ..fitting.fit import Fit, require_fit
-from ..formula.design import variable
 from ..formula.rows import Rows
 from ..methods.marginal_effects import smearing_factor
-from ..numeric.tolerances import MOST_ROUNDING
 from ..output.document import Heading, Paragraph, Table
 from ..output.lesson import Lesson
 from ..output.numbers import number, percent
 from .points import Equation, label_inputs
 from .units import Span, Unit, inputs
 
-MOST_INPUTS_SHOWN = 3  # beside the predictions; more get a table of their own
 Intervals: TypeAlias = list[tuple[float, float]]
-Columns: TypeAlias = dict[str, list[float] | Intervals | None]  # by heading
 
 
 def predictions(fit: Fit, new: Any, level: float = 0.95) -> Predictions:
@@ -43,7 +39,7 @@ class Predictions(Lesson):
         equation = Equation(fit, fit.ready_made)
         outcome = equation.outcome
         self.response, self.level, self.predicted = fit.response, level, predicted
-        self.notes = list(probability_notes(fit, outcome, predicted))
+        self.notes = list(probability_notes(predicted, "these rows")) if outcome.is_binary else []
         self.outside: list[list[str]] = [[] for _ in predicted]
         self.mean_interval = self._intervals(fit, opened, "mean", "the mean")
         self.prediction_interval = None
@@ -53,38 +49,30 @@ class Predictions(Lesson):
             self.notes.append(
                 f"The interval for one new row is left out. {fit.obstacle_to_forecast}"
             )
-        self.notes += [*self._extrapolations(fit, rows), *_contradictions(equation, rows)]
+        self.notes += self._extrapolations(fit, rows)
         self.smearing: float | None = None
         self.in_levels: list[float] | None = None
         self.interval_in_levels: Intervals | None = None
 
-        self._blocks = [Heading(f"Predictions from {fit.formula}")]
-        self._columns: Columns = {}
-        self._given = self._labels = {
-            name: ["" if cell is None else str(cell) for cell in column.cells]
-            for name, column in rows.evaluator.frame.items()
-        }
-        if len(self._given) > MOST_INPUTS_SHOWN or not fit.design.formula.terms:
-            self._labels = {"Row": [str(row + 1) for row in range(len(predicted))]}
-            self._blocks.append(
-                self._table({name: list(map(shorten, x)) for name, x in self._given.items()})
-            )
         heading, mean = f"Predicted {fit.response}", "the mean"
         if fit.unit == "probability":
             heading, mean = f"Probability of {outcome.name}", "the probability"
-        self._add_table(
-            {
-                heading: predicted,
-                f"{percent(level)} for {mean}": self.mean_interval,
-                f"{percent(level)} for one new row": self.prediction_interval,
-            }
-        )
+        self._given = {
+            name: ["" if cell is None else str(cell) for cell in column.cells]
+            for name, column in rows.evaluator.frame.items()
+        }
+        self._columns: dict[str, list[float] | Intervals | None] = {
+            heading: predicted,
+            f"{percent(level)} for {mean}": self.mean_interval,
+            f"{percent(level)} for one new row": self.prediction_interval,
+        }
         if outcome.kind == "log" and not equation.is_curved:
             self._add_levels(fit, outcome)
         if reasons := sorted(set(rows.evaluator.reasons.values())):
             self.notes.append(f"A row has no prediction where {listing(reasons)}.")
         self.notes += fit.premises()
-        self._blocks += map(Paragraph, self.notes)
+        title = Heading(f"Predictions from {fit.formula}")
+        self._blocks = [title, self._table(), *map(Paragraph, self.notes)]
 
     def _intervals(self, fit: Fit, new: Any, kind: str, what: str) -> Intervals | None:
         try:
@@ -116,38 +104,35 @@ class Predictions(Lesson):
 
     def _add_levels(self, fit: Fit, unit: Unit) -> None:
         """For a logged response: the predictions in its own units."""
+        name, antilogs = unit.name, list(map(unit.antilog, self.predicted))
         if obstacle := _obstacle_to_smearing(fit):
-            explanation = f"The mean of {unit.name} is left out: Duan's smearing needs {obstacle}."
+            self.notes.append(f"The mean of {name} is left out: Duan's smearing needs {obstacle}.")
         else:
-            factor = self.smearing = smearing_factor(list(map(unit.antilog, fit.residuals)))
-            self.in_levels = [factor * unit.antilog(value) for value in self.predicted]
-            explanation = (
-                f"Undoing the log falls short of the mean of {unit.name}. Duan's smearing "
-                f"multiplies it by the mean antilog of the residuals, {number(factor)}, "
-                "which assumes that the errors are independent of the regressors."
+            self.smearing = smearing_factor(list(map(unit.antilog, fit.residuals)))
+            self.in_levels = [self.smearing * antilog for antilog in antilogs]
+            self.notes.append(
+                f"Undoing the log falls short of the mean of {name}. Duan's smearing multiplies "
+                f"it by the mean antilog of the residuals, {number(self.smearing)}, which assumes "
+                "that the errors are independent of the regressors."
             )
         if ends := self.prediction_interval:
             self.interval_in_levels = [(unit.antilog(a), unit.antilog(b)) for a, b in ends]
-        self._blocks += [Heading(f"In levels of {unit.name}", 2), Paragraph(explanation)]
-        self._add_table(
-            {
-                "Antilog": list(map(unit.antilog, self.predicted)),
-                f"Mean {unit.name}": self.in_levels,
-                f"{percent(self.level)} for one new {unit.name}": self.interval_in_levels,
-            }
-        )
+        self._columns |= {
+            "Antilog": antilogs,
+            f"Mean {name}": self.in_levels,
+            f"{percent(self.level)} for one new {name}": self.interval_in_levels,
+        }
 
-    def _add_table(self, columns: Columns) -> None:
-        self._columns |= columns
-        cells = {name: list(map(_cell, x)) for name, x in columns.items() if x is not None}
-        if any(self.outside):
-            cells[""] = ["*" if names else "" for names in self.outside]
-        self._blocks.append(self._table(cells))
-
-    def _table(self, cells: dict[str, list[str]]) -> Table:
-        header = [*self._labels, *cells]
-        columns = [*(map(shorten, x) for x in self._labels.values()), *cells.values()]
-        return Table(header, list(zip(*columns)), "r" * len(header))
+    def _table(self) -> Table:
+        """A table too wide for the page is split, and each part repeats the rows' numbers."""
+        labels = [f"{'* ' if names else ''}{row}" for row, names in enumerate(self.outside, 1)]
+        columns = [
+            ["Row", *labels],
+            *([name, *map(shorten, cells)] for name, cells in self._given.items()),
+            *([heading, *map(_cell, x)] for heading, x in self._columns.items() if x),
+        ]
+        header, *rows = zip(*columns)
+        return Table(header, rows, "r" * len(header))
 
     def _csv_rows(self) -> Iterable[Sequence[object]]:
         """One table, in which each end of an interval has a column of its own."""
@@ -161,26 +146,14 @@ class Predictions(Lesson):
         return zip(*columns)
 
 
-def probability_notes(fit: Fit, outcome: Unit, predicted: Sequence[float] = ()) -> Iterator[str]:
-    """Where a linear probability model leaves 0 to 1: in these new rows, and in its own."""
-    if outcome.kind not in ("dummy", "condition"):
-        return
-    fitted = fit.fitted if fit.has_rows else ()
-    found = [
-        f"{strays} among {which}"
-        for values, which in ((predicted, "these predictions"), (fitted, "the fit's own rows"))
-        if (strays := _strays(values))
-    ]
-    if found:
+def probability_notes(predicted: Sequence[float], which: str) -> Iterator[str]:
+    """Where a linear probability model leaves 0 to 1."""
+    below, above = sum(x < 0 for x in predicted), sum(x > 1 for x in predicted)
+    if below or above:
         yield (
-            "This is a linear probability model, and it gives values that no probability has: "
-            f"{'; and '.join(found)}. A logit or probit stays between 0 and 1."
+            f"This is a linear probability model, and of {which} it puts {below:,} below 0 and "
+            f"{above:,} above 1. A logit or probit stays between 0 and 1."
         )
-
-
-def _strays(values: Sequence[float]) -> str:
-    counts = {"below 0": sum(x < 0 for x in values), "above 1": sum(x > 1 for x in values)}
-    return joined(f"{counted(count, 'value')} {side}" for side, count in counts.items() if count)
 
 
 def _obstacle_to_smearing(fit: Fit) -> str:
@@ -191,25 +164,6 @@ def _obstacle_to_smearing(fit: Fit) -> str:
     if fit.design.formula.endogenous:
         return "errors that are independent of the regressors"
     return ""
-
-
-def _contradictions(equation: Equation, rows: Rows) -> Iterator[str]:
-    """New rows in which a ready-made column is not what it always was, such as a square."""
-    new = rows.evaluator
-    for name, recipe in equation.ready_made.recipes.items():
-        is_given = all(x.op == "name" and x.value in new.read_as_numbers for x in inputs(recipe))
-        if recipe.op in ("log", "log10") or not is_given or name not in new.read_as_numbers:
-            continue
-        pairs = zip(new.values(variable(name)).floats(), new.values(recipe).floats())
-        margin = MOST_ROUNDING**2 * float(equation.fit.rows.evaluator.values(recipe).largest())
-        for row, (given, expected) in enumerate(pairs):
-            if not math.isclose(given, expected, rel_tol=MOST_ROUNDING, abs_tol=margin):
-                yield (
-                    f"In the data, {name} is {recipe.typed}. But in {rows.sample.place(row)} of "
-                    f"the new rows it is {number(given)}, not {number(expected)}, so that "
-                    "prediction is of no possible row."
-                )
-                break
 
 
 def _cell(value: float | tuple[float, float]) -> str:

@@ -39,6 +39,10 @@ class Unit(NamedTuple):
         """Whether a difference in it is a ratio of what it measures."""
         return self.kind in ("log", "odds")
 
+    @property
+    def is_binary(self) -> bool:
+        return self.kind in ("dummy", "condition")
+
     def percent(self, change: float) -> float:
         """A change as a percentage. For a logarithm this is the usual shortcut."""
         return 100 * change * self.natural_logs

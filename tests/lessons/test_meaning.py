@@ -145,23 +145,20 @@ def test_a_change_and_a_marginal_effect_move_a_ready_made_column_too():
     expected = pyreg.change(typed, {"x": 2}, at={"x": 3})
     for moved in (
         pyreg.change(made, {"x": 2}, at={"x": 3}),
-        pyreg.change(made, {"x": 2}, at={"x": 3, "made": 9}),
         pyreg.change(made, {"x": 2, "made": 16}),
     ):
         assert (moved.estimate, moved.se) == pytest.approx((expected.estimate, expected.se))
     effects = pyreg.marginal_effects(made)
     assert list(effects) == ["x", "z"]
     assert effects["x"].estimate == pytest.approx(pyreg.marginal_effects(typed)["x"].estimate)
-    assert "no possible row" in words(pyreg.predictions(made, {"x": 3, "made": 3, "z": 2}))
-    assert not pyreg.predictions(made, {"x": 3, "made": 9, "z": 2}).notes
 
 
 @pytest.mark.parametrize(
     ("changes", "at", "message"),
     [
         ({"x": 1}, None, "starting value of x"),
-        ({"made": 1}, None, "cannot change alone"),
-        ({"x": 1}, {"x": 3, "made": 3}, "no start of its own"),
+        ({"made": 1}, None, "of its own"),
+        ({"x": 1}, {"x": 3, "made": 3}, "of its own"),
         ({"lag(z)": 1}, None, r"while lag\(z\^2\) stays"),
         ({"w": -9}, {"w": 2}, "no value where w is -7"),
     ],
@@ -225,8 +222,8 @@ def test_the_linear_probability_model_of_mroz_leaves_0_to_1():
 
 def test_a_prediction_that_is_no_probability_is_pointed_out():
     fit = ols("won ~ x", DATA)
-    assert "1 value above 1 among these" in words(pyreg.predictions(fit, {"x": [5, 12]}))
-    assert "among these" not in words(pyreg.predictions(fit, {"x": 5}))
+    assert "1 above 1" in words(pyreg.predictions(fit, {"x": [5, 12]}))
+    assert "above 1" not in words(pyreg.predictions(fit, {"x": 5}))
     assert "probability" not in words(pyreg.predictions(ols("won ~ d", DATA), {"d": 1}))
 
 
