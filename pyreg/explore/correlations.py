@@ -14,48 +14,39 @@ from ..formula.design import variable
 from ..formula.expression import Node
 from ..numeric.column import Column
 from ..numeric.products import ONE, Key, Products
-from ..output.document import Block, Paragraph, Printable, Table
+from ..output.document import Block, Paragraph, Table
 from ..output.numbers import fixed
-from .description import column_named
+from .describe import ByColumn
 
 MOST_COLUMNS = 200
 Present: TypeAlias = tuple[Sequence[int], Column]  # the rows that have a value, and those values
 
 
-class Correlations(Printable, Mapping[str, Mapping[str, float]]):
+class Correlations(ByColumn[dict[str, float]]):
     """`r[a][b]` is the correlation of a and b over the `r.n[a][b]` rows that have both."""
 
     def __init__(self, columns: Mapping[str, Present], notes: list[str]) -> None:
-        self._r = {name: dict.fromkeys(columns, math.nan) for name in columns}
+        super().__init__(columns, (dict.fromkeys(columns, math.nan) for _ in columns))
         self.n = {name: dict.fromkeys(columns, 0) for name in columns}
         self._notes = notes
         for a, b, n, found in _each_pair(columns):
             self.n[a][b] = self.n[b][a] = n
             if found.Sxx and found.Syy:
-                self._r[a][b] = self._r[b][a] = found.r
-
-    def __getitem__(self, name: str) -> Mapping[str, float]:
-        return dict(self._r[column_named(name, self._r)])
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._r)
-
-    def __len__(self) -> int:
-        return len(self._r)
+                self[a][b] = self[b][a] = found.r
 
     def to_dict(self) -> dict[str, Any]:
-        return {name: dict(row) for name, row in self._r.items()}
+        return {name: dict(row) for name, row in self.items()}
 
     def blocks(self) -> list[Block]:
-        rows = [[name, *(fixed(r, 4) for r in row.values())] for name, row in self._r.items()]
+        rows = [[name, *(fixed(r, 4) for r in row.values())] for name, row in self.items()]
         sizes = {n for row in self.n.values() for n in row.values()}
         size = f"n = {min(sizes):,}."
         if len(sizes) > 1:
             size = f"Each r uses the rows that have both values: {min(sizes):,} to {max(sizes):,}."
         notes = [size, *self._notes]
-        if any(math.isnan(r) for row in self._r.values() for r in row.values()):
+        if any(math.isnan(r) for row in self.values() for r in row.values()):
             notes.append("r is undefined where a variable does not vary.")
-        return [Table(["", *self._r], rows), *(Paragraph(note) for note in notes if note)]
+        return [Table(["", *self], rows), *(Paragraph(note) for note in notes if note)]
 
 
 def correlations(data: Any, columns: Sequence[str] | None = None, **options: Any) -> Correlations:

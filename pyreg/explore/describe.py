@@ -6,23 +6,29 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import Any, TypeAlias, overload
+from typing import Any, NamedTuple, TypeAlias, TypeVar, overload
 
 from .. import descriptive
-from ..errors import DataError, PyregError, counted, listing, shorten
+from ..errors import DataError, PyregError, counted, listing, quote, shorten, suggestion
 from ..exact import rounded
 from ..fitting.chosen_rows import ChosenRows, Levels, open_table, variables_named
+from ..fitting.estimates import ByTerm, UnknownTerm
 from ..formula.design import variable
 from ..formula.expression import CONDITIONS, Node
 from ..numeric.column import Column
+from ..output.document import Block, Paragraph, Printable, Table
+from ..output.numbers import fixed, number, whole_number
 from ..tables.cells import RawColumn
 from ..tables.disguised_numbers import is_date
+from ..tables.labels import label_of
 from ..tables.memory import is_one_column
 from ..tables.numbers import scan
 from ..tables.reading import is_file
-from .description import Description, Descriptions, Summary
 from .sample_statistics import name_of, stdev_of
 
+MOST_LEVELS_PRINTED = 12  # of a category that was not asked for by name
+
+Value = TypeVar("Value")
 Variables: TypeAlias = str | Sequence[str]
 Groups: TypeAlias = Mapping[Levels, Sequence[int]]
 
@@ -67,7 +73,9 @@ def describe(
     groups, names = rows.groups(groupings), [grouping.typed for grouping in groupings]
     if not groups:
         raise DataError(f"No row has a value of {listing(names)} to be grouped by.")
-    descriptions = {group: Description(prints_every_level=bool(chosen)) for group in groups}
+    descriptions = {
+        group: Description(len(members), bool(chosen)) for group, members in groups.items()
+    }
     for expression in expressions:
         try:
             _add(expression, rows, groups, descriptions)
@@ -102,13 +110,12 @@ def _add(
 ) -> None:
     """Describe one expression in each group."""
     name = expression.typed
-    is_date = expression.op == "name" and _holds_dates(rows.column(name))
-    if is_date or rows.is_category(expression):
+    has_dates = expression.op == "name" and _holds_dates(rows.column(name))
+    if has_dates or rows.is_category(expression):
         for group, labels in _split(groups, *rows.labels(expression)).items():
-            missing = len(groups[group]) - len(labels)
             counts = Counter(labels)
-            ordered = {label: counts[label] for label in rows.in_order(expression, counts)}
-            descriptions[group].add_category(name, ordered, missing, is_date)
+            levels = rows.in_order(expression, counts)
+            descriptions[group].counts[name] = {level: counts[level] for level in levels}
         return
     present, values = rows.numbers(expression)
     by_group = _split(groups, present, values.numerators)
@@ -139,3 +146,174 @@ def _holds_dates(column: RawColumn) -> bool:
     numbers = scan(column)
     words = {str(column.cells[row]).strip() for row in numbers.words}
     return numbers.count == 0 and bool(words) and all(map(is_date, words))
+
+
+# The results.
+
+
+class Summary(NamedTuple):
+    """One column of numbers. What its values do not define is nan."""
+
+    n: int
+    missing: int
+    mean: float
+    stdev: float
+    min: float
+    median: float
+    max: float
+
+
+class NotDescribed(PyregError, KeyError):
+    """A result has nothing under this name."""
+
+    __str__ = PyregError.__str__  # a KeyError would put the message in quotes
+
+
+class ByColumn(Printable, ByTerm[Value]):
+    """A name may have any of its spellings: log( wage ) finds log(wage)."""
+
+    def __getitem__(self, name: str) -> Value:
+        try:
+            return super().__getitem__(name)
+        except UnknownTerm:
+            advice = suggestion(name, list(self))
+            raise NotDescribed(f"There is no column {quote(name)} here. {advice}") from None
+
+
+class Description(ByColumn[Summary]):
+    """A `Summary` of each numeric column.
+
+    `counts` has the rows at each level of each category, and `true_in` those that meet each
+    condition. `others` says why each remaining column cannot be read.
+    """
+
+    def __init__(self, rows: int, prints_every_level: bool) -> None:
+        super().__init__((), ())
+        self.summaries = self._values
+        self.counts: dict[str, dict[str, int]] = {}
+        self.true_in: dict[str, int] = {}
+        self.others: dict[str, str] = {}
+        self.notes: list[str] = []
+        self._rows, self._prints_every_level = rows, prints_every_level
+
+    def missing(self, category: str) -> int:
+        return self._rows - sum(self.counts[category].values())
+
+    def __getitem__(self, name: str) -> Summary:
+        if name in self.counts:
+            raise NotDescribed(f"{shorten(name)} is a category. See .counts[{quote(name)}].")
+        if name in self.others:
+            raise NotDescribed(self.others[name])
+        return super().__getitem__(name)
+
+    def to_dict(self) -> dict[str, Any]:
+        numbers = {name: summary._asdict() for name, summary in self.summaries.items()}
+        for name, count in self.true_in.items():
+            numbers[name]["true_in"] = count
+        categories = {
+            name: {"n": sum(counts.values()), "missing": self.missing(name), "counts": counts}
+            for name, counts in self.counts.items()
+        }
+        return {**numbers, **self.others, **categories}
+
+    def blocks(self) -> list[Block]:
+        return _blocks([], {(): self}, self.notes)
+
+
+class Descriptions(Printable, Mapping[Any, Description]):
+    """A `Description` for each level of `by`, or for each tuple of levels if it names several.
+
+    Levels are text, but a number finds its level too: [1] is ["1"].
+    """
+
+    def __init__(self, by: list[str], groups: dict[Levels, Description], notes: list[str]) -> None:
+        self.by, self._groups, self._notes = by, groups, notes
+
+    def __getitem__(self, level: Any) -> Description:
+        levels = level if isinstance(level, tuple) else (level,)
+        # True finds the level "True" of a column of bools, and the level "1" of a condition.
+        as_numbers = [int(one) if isinstance(one, bool) else one for one in levels]
+        for spelling in (levels, as_numbers):
+            group = tuple(label_of(str(one)) or str(one) for one in spelling)
+            if group in self._groups:
+                return self._groups[group]
+        known = [", ".join(group) for group in self._groups]
+        raise NotDescribed(f"There is no group {quote(level)}. {suggestion(level, known)}")
+
+    def __iter__(self) -> Iterator[Any]:
+        return (group if len(self.by) > 1 else group[0] for group in self._groups)
+
+    def __len__(self) -> int:
+        return len(self._groups)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Nested, with one layer of levels for each variable in `by`."""
+        nested: dict[str, Any] = {}
+        for group, description in self._groups.items():
+            layer = nested
+            for level in group:
+                layer = layer.setdefault(level, {})
+            layer.update(description.to_dict())
+        return nested
+
+    def blocks(self) -> list[Block]:
+        return _blocks(self.by, self._groups, self._notes)
+
+
+# Their printout.
+
+
+def _blocks(
+    by: Sequence[str], groups: Mapping[Levels, Description], notes: Sequence[str]
+) -> list[Block]:
+    """A table of summaries, a table of counts and a sentence on each remaining column."""
+    first = next(iter(groups.values()))
+    tabulated, sentences = [], list(first.others.values())
+    for name in first.counts:
+        levels = {level for description in groups.values() for level in description.counts[name]}
+        if first._prints_every_level or len(levels) <= MOST_LEVELS_PRINTED:
+            tabulated.append(name)
+        else:
+            missing = sum(description.missing(name) for description in groups.values())
+            sentences.append(
+                f"{shorten(name)} holds {len(levels):,} distinct values, with {missing:,} missing."
+            )
+    summaries = [
+        [name, *group, *_summary_cells(description, name)]
+        for name in first.summaries
+        for group, description in groups.items()
+    ]
+    counts = [
+        [name, *group, *cells]
+        for name in tabulated
+        for group, description in groups.items()
+        for cells in _count_cells(description.counts[name], description.missing(name))
+    ]
+    blocks: list[Block] = []
+    labels = "l" * (1 + len(by))
+    if summaries:
+        header = ["", *by, "n", "Missing", "Mean", "Std. dev.", "Min", "Median", "Max"]
+        if first.true_in:
+            header.append("True in")
+        blocks.append(Table(header, summaries, labels))
+    if counts:
+        blocks.append(Table(["", *by, "Level", "n", "Percent"], counts, labels + "l"))
+    return blocks + [Paragraph(text) for text in (*sentences, *notes) if text]
+
+
+def _summary_cells(description: Description, name: str) -> list[str]:
+    summary, true_in = description.summaries[name], description.true_in
+    statistics = summary.mean, summary.stdev, summary.min, summary.median, summary.max
+    cells = [whole_number(summary.n), whole_number(summary.missing), *map(number, statistics)]
+    if true_in:
+        cells.append(whole_number(true_in[name]) if name in true_in else "")
+    return cells
+
+
+def _count_cells(counts: Mapping[str, int], missing: int) -> Iterator[list[str]]:
+    """Percentages are of the rows that have a level."""
+    total = sum(counts.values())
+    for level, count in counts.items():
+        yield [level, whole_number(count), fixed(100 * count / total, 1)]
+    if missing:
+        yield ["(missing)", whole_number(missing), ""]

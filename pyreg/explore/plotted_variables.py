@@ -92,8 +92,7 @@ def _sources(part: Node) -> Iterator[str]:
 def _is_dummy(fit: Fit, part: Node) -> bool:
     if part.key in fit.levels or not fit.has_rows:
         return part.key in fit.levels
-    values = fit.rows.evaluator.values(part)
-    return set(values.numerators) <= {0, values.denominator}
+    return fit.rows.evaluator.values(part).is_dummy()
 
 
 def chosen_groups(
