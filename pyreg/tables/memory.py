@@ -68,7 +68,7 @@ class MemorySource:
     def _find_totals(self, used: list[RawColumn]) -> list[int]:
         rows = used[0].places
         text = [cells for cells in self._columns_of_text() if len(cells) == len(rows)]
-        text += [self.row_names] if self.row_names else []
+        text += [self.row_names] if any(self.row_names) else []
         if not (text or self._options.totals):  # a program's own numbers have no totals row
             return []
         ends = Rows(
@@ -133,8 +133,9 @@ def memory_source(data: Any, options: ReadOptions = NO_OPTIONS) -> MemorySource:
     if hasattr(data, "iloc") and hasattr(type(data), "columns"):  # pandas
         data = data.copy(deep=False)  # augment reads it later, when the caller's may be sorted
         index = _date_index(data)
-        if data.index.inferred_type in ("string", "mixed", "mixed-integer", "categorical"):
-            row_names = [name if isinstance(name, str) else "" for name in data.index]
+        outermost = data.index.get_level_values(0)
+        if outermost.inferred_type in ("string", "mixed", "mixed-integer", "categorical"):
+            row_names = [name if isinstance(name, str) else "" for name in outermost]
         names, values = [*data.columns, *index], partial(_pandas_column, data, [*index.values()])
     elif hasattr(data, "get_columns"):  # polars
         names, values = data.columns, data.to_series

@@ -148,3 +148,9 @@ def test_weeks_that_could_be_statas_or_isos_are_refused():
         pyreg.ols("y ~ trend()", data, time="t")
     data["t"] = ["2021w51", "2021w52", "2022w1", "2022w2"]
     assert pyreg.ols("y ~ trend()", data, time="t").coef["trend()"] == 1
+
+
+def test_an_index_of_several_levels_names_the_rows_by_its_first():
+    data = frame(FIVE + " / Total,18,20").assign(k=0, j=1)
+    assert slope(data.set_index(["c", "k"])) == 7 / 15
+    assert pyreg.ols("y ~ x", data.drop(columns="c").set_index(["j", "k"])).n == 6
