@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
 from ..errors import PyregError, listing
 from ..fitting.delta_method import Estimated
@@ -41,16 +41,17 @@ class Interpretation(Lesson):
         quantities = Quantities(equation)
         reader, long_run = Reader(equation, quantities), LongRun(equation, quantities)
         readings = {name: reader.read(position) for position, name in enumerate(fit.coef)}
-        effects = _marginal_effects(fit) if fit.unit == "probability" else {}
-        notes = []
+        effects, notes = _marginal_effects(fit), []
         for name, effect in effects.items():
+            size = _in_points(effect)
+            text = f"The average marginal effect of {name} on the probability is {size}."
             if name in readings:
-                whole = f"{readings[name].sentence} {effect.sentence}"
+                text = f"{readings[name].sentence} {text}"
                 readings[name] = readings[name]._replace(
-                    sentence=whole, marginal_effect=effect.estimate
+                    sentence=text, marginal_effect=effect.estimate
                 )
             else:
-                notes.append(effect.sentence)
+                notes.append(text)
         notes += long_run.sentences
         notes += _closing_notes(equation)
 
@@ -150,51 +151,37 @@ class LongRun:
         )
 
 
-class _Effect(NamedTuple):
-    estimate: float
-    sentence: str
-    in_short: str
-
-
-def _marginal_effects(fit: Fit) -> dict[str, _Effect]:
+def _marginal_effects(fit: Fit) -> Mapping[str, Estimated]:
     """On a probability, by variable."""
-    try:
-        effects = marginal_effects(fit)
-    except PyregError:  # the model has no variable whose effect can be given
-        return {}
-    found = {}
-    for name, effect in effects.items():
-        size, se = (number(100 * value, 3) for value in (effect.estimate, effect.se))
-        per_unit = "" if name in effects.switches else " per unit"
-        text = (
-            f"The average marginal effect of {name} on the probability is {size} percentage "
-            f"points{per_unit}, with a standard error of {se}."
-        )
-        found[name] = _Effect(effect.estimate, text, f"{size} points (s.e. {se})")
-    return found
+    if fit.unit == "probability":
+        with suppress(PyregError):  # the model may have no variable whose effect can be given
+            return dict(marginal_effects(fit))
+    return {}
+
+
+def _in_points(effect: Estimated) -> str:
+    size, se = number(100 * effect.estimate, 3), number(100 * effect.se, 3)
+    return f"{size} percentage points (s.e. {se})"
 
 
 def _sentences_and_tables(
-    fit: Fit, readings: dict[str, Reading], rows: dict[int, Row], effects: dict[str, _Effect]
+    fit: Fit, readings: dict[str, Reading], rows: dict[int, Row], effects: Mapping[str, Estimated]
 ) -> Iterator[Block]:
     """Terms that share a caption share a table. Each of the others has its sentence."""
-    names = list(readings)
-    together: dict[str, list[int]] = {}
-    for position, name in enumerate(names):
-        together.setdefault(rows[position].caption if position in rows else name, []).append(
-            position
-        )
-    for caption, positions in together.items():
-        terms = [names[position] for position in positions]
-        if len(terms) == 1:
-            [name] = terms
+    together: dict[str, dict[str, str]] = {}
+    for position, name in enumerate(readings):
+        caption, size = rows.get(position, Row(name, ""))
+        together.setdefault(caption, {})[name] = size
+    for caption, sizes in together.items():
+        if len(sizes) == 1:
+            [name] = sizes
             yield Paragraph(f"{name} ({number(fit.coef[name])}). {readings[name].sentence}")
             continue
         columns = {
-            "Term": terms,
-            "Prediction": [rows[position].size for position in positions],
-            "p": [p_value(fit.p[name]) for name in terms],
-            "Marginal effect": [effects[x].in_short if x in effects else "" for x in terms],
+            "Term": list(sizes),
+            "Prediction": list(sizes.values()),
+            "p": [p_value(fit.p[name]) for name in sizes],
+            "Marginal effect": [_in_points(effects[x]) if x in effects else "" for x in sizes],
         }
         columns = {heading: cells for heading, cells in columns.items() if any(cells)}
         yield Paragraph(caption)

@@ -44,8 +44,6 @@ def marginal_effects(fit: Fit, level: float = 0.95) -> MarginalEffects:
 
 
 class MarginalEffects(Estimates):
-    """`switches` names those that are a change between levels. The others are per unit."""
-
     def __init__(self, equation: Equation, level: float) -> None:
         fit, variables = equation.fit, _variables(equation)
         effects: dict[str, Average] = {}
@@ -71,7 +69,6 @@ class MarginalEffects(Estimates):
                 " ".join(["The model has no variable whose effect can be given.", *notes])
             )
 
-        self.switches = set(effects)
         X, b, w = equation.columns_at({}), fit.inference.b, _weights(equation)
         effects |= zip(rates, average_marginal_effects(fit.curve, X, b, rates.values(), w))
         rows = [Estimated(name, fit.inference, *effects[name], level) for name in names]

@@ -58,8 +58,10 @@ class Simulation(Lesson):
             ),
             Paragraph(" ".join(self._verdicts(trials.covariance.is_classical, is_table))),
             *_sample_lines(population, self.estimates, self.conditional_means),
-            *map(self._histogram, list(population.regressors or names)[:_MOST_HISTOGRAMS]),
         ]
+        for x in list(population.regressors or names)[:_MOST_HISTOGRAMS]:
+            b = self.estimates[x]
+            self._blocks.append(_histogram("Estimates", x, b, self.truth[x], min(b), max(b)))
 
     def _table(self) -> Table:
         header = ["", "Truth", "Mean", "Bias", "Sim. error", "Spread", "Mean se", "Coverage"]
@@ -90,10 +92,6 @@ class Simulation(Lesson):
             yield 'Try cov="HC3" for unequal variances, or cov="HAC" for autocorrelation.'
         else:
             yield "Robust errors are right only in large samples, and only for what they allow for."
-
-    def _histogram(self, name: str) -> Block:
-        title, values = f"Estimates of the coefficient of {name}", self.estimates[name]
-        return _figure_of_estimates(title, name, values, self.truth[name], min(values), max(values))
 
 
 def _about_coverage(trials: Trials) -> str:
@@ -162,8 +160,8 @@ def _sample_lines(
     yield Figure("Sample lines around the population line", x, population.response, layers, caption)
 
 
-def _figure_of_estimates(
-    title: str, name: str, estimates: Sequence[float], truth: float, low: float, high: float
+def _histogram(
+    what: str, name: str, estimates: Sequence[float], truth: float, low: float, high: float
 ) -> Figure:
     """Of the estimates that lie from `low` to `high`. The caption counts any others."""
     inside = [value for value in estimates if low <= value <= high]
@@ -171,6 +169,7 @@ def _figure_of_estimates(
     mark = Curve([truth, truth], [0, max(bars.heights)], "Truth", "accent")
     outside = len(estimates) - len(inside)
     caption = f"Beyond the axis: {counted(outside, 'estimate')}." if outside else ""
+    title = f"{what} of the coefficient of {name}"
     return Figure(title, f"Coefficient of {name}", "Samples", [bars, mark], caption)
 
 
@@ -256,8 +255,8 @@ class SideBySide(Lesson):
         low = min(_quantile(by.estimates[x], _TAIL_NOT_DRAWN) for by in both.values())
         high = max(_quantile(by.estimates[x], 1 - _TAIL_NOT_DRAWN) for by in both.values())
         for label, estimator in both.items():
-            title = f"{label} estimates of the coefficient of {x}"
-            yield _figure_of_estimates(title, x, estimator.estimates[x], self.truth[x], low, high)
+            b = estimator.estimates[x]
+            yield _histogram(f"{label} estimates", x, b, self.truth[x], low, high)
 
 
 def _summarised(trials: Trials) -> Performance:

@@ -146,7 +146,7 @@ def test_a_quadratic_turns_where_it_was_built_to(square, peak, inside):
     data = {"x": range(9), "y": [7 - (x - peak) ** 2 for x in range(9)]}
     found = pyreg.interpret(ols(f"y ~ x + {square}", data))[square]
     assert (found.turning_point, found.turns_in_data) == (pytest.approx(peak), inside)
-    assert "highest" in found.sentence
+    assert found.effect == pytest.approx(-2)
 
 
 def test_a_difference_in_differences_is_that_of_four_means():
@@ -364,8 +364,8 @@ def test_panel_estimators_share_their_rows():
     assert list(table.coef) == ["x^2", "z", "Intercept"]
     assert table.se["x^2"] == [pooled.se["x^2"], within.se["x^2"], differenced.se["diff(x^2)"]]
     assert table.coef["z"] == [pooled.coef["z"], None, None]
-    for phrase in "Within R²", "Uncentred R²", "cluster: g", "In FD, these enter as first":
-        assert phrase in words(table)
+    assert table.r2 == [pooled.r2, within.r2, differenced.r2]
+    assert table.facts["Standard errors"][1] == within.covariance.label
 
 
 def test_a_nonlinear_fit_can_be_compared():

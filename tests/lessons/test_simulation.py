@@ -63,6 +63,14 @@ def test_a_seed_gives_the_samples_that_it_always_gave(options, second_estimate):
     assert run.estimates["x"][1] == pytest.approx(second_estimate, rel=1e-12)
 
 
+def test_autocorrelation_follows_time_and_not_the_order_of_the_rows():
+    backwards = {"t": range(80, 0, -1), "y": [i % 7 for i in range(80)]}
+    fit = ols("y ~ t", backwards, time="t")
+    run = simulate(fit, samples=200, violation="autocorrelation", strength=0.6)
+    # On a trend, AR(1) errors swell the slope's variance by about (1 + ρ) / (1 − ρ) = 4.
+    assert run.sd["t"] / fit.se["t"] == pytest.approx(2, rel=0.15)
+
+
 def test_iv_mends_the_bias_that_ols_keeps():
     x = [i % 10 for i in range(60)]
     run = simulate(LINE, {"x": x}, violation="endogeneity", samples=150)
