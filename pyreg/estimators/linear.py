@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
 
 from ..errors import PyregError
 from ..fitting import printout
-from ..fitting.estimates import overall_f
+from ..fitting.estimates import ByTerm, overall_f
 from ..fitting.fit import Fit, described
 from ..fitting.on_sums import RegressionOnSums
 from ..formula.expression import Node
 from ..formula.sample import Sample
 from ..inference import Outcome, standard_error
+from ..numeric.column import Column
 from ..output.document import Block
 
-if TYPE_CHECKING:
-    pass
+_LONGEST_BITS = 10_000  # Python refuses to write out an integer of more than 4,300 digits
 
 
 class LinearFit(Fit):
@@ -89,11 +88,15 @@ class LinearFit(Fit):
         return [heading, *printout.fitted_equation(self.design, self.coef), *rest]
 
 
-def _floats(regression: RegressionOnSums, column: str, sample: Sample) -> list[float]:
+def _column(regression: RegressionOnSums, name: str, sample: Sample) -> Column:
     from ..fitting.on_rows import RegressionOnRows
 
-    values: list[float] = getattr(RegressionOnRows(regression, sample), column).floats()
-    return values
+    column: Column = getattr(RegressionOnRows(regression, sample), name)
+    return column
+
+
+def _floats(regression: RegressionOnSums, name: str, sample: Sample) -> list[float]:
+    return _column(regression, name, sample).floats()
 
 
 def require_linear(fit: object) -> LinearFit:
@@ -101,3 +104,46 @@ def require_linear(fit: object) -> LinearFit:
     if not isinstance(fit, LinearFit):
         raise PyregError(f"This needs the fit of a linear model, not {described(fit)}.")
     return fit
+
+
+class ExactCoefficients(ByTerm[Fraction]):
+    """A coefficient that is too long to write out is shown by its size."""
+
+    def __repr__(self) -> str:
+        return "{" + ", ".join(f"{name!r}: {_shown(b, repr)}" for name, b in self.items()) + "}"
+
+
+class ExactFit:
+    """The exact answer for the design matrix, with no allowance for rounding in the input."""
+
+    def __init__(self, fit: LinearFit) -> None:
+        regression = fit.regression.in_fractions()
+        self._model, self._regression = fit.model, regression
+        self.coef = ExactCoefficients(fit.coef, map(Fraction, regression.b))
+        self.total_ss = Fraction(regression.variation.total_ss)
+        self.explained_ss = Fraction(regression.variation.explained_ss)
+        self.residual_ss = Fraction(regression.variation.residual_ss)
+
+    @property
+    def r2(self) -> Fraction:
+        if not self.total_ss:
+            raise PyregError("The response does not vary, so R² is undefined.")
+        return Fraction(self._regression.variation.r2)
+
+    @cached_property
+    def fitted(self) -> tuple[Fraction, ...]:
+        return tuple(_column(self._regression, "fitted", self._model.sample))
+
+    @cached_property
+    def residuals(self) -> tuple[Fraction, ...]:
+        return tuple(_column(self._regression, "residuals", self._model.sample))
+
+    def __repr__(self) -> str:
+        return f"ExactFit({', '.join(f'{x}: {_shown(b, str)}' for x, b in self.coef.items())})"
+
+
+def _shown(value: Fraction, as_text: Callable[[Fraction], str]) -> str:
+    bits = max(value.numerator.bit_length(), value.denominator.bit_length())
+    if bits <= _LONGEST_BITS:
+        return as_text(value)
+    return f"<a Fraction of about {bits * 3 // 10:,} digits, near {float(value)!r}>"

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from ..elimination import diagonal_pivot, eliminate
 from ..errors import PyregError, SingularMatrixError, listing, quote, require_choice, shorten
@@ -31,20 +30,6 @@ from .ols.ols import OlsFit
 from .random_effects import RandomEffectsFit, as_rough_as
 
 _BY_MEANS = "the test of the units' means as further regressors (Mundlak's)"
-
-
-class _Slopes(NamedTuple):
-    """A fit's coefficients and their covariance."""
-
-    keys: Sequence[Key]
-    b: Vector
-    V: Matrix
-
-    def part(self, keys: Sequence[Key]) -> tuple[Vector, Matrix]:
-        """Some of them, in Decimals."""
-        places = [self.keys.index(key) for key in keys]
-        V = Matrix(map(to_decimal, exact([self.V[i, j] for j in places])) for i in places)
-        return [to_decimal(self.b[i]) for i in places], V
 
 
 def hausman(
@@ -113,9 +98,9 @@ def _contrast(
     fixed: Fit, random: RandomEffectsFit, keys: Sequence[Key], suspects: Sequence[Column]
 ) -> tuple[Outcome, list[str]]:
     """Hausman's own form, and any reasons to distrust it."""
-    within = _slopes_within(random) if fixed is random else _slopes(fixed)
     with working_digits(random.inference.digits):
-        (b_fixed, V_fixed), (b_random, V_random) = within.part(keys), _slopes(random).part(keys)
+        b_fixed, V_fixed = _slopes_within(random, keys) if fixed is random else _slopes(fixed, keys)
+        b_random, V_random = _slopes(random, keys)
         try:
             outcome = hausman_test(b_fixed, b_random, V_fixed, V_random)
         except SingularMatrixError:
@@ -142,11 +127,11 @@ def _contrast(
     return outcome._replace(statistic=abs(outcome.statistic)), [fault, remedy]
 
 
-def _slopes(fit: Fit) -> _Slopes:
-    return _Slopes(fit.model.keys, fit.inference.b, fit.inference.V)
+def _slopes(fit: Fit, keys: Sequence[Key]) -> tuple[Vector, Matrix]:
+    return _part(fit.inference.b, fit.inference.V, list(map(fit.model.keys.index, keys)))
 
 
-def _slopes_within(fit: RandomEffectsFit) -> _Slopes:
+def _slopes_within(fit: RandomEffectsFit, keys: Sequence[Key]) -> tuple[Vector, Matrix]:
     """Those of the fixed-effects fit that gave it σ̂²."""
     if len(fit.within_keys) < len(_varying_keys(fit)):
         raise PyregError(
@@ -155,7 +140,13 @@ def _slopes_within(fit: RandomEffectsFit) -> _Slopes:
         )
     within = fit.stages.within
     V = fit.stages.error_variance * Matrix(map(exact, within.XtX_inverse))
-    return _Slopes(fit.within_keys, within.b, V)
+    return _part(within.b, V, list(map(fit.within_keys.index, keys)))
+
+
+def _part(b: Vector, V: Matrix, places: Sequence[int]) -> tuple[Vector, Matrix]:
+    """Some coefficients and their covariance, in Decimals."""
+    part = Matrix(map(to_decimal, exact([V[i, j] for j in places])) for i in places)
+    return [to_decimal(b[i]) for i in places], part
 
 
 def _require_fits(fixed: object, random: object) -> tuple[Fit, RandomEffectsFit]:

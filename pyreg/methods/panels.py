@@ -34,6 +34,7 @@ from ..numeric.column import Column, Values, Variables, column_of, columns_of
 from ..numeric.groups import Groups, Labels
 from ..numeric.periods import Pairs
 from .regression import Regress, regress
+from .sandwich import clustered_filling
 from .serial_correlation import changes, now_and_before
 
 
@@ -172,7 +173,7 @@ def wooldridge_test(
 
     slope = ratio(products.total(), squares.total())
     scores, G = products - slope * squares, len(groups)
-    variance = ratio(G, G - 1) * (scores * scores).total() / squares.total() ** 2
+    variance = clustered_filling([scores])[0, 0] / squares.total() ** 2
     if not variance:
         raise DataError("Every entity shows the same slope, so Wooldridge's test cannot judge it.")
     F = (slope + ratio(1, 2)) ** 2 / variance

@@ -23,8 +23,7 @@ from ...numeric.solver import Dependence
 from ...numeric.tolerances import ZERO_SHARE
 from ...output.numbers import number
 from ...tables.reading import is_file
-from ..exact_fit import ExactFit
-from ..linear import LinearFit
+from ..linear import ExactFit, LinearFit
 from ..ols.ols import OlsFit
 from .first_stage import first_stage_fit
 from .two_stage import TwoStageRegression, regressor_of
@@ -143,7 +142,7 @@ class TwoStageFit(LinearFit):
 
     @cached_property
     def exact(self) -> ExactFit:
-        return ExactFit(self.model, self.regression.in_fractions())
+        return ExactFit(self)
 
     @cached_property
     def overall_test(self) -> Outcome:

@@ -22,7 +22,6 @@ from ...numeric.products import ONE
 from ...output.lesson import Lesson
 from ...output.numbers import fixed, number, shown_as, whole_number
 from .maximum import Top, rows_with_finite_effects
-from .response import level_of_one
 
 _FUNCTIONS = {Logit: "logit", Probit: "probit", Poisson: "poisson"}
 _NOTABLE_DISPERSION = 1.2  # at which classical standard errors are a tenth too small
@@ -45,7 +44,9 @@ class LikelihoodFit(Fit):
         self.per_row = top.rows  # the regression of η + e on X, weighted by the information
         self.function = _FUNCTIONS.get(type(self.family), "maximum_likelihood")
         self.law, self.unit = f"a {self.family.name} model", self.family.unit
-        self.exp_of_index, self.level_of_one = self.family.exp_of_index, level_of_one(self.design)
+        self.exp_of_index, response = self.family.exp_of_index, self.design.formula.response
+        if response.op == "==" and not response.args[1].typed:  # a category, recoded as a dummy
+            self.level_of_one = response.args[1].value
 
     @property
     def estimator(self) -> str:

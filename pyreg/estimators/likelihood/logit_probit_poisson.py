@@ -2,15 +2,28 @@
 
 from __future__ import annotations
 
+import math
+from fractions import Fraction
 from typing import Any
 
-from ...errors import PyregError
+from ...errors import DataError, PyregError, listing, quote, shorten
+from ...exact import logarithm
+from ...fitting.model import Model, learn
 from ...fitting.options import options_and_reading
+from ...formula.coding import Coding
+from ...formula.design import Design
+from ...formula.evaluation import Evaluator
+from ...formula.expression import Node, node
+from ...formula.rows import usable_rows
+from ...formula.terms import Term
 from ...methods.families import Binary, Family, Logit, Poisson, Probit
+from ...output.numbers import number
 from ...tables.reading import open_data
+from ...tables.source import Source, whole_frame
 from .likelihood_fit import BinaryFit, LikelihoodFit, PoissonFit
 from .maximum import Top
-from .response import learn_for
+
+_MOST_POWER = 100  # of ten, for counts and weights
 
 
 def maximum_likelihood(family: Family, formula: str, data: Any, **options: Any) -> LikelihoodFit:
@@ -40,7 +53,7 @@ def maximum_likelihood(family: Family, formula: str, data: Any, **options: Any) 
             "use a linear model: ols with absorb=."
         )
     table = open_data(data, **reading)
-    model = learn_for(family, own.design(formula, table.names), table)
+    model = _learn_for(family, own.design(formula, table.names), table)
     top = Top(family, model)
     inference = top.inference(model.covariance(own))
     if isinstance(family, Binary):
@@ -83,3 +96,84 @@ def poisson(formula: str, data: Any, **options: Any) -> LikelihoodFit:
     0.6931
     """
     return maximum_likelihood(Poisson(), formula, data, **options)
+
+
+# Reading a response that must take the values which its family accepts.
+
+
+def _learn_for(family: Family, design: Design, table: Source) -> Model:
+    """Where y must be 0 or 1, a category with two levels becomes the dummy of its second."""
+    response = design.formula.response
+    if isinstance(family, Binary) and _is_category(response, design, table):
+        dummy = _dummy_of_second_level(response, design, table)
+        design = design._replace(formula=design.formula._replace(response=dummy))
+    model = learn(design, table)
+    _require_accepted(family, model)
+    if (weights := model.sample.weights) is not None:
+        _require_in_range("weight", Fraction(min(weights.numerators), weights.denominator))
+        _require_in_range("weight", weights.largest())
+    return model
+
+
+def _is_category(response: Node, design: Design, table: Source) -> bool:
+    """A column is judged by its first block. Words further down are refused as stray cells."""
+    if response.op != "name":
+        return response.op == "C"
+    first = next(iter(table.select(design.columns).pieces()))
+    return Evaluator(first()).is_category(response)
+
+
+def _dummy_of_second_level(response: Node, design: Design, table: Source) -> Node:
+    """The levels are those of the rows used, so where= can leave two of many."""
+    frame = whole_frame(table.select(design.columns))
+    rows = usable_rows(design, frame, with_response=False).evaluator
+    rows.need(response, as_labels=True)
+    levels, name = sorted(set(rows.labels(response))), shorten(response.typed)
+    if len(levels) < 2:
+        found = f"only the level {quote(levels[0])}" if levels else "no value"
+        raise DataError(f"The response {name} has {found} in the rows used. It needs two.")
+    variable = response.without_C()
+    if len(levels) > 2:
+        raise DataError(
+            f"The response {name} has {len(levels):,} levels ({listing(levels, 5)}), and must have "
+            f"two. Set one against the rest, as in I({shorten(variable.typed)} == "
+            f"'{shorten(levels[-1])}'), or keep two with where=."
+        )
+    as_regressor = design.formula._replace(terms=(Term((response,)),), has_intercept=True)
+    styles = {name: column.style for name, column in frame.items()}
+    alone = Design(as_regressor, labels=design.labels)
+    coding = Coding(alone, {response.key: set(levels)}, styles=styles)
+    _, dummy = coding.regressors()
+    return node("==", response.typed, variable, node("text", "", value=dummy.levels[response.key]))
+
+
+def _require_accepted(family: Family, model: Model) -> None:
+    y, name = model.sample.y.floats(), shorten(model.design.formula.response.typed)
+    values = set(y)
+    if not all(map(family.accepts, values)):
+        row = next(row for row, value in enumerate(y) if not family.accepts(value))
+        remedy = "Correct it, or leave such rows out with where="
+        if isinstance(family, Binary):
+            condition = f"== {number(max(y), 15)}" if len(values) == 2 else "> 0"
+            remedy = f"Say which values count as 1, as in I({name} {condition})"
+        raise DataError(
+            f"The response must be {family.values}, but {name} is "
+            f"{repr(y[row]).removesuffix('.0')} in {model.sample.place(row)}. {remedy}."
+        )
+    if len(values) == 1 and family.best_direction(y[0]):
+        raise DataError(
+            f"{name} is {number(y[0])} in every row used, so there is nothing to explain. "
+            "The model needs rows with other values too."
+        )
+    if largest := max(map(abs, values)):
+        _require_in_range("response", Fraction(largest))
+
+
+def _require_in_range(what: str, size: Fraction) -> None:
+    """A likelihood multiplies counts by weights in floats, and their product must fit in one."""
+    power = logarithm(size) / math.log(10)
+    if abs(power) > _MOST_POWER:
+        raise DataError(
+            f"A {what} of about 1e{power:+.0f} is outside the range that a likelihood can take, "
+            f"1e-{_MOST_POWER} to 1e+{_MOST_POWER}. Measure it in other units."
+        )

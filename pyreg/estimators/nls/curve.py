@@ -6,21 +6,33 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property
+from itertools import repeat
 from operator import mul
 from typing import TypeAlias
 
 from ...errors import FormulaError, quote
 from ...exact import Number
 from ...fitting.delta_method import evaluate
+from ...fitting.on_rows import RegressionOnRows, regress_sample
 from ...formula.constants import constant
 from ...formula.design import column_key, variable
 from ...formula.expression import Node
 from ...formula.sample import Sample
 from ...matrix import Matrix
 from ...methods.derivatives import DERIVATIVES, Dual, apply, second_derivatives, value_and_gradient
+from ...methods.gauss_newton import Guess
+from ...moments import Sums, sums_of_products
 from ...numeric.arrays import Array
 from ...numeric.column import Column
-from ...numeric.tolerances import EXACT, ONE_OPERATION, UNDERFLOW
+from ...numeric.solver import decimal_sums
+from ...numeric.tolerances import (
+    DERIVATIVE_BITS,
+    DERIVATIVE_ERROR,
+    EXACT,
+    ONE_OPERATION,
+    UNDERFLOW,
+    Rounding,
+)
 
 Parameters: TypeAlias = dict[str, Decimal]
 Derivatives: TypeAlias = dict[str, list[float]]  # the columns of J, by parameter
@@ -188,3 +200,55 @@ def _as_decimals(column: Column) -> Array:
 def _as_array(slope: Array | float) -> Array:
     """A slope that no row has touched, such as the 1 of an intercept, is a plain number."""
     return slope if isinstance(slope, Array) else Array([float(slope)])
+
+
+class Point(Guess):
+    """b, its residuals e, and the derivatives J in the `varying` parameters, by default all."""
+
+    def __init__(
+        self,
+        curve: Curve,
+        b: Parameters,
+        varying: Sequence[str] | None = None,
+        in_decimals: bool = False,
+    ) -> None:
+        if not in_decimals:  # b is then just what the curve is computed at
+            b = {j: Decimal(float(value)) for j, value in b.items()}
+        self.curve, self.b = curve, b
+        self.e, self.J = curve.at(b, curve.names if varying is None else varying)
+        self._lengths = [math.hypot(*column) for column in self.J.values()]
+        length = math.hypot(*self.e)
+        self.is_defined = all(map(math.isfinite, [length, *self._lengths]))
+        if in_decimals and self.is_defined:
+            self.e = curve.residuals_in_decimals(b)
+            length = math.hypot(*self.e)
+            self.is_defined = math.isfinite(length)
+        # √e'e counts as infinite where f or a derivative is undefined, so no search goes there.
+        self.length = Decimal(length if self.is_defined else math.inf)
+
+    @property
+    def ss(self) -> Decimal:
+        return self.length**2
+
+    @cached_property
+    def sample(self) -> Sample:
+        columns = zip(self.J.items(), self._lengths)
+        X = {j: _exact_column(j, values, length) for (j, values), length in columns}
+        return Sample(_exact_column("", self.e, float(self.length)), X)
+
+    @cached_property
+    def sums(self) -> Sums:
+        return decimal_sums(sums_of_products(list(self.sample.X.values()), self.sample.y))
+
+    @cached_property
+    def regression(self) -> RegressionOnRows:
+        """With its covariance, and a refusal of dependent columns. A step needs only `sums`."""
+        return regress_sample(self.sample)
+
+
+def _exact_column(name: str, values: list[float], length: float) -> Column:
+    """Floats as integers. What is negligible beside their length would only slow the sums."""
+    _, exponent = math.frexp(length)
+    shift = max(0, DERIVATIVE_BITS - exponent)
+    whole = list(map(math.floor, map(math.ldexp, values, repeat(shift))))
+    return Column(whole, 1 << shift, Rounding.of(name, DERIVATIVE_ERROR), exponent + shift + 1)

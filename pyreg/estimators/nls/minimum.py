@@ -21,8 +21,7 @@ from ...numeric.tolerances import (
     UNEXPLAINED,
 )
 from ...output.numbers import number
-from .curve import Parameters
-from .point import Point
+from .curve import Parameters, Point
 
 _MOST_NEWTON_STEPS = 20
 

@@ -19,9 +19,8 @@ from ...guard_digits import working_digits
 from ...numeric.tolerances import DIGITS
 from ...tables.names import Names, UnknownColumn
 from ...tables.reading import open_data
-from .curve import Curve, Parameters, fixed_parts, parameters_in
+from .curve import Curve, Parameters, Point, fixed_parts, parameters_in
 from .nonlinear_fit import NonlinearFit
-from .point import Point
 from .search import minimise
 
 _NOT_OFFERED = {

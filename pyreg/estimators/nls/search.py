@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from operator import attrgetter
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from ...errors import ConvergenceError
-from ...methods.gauss_newton import MOST_STEPS
+from ...methods.gauss_newton import MOST_STEPS, gauss_newton
+from .curve import Curve, Parameters, Point
 from .minimum import Minimum, verified_minimum
-from .point import Point, descend, with_best_linear
 from .symmetry import nearest_twin
 
 SAMPLE_ROWS = 1000
@@ -102,3 +102,24 @@ def _scattered(value: Decimal, reach: float, random: Random) -> Decimal:
     if value:
         return value * Decimal(10 ** (reach * random.uniform(-1, 1) * random.random()))
     return Decimal(math.copysign(10 ** (reach * random.uniform(-4, 2)), random.uniform(-1, 1)))
+
+
+def descend(
+    start: Point, linear: Sequence[str] = (), damping: int = 1, steps: int = MOST_STEPS
+) -> Point:
+    """One search. Any `linear` parameters are not damped, but solved for anew after each step."""
+
+    def guess_at(curve: Curve, b: Parameters, y: object) -> Point:
+        return start if b is start.b else with_best_linear(curve, b, linear)
+
+    curve = start.curve
+    return cast(Point, gauss_newton(curve, start.b, curve.y.rows, damping, steps, linear, guess_at))
+
+
+def with_best_linear(curve: Curve, b: Parameters, linear: Sequence[str]) -> Point:
+    """Variable projection: given the other parameters, one regression finds the linear ones."""
+    if linear:
+        origin = Point(curve, b | dict.fromkeys(linear, Decimal(0)), varying=linear)
+        if origin.is_defined:
+            b = origin.moved(origin.step)
+    return Point(curve, b)

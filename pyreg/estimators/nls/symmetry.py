@@ -12,8 +12,7 @@ from decimal import Decimal
 from itertools import combinations
 
 from ...formula.expression import Node
-from .curve import Parameters, parameters_in
-from .point import Point
+from .curve import Parameters, Point, parameters_in
 
 Pairs = list[tuple[str, str]]  # the parameters of two terms, side by side
 _SORTING_ROUNDS = 3  # of swaps, which put up to four like terms in order

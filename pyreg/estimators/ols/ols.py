@@ -15,11 +15,10 @@ from ...fitting.options import Options, require_known
 from ...formula.constants import lag_length
 from ...inference import aic, bic
 from ...tables.reading import is_file
-from ..linear import LinearFit
+from ..linear import ExactFit, LinearFit
 
 if TYPE_CHECKING:
     from ...output.lesson import Lesson
-    from ..exact_fit import ExactFit
     from .anova import Anova, Effects
 
 
@@ -115,9 +114,7 @@ class OlsFit(LinearFit):
 
     @cached_property
     def exact(self) -> ExactFit:
-        from ..exact_fit import ExactFit
-
-        return ExactFit(self.model, self.regression.in_fractions())
+        return ExactFit(self)
 
     @cached_property
     def effects(self) -> Effects:

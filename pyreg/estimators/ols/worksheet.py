@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import NamedTuple
 
 from ...descriptive import Correlation
 from ...elimination import Step, diagonal_pivot, eliminate
@@ -67,25 +66,21 @@ def _deviations(solution: Solution, x: Key) -> Table:
     return solution.table_of_rows(columns, totals)
 
 
-class Association(NamedTuple):
-    """How x and y move together. Weights or absorbed effects leave no usual sample covariance."""
+def association(solution: Solution) -> tuple[Fraction | None, float | None]:
+    """The covariance and r of y and a single x, unless the line goes through the origin.
 
-    covariance: Fraction | None = None
-    r: float | None = None
-
-
-def association(solution: Solution) -> Association:
-    """Neither is known of a fit with several regressors, or of a line through the origin."""
+    Weights or absorbed effects leave no usual sample covariance.
+    """
     x, y, fit = solution.only_regressor, RESPONSE, solution.fit
     if x is None or not (solution.has_intercept or fit.design.absorb):
-        return Association()
+        return None, None
     Sxx, Sxy, Syy = (solution.deviation_products(a, b) for a, b in ((x, x), (x, y), (y, y)))
     covariance, r = None, None
     if not (fit.design.weights or fit.design.absorb):
         covariance = Sxy / (fit.n - 1)
     if fit.regression.response_varies:
         r = Correlation(Sxx, Sxy, Syy).r
-    return Association(covariance, r)
+    return covariance, r
 
 
 def covariance_and_correlation(solution: Solution) -> Iterator[Block]:
