@@ -33,6 +33,7 @@ from ..matrix import Matrix, Vector
 from ..moments import Sums
 from ..numeric.column import Column, Values, Variables, column_of, columns_of
 from ..numeric.groups import Groups, Labels
+from ..numeric.rough import shortened
 from .panels import (
     fixed_effects,
     group_means,
@@ -113,6 +114,7 @@ def random_effects(
     effect_variance = (between.residual_ss - error_variance * between.df_residual) / rows_kept
 
     thetas = theta(error_variance, effect_variance, sizes) if effect_variance > 0 else 0 * sizes
+    thetas = 1 - shortened(1 - thetas)  # a root has more digits than can matter
     y_star, *X_star = (
         quasi_demeaned(v, total / sizes, thetas, groups) for v, total in zip(variables, totals)
     )

@@ -1,4 +1,4 @@
-"""What Newton's method needs in order to run in floats.
+"""What Newton's method needs in order to run in floats, and other digits that can be spared.
 
 A step need only point uphill, since the next one mends its errors. So it can be solved roughly. The
 chapters' functions run on columns of floats as they do on symbols, and at a third of the cost of
@@ -13,10 +13,11 @@ from operator import mul
 from typing import Any, NamedTuple
 
 from ..errors import SingularMatrixError
+from ..exact import ratio
 from ..least_squares import least_squares
 from ..matrix import Vector
 from ..moments import sums_of_products
-from .column import Column, SparseColumn
+from .column import Column, SparseColumn, binary_exponent
 from .kernels import combination
 from .tolerances import (
     LEAST_WEIGHT,
@@ -24,6 +25,8 @@ from .tolerances import (
     LONGEST_WORKING_RESIDUAL,
     MOST_CONDITION_IN_FLOATS,
 )
+
+_SHORT_BITS = 64  # more than a float shows, and few enough for quick sums
 
 
 class RoughFit(NamedTuple):
@@ -103,6 +106,11 @@ def without_tiny_weights(r: Sequence[float], w: Sequence[float]) -> Sequence[flo
     return [
         max(weight, least, abs(score) / LONGEST_WORKING_RESIDUAL) for score, weight in zip(r, w)
     ]
+
+
+def shortened(x: Column) -> Column:
+    """Positive values, such as roots, without the digits that could change no result."""
+    return x.to_nearest(binary_exponent(ratio(min(x.numerators), x.denominator)) - _SHORT_BITS)
 
 
 def largest_move(move: Sequence[float], index: Sequence[float]) -> float:
