@@ -47,7 +47,7 @@ from pyreg.numeric.groups import Groups
 from pyreg.testing.strategies import Panel, dummies, panels, perhaps_weighted
 
 from .expectations import error, independent
-from .kinds import (
+from .kinds import (, rounded
     close_to,
     counterexample,
     example,
@@ -185,6 +185,7 @@ def test_one_change_in_the_error_has_the_slope_minus_a_half_on_the_last():
 
 
 @example
+@rounded
 def test_wooldridges_test_is_the_clustered_test_of_that_slope():
     y, x = [1, 5, 4, 0, 2, 2, 9, 3, 8, 6, 7], [0, 1, 3, 2, 1, 2, 6, 4, 4, 7, 1]
     units = list("aaaabbbcccc")
