@@ -483,3 +483,9 @@ def test_the_tests_of_a_likelihood_fit_are_those_of_statsmodels(model):
     assert measures.cooks_distance == close(list(expected.cooks_distance[0] / dispersion), 1e-6)
     V = theirs.cov_params()
     assert pyreg.vif(fit)["x"] == close(1 / (1 - V[1, 2] ** 2 / (V[1, 1] * V[2, 2])), 1e-7)
+
+
+def test_an_exact_fit_has_leverages_and_no_other_measure_of_influence():
+    found = pyreg.influence(ols("y ~ x", {"x": [-1, -1, 0, 2], "y": [-1, -1, 1, 5]}))
+    assert found.leverage == close([5 / 12, 5 / 12, 1 / 4, 11 / 12])
+    assert all(map(math.isnan, found.standardized + found.studentized + found.cooks_distance))
