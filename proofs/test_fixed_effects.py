@@ -47,12 +47,13 @@ from pyreg.numeric.groups import Groups
 from pyreg.testing.strategies import Panel, dummies, panels, perhaps_weighted
 
 from .expectations import error, independent
-from .kinds import (, rounded
+from .kinds import (
     close_to,
     counterexample,
     example,
     expectation,
     for_1_2_and_3_regressors,
+    rounded,
     sampled,
     symbolic,
 )
