@@ -130,6 +130,7 @@ def test_the_studentized_residual_is_the_t_of_a_dummy_for_the_row(n):
 
 
 @example
+@rounded
 def test_a_measure_is_undefined_if_the_other_rows_cannot_judge_the_row():
     alone = influence([[1, 1, 1], [0, 0, 1]], [1, 3, 9])
     assert (alone.leverage, alone.standardized[:2]) == ((0.5, 0.5, 1), close_to((-1, 1)))
@@ -139,6 +140,7 @@ def test_a_measure_is_undefined_if_the_other_rows_cannot_judge_the_row():
 
 
 @sampled(data_sets(least=2))
+@rounded
 def test_the_inflation_factor_holds_the_r_squared_on_the_other_regressors(data):
     y, (x, *others) = data
     diagonal = fit(with_intercept(x, *others), y).XtX_inverse[1, 1]

@@ -144,6 +144,7 @@ def test_that_estimate_can_be_negative():
 
 
 @expectation
+@rounded
 def test_the_variance_of_the_difference_is_the_difference_of_the_variances():
     """Only two moments matter, so let one part of the error at a time be ±4, and the rest zero."""
     parts = [([int(unit == i) for unit in UNITS], Fraction(3, 32)) for i in range(3)]
@@ -165,6 +166,7 @@ def test_the_variance_of_the_difference_is_the_difference_of_the_variances():
 
 
 @example
+@rounded
 def test_with_the_units_means_added_gls_has_the_slopes_of_fixed_effects():
     units, y = [0, 0, 1, 1, 1, 2, 2, 3, 3], [1, 4, 12, 9, 15, 2, 7, 20, 22]
     x, means = [2, 4, 1, 0, 5, 5, 9, 6, 2], [3, 3, 2, 2, 2, 7, 7, 4, 4]
