@@ -14,6 +14,8 @@ PACKAGE = Path(pyreg.__file__).parent
 PART_I = ("descriptive", "simple", "moments", "least_squares", "variation", "inference")
 CHAPTERS = [*(PACKAGE / f"{name}.py" for name in PART_I), *PACKAGE.glob("methods/*.py")]
 SHORTHANDS = {"coefficients", "with_intercept"}
+# What a chapter uses on plain lists, where a fit passes a quicker one that proofs/ holds equal.
+PLAIN_DEFAULTS = {"Regression", "regress", "Guess", "solve_what_varies", "score_distance", "Family"}
 
 
 def table(n, groups):
@@ -85,7 +87,9 @@ def public_calls():
 
 def functions_of(path):
     """Those that do something. A method that only states an interface is left out."""
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+    parts = ast.parse(path.read_text(encoding="utf-8")).body
+    parts = [part for part in parts if getattr(part, "name", "") not in PLAIN_DEFAULTS]
+    for node in (node for part in parts for node in ast.walk(part)):
         if not isinstance(node, ast.FunctionDef) or node.name in SHORTHANDS:
             continue
         last = node.body[-1]

@@ -7,8 +7,8 @@ give, and the others may be anywhere.
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -27,10 +27,11 @@ from ..fitting.estimates import find_term
 from ..fitting.fit import Fit
 from ..fitting.ready_made import LOGS, ReadyMade
 from ..formula.constants import constant
-from ..formula.design import columns_in
+from ..formula.design import columns_in, variable
 from ..formula.expression import Node
 from ..inference import standard_error
 from ..matrix import dot
+from ..numeric.tolerances import MOST_ROUNDING
 from ..output.document import Heading, Paragraph, Table
 from ..output.lesson import Lesson
 from ..output.numbers import number, percent
@@ -160,7 +161,9 @@ class Move:
         self.equation = equation = Equation(fit, _ready_made_for(fit, changes, at))
         self._labels = equation.label_inputs
         self._inputs = {x.key: x for factor in equation.factors for x in inputs(factor)}
-        self.changes, self.at = self._by_key(changes), self._by_key(at)
+        implied = _named_among(at, equation.ready_made.recipes)
+        self.changes = self._by_key(changes)
+        self.at = self._by_key({name: at[name] for name in at if name not in implied})
         self._require_free_to_move()
         self._start_from_bases()
 
@@ -177,6 +180,8 @@ class Move:
         self._used = [x.key for factors in terms for factor in factors for x in inputs(factor)]
         self.start = dict.fromkeys(self._used, Fraction(1)) | self.stated_start
         self.end = {key: self._changed(key) for key in self.changes}
+        for given, name in implied.items():
+            self._require_agreement(name, at[given])
 
     @property
     def is_complete(self) -> bool:
@@ -187,12 +192,13 @@ class Move:
         keys = {part.typed: key for key, part in self._inputs.items()}
         found = {}
         for name, value in given.items():
-            if not (spelt := _named_among([name], keys)):
+            try:
+                key = keys[find_term(name, keys)]
+            except KeyError:
                 raise PyregError(
                     f"{quote(name)} is not one of the variables that the terms are made from. "
                     f"Those are: {listing(keys, 12) or 'none'}."
-                )
-            key = keys[spelt[0]]
+                ) from None
             if key in found:
                 raise PyregError(f"{quote(name)} is given twice. Give each variable once.")
             found[key] = value
@@ -276,6 +282,18 @@ class Move:
             )
         return label
 
+    def _require_agreement(self, name: str, given: Any) -> None:
+        """A ready-made column's start follows from the others, so it may only repeat them."""
+        recipe = self.equation.ready_made.written_out(variable(name))
+        if all(x.key in self.at for x in inputs(recipe)):
+            expected = self.equation.value_at(recipe, self.stated_start)
+            if math.isclose(_amount(name, given), expected, rel_tol=MOST_ROUNDING):
+                return
+        raise PyregError(
+            f"{shorten(name)} is {shorten(recipe.typed)} in every row, so it has no start of its "
+            f"own. Leave it out, and give that of {listing(x.typed for x in inputs(recipe))}."
+        )
+
     # The printout.
 
     def notes(self) -> Iterator[str]:
@@ -314,28 +332,30 @@ def _ready_made_for(fit: Fit, changes: Mapping[str, Any], at: Mapping[str, Any])
 
     A log such as lsales may go by either name: it is written out only if sales is mentioned.
     """
-    mentioned = [*changes, *at]
     columns = [name for recipe in fit.ready_made.recipes.values() for name in sources(recipe)]
-    ready_made = fit.ready_made.with_logs_kept(_named_among(mentioned, columns))
-    moved = _named_among(changes, ready_made.recipes)
-    for name in _named_among(mentioned, ready_made.recipes):
-        recipe = ready_made.recipes.pop(name)
-        ingredients = columns_in(recipe.walk())
-        if name not in moved or not _named_among(changes, ingredients):
+    ready_made = fit.ready_made.with_logs_kept(
+        list(_named_among([*changes, *at], columns).values())
+    )
+    for name in _named_among(changes, ready_made.recipes).values():
+        ingredients = columns_in(ready_made.recipes[name].walk())
+        if not _named_among(changes, ingredients):
             raise PyregError(
-                f"{shorten(name)} is {shorten(recipe.typed)} in every row, so it has no start or "
-                f"change of its own. Give {listing(ingredients)} instead, and it will follow."
+                f"{shorten(name)} is {shorten(ready_made.recipes[name].typed)} in every row, so it "
+                f"cannot change alone. Change {listing(ingredients)} instead, and it will follow."
             )
+        del ready_made.recipes[name]
     return ready_made
 
 
-def _named_among(words: Iterable[str], names: Collection[str]) -> list[str]:
-    """Those of the names that the user's words spell."""
-    found = []
-    for word in words:
-        with suppress(KeyError):
-            found.append(find_term(word, names))
-    return list(dict.fromkeys(found))
+def _named_among(given: Iterable[str], names: Iterable[str]) -> dict[str, str]:
+    """Those of the user's words that spell one of these names, each with that name."""
+    found, names = {}, list(names)
+    for word in given:
+        try:
+            found[word] = find_term(word, names)
+        except KeyError:
+            continue
+    return found
 
 
 def _amount(name: str, given: Any) -> Fraction:
