@@ -61,6 +61,8 @@ def public_calls():
     by_unit = {"entity": "g", "time": "t"}
     fixed = pyreg.ols(model, panel, absorb="g", **by_unit)
     yield from (pyreg.check(fixed), pyreg.ols(model, panel, absorb="g", cov="HC3"))
+    yield pyreg.ols(model, small, cov="HC2")
+    yield pyreg.hausman(pyreg.random_effects(model, panel, entity="g"), form="means")
     yield pyreg.hausman(fixed, pyreg.random_effects(model, panel, entity="g"))
     yield from (
         pyreg.prais_winsten(model, small, time="t"),
@@ -72,6 +74,7 @@ def public_calls():
     for estimator in (pyreg.logit, pyreg.probit, pyreg.poisson):
         fit = estimator("d ~ x + I(w > 2)", panel)
         yield from (fit, pyreg.marginal_effects(fit), pyreg.check(fit), pyreg.interpret(fit))
+        yield pyreg.plot(fit, "residuals")
         yield pyreg.lr_test(estimator("d ~ x", panel), fit)
     for separated in (pyreg.logit, pyreg.poisson):
         with pytest.raises(pyreg.PyregError, match="x"):

@@ -16,7 +16,7 @@ from fractions import Fraction
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
-from ..errors import PyregError, quote, require_choice, require_level
+from ..errors import PyregError, listing, quote, require_choice, require_level
 from ..exact import Number
 from ..formula.coding import Regressor
 from ..formula.design import Design
@@ -45,6 +45,10 @@ if TYPE_CHECKING:
     from .working_regression import WorkingRegression
 
 
+class NotOffered(PyregError, AttributeError):
+    """Something that this kind of fit does not have."""
+
+
 class Fit(Printable):
     """A fitted model. `regression` is the last one that its estimator solved."""
 
@@ -61,6 +65,16 @@ class Fit(Printable):
 
     def __init__(self, model: Model, regression: RegressionOnSums, inference: Inference) -> None:
         self.model, self.regression, self.inference = model, regression, inference
+
+    if not TYPE_CHECKING:  # which would take any misspelt attribute for a real one
+
+        def __getattr__(self, name):
+            if name.startswith("_") or hasattr(type(self), name) or "model" not in vars(self):
+                return object.__getattribute__(self, name)
+            raise NotOffered(
+                f"A fit by {quote(self.estimator)} has no {quote(name)}. Beside its estimates and "
+                f"their tests, it has {listing(self.scalars, 20)}."
+            )
 
     # The model.
 

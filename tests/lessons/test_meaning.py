@@ -157,7 +157,7 @@ def test_a_change_and_a_marginal_effect_move_a_ready_made_column_too():
     ("changes", "at", "message"),
     [
         ({"x": 1}, None, "starting value of x"),
-        ({"made": 1}, None, "of its own"),
+        ({"made": 1}, None, "cannot change alone"),
         ({"x": 1}, {"x": 3, "made": 3}, "of its own"),
         ({"lag(z)": 1}, None, r"while lag\(z\^2\) stays"),
         ({"w": -9}, {"w": 2}, "no value where w is -7"),
