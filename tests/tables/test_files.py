@@ -252,7 +252,7 @@ def test_the_code_na_is_a_label_unless_named_as_missing(saved):
     assert [route().n for route in routes(path, "y ~ land", missing="NA")] == [4, 4]
     assert pyreg.read_csv(path)["land"][1] == "NA"
     assert pyreg.read_csv(path, missing="NA")["land"][1] is None
-    assert "3 distinct values, 0 missing" in pyreg.describe(path).others["land"]
+    assert pyreg.describe(path).counts["land"] == {"DE": 2, "NA": 2, "US": 2}
 
 
 def test_values_keep_what_was_written(saved):
@@ -272,10 +272,9 @@ def test_describe_copes_with_every_kind_of_column(saved):
     text = "x,x,n,day,pay,odd,none\n1,1,2,2024-01-31,$5,1,\n2,2,4,2024-02-29,$6,a,\n3,3,9,,$7,2,\n"
     for data in (saved(text), pyreg.read_csv(saved(text))):
         found = pyreg.describe(data)
-        assert (found["n"].mean, found["none"].n) == (5, 0)
+        assert (found["n"].mean, found["none"].n, len(found.counts["day"])) == (5, 0, 2)
         for name, word in {
             "x": "repeated",
-            "day": "dates",
             "pay": "currency",
             "odd": '"a"',
         }.items():
