@@ -351,4 +351,5 @@ def find_term(wanted: object, names: Iterable[str]) -> str:
 def _loose(name: str) -> list[str]:
     text = re.sub(r"[\s`\[\]]", "", name).replace("**", "^")
     text = re.sub(r",(k=)?1\)", ")", text)  # lag(x, 1) is lag(x)
+    text = re.sub(r"lag\(([^,:]*),0\)", r"\1", text)  # and lag(x, 0) is x
     return sorted(re.sub(r"^I?\((.*)\)$", r"\1", part).casefold() for part in text.split(":"))

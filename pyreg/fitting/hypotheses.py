@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING
 from ..elimination import rank
 from ..errors import FormulaError, PyregError, counted, quote, require_choice
 from ..exact import rounded
-from ..formula.constants import constant
+from ..formula.constants import constant, each_lag
 from ..formula.expression import COMPARISONS, Node, Parser
+from ..formula.terms import require_few_terms
 from ..inference import ALTERNATIVES, standard_error
 from ..matrix import Matrix, dot
 from ..output.numbers import linear_sum, number
@@ -94,7 +95,7 @@ Form = dict[str, Fraction]
 
 
 def parse_restrictions(text: str, fit: Fit) -> tuple[Matrix, list[Fraction]]:
-    """A bare term means "= 0", and a categorical term's name stands for all of its dummies."""
+    """A bare term means "= 0", and a category or a range of lags stands for all its columns."""
     if not isinstance(text, str):
         raise FormulaError('A hypothesis is text, such as "educ = 0" or "exper = 0, tenure = 0".')
     names, categories = list(fit.coef), {x.name: x.term.name for x in fit.regressors if x.levels}
@@ -124,8 +125,8 @@ def parse_restrictions(text: str, fit: Fit) -> tuple[Matrix, list[Fraction]]:
 def _forms_that_are_zero(sides: Sequence[Node], terms: Mapping[str, str]) -> list[Form]:
     """a = b = c says that a − b and b − c are zero. One side alone is itself zero."""
     is_against_zero = len(sides) == 1 or (len(sides) == 2 and constant(sides[1]) == 0)
-    if is_against_zero and (dummies := _dummies(sides[0], terms)):
-        return [{name: Fraction(1)} for name in dummies]
+    if is_against_zero and (names := _whole_term(sides[0], terms)):
+        return [{name: Fraction(1)} for name in names]
     forms = [_form(side, list(terms)) for side in sides]
     if len(forms) == 1:
         return forms
@@ -149,14 +150,31 @@ def with_levels_quoted(text: str, names: Sequence[str]) -> str:
     return re.sub(pattern, lambda match: f"`{match[0].strip('`')}`", text)
 
 
-def _dummies(part: Node, terms: Mapping[str, str]) -> list[str]:
+def _whole_term(part: Node, terms: Mapping[str, str]) -> list[str]:
+    """The coefficients of a term that has several: a category, or one with a range of lags."""
+    singles = _without_ranges(part)
+    if singles == [part.typed]:
+        return _dummies(part.typed, terms)
+    return [name for one in singles for name in _dummies(one, terms) or [find_term(one, terms)]]
+
+
+def _without_ranges(part: Node) -> list[str]:
+    """lag(x, 1:2):g stands for lag(x):g and lag(x, 2):g."""
+    if part.op != ":":
+        return [factor.typed for factor in each_lag(part)]
+    left, right = map(_without_ranges, part.args)
+    require_few_terms(len(left) * len(right))
+    return [f"{a}:{b}" for b in right for a in left]
+
+
+def _dummies(typed: str, terms: Mapping[str, str]) -> list[str]:
     """Those of a categorical term. C(year) is found as "year" too, unless that is a slope."""
     categorical = {term: term for term in terms.values() if term}
     for term in list(categorical):
         categorical.setdefault(re.sub(r"\bC\(([^,()]*)(,[^()]*)?\)", r"\1", term), term)
     others = {name for name, term in terms.items() if not term}
     try:
-        spelling = find_term(part.typed, {*categorical, *others})
+        spelling = find_term(typed, {*categorical, *others})
     except UnknownTerm:
         return []
     if spelling in others:

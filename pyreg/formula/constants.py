@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from ..errors import FormulaError, quote
 from ..numeric.column import Column, require_size
-from .expression import Node
+from .expression import CONDITIONS, Node, Parser, node
 
 MOST_DEGREE = 100
 MOST_LAG = 10_000
@@ -61,9 +61,41 @@ def require_low_degree(part: Node) -> Fraction | int:
 
 def lag_length(part: Node) -> int:
     """The k of lag(x, k) or diff(x, k)."""
-    k = constant(part.args[1]) if len(part.args) > 1 else Fraction(1)
+    if len(part.args) == 1:
+        return 1
+    if part.args[1].bare().op == ":":
+        raise FormulaError(
+            f"{quote(part.typed)} has a range, where one variable is needed. Only lag() takes a "
+            "range, and only as a term of a linear formula, as in y ~ lag(log(x), 1:4)."
+        )
+    return _whole_lag(part.args[1], part)
+
+
+def _whole_lag(length: Node, part: Node) -> int:
+    k = constant(length)
     if k is None or k.denominator > 1 or abs(k) > MOST_LAG:
         raise FormulaError(
             f"In {quote(part.typed)}, the lag must be a whole number of at most {MOST_LAG:,}."
         )
     return k.numerator
+
+
+def each_lag(part: Node) -> list[Node]:
+    """What a factor stands for: lag(x, 0:2) for x, lag(x) and lag(x, 2); any other, itself."""
+    if part.op != "lag" or len(part.args) == 1 or part.args[1].bare().op != ":":
+        return [part]
+    first, last = (_whole_lag(end, part) for end in part.args[1].bare().args)
+    if first > last:
+        raise FormulaError(f"In {quote(part.typed)}, put the smaller lag first: {last}:{first}.")
+    return [_lagged(part.args[0], k) for k in range(first, last + 1)]
+
+
+def _lagged(x: Node, k: int) -> Node:
+    """As it would be had the user typed this one lag."""
+    if k == 0:
+        is_arithmetic = x.op in ("+", "neg", "*", "/", *CONDITIONS)
+        return node("I", f"I({x.typed})", x) if is_arithmetic else x
+    if k == 1:
+        return node("lag", f"lag({x.typed})", x)
+    length = Parser(str(k)).expression()
+    return node("lag", f"lag({x.typed}, {k})", x, length)

@@ -139,6 +139,7 @@ class Parser:
             for match in _TOKEN.finditer(self.text)
         ]
         self.tokens.append(_Token("end", "", len(self.text), len(self.text)))
+        self.shown = list(self.text)  # the characters that go into names
         self.at = 0  # the position of the next token
         self.nesting = 0
 
@@ -271,6 +272,7 @@ class Parser:
         last_is_named = False
         while not self.accept(")"):
             if args:
+                end_of_previous = self.tokens[self.at - 1].end
                 self.expect(",", 'a closing ")"')
             if len(args) == len(parameters):
                 raise FormulaError(f"Too many arguments for {usage}.")
@@ -285,11 +287,15 @@ class Parser:
             raise FormulaError(f"Too few arguments for {usage}.")
         if function in ("min", "max") and len(args) == 2 and not last_is_named:
             function = f"p{function}"  # max(a, b) is the greater of the two, unlike max(a, by=b)
+        if function in LAGS and len(args) == 2 and args[1].value == 1:
+            args.pop()  # lag(x, 1) is lag(x), in its own name and in that of anything around it
+            for position in range(end_of_previous, self.tokens[self.at - 1].start):
+                self.shown[position] = ""
         return node(function, self._typed_since(first), *args)
 
     def _typed_since(self, first: int) -> str:
         """The text from this token to the last one read, without backticks or extra spaces."""
-        typed = self.text[self.tokens[first].start : self.tokens[self.at - 1].end]
+        typed = "".join(self.shown[self.tokens[first].start : self.tokens[self.at - 1].end])
         return " ".join(typed.replace("`", "").split())
 
     def _unexpected(self, wanted: str) -> FormulaError:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..errors import FormulaError, quote, shorten
 from ..tables.names import Names
-from .constants import constant, require_low_degree
+from .constants import constant, each_lag, require_low_degree
 from .expression import CONDITIONS, FOR_COLUMNS, Node, Parser, node
 
 MOST_TERMS = 500
@@ -232,7 +232,9 @@ class _Expansion:
             require_few_terms(len(self.other_columns))
             return [Term((node("name", name, value=name),)) for name in self.other_columns]
         self._require_factor(part)
-        return [Term((part,))]
+        factors = each_lag(part)
+        require_few_terms(len(factors))
+        return [Term((factor,)) for factor in factors]
 
     def _sum(self, parts: tuple[Node, ...], is_outermost: bool) -> list[Term]:
         terms: dict[frozenset[str], Term] = {}
