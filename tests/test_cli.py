@@ -50,7 +50,7 @@ def start(*argv, env=(), **streams):
         (["fit", "absent.csv", "y ~ x"], "No such file"),
         (["fit"], "FILE"),
         (["fit", "data.csv", "y ~ x", "-o", "./data.csv"], "overwrite"),
-        (["fit", "absent.csv", "y ~ x", "-o", "t.docx"], "End the name with"),
+        (["fit", "absent.csv", "y ~ x", "-o", "t.odt"], "End the name with"),
         (["fit", "absent.csv", "y ~ x", "-o", "t.pdf", "--format", "latex"], "would not open"),
         (["plot", "absent.csv", "y ~ x", "-o", "t.csv"], "End the name with"),
         (["plot", *ENGEL, "--format", "png"], "Add -o"),

@@ -28,8 +28,8 @@ class Command(NamedTuple):
     formats: Sequence[str] = DOCUMENT_FORMATS  # the first is the default
 
 
-_DATA_FORMATS = ("csv", "json", "text", "markdown", "latex", "html")
-_PAGE_FORMATS = ("html", "text", "markdown", "latex", "json")
+_DATA_FORMATS = ("csv", "json", "text", "markdown", "latex", "html", "docx")
+_PAGE_FORMATS = ("html", "text", "markdown", "latex", "json", "docx")
 
 COMMANDS = {
     "fit": Command("fit.fit", "fit a linear model and print its table"),

@@ -9,23 +9,20 @@ from typing import TextIO
 
 from ..errors import PyregError, quote
 from ..output.characters import for_encoding, visible, with_references
-from ..output.document import Printable, format_of, suffix_of
-
-_BINARY_FORMATS = ("png", "pdf")
+from ..output.document import BINARY_FORMATS, Printable, format_of, suffix_of
+from ..output.files import require_library
 
 
 def chosen_format(form: str | None, path: str | None, formats: Sequence[str]) -> str:
     """That of --format, or else the one that -o's suffix names, or else the command's first."""
     if not form:
         form = format_of(path, formats) if path and suffix_of(path) else formats[0]
-    elif path and suffix_of(path) in (".png", ".pdf") and suffix_of(path) != f".{form}":
+    elif path and suffix_of(path)[1:] in BINARY_FORMATS and suffix_of(path) != f".{form}":
         raise PyregError(f"{quote(path)} would not open if it held {form}. Choose another name.")
-    if form in _BINARY_FORMATS:
-        from ..output.picture import require_converter
-
+    if form in BINARY_FORMATS:
         if path in (None, "-"):
-            raise PyregError(f"A {form.upper()} cannot be printed. Add -o plot.{form}.")
-        require_converter()
+            raise PyregError(f"A {form.upper()} cannot be printed. Add -o result.{form}.")
+        require_library(form)
     return form
 
 

@@ -16,8 +16,9 @@ from ..errors import PyregError, quote
 if TYPE_CHECKING:
     from .figure import Figure
 
-DOCUMENT_FORMATS = ("text", "markdown", "latex", "html", "csv", "json")
-PICTURE_FORMATS = ("svg", "png", "pdf", "text", "markdown", "html", "json")
+DOCUMENT_FORMATS = ("text", "markdown", "latex", "html", "csv", "json", "docx")
+PICTURE_FORMATS = ("svg", "png", "pdf", "text", "markdown", "html", "json", "docx")
+BINARY_FORMATS = ("png", "pdf", "docx")
 SUFFIXES = {
     ".txt": "text",
     ".md": "markdown",
@@ -26,6 +27,7 @@ SUFFIXES = {
     ".htm": "html",
     ".csv": "csv",
     ".json": "json",
+    ".docx": "docx",
     ".svg": "svg",
     ".png": "png",
     ".pdf": "pdf",
@@ -121,6 +123,12 @@ class Printable:
 
         return render_html(self.blocks())
 
+    def to_docx(self) -> bytes:
+        """A Word file, with real tables and the plots. It needs the extra pyreg[word]."""
+        from .word import render_word
+
+        return render_word(self.blocks())
+
     def to_csv(self) -> str:
         """The result's tables with their numbers unrounded, and a blank line between tables."""
         from .csv import csv_text
@@ -154,7 +162,8 @@ class Printable:
         else:
             from .files import write_whole
 
-            write_whole(path, getattr(self, f"to_{form}")() + "\n")
+            content = getattr(self, f"to_{form}")()
+            write_whole(path, content if form in BINARY_FORMATS else content + "\n")
 
     def _repr_html_(self) -> str:
         return Printable.to_html(self)  # a notebook wants a fragment, even of a whole report

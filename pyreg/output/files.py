@@ -3,8 +3,20 @@
 from __future__ import annotations
 
 import os
+from importlib import import_module
+from types import ModuleType
 
 from ..errors import PyregError, quote
+
+
+def require_library(form: str) -> ModuleType:
+    """The library that writes one of the binary formats."""
+    try:
+        return import_module("docx" if form == "docx" else "vl_convert")
+    except ImportError:
+        needs = "python-docx vl-convert-python" if form == "docx" else "vl-convert-python"
+        what = "A Word file" if form == "docx" else "A plot in PNG, PDF or Word"
+        raise PyregError(f"{what} needs an extra: pip install {needs}. Or use .html.") from None
 
 
 def require_path(path: object) -> None:
@@ -26,6 +38,8 @@ def write_whole(path: str | os.PathLike[str], content: str | bytes) -> None:
         data = content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
         if is_stream(path):
             with open(path, "ab") as stream:
+                if isinstance(content, bytes) and stream.isatty():
+                    raise ValueError("a terminal cannot show this format")
                 stream.write(data)
         elif not os.path.basename(path):
             raise ValueError("it names no file")

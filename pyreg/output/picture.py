@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-import os
-from importlib import import_module
-from types import ModuleType
 from typing import Any
 
-from ..errors import PyregError
 from .characters import with_references
 from .document import PICTURE_FORMATS, Block, Printable
 from .figure import Figure
-from .files import write_whole
+from .files import require_library
 from .svg import draw
 
 
@@ -40,27 +36,12 @@ class Plot(Printable):
         return with_references(self.to_svg(), encoding)
 
     def to_png(self) -> bytes:
-        """At about 300 dots to the inch. This and `to_pdf` need the extra pyreg[pictures]."""
-        return bytes(require_converter().svg_to_png(self.to_svg(), scale=3))
+        """At 288 dots to the inch. This and `to_pdf` need the extra pyreg[pictures]."""
+        # The converter counts 72 of the SVG's pixels to an inch, where a browser counts 96.
+        return bytes(require_library("png").svg_to_png(self.to_svg(), scale=72 / 96, ppi=288))
 
     def to_pdf(self) -> bytes:
-        return bytes(require_converter().svg_to_pdf(self.to_svg()))
-
-    def _write(self, path: str | os.PathLike[str], form: str) -> None:
-        if form in ("png", "pdf"):
-            write_whole(path, self.to_png() if form == "png" else self.to_pdf())
-        else:
-            super()._write(path, form)
+        return bytes(require_library("pdf").svg_to_pdf(self.to_svg()))
 
     def _repr_svg_(self) -> str:
         return self.to_svg()
-
-
-def require_converter() -> ModuleType:
-    try:
-        return import_module("vl_convert")
-    except ImportError:
-        raise PyregError(
-            "PNG and PDF need a converter: pip install vl-convert-python. "
-            "A name that ends in .svg needs nothing."
-        ) from None

@@ -89,7 +89,7 @@ def test_save_writes_what_the_suffix_names(fit, tmp_path):
     assert json.loads((tmp_path / "fit.json").read_text())["n"] == 5
 
 
-@pytest.mark.parametrize("name", ["fit.docx", "fit.png", "fit"])
+@pytest.mark.parametrize("name", ["fit.odt", "fit.png", "fit"])
 def test_save_refuses_another_suffix(fit, name, tmp_path):
     with pytest.raises(pyreg.PyregError, match=r"End the name with .*\.csv"):
         fit.save(tmp_path / name)
