@@ -49,6 +49,7 @@ _HOMES = {
     "lessons.change": "change",
     "lessons.compare": "compare",
     "lessons.explain": "equation explain",
+    "lessons.forecast": "backtest forecast",
     "lessons.interpret": "interpret",
     "lessons.marginal_effects": "marginal_effects",
     "lessons.omitted_variable": "omitted_variable_bias",
@@ -121,6 +122,8 @@ if TYPE_CHECKING:
     from .lessons.compare import compare as compare
     from .lessons.explain import equation as equation
     from .lessons.explain import explain as explain
+    from .lessons.forecast import backtest as backtest
+    from .lessons.forecast import forecast as forecast
     from .lessons.interpret import interpret as interpret
     from .lessons.marginal_effects import marginal_effects as marginal_effects
     from .lessons.omitted_variable import omitted_variable_bias as omitted_variable_bias

@@ -41,6 +41,7 @@ def public_calls():
     yield from (pyreg.estimate(fit, "-(x - a) / a + 1 / x"), pyreg.marginal_effects(fit))
     yield from (pyreg.lm_test(fit, "x"), pyreg.chow(fit, "x > 0"), pyreg.reset(fit, form="lm"))
     yield pyreg.white(fit, form="fitted")
+    yield from (pyreg.forecast(fit, 1, {"x": 0, "a": 0}), pyreg.backtest(fit, "t > 20"))
     yield from (pyreg.influence(fit), pyreg.vif(fit), pyreg.durbin_watson(fit))
     yield from (pyreg.standardized(fit), pyreg.explain(pyreg.ols("y ~ x", small)))
     yield pyreg.f_test(pyreg.ols("y ~ x", small), fit)

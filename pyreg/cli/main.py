@@ -39,6 +39,8 @@ COMMANDS = {
     "derive": Command("on_data.derive", "write the table with new columns", _DATA_FORMATS),
     "augment": Command("on_fits.augment", "write the table with its residuals", _DATA_FORMATS),
     "predict": Command("on_fits.predict", "fit a model and predict new rows, with intervals"),
+    "forecast": Command("on_fits.forecast", "forecast the periods after the sample"),
+    "backtest": Command("on_fits.backtest", "forecast past periods from the rows before them"),
     "explain": Command("on_fits.of_fit", "show the work behind a fit, step by step"),
     "interpret": Command("on_fits.of_fit", "say what each coefficient means"),
     "change": Command("on_fits.change", "give the predicted change when some variables move"),

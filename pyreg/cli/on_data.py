@@ -82,6 +82,7 @@ def plot(line: CommandLine) -> Printable:
     add("--x", metavar="VARIABLE", help="what to draw the fit against; the first by default")
     add("--level", type=float, help="of the bands; 0.95 by default")
     add("--test", metavar="H0", help='draw the test of a hypothesis, such as "educ = 0.1"')
+    add("--steps", metavar="N", type=int, help="draw the forecast of so many periods")
     args = line.read()
 
     if "~" not in args.formula or args.kind in ("scatter", "series"):
@@ -92,13 +93,17 @@ def plot(line: CommandLine) -> Printable:
         args.refuse(["--by"], "asks for groups, and --no-groups for none. Give only one")
         options["by"] = False
     fit = fit_of(args)
+    if args.steps is not None:
+        args.refuse(["--test"], "and --steps ask for two plots. Give only one")
+        ahead = function_of("forecast")(fit, args.steps, None, options.pop("level", None) or 0.95)
+        return function_of("plot")(ahead, **options)
     return function_of("plot")(fit.test(args.test) if args.test else fit, **options)
 
 
 def _plot_of_data(args: Arguments) -> Printable:
     for_fits = [flag for flag in MODEL_FLAGS if flag[2:] not in ROW_OPTIONS]
     args.refuse(
-        [*for_fits, "--x", "--level", "--test", "--no-groups"],
+        [*for_fits, "--x", "--level", "--test", "--steps", "--no-groups"],
         "applies to a fit, not to a plot of data",
     )
     by, *more = args.by or [None]

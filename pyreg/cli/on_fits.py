@@ -64,11 +64,31 @@ def predict(line: CommandLine) -> Printable:
         fit = fit_of(args)
         _require_used(row, fit)
         return function_of("predictions")(fit, row, args.level)
+    return function_of("predictions")(fit_of(args), _new_rows(args), args.level)
+
+
+def _new_rows(args: Arguments) -> object:
     options = reading(args)
     if args.new != args.file:
         options = {name: value for name, value in options.items() if name in _NOTATION}
-    new = function_of("read_csv")(args.new, **options)
-    return function_of("predictions")(fit_of(args), new, args.level)
+    return function_of("read_csv")(args.new, **options) if args.new else None
+
+
+def forecast(line: CommandLine) -> Printable:
+    add_model(line)
+    add = line.add_argument
+    add("--steps", metavar="N", type=int, default=1, help="periods ahead; 1 by default")
+    add("--new", metavar="FILE", help="the future of the other regressors, a row for each period")
+    add("--level", type=float, default=0.95, help="0.95 by default")
+    args = line.read()
+    return function_of("forecast")(fit_of(args), args.steps, _new_rows(args), args.level)
+
+
+def backtest(line: CommandLine) -> Printable:
+    add_model(line)
+    line.add_argument("condition", metavar="ROWS", help='those to forecast, as "year >= 1997"')
+    args = line.read()
+    return function_of("backtest")(fit_of(args), args.condition)
 
 
 def _require_used(row: dict[str, str], fit: Any) -> None:

@@ -10,6 +10,7 @@ from ..errors import PyregError, require_choice
 from ..fitting.fit import Fit
 from ..fitting.test import Test
 from ..output.figure import Band, Curve, Figure, Layer, Tags
+from ..output.lesson import Lesson
 from ..output.numbers import number, p_value, percent
 from ..output.picture import Plot
 from .data_plots import data_figure
@@ -29,6 +30,7 @@ def plot(subject: Any, what: str | Sequence[str] | None = None, **options: Any) 
         plot(fit)                          the data and the fitted curve; with x=, by= and level=
         plot(fit, "residuals")             another kind of plot of a fit
         plot(test)                         its distribution and rejection region
+        plot(forecast)                     the series and its fan
 
     A plot of data also takes by=, for a colour for each group, and where=, entity=, consecutive=
     and the options for reading as `ols` does.
@@ -36,10 +38,10 @@ def plot(subject: Any, what: str | Sequence[str] | None = None, **options: Any) 
     >>> plot({"x": [0, 1, 2], "y": [1, 2, 4]}, "y ~ x").to_svg()
     '<svg ...</svg>'
     """
-    if isinstance(subject, Test):
+    if isinstance(subject, Test) or (isinstance(subject, Lesson) and hasattr(subject, "figure")):
         if what is not None or any(value is not None for value in options.values()):
-            raise PyregError("A test has only one plot, which takes no kind and no options.")
-        return Plot(_figure_of_test(subject))
+            raise PyregError("This has only one plot, which takes no kind and no options.")
+        return Plot(_figure_of_test(subject) if isinstance(subject, Test) else subject.figure())
     if isinstance(subject, Fit):
         if what is not None and "kind" in options:
             raise PyregError("The kind of plot is given twice. Give it once.")

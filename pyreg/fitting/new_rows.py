@@ -51,7 +51,7 @@ class NewRows:
         if rows.evaluator.count and not rows.sample.n:
             reason = next(iter(rows.evaluator.reasons.values()))
             raise DataError(f"No row of the new data can be predicted: {reason}.{advice}")
-        self._require_known_levels(rows)
+        require_known_levels(self._model, rows)
         return rows
 
     def _design(self, with_weights: bool) -> Design:
@@ -94,30 +94,28 @@ class NewRows:
                 return part._replace(op="name", args=(), value=name)
         return part._replace(args=tuple(map(self._given, part.args)))
 
-    def _require_known_levels(self, rows: Rows) -> None:
-        model = self._model
-        checks: list[tuple[str, Sequence[str], Collection[str]]] = [
-            (factor.typed, rows.categories[factor.key], model.census.levels[factor.key])
-            for factor in model.design.formula.factors
-            if factor.key in rows.categories
-        ]
-        if absorbed := model.sums.absorbed:
-            checks += [
-                (name, rows.groups[name], absorbed.levels(name)) for name in absorbed.factors
-            ]
-            if not absorbed.are_connected:
-                raise PyregError(
-                    "The absorbed factors are nested or fall into unconnected sets, so the data "
-                    "do not determine a new row's effects. Use fit.fitted, or absorb fewer."
+
+def require_known_levels(model: Model, rows: Rows) -> None:
+    checks: list[tuple[str, Sequence[str], Collection[str]]] = [
+        (factor.typed, rows.categories[factor.key], model.census.levels[factor.key])
+        for factor in model.design.formula.factors
+        if factor.key in rows.categories
+    ]
+    if absorbed := model.sums.absorbed:
+        checks += [(name, rows.groups[name], absorbed.levels(name)) for name in absorbed.factors]
+        if not absorbed.are_connected:
+            raise PyregError(
+                "The absorbed factors are nested or fall into unconnected sets, so the data "
+                "do not determine a new row's effects. Use fit.fitted, or absorb fewer."
+            )
+    for name, labels, known in checks:
+        for row, label in enumerate(labels):
+            if label not in known:
+                raise DataError(
+                    f"{shorten(name)} is {quote(label)} in {rows.sample.place(row)} of the new "
+                    "data, a level that the fit has not seen. "
+                    f"{suggestion(label, sorted(known)[:500])}"
                 )
-        for name, labels, known in checks:
-            for row, label in enumerate(labels):
-                if label not in known:
-                    raise DataError(
-                        f"{shorten(name)} is {quote(label)} in {rows.sample.place(row)} of the new "
-                        "data, a level that the fit has not seen. "
-                        f"{suggestion(label, sorted(known)[:500])}"
-                    )
 
 
 def _advice_on_lags(parts: Iterable[Node]) -> str:

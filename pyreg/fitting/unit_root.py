@@ -49,13 +49,13 @@ def unit_root_of(fit: Fit) -> UnitRoot | None:
     design = fit.design
     if not design.lags_of_response or design.entity or design.cluster:
         return None
-    series, left = _in_lags(design.formula.response)
+    series, left = in_lags(design.formula.response)
     if not left:
         return None
     now = min(left)
     right: dict[str, Weights] = {}  # for each coefficient, its weights on the lags
     for name, number, part in fit.linear_terms():
-        of, weights = _in_lags(part)
+        of, weights = in_lags(part)
         if of != series or min(weights, default=now) <= now:
             continue
         if name:
@@ -82,11 +82,11 @@ def unit_root_of(fit: Fit) -> UnitRoot | None:
     return UnitRoot(a, total, law, obstacle)
 
 
-def _in_lags(part: Node) -> tuple[object, Weights]:
+def in_lags(part: Node) -> tuple[object, Weights]:
     """The series in an expression, and its weight at each lag: 2*diff(y) has {0: 2, 1: −2}."""
     part = part.bare()
     if part.op in LAGS:
-        series, weights = _in_lags(part.args[0])
+        series, weights = in_lags(part.args[0])
         earlier = {lag + lag_length(part): weight for lag, weight in weights.items()}
         return series, earlier if part.op == "lag" else _plus(weights, -1, earlier)
 
@@ -99,7 +99,7 @@ def _in_lags(part: Node) -> tuple[object, Weights]:
         multiples = [(factor if part.op == "*" else 1 / factor, part.args[0])]
     totals: dict[object, Weights] = {}
     for times, inner in multiples:
-        series, weights = _in_lags(inner)
+        series, weights = in_lags(inner)
         totals[series] = _plus(totals.get(series, {}), times, weights)
     if len(totals) == 1:
         return totals.popitem()
