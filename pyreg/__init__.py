@@ -34,7 +34,9 @@ _HOMES = {
     "estimators.likelihood.logit_probit_poisson": "logit maximum_likelihood poisson probit",
     "estimators.nls.nls": "nls",
     "estimators.ols.accumulator": "Accumulator _unpickle_accumulator",
+    "estimators.ols.from_sums": "from_sums",
     "estimators.ols.ols": "ols",
+    "estimators.ols.reported": "reported",
     "estimators.panel_tests": "hausman wooldridge",
     "estimators.prais_winsten": "prais_winsten",
     "estimators.random_effects": "random_effects",
@@ -100,7 +102,9 @@ if TYPE_CHECKING:
     from .estimators.likelihood.logit_probit_poisson import probit as probit
     from .estimators.nls.nls import nls as nls
     from .estimators.ols.accumulator import Accumulator as Accumulator
+    from .estimators.ols.from_sums import from_sums as from_sums
     from .estimators.ols.ols import ols as ols
+    from .estimators.ols.reported import reported as reported
     from .estimators.panel_tests import hausman as hausman
     from .estimators.panel_tests import wooldridge as wooldridge
     from .estimators.prais_winsten import prais_winsten as prais_winsten

@@ -8,11 +8,48 @@ from ..errors import require_alpha, require_level
 from ..inference import ALTERNATIVES
 from ..output.document import Block, Printable
 from .arguments import ESTIMATORS, CommandLine, add_model, estimator_of, fit_of, function_of
-from .parser import Arguments
+from .parser import Arguments, column_names, named_values
 
 
 def fit(line: CommandLine) -> Printable:
     add_model(line, line.name if line.name in ESTIMATORS else None)
+    args = _read(line)
+    if estimator_of(args) != "ols":
+        args.refuse(["--anova"], "applies to ordinary least squares only. Leave it out")
+    return Printout(fit_of(args), args)
+
+
+def from_sums(line: CommandLine) -> Printable:
+    examples = {"sums": "x=12, x^2=50, x*y=31", "means": "x=3, y=2.5", "centred": "x^2=14, x*y=1"}
+    for name, example in examples.items():
+        line.add_argument(f"--{name}", action="append", help=f'such as "{example}"')
+    args = _read_without_file(line)
+    given = {name: named_values(f"--{name}", vars(args)[name], "x=12") for name in examples}
+    return Printout(function_of("from_sums")(args.typed_formula, n=args.n, **given), args)
+
+
+def reported(line: CommandLine) -> Printable:
+    add = line.add_argument
+    add("--coef", type=column_names, required=True, help="joined by commas, the intercept first")
+    add("--se", type=column_names, required=True, help="their standard errors")
+    add("--r2", help="R², for the overall F test")
+    add("--residual-ss", help="the residual sum of squares")
+    args = _read_without_file(line)
+    given = args.keywords(["coef", "se", "n", "r2", "residual_ss"])
+    return Printout(function_of("reported")(args.typed_formula, **given), args)
+
+
+def _read_without_file(line: CommandLine) -> Arguments:
+    add = line.add_argument
+    add("typed_formula", metavar="FORMULA", help='such as "y ~ x"')
+    add("--n", type=int, required=True, help="the number of rows")
+    add("--explain", action="store_true", help="add the work, step by step")
+    add("--interpret", action="store_true", help="add what each coefficient means")
+    add("--at", metavar="NAME=VALUE", action="append", help="add the prediction for this row")
+    return _read(line)
+
+
+def _read(line: CommandLine) -> Arguments:
     add = line.add_argument_group("intervals and tests").add_argument
     add("--level", type=float, default=0.95, help="of the intervals; 0.95 by default")
     add("--test", metavar="H0", action="append", help='such as "educ = 0.1"')
@@ -34,16 +71,14 @@ def fit(line: CommandLine) -> Printable:
         args.refuse(["--alternative"], "applies to a hypothesis, so it needs --test")
     if args.given.isdisjoint(["--test", "--lm", "--chow"]):
         args.refuse(["--alpha"], "applies to a hypothesis, so it needs --test")
-    if estimator_of(args) != "ols":
-        args.refuse(["--anova"], "applies to ordinary least squares only. Leave it out")
-    result = fit_of(args)
-    return Printout(result, args.level, _extras(result, args))
+    return args
 
 
 def _extras(fit: Any, args: Arguments) -> dict[str, Printable | list[Printable]]:
     extras: dict[str, Printable | list[Printable]] = {}
-    if args.equation:
-        extras["equation"] = function_of("equation")(fit)
+    for name in ("equation", "explain", "interpret"):
+        if f"--{name}" in args.given:
+            extras[name] = function_of(name)(fit)
     if args.anova:
         extras["anova"] = fit.anova()
     if args.test:
@@ -59,14 +94,17 @@ def _extras(fit: Any, args: Arguments) -> dict[str, Printable | list[Printable]]
         extras["marginal_effects"] = function_of("marginal_effects")(fit, args.level)
     if args.standardized:
         extras["standardized"] = function_of("standardized")(fit)
+    if "typed_formula" in args and args.at:
+        row = named_values("--at", args.at, "x=16")
+        extras["predictions"] = function_of("predictions")(fit, row, args.level)
     return extras
 
 
 class Printout(Printable):
     """A fit's table, followed by whatever else was asked for, under its key in the JSON."""
 
-    def __init__(self, fit: Any, level: float, extras: dict[str, Printable | list[Printable]]):
-        self.fit, self.level, self.extras = fit, level, extras
+    def __init__(self, fit: Any, args: Arguments) -> None:
+        self.fit, self.level, self.extras = fit, args.level, _extras(fit, args)
 
     def blocks(self) -> list[Block]:
         blocks: list[Block] = self.fit.blocks(self.level)
@@ -77,7 +115,8 @@ class Printout(Printable):
 
     def to_dict(self) -> dict[str, Any]:
         numbers: dict[str, Any] = self.fit.to_dict()
-        numbers["conf_int"] = dict(self.fit.conf_int(self.level))
+        if "conf_int" in numbers:
+            numbers["conf_int"] = dict(self.fit.conf_int(self.level))
         for key, extra in self.extras.items():
             if isinstance(extra, list):
                 numbers[key] = [result.to_dict() for result in extra]

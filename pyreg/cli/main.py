@@ -34,6 +34,8 @@ _PAGE_FORMATS = ("html", "text", "markdown", "latex", "json", "docx")
 COMMANDS = {
     "fit": Command("fit.fit", "fit a linear model and print its table"),
     **{name: Command("fit.fit", it.purpose) for name, it in ESTIMATORS.items() if name != "ols"},
+    "from-sums": Command("fit.from_sums", "fit a linear model from the sums of its data"),
+    "reported": Command("fit.reported", "work from a printed table of estimates"),
     "describe": Command("on_data.describe", "summarise the columns of a file"),
     "correlations": Command("on_data.correlations", "correlate each pair of columns"),
     "derive": Command("on_data.derive", "write the table with new columns", _DATA_FORMATS),

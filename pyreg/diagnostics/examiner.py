@@ -110,7 +110,7 @@ class Examiner:
     def subject(self) -> WorkingRegression:
         """The working regression. If its residuals cannot be tested, an error says why."""
         if not self.fit.has_rows:
-            raise PyregError("An Accumulator keeps no residuals. Fit with pyreg.ols to test them.")
+            raise PyregError("This fit has no rows, and so no residuals to test. Use pyreg.ols.")
         subject = examined(self.fit)
         if subject.regression.is_exact:
             raise PyregError("The fit is exact, so there are no residuals to test.")

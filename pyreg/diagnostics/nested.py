@@ -16,6 +16,7 @@ from ..fitting.hypotheses import DENIAL, joint_test
 from ..fitting.on_sums import RegressionOnSums, SampleSums
 from ..fitting.test import Test
 from ..fitting.unit_root import require_no_unit_root
+from ..inference import f_outcome, nested_f_statistic
 from ..matrix import Matrix
 from ..methods.likelihood import likelihood_ratio_test
 from ..numeric.products import ONE, RESPONSE
@@ -42,13 +43,29 @@ def f_test(smaller: OlsFit, larger: OlsFit, alpha: float = 0.05) -> Test:
         if set(larger.design.absorb) != set(smaller.design.absorb):
             raise PyregError("Absorbed effects can be tested only with the classical covariance.")
         return joint_test(larger.inference, null_space(Matrix(embedding)), None, null, alpha)
-    outcome, df = nested_f(smaller.regression, larger.regression), larger.df_residual
-    restricted, full = smaller.regression.residual_ss, larger.regression.residual_ss
-    working = ""
+    df, working = larger.df_residual, ""
+    if smaller.has_sums and larger.has_sums:
+        outcome = nested_f(smaller.regression, larger.regression)
+        restricted, full = smaller.regression.residual_ss, larger.regression.residual_ss
+    else:
+        restricted, full = _unexplained(smaller, larger)
+        outcome = f_outcome(nested_f_statistic(restricted, full, q, df), q, df)
     if 1e-300 < full < 1e300 and restricted < 1e300:
         high, low = number(rounded(restricted), 6), number(rounded(full), 6)
         working = f"(({high} - {low}) / {q}) / ({low} / {df})"
     return Test(f"F test of {counted(q, 'restriction')}", null, denial, outcome, alpha, working)
+
+
+def _unexplained(smaller: OlsFit, larger: OlsFit) -> tuple[Fraction, Fraction]:
+    """Of typed fits: both residual sums of squares, or else 1 − R² of each, in the same ratio."""
+    fits = smaller, larger
+    if all("residual_ss" in fit.scalars for fit in fits) or smaller.is_centred != larger.is_centred:
+        restricted, full = (fit.error_variance * fit.df_residual for fit in fits)
+    else:
+        restricted, full = (1 - Fraction(str(fit.r2)) for fit in fits)
+    if restricted < full:
+        raise PyregError("More terms cannot fit worse, as these numbers say. Are they swapped?")
+    return restricted, full
 
 
 def nesting(smaller: Fit, larger: Fit, function: str) -> Nesting:
@@ -76,13 +93,17 @@ def _require_comparable(smaller: Fit, larger: Fit) -> None:
             "fits cannot be compared. Use larger.test(...), or fit both on the same rows, as with "
             'where="not missing(x)".'
         )
-    mine, theirs = (fit.sums for fit in (smaller, larger))
-    for pair in (ONE, ONE), (RESPONSE, RESPONSE):
-        if abs(mine[pair] - theirs[pair]) > SAME_DATA * mine[pair]:
-            raise PyregError(
-                f"The models are not nested: they differ in their rows, weights or response "
-                f"({quote(smaller.response)} and {quote(larger.response)}). Fit both alike."
-            )
+    if smaller.has_sums and larger.has_sums:
+        mine, theirs, pairs = smaller.sums, larger.sums, [(ONE, ONE), (RESPONSE, RESPONSE)]
+        differ = any(abs(mine[pair] - theirs[pair]) > SAME_DATA * mine[pair] for pair in pairs)
+    else:
+        responses = {fit.design.formula.response.key for fit in (smaller, larger)}
+        differ = len(responses) > 1 or smaller.design.weights != larger.design.weights
+    if differ:
+        raise PyregError(
+            f"The models are not nested: they differ in their rows, weights or response "
+            f"({quote(smaller.response)} and {quote(larger.response)}). Fit both alike."
+        )
     if smaller.covariance.description != larger.covariance.description:
         raise PyregError(
             f"The models use different covariances: {smaller.covariance.description}, and "
@@ -101,7 +122,8 @@ def _by_name(smaller: Fit, larger: Fit) -> list[list[Fraction]] | None:
     mine, theirs = ([column.key for column in fit.regressors] for fit in (smaller, larger))
     keys = [*mine, RESPONSE]
     if set(mine) <= {*theirs, *([ONE] if larger.design.absorb else [])} and (
-        smaller.sums.matrix(keys) == larger.sums.matrix(keys)
+        not (smaller.has_sums and larger.has_sums)
+        or smaller.sums.matrix(keys) == larger.sums.matrix(keys)
     ):
         return [[Fraction(key == other) for other in theirs] for key in mine]
     return None
@@ -109,6 +131,11 @@ def _by_name(smaller: Fit, larger: Fit) -> list[list[Fraction]] | None:
 
 def _by_rows(smaller: Fit, larger: Fit) -> list[list[Fraction]]:
     """The same, found by regressing each on the larger's: y ~ I(a + b) is nested in y ~ a + b."""
+    if not (smaller.has_rows and larger.has_rows):
+        raise PyregError(
+            "Without the rows, the larger model must have each term of the smaller, and agree with "
+            "it on their sums. Check both, or use larger.test(...)."
+        )
     small, large = smaller.sample, larger.sample
     if (small.y - large.y).largest() > SAME_DATA * large.y.largest():
         raise PyregError("The models use different rows or responses. Fit both on the same data.")

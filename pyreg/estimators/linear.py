@@ -40,7 +40,7 @@ class LinearFit(Fit):
 
     @property
     def sigma(self) -> float:
-        return standard_error(self.regression.variation.error_variance)
+        return standard_error(self.error_variance)
 
     @property
     def r2(self) -> float:
@@ -50,7 +50,7 @@ class LinearFit(Fit):
     def adj_r2(self) -> float:
         return self.regression.adj_r2
 
-    @property
+    @cached_property
     def r2_name(self) -> str:
         return printout.r2_name(self.regression)
 

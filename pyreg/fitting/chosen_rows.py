@@ -39,7 +39,7 @@ def table_of(fit: Fit, function: str) -> Source:
     source = fit.table
     if source is None:
         raise PyregError(
-            f"{function} needs the rows, and an Accumulator keeps only their sums. "
+            f"{function} needs the rows, which a fit from sums or reported numbers lacks. "
             "Fit with pyreg.ols, or pass the rows to fit.predict."
         )
     if isinstance(source, MemorySource) and source.has_changed():  # a file checks itself

@@ -151,17 +151,18 @@ class Inference:
         self, value: Number, gradient: Sequence[Number], level: float = 0.95
     ) -> Figures:
         """For any function of b, given its value and its derivative in each coefficient."""
-        from ..methods.derivatives import delta_variance
-
-        [value] = exact([value])
-        with working_digits(self.digits):
-            slopes = list(map(to_decimal, exact(gradient)))
-            variance = self._unless_negligible(partial(delta_variance, slopes))
+        [value], variance = exact([value]), self._delta_variance(exact(gradient))
         value = _unless_solver_error(value, Fraction(0), variance)
         test = t_test(value, variance, self.df) if variance else None
         t, p = (test.statistic, test.p) if test else (math.nan, math.nan)
         [interval] = self.intervals([value], [variance], level)
         return Figures(rounded(value), standard_error(variance), t, p, interval)
+
+    def _delta_variance(self, gradient: Sequence[Fraction], /) -> Fraction:
+        from ..methods.derivatives import delta_variance
+
+        with working_digits(self.digits):
+            return self._unless_negligible(partial(delta_variance, list(map(to_decimal, gradient))))
 
     def _unless_negligible(self, variance_from: Callable[[Matrix], Decimal]) -> Fraction:
         """A variance, or zero if it is nothing beside what the classical V would give."""

@@ -60,6 +60,7 @@ class Fit(Printable):
     law = ""  # whose likelihood it maximises, in words, if it has a `log_likelihood`
     obstacle_to_forecast = ""  # why one new y has no interval, if it has none
     own_checks: Sequence[str] = ()  # what `check` looks into, beyond the usual assumptions
+    has_sums = True  # all of them, which a fit from a few typed numbers may not have
     tau_is_tabulated = False  # whether Dickey and Fuller's law can hold for its t statistics
     not_assumed: Sequence[str] = ()  # the usual assumptions that this estimator does without
 
@@ -187,7 +188,7 @@ class Fit(Printable):
 
     @property
     def has_rows(self) -> bool:
-        """False for the fit of an Accumulator, which keeps only sums."""
+        """False for a fit from sums, as an Accumulator's is, or from a printed table."""
         return self.model.has_rows
 
     @property
@@ -198,6 +199,8 @@ class Fit(Printable):
     @property
     def sums(self) -> Products:
         """Those of the products of the model's columns, before any effect or transformation."""
+        if not self.has_sums:
+            raise PyregError("This needs the sum of each variable, and of each square and product.")
         return self.model.sums.products
 
     @property

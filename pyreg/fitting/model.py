@@ -30,7 +30,7 @@ from .passes import Census, Passes
 class Model:
     """Every estimator starts from one. `table` is the data with all their columns.
 
-    A model that an Accumulator made has no table, and no passes over it.
+    A model made from sums or reported numbers has no table, and no passes over it.
     """
 
     def __init__(
@@ -110,7 +110,7 @@ class Model:
     def passes(self) -> Passes:
         if self._passes is None:
             raise PyregError(
-                "This needs the rows, and an Accumulator keeps only their sums. "
+                "This needs the rows, which a fit from sums or reported numbers lacks. "
                 "Fit with pyreg.ols, or pass the rows to fit.predict."
             )
         return self._passes

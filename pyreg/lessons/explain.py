@@ -29,7 +29,7 @@ def equation(fit: LinearFit) -> PrintedEquation:
 class PrintedEquation(Lesson):
     def __init__(self, fit: LinearFit) -> None:
         self.response, self.coef, self.se = fit.response, fit.coef, fit.se
-        self.n, self.r2 = fit.n, fit.r2
+        self.n, self.r2 = fit.n, fit.r2 if "r2" in fit.scalars else math.nan
         terms = [
             _term(name, b, fit.se[name], is_first=place == 0)
             for place, (name, b) in enumerate(fit.coef.items())
@@ -37,7 +37,7 @@ class PrintedEquation(Lesson):
         if fit.design.absorb:
             terms.append((f"+ effects of {listing(fit.design.absorb)}", ""))
         facts = f"n = {fit.n:,}"
-        if math.isfinite(fit.r2):
+        if math.isfinite(self.r2):
             facts += f", {fit.r2_name} = {fixed(fit.r2, 4)}"
         errors = f"Standard errors, in brackets, are {fit.covariance.description}."
         self._blocks = [

@@ -97,7 +97,8 @@ class LongRun:
             return
         for keys in lags_of.values():
             if (len(keys) > 1 or self.feedback) and self._are_plain(keys):
-                self._add(keys)
+                with suppress(PyregError):  # a reported fit lacks the covariances
+                    self._add(keys)
 
     def _are_plain(self, keys: list[str]) -> bool:
         quantities = self._quantities
@@ -206,9 +207,10 @@ def _closing_notes(equation: Equation) -> Iterator[str]:
         )
     if outcome.is_binary and fit.has_rows:
         yield from probability_notes(fit.fitted, "its own rows")
-    unsure = [x.name for x in fit.regressors if x.term.factors and fit.p[x.name] >= 0.05]
-    if unsure:
-        yield f"At the 5% level, the data cannot tell these from zero: {listing(unsure)}."
+    with suppress(PyregError):  # a fit from sums without Σy² has no p-values
+        unsure = [x.name for x in fit.regressors if x.term.factors and fit.p[x.name] >= 0.05]
+        if unsure:
+            yield f"At the 5% level, the data cannot tell these from zero: {listing(unsure)}."
     yield from unit_root_notes(fit)
     yield from fit.premises()
     comparison = "Each comparison holds fixed what it does not name."

@@ -84,7 +84,7 @@ class Predictions(Lesson):
     def _extrapolations(self, fit: Fit, rows: Rows) -> Iterator[str]:
         """A note for each input that leaves the range of the data. This fills `outside` too."""
         if not fit.has_rows:
-            yield "An Accumulator keeps no rows, so the range of the data is not checked."
+            yield "This fit has no rows, so the range of the data is not checked."
             return
         factors = fit.design.formula.factors
         labels = label_inputs(factors, fit.levels)

@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 
 from ...errors import PyregError, counted, listing
 from ...exact import rounded
-from ...fitting.estimates import Inference, nested_f, overall_f, require_residuals
+from ...fitting.estimates import Inference, nested_f, require_residuals
 from ...fitting.on_sums import RegressionOnSums, SampleSums
 from ...fitting.printout import in_brief
 from ...fitting.test import Test
-from ...formula.design import Design
 from ...numeric.products import ONE
 from ...output.document import Block, Heading, Paragraph, Printable, Table
 from ...output.numbers import fixed, number, p_value
+from .ols import OlsFit
 
 
 class AnovaRow(NamedTuple):
@@ -27,15 +27,15 @@ class AnovaRow(NamedTuple):
 class Anova(Printable):
     """The rows `model`, `residual` and `total`, with the overall `f` and its `p`."""
 
-    def __init__(self, design: Design, regression: RegressionOnSums, inference: Inference) -> None:
-        covariance = inference.covariance
+    def __init__(self, fit: OlsFit) -> None:
+        covariance = fit.covariance
         if not covariance.is_classical:
             raise PyregError(
                 "The F of an ANOVA table assumes independent errors of equal variance, but this "
                 f"fit's errors are {covariance.description}. Use fit.f and fit.test(...), "
                 "or fit again with the classical covariance."
             )
-        self._design, self._is_centred, table = design, regression.is_centred, regression.variation
+        self._design, self._is_centred, table = fit.design, fit.is_centred, fit.variation
         self.model, self.residual, self.total = (
             AnovaRow(rounded(ss), df, rounded(ss / df) if df else math.nan)
             for ss, df in [
@@ -44,8 +44,7 @@ class Anova(Printable):
                 (table.total_ss, table.df_total),
             ]
         )
-        outcome = overall_f(regression, inference)
-        self.f, self.p = outcome.statistic, outcome.p
+        self.f, self.p = fit.f, fit.f_p
 
     def to_dict(self) -> dict[str, Any]:
         rows = {name: getattr(self, name)._asdict() for name in ("model", "residual", "total")}

@@ -18,13 +18,7 @@ from ...output.lesson import Lesson
 from .ols import OlsFit
 from .solution import Solution
 from .standard_errors import covariance_matrix, inverse_matrix, standard_errors, tests_and_intervals
-from .worksheet import (
-    association,
-    covariance_and_correlation,
-    normal_equations,
-    sums_of_squares,
-    worksheet,
-)
+from .worksheet import association, coefficients, covariance_and_correlation, sums_of_squares
 
 
 class Explanation(Lesson):
@@ -46,11 +40,10 @@ class Explanation(Lesson):
         self.residual_ss = solution.variation.residual_ss
         self.explained_ss = solution.variation.explained_ss
         self.identities = list(identities(fit, list(solution.b.values()), solution.is_in_fractions))
-        x = solution.only_regressor
         self._blocks = [
             Heading(f"The work behind {fit.formula}"),
             Paragraph(" ".join(_introduction(solution))),
-            *(normal_equations(solution) if x is None else worksheet(solution, x)),
+            *coefficients(solution),
             *sums_of_squares(solution),
             *covariance_and_correlation(solution),
             *standard_errors(solution),
@@ -94,7 +87,7 @@ def _introduction(solution: Solution) -> Iterator[str]:
         dummies = counted(len(solution.dummies), "more column")
         yield f"The effects of {listing(design.absorb[1:])} enter as dummies, in {dummies}."
     if not fit.has_rows:
-        yield "An Accumulator keeps no rows, so only their sums are shown."
+        yield "The fit has no rows, so only their sums are shown."
     yield "Decimals are rounded for show; the work is done without that rounding."
 
 

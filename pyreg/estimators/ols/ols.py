@@ -15,6 +15,7 @@ from ...fitting.options import Options, require_known
 from ...formula.constants import lag_length
 from ...inference import aic, bic
 from ...tables.reading import is_file
+from ...variation import Variation
 from ..linear import ExactFit, LinearFit
 
 if TYPE_CHECKING:
@@ -67,7 +68,7 @@ class OlsFit(LinearFit):
     function, law = "ols", "a linear model"
     tau_is_tabulated = True
     own_checks = ("fitted probabilities", "trends")
-    scalars = (
+    scalars: Sequence[str] = (
         *("n", "df_residual", "sigma", "r2", "adj_r2", "f", "f_p"),
         *("log_likelihood", "aic", "bic", "total_ss", "explained_ss", "residual_ss"),
     )
@@ -83,17 +84,25 @@ class OlsFit(LinearFit):
         name = "WLS" if design.weights else "OLS"
         return f"Pooled {name}" if design.entity else name
 
+    @cached_property
+    def is_centred(self) -> bool:
+        return self.regression.is_centred
+
+    @property
+    def variation(self) -> Variation:
+        return self.regression.variation
+
     @property
     def total_ss(self) -> float:
-        return rounded(self.regression.variation.total_ss)
+        return rounded(self.variation.total_ss)
 
     @property
     def explained_ss(self) -> float:
-        return rounded(self.regression.variation.explained_ss)
+        return rounded(self.variation.explained_ss)
 
     @property
     def residual_ss(self) -> float:
-        return rounded(self.regression.variation.residual_ss)
+        return rounded(self.error_variance * self.df_residual)
 
     @property
     def log_likelihood(self) -> float:
@@ -126,7 +135,7 @@ class OlsFit(LinearFit):
     def anova(self) -> Anova:
         from .anova import Anova
 
-        return Anova(self.design, self.regression, self.inference)
+        return Anova(self)
 
     def steps(self) -> Lesson:
         from .explanation import Explanation

@@ -16,6 +16,11 @@ from ...output.lesson import lines
 from .solution import MOST_ROWS, Solution
 
 
+def coefficients(solution: Solution) -> Iterator[Block]:
+    x = solution.only_regressor
+    return normal_equations(solution) if x is None else worksheet(solution, x)
+
+
 def worksheet(solution: Solution, x: Key) -> Iterator[Block]:
     step, sums, symbols, y = solution.step, solution.sums, solution.symbols, RESPONSE
     x_bar, y_bar, n = solution.mean(x), solution.mean(y), sums[ONE, ONE]
