@@ -32,6 +32,7 @@ _HOMES = {
     "estimators.iv.iv": "iv",
     "estimators.likelihood.likelihood_fit": "overdispersion",
     "estimators.likelihood.logit_probit_poisson": "logit maximum_likelihood poisson probit",
+    "estimators.tobit": "tobit",
     "estimators.nls.nls": "nls",
     "estimators.ols.accumulator": "Accumulator _unpickle_accumulator",
     "estimators.ols.from_sums": "from_sums",
@@ -109,6 +110,7 @@ if TYPE_CHECKING:
     from .estimators.panel_tests import wooldridge as wooldridge
     from .estimators.prais_winsten import prais_winsten as prais_winsten
     from .estimators.random_effects import random_effects as random_effects
+    from .estimators.tobit import tobit as tobit
     from .explore.correlations import correlations as correlations
     from .explore.describe import describe as describe
     from .explore.new_columns import augment as augment

@@ -77,6 +77,10 @@ def public_calls():
         yield from (fit, pyreg.marginal_effects(fit), pyreg.check(fit), pyreg.interpret(fit))
         yield pyreg.plot(fit, "residuals")
         yield pyreg.lr_test(estimator("d ~ x", panel), fit)
+    censored = pyreg.tobit("w ~ x", panel, left=1, right=5, cov="HC1")
+    yield from (censored, pyreg.marginal_effects(censored), pyreg.predictions(censored, small))
+    with pytest.raises(pyreg.PyregError, match="exactly"):
+        pyreg.tobit("y ~ x", {"x": [0, 1, 2, 3], "y": [0, 0, 1, 3]})
     for separated in (pyreg.logit, pyreg.poisson):
         with pytest.raises(pyreg.PyregError, match="x"):
             separated("y ~ x", {"x": [0, 0, 1, 1], "y": [0, 0, 1, 1]})

@@ -44,6 +44,9 @@ _FLAGS: dict[str, dict[str, Any]] = {
         "help": 'whether "North" and "north" are one level',
     },
     "workers": {"metavar": "N", "type": int, "help": "processes to spread a large file over"},
+    "exposure": {"metavar": "COLUMN", "help": "the time or population behind each count"},
+    "left": {"metavar": "LIMIT", "type": float, "help": "of tobit: 0 by default; =-inf for none"},
+    "right": {"metavar": "LIMIT", "type": float, "help": "of tobit: none by default"},
     "start": {
         "metavar": "NAME=VALUE",
         "action": "append",
@@ -70,7 +73,10 @@ ESTIMATORS = {
     "prais-winsten": Estimator("fit a model with serially correlated errors", _USUAL),
     "logit": Estimator("fit a logit to a yes-or-no outcome", (*_USUAL, "weights")),
     "probit": Estimator("fit a probit to a yes-or-no outcome", (*_USUAL, "weights")),
-    "poisson": Estimator("fit a Poisson model to counts", (*_USUAL, "weights", "absorb")),
+    "poisson": Estimator(
+        "fit a Poisson model to counts", (*_USUAL, "weights", "absorb", "exposure")
+    ),
+    "tobit": Estimator("fit a censored response", (*_USUAL, "weights", "left", "right")),
     "nls": Estimator("fit a nonlinear model", (*_USUAL, "weights", "start")),
 }
 

@@ -158,7 +158,7 @@ def lr_test(smaller: Any, larger: Any, alpha: float = 0.05) -> Test:
     for fit in smaller, larger:
         if not require_fit(fit, "lr_test").law:
             raise PyregError(
-                f"lr_test takes two fits of logit, probit, poisson or ols, not {described(fit)}."
+                f"lr_test takes two fits of ols or by maximum likelihood, not {described(fit)}."
             )
         if not fit.covariance.is_classical:
             raise PyregError(

@@ -21,6 +21,7 @@ def options_of(fit: Fit) -> dict[str, Any]:
         **fit.own_options,
         "where": design.where.text or None,
         "weights": design.weights,
+        "exposure": design.exposure and design.exposure.typed,
         "absorb": design.absorb[0] if len(design.absorb) == 1 else list(design.absorb) or None,
         "entity": design.entity,
         "time": design.time,

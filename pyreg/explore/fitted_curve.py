@@ -14,7 +14,7 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
-from operator import add, mul
+from operator import add, mul, truediv
 from typing import TypeAlias
 
 from ..errors import DataError, PyregError, require_level
@@ -61,6 +61,8 @@ def fitted_curve(
     y = fit.sample.y.floats()
     if is_adjusted:
         y = list(map(add, mean.means_at(held.at_each_row()), fit.residuals))
+    if fit.sample.exposure:  # the curve's own rows have none, and so it is that of the rate
+        y = list(map(truediv, y, fit.sample.exposure.floats()))
 
     subjects = _subjects_of_bands(fit, len(groups))
     bands: list[Layer] = []
@@ -84,6 +86,8 @@ def fitted_curve(
     y_label = f"{fit.response}, adjusted" if is_adjusted else fit.response
     if fit.level_of_one is not None:
         y_label = f"{fit.response} = {fit.level_of_one}"
+    if fit.design.exposure:
+        y_label += f" per unit of {fit.design.exposure.typed}"
     caption = _about_bands(fit, subjects, level)
     if is_adjusted:
         caption = (

@@ -31,7 +31,7 @@ def _against_fitted(fit: Fit) -> Figure:
     caption = (
         "Look for an even band about zero. A bend suggests another form; a fan, unequal variances."
     )
-    if "equal variance" in fit.not_assumed:
+    if fit.unit != "level":
         caption = "Look for a mean near zero throughout. The spread is meant to vary."
     title = "Residuals against fitted values"
     return Figure(title, f"Fitted {fit.response}", name, layers, caption)

@@ -59,9 +59,13 @@ class Covariance:
         return {}
 
     def applied_to(
-        self, classical: Inference, regression: RegressionOnSums, blocks: Blocks
+        self,
+        classical: Inference,
+        regression: RegressionOnSums,
+        blocks: Blocks,
+        scorer: Scorer | None = None,
     ) -> Inference:
-        """The same estimates with this V, whose bread and scores are those of the regression."""
+        """The same estimates with this V, from the regression's bread and, by default, scores."""
         return classical
 
     def filling(self, scorer: Scorer, blocks: Blocks) -> Filling:

@@ -37,7 +37,8 @@ class NewRows:
 
     def _rows(self, with_weights: bool) -> Rows:
         design = self._design(with_weights)
-        nodes = [part for factor in design.formula.factors for part in factor.walk()]
+        inputs = filter(None, [*design.formula.factors, design.exposure])
+        nodes = [part for expression in inputs for part in expression.walk()]
         roles = filter(None, [*design.weight_columns, *design.groupings, design.time])
         styles = self._model.census.spelling.styles
         advice = _advice_on_lags(nodes)
@@ -59,7 +60,7 @@ class NewRows:
         design = self._model.design
         terms = tuple(Term(tuple(map(self._given, term.factors))) for term in design.formula.terms)
         design = design._replace(formula=design.formula._replace(terms=terms))
-        inputs = list(design.formula.factors)
+        inputs = list(filter(None, [*design.formula.factors, design.exposure]))
         if with_weights and design.weighting:
             inputs.append(design.weighting)
         ops = {part.op for expression in inputs for part in expression.walk()}

@@ -68,7 +68,11 @@ class Options(NamedTuple):
         return NeweyWest(None if self.lags is None else int(self.lags), period)
 
     def design(
-        self, formula: str | Formula, names: Names, with_instruments: bool = False
+        self,
+        formula: str | Formula,
+        names: Names,
+        with_instruments: bool = False,
+        exposure: str | None = None,
     ) -> Design:
         given: Sequence[Any] = (
             self.absorb if isinstance(self.absorb, list | tuple) else [self.absorb]
@@ -81,13 +85,18 @@ class Options(NamedTuple):
         if entity and entity == time:
             raise PyregError(f"{quote(entity)} cannot be both the entity and the time.")
         reserved = [*absorb, *filter(None, (cluster, entity, time))]
-        weighting = None if self.weights is None else parse_variable(self.weights, names)
-        if weighting and weighting.op == "name":  # but with "1/inc", inc may be a regressor
-            reserved.append(weighting.value)
+        weighting, exposed = (
+            None if text is None else parse_variable(text, names)
+            for text in (self.weights, exposure)
+        )
+        # With weights of "1/inc", though, inc may be a regressor.
+        reserved += [part.value for part in (weighting, exposed) if part and part.op == "name"]
         if not isinstance(formula, Formula):  # a nonlinear model comes already parsed
             formula = parse_formula(formula, names, reserved, with_instruments)
         where = EVERY_ROW if self.where is None else parse_conditions(self.where, names)
-        design = Design(formula, None, cluster, absorb, entity, time, self.labels, where)
+        design = Design(
+            formula, None, cluster, absorb, entity, time, self.labels, where, exposure=exposed
+        )
         design = with_weights(design, self.weights, names)._replace(consecutive=self.consecutive)
         if self.workers and self.workers > 1 and (design.needs_all_rows or self.cov == "HAC"):
             raise PyregError(

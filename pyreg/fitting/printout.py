@@ -60,6 +60,8 @@ def overall_f_line(overall: Outcome) -> Iterator[list[str]]:
 def options_used(design: Design, inference: Inference) -> Iterator[list[str]]:
     if design.weights:
         yield ["Weights", design.weights]
+    if design.exposure:
+        yield ["Exposure", design.exposure.typed]
     within = f", within {design.entity}" if design.entity else ""
     if design.calendar:
         yield ["Time", f"{design.time}, in steps of {design.calendar.period}{within}"]

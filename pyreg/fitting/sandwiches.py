@@ -74,14 +74,18 @@ class Sandwich(Covariance):
         return df
 
     def applied_to(
-        self, classical: Inference, regression: RegressionOnSums, blocks: Blocks
+        self,
+        classical: Inference,
+        regression: RegressionOnSums,
+        blocks: Blocks,
+        scorer: Scorer | None = None,
     ) -> Inference:
         if not regression.df_residual:
             raise PyregError(
                 "The model has a parameter for each row, which leaves no residual for robust "
                 "standard errors to use. Use the classical ones, or drop terms."
             )
-        filling = self.filling(partial(RegressionOnRows, regression), blocks)
+        filling = self.filling(scorer or partial(RegressionOnRows, regression), blocks)
         factor = self.factor(regression, filling, classical.df)
         filling = filling._replace(matrix=filling.matrix * factor)
         df = filling.covariance.degrees_of_freedom(classical.df)

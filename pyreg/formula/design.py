@@ -27,6 +27,7 @@ class Design(NamedTuple):
     where: Conditions = EVERY_ROW
     weights_expression: Node | None = None
     consecutive: bool = False  # each row is the next period, in the order of `time` if given
+    exposure: Node | None = None
     # What a fit has learnt from its data, and new data must keep to:
     calendar: Calendar | None = None
     shown_by: str | None = None  # for an order not stated: the dates that rise, or "" if none
@@ -49,8 +50,9 @@ class Design(NamedTuple):
         return [*self.measured_parts(), *conditions]
 
     def measured_parts(self) -> list[Node]:
-        """Every part of the formula and the weights."""
-        return [*self.formula.nodes(), *(self.weighting.walk() if self.weighting else ())]
+        """Every part of the formula, the weights and the exposure."""
+        options = filter(None, (self.weighting, self.exposure))
+        return [*self.formula.nodes(), *(part for option in options for part in option.walk())]
 
     def uses_any(self, operations: Iterable[str]) -> bool:
         return not {part.op for part in self.nodes()}.isdisjoint(operations)

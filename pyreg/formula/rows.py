@@ -84,6 +84,8 @@ def usable_rows(design: Design, frame: Frame, with_response: bool = True) -> Row
         rows.need(factor, as_labels=factor.key in categorical)
     for name in design.groupings:
         rows.need(variable(name), as_labels=True)
+    if design.exposure:
+        rows.need(design.exposure)
     weights = _weights(design.weighting, rows) if design.weighting else None
 
     n = len(rows.kept)
@@ -103,6 +105,7 @@ def usable_rows(design: Design, frame: Frame, with_response: bool = True) -> Row
         absorbed={name: groups[name] for name in design.absorb},
         clusters=groups[design.cluster] if design.cluster else (),
         place=partial(place_among, rows.first_column.place, rows.kept),
+        exposure=_exposure(design.exposure, rows) if design.exposure else None,
     )
     notes: list[str] = []
     if design.has_lags:
@@ -153,6 +156,17 @@ def _weights(weighting: Node, rows: Evaluator) -> Column:
         )
     rows.leave_out([row for row, w in zip(rows.kept, weights) if w == 0], "the weight is zero")
     return rows.values(weighting)
+
+
+def _exposure(exposure: Node, rows: Evaluator) -> Column:
+    values = rows.values(exposure)
+    for position, value in enumerate(values.numerators):
+        if value <= 0:
+            raise DataError(
+                f"An exposure must be above 0, but {shorten(exposure.typed)} is not in "
+                f"{rows.place(exposure, position)}. Correct it, or leave the row out."
+            )
+    return values
 
 
 def put_in_order(

@@ -37,10 +37,16 @@ class Sample(NamedTuple):
     clusters: Labels = ()
     stamps: Sequence[Stamp] = ()  # without them, the rows are one series of consecutive periods
     place: Callable[[int], str] = _row_number  # where a row came from, for messages
+    exposure: Column | None = None  # to which the mean of a count is in proportion
 
     @property
     def n(self) -> int:
         return len(self.y)
+
+    @property
+    def offset(self) -> Column | int:
+        """The part of the index that has no coefficient: the log of the exposure, or else 0."""
+        return 0 if self.exposure is None else Column.from_floats(self.exposure.logs())
 
     def column(self, key: Key) -> Column:
         """A regressor or an instrument. The dummy of a level that these rows lack is all zeros."""
@@ -66,6 +72,7 @@ class Sample(NamedTuple):
             clusters=[self.clusters[i] for i in rows] if self.clusters else (),
             stamps=[self.stamps[i] for i in rows] if self.stamps else (),
             place=partial(place_among, self.place, rows),
+            exposure=None if self.exposure is None else self.exposure.take(rows),
         )
 
     # A sample is the simplest case of `Blocks`.

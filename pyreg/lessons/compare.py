@@ -174,6 +174,7 @@ def _options_used(fit: Fit) -> dict[str, Fact]:
     return {
         "Absorbed effects": ", ".join(design.absorb),
         "Weights": design.weights or "",
+        "Exposure": design.exposure.typed if design.exposure else "",
         "Rows": design.where.text,
         "Time": "row order" if follows_rows else "",
         "Standard errors": fit.covariance.label,

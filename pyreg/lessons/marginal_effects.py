@@ -70,7 +70,9 @@ class MarginalEffects(Estimates):
             )
 
         X, b, w = equation.columns_at({}), fit.inference.b, _weights(equation)
-        effects |= zip(rates, average_marginal_effects(fit.curve, X, b, rates.values(), w))
+        effects |= zip(
+            rates, average_marginal_effects(fit.curve, X, b, rates.values(), w, fit.sample.offset)
+        )
         rows = [Estimated(name, fit.inference, *effects[name], level) for name in names]
         if switched:
             notes.insert(0, f"For {listing(switched)}: the change from 0, or from the base level.")
@@ -83,7 +85,9 @@ def mean_over_rows(equation: Equation, X: list[Column]) -> Average:
     """The average of the fit's mean, had its rows had these regressors."""
     fit = equation.fit
     try:
-        return average_prediction(fit.curve, X, fit.inference.b, _weights(equation))
+        return average_prediction(
+            fit.curve, X, fit.inference.b, _weights(equation), fit.sample.offset
+        )
     except PyregError as problem:  # a row's mean came out as infinite
         raise DataError("The mean at this point is too large for a float.") from problem
 

@@ -151,6 +151,7 @@ class Reader:
             name, size = f"probability of {y.name}", percentage(100 * fit.curve.mean(value))
         elif self.equation.is_curved:
             name, size = y.name, number(fit.curve.mean(value), 4)
+            name += f" per unit of {fit.design.exposure.typed}" if fit.design.exposure else ""
         elif y.kind == "log":
             name = fit.response
             size = f"{number(value, 4)}, which is the log of {number(y.antilog(value), 4)}"

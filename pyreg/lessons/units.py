@@ -93,7 +93,7 @@ def unit_of_index(fit: Fit) -> Unit:
     if fit.level_of_one is not None:
         name += f" = {shorten(fit.level_of_one)}"
     elif fit.unit == "probability" and unit_of(fit.design.formula.response).kind != "condition":
-        name += " = 1"
+        name += " = 1" if fit.sample.y.is_dummy() else ""
     if fit.exp_of_index == "mean":
         return Unit("log", name, index_name="log of the mean")
     if fit.exp_of_index == "odds":

@@ -40,35 +40,24 @@ from ..numeric.laws.far_tails import (
     log_probability_of_large_count,
     normal_area,
 )
+from ..numeric.tolerances import SAFE_STEP
+from .marginal_effects import Curve
 from .weights import weighted_total
 
 Floats: TypeAlias = Sequence[float]  # one for each row
 _LARGEST_EXPONENT = 709.0  # past which exp overflows
 
 
-class Family(ABC):
-    """All that a fit needs to know of a model, in words and in formulas."""
+class Law(ABC):
+    """How probable a row's y is, given its index. The search for the maximum needs no more."""
 
     name: str
     formulas: Sequence[str] = ()  # its μ, the sum L of its ℓ, its score r and curvature w
     values = "a number"  # which y it accepts
-    unit = "amount"  # of its mean: or "probability", or "count"
-    exp_of_index = ""  # "odds" or "mean", if exp(η) is that, so that exp(β) multiplies it
+    safe_step = SAFE_STEP  # in an index, over which a parabola is sure to be a good guide
 
     def accepts(self, y: float) -> bool:
         return True
-
-    @abstractmethod
-    def mean(self, index: float) -> float:
-        """μ(η)."""
-
-    @abstractmethod
-    def mean_derivatives(self, index: float) -> tuple[float, float]:
-        """μ′(η) and μ″(η)."""
-
-    @abstractmethod
-    def index_for(self, mean: float) -> float:
-        """The η at which μ(η) is this mean. It is called the link function."""
 
     @abstractmethod
     def log_probability(self, y: float, index: float) -> float:
@@ -82,12 +71,31 @@ class Family(ABC):
         """ℓ′(η) and the expected −ℓ″(η): just the same, unless the curvature depends on y."""
         return self.scores_and_curvatures(y, index)
 
-    def residual(self, y: float, index: float) -> float:
-        return y - self.mean(index)
-
     def best_direction(self, y: float) -> int:
         """+1 or −1 if ℓ rises for ever as η goes up or down, and 0 if it has a peak."""
         return 0
+
+
+class Family(Law, Curve):
+    """A law with its curve: all that a fit needs to know of a model, in words and in formulas."""
+
+    unit = "amount"  # of its mean: or "probability", or "count"
+    exp_of_index = ""  # "odds" or "mean", if exp(η) is that, so that exp(β) multiplies it
+
+    @abstractmethod
+    def mean(self, index: float) -> float:
+        """μ(η)."""
+
+    @abstractmethod
+    def mean_derivatives(self, index: float) -> tuple[float, float]:
+        """μ′(η) and μ″(η)."""
+
+    @abstractmethod
+    def index_for(self, mean: float) -> float:
+        """The η at which μ(η) is this mean. It is called the link function."""
+
+    def residual(self, y: float, index: float) -> float:
+        return y - self.mean(index)
 
 
 class Binary(Family):
@@ -102,14 +110,14 @@ class Binary(Family):
         """The score is μ′/μ or else −μ′/(1 − μ). Its variance is minus the product of the two."""
         if_one, _ = self.scores_and_curvatures([1] * len(y), index)
         if_zero, _ = self.scores_and_curvatures([0] * len(y), index)
-        scores = [one if outcome else zero for outcome, one, zero in zip(y, if_one, if_zero)]
+        scores = [share * one + (1 - share) * zero for share, one, zero in zip(y, if_one, if_zero)]
         return scores, [-one * zero for one, zero in zip(if_one, if_zero)]
 
     def residual(self, y: float, index: float) -> float:
-        return exp(self.log_probability(0, index)) if y else -self.mean(index)
+        return exp(self.log_probability(0, index)) if y == 1 else y - self.mean(index)
 
     def best_direction(self, y: float) -> int:
-        return 1 if y else -1
+        return (y == 1) - (y == 0)
 
     def share_correct(self, y: Floats, index: Floats, weights: Floats | None = None) -> float:
         """Predict 1 where its probability is above ½. How often is that right?
@@ -120,17 +128,39 @@ class Binary(Family):
         0.75
         """
         even = self.index_for(0.5)
-        is_right = [float(outcome == (eta > even)) for outcome, eta in zip(y, index)]
+        is_right = [share if eta > even else 1 - share for share, eta in zip(y, index)]
         return weighted_total(is_right, weights) / weighted_total([1] * len(y), weights)
 
 
-class Logit(Binary):
+class Symmetric(Binary):
+    """A curve with 1 − μ(η) = μ(−η). Here y may also be the share of ones in a group:
+
+        ℓ = y log μ(η) + (1 − y) log μ(−η)
+
+    With the group's size for its weight, that is just the sum of its members' ℓ.
+    """
+
+    values = "0 or 1, or a share between them"
+
+    def accepts(self, y: float) -> bool:
+        return 0 <= y <= 1
+
+    @abstractmethod
+    def log_mean(self, t: float) -> float:
+        """log μ(t)."""
+
+    def log_probability(self, y: float, index: float) -> float:
+        if y in (0, 1):
+            return self.log_mean(index if y else -index)
+        return y * self.log_mean(index) + (1 - y) * self.log_mean(-index)
+
+
+class Logit(Symmetric):
     """The index is the log of the odds that y is 1:
 
         P(y = 1) = 1/(1 + exp(−η))
 
     Call that p, and let q = 1 − p. The slope μ′ is pq. So ℓ′ = y − p, and −ℓ″ = pq whatever y is.
-    The curve is symmetric, so q = μ(−η), and ℓ = log μ(t), where t is η if y is 1, and −η if not.
 
     >>> Logit().log_probability(y=0, index=1000)
     -1000.0
@@ -153,8 +183,7 @@ class Logit(Binary):
     def index_for(self, mean: float) -> float:
         return log(mean) - log1p(-mean)
 
-    def log_probability(self, y: float, index: float) -> float:
-        t = index if y else -index
+    def log_mean(self, t: float) -> float:
         # Both are −log(1 + exp(−t)). The second cannot overflow when t is far below zero.
         return -log1p(exp(-t)) if t > 0 else t - log1p(exp(t))
 
@@ -164,20 +193,20 @@ class Logit(Binary):
             odds = exp(eta if eta < _LARGEST_EXPONENT else _LARGEST_EXPONENT)
             q = 1.0 / (1.0 + odds)
             p = odds * q
-            scores.append(q if outcome else -p)
+            scores.append(outcome * q - (1.0 - outcome) * p)
             curvatures.append(p * q)
         return scores, curvatures
 
     scores_and_information = scores_and_curvatures
 
 
-class Probit(Binary):
+class Probit(Symmetric):
     """y is 1 when η plus a standard normal error is above zero. With Φ for the normal area below,
 
         P(y = 1) = Φ(η)
 
-    So ℓ = log Φ(t), with t as in a logit. Its derivative by t is λ = φ(t)/Φ(t), where φ is the
-    normal density. As φ′ = −tφ, its curvature is λ(λ + t), which depends on y.
+    So ℓ = log Φ(t), where t is η if y is 1, and −η if y is 0. Its derivative by t is λ = φ(t)/Φ(t),
+    with φ for the normal density. As φ′ = −tφ, its curvature is λ(λ + t), which depends on y.
 
     >>> round(Probit().mean(1.96), 3)
     0.975
@@ -189,7 +218,7 @@ class Probit(Binary):
     formulas = (
         "P(y = 1) = μ = Φ(η)",
         "L = Σ [y log μ + (1 − y) log(1 − μ)]",
-        "r = (y − μ) φ(η) / (μ(1 − μ)),  w = r(r + η)",
+        "r = (y − μ) φ(η) / (μ(1 − μ)),  w = −∂r/∂η",
         "The expected w is φ(η)² / (μ(1 − μ)).",
     )
 
@@ -202,16 +231,16 @@ class Probit(Binary):
     def index_for(self, mean: float) -> float:
         return Normal().ppf(mean)
 
-    def log_probability(self, y: float, index: float) -> float:
-        return log_normal_area(index if y else -index)
+    def log_mean(self, t: float) -> float:
+        return log_normal_area(t)
 
     def scores_and_curvatures(self, y: Floats, index: Floats) -> tuple[Floats, Floats]:
         scores, curvatures = [], []
         for outcome, eta in zip(y, index):
-            t = eta if outcome else -eta
-            slope = density_over_area(t)
-            scores.append(slope if outcome else -slope)
-            curvatures.append(slope * (slope + t))
+            up = density_over_area(eta) if outcome > 0 else 0.0
+            down = density_over_area(-eta) if outcome < 1 else 0.0
+            scores.append(outcome * up - (1 - outcome) * down)
+            curvatures.append(outcome * up * (up + eta) + (1 - outcome) * down * (down - eta))
         return scores, curvatures
 
 

@@ -19,6 +19,10 @@ new η gives new e and w, and so on: iteratively reweighted least squares.
 There may be no peak. If some combination of the regressors is never below zero where y = 1, and
 never above zero where y = 0, then more of it always raises L. The data are said to be separated.
 
+A count may be taken over a time or a population t that differs from row to row: its exposure. Then
+its mean is t exp(x'b), and η = x'b + log t. Such a part with no coefficient is called an offset.
+It need only be in the indices at the start, since every step adds to them.
+
 Theory: proofs/test_likelihood.py.
 
 Take six rows. The odds of y = 1 are 1 to 1 where x is 0, and 3 to 1 where x is 1. So the slope of
@@ -44,12 +48,13 @@ from typing import NamedTuple
 
 from ..distributions import ChiSquared
 from ..errors import ConvergenceError
+from ..exact import Number
 from ..inference import Outcome
 from ..matrix import Vector
-from ..numeric.column import Values, Variables, columns_of
+from ..numeric.column import Column, Values, Variables, column_of, columns_of
 from ..numeric.rough import has_fallen, largest_move, without_tiny_weights
-from ..numeric.tolerances import SAFE_STEP, SETTLED_STEP
-from .families import Family, Floats
+from ..numeric.tolerances import SETTLED_STEP
+from .families import Family, Floats, Law
 from .regression import Regress, Regression
 from .weights import weighted_mean, weighted_total
 
@@ -68,9 +73,7 @@ class Maximum(NamedTuple):
     path: list[Point]  # from the start to the top
 
 
-def log_likelihood(
-    family: Family, y: Floats, index: Floats, weights: Floats | None = None
-) -> float:
+def log_likelihood(family: Law, y: Floats, index: Floats, weights: Floats | None = None) -> float:
     """L = Σℓ(η).
 
     >>> from pyreg.methods.families import Logit
@@ -96,7 +99,7 @@ def working_rows(r: Floats, w: Floats, weights: Floats | None = None) -> tuple[F
 
 
 def maximum_likelihood(
-    family: Family,
+    family: Law,
     X: Variables,
     y: Floats,
     weights: Floats | None = None,
@@ -116,10 +119,10 @@ def maximum_likelihood(
         e, w = working_rows(*family.scores_and_curvatures(y, index), weights)
         newton = regress(X, e, w)
         move, share = newton.fitted.floats(), 1.0
-        length = largest_move(move, index)
-        if length > SAFE_STEP:
+        length, safe = largest_move(move, index), family.safe_step
+        if length > safe:
             height = L(index)
-            while share * length > SAFE_STEP and has_fallen(height, L(_plus(index, share, move))):
+            while share * length > safe and has_fallen(height, L(_plus(index, share, move))):
                 share /= 2
         b, index = _plus(b, share, newton.b), _plus(index, share, move)
         path.append(Point(b, index, share))
@@ -133,14 +136,15 @@ def _plus(values: Floats, share: float, changes: Floats | Vector) -> Floats:
 
 
 def regression_at_top(
-    family: Family,
+    family: Law,
     X: Variables,
     y: Floats,
     index: Floats,
     weights: Floats | None = None,
+    offset: Values | Number = 0,
     regress: Regress = Regression,
 ) -> Regression:
-    """At the top the step is zero, so a regression of η + e on X returns b itself.
+    """At the top the step is zero, so a regression of η + e, less any offset, on X returns b.
 
     In a large sample that b is nearly normal. With the information for W, its variance is
 
@@ -150,17 +154,24 @@ def regression_at_top(
     matrix is the bread of a sandwich whose scores are xr = xwe, just as in weighted least squares.
     """
     e, w = working_rows(*family.scores_and_information(y, index), weights)
-    return regress(X, list(map(add, index, e)), w)
+    return regress(X, Column.from_floats(list(map(add, index, e))) - offset, w)
 
 
-def null_index(family: Family, y: Values, weights: Values | None = None) -> list[float]:
+def null_index(
+    family: Family, y: Values, weights: Values | None = None, exposure: Values | None = None
+) -> list[float]:
     """The best fit with an intercept alone. Its one equation is Σ(y − μ) = 0, so μ = ȳ.
+
+    With an exposure t, all the rows share one rate instead, and μ = t Σy/Σt.
 
     >>> from pyreg.methods.families import Poisson
     >>> null_index(Poisson(), y=[0, 2])
     [0.0, 0.0]
     """
-    return [family.index_for(float(weighted_mean(y, weights)))] * len(y)
+    if exposure is None:
+        return [family.index_for(float(weighted_mean(y, weights)))] * len(y)
+    rate: float = weighted_mean(y, weights) / weighted_mean(exposure, weights)
+    return (column_of(exposure) * rate).logs()
 
 
 def pseudo_r2(log_likelihood: float, of_null: float) -> float:

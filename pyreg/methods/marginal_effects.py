@@ -11,7 +11,8 @@ effect at one point is the same calculation on a single row. A variable that is 
 little. Its effect is the average of μ with the variable set to 1 in every row, less that with it
 set to 0.
 
-Either effect is a function of b. So each comes with its gradient, for the delta method.
+Either effect is a function of b. So each comes with its gradient, for the delta method. If the
+curve has a parameter of its own, as Tobit's has σ, then the derivative by that comes last.
 
 Theory: proofs/test_marginal_effects.py.
 """
@@ -74,9 +75,12 @@ class Curve(Protocol):
 
     def mean(self, index: float) -> float: ...
     def mean_derivatives(self, index: float) -> tuple[float, float]: ...
+    def by_own_parameters(self, index: Sequence[float]) -> Sequence[tuple[Values, Values]]:
+        """For each that it has, the derivatives of μ and of μ′ by it, in every row."""
+        return ()
 
 
-class StraightLine:
+class StraightLine(Curve):
     """That of a linear model."""
 
     def mean(self, index: float) -> float:
@@ -106,22 +110,35 @@ def _averages(X: Variables, factor: Column, weights: Values | None) -> list[Numb
 
 
 def average_prediction(
-    curve: Curve, X: Variables, b: Vector, weights: Values | None = None
+    curve: Curve,
+    X: Variables,
+    b: Vector,
+    weights: Values | None = None,
+    offset: Values | Number = 0,
 ) -> Average:
     """The mean of μ(η). Its derivative by bⱼ is the mean of μ′(η)xⱼ.
+
+    An `offset` is a part of the index that has no coefficient, such as the log of an exposure.
 
     >>> value, gradient = average_prediction(StraightLine(), X=[[1, 1], [0, 1]], b=[1, 2])
     >>> print(value, "|", *gradient)
     2 | 1 1/2
     """
-    index = combination(X, b).floats()
+    index = (combination(X, b) + offset).floats()
     slopes, _ = zip(*map(curve.mean_derivatives, index))
-    [value] = _averages([list(map(curve.mean, index))], Column.constant(1, len(index)), weights)
-    return Average(value, _averages(X, column_of(slopes), weights))
+    own = [of_mean for of_mean, _ in curve.by_own_parameters(index)]
+    means, ones = list(map(curve.mean, index)), Column.constant(1, len(index))
+    value, *by_own = _averages([means, *own], ones, weights)
+    return Average(value, [*_averages(X, column_of(slopes), weights), *by_own])
 
 
 def average_marginal_effects(
-    curve: Curve, X: Variables, b: Vector, rates: Iterable[Variables], weights: Values | None = None
+    curve: Curve,
+    X: Variables,
+    b: Vector,
+    rates: Iterable[Variables],
+    weights: Values | None = None,
+    offset: Values | Number = 0,
 ) -> list[Average]:
     """For each variable v, the mean of μ′(η)s. Its `rates` are the columns ∂xⱼ/∂v.
 
@@ -141,13 +158,14 @@ def average_marginal_effects(
     >>> print(average_marginal_effects(Logit(), X, b, [dX], weights=[3, 1])[0].value)
     1/8
     """
-    index = combination(X, b).floats()
+    index = (combination(X, b) + offset).floats()
     slopes, bends = map(column_of, zip(*map(curve.mean_derivatives, index)))
+    own = [column_of(of_slope) for _, of_slope in curve.by_own_parameters(index)]
     effects = []
     for dX in rates:
         s = combination(dX, b)
-        [value] = _averages([s], slopes, weights)
+        value, *by_own = _averages([slopes, *own], s, weights)
         through_index = _averages(X, bends * s, weights)
         through_rate = _averages(dX, slopes, weights)
-        effects.append(Average(value, list(map(add, through_index, through_rate))))
+        effects.append(Average(value, [*map(add, through_index, through_rate), *by_own]))
     return effects

@@ -155,6 +155,12 @@ class Column:
     def take(self, rows: Iterable[int]) -> Column:
         return Column(list(map(self.numerators.__getitem__, rows)), self.denominator, self.rounding)
 
+    def with_row(self, value: int) -> Column:
+        """With one more, at the end."""
+        if not value and (entries := self.sparse_entries()) is not None:
+            return SparseColumn(entries, len(self) + 1, self.denominator)
+        return Column([*self.numerators, value * self.denominator], self.denominator)
+
     def running_totals(self) -> Column:
         """The sum of the first 0, 1, …, n values."""
         return Column(list(accumulate(self.numerators, initial=0)), self.denominator)

@@ -56,6 +56,8 @@ class Iterations(Steps):
 
 def _notation(fit: LikelihoodFit) -> Iterator[str]:
     index = "η = x'b plus the row's absorbed effects" if fit.design.absorb else "η = x'b"
+    if fit.design.exposure:
+        index += f" plus the log of {shorten(fit.design.exposure.typed)}"
     yield f"The response y is {shorten(fit.response)}."
     yield f"A row's index is {index}, and b maximises the log-likelihood L."
     yield "The slope of a row's part of L is its score r, and the curvature is w."
@@ -65,7 +67,9 @@ def _first_step(fit: LikelihoodFit, start: Floats) -> Iterator[Block]:
     y, index = fit.top.y[:MOST_ROWS], start[:MOST_ROWS]
     r, w = fit.family.scores_and_curvatures(y, index)
     origin = "the linear probability model, rescaled"
-    if len(set(start)) == 1:
+    if fit.design.exposure:
+        origin = "one rate for all rows"
+    elif len(set(start)) == 1:
         origin = "slopes of 0 and μ = ȳ" if start[0] else "b = 0"
     yield Heading("One step", 2)
     yield Paragraph(

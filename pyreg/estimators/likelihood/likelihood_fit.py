@@ -18,6 +18,7 @@ from ...inference import Outcome, aic, bic
 from ...methods import likelihood as formulas
 from ...methods.families import Binary, Family, Logit, Poisson, Probit
 from ...methods.weights import weighted_mean
+from ...numeric.column import Column
 from ...numeric.products import ONE
 from ...output.lesson import Lesson
 from ...output.numbers import fixed, number, shown_as, whole_number
@@ -44,6 +45,8 @@ class LikelihoodFit(Fit):
         self.per_row = top.rows  # the regression of η + e on X, weighted by the information
         self.function = _FUNCTIONS.get(type(self.family), "maximum_likelihood")
         self.law, self.unit = f"a {self.family.name} model", self.family.unit
+        if self.design.exposure:
+            self.law += f" with the exposure {shorten(self.design.exposure.typed)}"
         self.exp_of_index, response = self.family.exp_of_index, self.design.formula.response
         if response.op == "==" and not response.args[1].typed:  # a category, recoded as a dummy
             self.level_of_one = response.args[1].value
@@ -83,7 +86,8 @@ class LikelihoodFit(Fit):
     @cached_property
     def null_log_likelihood(self) -> float:
         """That of the model with an intercept alone."""
-        index = formulas.null_index(self.family, self.sample.y, self.sample.weights)
+        sample = self.sample
+        index = formulas.null_index(self.family, sample.y, sample.weights, sample.exposure)
         return formulas.log_likelihood(self.family, self.y, index, self.weights)
 
     @property
@@ -125,7 +129,7 @@ class LikelihoodFit(Fit):
 
     @cached_property
     def index(self) -> tuple[float, ...]:
-        """x'b in each row used, with any absorbed effects."""
+        """x'b in each row used, with any absorbed effects and the log of any exposure."""
         if not self.design.absorb:
             return tuple(self.top.indices)
         found = dict(zip(rows_with_finite_effects(self.sample, self.sample), self.top.indices))
@@ -138,6 +142,9 @@ class LikelihoodFit(Fit):
     @cached_property
     def residuals(self) -> tuple[float, ...]:
         return tuple(map(self.family.residual, self.y, self.index))
+
+    def index_at(self, sample: Sample) -> Column:
+        return super().index_at(sample) + sample.offset
 
     # The printout.
 
@@ -195,6 +202,11 @@ class BinaryFit(LikelihoodFit):
         yield ["Correctly predicted", shown_as(f"{share:.1%} ({guess})", share)]
 
     def _own_notes(self) -> Iterator[str]:
+        if self.covariance.is_classical and not (self.weights or self.sample.y.is_dummy()):
+            yield (
+                f"{shorten(self.response)} is a share, and these standard errors take each row for "
+                'one trial. Pass the sizes of the groups as weights=, or else cov="HC0".'
+            )
         # Leverages add up to one for each coefficient. Do the all but certain rows hold one?
         low, high = map(self.family.index_for, (_ALL_BUT_CERTAIN, 1 - _ALL_BUT_CERTAIN))
         certain = [row for row, index in enumerate(self.top.indices) if not low < index < high]
@@ -235,6 +247,13 @@ class PoissonFit(LikelihoodFit):
         finite = self._with_finite_index(sample)
         ends = dict(zip(finite, super().intervals_at(sample.take(finite), level)))
         return [ends.get(row, (math.nan, math.nan)) for row in range(sample.n)]
+
+    def premises(self) -> Iterator[str]:
+        if self.design.exposure:
+            yield (
+                f"The mean is in proportion to the exposure, {shorten(self.design.exposure.typed)}"
+                ". Unless new rows give it, each row keeps its own."
+            )
 
     def _with_finite_index(self, new: Sample) -> Sequence[int]:
         finite, absorbed = rows_with_finite_effects(new, self.sample), self.regression.absorbed

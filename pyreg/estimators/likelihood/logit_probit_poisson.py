@@ -16,7 +16,7 @@ from ...formula.evaluation import Evaluator
 from ...formula.expression import Node, node
 from ...formula.rows import usable_rows
 from ...formula.terms import Term
-from ...methods.families import Binary, Family, Logit, Poisson, Probit
+from ...methods.families import Binary, Family, Law, Logit, Poisson, Probit
 from ...output.numbers import number
 from ...tables.reading import open_data
 from ...tables.source import Source, whole_frame
@@ -26,7 +26,9 @@ from .maximum import Top
 _MOST_POWER = 100  # of ten, for counts and weights
 
 
-def maximum_likelihood(family: Family, formula: str, data: Any, **options: Any) -> LikelihoodFit:
+def maximum_likelihood(
+    family: Family, formula: str, data: Any, exposure: str | None = None, **options: Any
+) -> LikelihoodFit:
     """Fit the model of any family, such as one of your own: see methods/families.py.
 
     The options are those of `ols`, but for `workers`. Only Poisson's model can absorb effects.
@@ -52,8 +54,10 @@ def maximum_likelihood(family: Family, formula: str, data: Any, **options: Any) 
             "biases every slope. If the groups are large, add dummies, as in C(firm). Otherwise "
             "use a linear model: ols with absorb=."
         )
+    if exposure is not None and family.exp_of_index != "mean":
+        raise PyregError(f"exposure= is for counts. {family.name} takes groups' sizes as weights=.")
     table = open_data(data, **reading)
-    model = _learn_for(family, own.design(formula, table.names), table)
+    model = _learn_for(family, own.design(formula, table.names, exposure=exposure), table)
     top = Top(family, model)
     inference = top.inference(model.covariance(own))
     if isinstance(family, Binary):
@@ -67,7 +71,8 @@ def logit(formula: str, data: Any, **options: Any) -> LikelihoodFit:
     """Fit P(y = 1) = 1/(1 + exp(−x'β)) by maximum likelihood.
 
     The response is 0 or 1, true or false, a comparison such as I(hours > 0), or a category with
-    two levels. The options are those of `ols`, but for `absorb` and `workers`.
+    two levels. It may also be a share from 0 to 1, with `weights` for the sizes of the groups. The
+    options are those of `ols`, but for `absorb` and `workers`.
 
     >>> fit = logit("y ~ x", {"x": [0, 0, 1, 1, 1, 1], "y": [0, 1, 0, 1, 1, 1]})
     >>> round(fit.coef["x"], 4)  # the log of the odds ratio, which is 3
@@ -86,16 +91,17 @@ def probit(formula: str, data: Any, **options: Any) -> LikelihoodFit:
     return maximum_likelihood(Probit(), formula, data, **options)
 
 
-def poisson(formula: str, data: Any, **options: Any) -> LikelihoodFit:
+def poisson(formula: str, data: Any, exposure: str | None = None, **options: Any) -> LikelihoodFit:
     """Fit E(y) = exp(x'β) to counts, by maximum likelihood.
 
-    The options are those of `ols`, but for `workers`.
+    With an `exposure` t, such as a population, exp(x'β) is a rate and E(y) is t times that. The
+    other options are those of `ols`, but for `workers`.
 
     >>> fit = poisson("y ~ x", {"x": [0, 0, 1, 1], "y": [0, 2, 1, 3]})
     >>> round(fit.coef["x"], 4)  # the mean doubles
     0.6931
     """
-    return maximum_likelihood(Poisson(), formula, data, **options)
+    return maximum_likelihood(Poisson(), formula, data, exposure, **options)
 
 
 # Reading a response that must take the values which its family accepts.
@@ -108,10 +114,7 @@ def _learn_for(family: Family, design: Design, table: Source) -> Model:
         dummy = _dummy_of_second_level(response, design, table)
         design = design._replace(formula=design.formula._replace(response=dummy))
     model = learn(design, table)
-    _require_accepted(family, model)
-    if (weights := model.sample.weights) is not None:
-        _require_in_range("weight", Fraction(min(weights.numerators), weights.denominator))
-        _require_in_range("weight", weights.largest())
+    require_accepted(family, model)
     return model
 
 
@@ -147,7 +150,7 @@ def _dummy_of_second_level(response: Node, design: Design, table: Source) -> Nod
     return node("==", response.typed, variable, node("text", "", value=dummy.levels[response.key]))
 
 
-def _require_accepted(family: Family, model: Model) -> None:
+def require_accepted(family: Law, model: Model) -> None:
     y, name = model.sample.y.floats(), shorten(model.design.formula.response.typed)
     values = set(y)
     if not all(map(family.accepts, values)):
@@ -167,6 +170,10 @@ def _require_accepted(family: Family, model: Model) -> None:
         )
     if largest := max(map(abs, values)):
         _require_in_range("response", Fraction(largest))
+    for what, sizes in ("weight", model.sample.weights), ("row's exposure", model.sample.exposure):
+        if sizes is not None:
+            _require_in_range(what, Fraction(min(sizes.numerators), sizes.denominator))
+            _require_in_range(what, sizes.largest())
 
 
 def _require_in_range(what: str, size: Fraction) -> None:

@@ -7,8 +7,9 @@ variance, is always exact.
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import compress
 from typing import Any
 
@@ -22,6 +23,7 @@ from ...formula.sample import Sample
 from ...matrix import Vector
 from ...methods.families import Binary, Family
 from ...methods.likelihood import Maximum, Point, maximum_likelihood, null_index, regression_at_top
+from ...methods.regression import Regress
 from ...numeric.column import Column, Variables
 from ...numeric.products import ONE, RESPONSE, Key
 from ...numeric.rough import RoughDesign
@@ -40,6 +42,28 @@ class _KnownVarianceRegression(RegressionOnSums):
     spare_rows = 0
 
 
+def regress_for_steps(
+    rough: RoughDesign | None, exactly: Regress, require_top: Callable[[], None]
+) -> Regress:
+    """Under separation some row's index moves on at every step, by r/w or more.
+
+    So a climb that settles quickly has shown that there is a top, and needs no other check.
+    """
+    steps = 0
+
+    def regress(X: Variables, y: Any, weights: Any = None) -> Any:
+        nonlocal rough, steps
+        steps += 1
+        if steps == _USUAL_STEPS:
+            require_top()
+        if rough and steps <= _MOST_ROUGH_STEPS and (fit := rough.fit(y, weights)):
+            return fit
+        rough = None
+        return exactly(X, y, weights)
+
+    return regress
+
+
 class Top:
     """The maximum of a model's likelihood: each row's index there, and the last regression.
 
@@ -49,7 +73,8 @@ class Top:
     def __init__(self, family: Family, model: Model) -> None:
         # Least squares refuses collinearity, which does not depend on the weights. With a parameter
         # for each row, zeros and ones are always separated, and a lack of rows says more.
-        kind = RegressionOnSums if isinstance(family, Binary) else _KnownVarianceRegression
+        is_binary = isinstance(family, Binary) and model.sample.y.is_dummy()
+        kind = RegressionOnSums if is_binary else _KnownVarianceRegression
         with model.refusals_by_name():
             self.linear = kind(model.sums, model.keys)
         require_mixed_levels(family, model)
@@ -61,30 +86,17 @@ class Top:
         self.weights = None if sample.weights is None else sample.weights.floats()
         _, self.indices, path = self.climb()
         self.steps = len(path) - 1
-        regression_at_top(family, self.X, self.y, self.indices, self.weights, self._exactly)
+        regression_at_top(
+            family, self.X, self.y, self.indices, self.weights, sample.offset, self._exactly
+        )
         self.rows = self._latest
         self._refuse_if_flat()
 
     def climb(self) -> Maximum:
-        """Under separation some row's index moves on at every step, by r/w or more.
-
-        So a climb that settles quickly has shown that there is a top, and needs no other check.
-        """
-        sample, steps = self.sample, 0
         others = [self.y] if self.weights is None else [self.y, self.weights]
-        rough = None if sample.absorbed else RoughDesign(self.X, others)
-
-        def quickly(X: Variables, y: Any, weights: Any = None) -> Any:
-            nonlocal rough, steps
-            steps += 1
-            if steps == _USUAL_STEPS:
-                require_overlap(self.family, self.model, sample)
-            if rough and steps <= _MOST_ROUGH_STEPS and (fit := rough.fit(y, weights)):
-                return fit
-            rough = None
-            return self._exactly(X, y, weights)
-
-        start = self._start(rough)
+        rough = None if self.sample.absorbed else RoughDesign(self.X, others)
+        require_top = partial(require_overlap, self.family, self.model, self.sample)
+        quickly, start = regress_for_steps(rough, self._exactly, require_top), self._start(rough)
         try:
             return maximum_likelihood(
                 self.family, self.X, self.y, self.weights, start, _MOST_STEPS, quickly
@@ -97,8 +109,8 @@ class Top:
         except ConvergenceError:
             self._refuse_if_flat()
             raise ConvergenceError(
-                f"No convergence: the likelihood was still rising after {steps} steps. Look for "
-                "extreme values, and take logs of regressors that span many orders of magnitude."
+                f"No convergence: the likelihood was still rising after {_MOST_STEPS} steps. Look "
+                "for extreme values, and take logs of regressors that span many powers of ten."
             ) from None
 
     def _start(self, rough: RoughDesign | None) -> Point | None:
@@ -107,11 +119,11 @@ class Top:
         The guess is least squares, stretched and shifted into Fisher's discriminant. That estimates
         a logit if the regressors are normal among the ones and the zeros, and is usually near it.
         """
-        linear, family = self.linear, self.family
+        linear, family, exposure = self.linear, self.family, self.sample.exposure
         if not linear.is_centred:
-            return None
+            return Point([0.0] * len(self.X), exposure.logs()) if exposure else None
         constant: Vector = linear.constant or [0] * len(self.X)  # adds 1 to every index
-        null = null_index(family, self.sample.y, self.sample.weights)
+        null = null_index(family, self.sample.y, self.sample.weights, exposure)
         if rough and isinstance(family, Binary) and linear.r2 < 1:
             share = float(linear.products[ONE, RESPONSE] / linear.products.total_weight)
             stretch = 1 / (family.mean_derivatives(null[0])[0] * (1 - linear.r2))
@@ -120,12 +132,13 @@ class Top:
             b = [shift * c + stretch * rounded(slope) for c, slope in zip(constant, linear.b)]
             if (guess := rough.times(b)) and max(map(abs, index := guess.floats())) < _WILD_INDEX:
                 return Point(b, index)
-        return Point([null[0] * c for c in constant], null)
+        intercept = null[0] - (exposure.logs()[0] if exposure else 0)
+        return Point([intercept * c for c in constant], null)
 
     def _exactly(self, X: Variables, y: Any, weights: Any = None) -> RegressionOnRows:
         """The regression on the sample's own X, beside its effects."""
         columns = {key: x.as_exact() for key, x in self.sample.X.items()}
-        z, w = Column.from_floats(y), Column.from_floats(weights)
+        z, w = y if isinstance(y, Column) else Column.from_floats(y), Column.from_floats(weights)
         sample = self.sample._replace(y=z, X=columns, weights=w)
         try:
             with self.model.refusals_by_name():

@@ -10,7 +10,7 @@ from ...errors import DataError, listing, shorten
 from ...fitting.absorbed import effect_dummies
 from ...fitting.model import Model
 from ...formula.sample import Sample
-from ...methods.families import Binary, Family
+from ...methods.families import Binary, Law
 from ...numeric.column import Column
 from ...numeric.products import ONE, Key
 from ...numeric.simplex import one_sided_combination
@@ -19,7 +19,7 @@ from ...numeric.tolerances import Rounding
 _MOST_NAMED = 8  # a message names no more columns, so no more are tried one by one
 
 
-def require_mixed_levels(family: Family, model: Model) -> None:
+def require_mixed_levels(family: Law, model: Model) -> None:
     """Refuse the commonest separation at a glance: a level whose rows all pull one way.
 
     The general search would find it too, but could not name a base level, which has no dummy.
@@ -40,7 +40,7 @@ def require_mixed_levels(family: Family, model: Model) -> None:
             raise _refusal(family, model, sample, f"{shorten(term.name)} = {levels}", rows, remedy)
 
 
-def require_overlap(family: Family, model: Model, sample: Sample) -> None:
+def require_overlap(family: Law, model: Model, sample: Sample) -> None:
     search = SeparationSearch(sample, list(map(family.best_direction, sample.y.floats())))
     if not search.combination(list(search.columns)):
         return
@@ -56,7 +56,7 @@ def require_overlap(family: Family, model: Model, sample: Sample) -> None:
 
 
 def _refusal(
-    family: Family, model: Model, sample: Sample, culprit: str, rows: Sequence[int], remedy: str
+    family: Law, model: Model, sample: Sample, culprit: str, rows: Sequence[int], remedy: str
 ) -> DataError:
     response = shorten(model.design.formula.response.typed)
     outcomes = {sample.y[row] for row in rows}
@@ -101,7 +101,7 @@ def _without_needless(
 
 
 class SeparationSearch:
-    """`directions` gives each row's `Family.best_direction`.
+    """`directions` gives each row's `Law.best_direction`.
 
     A combination of the columns separates the data if it moves some row's index that way, no row's
     the other way, and leaves alone the rows that have a peak. Each row thus sets one condition, or

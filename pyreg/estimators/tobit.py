@@ -1,0 +1,236 @@
+"""`pyreg.tobit`: regression of a response that is censored at one limit, or at two."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from copy import copy
+from functools import cached_property
+from numbers import Real
+from types import SimpleNamespace
+from typing import Any, NoReturn
+
+from ..errors import DataError, PyregError, quote, shorten
+from ..exact import Number
+from ..fitting import printout
+from ..fitting.estimates import Covariance, Figures, Inference, slopes_test
+from ..fitting.fit import Fit
+from ..fitting.model import Model, read_model
+from ..fitting.on_rows import RegressionOnRows, regress_sample
+from ..fitting.options import options_and_reading
+from ..formula.sample import Sample
+from ..guard_digits import working_digits
+from ..inference import aic, bic, covariance_of_combinations
+from ..matrix import Matrix
+from ..methods import tobit as chapter
+from ..methods.likelihood import log_likelihood, regression_at_top
+from ..numeric.column import Column, column_of
+from ..numeric.kernels import combination
+from ..numeric.rough import RoughDesign
+from ..numeric.solver import decimals
+from ..output.numbers import number, whole_number
+from .likelihood.logit_probit_poisson import require_accepted
+from .likelihood.maximum import regress_for_steps
+from .likelihood.separation import SeparationSearch, require_mixed_levels, require_overlap
+
+_NOT_OFFERED = {
+    "absorb": "Many effects would bias σ. If the groups are large, add dummies, as in C(firm).",
+    "workers": "It holds all the rows in one process.",
+}
+
+
+def tobit(
+    formula: str, data: Any, left: float | None = 0, right: float | None = None, **options: Any
+) -> TobitFit:
+    """Fit a line to a latent y*, of which the data show only the limit where it lies beyond one.
+
+    A limit of None is no limit. The coefficients are effects on y*, but `predict` and marginal
+    effects are of E(y). Standard errors come from the observed information, as in R's AER::tobit.
+    A weight counts its row that many times. There is no `absorb`, `workers`, HC2 or HC3.
+
+    >>> fit = tobit("y ~ x", {"x": [0, 1, 2, 3, 4, 5], "y": [0, 0, 2, 1, 4, 4.5]})
+    >>> round(fit.coef["x"], 3), round(fit.sigma, 3)
+    (1.16, 0.79)
+    """
+    law = chapter.Censored(_limit("left", left, -math.inf), _limit("right", right, math.inf))
+    if not law.left < law.right:
+        raise PyregError("left= is 0 unless given, and must be below right=. None is no limit.")
+    own, reading = options_and_reading("tobit", options, _NOT_OFFERED)
+    model = read_model(formula, data, own, reading)
+    if (covariance := model.covariance(own)).uses_leverage:
+        raise PyregError(f'Tobit has no leverages for {covariance.label}. Use cov="HC1".')
+    require_accepted(law, model)
+    if all(map(law.best_direction, model.sample.y.floats())):
+        raise DataError("Every row is censored, so nothing measures σ. Use probit instead.")
+    return TobitFit(model, law, covariance)
+
+
+def _limit(name: str, value: Any, if_none: float) -> float:
+    if value is not None and (not isinstance(value, Real) or isinstance(value, bool)):
+        raise PyregError(f"{name}= is one number or None, not {quote(value)}.")
+    return if_none if value is None else float(value)
+
+
+class _Coefficients(Inference):
+    """Those of a `joint` inference that ends with σ. A gradient may end with its derivative too."""
+
+    def __init__(self, joint: Inference) -> None:
+        self.joint, V = joint, Matrix(row[:-1] for row in joint.V.rows[:-1])
+        super().__init__(
+            joint.names[:-1], joint.b[:-1], V, joint.df, joint.digits, joint.covariance
+        )
+
+    def delta_method(
+        self, value: Number, gradient: Sequence[Number], level: float = 0.95
+    ) -> Figures:
+        return self.joint.delta_method(value, [*gradient, 0][: len(self.joint.b)], level)
+
+
+class TobitFit(Fit):
+    """`left_censored` and `right_censored` count rows. `regression` is plain least squares."""
+
+    function, estimator, unit = "tobit", "Tobit", "amount"
+    obstacle_to_forecast = "One new y may lie at a limit, so it has no interval of the usual kind."
+    scalars = (
+        *("n", "df_residual", "left_censored", "right_censored", "sigma", "sigma_se"),
+        *("log_likelihood", "aic", "bic", "iterations"),
+    )
+
+    def __init__(self, model: Model, law: chapter.Censored, covariance: Covariance) -> None:
+        self.model, self.regression, self.limits = model, model.least_squares(), law
+        require_mixed_levels(law, model)
+        if self.regression.is_exact:
+            self._refuse_exact_fit()
+        rows = self._rows = chapter.olsen_rows(RegressionOnRows(self.regression, self.sample), law)
+        rough = RoughDesign(rows.X, [rows.y, rows.weights])
+        self._top = chapter.tobit(rows, regress_for_steps(rough, _exactly, self._require_top))
+        self.joint = self._joint_inference(covariance)
+        super().__init__(model, self.regression, _Coefficients(self.joint))
+        self.sigma, self.sigma_se = float(self.joint.b[-1]), [*self.joint.se.values()][-1]
+        self.left_censored, self.right_censored = rows.y.count(law.left), rows.y.count(law.right)
+        self.iterations, self.law = len(self._top.path) - 1, f"a Tobit model {law.values}"
+        self.log_likelihood = self._height(self._top.path[-1])
+        parameters = len(self.joint.b)
+        self.aic = aic(self.log_likelihood, parameters)
+        self.bic = bic(self.log_likelihood, parameters, self.n)
+
+    def _height(self, point: Any) -> float:
+        """L itself has log τ where the added row has log sτ."""
+        law, _, y, weights, _ = self._rows
+        return log_likelihood(law, y, [*point.indices[:-1], point.b[-1]], weights)
+
+    def _require_top(self) -> None:
+        """If the regressors alone separate no rows, L can rise for ever only as τ does."""
+        law, X, y, _, _ = self._rows
+        require_overlap(law, self.model, self.sample)
+        directions = [*map(law.best_direction, y[:-1]), 1]
+        search = SeparationSearch(Sample(X[-1], dict(enumerate(X))), directions)
+        if search.combination(list(search.columns)):
+            self._refuse_exact_fit()
+
+    def _refuse_exact_fit(self) -> NoReturn:
+        raise DataError(
+            f"The terms fit {shorten(self.response)} exactly in every uncensored row, so the "
+            "likelihood keeps rising as σ goes to 0. Add rows or drop terms."
+        )
+
+    def _joint_inference(self, covariance: Covariance) -> Inference:
+        """That of β and σ, whose scores are rx/σ and −rη/σ, less 1/σ in an uncensored row."""
+        (law, X, y, weights, _), index = self._rows, self._top.indices
+        last: Any = regression_at_top(law, X, y, index, weights, regress=_exactly)
+        b, J = chapter.in_own_units(last.b)
+        digits = 2 * last.regression.digits
+        with working_digits(digits):
+            V = covariance_of_combinations(last.estimate.XtX_inverse, decimals(J))
+        classical = Inference([*self.model.names, "σ of the error"], b, V, math.inf, digits)
+        if covariance.is_classical:
+            return classical
+        r, _ = law.scores_and_curvatures(y[:-1], index)
+        of_sigma = [-ri * eta - (not law.best_direction(yi)) for yi, ri, eta in zip(y, r, index)]
+        scores = SimpleNamespace(
+            score_columns=[
+                *(x * column_of(r) for x in self.sample.X.values()),
+                column_of(of_sigma),
+            ],
+            score_residuals=column_of([weight / float(b[-1]) for weight in weights[:-1]]),
+        )
+        bread = copy(self.regression)
+        bread.estimate = bread.estimate._replace(XtX_inverse=V, df_residual=self.df_residual)
+        return covariance.applied_to(classical, bread, self.sample, lambda _: scores)
+
+    @property
+    def df_residual(self) -> int:
+        return self.regression.df_residual - 1
+
+    @property
+    def own_options(self) -> dict[str, object]:
+        right = self.limits.right
+        return {"left": self.limits.left, "right": right if right < math.inf else None}
+
+    @property
+    def working_regression(self) -> NoReturn:
+        raise PyregError(
+            "Tobit's estimates are right only if the latent errors are normal with one variance. "
+            "But censoring hides those errors, so tests and plots made for residuals would mislead."
+        )
+
+    # The mean of y.
+
+    @cached_property
+    def curve(self) -> chapter.CensoredMean:
+        return chapter.CensoredMean(self.limits, self.sigma)
+
+    @cached_property
+    def fitted(self) -> tuple[float, ...]:
+        return tuple(self.means_at(self.sample))
+
+    @cached_property
+    def residuals(self) -> tuple[float, ...]:
+        return tuple(y - mean for y, mean in zip(self._rows.y, self.fitted))
+
+    def index_at(self, sample: Sample) -> Column:
+        return combination(self.gradient_at(sample), self.inference.b)
+
+    def intervals_at(
+        self, sample: Sample, level: float, is_for_new_y: bool = False
+    ) -> list[tuple[float, float]]:
+        """By the delta method, as σ moves the curve itself. They stop at the limits."""
+        curve, index = self.curve, self.index_at(sample).floats()
+        slopes = column_of([curve.mean_derivatives(m)[0] for m in index])
+        [(by_sigma, _)] = curve.by_own_parameters(index)
+        gradient = [*(x * slopes for x in self.gradient_at(sample)), column_of(by_sigma)]
+        ends = self.joint.intervals(self.means_at(sample), self.joint.variances(gradient), level)
+        return [(max(low, curve.left), min(high, curve.right)) for low, high in ends]
+
+    # The printout.
+
+    def statistics(self) -> Iterator[list[str]]:
+        yield ["Observations", whole_number(self.n)]
+        for limit in filter(math.isfinite, (self.limits.left, self.limits.right)):
+            yield [f"Censored at {limit:.15g}", whole_number(self._rows.y.count(limit))]
+        yield ["σ", f"{number(self.sigma)} (standard error {number(self.sigma_se)})"]
+        yield ["Log-likelihood", number(self.log_likelihood, 7)]
+        if overall := slopes_test(self.inference, self.regression.constant):
+            yield ["Overall Wald test", printout.in_brief(overall)]
+        yield from printout.options_used(self.design, self.inference)
+
+    def facts(self) -> dict[str, str | float]:
+        return {"σ": self.sigma, "Log-likelihood": self.log_likelihood}
+
+    def notes(self) -> Iterator[str]:
+        yield from self.model.notes()
+        if not self.left_censored + self.right_censored:
+            yield "No row is at a limit, so these are the coefficients of least squares."
+        yield from printout.near_collinearity(self.model, self.regression)
+
+    def premises(self) -> Iterator[str]:
+        name = shorten(self.response)
+        yield (
+            f"The tobit index is the mean of a latent {name} that has no limits, and normal errors "
+            f"of one variance. A coefficient is an effect on that. The mean of {name} itself moves "
+            "by less, as marginal_effects shows."
+        )
+
+
+def _exactly(X: Any, y: Any, weights: Any = None) -> RegressionOnRows:
+    return regress_sample(Sample(column_of(y), dict(enumerate(X)), column_of(weights)))
