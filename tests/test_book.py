@@ -15,7 +15,15 @@ PART_I = ("descriptive", "simple", "moments", "least_squares", "variation", "inf
 CHAPTERS = [*(PACKAGE / f"{name}.py" for name in PART_I), *PACKAGE.glob("methods/*.py")]
 SHORTHANDS = {"coefficients", "with_intercept"}
 # What a chapter uses on plain lists, where a fit passes a quicker one that proofs/ holds equal.
-PLAIN_DEFAULTS = {"Regression", "regress", "Guess", "solve_what_varies", "score_distance", "Family"}
+PLAIN_DEFAULTS = {
+    "Regression",
+    "regress",
+    "Guess",
+    "solve_what_varies",
+    "score_distance",
+    "Family",
+    "Law",
+}
 
 
 def table(n, groups):

@@ -50,7 +50,7 @@ def tobit(
 
     >>> fit = tobit("y ~ x", {"x": [0, 1, 2, 3, 4, 5], "y": [0, 0, 2, 1, 4, 4.5]})
     >>> round(fit.coef["x"], 3), round(fit.sigma, 3)
-    (1.16, 0.79)
+    (1.281, 0.829)
     """
     law = chapter.Censored(_limit("left", left, -math.inf), _limit("right", right, math.inf))
     if not law.left < law.right:

@@ -99,12 +99,17 @@ class Family(Law, Curve):
 
 
 class Binary(Family):
-    """y is 1 with the probability μ(η), which rises from 0 to 1. Otherwise y is 0."""
+    """y is 1 with the probability μ(η), which rises from 0 to 1. Otherwise y is 0.
+
+    If y is the share of ones in a group, then ℓ = y log μ + (1 − y) log(1 − μ) is the mean of its
+    members' ℓ. With the group's size for a weight, the one row counts for them all.
+    """
 
     values, unit = "0 or 1", "probability"
+    takes_shares = False  # unless its formulas are written for them
 
     def accepts(self, y: float) -> bool:
-        return y in (0, 1)
+        return 0 <= y <= 1 if self.takes_shares else y in (0, 1)
 
     def scores_and_information(self, y: Floats, index: Floats) -> tuple[Floats, Floats]:
         """The score is μ′/μ or else −μ′/(1 − μ). Its variance is minus the product of the two."""
@@ -132,30 +137,7 @@ class Binary(Family):
         return weighted_total(is_right, weights) / weighted_total([1] * len(y), weights)
 
 
-class Symmetric(Binary):
-    """A curve with 1 − μ(η) = μ(−η). Here y may also be the share of ones in a group:
-
-        ℓ = y log μ(η) + (1 − y) log μ(−η)
-
-    With the group's size for its weight, that is just the sum of its members' ℓ.
-    """
-
-    values = "0 or 1, or a share between them"
-
-    def accepts(self, y: float) -> bool:
-        return 0 <= y <= 1
-
-    @abstractmethod
-    def log_mean(self, t: float) -> float:
-        """log μ(t)."""
-
-    def log_probability(self, y: float, index: float) -> float:
-        if y in (0, 1):
-            return self.log_mean(index if y else -index)
-        return y * self.log_mean(index) + (1 - y) * self.log_mean(-index)
-
-
-class Logit(Symmetric):
+class Logit(Binary):
     """The index is the log of the odds that y is 1:
 
         P(y = 1) = 1/(1 + exp(−η))
@@ -166,7 +148,7 @@ class Logit(Symmetric):
     -1000.0
     """
 
-    name, exp_of_index = "Logit", "odds"
+    name, exp_of_index, values, takes_shares = "Logit", "odds", "from 0 to 1", True
     formulas = (
         "P(y = 1) = μ = 1 / (1 + exp(−η))",
         "L = Σ [y log μ + (1 − y) log(1 − μ)]",
@@ -183,9 +165,9 @@ class Logit(Symmetric):
     def index_for(self, mean: float) -> float:
         return log(mean) - log1p(-mean)
 
-    def log_mean(self, t: float) -> float:
-        # Both are −log(1 + exp(−t)). The second cannot overflow when t is far below zero.
-        return -log1p(exp(-t)) if t > 0 else t - log1p(exp(t))
+    def log_probability(self, y: float, index: float) -> float:
+        # Both are yη − log(1 + exp(η)). The first cannot overflow when η is far above zero.
+        return (y - 1) * index - log1p(exp(-index)) if index > 0 else y * index - log1p(exp(index))
 
     def scores_and_curvatures(self, y: Floats, index: Floats) -> tuple[Floats, Floats]:
         scores, curvatures = [], []
@@ -200,7 +182,7 @@ class Logit(Symmetric):
     scores_and_information = scores_and_curvatures
 
 
-class Probit(Symmetric):
+class Probit(Binary):
     """y is 1 when η plus a standard normal error is above zero. With Φ for the normal area below,
 
         P(y = 1) = Φ(η)
@@ -214,7 +196,7 @@ class Probit(Symmetric):
     -5006
     """
 
-    name = "Probit"
+    name, values, takes_shares = "Probit", "from 0 to 1", True
     formulas = (
         "P(y = 1) = μ = Φ(η)",
         "L = Σ [y log μ + (1 − y) log(1 − μ)]",
@@ -231,8 +213,8 @@ class Probit(Symmetric):
     def index_for(self, mean: float) -> float:
         return Normal().ppf(mean)
 
-    def log_mean(self, t: float) -> float:
-        return log_normal_area(t)
+    def log_probability(self, y: float, index: float) -> float:
+        return sum(part * log_normal_area(t) for part, t in [(y, index), (1 - y, -index)] if part)
 
     def scores_and_curvatures(self, y: Floats, index: Floats) -> tuple[Floats, Floats]:
         scores, curvatures = [], []

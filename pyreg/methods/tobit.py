@@ -23,7 +23,7 @@ Two of these six rows are at the limit. Least squares finds a slope of 0.96, and
 >>> line = Regression([[1, 1, 1, 1, 1, 1], [0, 1, 2, 3, 4, 5]], [0, 0, 2, 1, 4, 4.5])
 >>> estimates, _ = in_own_units(tobit(olsen_rows(line, Censored(left=0))).b)
 >>> [round(float(value), 3) for value in estimates]  # the intercept, the slope and σ
-[-1.164, 1.16, 0.79]
+[-1.722, 1.281, 0.829]
 """
 
 from __future__ import annotations

@@ -96,7 +96,7 @@ def test_refusals_agree_with_linear_programming():
     ("estimator", "y", "options", "message"),
     [
         (logit, [y + 1 for y in MIXED], {}, "y is 2 in row 2. Say which values count as 1"),
-        (probit, [0.5, *MIXED[1:]], {}, "y is 0.5 in row 1"),
+        (probit, [1.5, *MIXED[1:]], {}, "y is 1.5 in row 1"),
         (logit, [1] * 8, {}, "y is 1 in every row"),
         (logit, list("abcabcab"), {}, "has 3 levels (a, b and c)"),
         (logit, ["a"] * 8, {}, 'only the level "a"'),
