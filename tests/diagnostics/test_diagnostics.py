@@ -417,7 +417,7 @@ def test_check_speaks_of_every_kind_of_fit():
     accumulator = pyreg.Accumulator("y ~ x + z")
     accumulator.add(ROWS)
     expected = {
-        "keeps no residuals": accumulator.fit(),
+        "no residuals": accumulator.fit(),
         "The fit is exact": ols("I(2*x) ~ x", ROWS),
         "say too little": ols("y ~ x", ROWS[:4]),
         "only an intercept": ols("y ~ 1", ROWS),

@@ -174,6 +174,7 @@ def test_an_impossible_table_is_refused(slip):
 
 def test_numbers_are_not_matched_to_terms_in_an_order_that_was_not_typed():
     assert reported("y ~ a + b + a:b", coef=[1, 2, 3, 4], se=[1] * 4, n=9).coef["b"] == 3
+    assert reported("y ~ a:b:c", coef=[1, 2], se=[1, 1], n=9).coef["a:b:c"] == 2
     with pytest.raises(PyregError):
         reported("y ~ a + a:b + b", coef=[1, 2, 3, 4], se=[1] * 4, n=9)
 

@@ -69,7 +69,7 @@ def test_a_refused_chunk_loses_nothing():
         (lambda: Accumulator("y ~ x", cov="HC1"), "only sums"),
         (lambda: Accumulator("y ~ x").fit(), "no rows"),
         (lambda: Accumulator("y ~ x") + Accumulator("y ~ w"), "one model"),
-        (lambda: Accumulator("y ~ x").add(ROWS).fit().residuals, "only their sums"),
+        (lambda: Accumulator("y ~ x").add(ROWS).fit().residuals, "needs the rows"),
     ],
 )
 def test_an_accumulator_refuses_what_sums_cannot_give(work, words):

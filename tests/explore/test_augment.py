@@ -107,7 +107,7 @@ def test_a_pickled_fit_keeps_its_whole_table(form):
 
 
 def test_what_has_no_rows_is_refused():
-    with pytest.raises(pyreg.PyregError, match="only their sums"):
+    with pytest.raises(pyreg.PyregError, match="needs the rows"):
         pyreg.augment(pyreg.Accumulator("y ~ x").add(DATA).fit())
     with pytest.raises(pyreg.PyregError, match="takes a fit"):
         pyreg.augment(DATA)

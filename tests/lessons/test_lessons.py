@@ -102,7 +102,7 @@ def test_an_exact_fit_has_no_tests_and_an_accumulator_no_rows():
     assert "p-value" not in words(pyreg.explain(ols("I(0.7*x + 1) ~ x", DATA)))
     work = pyreg.explain(accumulated("y ~ x"))
     assert work.coef == ols("y ~ x", DATA).exact.coef
-    assert "keeps no rows" in words(work)
+    assert "no rows" in words(work)
 
 
 @pytest.mark.parametrize(

@@ -328,8 +328,8 @@ def test_a_part_that_refuses_is_left_out_with_its_reason():
     sums.add(SMALL)
     report = pyreg.report(sums.fit())
     assert not report.plots
-    assert "keeps only their sums" in report.left_out["qq"]
-    assert "keeps only their sums" in report.to_html()
+    assert "needs the rows" in report.left_out["qq"]
+    assert "needs the rows" in report.to_html()
 
 
 def test_the_commands_write_a_page_and_a_picture(tmp_path):

@@ -47,7 +47,8 @@ def reported(
     3.0
     """
     model = model_without_data(formula, n)
-    added = [x for x in parse_sides(Parser(formula))[1].args if x.op not in ("neg", "number")]
+    _, right = parse_sides(Parser(formula))
+    added = [x for x in right.args if right.op == "+" and x.op not in ("neg", "number")]
     if any(a.op in ("*", ":") and b.op not in ("*", ":") for a, b in pairwise(added)):
         raise FormulaError("Write the interactions last, and give the numbers in that order.")
     b, errors = _by_term("coef", coef, model.names), _by_term("se", se, model.names)
