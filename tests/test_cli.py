@@ -219,3 +219,14 @@ def test_ctrl_c(tmp_path):
     process.send_signal(signal.SIGINT)
     assert (process.communicate()[1], process.returncode) == (b"", 130)
     assert not list(tmp_path.iterdir())
+
+
+def test_marginal_effects_at_a_point_alone_and_compared(run):
+    model = "example:anes96", "vote ~ age + selfLR"
+    fit = pyreg.logit(model[1], model[0])
+    _, out, _ = run("logit", *model, "--at", "mean", "--format", "json")
+    expected = pyreg.marginal_effects(fit, at="mean").coef["age"]
+    assert json.loads(out)["marginal_effects"]["age"]["estimate"] == expected
+    _, out, _ = run("compare", *model, "--model", "logit", "--at", "selfLR=2", "--format", "json")
+    expected = pyreg.marginal_effects(fit, at={"selfLR": 2}).coef["age"]
+    assert json.loads(out)["coef"]["age"] == [expected]

@@ -13,6 +13,7 @@ from .parser import Arguments, column_names, named_values
 
 def fit(line: CommandLine) -> Printable:
     add_model(line, line.name if line.name in ESTIMATORS else None)
+    add_effects(line)
     args = _read(line)
     if estimator_of(args) != "ols":
         args.refuse(["--anova"], "applies to ordinary least squares only. Leave it out")
@@ -56,7 +57,6 @@ def _read(line: CommandLine) -> Arguments:
     add("--alternative", choices=ALTERNATIVES, default="two-sided", help="of --test")
     add("--alpha", type=float, default=0.05, help="of the tests; 0.05 by default")
     add("--estimate", metavar="FUNCTION", action="append", help='such as "a / (1 - b)"')
-    add("--marginal-effects", action="store_true", help="add each variable's average effect")
     add = line.add_argument_group("for linear models").add_argument
     add("--standardized", action="store_true", help="add the slopes in standard deviations")
     add("--equation", action="store_true", help="add the equation, standard errors beneath")
@@ -72,6 +72,17 @@ def _read(line: CommandLine) -> Arguments:
     if args.given.isdisjoint(["--test", "--lm", "--chow"]):
         args.refuse(["--alpha"], "applies to a hypothesis, so it needs --test")
     return args
+
+
+def add_effects(line: CommandLine) -> None:
+    add = line.add_argument_group("marginal effects").add_argument
+    add("--marginal-effects", action="store_true", help="give each variable's average effect")
+    add("--at", metavar="NAME=VALUE", action="append", help="or its effect here; or --at mean")
+
+
+def effects_of(fit: Any, args: Arguments, level: float = 0.95) -> Printable:
+    at = "mean" if args.at == ["mean"] else named_values("--at", args.at, "age=40, or just mean")
+    return function_of("marginal_effects")(fit, level, at=at or None)
 
 
 def _extras(fit: Any, args: Arguments) -> dict[str, Printable | list[Printable]]:
@@ -90,8 +101,8 @@ def _extras(fit: Any, args: Arguments) -> dict[str, Printable | list[Printable]]
     if args.estimate:
         estimate = function_of("estimate")
         extras["estimates"] = [estimate(fit, text, args.level) for text in args.estimate]
-    if args.marginal_effects:
-        extras["marginal_effects"] = function_of("marginal_effects")(fit, args.level)
+    if "marginal_effects" in args and (args.marginal_effects or args.at):
+        extras["marginal_effects"] = effects_of(fit, args, args.level)
     if args.standardized:
         extras["standardized"] = function_of("standardized")(fit)
     if "typed_formula" in args and args.at:

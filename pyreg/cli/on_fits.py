@@ -18,6 +18,7 @@ from .arguments import (
     reading,
     with_formula,
 )
+from .fit import add_effects, effects_of
 from .parser import Arguments, named_values
 
 # Each is the function of that name in pyreg, with _ for -.
@@ -98,11 +99,12 @@ def _require_used(row: dict[str, str], fit: Any) -> None:
     from ..tables.names import Names
 
     lags = [part.typed for part in fit.design.formula.nodes() if part.op in NEED_ORDER]
+    sources = [recipe.args[0].typed for recipe in fit.ready_made.recipes.values()]  # of lsales
     for name in row:
         try:
             find_term(name, set(lags))
         except UnknownTerm:
-            Names([*fit.design.columns, *dict.fromkeys(lags)]).resolve(name)
+            Names(list(dict.fromkeys([*fit.design.columns, *lags, *sources]))).resolve(name)
 
 
 def change(line: CommandLine) -> Printable:
@@ -134,6 +136,7 @@ def compare(line: CommandLine) -> Printable:
     add("--digits", metavar="N", type=int, help="decimal places; by default 4 significant digits")
     add("--caption", metavar="TEXT", help="the title of the table")
     add("--no-stars", action="store_true", help="leave out the marks of significance")
+    add_effects(line)
     add_estimator(line)
     args = line.read()
 
@@ -143,6 +146,8 @@ def compare(line: CommandLine) -> Printable:
         args.refuse(["--digits"], "has no effect: JSON has the numbers unrounded")
     labels = named_values("--label", args.label, '"educ=Years of school"')
     fits = [fit_of(with_formula(args, text, line.prog)) for text in args.formulas]
+    if args.marginal_effects or args.at:
+        fits = [effects_of(fit, args) for fit in fits]
     options = args.keywords(["digits", "caption"]) | {"names": args.name, "labels": labels}
     return function_of("compare")(*fits, stars=not args.no_stars, **options)
 

@@ -7,10 +7,11 @@ from decimal import Decimal
 from itertools import chain
 from typing import Any
 
-from ..errors import DataError, FormulaError, PyregError, quote, shorten
+from ..errors import DataError, FormulaError, PyregError, quote, require_same_index, shorten
 from ..fitting.chosen_rows import ChosenRows, open_table, require_order_of, table_of
 from ..fitting.fit import Fit, require_fit
 from ..fitting.options import ROW_OPTIONS, Options
+from ..formula.design import variable
 from ..formula.expression import Node
 from ..formula.terms import parse_conditions
 from ..formula.variables import parse_variable
@@ -18,6 +19,7 @@ from ..numeric.column import Column
 from ..numeric.tolerances import DOUBLE, Rounding
 from ..output.data_table import DataTable
 from ..tables.cells import PLAIN, RawColumn, Style
+from ..tables.memory import as_column
 from ..tables.numbers import ComputedCells
 from ..tables.options import READ_OPTIONS
 from ..tables.read_csv import Spelled, Values
@@ -26,9 +28,10 @@ from ..tables.source import Source, each_column
 from ..tables.spelling import lines_passed_over
 
 
-def derive(data: Any, variables: Mapping[str, str] | None = None, /, **keywords: Any) -> WholeTable:
+def derive(data: Any, variables: Mapping[str, Any] | None = None, /, **keywords: Any) -> WholeTable:
     """The table with a new column for each keyword. A later one may use those before it.
 
+    Each is an expression, or a list with a value for every row, such as `fit.predict(data)`.
     A name that cannot be a keyword, or that is an option's, goes in the mapping `variables`. Rows
     that fail `where` stay in the table, with the new columns missing. For options, see `describe`.
 
@@ -48,13 +51,20 @@ def derive(data: Any, variables: Mapping[str, str] | None = None, /, **keywords:
     table, parts = WholeTable.of(source), []
     # Whether the table leaves its order in doubt is judged at the end, by all the new columns.
     in_any_order = options._replace(consecutive=options.consecutive or not options.time)
-    for name, text in definitions:
+    for name, definition in definitions:
         table.require_new(name, "Give the new one another name.")
-        if not isinstance(text, str):
+        if isinstance(definition, str):
+            parts.append(parse_variable(definition, open_data(table).names))
+            _add(table, name, parts[-1], in_any_order)
+        elif isinstance(definition, Iterable):
+            require_same_index(data, definition)
+            table.add_values(name, definition)
+            _add(table, name, variable(name), in_any_order)  # which blanks what fails `where`
+        else:
             raise FormulaError(
-                f'{shorten(name)} needs an expression in text, such as "a / b", not {quote(text)}.'
+                f'{shorten(name)} needs an expression in text, such as "a / b", or a list of '
+                f"values, not {quote(definition)}."
             )
-        parts.append(_add(table, name, text, in_any_order))
     if not (options.time or options.consecutive):
         where = options.where
         conditions = parse_conditions(where, open_data(table).names).parts if where else ()
@@ -62,11 +72,8 @@ def derive(data: Any, variables: Mapping[str, str] | None = None, /, **keywords:
     return table
 
 
-def _add(table: WholeTable, name: str, text: str, options: Options) -> Node:
-    """Add one column, and give the expression that it was made from."""
-    source = open_data(table)
-    expression = parse_variable(text, source.names)
-    rows = ChosenRows(source, [expression], options)
+def _add(table: WholeTable, name: str, expression: Node, options: Options) -> None:
+    rows = ChosenRows(open_data(table), [expression], options)
     if expression.op == "name" and options.where is None:  # a copy, whatever it holds
         table[name] = Values(rows.column(expression.value)._replace(name=name))
     elif rows.is_category(expression):
@@ -74,7 +81,6 @@ def _add(table: WholeTable, name: str, text: str, options: Options) -> Node:
         table.add_labels(name, present, labels, rows.in_order(expression, set(labels)))
     else:
         table.add_numbers(name, *rows.numbers(expression))
-    return expression
 
 
 def augment(fit: Fit, *, fitted: str = "fitted", residual: str = "residual") -> WholeTable:
@@ -120,6 +126,15 @@ class WholeTable(DataTable):
             raise DataError(f"A new column needs a name in text, not {quote(name)}.")
         if name.strip() in self:
             raise DataError(f"The data already have a column {quote(name)}. {remedy}")
+
+    def add_values(self, name: str, values: Iterable[Any]) -> None:
+        column, first = as_column(name, values), self._first
+        if len(column.cells) != len(first.cells):
+            raise DataError(
+                f"{shorten(name)} has {len(column.cells):,} values for {len(first.cells):,} rows. "
+                "Give one for each row, with None where it is missing, as fit.predict(data) does."
+            )
+        self[name] = Values(column._replace(places=first.places))
 
     def add_numbers(self, name: str, rows: Sequence[int], values: Column) -> None:
         """A column with these values in these rows, and missing in the others."""

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Sequence
 from typing import Any
 
 from ..errors import PyregError, require_choice
+from ..fitting.estimates import find_term
 from ..fitting.fit import Fit
 from ..fitting.test import Test
-from ..output.figure import Band, Curve, Figure, Layer, Tags
+from ..formula.design import columns_in
+from ..output.figure import Band, Curve, Figure, Layer, Points, Tags
 from ..output.lesson import Lesson
 from ..output.numbers import number, p_value, percent
 from ..output.picture import Plot
@@ -28,6 +31,7 @@ def plot(subject: Any, what: str | Sequence[str] | None = None, **options: Any) 
         plot(data, "log(wage) ~ educ")     a scatter
         plot(data, "infl", time="date")    a time series, or several from a list
         plot(fit)                          the data and the fitted curve; with x=, by= and level=
+        plot(fit, "coefficients")          the estimates and their intervals; with x= and level=
         plot(fit, "residuals")             another kind of plot of a fit
         plot(test)                         its distribution and rejection region
         plot(forecast)                     the series and its fan
@@ -58,15 +62,46 @@ def plot(subject: Any, what: str | Sequence[str] | None = None, **options: Any) 
 
 def _figure_of_fit(fit: Fit, kind: str | None, options: dict[str, Any]) -> Figure:
     kind = "fit" if kind is None else kind
-    require_choice("kind of plot", kind, KINDS)
+    require_choice("kind of plot", kind, (*KINDS, "coefficients"))
     for name in options:
         require_choice("option", name, ("x", "by", "level"))
     if kind == "fit":
         return fitted_curve(fit, **options)
+    if kind == "coefficients" and options.get("by") is None:
+        return _figure_of_coefficients(fit, options.get("x"), options.get("level", 0.95))
     for name, value in options.items():
         if value is not None:
             raise PyregError(f'{name}= applies to the kind "fit", and "{kind}" has none.')
     return residual_figure(fit, kind)
+
+
+def _figure_of_coefficients(fit: Fit, x: str | None, level: float) -> Figure:
+    """All but the intercept, or those of the terms that hold x. A base level is drawn at zero."""
+    drawn = [r for r in fit.regressors if r.term.factors]
+    if x is not None:
+        holds = {r.name: columns_in(p for f in r.term.factors for p in f.walk()) for r in drawn}
+        x = find_term(x, set().union(*holds.values()))
+        drawn = [r for r in drawn if x in holds[r.name]]
+    names = [r.name for r in drawn] or list(fit.coef)
+    ticks, axis = [re.sub(r"\bC\((\w+)[^()]*\)", r"\1", name) for name in names], ""  # g for C(g)
+    if len({r.term for r in drawn}) == 1 and len(drawn[0].levels) == 1:
+        # One category, as in an event study: its levels label the axis, in their order.
+        [category] = (f for f in drawn[0].term.factors if f.key in drawn[0].levels)
+        by_level = {r.levels[category.key]: r.name for r in drawn}
+        ticks = fit.levels_in_order(category, [*by_level, *drawn[0].bases.values()])
+        names, axis = [by_level.get(tick, "") for tick in ticks], category.without_C().typed
+
+    intervals, label = fit.conf_int(level), f"{percent(level)} interval"
+    layers: list[Layer] = [Curve([-0.5, len(names) - 0.5], [0, 0], style="guide")]
+    for place, name in enumerate(names):
+        if name:
+            layers.append(Curve([place, place], intervals[name], label))
+            layers.append(Points([place], [fit.coef[name]], "Estimate", group=1))
+        else:
+            layers.append(Points([place], [0], "Base level"))
+    caption = f"Each interval is for one coefficient alone ({fit.covariance.description})."
+    title = f"Coefficients in the model of {fit.response}"
+    return Figure(title, axis, "Coefficient", layers, caption, ticks)
 
 
 def _figure_of_test(test: Test) -> Figure:

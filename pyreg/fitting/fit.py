@@ -306,7 +306,7 @@ class Fit(Printable):
         """New data, opened once, to be read as the fit read its own."""
         from .new_rows import NewRows
 
-        return NewRows(self.model, new)
+        return NewRows(self, new)
 
     # The work behind it.
 

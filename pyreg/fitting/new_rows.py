@@ -16,6 +16,7 @@ from ..tables.names import UnknownColumn
 from ..tables.reading import open_new_rows
 from ..tables.source import Frame, Source, whole_frame
 from .estimates import UnknownTerm, find_term
+from .fit import Fit
 from .model import Model, require_order
 
 
@@ -25,8 +26,8 @@ class NewRows:
     `new` may itself be a NewRows, so that a stream which is used several times is read once.
     """
 
-    def __init__(self, model: Model, new: Any) -> None:
-        self._model = model
+    def __init__(self, fit: Fit, new: Any) -> None:
+        self._fit, self._model = fit, fit.model
         self._read: dict[bool, Rows] = new._read if isinstance(new, NewRows) else {}
         self._source: Source = new._source if isinstance(new, NewRows) else open_new_rows(new)
 
@@ -88,7 +89,15 @@ class NewRows:
         return design
 
     def _given(self, part: Node) -> Node:
-        """A lag, difference or trend is read from a column of its own name, if there is one."""
+        """A lag, difference or trend is read from a column of its own name, if there is one.
+
+        A ready-made column that the new rows lack, such as lsales, is made from sales.
+        """
+        has = self._source.names.__contains__
+        if part.op == "name" and not has(part.value):
+            recipe = self._fit.ready_made.recipes.get(part.value)
+            if recipe and all(map(has, columns_in((made := self._given(recipe)).walk()))):
+                return made._replace(key=part.key)
         if part.op in NEED_ORDER:
             with suppress(UnknownTerm):
                 name = find_term(part.typed, self._source.names.names)

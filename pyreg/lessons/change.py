@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
@@ -37,7 +38,6 @@ from ..output.lesson import Lesson
 from ..output.numbers import number, percent
 from ..tables.cells import PLAIN, value_of
 from ..tables.labels import label_of
-from .marginal_effects import mean_over_rows
 from .points import Equation, require_coefficients
 from .units import Span, Unit, inputs, move_together, shown, sources
 
@@ -141,10 +141,10 @@ class Change(Lesson):
         equation = move.equation
         before = equation.columns_at(move.stated_start)
         after = [x + moved for x, moved in zip(before, a)]
-        start, end = mean_over_rows(equation, before), mean_over_rows(equation, after)
+        start, end = equation.mean_over_rows(before), equation.mean_over_rows(after)
         figures = equation.fit.inference.delta_method(*(end - start), self.level)
         self.estimate, self.se, self.interval = figures.estimate, figures.se, figures.interval
-        if not move.is_complete:
+        if equation.inputs.keys() - move.at.keys():  # some variable has no stated start
             self.notes.insert(
                 0,
                 "The change differs from row to row, so this is its average over the fit's rows. "
@@ -160,7 +160,7 @@ class Move:
     def __init__(self, fit: Fit, changes: Mapping[str, Any], at: Mapping[str, Any]) -> None:
         self.equation = equation = Equation(fit, _ready_made_for(fit, changes, at))
         self._labels = equation.label_inputs
-        self._inputs = {x.key: x for factor in equation.factors for x in inputs(factor)}
+        self._inputs = equation.inputs
         implied = _named_among(at, equation.ready_made.recipes)
         self.changes = self._by_key(changes)
         self.at = self._by_key({name: at[name] for name in at if name not in implied})
@@ -182,11 +182,6 @@ class Move:
         self.end = {key: self._changed(key) for key in self.changes}
         for given, name in implied.items():
             self._require_agreement(name, at[given])
-
-    @property
-    def is_complete(self) -> bool:
-        """Whether every variable of the model has a stated start."""
-        return self._inputs.keys() <= self.at.keys()
 
     def _by_key(self, given: Mapping[str, Any]) -> dict[str, Any]:
         keys = {part.typed: key for key, part in self._inputs.items()}
@@ -290,7 +285,7 @@ class Move:
             if math.isclose(_amount(name, given), expected, rel_tol=MOST_ROUNDING):
                 return
         raise PyregError(
-            f"{shorten(name)} is {shorten(recipe.typed)} in every row, so it has no start of its "
+            f"{shorten(name)} is {shorten(recipe.typed)} in every row, so it has no value of its "
             f"own. Leave it out, and give that of {listing(x.typed for x in inputs(recipe))}."
         )
 
@@ -351,10 +346,8 @@ def _named_among(given: Iterable[str], names: Iterable[str]) -> dict[str, str]:
     """Those of the user's words that spell one of these names, each with that name."""
     found, names = {}, list(names)
     for word in given:
-        try:
+        with suppress(KeyError):
             found[word] = find_term(word, names)
-        except KeyError:
-            continue
     return found
 
 

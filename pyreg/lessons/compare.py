@@ -8,6 +8,7 @@ dummies that have the same base.
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
@@ -17,11 +18,14 @@ from ..fitting.fit import Fit
 from ..fitting.options import require_whole
 from ..formula.coding import INTERCEPT, Regressor
 from ..formula.design import column_key
+from ..numeric.products import ONE, RESPONSE
 from ..output.document import Block, Heading, Paragraph, Table
 from ..output.lesson import Lesson
 from ..output.numbers import fixed, four_digits, number, to_places, whole_number
+from .marginal_effects import MarginalEffects
 
 Fact: TypeAlias = str | float
+Result: TypeAlias = Fit | MarginalEffects
 MOST_DIGITS = 15
 _STAR_LEVELS = (0.1, 0.05, 0.01)
 
@@ -38,11 +42,13 @@ def compare(
 
     `names` head the columns, and `labels` maps a term or a response to its printed name. `digits`
     is the number of decimal places; by default each estimate has four significant digits.
+    Marginal effects may stand in place of any fit. AIC and BIC are shown if the fits share their
+    rows, weights and response.
     """
     if len(fits) == 1 and isinstance(fits[0], list | tuple):
         fits = tuple(fits[0])
-    if not fits or not all(isinstance(fit, Fit) for fit in fits):
-        raise PyregError("compare takes fits, such as those of pyreg.ols: compare(fit1, fit2).")
+    if not fits or not all(isinstance(fit, Result) for fit in fits):
+        raise PyregError("compare takes fits or their marginal effects: compare(fit1, fit2).")
     if names is None:
         names = [f"({place})" for place in range(1, len(fits) + 1)]
     if not hasattr(names, "__len__") or isinstance(names, str) or len(names) != len(fits):
@@ -63,28 +69,30 @@ class Comparison(Lesson):
 
     def __init__(
         self,
-        fits: Sequence[Fit],
+        results: Sequence[Result],
         names: list[str],
         stars: bool,
         digits: int | None,
         labels: Mapping[str, str],
         caption: str | None,
     ) -> None:
-        rows = _SharedRows(fits, names)
+        fits, rows = list(map(_fit_of, results)), _SharedRows(results, names)
         self.names, self.caption = names, caption
         self.responses = [fit.response for fit in fits]
-        self.coef = rows.gather([fit.coef for fit in fits])
-        self.se = rows.gather([fit.se for fit in fits])
-        self.p = rows.gather([fit.p for fit in fits])
+        self.coef = rows.gather([result.coef for result in results])
+        self.se = rows.gather([result.se for result in results])
+        self.p = rows.gather([result.p for result in results])
         self.n = [fit.n for fit in fits]
         self.r2 = [_scalar(fit, "r2") for fit in fits]
-        self.facts = _facts_by_row(fits)
+        self.facts = _facts_by_row(results)
         self.labels = rows.printed_names(labels)
         self.notes = rows.notes
         if len(set(self.responses)) > 1 and any("R²" in label for label in self.facts):
             self.notes.append(
                 "R² is comparable only where responses are the same but for their units."
             )
+        if "AIC" in self.facts and len({fit.unit for fit in fits}) > 1:
+            self.notes.append("AIC and BIC cannot rank a density of y against a probability of it.")
         self._stars, self._digits = stars, digits
 
     def blocks(self) -> list[Block]:
@@ -107,12 +115,9 @@ class Comparison(Lesson):
         """Bare numbers: a spreadsheet would take (0.5) for −0.5, and 0.5*** for text."""
         yield [self.caption or "", "Statistic", *self.names]
         yield ["Response", "", *map(self._printed, self.responses)]
+        statistics = {"Estimate": self.coef, "Std. error": self.se, "p": self.p}
         for term in self.coef:
-            for statistic, by_term in (
-                ("Estimate", self.coef),
-                ("Std. error", self.se),
-                ("p", self.p),
-            ):
+            for statistic, by_term in statistics.items():
                 yield [self._printed(term), statistic, *map(self._for_csv, by_term[term])]
         for label, facts in self.facts.items():
             yield [label, "", *map(self._for_csv, facts)]
@@ -145,16 +150,24 @@ class Comparison(Lesson):
         return fixed(fact, 4) if 0.001 <= abs(fact) < 10 else number(fact)
 
 
+def _fit_of(result: Result) -> Fit:
+    return result if isinstance(result, Fit) else result.fit
+
+
 def _scalar(fit: Fit, name: str) -> float | None:
     """One of the numbers that a fit lists as its own."""
     return getattr(fit, name) if name in fit.scalars else None
 
 
-def _facts_by_row(fits: Sequence[Fit]) -> dict[str, list[Fact | None]]:
+def _facts_by_row(results: Sequence[Result]) -> dict[str, list[Fact | None]]:
     """The estimator and n; each kind of fit's own facts; and last how each fit was made."""
-    sections: list[Sequence[Mapping[str, Fact]]] = [
+    fits = list(map(_fit_of, results))
+    criteria = ["aic", "bic"] if _share_rows_and_response(fits) else []
+    sections: list[Sequence[Mapping[str, Fact | None]]] = [
+        [{"Marginal effects": "" if isinstance(x, Fit) else x.at} for x in results],
         [{"Estimator": fit.estimator, "Observations": fit.n} for fit in fits],
         [fit.facts() for fit in fits],
+        [{name.upper(): _scalar(fit, name) for name in criteria} for fit in fits],
         [_options_used(fit) for fit in fits],
     ]
     rows = {}
@@ -166,6 +179,13 @@ def _facts_by_row(fits: Sequence[Fit]) -> dict[str, list[Fact | None]]:
             if any(fact is not None for fact in row):
                 rows[label] = row
     return rows
+
+
+def _share_rows_and_response(fits: Sequence[Fit]) -> bool:
+    """Rows are known by their places, and tables by their weighted sums of y, so none is read."""
+    rows = {(fit.design.formula.response.key, fit.n, fit.dropped) for fit in fits}
+    sums = [fit.sums.raw for fit in fits if "aic" in fit.scalars]
+    return len(rows) == len({(x[ONE, RESPONSE], x[RESPONSE, RESPONSE]) for x in sums}) == 1
 
 
 def _options_used(fit: Fit) -> dict[str, Fact]:
@@ -191,10 +211,11 @@ class _Coefficient(NamedTuple):
 class _SharedRows:
     """The rows of a table of several fits, with the intercept last, and `notes` to explain them."""
 
-    def __init__(self, fits: Sequence[Fit], fit_names: Sequence[str]) -> None:
+    def __init__(self, results: Sequence[Result], fit_names: Sequence[str]) -> None:
+        fits = list(map(_fit_of, results))
         self._responses = [fit.response for fit in fits]
         some_are_in_levels = not all(map(_is_differenced, fits))
-        by_fit = [list(_coefficients(fit, some_are_in_levels)) for fit in fits]
+        by_fit = [list(_coefficients(x, some_are_in_levels)) for x in results]
         self.notes: list[str] = []
         for fit, fit_name, coefficients in zip(fits, fit_names, by_fit):
             if moved := [c.row_name for c in coefficients if c.row_name != c.name]:
@@ -205,10 +226,10 @@ class _SharedRows:
                     self.notes.append("Its dummies shift the change, not the level.")
 
         everything = [coefficient for coefficients in by_fit for coefficient in coefficients]
-        disputed = _categories_with_several_bases(everything)
+        base_counts = Counter(category for category, _ in {x for c in everything for x in c.bases})
         row_of: dict[Hashable, str] = {}
         for c in everything:
-            bases = [level for category, level in c.bases if category in disputed]
+            bases = [level for category, level in c.bases if base_counts[category] > 1]
             name = f"{c.row_name} (base {', '.join(bases)})" if bases else c.row_name
             row_of.setdefault((c.column, c.bases), name)
         self._rows = sorted(dict.fromkeys(row_of.values()), key=lambda row: row == INTERCEPT)
@@ -244,40 +265,28 @@ def _is_differenced(fit: Fit) -> bool:
     return fit.design.formula.response.op == "diff"
 
 
-def _coefficients(fit: Fit, beside_levels: bool) -> Iterator[_Coefficient]:
+def _coefficients(result: Result, beside_levels: bool) -> Iterator[_Coefficient]:
     """In first differences, diff(x) estimates the coefficient that x has in levels."""
+    fit = _fit_of(result)
     regressors = {regressor.name: regressor for regressor in fit.regressors}
     keys = {regressor.key for regressor in fit.regressors}
-    for name in fit.coef:
+    for name in result.coef:
         regressor = regressors.get(name)
-        if regressor is None:  # a parameter of a nonlinear model
-            yield _Coefficient(name, name, name)
+        bases = () if isinstance(result, Fit) else result.bases.get(name, ())
+        if regressor is None:  # a parameter of a nonlinear model, or the effect of x in log(x)
+            yield _Coefficient(name, name, name, bases)
             continue
-        if beside_levels and _is_differenced(fit) and _is_one_difference(regressor):
+        is_one_difference = [factor.op for factor in regressor.term.factors] == ["diff"]
+        if beside_levels and _is_differenced(fit) and is_one_difference:
             inner = regressor.term.factors[0].args[0]
             if column_key([inner.key]) not in keys:
                 yield _Coefficient(name, inner.typed, column_key([inner.key]))
                 continue
-        yield _Coefficient(name, name, regressor.key, _bases(regressor))
-
-
-def _is_one_difference(regressor: Regressor) -> bool:
-    return [factor.op for factor in regressor.term.factors] == ["diff"]
+        yield _Coefficient(name, name, regressor.key, bases or _bases(regressor))
 
 
 def _bases(regressor: Regressor) -> tuple[tuple[str, str], ...]:
     """g and C(g, base="b") are one category. A dummy that has no base is not a gap at all."""
-    bases = []
-    for factor in regressor.term.factors:
-        if factor.key in regressor.levels:
-            category = factor.without_C()
-            bases.append((category.key, regressor.bases.get(factor.key, "none")))
+    categories = [factor for factor in regressor.term.factors if factor.key in regressor.levels]
+    bases = [(x.without_C().key, regressor.bases.get(x.key, "none")) for x in categories]
     return tuple(sorted(bases))
-
-
-def _categories_with_several_bases(coefficients: Sequence[_Coefficient]) -> set[str]:
-    bases: dict[str, set[str]] = {}
-    for coefficient in coefficients:
-        for category, level in coefficient.bases:
-            bases.setdefault(category, set()).add(level)
-    return {category for category, levels in bases.items() if len(levels) > 1}

@@ -41,7 +41,10 @@ class Interpretation(Lesson):
         quantities = Quantities(equation)
         reader, long_run = Reader(equation, quantities), LongRun(equation, quantities)
         readings = {name: reader.read(position) for position, name in enumerate(fit.coef)}
-        effects, notes = _marginal_effects(fit), []
+        effects, notes = dict[str, Estimated](), []
+        if fit.unit == "probability":
+            with suppress(PyregError):  # the model may have no variable whose effect can be given
+                effects = dict(marginal_effects(fit))
         for name, effect in effects.items():
             size = _in_points(effect)
             text = f"The average marginal effect of {name} on the probability is {size}."
@@ -150,14 +153,6 @@ class LongRun:
             f"{difference(y, change, exact)}. That is its long-run propensity, with a standard "
             f"error of {amount(y, found.se * float(step.end[key]))}."
         )
-
-
-def _marginal_effects(fit: Fit) -> Mapping[str, Estimated]:
-    """On a probability, by variable."""
-    if fit.unit == "probability":
-        with suppress(PyregError):  # the model may have no variable whose effect can be given
-            return dict(marginal_effects(fit))
-    return {}
 
 
 def _in_points(effect: Estimated) -> str:

@@ -1,4 +1,4 @@
-"""`pyreg.marginal_effects`: each variable's average effect on the mean of y.
+"""`pyreg.marginal_effects`: each variable's effect on the mean of y, on average or at a point.
 
 A variable is a column of the data. A lag, a difference, a trend or a part of a date is a variable
 of its own. So is a condition such as I(age > 65), unless it only restates a category or a 0/1
@@ -7,24 +7,32 @@ variable that the model also has: then it moves with that one.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ..errors import DataError, PyregError, listing, require_level, shorten
+from ..errors import DataError, PyregError, joined, listing, quote, require_level, shorten
 from ..fitting.delta_method import Estimated, Estimates
 from ..fitting.fit import Fit
 from ..formula.expression import CONDITIONS, Node
-from ..methods.marginal_effects import Average, average_marginal_effects, average_prediction
+from ..methods.marginal_effects import Average, average_marginal_effects
+from ..methods.weights import weighted_mean
 from ..numeric.column import Column
-from .points import Equation, Point, require_coefficients
-from .units import INPUTS, inputs, move_together
+from .change import Move
+from .points import Equation, Point, Regressors, require_coefficients
+from .units import INPUTS, inputs, move_together, shown
 
 
-def marginal_effects(fit: Fit, level: float = 0.95) -> MarginalEffects:
+def marginal_effects(
+    fit: Fit, level: float = 0.95, *, at: str | Mapping[str, Any] | None = None
+) -> MarginalEffects:
     """By variable, its average effect through every term that holds it.
 
     That is the mean derivative or, for a 0/1 variable or a level of a category, the mean change
     from 0 or from the base level. Each has an `estimate`, `se`, `interval` and `p`.
+
+    With at="mean", or at={"age": 40}, they are the effects at one point. There an amount that `at`
+    does not name is at its mean, so x^2 is the square of that mean, and a level or a 0/1 variable
+    is at its share of the rows.
 
     >>> import pyreg
     >>> fit = pyreg.logit("y ~ x", {"x": [0, 0, 1, 1, 1, 1], "y": [0, 1, 0, 1, 1, 1]})
@@ -33,32 +41,42 @@ def marginal_effects(fit: Fit, level: float = 0.95) -> MarginalEffects:
     """
     require_coefficients(fit, "marginal_effects")
     require_level(level)
-    equation = Equation(fit, fit.ready_made.with_logs_kept())  # an effect is per unit of lsales
-    if equation.is_curved and fit.design.absorb:
+    if not isinstance(at, Mapping) and at not in (None, "mean"):
+        raise PyregError(f'at= takes "mean" or values such as {{"age": 40}}, not {quote(at)}.')
+    place = Move(fit, changes={}, at=at if isinstance(at, Mapping) else {})
+    if place.equation.is_curved and fit.design.absorb:
         raise PyregError(
             "A marginal effect on a count depends on the absorbed effects, which have no standard "
             f"errors. Add them as dummies, as in C({shorten(fit.design.absorb[0])}), or read each "
             "coefficient as a proportional change."
         )
-    return MarginalEffects(equation, level)
+    return MarginalEffects(place, level, is_average=at is None)
 
 
 class MarginalEffects(Estimates):
-    def __init__(self, equation: Equation, level: float) -> None:
-        fit, variables = equation.fit, _variables(equation)
+    """`at` says where they were taken. `bases` has each level's category and its base."""
+
+    def __init__(self, place: Move, level: float, is_average: bool) -> None:
+        equation, stated, variables = place.equation, place.stated_start, _variables(place.equation)
+        self.fit = fit = equation.fit
+        self.bases: dict[str, tuple[tuple[str, str], ...]] = {}
+        at = {} if is_average else {x.key: _at(equation, x, stated) for x in variables}
+        equation = equation if is_average else _AtOnePoint(fit, equation.ready_made)
         effects: dict[str, Average] = {}
         rates: dict[str, list[Column]] = {}  # for each amount, the regressors' derivatives
         names, switched, notes = [], [], []
         for variable in variables:
             name = shorten(variable.typed)
             try:
-                held = _held_fixed(equation, variable, variables)
+                held = {**_held_fixed(equation, variable, variables), **at}
                 if levels := _levels(equation, variable):
                     effects |= _changes_from_base(equation, held, variable.key, levels)
                     names += list(levels)[1:]
                     switched.append(name)
+                    if isinstance(base := next(iter(levels.values())), str):
+                        self.bases |= dict.fromkeys(levels, ((variable.key, base),))
                 else:
-                    point = {**held, variable.key: equation.own(variable)}
+                    point = {variable.key: equation.own(variable), **held}
                     dX = equation.derivatives_at(point, variable.key)
                     rates[variable.typed] = equation.as_columns(dX)
                     names.append(variable.typed)
@@ -69,33 +87,21 @@ class MarginalEffects(Estimates):
                 " ".join(["The model has no variable whose effect can be given.", *notes])
             )
 
-        X, b, w = equation.columns_at({}), fit.inference.b, _weights(equation)
-        effects |= zip(
-            rates, average_marginal_effects(fit.curve, X, b, rates.values(), w, fit.sample.offset)
-        )
+        X, b, w = equation.columns_at(at), fit.inference.b, equation.weights
+        slopes = average_marginal_effects(fit.curve, X, b, rates.values(), w, fit.sample.offset)
+        effects |= zip(rates, slopes)
         rows = [Estimated(name, fit.inference, *effects[name], level) for name in names]
+        self.coef = {row.name: row.estimate for row in rows}
+        self.se, self.p = {row.name: row.se for row in rows}, {row.name: row.p for row in rows}
         if switched:
             notes.insert(0, f"For {listing(switched)}: the change from 0, or from the base level.")
         mean = f"the {equation.mean_is} of {fit.response}" if equation.is_curved else fit.response
-        notes = [*equation.ready_made.notes(), *notes]
-        super().__init__(f"Average marginal effects on {mean}", rows, notes)
-
-
-def mean_over_rows(equation: Equation, X: list[Column]) -> Average:
-    """The average of the fit's mean, had its rows had these regressors."""
-    fit = equation.fit
-    try:
-        return average_prediction(
-            fit.curve, X, fit.inference.b, _weights(equation), fit.sample.offset
-        )
-    except PyregError as problem:  # a row's mean came out as infinite
-        raise DataError("The mean at this point is too large for a float.") from problem
-
-
-def _weights(equation: Equation) -> Column | None:
-    """A likelihood's weights count rows, so its averages use them."""
-    weights = equation.fit.sample.weights
-    return weights.as_exact() if weights and equation.is_curved else None
+        values = [f"{equation.inputs[key].typed} = {shown(x)}" for key, x in stated.items()]
+        self.at = "average" if is_average else f"at {joined(values) or 'the means'}"
+        title = "Average marginal effects" if is_average else f"Marginal effects {self.at}"
+        if stated and equation.inputs.keys() - stated.keys():
+            notes.insert(0, "Any other amount is at its mean, and any other level at its share.")
+        super().__init__(f"{title} on {mean}", rows, [*place.notes(), *notes])
 
 
 def _changes_from_base(
@@ -106,12 +112,27 @@ def _changes_from_base(
     if not equation.is_curved:
         # A straight line needs only the change in X. Then a large mean of y costs no digits.
         changes = {name: equation.between(start, {key: level}) for name, level in others}
-        return {x: mean_over_rows(equation, equation.as_columns(a)) for x, a in changes.items()}
-    before = mean_over_rows(equation, equation.columns_at(start))
+        return {x: equation.mean_over_rows(equation.as_columns(a)) for x, a in changes.items()}
+    before = equation.mean_over_rows(equation.columns_at(start))
     return {
-        name: mean_over_rows(equation, equation.columns_at({**held, key: level})) - before
+        name: equation.mean_over_rows(equation.columns_at({**held, key: level})) - before
         for name, level in others
     }
+
+
+class _AtOnePoint(Equation):
+    """Every row becomes the same one, in which each dummy stands at its share of the rows."""
+
+    def as_columns(self, X: Regressors) -> list[Column]:
+        means = (weighted_mean(x, self.weights) for x in super().as_columns(X))
+        return super().as_columns(dict(enumerate(means)))
+
+
+def _at(equation: Equation, variable: Node, stated: Point) -> Any:
+    """What is stated or follows from it; or else an amount's mean, or each row's own level."""
+    if variable.key in stated or _levels(equation, variable):
+        return equation.value_at(equation.label_inputs.get(variable.key, variable), stated)
+    return weighted_mean(equation.own(variable), equation.weights)
 
 
 # What moves, and what stays.

@@ -28,7 +28,7 @@ from ..formula.evaluation import Evaluator
 from ..formula.expression import COMPARISONS, Node
 from ..formula.terms import Term, factors_of
 from ..methods.derivatives import Dual, apply
-from ..methods.marginal_effects import StraightLine
+from ..methods.marginal_effects import Average, StraightLine, average_prediction
 from ..numeric.arrays import Array
 from ..numeric.column import Column, SparseColumn
 from ..numeric.groups import is_constant_within
@@ -79,6 +79,7 @@ class Equation:
             cell = tuple(regressor.levels[x.key] for x in self.terms[-1].categories)
             self.terms[-1].positions[cell] = position
         self.factors = factors_of(x.term for x in self.regressors)
+        self.inputs = {x.key: x for factor in self.factors for x in inputs(factor)}
 
     def _add(self, term: Term) -> Term:
         levels, written_out = self.fit.levels, self.ready_made.written_out
@@ -155,6 +156,20 @@ class Equation:
         n, zeros = self.fit.n, SparseColumn({}, self.fit.n)
         entries = [X.get(position) or zeros for position in range(len(self.regressors))]
         return [x if isinstance(x, Column) else Column.constant(x, n) for x in entries]
+
+    def mean_over_rows(self, X: list[Column]) -> Average:
+        """The average of the fit's mean, had its rows had these regressors."""
+        fit, b = self.fit, self.fit.inference.b
+        try:
+            return average_prediction(fit.curve, X, b, self.weights, fit.sample.offset)
+        except PyregError as problem:  # a row's mean came out as infinite
+            raise DataError("The mean at this point is too large for a float.") from problem
+
+    @cached_property
+    def weights(self) -> Column | None:
+        """A likelihood's weights count rows, so its averages use them."""
+        weights = self.fit.sample.weights
+        return weights.as_exact() if weights and self.is_curved else None
 
     # Contrasts.
 

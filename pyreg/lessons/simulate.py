@@ -64,6 +64,7 @@ def simulate(
 ) -> Any:
     """Fit many samples from an equation ("y = 1 + 0.5*x"), a table ("y ~ x", data) or a fit.
 
+    From a table it draws as many rows as that has, which is the bootstrap, unless `n` is given.
     `violation` is "heteroskedasticity", "autocorrelation", "omitted variable" or "endogeneity".
     `omit` names a coefficient of the population that each sample is fitted without.
 
@@ -149,8 +150,10 @@ def _from_table(formula: str, data: Any, n: int | None, plan: Plan) -> Simulatio
             "Simulate the fit instead: simulate(ols(formula, data, time=...))."
         )
     table = of_fit(fit)._replace(rows=fit.sample)
-    trials = on_rows_of_table(table, n or min(USUAL_N, fit.n), plan)
+    trials = on_rows_of_table(table, n or fit.n, plan)
     story = f"Each sample is drawn, with replacement, from the table's {fit.n:,} rows."
+    if n in (None, fit.n):
+        story += " This is the bootstrap: the spread estimates each coefficient's standard error."
     return Simulation(table, trials, f"{table.description} {story}", is_table=True)
 
 

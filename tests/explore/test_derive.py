@@ -104,10 +104,19 @@ def test_the_command_writes_every_digit_of_the_file(tmp_path, capsys):
         ({"a": "a / 2"}, 'already have a column "a"'),
         ({"z": "log(a - 5)"}, "undefined in row"),
         ({"z": "c + 1"}, 'no column "c"'),
-        ({"z": [1, 2]}, "expression in text"),
+        ({"z": 3}, "expression in text"),
+        ({"z": [1, 2]}, "2 values for 30 rows"),
         ({"time": "a - 1990"}, "also an option"),
     ],
 )
 def test_refusals(keywords, message):
     with pytest.raises(pyreg.PyregError, match=message):
         pyreg.derive(FLOATS, **keywords)
+
+
+def test_a_list_of_values_is_a_column_in_which_nan_is_missing():
+    data = {"x": [0, 1, None, 2], "y": [1, 5, 9, 3]}
+    fit = pyreg.ols("y ~ x", data)
+    table = pyreg.derive(data, fitted=fit.predict(data), error="y - fitted")
+    assert table["fitted"] == [2, 3, None, 4] and table["error"] == [-1, 2, None, -1]
+    assert pyreg.derive(data, g=list("abcd"), where="y > 1")["g"] == [None, "b", "c", "d"]

@@ -94,3 +94,30 @@ def test_intervals_print_as_a_table_and_equal_a_dict():
     assert "90%" in intervals.to_text()
     assert intervals == dict(fit.inference.conf_int(0.9)) == pickle.loads(pickle.dumps(intervals))
     assert list(intervals) == ["Intercept", "x"]
+
+
+def test_marginal_effects_stand_beside_fits():
+    formula, anes = "vote ~ selfLR + C(educ)", pyreg.example("anes96")
+    line, effects = pyreg.ols(formula, anes), pyreg.marginal_effects(pyreg.logit(formula, anes))
+    table = pyreg.compare(line, effects)
+    for term in ("selfLR", "C(educ)[3]"):
+        assert table.coef[term] == [line.coef[term], effects[term].estimate]
+        assert table.se[term] == [line.se[term], effects[term].se]
+    assert table.coef["Intercept"][1] is None
+    other = pyreg.marginal_effects(pyreg.logit("vote ~ C(educ, base=2)", anes))
+    assert all(None in row for row in pyreg.compare(effects, other).coef.values())
+
+
+def test_aic_and_bic_are_shown_just_where_rows_and_response_are_shared():
+    macro = pyreg.example("macrodata")
+
+    def fit(formula, data=macro, **options):
+        return pyreg.ols(formula, data, consecutive=True, **options)
+
+    one, two = fit("infl ~ lag(unemp)"), fit("infl ~ lag(unemp, 1) + unemp")
+    table = pyreg.compare(one, two)
+    assert (table.facts["AIC"], table.facts["BIC"]) == ([one.aic, two.aic], [one.bic, two.bic])
+    assert list(table.coef) == ["lag(unemp)", "unemp", "Intercept"]
+    other_table = {"infl": list(macro["cpi"]), "unemp": macro["unemp"]}
+    unlike = fit("infl ~ lag(unemp, 2)"), fit("cpi ~ lag(unemp)"), fit(one.formula, other_table)
+    assert not any("AIC" in pyreg.compare(one, other).facts for other in unlike)

@@ -74,3 +74,42 @@ def test_effects_that_cannot_be_given_are_left_out_in_words():
 def test_with_instruments():
     fit = pyreg.iv("y ~ d + [x ~ z]", ROWS)
     assert marginal_effects(fit)["x"].se == pytest.approx(fit.se["x"])
+
+
+def test_at_a_whole_point_an_effect_is_that_of_the_predictions_there():
+    fit = pyreg.probit("vote ~ age + I(age > 65) + C(educ) + age:selfLR", pyreg.example("anes96"))
+    point = {"age": 70, "educ": 3, "selfLR": 5}
+    effects = pyreg.marginal_effects(fit, at=point)
+
+    def mean(**moved):
+        return fit.predict(point | moved)[0]
+
+    assert effects.coef["C(educ)[6]"] == pytest.approx(mean(educ=6) - mean(educ=1))
+    assert effects.coef["age"] == pytest.approx((mean(age=70.01) - mean(age=69.99)) / 0.02)
+    for bad in ("median", {"agee": 3}, {"educ": 99}, {"age": "old"}):
+        with pytest.raises(pyreg.PyregError):
+            pyreg.marginal_effects(fit, at=bad)
+
+
+def test_a_ready_made_column_follows_its_source_to_a_point_and_to_new_rows():
+    data = pyreg.derive(pyreg.example("grunfeld"), lvalue="log(value)", capital2="capital^2")
+    ready = pyreg.ols("invest ~ lvalue + capital + capital2", data)
+    written = pyreg.ols("invest ~ log(value) + capital + capital^2", data)
+    point = {"value": 9000, "capital": 50}
+    found, expected = (pyreg.marginal_effects(fit, at=point) for fit in (ready, written))
+    assert found.coef == pytest.approx(expected.coef)
+    found, expected = (pyreg.predictions(fit, point) for fit in (ready, written))
+    assert found.predicted == pytest.approx(expected.predicted)
+    assert found.prediction_interval[0] == pytest.approx(expected.prediction_interval[0])
+    assert found.outside == [["lvalue"]]
+
+
+@pytest.mark.parametrize(
+    ("estimator", "options"), [(pyreg.tobit, {}), (pyreg.poisson, {"exposure": "income"})]
+)
+def test_the_effect_at_the_means_is_the_slope_of_the_predictions_there(estimator, options):
+    anes = pyreg.example("anes96")
+    fit = estimator("TVnews ~ age", anes, **options)
+    age, income = pyreg.mean(anes["age"]), pyreg.mean(anes["income"])
+    low, high = fit.predict({"age": [age - 0.01, age + 0.01], "income": [income, income]})
+    assert pyreg.marginal_effects(fit, at="mean").coef["age"] == pytest.approx((high - low) / 0.02)

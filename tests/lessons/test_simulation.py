@@ -177,3 +177,11 @@ def test_the_command_takes_an_equation(words_typed, arguments, options, capsys):
 def test_the_command_drops_no_flag(words_typed, message, capsys):
     assert main(["simulate", *words_typed]) == 2
     assert message in capsys.readouterr().err
+
+
+def test_the_bootstrap_draws_as_many_rows_as_the_table_has():
+    engel = pyreg.example("engel")
+    draws = pyreg.simulate("foodexp ~ income", engel, samples=300)
+    robust = pyreg.ols("foodexp ~ income", engel, cov="HC0")
+    assert draws.n == robust.n
+    assert draws.sd["income"] == pytest.approx(robust.se["income"], rel=0.2)

@@ -338,3 +338,15 @@ def test_the_commands_write_a_page_and_a_picture(tmp_path):
     assert (tmp_path / "out").read_text("utf-8").startswith("<!DOCTYPE html>")
     assert main(["plot", *model, "--kind", "qq"]) == 0
     assert "Q-Q" in ElementTree.parse(tmp_path / "out").getroot()[0].text
+
+
+def test_an_event_study_has_its_levels_in_order_and_its_base_at_zero():
+    data = pyreg.derive(pyreg.example("grunfeld"), event="year - 1945")
+    fit = pyreg.ols("invest ~ value + C(event, base=-1)", data, absorb="firm")
+    figure = pyreg.plot(fit, "coefficients", x="event", level=0.9).figure
+    assert list(figure.x_names) == [str(event) for event in range(-10, 10)]
+    drawn = {(layer.label, layer.x[0]): tuple(layer.y) for layer in figure.layers}
+    assert drawn["Base level", 9] == (0,)
+    assert drawn["Estimate", 10] == (fit.coef["C(event, base=-1)[0]"],)
+    assert drawn["90% interval", 10] == fit.conf_int(0.9)["C(event, base=-1)[0]"]
+    assert len(pyreg.plot(fit, "coefficients").figure.x_names) == len(fit.coef)
