@@ -114,10 +114,8 @@ def _changes_from_base(
         changes = {name: equation.between(start, {key: level}) for name, level in others}
         return {x: equation.mean_over_rows(equation.as_columns(a)) for x, a in changes.items()}
     before = equation.mean_over_rows(equation.columns_at(start))
-    return {
-        name: equation.mean_over_rows(equation.columns_at({**held, key: level})) - before
-        for name, level in others
-    }
+    after = ((name, equation.columns_at({**held, key: level})) for name, level in others)
+    return {name: equation.mean_over_rows(X) - before for name, X in after}
 
 
 class _AtOnePoint(Equation):
