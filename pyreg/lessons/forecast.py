@@ -101,7 +101,7 @@ class Forecast(_ByPeriod):
         t = critical_t(fit.df_residual, level)
         self.interval = confidence_intervals(predicted, variances, t)
         self.in_levels = list(map(self._unit.unlogged, self._path[0].floats()))
-        self.interval_in_levels = list(zip(*self._fan(level)))
+        self.interval_in_levels = list(zip(*self._fan(t)))
 
         self._name = self._unit.name if self._unit.kind == "log" else part.typed
         self._title = f"Forecast from {fit.formula}"
@@ -117,9 +117,9 @@ class Forecast(_ByPeriod):
         if self._unit.kind == "log":
             self.notes.append(f"Undoing the log gives the median of {self._name}, not its mean.")
 
-    def _fan(self, level: float) -> list[list[float]]:
-        """The low ends and the high ends, in the series' own units."""
-        ends = confidence_intervals(*self._path, critical_t(self._series.fit.df_residual, level))
+    def _fan(self, t: float) -> list[list[float]]:
+        """The ends t standard errors below the forecasts and above, in the series' own units."""
+        ends = confidence_intervals(*self._path, t)
         return [list(map(self._unit.unlogged, end)) for end in zip(*ends)]
 
     def figure(self) -> Figure:
@@ -130,7 +130,7 @@ class Forecast(_ByPeriod):
         x, last = [then[-1], *(position_of(t, calendar) for t in self._ahead)], past[-1]
         layers: list[Layer] = []
         for level, style in (self.level, "faint"), (0.5, "main"):
-            low, high = self._fan(level)
+            low, high = self._fan(critical_t(series.fit.df_residual, level))
             layers.append(Band(x, [last, *low], [last, *high], f"{percent(level)} interval", style))
         layers += [Curve(then, past), Curve(x, [last, *self.in_levels], "Forecast", "accent")]
         axis, is_date = series.time if calendar else "Period", bool(calendar and calendar.unit)
@@ -193,7 +193,8 @@ class Backtest(_ByPeriod):
     def __init__(self, fit: Fit, condition: str) -> None:
         series, design, keys = Series(fit, "backtest"), fit.design, fit.model.keys
         options = Options(entity=design.entity, time=design.time, consecutive=not design.calendar)
-        passing = set(ChosenRows(series.table, [], options._replace(where=condition)).kept)
+        options = options._replace(where=condition, labels=design.labels)
+        passing = set(ChosenRows(series.table, [], options).kept)
         periods, order = zip(*sorted(zip(series.periods, range(fit.n))))
         chosen = [i for i, period in enumerate(periods) if series.row_at[period] in passing]
         if not chosen:

@@ -34,7 +34,9 @@ class Series:
 
     def __init__(self, fit: Fit, function: str) -> None:
         self.fit, self.table, self.rows = fit, table_of(fit, function), fit.rows.evaluator
-        design = require_order(fit.design, self.table, function)
+        design = fit.design
+        if not design.has_order:
+            design = require_order(design, self.table, function)
         stamps = self.rows.stamps or [("", row) for row in range(self.rows.count)]
         units, self.periods = zip(*filter(None, map(stamps.__getitem__, self.rows.kept)))
         if len(set(units)) > 1:
@@ -109,7 +111,7 @@ class Series:
         count = len(next(iter(frame.values())).cells)
         row_at = {self.last + 1 + row: row for row in range(count)}
         if self.calendar and self.time in found:
-            stamps, _ = stamps_by_time([""] * count, frame[found[self.time]], self.calendar)
+            stamps, _ = stamps_by_time([""] * count, frame[found.pop(self.time)], self.calendar)
             row_at = {at[1]: row for row, at in enumerate(stamps) if at and at[1] > self.last}
         return {n: self._read(frame[own]._replace(name=n), row_at) for n, own in found.items()}
 
