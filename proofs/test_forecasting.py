@@ -27,7 +27,6 @@ That inverse times x is g. As (X'X + xx')b falls short of the new X'y by xe, b m
 
 from fractions import Fraction
 
-import pytest
 from hypothesis import assume
 from hypothesis import strategies as st
 
@@ -83,7 +82,8 @@ def test_a_forecast_cannot_be_fed_into_a_square():
 
 @symbolic
 def test_an_update_is_the_fit_of_the_added_sums():
-    n, sx, sxx, sy, sxy, x, y, w, later = map(symbol, "n sx sxx sy sxy x y w later".split())
+    n, sx, sxx, sy, sxy = map(symbol, ("n", "sx", "sxx", "sy", "sxy"))
+    x, y, w, later = map(symbol, ("x", "y", "w", "later"))
     earlier = Sums(n, Matrix([[n, sx], [sx, sxx]]), [sy, sxy], 0)
     row = Sums(1, w * Matrix([[1, x], [x, x * x]]), [w * y, w * x * y], 0)
     first, second = backtest(earlier, [[1, x], [1, later]], [y, 0], [w, 1])

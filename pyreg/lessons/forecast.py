@@ -43,7 +43,7 @@ def forecast(fit: Fit, steps: int, new: Any = None, level: float = 0.95) -> Fore
     """Forecast the periods after the last row used, and feed each forecast back as a lag.
 
     Trends and the dates of `time=` run on. Other regressors come from `new`, a row for each period,
-    or else from the table's later rows, whose response is never read.
+    or else from any later rows of the table that `where=` does not leave out.
 
     >>> from pyreg import example, ols
     >>> ahead = forecast(ols("unemp ~ lag(unemp, 1:2)", example("macrodata")), 2)
@@ -166,8 +166,8 @@ def _own_lags(fit: Fit, steps: int) -> tuple[Node, list[Fraction], list[Fraction
         if nearest < 1 or of != shape or len(factors) > 1 or regressor.levels:
             remedy = f", or pass steps={nearest}" if nearest > 0 else ""
             raise PyregError(
-                f"A forecast cannot be fed into {quote(regressor.term.name)}, which is not linear "
-                f"in the past of {quote(series.typed)}. Use its lags or lagged differences{remedy}."
+                f"A forecast cannot be fed into {quote(regressor.term.name)}, which is not a sum "
+                f"of lags of {quote(series.typed)}. Give such lags terms of their own{remedy}."
             )
         right = [total + b * weights.get(lag, 0) for lag, total in enumerate(right)]
     return series.bare(), [left.get(lag, Fraction(0)) for lag in range(steps)], right

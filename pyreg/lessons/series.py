@@ -19,7 +19,7 @@ from ..formula.expression import LAGS, Node
 from ..formula.rows import Rows, usable_rows
 from ..formula.terms import EVERY_ROW
 from ..formula.timeline import Calendar, stamps_by_time
-from ..tables.cells import RawColumn, Style
+from ..tables.cells import RawColumn, Style, plain
 from ..tables.dates import read_dates
 from ..tables.labels import read_labels
 from ..tables.numbers import require_numbers
@@ -41,21 +41,30 @@ class Series:
         units, self.periods = zip(*filter(None, map(stamps.__getitem__, self.rows.kept)))
         if len(set(units)) > 1:
             raise PyregError(f"{function} takes one series, not a panel. Choose one with where=.")
-        self.row_at = {at[1]: row for row, at in enumerate(stamps) if at and at[0] == units[0]}
         self.last: int = max(self.periods)
+        self.row_at = {at[1]: row for row, at in enumerate(stamps) if at and at[0] == units[0]}
+        later = self.rows.among([row for period, row in self.row_at.items() if period > self.last])
+        for condition in design.where.parts:  # rows that were held back must stay unseen
+            later.keep_where(condition)
+        held = later.reasons
+        self.row_at = {t: r for t, r in self.row_at.items() if t <= self.last or r not in held}
         self.time, self.calendar = design.time or design.shown_by or "", design.calendar
         if self.time and not self.calendar:  # the dates can run on only if their steps are equal
+            self._dates = whole_frame(self.table.select([self.time]))[self.time]
             with suppress(DataError):
-                dates = whole_frame(self.table.select([self.time]))[self.time]
-                dated, calendar = stamps_by_time([at and at[0] for at in stamps], dates)
+                dated, calendar = stamps_by_time([at and at[0] for at in stamps], self._dates)
                 self.calendar = calendar if dated == stamps else None
 
     def date(self, period: int) -> datetime:
-        days = position_of(period, self.calendar) - 1
-        return datetime.min + timedelta(seconds=round(86_400 * days))
+        with suppress(ValueError, OverflowError):
+            days = position_of(period, self.calendar) - 1
+            return datetime.min + timedelta(seconds=round(86_400 * days))
+        raise PyregError("The dates would pass the year 9999. Ask for fewer steps.")
 
     def label(self, period: int) -> str:
         """Its date, as 2009Q4 or 2009-10, or else its number."""
+        if self.time and not self.calendar and period in self.row_at:
+            return str(plain(self._dates.cells[self.row_at[period]]))
         if not (self.calendar and self.calendar.unit):
             return f"{position_of(period, self.calendar):.15g}"
         date, step = self.date(period), self.calendar.step

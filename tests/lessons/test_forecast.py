@@ -73,9 +73,9 @@ def test_the_time_column_runs_on_as_a_regressor():
 def test_a_regressor_is_asked_for_only_when_its_future_is_needed():
     fit = macro("infl ~ lag(infl) + lag(unemp, 2)")
     assert forecast(fit, 3, {"unemp": 9}).predicted[:2] == forecast(fit, 2).predicted
-    with pytest.raises(PyregError, match="unemp.*2009Q4"):
+    with pytest.raises(PyregError, match=r"unemp.*2009Q4"):
         forecast(fit, 3)
-    with pytest.raises(PyregError, match="unemp.*2010Q1"):
+    with pytest.raises(PyregError, match=r"unemp.*2010Q1"):
         forecast(fit, 4, {"unemp": [9, None]})
 
 
@@ -83,10 +83,23 @@ def test_later_rows_supply_regressors_and_never_the_response():
     early = {name: column[:-7] for name, column in MACRO.items()}
     expected = forecast(ols(ADL, early, time="date"), 4, {"unemp": MACRO["unemp"][-7:]}).predicted
     blank = MACRO | {"infl": early["infl"] + [None] * 7}
-    assert forecast(macro(ADL, where="year < 2008"), 4).predicted == expected
+    assert forecast(macro(ADL, where="year < 2008"), 4, MACRO).predicted == expected
     assert forecast(ols(ADL, blank, time="date"), 4).predicted == expected
-    assert forecast(ols(ADL, early, time="date"), 4, MACRO).predicted == expected
-    assert forecast(macro(ADL, where="year < 2008"), 2, {"unemp": 20}).predicted[1] != expected[1]
+    assert forecast(ols(ADL, blank, time="date"), 2, {"unemp": 20}).predicted[1] != expected[1]
+
+
+@pytest.mark.parametrize("formula", [ADL, "infl ~ unemp"])
+@pytest.mark.parametrize("time", ["date", None])
+def test_rows_held_back_by_where_stay_unseen(formula, time):
+    with pytest.raises(PyregError, match=r"unemp.*2008Q1"):
+        forecast(ols(formula, MACRO, time=time, where="year < 2008"), 2)
+
+
+def test_working_days_keep_their_dates_and_later_periods_are_numbered():
+    days = [date(2024, 1, 1) + timedelta(k + k // 5 * 2) for k in range(12)]
+    fit = ols("y ~ lag(y)", {"day": days, "y": Y}, time="day", consecutive=True)
+    assert backtest(fit, "day > '2024-01-13'").periods == ["2024-01-15", "2024-01-16"]
+    assert forecast(fit, 1).periods == ["13"]
 
 
 def test_robust_errors_change_nothing():
