@@ -29,8 +29,9 @@ from ..numeric.kernels import combination
 from ..numeric.rough import RoughDesign
 from ..numeric.solver import decimals
 from ..output.numbers import number, whole_number
+from .likelihood.likelihood_fit import WEIGHTS_COUNT_ROWS
 from .likelihood.logit_probit_poisson import require_accepted
-from .likelihood.maximum import regress_for_steps
+from .likelihood.maximum import refuse_if_flat, regress_for_steps
 from .likelihood.separation import SeparationSearch, require_mixed_levels, require_overlap
 
 _NOT_OFFERED = {
@@ -66,19 +67,20 @@ def tobit(
 
 
 def _limit(name: str, value: Any, if_none: float) -> float:
-    if value is not None and (not isinstance(value, Real) or isinstance(value, bool)):
-        raise PyregError(f"{name}= is one number or None, not {quote(value)}.")
-    return if_none if value is None else float(value)
+    if value is None or (isinstance(value, float) and value == if_none):
+        return if_none
+    if not (isinstance(value, Real) and value < 1e300 and -value < 1e300):
+        raise PyregError(f"{name}= is one finite number or None, not {quote(value)}.")
+    return float(value)
 
 
 class _Coefficients(Inference):
     """Those of a `joint` inference that ends with σ. A gradient may end with its derivative too."""
 
     def __init__(self, joint: Inference) -> None:
-        self.joint, V = joint, Matrix(row[:-1] for row in joint.V.rows[:-1])
-        super().__init__(
-            joint.names[:-1], joint.b[:-1], V, joint.df, joint.digits, joint.covariance
-        )
+        self.joint, names, b = joint, joint.names[:-1], joint.b[:-1]
+        V = Matrix(row[:-1] for row in joint.V.rows[:-1])
+        super().__init__(names, b, V, joint.df, joint.digits, joint.covariance)
 
     def delta_method(
         self, value: Number, gradient: Sequence[Number], level: float = 0.95
@@ -109,15 +111,9 @@ class TobitFit(Fit):
         self.sigma, self.sigma_se = float(self.joint.b[-1]), [*self.joint.se.values()][-1]
         self.left_censored, self.right_censored = rows.y.count(law.left), rows.y.count(law.right)
         self.iterations, self.law = len(self._top.path) - 1, f"a Tobit model {law.values}"
-        self.log_likelihood = self._height(self._top.path[-1])
-        parameters = len(self.joint.b)
-        self.aic = aic(self.log_likelihood, parameters)
-        self.bic = bic(self.log_likelihood, parameters, self.n)
-
-    def _height(self, point: Any) -> float:
-        """L itself has log τ where the added row has log sτ."""
-        law, _, y, weights, _ = self._rows
-        return log_likelihood(law, y, [*point.indices[:-1], point.b[-1]], weights)
+        index = [*self._top.indices[:-1], 1 / self.sigma]  # L itself has log τ, and not log sτ
+        L = self.log_likelihood = log_likelihood(law, rows.y, index, rows.weights)
+        self.aic, self.bic = aic(L, len(rows.X)), bic(L, len(rows.X), self.n)
 
     def _require_top(self) -> None:
         """If the regressors alone separate no rows, L can rise for ever only as τ does."""
@@ -138,6 +134,7 @@ class TobitFit(Fit):
         """That of β and σ, whose scores are rx/σ and −rη/σ, less 1/σ in an uncensored row."""
         (law, X, y, weights, _), index = self._rows, self._top.indices
         last: Any = regression_at_top(law, X, y, index, weights, regress=_exactly)
+        refuse_if_flat(self.model, last.regression, self.regression, self._require_top)
         b, J = chapter.in_own_units(last.b)
         digits = 2 * last.regression.digits
         with working_digits(digits):
@@ -147,13 +144,9 @@ class TobitFit(Fit):
             return classical
         r, _ = law.scores_and_curvatures(y[:-1], index)
         of_sigma = [-ri * eta - (not law.best_direction(yi)) for yi, ri, eta in zip(y, r, index)]
-        scores = SimpleNamespace(
-            score_columns=[
-                *(x * column_of(r) for x in self.sample.X.values()),
-                column_of(of_sigma),
-            ],
-            score_residuals=column_of([weight / float(b[-1]) for weight in weights[:-1]]),
-        )
+        columns = [*(x * r for x in self.sample.X.values()), column_of(of_sigma)]
+        factors = column_of(weights[:-1]) / float(b[-1])
+        scores = SimpleNamespace(score_columns=columns, score_residuals=factors)
         bread = copy(self.regression)
         bread.estimate = bread.estimate._replace(XtX_inverse=V, df_residual=self.df_residual)
         return covariance.applied_to(classical, bread, self.sample, lambda _: scores)
@@ -179,14 +172,6 @@ class TobitFit(Fit):
     @cached_property
     def curve(self) -> chapter.CensoredMean:
         return chapter.CensoredMean(self.limits, self.sigma)
-
-    @cached_property
-    def fitted(self) -> tuple[float, ...]:
-        return tuple(self.means_at(self.sample))
-
-    @cached_property
-    def residuals(self) -> tuple[float, ...]:
-        return tuple(y - mean for y, mean in zip(self._rows.y, self.fitted))
 
     def index_at(self, sample: Sample) -> Column:
         return combination(self.gradient_at(sample), self.inference.b)
@@ -221,6 +206,8 @@ class TobitFit(Fit):
         yield from self.model.notes()
         if not self.left_censored + self.right_censored:
             yield "No row is at a limit, so these are the coefficients of least squares."
+        if self.covariance.is_classical and self.design.weights:
+            yield WEIGHTS_COUNT_ROWS
         yield from printout.near_collinearity(self.model, self.regression)
 
     def premises(self) -> Iterator[str]:

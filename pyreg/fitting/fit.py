@@ -220,11 +220,11 @@ class Fit(Printable):
 
     @property
     def fitted(self) -> tuple[float, ...]:
-        raise NotImplementedError
+        return tuple(self.means_at(self.sample))
 
     @property
     def residuals(self) -> tuple[float, ...]:
-        raise NotImplementedError
+        return tuple(y - mean for y, mean in zip(self.sample.y.floats(), self.fitted))
 
     # The mean of y. It is a curve of an index, which in most models is x'b.
 

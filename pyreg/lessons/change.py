@@ -196,6 +196,7 @@ class Move:
                 ) from None
             if key in found:
                 raise PyregError(f"{quote(name)} is given twice. Give each variable once.")
+            self.equation.require_no_exposure(self._inputs[key])
             found[key] = value
         return found
 

@@ -175,6 +175,7 @@ def _levels(equation: Equation, variable: Node) -> dict[str, Any]:
 
 def _held_fixed(equation: Equation, moving: Node, variables: list[Node]) -> Point:
     """The other variables that are computed from this one, each at its own value in each row."""
+    equation.require_no_exposure(moving)
     if equation.is_absorbed(moving):
         raise DataError("Part of its effect is among the absorbed ones.")
     if tied := [x.typed for x in variables if move_together(moving, x)]:

@@ -225,6 +225,11 @@ class Equation:
         """An amount's values, for a lesson that can do without them: an Accumulator keeps none."""
         return self._rows.values(part) if self.fit.has_rows else None
 
+    def require_no_exposure(self, variable: Node) -> None:
+        exposure = self.fit.design.exposure
+        if exposure and variable.key in {x.key for x in inputs(exposure)}:
+            raise DataError(f"{shorten(variable.typed)} is in the exposure, which is held fixed.")
+
     def is_absorbed(self, variable: Node) -> bool:
         """Whether it never changes within the groups of some absorbed factor."""
         if not (self.fit.design.absorb and self.fit.has_rows):

@@ -19,7 +19,7 @@ DATA = {
         ("y ~ x", {"left": 1}, "row 1"),
         ("y ~ x", {"right": 4}, "row 7"),
         ("y ~ x", {"right": -1}, "below right"),
-        ("y ~ x", {"left": "0"}, "one number"),
+        ("y ~ x", {"left": "0"}, "finite number"),
         ("I(y > 2) ~ x", {"right": 1}, "Every row is censored"),
         ("y ~ x + I(x < 2)", {}, "Separation"),
         ("I(2 * x) ~ x", {}, "exactly"),
@@ -62,6 +62,10 @@ def test_a_count_is_in_proportion_to_its_exposure():
     one, three, unknown = fit.predict({"x": [2, 2, 2], "t": [1, 3, None]})
     assert three == pytest.approx(3 * one) and math.isnan(unknown)
     assert fit.predict(DATA) == pytest.approx(fit.fitted)
+    both = pyreg.poisson("y ~ x + log(t)", DATA, exposure="t")
+    assert list(pyreg.marginal_effects(both)) == ["x"]
+    with pytest.raises(pyreg.PyregError, match="exposure"):
+        pyreg.change(both, {"t": "10%"})
     with pytest.raises(pyreg.PyregError, match="above 0"):
         pyreg.poisson("y ~ t", DATA, exposure="x")
 

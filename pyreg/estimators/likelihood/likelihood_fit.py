@@ -27,6 +27,10 @@ from .maximum import Top, rows_with_finite_effects
 _FUNCTIONS = {Logit: "logit", Probit: "probit", Poisson: "poisson"}
 _NOTABLE_DISPERSION = 1.2  # at which classical standard errors are a tenth too small
 _ALL_BUT_CERTAIN = 1e-6  # the chance of the other outcome
+WEIGHTS_COUNT_ROWS = (
+    "These standard errors count each row as many times as its weight. "
+    'For sampling weights, pass cov="HC0".'
+)
 
 
 class LikelihoodFit(Fit):
@@ -168,10 +172,7 @@ class LikelihoodFit(Fit):
             yield f"This models the probability that {shorten(self.response)} is {quote(level)}."
         yield from self.model.notes()
         if self.covariance.is_classical and self.design.weights:
-            yield (
-                "These standard errors count each row as many times as its weight. "
-                'For sampling weights, pass cov="HC0".'
-            )
+            yield WEIGHTS_COUNT_ROWS
         yield from self._own_notes()
         yield from printout.near_collinearity(self.model, self.top.linear)
 
@@ -251,8 +252,8 @@ class PoissonFit(LikelihoodFit):
     def premises(self) -> Iterator[str]:
         if self.design.exposure:
             yield (
-                f"The mean is in proportion to the exposure, {shorten(self.design.exposure.typed)}"
-                ". Unless new rows give it, each row keeps its own."
+                f"Coefficients describe the rate per unit of {shorten(self.design.exposure.typed)}"
+                ". A mean is that rate times each row's own exposure."
             )
 
     def _with_finite_index(self, new: Sample) -> Sequence[int]:

@@ -64,6 +64,26 @@ def regress_for_steps(
     return regress
 
 
+def refuse_if_flat(
+    model: Model, last: RegressionOnSums, linear: RegressionOnSums, require_top: Callable[[], None]
+) -> None:
+    """No coefficient may rest on weights that are next to nothing, and may have been raised."""
+    mean_weight = last.products.total_weight / linear.products.total_weight
+    mine, plain = (fit.estimate.XtX_inverse.diagonal for fit in (last, linear))
+    flat = [
+        name
+        for name, variance, usual in zip(model.names, mine, plain)
+        if Fraction(variance) * mean_weight > MOST_FLATNESS * Fraction(usual)
+    ]
+    if flat:
+        require_top()
+        raise ConvergenceError(
+            f"No convergence: the likelihood is flat in {listing(flat)}. The data are all but "
+            "separated: the only rows that bear on that are predicted with certainty. Look for "
+            "extreme values, or drop a term."
+        )
+
+
 class Top:
     """The maximum of a model's likelihood: each row's index there, and the last regression.
 
@@ -84,19 +104,22 @@ class Top:
         self.family, self.model, self.sample = family, model, sample
         self.X, self.y = list(sample.X.values()), sample.y.floats()
         self.weights = None if sample.weights is None else sample.weights.floats()
+        self._require_top = partial(require_overlap, family, model, sample)
         _, self.indices, path = self.climb()
         self.steps = len(path) - 1
         regression_at_top(
             family, self.X, self.y, self.indices, self.weights, sample.offset, self._exactly
         )
         self.rows = self._latest
-        self._refuse_if_flat()
+        refuse_if_flat(self.model, self._latest.regression, self.linear, self._require_top)
 
     def climb(self) -> Maximum:
         others = [self.y] if self.weights is None else [self.y, self.weights]
         rough = None if self.sample.absorbed else RoughDesign(self.X, others)
-        require_top = partial(require_overlap, self.family, self.model, self.sample)
-        quickly, start = regress_for_steps(rough, self._exactly, require_top), self._start(rough)
+        quickly, start = (
+            regress_for_steps(rough, self._exactly, self._require_top),
+            self._start(rough),
+        )
         try:
             return maximum_likelihood(
                 self.family, self.X, self.y, self.weights, start, _MOST_STEPS, quickly
@@ -107,7 +130,7 @@ class Top:
                 "variables in other units."
             ) from None
         except ConvergenceError:
-            self._refuse_if_flat()
+            refuse_if_flat(self.model, self._latest.regression, self.linear, self._require_top)
             raise ConvergenceError(
                 f"No convergence: the likelihood was still rising after {_MOST_STEPS} steps. Look "
                 "for extreme values, and take logs of regressors that span many powers of ten."
@@ -153,24 +176,6 @@ class Top:
             ) from None
         self._latest = RegressionOnRows(regression, sample)
         return self._latest
-
-    def _refuse_if_flat(self) -> None:
-        """No coefficient may rest on weights that are next to nothing, and may have been raised."""
-        weighted = self._latest.regression
-        mean_weight = weighted.products.total_weight / self.linear.products.total_weight
-        mine, plain = (fit.estimate.XtX_inverse.diagonal for fit in (weighted, self.linear))
-        flat = [
-            name
-            for name, variance, usual in zip(self.model.names, mine, plain)
-            if Fraction(variance) * mean_weight > MOST_FLATNESS * Fraction(usual)
-        ]
-        if flat:
-            require_overlap(self.family, self.model, self.sample)
-            raise ConvergenceError(
-                f"No convergence: the likelihood is flat in {listing(flat)}. The data are all but "
-                "separated: the only rows that bear on that are predicted with certainty. Look for "
-                "extreme values, or drop a term."
-            )
 
     def inference(self, covariance: Covariance) -> Inference:
         """V is the last regression's bread, or a sandwich of it. The tests are normal and χ².
