@@ -1,6 +1,7 @@
 """The start of the process, for both `pyreg` and `python -m pyreg`."""
 
 import gc
+import warnings
 
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000  # Python's own setting is 700
 
@@ -11,6 +12,7 @@ def start() -> int:
     So search seldom, and not at all among the objects that are alive when the process ends.
     """
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    warnings.simplefilter("ignore", UserWarning)  # a library's remarks on a workbook's styles
     from .cli.main import main
 
     status = main()

@@ -112,7 +112,7 @@ def add_file(parser: Parser, is_optional: bool = False) -> None:
         help="a CSV, .xlsx or .dta file, - for standard input, or example:NAME",
     )
     add = parser.add_argument_group("reading the file").add_argument
-    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook, or data frame of R")
     add("--sep", metavar="CHAR", help="the separator, such as | or tab; found by default")
     add("--decimal", metavar="CHAR", help="the decimal mark: . or ,")
     add("--thousands", metavar="CHAR", help="the thousands separator")

@@ -70,6 +70,10 @@ def position_of(period: int, calendar: Calendar | None) -> float:
     if calendar.unit == "month":
         year, month = divmod(int(time) - 1, 12)
         return date(year, month + 1, 1).toordinal()
+    if calendar.unit == "week":
+        from ..tables.dates import start_of_stata_week
+
+        return start_of_stata_week(int(time)).toordinal()
     if calendar.unit == "day":
         return float(time + 1)  # a calendar counts days from 0, and `toordinal` from 1
     return float(time)

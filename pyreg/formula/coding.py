@@ -29,7 +29,7 @@ from .constants import constant
 from .design import Design, column_key, require_few_levels, variable
 from .expression import Node
 from .terms import MOST_TERMS, Term, require_few_terms
-from .variables import declared_levels
+from .variables import declared_levels, declared_style
 
 if TYPE_CHECKING:
     from ..fitting.on_sums import SampleSums
@@ -181,7 +181,7 @@ class Coding:
                 f'In {quote(factor.typed)}, put the base level in quotes: base="north".'
             )
         text = given.value if given.op == "text" else given.typed
-        base = typed_label(text, merge=self.design.labels == "merge")
+        base = typed_label(text, self.design.labels == "merge", declared_style(factor, self.styles))
         if base not in ordered:
             raise DataError(
                 f"{shorten(category.typed)} has no level {quote(base)} in the rows used. "

@@ -17,7 +17,7 @@ from ..tables.source import Frame
 from .constants import constant, lag_length
 from .expression import COMPARISONS, DATE_PARTS, EXTREMES, LOGIC, MATH_FUNCTIONS, SUMMARIES, Node
 from .functions import Undefined, extreme, function_of, power, quotient, stacked, summaries, total
-from .variables import names_a_date
+from .variables import declared_style, names_a_date
 
 _COMPARE = {
     "==": operator.eq,
@@ -351,13 +351,14 @@ class Evaluator:
         if signs is not None:
             flip = -1 if part.args[0] is text else 1
             return Column([int(compare(flip * signs[row], 0)) for row in self._sources(lag)])
-        label = typed_label(text.value, self.merge_labels)
+        styles = {name: column.style for name, column in self.frame.items()}
+        label = typed_label(text.value, self.merge_labels, declared_style(other, styles))
         return Column([int(compare(found, label)) for found in self.labels(other, lag)])
 
     def _order_of_dates(self, comparison: Node, side: Node, text: str) -> list[Any] | None:
         """Where each row's date lies against the text's. None if labels are being compared."""
         is_equality = comparison.op in ("==", "!=")
-        if side.op == "name" and (names_a_date(text) or (text.isdigit() and not is_equality)):
+        if side.op == "name" and (names_a_date(text) or (text[:1].isdigit() and not is_equality)):
             from ..tables.dates import order_against
 
             try:

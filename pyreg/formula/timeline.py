@@ -34,7 +34,7 @@ _DATE_IN_DIGITS = (
 class Calendar(NamedTuple):
     """Period p is the time `origin + p × step`."""
 
-    unit: str  # "month", "day", or "" for the column's own numbers
+    unit: str  # "month", "week" (Stata's), "day", or "" for the column's own numbers
     origin: Fraction
     step: Fraction
     in_utc: bool = False  # not if all times share a time of day: summer time must then move none
@@ -108,6 +108,7 @@ def _times(
 ) -> tuple[Calendar, list[Time | None]]:
     """Each row's time, and a calendar that says in what unit. Its origin and step are not set."""
     calendar = Calendar("", Fraction(0), Fraction(1))
+    time = time._replace(style=time.style._replace(value_labels=()))
     numbers = scan(time)
     if numbers.words and not numbers.count:
         return _from_dates(entities, time, calendar, learnt)
@@ -236,11 +237,13 @@ def _with_longest_unit(calendar: Calendar, rows: set[tuple[str | None, datetime]
     monthly = calendar._replace(unit="month")
     # A month that is too short for the usual day has its last day instead.
     days = [date.day for date in dates]
-    last = max(days)
+    last, weekdays = max(days), len({date.weekday() for date in dates})
     if all(date.day == last or (date + timedelta(days=1)).day == 1 for date in dates):
         return monthly
     if len({later - earlier for earlier, later in pairwise(dates)}) == 1:
         return calendar  # equal steps, such as 28 days, are taken as they are
+    if all(date.timetuple().tm_yday in range(1, 359, 7) for date in dates) and weekdays > 1:
+        return calendar._replace(unit="week")
     if last - min(days) <= 9 and has_one_in_each(monthly):
         return monthly
     [(weekday, count)] = Counter(date.weekday() for _, date in rows).most_common(1)
@@ -251,6 +254,10 @@ def _with_longest_unit(calendar: Calendar, rows: set[tuple[str | None, datetime]
 def _in_units(date: datetime, calendar: Calendar) -> Time:
     if calendar.unit == "month":
         return 12 * date.year + date.month
+    if calendar.unit == "week":
+        from ..tables.dates import stata_week
+
+        return stata_week(date)
     day = date.toordinal() - 1  # day 0 is a Monday
     if calendar.weekday is not None:
         return day + (calendar.weekday - day + 3) % 7 - 3  # the nearest usual weekday

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Mapping
 
 from ..errors import DataError, FormulaError, quote, suggestion
-from ..tables.cells import Style
+from ..tables.cells import PLAIN, Style
 from ..tables.labels import typed_label
 from ..tables.names import Names
 from ..tables.totals import is_word_for_total
@@ -54,11 +54,14 @@ def _is_mere_words(text: str) -> bool:
 
 def declared_levels(factor: Node, styles: Mapping[str, Style]) -> tuple[str, ...]:
     """The order of levels that the data declare for g, C(g) or lag(g); or none."""
+    return declared_style(factor, styles).levels
+
+
+def declared_style(factor: Node, styles: Mapping[str, Style]) -> Style:
     factor = factor.bare()
     if factor.op in ("C", "lag"):
-        return declared_levels(factor.args[0], styles)
-    is_known = factor.op == "name" and factor.value in styles
-    return styles[factor.value].levels if is_known else ()
+        return declared_style(factor.args[0], styles)
+    return styles.get(factor.value, PLAIN) if factor.op == "name" else PLAIN
 
 
 def names_a_date(text: str) -> bool:

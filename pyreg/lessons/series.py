@@ -68,7 +68,7 @@ class Series:
         if not (self.calendar and self.calendar.unit):
             return f"{position_of(period, self.calendar):.15g}"
         date, step = self.date(period), self.calendar.step
-        if self.calendar.unit == "day":
+        if self.calendar.unit != "month":
             return str(date).removesuffix(" 00:00:00")
         if step % 3:
             return f"{date:%Y-%m}"

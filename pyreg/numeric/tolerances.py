@@ -23,6 +23,7 @@ from typing import NamedTuple
 
 DOUBLE = 2.0**-50  # a float's last bit, with room for a few operations before pyreg saw it
 SINGLE = 2.0**-22  # the same in single precision
+HALF = 2.0**-10  # and in half precision, which has no room to spare
 FIFTEEN_DIGITS = 5e-15  # what a spreadsheet keeps
 SEVEN_DIGITS = 5e-7  # what many exports keep; a dependence this close earns a note
 SAME_DATA = Fraction(1, 10**12)  # the gap allowed between data read as text and as floats

@@ -7,5 +7,6 @@ the place and the option that settles it.
 Start at `reading.open_data`. It gives a `Source`, from `memory` or from `csv_file`, which gets its
 text from `text_file`, its header and notes from `csv_layout`, and its rows from `csv_rows`. Either
 source leaves out `totals`, and yields `cells` with the style that `spelling` settled for the whole
-column. `numbers`, `labels` and `dates` then read the cells by that style.
+column. `numbers`, `labels` and `dates` then read the cells by that style. Files that are
+not text come through `workbooks` or `stata_and_r`.
 """

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+import struct
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from enum import Enum
@@ -48,8 +49,10 @@ class Style(NamedTuple):
     # What its type says:
     cell_type: type | None = None  # the type of every cell, where that is known
     is_single: bool = False  # floats that were held in single precision
+    is_half: bool = False  # or in half precision
     is_category: bool = False  # declared categorical, even if its values are numbers
     levels: tuple[str, ...] = ()  # the labels in their declared order, if they have one
+    value_labels: tuple[tuple[str, str], ...] = ()  # each number's name as a level, as in Stata
     # Where it came from:
     file: str = ""
     passed_over: str = ""  # a sentence on the file's lines that are no observations
@@ -145,6 +148,15 @@ def plain_cells(column: RawColumn) -> list[Any]:
     except DataError as cause:
         raise DataError(f"{column.cite(len(cells))}, but {cause}.") from None
     return cells
+
+
+def as_held(value: float, style: Style) -> float:
+    """The value, rounded to the precision of the column's floats."""
+    code = "e" if style.is_half else "f" if style.is_single else "d"
+    try:
+        return float(struct.unpack(code, struct.pack(code, value))[0])
+    except OverflowError:
+        return math.inf
 
 
 def spelled(text: str, style: Style) -> tuple[int, int] | None:

@@ -79,7 +79,10 @@ class CsvSource:
             top = [line.removeprefix("\ufeff") for line in sample]
         head = read_head(top, file.label, options)
         is_guess = head.passed_over and options.skip is None and not options.names
-        self.names = Names(head.layout.header, _HINT_ON_HEADER if is_guess else "")
+        first, *others = head.layout.header
+        if not first and head.rows and head.rows[0].cells[0] not in ("", "0", "1"):
+            first = "" if "rownames" in others else "rownames"  # they are more than row numbers
+        self.names = Names([first, *others], _HINT_ON_HEADER if is_guess else "")
         self._options, self._numeric = options, head.numeric
         self._wanted: Wanted = {}
         # Only in a file of commas is a point taken for a decimal point without any evidence.

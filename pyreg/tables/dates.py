@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any
 
 from ..errors import DataError, quote
 from .cells import RawColumn
 from .labels import read_labels
+from .numbers import scan
 
 FIRST_SHORT_YEAR = 1940  # a year written in two digits lies in the century that starts here
 SPREADSHEET_EPOCH = datetime(1899, 12, 30)  # from which a spreadsheet counts its days
@@ -24,12 +26,17 @@ _CODE = _YEAR + r"([-.:]?)(\d{1,3})"
 _PERIODS = {
     r"(?P<year>\d{4})[-:/. ]?Q(?P<part>[1-4])": 3,
     r"(?P<part>Q[1-4]|[1-4]Q)[-:/ ]?(?P<year>\d{4}|\d\d)": 3,
+    r"(?P<year>\d{4})[-:/. ]?(?P<part>I{1,3}|IV)": 3,
     r"(?P<year>\d{4})[- ]?[HS](?P<part>[12])": 6,
     r"(FY ?|YR)?(?P<year>\d{4})(?P<part>)": 12,
     r"(FY ?|YR)?(?P<year>\d{4})([-/]|[- ]?M)(?P<part>\d\d?)": 1,
     r"(?P<part>\d\d?)[-/](?P<year>\d{4})": 1,
 }
-_NAMED_MONTHS = ("%d %b %Y", "%b %d %Y", "%b %Y", "%Y %b", "%d %b %y", "%b %y", "%A %b %d %Y")
+_ROMAN = {"I": 1, "II": 2, "III": 3, "IV": 4}
+_STATA_WEEK = r"(\d{4})w(0?[1-9]|[1-4]\d|5[012])"
+# In English, whatever the locale of the calling program.
+_MONTHS = "january february march april may june july august september october november december"
+_WITH_MONTHS = ("%d M%m %Y", "M%m %d %Y", "M%m %Y", "%Y M%m", "%d M%m %y", "M%m %y")
 _ADVICE = "Write dates like 2024-03-31, 2024-03 or 2024Q1."
 
 
@@ -59,21 +66,16 @@ def read_dates(column: RawColumn) -> list[datetime | None]:
             f"Column {quote(column.name)} has years of two digits that run through "
             f"{FIRST_SHORT_YEAR % 100}, so their century is unclear. Write them in four digits."
         )
-    _refuse_years_of_52_weeks(column, dates)
     return list(map(dates.get, labels))
 
 
-def _refuse_years_of_52_weeks(column: RawColumn, dates: Mapping[str | None, datetime]) -> None:
-    """Stata writes 2020w52 and then 2021w1, but in the ISO calendar a week 53 lies between them."""
-    for label, date in dates.items():
-        if label and label.endswith("w52") and f"{label[:4]}w53" not in dates:
-            later = (other for other in dates.values() if other.isocalendar().year > date.year)
-            if (date + timedelta(weeks=1)).isocalendar().week == 53 and any(later):
-                raise DataError(
-                    f"Column {quote(column.name)} has {quote(label)} but no week 53, which that "
-                    "year has in the ISO calendar and lacks in Stata's. Number the weeks 1, 2, 3 "
-                    "or, if they are ISO's, write them like 2020-W52."
-                )
+def stata_week(date: datetime) -> int:
+    """Counted from the year 0. A year has 52: the first starts on 1 January, the last is long."""
+    return 52 * date.year + min((date.timetuple().tm_yday - 1) // 7, 51)
+
+
+def start_of_stata_week(week: int) -> datetime:
+    return datetime(week // 52, 1, 1) + timedelta(weeks=week % 52)
 
 
 def typed_date(text: str, form: str = "") -> datetime | None:
@@ -92,7 +94,10 @@ def order_against(column: RawColumn, text: str) -> list[int | None]:
     >>> order_against(RawColumn.of("d", ["2020-01-31", "2020-02-29", "2020-03-01"]), "2020-02")
     [-1, 0, 1]
     """
-    named = typed_date(text, column.style.dates)
+    if re.fullmatch(_YEAR + r"\.\d+", text) and not scan(column).words:  # such as 1957.25
+        gaps = [float(label) - float(text) if label else None for label in read_labels(column)]
+        return [None if gap is None else (gap > 0) - (gap < 0) for gap in gaps]
+    named = typed_date(text, form_of_dates(column))
     if named is None:
         raise DataError(f"{quote(text)} is not a date, and other text has no order. {_ADVICE}")
     months = _months_in_period(text.strip().upper())
@@ -101,6 +106,8 @@ def order_against(column: RawColumn, text: str) -> list[int | None]:
         date = without_zone(date, in_utc=named.tzinfo is not None)
         if months:
             return date.year, (date.month - 1) // months
+        if re.fullmatch(_STATA_WEEK, text):
+            return stata_week(date)
         if re.search(r"\d[- ]?[Ww]\d", text):
             return date.isocalendar()[:2]
         return date if ":" in text else date.date()
@@ -211,9 +218,11 @@ def _date(text: str, form: str) -> datetime:
         return datetime(int(match[1]), part if form == "ym" else 3 * part - 2, 1)
     for pattern, months in _PERIODS.items():
         if match := re.fullmatch(pattern, text.upper()):
-            earlier_parts = int(match["part"].strip("Q") or 1) - 1
+            earlier_parts = int(_ROMAN.get(match["part"], match["part"].strip("Q")) or 1) - 1
             return datetime(_full_year(match["year"]), 1 + months * earlier_parts, 1)
-    if match := re.fullmatch(r"(?i)(\d{4})[- ]?W(\d\d?)", text):
+    if match := re.fullmatch(_STATA_WEEK, text):
+        return start_of_stata_week(52 * int(match[1]) + int(match[2]) - 1)
+    if match := re.fullmatch(r"(\d{4})(?:W|[- ][Ww])(\d\d?)", text):
         return datetime.fromisocalendar(int(match[1]), int(match[2]), 1)
     if match := re.fullmatch(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)|" + _YEAR + r"(\d\d)(\d\d)", text):
         year, month, day_of_month = map(int, filter(None, match.groups()))
@@ -236,13 +245,13 @@ def _from_three_parts(start: str, middle: str, end: str, order: str) -> datetime
 
 def _with_named_month(text: str) -> datetime:
     """31 March 2024, Mar 31, 2024, 31mar2024, Mar-24 and the like."""
-    words = " ".join(re.findall(r"\d+|[^-\d\s,./]+", text)).replace("Sept ", "Sep ")
-    for short in _NAMED_MONTHS:
-        for form in (short, short.replace("%b", "%B")):
-            try:
-                date = datetime.strptime(words, form)
-            except ValueError:
-                continue
+    words = " ".join(re.findall(r"\d+|[^-\d\s,./]+", text.lower())).replace("sept ", "sep ")
+    words = re.sub(r"^(mon|tues|wednes|thurs|fri|satur|sun)day ", "", words)
+    for number, month in enumerate(_MONTHS.split(), 1):
+        words = re.sub(rf"\b({month}|{month[:3]})\b", f"M{number}", words)
+    for form in _WITH_MONTHS:
+        with suppress(ValueError):
+            date = datetime.strptime(words, form)
             return date.replace(year=_full_year(f"{date:%y}")) if "%y" in form else date
     raise ValueError(text)
 

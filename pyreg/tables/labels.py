@@ -10,7 +10,17 @@ from typing import Literal
 
 from ..errors import DataError, quote
 from ..guard_digits import working_digits
-from .cells import MOST_DIGITS, PLAIN, Cell, RawColumn, Style, plain_cells, spelled, value_of
+from .cells import (
+    MOST_DIGITS,
+    PLAIN,
+    Cell,
+    RawColumn,
+    Style,
+    as_held,
+    plain_cells,
+    spelled,
+    value_of,
+)
 
 _KEEPS_SPELLING = r"[+-]?0\d(.*\d)?|\d+[eE]\d+"  # identifiers such as 007 and 12E3
 # Spaces and punctuation, but not between digits, where they tell 1.5 from 15.
@@ -27,6 +37,9 @@ def _labels(column: RawColumn, merge: bool) -> list[str | None]:
     is_plain = set(map(type, column.cells)) <= {str, int}
     cells = column.cells if is_plain else plain_cells(column)
     labels = {cell: label_of(cell, column.style, merge) for cell in set(cells)}
+    if names := dict(column.style.value_labels):
+        labels = {cell: names.get(code or "", code) for cell, code in labels.items()}
+        labels = {cell: name and folded(name) for cell, name in labels.items()} if merge else labels
     return list(map(labels.__getitem__, cells))
 
 
@@ -42,6 +55,9 @@ def label_of(cell: Cell, style: Style = PLAIN, merge: bool = False) -> str | Non
         return None if str(cell) in style.missing else str(cell)
     if isinstance(cell, int | Fraction) and max(abs(cell.numerator), cell.denominator) >= _TOO_LONG:
         raise DataError(f"A label that is a number must have fewer than {MOST_DIGITS} digits.")
+    if type(cell) is float and (style.is_single or style.is_half) and not cell.is_integer():
+        shorter = (float(f"{cell:.{digits}g}") for digits in range(1, 10))  # 3.3, not 3.29999995
+        cell = next((number for number in shorter if as_held(number, style) == cell), cell)
     # A typed number prints with a point, however the column's text is written.
     form = style if isinstance(cell, str) else PLAIN
     text = composed(str(cell).strip())
@@ -62,9 +78,10 @@ def label_of(cell: Cell, style: Style = PLAIN, merge: bool = False) -> str | Non
     return None if label in style.missing else label
 
 
-def typed_label(text: str, merge: bool) -> str:
+def typed_label(text: str, merge: bool, style: Style = PLAIN) -> str:
     """The label that a formula's text names. Typed there, even NA is a label."""
-    return label_of(text, merge=merge) or text
+    text = dict(style.value_labels).get(text, text)
+    return label_of(text, Style(missing=frozenset()), merge) or text
 
 
 def composed(text: str, form: Literal["NFC", "NFKC"] = "NFC") -> str:

@@ -26,6 +26,14 @@ from .totals import SHORT_TABLE, Rows, find_totals, mentions_total
 ROWS_IN_A_PIECE = 16_384
 
 
+class Typed(list[Any]):
+    """Cells, with what the program that saved them says of their type."""
+
+    def __init__(self, cells: Iterable[Any], style: Style) -> None:
+        super().__init__(cells)
+        self.style = style
+
+
 class MemorySource:
     """`values` gives the column at a position, in whatever form its library holds it."""
 
@@ -132,7 +140,7 @@ def memory_source(data: Any, options: ReadOptions = NO_OPTIONS) -> MemorySource:
     row_names = []
     if hasattr(data, "iloc") and hasattr(type(data), "columns"):  # pandas
         data = data.copy(deep=False)  # augment reads it later, when the caller's may be sorted
-        index = _date_index(data)
+        index = _index_columns(data)
         outermost = data.index.get_level_values(0)
         if outermost.inferred_type in ("string", "mixed", "mixed-integer", "categorical"):
             row_names = [name if isinstance(name, str) else "" for name in outermost]
@@ -147,25 +155,30 @@ def memory_source(data: Any, options: ReadOptions = NO_OPTIONS) -> MemorySource:
         names, values = data, list(data.values()).__getitem__
     else:
         return _from_rows(data, options)
-    if options.names:
-        raise PyregError("names=: only for a file or for rows. These columns have names already.")
+    _refuse_new_names(options)
     source = MemorySource(Names(list(map(str, names)), index=list(index)), values, options)
     source.row_names = row_names
     return source
 
 
-def _pandas_column(frame: Any, dates: list[Any], position: int) -> Any:
+def _refuse_new_names(options: ReadOptions) -> None:
+    if options.names:
+        raise PyregError("names=: only for a file or for tuples. These columns have names already.")
+
+
+def _pandas_column(frame: Any, levels: list[Any], position: int) -> Any:
     width = len(frame.columns)
-    return frame.iloc[:, position] if position < width else dates[position - width]
+    return frame.iloc[:, position] if position < width else levels[position - width]
 
 
-def _date_index(frame: Any) -> dict[str, Any]:
-    """The levels of a pandas index that hold dates. They show the order of the rows."""
+def _index_columns(frame: Any) -> dict[str, Any]:
+    """The levels of a pandas index that have a name or hold dates."""
     found = {}
     for level in map(frame.index.get_level_values, range(frame.index.nlevels)):
         name = "index" if level.name is None else str(level.name)
         is_column = level.name is not None and name in frame.columns  # set_index(drop=False)
-        if level.inferred_type in ("datetime64", "datetime", "date", "period") and not is_column:
+        has_dates = level.inferred_type in ("datetime64", "datetime", "date", "period")
+        if (has_dates or level.name is not None) and not is_column:
             while name in frame.columns or name in found:
                 name += "_"
             found[name] = level
@@ -198,6 +211,7 @@ def as_column(name: str, values: Any) -> RawColumn:
 
 def _from_rows(data: Any, options: ReadOptions) -> MemorySource:
     cursor_names = [entry[0] for entry in getattr(data, "description", None) or ()]
+    header = getattr(data, "fieldnames", None)  # of a csv.DictReader
     if hasattr(data, "fetchall"):
         data = data.fetchall()
     elif hasattr(data, "fetchone"):
@@ -214,10 +228,21 @@ def _from_rows(data: Any, options: ReadOptions) -> MemorySource:
     if _is_series(rows[0]):
         rows = [row.to_dict() if _is_series(row) else row for row in rows]
     if isinstance(rows[0], Mapping):
-        for kind in set(map(type, rows)):
-            if not issubclass(kind, Mapping):
-                raise _not_a_table(f"rows of type {kind.__name__} among mappings")
+        _refuse_new_names(options)
+        for number, row in enumerate(rows, 1):
+            if type(row) is not dict and not isinstance(row, Mapping):
+                raise _not_a_table(f"rows of type {type(row).__name__} among mappings")
+            # A DictReader puts a long row's rest under one more key, and None in a short row.
+            if any(row.get(getattr(data, "restkey", None), ())) or (
+                header and None in row.values()
+            ):
+                raise DataError(
+                    f"Row {number} has more or fewer cells than the header, which may have shifted "
+                    "them. Correct it, or pass the file itself with ragged=."
+                )
         keys = list(dict.fromkeys(chain.from_iterable(rows)))
+        # A mapping keeps one value of a repeated name. Listed twice, the name is refused if used.
+        keys += [key for key in keys if countOf(header or cursor_names, key) > 1]
         return MemorySource(
             Names(list(map(str, keys))), lambda i: [row.get(keys[i]) for row in rows], options
         )
@@ -274,8 +299,8 @@ def _copy_of(name: str, values: Any) -> RawColumn:
     column = getattr(values, "column", values)  # read_csv's columns keep their text
     if isinstance(column, RawColumn):
         return column._replace(name=name)
-    if type(values) in (list, tuple):
-        cells, style = list(values), PLAIN
+    if type(values) in (list, tuple, Typed):
+        cells, style = list(values), getattr(values, "style", PLAIN)
     else:
         _require_sequence(name, values)
         cells, style = _converted(values)
@@ -286,8 +311,10 @@ def _copy_of(name: str, values: Any) -> RawColumn:
     for kind in kinds:
         if kind.__name__ in ("float32", "FloatScalar"):
             style = style._replace(is_single=True)
+        elif kind.__name__ in ("float16", "HalfFloatScalar"):
+            style = style._replace(is_half=True)
         elif issubclass(kind, Enum) and not issubclass(kind, int):
-            style = _declared(kind)
+            style = declared(kind)
     return RawColumn.of(name, cells, style)
 
 
@@ -318,24 +345,25 @@ def _converted(values: Any) -> tuple[list[Any], Style]:
         to_list = getattr(values, "tolist", None) or getattr(values, "to_list", None)
         cells = to_list() if to_list else list(values)
     if kind.startswith("enum") or kind == "category":
-        return cells, _declared(dtype.categories)
+        return cells, declared(dtype.categories)
+    if kind.startswith("categorical"):  # polars gives its categories no order
+        return cells, declared(())
     is_single = "float32" in kind or getattr(values, "typecode", "") == "f"
-    return cells, Style(is_single=is_single, is_category=kind.startswith("categorical"))
+    return cells, Style(is_single=is_single, is_half="float16" in kind)
 
 
 def _arrow_style(array: Any) -> Style:
     if not hasattr(array.type, "ordered"):  # only a dictionary-encoded array has this
-        return Style(is_single=str(array.type) == "float")
-    if not array.type.ordered:
-        return Style(is_category=True)
+        return Style(is_single=str(array.type) == "float", is_half=str(array.type) == "halffloat")
     chunks = getattr(array, "chunks", [array])
-    return _declared(level for chunk in chunks for level in chunk.dictionary.to_pylist())
+    return declared(level for chunk in chunks for level in chunk.dictionary.to_pylist())
 
 
-def _declared(categories: Iterable[Any]) -> Style:
-    """The style of a column whose type lists its categories in order."""
-    labels = (label_of(plain(category), Style(missing=frozenset())) for category in categories)
-    return Style(is_category=True, levels=tuple(dict.fromkeys(filter(None, labels))))
+def declared(categories: Iterable[Any]) -> Style:
+    """The style of a column whose type lists its categories in order. Even N/A is one of them."""
+    style = Style(missing=frozenset([""]), guesses_na=False, is_category=True)
+    labels = (label_of(plain(category), style) for category in categories)
+    return style._replace(levels=tuple(dict.fromkeys(filter(None, labels))))
 
 
 def _settled(column: RawColumn, options: ReadOptions, learnt: Style | None) -> RawColumn:

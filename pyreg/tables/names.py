@@ -18,7 +18,7 @@ class Names:
     """The names of a table's columns. Letter case is ignored where that is unambiguous."""
 
     def __init__(self, names: Sequence[str], hint: str = "", index: Sequence[str] = ()) -> None:
-        """The hint ends the message on an unknown name. `index` names a frame's dates."""
+        """The hint ends the message on an unknown name. `index` names a frame's index."""
         self.names, self._hint, self._index = names, hint, {*_INDEX_NAMES, *index}
         self._alike: dict[str, list[int]] = {}
         for position, name in enumerate(names):
@@ -35,7 +35,7 @@ class Names:
         alike = self._alike.get(tidy(wanted).casefold(), [])
         matches = [i for i in alike if tidy(self.names[i]) == tidy(wanted)] or alike
         if not matches:
-            advice = suggestion(wanted, self.named())
+            advice = suggestion(wanted, list(filter(None, self.names)))
             if len(self.names) == 1 and wanted in self.names[0]:
                 advice += " If that is several columns, name their separator with sep=."
             raise UnknownColumn(
@@ -49,6 +49,10 @@ class Names:
         return matches[0]
 
     def resolve(self, wanted: str) -> str:
+        if wanted == "":
+            raise UnknownColumn(
+                f"A column's name cannot be empty. {suggestion('', list(filter(None, self.names)))}"
+            )
         return self.names[self.position(wanted)]
 
     def named(self) -> list[str]:

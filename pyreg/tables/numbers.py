@@ -7,7 +7,6 @@ the tricks of speed live.
 from __future__ import annotations
 
 import math
-from array import array
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from decimal import Decimal
@@ -21,7 +20,7 @@ from typing import Any, NamedTuple
 from ..errors import DataError, quote
 from ..numeric.column import Column
 from ..numeric.packing import most_bits
-from ..numeric.tolerances import EXACT, FIFTEEN_DIGITS, SINGLE, Rounding
+from ..numeric.tolerances import EXACT, FIFTEEN_DIGITS, HALF, SINGLE, Rounding
 from .cells import (
     BUILT_IN_TYPES,
     MISSING_MARKS,
@@ -31,6 +30,7 @@ from .cells import (
     RawColumn,
     Style,
     as_category,
+    as_held,
     plain_cells,
     spelled,
     value_of,
@@ -117,8 +117,7 @@ def _codes_for_missing(style: Style) -> list[Fraction]:
             code = value_of(mark, style)
         if code is not None:
             codes.append(code)
-    doubles = [float(code) for code in codes if abs(code) < 1e308]
-    floats = array("f", doubles).tolist() if style.is_single else doubles
+    floats = [as_held(float(code), style) for code in codes if abs(code) < 1e308]
     return codes + [Fraction(code) for code in floats if math.isfinite(code)]
 
 
@@ -184,6 +183,7 @@ def _from_floats(column: RawColumn, floats: Sequence[float]) -> Column:
     """
     values = Column.from_floats(floats)
     error, bits = (SINGLE, 24) if column.style.is_single else (FIFTEEN_DIGITS, 53)
+    error, bits = (HALF, 11) if column.style.is_half else (error, bits)
     if values.denominator > 1 or values.bits() > bits:
         values.rounding = Rounding.of(column.name, error)
     return values

@@ -43,23 +43,24 @@ def _open_file(data: Any, options: ReadOptions) -> Source:
     from .text_file import TextFile
 
     file = TextFile.of(data, options.encoding)
-    if file.kind() == "gzip":
+    if file.kind() in ("gzip", "bz2", "lzma"):
         from .other_formats import unpacked
 
-        file = unpacked(file)
-    if file.kind() == "workbook":
-        from .other_formats import sheet_as_csv
+        file = unpacked(file, file.kind())
+    kind = file.kind()
+    if kind in ("xlsx", "xls"):
+        from .workbooks import sheet_as_csv
 
         file, note = sheet_as_csv(file, options)
         return CsvSource(file, options._replace(sep=",", quotes="trust"), note)
-    if options.sheet is not None:
-        raise PyregError("sheet=: only for an Excel workbook, which this file is not.")
-    if file.kind() == "stata":
-        from .memory import memory_source
-        from .other_formats import stata_frame
+    if options.sheet is not None and kind != "R":
+        raise PyregError("sheet=: only for an Excel workbook or a file of R, which this is not.")
+    if kind in ("Stata", "R"):
+        from .stata_and_r import r_source, stata_source
 
-        _require_only(options, [*OPTIONS_FOR_CELLS, "totals"], "not for a Stata file")
-        return memory_source(stata_frame(file), options)
+        allowed = [*OPTIONS_FOR_CELLS, "totals", *(["sheet", "encoding"] if kind == "R" else [])]
+        _require_only(options, allowed, f"not for a file of {kind}")
+        return (r_source if kind == "R" else stata_source)(file, options)
     return CsvSource(file, options)
 
 

@@ -15,7 +15,7 @@ from itertools import chain
 from typing import Any
 
 from ..errors import DataError, listing, shorten
-from .cells import MISSING_MARKS, TRUTH_VALUES, RawColumn, Style
+from .cells import MISSING_MARKS, TRUTH_VALUES, RawColumn, Style, as_category
 from .labels import are_codes, is_code, refuse_look_alikes
 from .numbers import Numbers, stray_word
 from .options import OTHER_MARK, ReadOptions
@@ -71,6 +71,7 @@ def _with_missing_marks(style: Style, options: ReadOptions, learnt: Style | None
     missing = options.missing_marks(style.missing)
     if learnt:  # new rows may bring further marks, if they came from read_csv
         missing = learnt.missing | (missing - MISSING_MARKS)
+        style = style._replace(value_labels=style.value_labels or learnt.value_labels)
         return style._replace(missing=missing, guesses_na=learnt.guesses_na)
     is_told = "NA" in (options.missing or ()) or "NA" not in options.missing_marks()
     return style._replace(missing=missing, guesses_na=style.guesses_na and not is_told)
@@ -200,6 +201,11 @@ class Spelling:
     def notes(self) -> Iterator[str]:
         """What the printout says of the lines passed over, and of any guess about NA."""
         yield from self.passed_over
+        if coded := [name for name in self.first_number if self.styles[name].value_labels]:
+            yield (
+                f"The numbers of {listing(coded)} were used, not the value labels. For a dummy "
+                f"of each label, write {as_category(coded[-1])}."
+            )
         for name in sorted(self.words):
             if name in self.has_na:
                 yield (
@@ -225,7 +231,10 @@ class Spelling:
         for name, fields in state["styles"].items():
             style = Style(**fields)
             marks, levels = frozenset(style.missing), tuple(style.levels)
-            spelling.styles[name] = style._replace(missing=marks, levels=levels)
+            labels = tuple((code, label) for code, label in style.value_labels)
+            spelling.styles[name] = style._replace(
+                missing=marks, levels=levels, value_labels=labels
+            )
         spelling.passed_over, spelling.has_na = list(state["passed_over"]), set(state["has_na"])
         spelling.words = {name: dict(places) for name, places in state["words"].items()}
         spelling.first_word = dict(state["first_word"])

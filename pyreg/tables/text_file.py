@@ -14,10 +14,33 @@ from ..errors import DataError, PyregError, quote, require_choice, shorten
 
 EXAMPLES = ("anes96", "engel", "grunfeld", "longley", "macrodata")
 BYTES_AT_ONCE = 1 << 18  # a stream that is no longer than this is kept in memory
-_UNREADABLE = {
-    (b"\xd0\xcf\x11\xe0",): "an Excel workbook of the old kind. Save it as .xlsx or CSV",
-    (b"\xfd7zXZ", b"BZh9", b"\x28\xb5\x2f\xfd"): "compressed, and not by gzip. Unpack it first",
-    (b"$FL2", b"SQLite format 3\0", b"%PDF-", b"PAR1"): "not text. Export the data as CSV",
+# The first bytes of the formats that are read. A compression is called as its module is.
+_KINDS = {
+    "gzip": (b"\x1f\x8b",),
+    "bz2": tuple(b"BZh%d1AY" % level for level in range(1, 10)),
+    "lzma": (b"\xfd7zXZ",),
+    "xlsx": (b"PK\3\4",),
+    "xls": (b"\xd0\xcf\x11\xe0", b"\t\0\4\0", b"\t\2\6\0", b"\t\4\6\0", b"\t\x08"),
+    # Before Stata 13, a file began with the format's number, the order of bytes, and a 1.
+    "Stata": (b"<stata_dta>", *(bytes([n, order, 1]) for n in range(102, 116) for order in (1, 2))),
+    "R": (b"RDX2\n", b"RDX3\n", b"RDA2\n", b"RDA3\n", b"X\n\0\0\0"),
+}
+# The others, each with its suffixes and then its first bytes.
+_OTHER_FORMATS: dict[str, tuple[Any, ...]] = {
+    "a file of gretl": (".gdt .gdtb", b"gretl-purebin"),
+    "a file of SPSS": (".sav .zsav .por", b"$FL2", b"$FL3"),
+    "a file of SAS": (".sas7bdat .xpt", b"HEADER RECORD*", bytes(12) + b"\xc2\xea\x81"),
+    "a file of EViews": (".wf1 .wf2", b"New MicroTSP"),
+    "a file of MATLAB or HDF5": (".h5", b"MATLAB 5.0 MAT", b"MATLAB 7.3 MAT", b"\x89HDF"),
+    "a Parquet or Feather file": (".parquet .feather", b"PAR1\x15", b"ARROW1\0"),
+    "a pickle": (".pkl .pickle", b"\x80\4", b"\x80\5"),
+    "a spreadsheet other than .xlsx or .xls": (".ods .xlsb .numbers",),
+    "a database": (".mdb .accdb .dbf", b"SQLite format 3\0"),
+    "a document": (".doc .docx .odt", b"%PDF-", b"{\\rtf"),
+    "a web page": (".html .htm", b"<!DOCTYPE", b"<!doctype", b"<html", b"<HTML", b"<table"),
+    "XML, such as gretl writes": (".xml", b"<?xml"),
+    "JSON": (".json .jsonl", b'{"', b'[{"'),
+    "packed by zstd, 7-Zip or RAR": (".zst .7z .rar", b"\x28\xb5\x2f\xfd", b"7z\xbc", b"Rar!\x1a"),
 }
 
 
@@ -84,7 +107,7 @@ def replayable(data: Any) -> str:
             return name if file.seekable() else Spool.of(name, file)
     except PyregError:
         raise
-    except (OSError, ValueError) as cause:
+    except Exception as cause:  # a stream may raise anything, as gzip's does when it is cut short
         raise _unreadable(name, cause) from None
 
 
@@ -126,24 +149,24 @@ class TextFile(NamedTuple):
         except UnicodeError:
             raise self.not_text() from None
 
+    def read_bytes(self, most: int = -1) -> bytes:
+        with self.open_bytes() as file:
+            return file.read(most)
+
     def kind(self) -> str:
-        """One of "gzip", "workbook", "stata" and "text", going by the first bytes."""
-        start = self._start()
-        if start.startswith(b"\x1f\x8b"):
-            return "gzip"
-        if start.startswith(b"PK\3\4"):
-            return "workbook"
-        # Before Stata 13, a file began with the format's number, the order of bytes, and a 1.
-        is_old_stata = start[1:3] in (b"\1\1", b"\2\1") and 102 <= start[0] <= 115
-        return "stata" if is_old_stata or start.startswith(b"<stata_dta>") else "text"
+        """A key of `_KINDS`, or "text". Another well-known format is refused by its name."""
+        start, suffix = self.read_bytes(16), os.path.splitext(self.label)[1].lower()
+        for name, (suffixes, *first_bytes) in _OTHER_FORMATS.items():
+            if suffix in suffixes.split() or start.startswith(tuple(first_bytes)):
+                raise self.refusal(f"{name}, which pyreg does not read. Save its table as CSV")
+        return next((kind for kind in _KINDS if start.startswith(_KINDS[kind])), "text")
+
+    def refusal(self, what: str) -> DataError:
+        return DataError(f"{shorten(self.label)} is {what}.")
 
     def not_text(self) -> DataError:
         """Why the file has a NUL, or bytes that its encoding lacks."""
-        label, start = shorten(self.label), self._start()
-        for marks, cause in _UNREADABLE.items():
-            if start.startswith(marks):
-                return DataError(f"{label} is {cause}.")
-        line = 1
+        label, line = shorten(self.label), 1
         # Some codecs refuse a whole file, even when they are told to replace what is wrong.
         text = io.TextIOWrapper(self.open_bytes(), self.encoding, "replace")
         with text, suppress(UnicodeError):
@@ -154,10 +177,6 @@ class TextFile(NamedTuple):
             'Name the encoding: Excel on Windows writes encoding="cp1252", or encoding="utf-16" '
             "for Unicode text. If that fails, the file is damaged; export it again."
         )
-
-    def _start(self) -> bytes:
-        with self.open_bytes() as file:
-            return file.read(16)
 
 
 def _example(name: str) -> bytes:

@@ -142,11 +142,10 @@ def test_a_derived_table_says_what_was_passed_over():
     assert "line 7 (a total)" in str(pyreg.derive(file(f"{FIVE} / Total,18,20"), r="y / x"))
 
 
-def test_weeks_that_could_be_statas_or_isos_are_refused():
+def test_statas_year_has_52_weeks_where_isos_may_have_53():
     data = {"y": [1, 2, 3, 4], "t": ["2020w51", "2020w52", "2021w1", "2021w2"]}
-    with pytest.raises(pyreg.DataError, match="no week 53"):
-        pyreg.ols("y ~ trend()", data, time="t")
-    data["t"] = ["2021w51", "2021w52", "2022w1", "2022w2"]
+    assert pyreg.ols("y ~ trend()", data, time="t").coef["trend()"] == 1
+    data = {"y": [1, 2, 4, 5], "t": ["2020-W51", "2020-W52", "2021-W01", "2021-W02"]}
     assert pyreg.ols("y ~ trend()", data, time="t").coef["trend()"] == 1
 
 
