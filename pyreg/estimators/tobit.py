@@ -69,7 +69,7 @@ def tobit(
 def _limit(name: str, value: Any, if_none: float) -> float:
     if value is None or (isinstance(value, float) and value == if_none):
         return if_none
-    if not (isinstance(value, Real) and value < 1e300 and -value < 1e300):
+    if not (issubclass(type(value), Real) and abs(value) < 1e300):
         raise PyregError(f"{name}= is one finite number or None, not {quote(value)}.")
     return float(value)
 
