@@ -7,13 +7,19 @@ in the regression of Δyₜ.
    starts, and with a trend too it does not depend on the walk's drift. So one table serves for each
    kind of regression.
 2. τ falls below each of MacKinnon's critical values as often as its level says.
+3. Engle and Granger's τ, of the residuals of one walk on others, is unchanged by the units of any
+   of them, and by adding to y any combination of the regressors. So it does not matter how the
+   walks' steps are correlated, and one table serves for each number of series.
+4. That τ too falls below MacKinnon's values as often as their levels say.
 
 **Derivation.** A t statistic is unchanged by the units of the response and the regressor. A start
 adds a constant to yₜ₋₁; a drift adds a constant to Δyₜ and a trend to yₜ₋₁. By Frisch–Waugh–Lovell,
-regressors that span those additions remove them. That is 1. Only simulation can show 2, so it is
-evidence, within three standard errors of the simulation.
+regressors that span those additions remove them. That is 1. The residuals are My, and M depends
+only on what X spans. As M(cy + Xa) = cMy, 3 follows from 1. Only simulation can show 2 and 4, so it
+is evidence, within three standard errors of the simulation.
 
-**Student's t,** at 5% and with a constant, rejects a true unit root nearly half the time.
+**Student's t,** at 5% and with a constant, rejects a true unit root nearly half the time. In the
+same way, the law for one series finds cointegration between unrelated walks far too often.
 """
 
 import math
@@ -28,7 +34,7 @@ from pyreg.distributions import StudentT
 from pyreg.inference import coefficient_covariance, t_test
 from pyreg.least_squares import least_squares
 from pyreg.matrix import Matrix
-from pyreg.methods.unit_roots import CASES, DickeyFuller, Tau, dickey_fuller
+from pyreg.methods.unit_roots import CASES, DickeyFuller, Tau, dickey_fuller, engle_granger
 from pyreg.moments import Sums, sums_of_products
 
 from .kinds import close_to, counterexample, example, rounded, simulated, symbolic
@@ -146,3 +152,65 @@ def test_areas_points_and_the_density_belong_together(case):
         slope = (law.cdf(x + step) - law.cdf(x - step)) / (2 * step)
         assert law.pdf(x) == pytest.approx(slope, rel=1e-6)
     assert 0 < law.cdf(-1000) < 1e-20 and law.cdf(1000) == 1
+
+
+X_WALK, Y_WALK = [1, 2, 4, 3, 5, 8, 7, 9, 12, 11, 15, 13], [0, 2, 1, 4, 3, 7, 5, 6, 9, 8, 12, 9]
+
+
+@rounded
+@example
+@pytest.mark.parametrize("lags", [0, 2])
+def test_engle_and_grangers_tau_depends_only_on_what_the_regressors_span(lags):
+    ones = [1] * 12
+    other_x, other_y = (
+        [5 - 2 * x for x in X_WALK],
+        [3 * y + 7 * x - 4 for x, y in zip(X_WALK, Y_WALK)],
+    )
+    tau = engle_granger([ones, X_WALK], Y_WALK, lags).statistic
+    assert engle_granger([ones, other_x], other_y, lags).statistic == close_to(tau)
+
+
+@rounded
+@example
+@pytest.mark.parametrize("lags", [0, 1])
+@pytest.mark.parametrize("width", range(3))
+def test_the_chapter_runs_two_regressions_and_counts_the_series(lags, width):
+    powers = [[t**power for t in range(12)] for power in range(width)]
+    outcome = engle_granger([*powers, X_WALK], Y_WALK, lags, CASES[width])
+    e = pyreg.ols(f"y ~ x + {['0', '1', 'trend()'][width]}", {"x": X_WALK, "y": Y_WALK}).residuals
+    second = pyreg.ols("diff(e) ~ 0 + lag(e)" + " + lag(diff(e))" * lags, {"e": e})
+    law = DickeyFuller(CASES[width], n=11, series=2)
+    assert outcome.statistic == pytest.approx(second.t["lag(e)"], rel=1e-12)
+    assert (outcome.p, outcome.critical_value()) == (law.cdf(outcome.statistic), law.ppf(0.05))
+
+
+@counterexample
+def test_tau_needs_rows_with_lags_and_residuals_that_are_not_foreseen():
+    for y, lags in ([1, 2, 4], 2), ([1, 2, 4, 8, 16], 0):
+        with pytest.raises(pyreg.DataError):
+            dickey_fuller(y, lags)
+
+
+@simulated
+@pytest.mark.parametrize("series", [2, 3])
+def test_unrelated_walks_seem_cointegrated_at_the_stated_rate_only_under_their_own_law(series):
+    generator, outcomes = random.Random(series), []
+    for _ in range(draws := 500):
+        steps = [[round(generator.gauss(0, 1000)) for _ in range(ROWS)] for _ in range(series)]
+        y, *others = (list(accumulate(walk)) for walk in steps)
+        outcomes.append(engle_granger([[1] * ROWS, *others], y))
+    share = sum(outcome.rejects(0.10) for outcome in outcomes) / draws
+    assert abs(share - 0.10) < 3 * math.sqrt(0.10 * 0.90 / draws)
+    of_one_series = DickeyFuller("a constant", ROWS).ppf(0.10)
+    assert sum(outcome.statistic < of_one_series for outcome in outcomes) / draws > 0.2
+
+
+@example
+@rounded
+@for_each_case
+@pytest.mark.parametrize("series", range(2, 7))
+def test_each_further_series_moves_the_law_to_the_left(case, series):
+    fewer, more = (DickeyFuller(case, 10**9, count) for count in (series - 1, series))
+    for level in (0.01, 0.05, 0.10):
+        assert more.ppf(level) < fewer.ppf(level)
+        assert more.cdf(more.ppf(level)) == pytest.approx(level, abs=1e-3)

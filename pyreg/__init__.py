@@ -19,8 +19,10 @@ __version__ = "0.1.0"
 _HOMES = {
     "diagnostics.autocorrelation": "breusch_godfrey durbin_watson",
     "diagnostics.check": "check",
+    "diagnostics.choose_lags": "choose_lags",
     "diagnostics.collinearity": "vif",
     "diagnostics.dickey_fuller": "dickey_fuller",
+    "diagnostics.engle_granger": "engle_granger",
     "diagnostics.heteroskedasticity": "breusch_pagan white",
     "diagnostics.influence": "influence",
     "diagnostics.nested": "f_test lr_test",
@@ -71,8 +73,10 @@ if TYPE_CHECKING:
     from .diagnostics.autocorrelation import breusch_godfrey as breusch_godfrey
     from .diagnostics.autocorrelation import durbin_watson as durbin_watson
     from .diagnostics.check import check as check
+    from .diagnostics.choose_lags import choose_lags as choose_lags
     from .diagnostics.collinearity import vif as vif
     from .diagnostics.dickey_fuller import dickey_fuller as dickey_fuller
+    from .diagnostics.engle_granger import engle_granger as engle_granger
     from .diagnostics.heteroskedasticity import breusch_pagan as breusch_pagan
     from .diagnostics.heteroskedasticity import white as white
     from .diagnostics.influence import influence as influence

@@ -94,6 +94,8 @@ def public_calls():
             separated("y ~ x", {"x": [0, 0, 1, 1], "y": [0, 0, 1, 1]})
     yield pyreg.marginal_effects(pyreg.ols("y ~ x + d", small))
     yield pyreg.breusch_godfrey(pyreg.ols("y ~ x + a + z1 + w + d", small))
+    yield pyreg.engle_granger(pyreg.ols("y ~ x", small, time="t"))
+    yield pyreg.choose_lags("y ~ lag(y, 1:p)", small, most=1, time="t")
     walk = pyreg.ols("diff(y) ~ lag(y)", small, time="t")
     yield from (walk.test("lag(y) = 0"), pyreg.plot(walk.test("lag(y) = 0")))
     yield pyreg.plot(pyreg.shapiro_wilk(walk))

@@ -48,6 +48,8 @@ COMMANDS = {
     "change": Command("on_fits.change", "give the predicted change when some variables move"),
     "check": Command("on_fits.check", "check the assumptions of a fit"),
     "dickey-fuller": Command("on_data.dickey_fuller", "test a series for a unit root"),
+    "engle-granger": Command("on_data.engle_granger", "test a fit's series for cointegration"),
+    "choose-lags": Command("on_data.choose_lags", "find the best p in lag(y, 1:p), by AIC and BIC"),
     "compare": Command("on_fits.compare", "set several models side by side"),
     "bias": Command("on_fits.bias", "show what leaving a term out does to the others"),
     "simulate": Command("on_fits.simulate", "draw many samples, and see bias and coverage"),

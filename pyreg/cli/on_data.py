@@ -11,6 +11,7 @@ from .arguments import (
     add_estimator,
     add_file,
     add_flags,
+    add_model,
     fit_of,
     function_of,
     row_options,
@@ -49,16 +50,38 @@ def derive(line: CommandLine) -> Printable:
 
 
 def dickey_fuller(line: CommandLine) -> Printable:
-    add_file(line)
-    add = line.add_argument
-    add("series", metavar="SERIES", help='a column, or an expression such as "log(gdp)"')
-    add("--lags", metavar="N", type=int, default=0, help="earlier changes to add; 0 by default")
-    add("--trend", action="store_true", help="allow for a linear trend")
-    add("--alpha", type=float, default=0.05, help="the significance level; 0.05 by default")
-    add_flags(line, "the rows", ROW_OPTIONS)
-    args = line.read()
+    line.add_argument("--trend", action="store_true", help="allow for a linear trend")
+    args = _read_with_lags(line, "series", 'a column, or an expression such as "log(gdp)"')
     options = args.keywords(["lags", "trend", "alpha"]) | row_options(args)
     return function_of("dickey_fuller")(args.series, args.file, **options)
+
+
+def choose_lags(line: CommandLine) -> Printable:
+    add_model(line, "ols")
+    line.add_argument("--most", metavar="N", type=int, default=8, help="the last p; 8 by default")
+    args = line.read()
+    args.refuse(["--cov", "--lags", "--cluster"], "has no effect on AIC or BIC. Leave it out")
+    options = args.keywords(["most", "weights", "absorb", "workers"]) | row_options(args)
+    return function_of("choose_lags")(args.formula, args.file, **options)
+
+
+def engle_granger(line: CommandLine) -> Printable:
+    args = _read_with_lags(line, "formula", 'in levels, such as "log(spending) ~ log(income)"')
+    others = [flag for flag in MODEL_FLAGS if flag[2:] not in (*ROW_OPTIONS, "lags")]
+    args.refuse(others, "does not apply to this test. Leave it out")  # they may be in the formula
+    fit = function_of("ols")(args.formula, args.file, **row_options(args))
+    return function_of("engle_granger")(fit, args.lags, alpha=args.alpha)
+
+
+def _read_with_lags(line: CommandLine, tested: str, example: str) -> Arguments:
+    """The arguments that the two tests of a unit root share."""
+    add_file(line)
+    add = line.add_argument
+    add(tested, metavar=tested.upper(), help=example)
+    add("--lags", metavar="N", type=int, default=0, help="earlier changes to add; 0 by default")
+    add("--alpha", type=float, default=0.05, help="the significance level; 0.05 by default")
+    add_flags(line, "the rows", ROW_OPTIONS)
+    return line.read()
 
 
 def plot(line: CommandLine) -> Printable:

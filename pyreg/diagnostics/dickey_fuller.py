@@ -20,8 +20,8 @@ from ..fitting.options import (
     require_whole,
 )
 from ..fitting.test import Test
-from ..fitting.unit_root import notes_on_tau
-from ..formula.design import Design
+from ..fitting.unit_root import has_residuals, notes_on_tau
+from ..formula.design import Design, columns_in
 from ..formula.evaluation import Evaluator
 from ..formula.expression import Node
 from ..formula.sample import Sample
@@ -69,8 +69,6 @@ class _Series:
             Column(x.numerators, x.denominator, self._rounding) for x in (column_of(y), *others)
         )
         self.line = regress_sample(Sample(change, {ONE: ones, **dict(enumerate(regressors))}), True)
-        if self.line.regression.is_exact:
-            raise DataError("The fit is exact, so there is no error variance to base a test on.")
         return self.line
 
 
@@ -119,16 +117,22 @@ def dickey_fuller(
     rows = changes.passes.all_rows()
     if entity and len(set(rows.groups[changes.design.entity or ""])) > 1:
         raise PyregError(f"The test is for one series. Choose one {quote(entity)} with where=.")
+    columns = columns_in(variable.walk())
+    were_saved = "residual" in columns and "fitted" in table.names  # a file keeps only the names
+    if were_saved or has_residuals(rows.evaluator.numbers(x).values.rounding for x in columns):
+        raise PyregError(
+            f"{quote(series)} comes from a fit's residuals, for which Dickey and Fuller's law "
+            "rejects too often. To test for cointegration, pass that fit to engle_granger."
+        )
     found = _Series(variable, rows.evaluator, reach=lags + 1)
     try:
-        if not found.periods:
-            raise DataError("No row has all the lags that the test needs.")
         outcome = unit_roots.dickey_fuller(found.y, lags, trend, found.periods, found.regress)
     except DataError:
         require_residuals(make_fit().inference)  # which gives the cause by the terms' names
         raise
 
-    b, variance, n = found.line.b[1], found.line.V[1, 1], len(found.periods)
+    j = 2 if trend else 1  # the place of the last level, after the constant and any trend
+    b, variance, n = found.line.b[j], found.line.V[j, j], len(found.periods)
     working = f"{number(rounded(b))} / {number(standard_error(variance))}"
     null = f"{variable.typed} has a unit root"
     denial = "it is stationary about a trend" if trend else "it is stationary"

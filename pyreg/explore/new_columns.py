@@ -14,7 +14,7 @@ from ..fitting.options import ROW_OPTIONS, Options
 from ..formula.design import variable
 from ..formula.expression import Node
 from ..formula.terms import parse_conditions
-from ..formula.variables import parse_variable
+from ..formula.variables import RESIDUALS, parse_variable
 from ..numeric.column import Column
 from ..numeric.tolerances import DOUBLE, Rounding
 from ..output.data_table import DataTable
@@ -99,7 +99,8 @@ def augment(fit: Fit, *, fitted: str = "fitted", residual: str = "residual") -> 
     results = ("fitted", fitted, fit.fitted), ("residual", residual, fit.residuals)
     for option, name, values in results:
         table.require_new(name, f'Name the new one otherwise, as in {option}="{option}2".')
-        table.add_numbers(name, rows, Column.from_floats(values, Rounding.of(name, DOUBLE)))
+        source = f"{RESIDUALS} {name}" if option == "residual" else name
+        table.add_numbers(name, rows, Column.from_floats(values, Rounding.of(source, DOUBLE)))
     return table
 
 

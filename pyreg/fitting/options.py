@@ -73,6 +73,7 @@ class Options(NamedTuple):
         names: Names,
         with_instruments: bool = False,
         exposure: str | None = None,
+        p: int | None = None,
     ) -> Design:
         given: Sequence[Any] = (
             self.absorb if isinstance(self.absorb, list | tuple) else [self.absorb]
@@ -92,7 +93,7 @@ class Options(NamedTuple):
         # With weights of "1/inc", though, inc may be a regressor.
         reserved += [part.value for part in (weighting, exposed) if part and part.op == "name"]
         if not isinstance(formula, Formula):  # a nonlinear model comes already parsed
-            formula = parse_formula(formula, names, reserved, with_instruments)
+            formula = parse_formula(formula, names, reserved, with_instruments, p)
         where = EVERY_ROW if self.where is None else parse_conditions(self.where, names)
         design = Design(
             formula, None, cluster, absorb, entity, time, self.labels, where, exposure=exposed

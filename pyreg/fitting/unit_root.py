@@ -7,7 +7,7 @@ of y, and ask that the weights on those lags have the same total on the left as 
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
@@ -17,9 +17,11 @@ from ..errors import PyregError, listing, shorten
 from ..formula.coding import INTERCEPT
 from ..formula.constants import constant, lag_length
 from ..formula.expression import LAGS, Node
+from ..formula.variables import RESIDUALS
 from ..inference import Outcome
 from ..matrix import Matrix, dot
 from ..methods.unit_roots import CASES, DickeyFuller, Tau
+from ..numeric.tolerances import Rounding
 from ..output.numbers import p_value
 from .test import Test
 
@@ -72,7 +74,7 @@ def unit_root_of(fit: Fit) -> UnitRoot | None:
     if not any(a):
         return None
 
-    powers = {name: _power_of_time(fit, name) for name in fit.inference.names if name not in right}
+    powers = {name: power_of_time(fit, name) for name in fit.inference.names if name not in right}
     obstacle = _obstacle(fit, powers)
     total = Fraction(sum(left.values()), left[now])
     is_level_or_change = len(left) == 1 or (max(left) == now + 1 and not total)
@@ -134,7 +136,7 @@ def _in_changes(weights: Weights) -> Weights:
     return {lag: total for lag, total in zip(lags, totals) if total}
 
 
-def _power_of_time(fit: Fit, name: str) -> int | None:
+def power_of_time(fit: Fit, name: str) -> int | None:
     """0 for the intercept, 1 for trend() or the column in time=, 2 for its square; else None."""
     part, power = next((part for of, _, part in fit.linear_terms() if of == name), None), 1
     if part is None:
@@ -158,7 +160,14 @@ def _obstacle(fit: Fit, powers: dict[str, int | None]) -> str:
         return f"also has {listing(others, 3)}"
     if set(powers.values()) != set(range(len(powers))):
         return "has a trend without the lower powers of time"
+    if has_residuals(fit.sums.rounding.values()):
+        return "is of residuals, which engle_granger tests"
     return ""
+
+
+def has_residuals(columns: Iterable[Rounding]) -> bool:
+    """Whether any of these came from the residuals that `augment` made."""
+    return any(source.startswith(RESIDUALS) for column in columns for source in column.sources)
 
 
 def under_the_right_law(fit: Fit, by_t: Test, a: Sequence[Fraction], null: Fraction) -> Test:
@@ -184,9 +193,10 @@ def under_the_right_law(fit: Fit, by_t: Test, a: Sequence[Fraction], null: Fract
 def notes_on_tau(outcome: Outcome, alpha: float) -> Iterator[str]:
     law = outcome.distribution
     assert isinstance(law, DickeyFuller)
+    whose = "Dickey and Fuller's" if law.series == 1 else f"MacKinnon's, of {law.series} series,"
     yield (
         "Under a unit root the t statistic, here called τ, does not follow Student's t. Its "
-        f"distribution is Dickey and Fuller's for a regression with {law.case}."
+        f"distribution is {whose} for a regression with {law.case}."
     )
     if outcome.alternative != "less":
         yield (

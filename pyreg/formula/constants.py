@@ -84,8 +84,9 @@ def each_lag(part: Node) -> list[Node]:
     """What a factor stands for: lag(x, 0:2) for x, lag(x) and lag(x, 2); any other, itself."""
     if part.op != "lag" or len(part.args) == 1 or part.args[1].bare().op != ":":
         return [part]
-    first, last = (_whole_lag(end, part) for end in part.args[1].bare().args)
-    if first > last:
+    start, end = part.args[1].bare().args
+    first, last = _whole_lag(start, part), _whole_lag(end, part)
+    if first > last and end.typed != "p":  # 1:p is empty when p is 0
         raise FormulaError(f"In {quote(part.typed)}, put the smaller lag first: {last}:{first}.")
     return [_lagged(part.args[0], k) for k in range(first, last + 1)]
 

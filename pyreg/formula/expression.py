@@ -134,6 +134,7 @@ class Parser:
             )
         self.text, self.resolve = composed(text).replace("−", "-"), resolve
         self.with_instruments = with_instruments
+        self.p: int | None = None  # what p stands for in lag(x, 1:p), while lags are being chosen
         self.tokens = [
             _Token(str(match.lastgroup), match[0], match.start(), match.end())
             for match in _TOKEN.finditer(self.text)
@@ -239,6 +240,9 @@ class Parser:
             return node("number", token.text, value=_number(token.text))
         if token.kind == "text":
             return node("text", token.text, value=token.text[1:-1])
+        is_last_lag = self.tokens[first - 1].text == ":" and self.tokens[first - 2].kind == "number"
+        if token.text == "p" and self.p is not None and is_last_lag:
+            return node("number", "p", value=Fraction(self.p))
         return self._call(token.text, first) if self.accept("(") else self._name(token.text)
 
     def _accept_not(self) -> bool:

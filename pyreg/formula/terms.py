@@ -123,16 +123,22 @@ def parse_sides(parser: Parser) -> tuple[Node, Node]:
 
 
 def parse_formula(
-    text: str, names: Names, reserved: Collection[str] = (), with_instruments: bool = False
+    text: str,
+    names: Names,
+    reserved: Collection[str] = (),
+    with_instruments: bool = False,
+    p: int | None = None,
 ) -> Formula:
     """`.` stands for every column but the `reserved` ones, the response's and those in [x ~ z].
 
     That part in square brackets is required `with_instruments`, and refused without.
+    `p` is the last lag of any range that is written 1:p.
 
     >>> [term.name for term in parse_formula("y ~ a*b + c^2", Names("yabc")).terms]
     ['a', 'b', 'c^2', 'a:b']
     """
     parser = Parser(text, names.resolve, with_instruments)
+    parser.p = p
     response, right = parse_sides(parser)
     if not _columns_of(response):
         raise FormulaError(f"The left side, {quote(response.typed)}, must use a column.")

@@ -13,6 +13,10 @@ from .constants import require_low_degree
 from .design import Design, variable
 from .expression import LOGIC, SUMMARIES, Node, Parser
 
+# A column's input rounding names its source, and keeps that through copies and changes of unit.
+# The source of the residuals that `augment` makes has a name that starts with this.
+RESIDUALS = "a fit's residual"
+
 
 def parse_variable(text: str, names: Names) -> Node:
     """A column's own name needs no backticks here, whatever spaces or signs are in it.

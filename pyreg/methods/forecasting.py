@@ -29,11 +29,12 @@ Theory: proofs/test_forecasting.py.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, repeat
 
 from ..exact import Number, ratio
-from ..least_squares import least_squares
+from ..inference import aic, bic, log_likelihood
+from ..least_squares import Estimate, least_squares
 from ..matrix import Vector, dot
 from ..moments import Sums
 
@@ -87,3 +88,25 @@ def backtest(
         g, e = [share * entry for entry in Ax], actual - predicted
         b = [b_i + g_i * e for b_i, g_i in zip(b, g)]
         A = [[a - g_i * entry for a, entry in zip(row, Ax)] for row, g_i in zip(A, g)]
+
+
+def criteria_by_lags(
+    fits: Sequence[Estimate], n: int, likelihood_of_weights: float = 0.0
+) -> tuple[dict[int, float], dict[int, float]]:
+    """How many lags should there be? AIC and BIC of the fits with p = 0, 1, … of them.
+
+    One more lag always fits better, so each criterion charges for it, and the least wins. But each
+    also adds a term for every row. So all the fits must be of the n rows that the longest can use.
+
+    Here a lag cuts the residual sum of squares by 3%, which is enough for AIC but not for BIC.
+
+    >>> fits = [Estimate([], [], 100, df_residual=99), Estimate([], [], 97, df_residual=98)]
+    >>> [{p: round(value) for p, value in found.items()} for found in criteria_by_lags(fits, 100)]
+    [{0: 288, 1: 287}, {0: 293, 1: 295}]
+    """
+    aics, bics = {}, {}
+    for p, fit in enumerate(fits):
+        likelihood = log_likelihood(n, fit.residual_ss) + likelihood_of_weights
+        parameters = n - int(fit.df_residual) + 1  # σ² is one
+        aics[p], bics[p] = aic(likelihood, parameters), bic(likelihood, parameters, n)
+    return aics, bics

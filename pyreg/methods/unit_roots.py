@@ -19,6 +19,16 @@ only on whether the regression has a constant and a trend.
 It has no formula, so MacKinnon simulated it. He published curves, one for each side, that turn τ
 into a normal z with the same area below it, and others that give the critical values for any n.
 
+Two series may each wander and yet stay together, as spending does with income. They are called
+cointegrated if the error has no unit root in
+
+    yₜ = β₀ + β₁xₜ + uₜ.
+
+Then the regression is not spurious. Engle and Granger test for that by finding τ of its residuals.
+But least squares chose the line that makes those as small as can be, so they seem to return to zero
+even when the series are unrelated. So τ lies further left, and more so with each series in the
+regression. MacKinnon has curves for each number of them.
+
 Theory: proofs/test_unit_roots.py.
 """
 
@@ -30,16 +40,17 @@ from itertools import pairwise
 from ..distributions import Distribution, Normal
 from ..errors import DataError
 from ..inference import Outcome, t_test
-from ..numeric.column import Column, Values, column_of
+from ..numeric.column import Column, SparseColumn, Values, Variables, column_of, columns_of
 from ..numeric.laws.lopsided import Lopsided, polynomial
-from ..numeric.laws.mackinnon import MACKINNON
+from ..numeric.laws.mackinnon import curves_for
 from .regression import Regress, regress
 
-CASES = tuple(MACKINNON)  # in order of how many of 1, t and t² the regression has
+# In order of how many of 1, t and t² the regression has.
+CASES = ("no constant", "a constant", "a constant and a trend", "a constant and a quadratic trend")
 
 
 class DickeyFuller(Distribution):
-    """The distribution of τ from a regression on n rows.
+    """The distribution of τ in n rows: of one series, or of the residuals from several.
 
     Its areas are those of a long series. Its 1%, 5% and 10% points allow for n.
 
@@ -50,9 +61,9 @@ class DickeyFuller(Distribution):
 
     symbol = "τ"
 
-    def __init__(self, case: str, n: int) -> None:
+    def __init__(self, case: str, n: int, series: int = 1) -> None:
         super().__init__()
-        self.case, self.n, self._curves = case, n, MACKINNON[case]
+        self.case, self.n, self.series, self._curves = case, n, series, curves_for(case, series)
 
     def cdf(self, x: float) -> float:
         """Below the range of the curves, the area at its end stands as an upper bound."""
@@ -113,14 +124,52 @@ def dickey_fuller(
     >>> round(outcome.statistic, 2), round(outcome.critical_value(0.05), 2), outcome.rejects(0.05)
     (-5.16, -3.37, True)
     """
-    series, periods = column_of(y), periods or range(lags + 1, len(y))
-    level = [series.take([t - k for t in periods]) for k in range(lags + 2)]  # k periods before
+    periods = range(lags + 1, len(y)) if periods is None else periods
+    powers = [Column.constant(1, len(periods)), *([column_of(periods)] if trend else [])]
+    law = DickeyFuller(CASES[len(powers)], len(periods))
+    return Tau(_tau(column_of(y), lags, periods, powers, regress), law, "less")
+
+
+def _tau(
+    y: Column, lags: int, periods: Sequence[int], powers: list[Column], regress: Regress
+) -> float:
+    """The t of y's last level, when Δy is regressed on it, on lags of Δy and on `powers` of t."""
+    if not periods:
+        raise DataError("No row has all the lags that the test needs. Use fewer lags.")
+    level = [y.take([t - k for t in periods]) for k in range(lags + 2)]  # k periods before
     change = [now - before for now, before in pairwise(level)]
-    X = [Column.constant(1, len(periods)), level[1], *change[1:]]
-    if trend:
-        X.append(column_of(periods))
+    X, j = [*powers, level[1], *change[1:]], len(powers)
     line = regress(X, change[0])
     if len(line.b) < len(X):
         raise DataError("These regressors are collinear, so τ is not defined. Use fewer lags.")
-    tau = t_test(line.b[1], line.V[1, 1], line.df_residual).statistic
-    return Tau(tau, DickeyFuller(CASES[2 if trend else 1], len(periods)), "less")
+    if not line.residual_ss:
+        raise DataError("The fit is exact, so there is no error variance to base a test on.")
+    return t_test(line.b[j], line.V[j, j], line.df_residual).statistic
+
+
+def engle_granger(
+    X: Variables,
+    y: Values,
+    lags: int = 0,
+    case: str = "a constant",
+    times: Sequence[int] | None = None,
+    regress: Regress = regress,
+) -> Outcome:
+    """Regress y on X, and test the residuals for a unit root, which means no cointegration.
+
+    X holds the other series, and the powers of t that `case` names. The residuals are already free
+    of those, so the second regression has none. `times` gives each row's period, if there are gaps.
+
+    This y never strays far from twice x.
+
+    >>> x, y = [1, 2, 4, 3, 5, 8, 7, 9, 12, 11], [3, 3, 9, 6, 9, 17, 13, 18, 25, 21]
+    >>> outcome = engle_granger([[1] * 10, x], y)
+    >>> round(outcome.statistic, 2), round(outcome.critical_value(0.05), 2), outcome.rejects(0.05)
+    (-6.93, -4.1, True)
+    """
+    e, times = regress(X, y).residuals, times or range(len(y))
+    known = dict(zip(times, e.numerators))
+    periods = [t for t in times if all(t - k in known for k in range(1, lags + 2))]
+    tau = _tau(SparseColumn(known, max(times) + 1, e.denominator), lags, periods, [], regress)
+    series = 1 + len(columns_of(X)) - CASES.index(case)  # y is one of them
+    return Tau(tau, DickeyFuller(case, len(y) - 1, series), "less")
