@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import re
-import struct
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from enum import Enum
@@ -148,15 +147,6 @@ def plain_cells(column: RawColumn) -> list[Any]:
     except DataError as cause:
         raise DataError(f"{column.cite(len(cells))}, but {cause}.") from None
     return cells
-
-
-def as_held(value: float, style: Style) -> float:
-    """The value, rounded to the precision of the column's floats."""
-    code = "e" if style.is_half else "f" if style.is_single else "d"
-    try:
-        return float(struct.unpack(code, struct.pack(code, value))[0])
-    except OverflowError:
-        return math.inf
 
 
 def spelled(text: str, style: Style) -> tuple[int, int] | None:

@@ -35,7 +35,8 @@ _PERIODS = {
 _ROMAN = {"I": 1, "II": 2, "III": 3, "IV": 4}
 _STATA_WEEK = r"(\d{4})w(0?[1-9]|[1-4]\d|5[012])"
 # In English, whatever the locale of the calling program.
-_MONTHS = "january february march april may june july august september october november december"
+_NAMES = "january february march april may june july august september october november december"
+_MONTHS = {name[:end]: f"M{n}" for n, name in enumerate(_NAMES.split(), 1) for end in (3, 4, 9)}
 _WITH_MONTHS = ("%d M%m %Y", "M%m %d %Y", "M%m %Y", "%Y M%m", "%d M%m %y", "M%m %y")
 _ADVICE = "Write dates like 2024-03-31, 2024-03 or 2024Q1."
 
@@ -245,10 +246,8 @@ def _from_three_parts(start: str, middle: str, end: str, order: str) -> datetime
 
 def _with_named_month(text: str) -> datetime:
     """31 March 2024, Mar 31, 2024, 31mar2024, Mar-24 and the like."""
-    words = " ".join(re.findall(r"\d+|[^-\d\s,./]+", text.lower())).replace("sept ", "sep ")
-    words = re.sub(r"^(mon|tues|wednes|thurs|fri|satur|sun)day ", "", words)
-    for number, month in enumerate(_MONTHS.split(), 1):
-        words = re.sub(rf"\b({month}|{month[:3]})\b", f"M{number}", words)
+    text = re.sub(r"^(mon|tues|wednes|thurs|fri|satur|sun)day", "", text.lower())
+    words = " ".join(_MONTHS.get(word, word) for word in re.findall(r"\d+|[^-\d\s,./]+", text))
     for form in _WITH_MONTHS:
         with suppress(ValueError):
             date = datetime.strptime(words, form)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import struct
 from collections.abc import Collection, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -10,17 +11,7 @@ from typing import Literal
 
 from ..errors import DataError, quote
 from ..guard_digits import working_digits
-from .cells import (
-    MOST_DIGITS,
-    PLAIN,
-    Cell,
-    RawColumn,
-    Style,
-    as_held,
-    plain_cells,
-    spelled,
-    value_of,
-)
+from .cells import MOST_DIGITS, PLAIN, Cell, RawColumn, Style, plain_cells, spelled, value_of
 
 _KEEPS_SPELLING = r"[+-]?0\d(.*\d)?|\d+[eE]\d+"  # identifiers such as 007 and 12E3
 # Spaces and punctuation, but not between digits, where they tell 1.5 from 15.
@@ -76,6 +67,15 @@ def label_of(cell: Cell, style: Style = PLAIN, merge: bool = False) -> str | Non
     with working_digits(MOST_DIGITS):
         label = f"{Decimal(number[0]).scaleb(number[1]).normalize():f}"
     return None if label in style.missing else label
+
+
+def as_held(value: float, style: Style) -> float:
+    """The value, rounded to the precision of the column's floats."""
+    code = "e" if style.is_half else "f" if style.is_single else "d"
+    try:
+        return float(struct.unpack(code, struct.pack(code, value))[0])
+    except OverflowError:
+        return float("inf")
 
 
 def typed_label(text: str, merge: bool, style: Style = PLAIN) -> str:

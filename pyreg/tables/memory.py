@@ -229,23 +229,21 @@ def _from_rows(data: Any, options: ReadOptions) -> MemorySource:
         rows = [row.to_dict() if _is_series(row) else row for row in rows]
     if isinstance(rows[0], Mapping):
         _refuse_new_names(options)
-        for number, row in enumerate(rows, 1):
-            if type(row) is not dict and not isinstance(row, Mapping):
-                raise _not_a_table(f"rows of type {type(row).__name__} among mappings")
-            # A DictReader puts a long row's rest under one more key, and None in a short row.
-            if any(row.get(getattr(data, "restkey", None), ())) or (
-                header and None in row.values()
-            ):
+        for kind in set(map(type, rows)):
+            if not issubclass(kind, Mapping):
+                raise _not_a_table(f"rows of type {kind.__name__} among mappings")
+        keys, rest = list(dict.fromkeys(chain.from_iterable(rows))), getattr(data, "restkey", None)
+        # A DictReader puts a long row's rest under one more key, and None in a short row.
+        for number, row in enumerate(rows if header or rest in keys else (), 1):
+            if any(row.get(rest, ())) or (header and None in row.values()):
                 raise DataError(
                     f"Row {number} has more or fewer cells than the header, which may have shifted "
                     "them. Correct it, or pass the file itself with ragged=."
                 )
-        keys = list(dict.fromkeys(chain.from_iterable(rows)))
         # A mapping keeps one value of a repeated name. Listed twice, the name is refused if used.
         keys += [key for key in keys if countOf(header or cursor_names, key) > 1]
-        return MemorySource(
-            Names(list(map(str, keys))), lambda i: [row.get(keys[i]) for row in rows], options
-        )
+        names = list(map(str, keys))
+        return MemorySource(Names(names), lambda i: [row.get(keys[i]) for row in rows], options)
     names = list(map(str, options.names or cursor_names or _names_in(rows[0])))
     for row in rows:
         if isinstance(row, str) or not hasattr(row, "__len__") or len(row) != len(names):

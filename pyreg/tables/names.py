@@ -35,7 +35,7 @@ class Names:
         alike = self._alike.get(tidy(wanted).casefold(), [])
         matches = [i for i in alike if tidy(self.names[i]) == tidy(wanted)] or alike
         if not matches:
-            advice = suggestion(wanted, list(filter(None, self.names)))
+            advice = self._advice(wanted)
             if len(self.names) == 1 and wanted in self.names[0]:
                 advice += " If that is several columns, name their separator with sep=."
             raise UnknownColumn(
@@ -50,10 +50,11 @@ class Names:
 
     def resolve(self, wanted: str) -> str:
         if wanted == "":
-            raise UnknownColumn(
-                f"A column's name cannot be empty. {suggestion('', list(filter(None, self.names)))}"
-            )
+            raise UnknownColumn(f"A column's name cannot be empty. {self._advice(wanted)}")
         return self.names[self.position(wanted)]
+
+    def _advice(self, wanted: str) -> str:
+        return suggestion(wanted, list(filter(None, self.names)))
 
     def named(self) -> list[str]:
         """All but an index column, as R and pandas write one."""

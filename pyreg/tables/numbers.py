@@ -30,11 +30,11 @@ from .cells import (
     RawColumn,
     Style,
     as_category,
-    as_held,
     plain_cells,
     spelled,
     value_of,
 )
+from .labels import as_held
 
 _LARGEST_BITS = (10 ** (MOST_DIGITS + MOST_EXPONENT)).bit_length()
 

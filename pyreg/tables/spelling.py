@@ -230,11 +230,9 @@ class Spelling:
         spelling = Spelling()
         for name, fields in state["styles"].items():
             style = Style(**fields)
-            marks, levels = frozenset(style.missing), tuple(style.levels)
+            style = style._replace(missing=frozenset(style.missing), levels=tuple(style.levels))
             labels = tuple((code, label) for code, label in style.value_labels)
-            spelling.styles[name] = style._replace(
-                missing=marks, levels=levels, value_labels=labels
-            )
+            spelling.styles[name] = style._replace(value_labels=labels)
         spelling.passed_over, spelling.has_na = list(state["passed_over"]), set(state["has_na"])
         spelling.words = {name: dict(places) for name, places in state["words"].items()}
         spelling.first_word = dict(state["first_word"])
@@ -258,4 +256,5 @@ def _combined(earlier: Style, later: Style) -> Style:
         missing=earlier.missing if "NA" in later.missing else later.missing,
         dates=earlier.dates or later.dates,
         levels=tuple(dict.fromkeys(earlier.levels + later.levels)),
+        value_labels=tuple(dict(later.value_labels + earlier.value_labels).items()),
     )

@@ -41,9 +41,8 @@ def _labelled(column: Any, labels: dict[int, str]) -> Typed:
     for value in sorted(set(column.dropna().tolist())):
         code, label = str(label_of(value, style)), labels.get(value, "").strip()
         is_unclear = counts[folded(label)] > 1 or re.fullmatch(r"[-+.\d]+", label)
-        names[code] = (
-            f"{code}: {label}" if is_unclear and label not in ("", code) else label or code
-        )
+        needs_code = is_unclear and label not in ("", code)
+        names[code] = f"{code}: {label}" if needs_code else label or code
     style = style._replace(levels=tuple(names.values()), value_labels=tuple(names.items()))
     return Typed(column.tolist(), style)
 
@@ -91,12 +90,9 @@ def r_source(file: TextFile, options: ReadOptions) -> MemorySource:
         convert = rdata.conversion.SimpleConverter(EveryClass(), default_encoding=encoding).convert
         frames = _data_frames(parsed.object, convert)
         if not frames:
-            raise file.refusal(
-                "a file of R with no data frame. Save one there, made by as.data.frame"
-            )
-        frame, attributes = convert(
-            frames[chosen_table(options.sheet, frames, [*frames], file.label)]
-        )
+            raise file.refusal("a file of R with no data frame. Make one by as.data.frame")
+        chosen = chosen_table(options.sheet, frames, list(frames), file.label)
+        frame, attributes = convert(frames[chosen])
         names = list(map(str, attributes["names"]))  # rdata keeps one column of a repeated name
         columns = [_r_column(frame[name]) for name in names]
         if attributes["row.names"].dtype.kind == "U" and "rownames" not in names:
