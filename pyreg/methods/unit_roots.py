@@ -134,8 +134,8 @@ def _tau(
     y: Column, lags: int, periods: Sequence[int], powers: list[Column], regress: Regress
 ) -> float:
     """The t of y's last level, when Δy is regressed on it, on lags of Δy and on `powers` of t."""
-    if not periods:
-        raise DataError("No row has all the lags that the test needs. Use fewer lags.")
+    if len(periods) <= len(powers) + 1 + lags:
+        raise DataError(f"Too few rows: {len(periods)} have all the lags. Use fewer lags.")
     level = [y.take([t - k for t in periods]) for k in range(lags + 2)]  # k periods before
     change = [now - before for now, before in pairwise(level)]
     X, j = [*powers, level[1], *change[1:]], len(powers)

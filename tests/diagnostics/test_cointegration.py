@@ -77,7 +77,7 @@ def test_rows_whose_order_is_in_doubt_are_refused():
         engle_granger(ols(MODEL, with_rows(range(202, -1, -1))))
 
 
-@pytest.mark.parametrize("lags", [-1, 1.5, None, 300])
+@pytest.mark.parametrize("lags", [-1, 1.5, None, 150, 300])
 def test_impossible_lags_are_refused(lags):
     with pytest.raises(PyregError):
         engle_granger(ols(MODEL, MACRO, consecutive=True), lags)
