@@ -8,7 +8,6 @@ from collections import Counter
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 from typing import Any, NamedTuple
-from zoneinfo import ZoneInfo
 
 from .cells import Style
 from .labels import folded, label_of
@@ -131,6 +130,8 @@ def _r_column(column: Any) -> Any:
         times = [x if x is not None and math.isfinite(x) else None for x in cells]
         if "Date" in classes:
             return [None if x is None else date(1970, 1, 1) + timedelta(x // 1) for x in times]
+        from zoneinfo import ZoneInfo
+
         zone = ZoneInfo(attributes.get("tzone", [""])[0] or "UTC")
         return [None if x is None else datetime.fromtimestamp(x, zone) for x in times]
     as_text = Style(missing=frozenset([""]), guesses_na=False)  # in R, "NA" in quotes is no gap

@@ -91,7 +91,7 @@ def test_the_command_writes_every_digit_of_the_file(tmp_path, capsys):
     path.write_text(",a,b\nFiat,0.12345678901234567890123,4\nFord,NA,2\nKia,1.50,1\n")
     assert main(["derive", str(path), "half = b / 2", "two = half >= 1 and b != 4"]) == 0
     assert capsys.readouterr().out.splitlines() == [
-        ",a,b,half,two",
+        "rownames,a,b,half,two",
         "Fiat,0.12345678901234567890123,4,2.0,0",
         "Ford,,2,1.0,1",
         "Kia,1.50,1,0.5,0",
