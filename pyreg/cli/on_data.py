@@ -66,6 +66,7 @@ def choose_lags(line: CommandLine) -> Printable:
 
 
 def engle_granger(line: CommandLine) -> Printable:
+    line.set_defaults(model="ols")
     args = _read_with_lags(line, "formula", 'in levels, such as "log(spending) ~ log(income)"')
     others = [flag for flag in MODEL_FLAGS if flag[2:] not in (*ROW_OPTIONS, "lags")]
     args.refuse(others, "does not apply to this test. Leave it out")  # they may be in the formula

@@ -1,8 +1,11 @@
 """choose_lags gives what a fit of each length would report on the rows of the longest."""
 
+import json
+
 import pytest
 
 from pyreg import PyregError, choose_lags, example, ols
+from pyreg.cli.main import main
 
 MACRO, FIRMS = example("macrodata"), example("grunfeld")
 PANEL = {"entity": "firm", "time": "year"}
@@ -52,3 +55,10 @@ def test_a_model_may_have_nothing_but_lags():
 def test_what_has_no_best_length_is_refused(formula, most, cause):
     with pytest.raises(PyregError, match=cause):
         choose_lags(formula, MACRO, most, consecutive=True)
+
+
+def test_the_command_gives_the_same_criteria(capsys):
+    formula, flags = "unemp ~ lag(unemp, 1:p)", ["--most", "3", "--weights", "pop"]
+    assert main(["choose-lags", "example:macrodata", formula, *flags, "--format", "json"]) == 0
+    expected = choose_lags(formula, MACRO, 3, weights="pop").bic
+    assert list(json.loads(capsys.readouterr().out)["bic"].values()) == list(expected.values())

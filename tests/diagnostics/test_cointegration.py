@@ -1,11 +1,13 @@
 """engle_granger on the data that users have, and the refusal of residuals by dickey_fuller."""
 
+import json
 import random
 
 import pytest
 
 import pyreg
 from pyreg import PyregError, augment, dickey_fuller, engle_granger, ols
+from pyreg.cli.main import main
 
 MACRO = {name: list(values) for name, values in pyreg.example("macrodata").items()}
 MACRO["t"] = list(range(203))
@@ -101,3 +103,10 @@ def test_the_regression_written_out_gets_no_dickey_fuller_law_either():
     fit = ols("diff(residual) ~ lag(residual)", augment(ols(MODEL, MACRO)), time="t")
     with pytest.raises(PyregError, match="engle_granger"):
         fit.test("lag(residual)", "less")
+
+
+def test_the_command_gives_the_same_test(capsys):
+    command = ["engle-granger", "example:macrodata", MODEL, "--lags", "2", "--format", "json"]
+    assert main(command) == 0
+    assert json.loads(capsys.readouterr().out)["p"] == engle_granger(ols(MODEL, MACRO), 2).p
+    assert main(["engle-granger", "example:macrodata", f"{MODEL} | quarter"]) == 2
