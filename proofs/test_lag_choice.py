@@ -36,6 +36,7 @@ def test_a_lag_is_worth_its_cut_in_the_residual_sum_of_squares(unit):
     assert (aic[1], bic[1]) == pytest.approx((fit.aic, fit.bic))
 
 
+@rounded
 @counterexample
 def test_on_different_rows_the_units_make_the_choice():
     def prefers_two_lags(unit):

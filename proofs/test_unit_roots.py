@@ -214,3 +214,12 @@ def test_each_further_series_moves_the_law_to_the_left(case, series):
     for level in (0.01, 0.05, 0.10):
         assert more.ppf(level) < fewer.ppf(level)
         assert more.cdf(more.ppf(level)) == pytest.approx(level, abs=1e-3)
+
+
+@counterexample
+@pytest.mark.parametrize("lags", [0, 2])
+def test_tau_needs_one_row_more_than_it_has_coefficients(lags):
+    shortest = Y_WALK[: 2 * lags + 4]
+    assert math.isfinite(dickey_fuller(shortest, lags).statistic)
+    with pytest.raises(pyreg.DataError, match="Too few rows"):
+        dickey_fuller(shortest[:-1], lags)
