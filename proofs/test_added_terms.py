@@ -11,8 +11,7 @@ column has r = 0, and adds nothing to either.
 """
 
 import pytest
-from hypothesis import assume, given
-from hypothesis import strategies as st
+from hypothesis import assume, given, strategies as st
 
 from pyreg.elimination import rank
 from pyreg.fitting.on_rows import regress_like

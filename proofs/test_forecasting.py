@@ -27,8 +27,7 @@ That inverse times x is g. As (X'X + xx')b falls short of the new X'y by xe, b m
 
 from fractions import Fraction
 
-from hypothesis import assume
-from hypothesis import strategies as st
+from hypothesis import assume, strategies as st
 
 import pyreg
 from pyreg.elimination import rank

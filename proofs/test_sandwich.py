@@ -38,8 +38,7 @@ samples. And **if errors are correlated,** a filling that ignores it is wrong at
 from fractions import Fraction
 
 import pytest
-from hypothesis import assume
-from hypothesis import strategies as st
+from hypothesis import assume, strategies as st
 
 from pyreg.elimination import solve
 from pyreg.least_squares import coefficients, fitted_values, least_squares, residuals

@@ -21,20 +21,18 @@ _HOMES = {
     "diagnostics.check": "check",
     "diagnostics.choose_lags": "choose_lags",
     "diagnostics.collinearity": "vif",
-    "diagnostics.dickey_fuller": "dickey_fuller",
-    "diagnostics.engle_granger": "engle_granger",
     "diagnostics.heteroskedasticity": "breusch_pagan white",
     "diagnostics.influence": "influence",
     "diagnostics.nested": "f_test lr_test",
     "diagnostics.normality": "jarque_bera shapiro_wilk",
     "diagnostics.specification": "chow lm_test reset",
+    "diagnostics.unit_root_tests": "dickey_fuller engle_granger",
     "distributions": "ChiSquared FisherF Normal StudentT",
     "errors": "CollinearityError ConvergenceError DataError FormulaError PyregError",
     "estimators.iv.instrument_tests": "first_stage_f sargan wu_hausman",
     "estimators.iv.iv": "iv",
     "estimators.likelihood.likelihood_fit": "overdispersion",
     "estimators.likelihood.logit_probit_poisson": "logit maximum_likelihood poisson probit",
-    "estimators.tobit": "tobit",
     "estimators.nls.nls": "nls",
     "estimators.ols.accumulator": "Accumulator _unpickle_accumulator",
     "estimators.ols.from_sums": "from_sums",
@@ -43,26 +41,25 @@ _HOMES = {
     "estimators.panel_tests": "hausman wooldridge",
     "estimators.prais_winsten": "prais_winsten",
     "estimators.random_effects": "random_effects",
-    "explore.correlations": "correlations",
+    "estimators.tobit": "tobit",
     "explore.describe": "describe",
     "explore.new_columns": "augment derive",
     "explore.plot": "plot",
-    "explore.sample_statistics": "correlation covariance mean stdev variance",
+    "explore.sample_statistics": "correlation correlations covariance mean stdev variance",
     "fitting.delta_method": "estimate",
     "fitting.fit": "Fit",
     "fitting.test": "Test",
+    "lessons.bias_and_variance": "omitted_variable_bias variance_breakdown",
     "lessons.change": "change",
     "lessons.compare": "compare",
     "lessons.explain": "equation explain",
     "lessons.forecast": "backtest forecast",
     "lessons.interpret": "interpret",
     "lessons.marginal_effects": "marginal_effects",
-    "lessons.omitted_variable": "omitted_variable_bias",
     "lessons.predictions": "predictions",
     "lessons.report": "report",
     "lessons.simulate": "simulate",
     "lessons.standardized": "standardized",
-    "lessons.variance_breakdown": "variance_breakdown",
     "matrix": "Matrix",
     "simple": "simple_regression",
     "tables.read_csv": "example read_csv",
@@ -70,82 +67,88 @@ _HOMES = {
 _HOME_OF = {name: module for module, names in _HOMES.items() for name in names.split()}
 
 if TYPE_CHECKING:
-    from .diagnostics.autocorrelation import breusch_godfrey as breusch_godfrey
-    from .diagnostics.autocorrelation import durbin_watson as durbin_watson
+    from .diagnostics.autocorrelation import (
+        breusch_godfrey as breusch_godfrey,
+        durbin_watson as durbin_watson,
+    )
     from .diagnostics.check import check as check
     from .diagnostics.choose_lags import choose_lags as choose_lags
     from .diagnostics.collinearity import vif as vif
-    from .diagnostics.dickey_fuller import dickey_fuller as dickey_fuller
-    from .diagnostics.engle_granger import engle_granger as engle_granger
-    from .diagnostics.heteroskedasticity import breusch_pagan as breusch_pagan
-    from .diagnostics.heteroskedasticity import white as white
+    from .diagnostics.heteroskedasticity import breusch_pagan as breusch_pagan, white as white
     from .diagnostics.influence import influence as influence
-    from .diagnostics.nested import f_test as f_test
-    from .diagnostics.nested import lr_test as lr_test
-    from .diagnostics.normality import jarque_bera as jarque_bera
-    from .diagnostics.normality import shapiro_wilk as shapiro_wilk
-    from .diagnostics.specification import chow as chow
-    from .diagnostics.specification import lm_test as lm_test
-    from .diagnostics.specification import reset as reset
-    from .distributions import ChiSquared as ChiSquared
-    from .distributions import FisherF as FisherF
-    from .distributions import Normal as Normal
-    from .distributions import StudentT as StudentT
-    from .errors import CollinearityError as CollinearityError
-    from .errors import ConvergenceError as ConvergenceError
-    from .errors import DataError as DataError
-    from .errors import FormulaError as FormulaError
-    from .errors import PyregError as PyregError
-    from .estimators.iv.instrument_tests import first_stage_f as first_stage_f
-    from .estimators.iv.instrument_tests import sargan as sargan
-    from .estimators.iv.instrument_tests import wu_hausman as wu_hausman
+    from .diagnostics.nested import f_test as f_test, lr_test as lr_test
+    from .diagnostics.normality import jarque_bera as jarque_bera, shapiro_wilk as shapiro_wilk
+    from .diagnostics.specification import chow as chow, lm_test as lm_test, reset as reset
+    from .diagnostics.unit_root_tests import (
+        dickey_fuller as dickey_fuller,
+        engle_granger as engle_granger,
+    )
+    from .distributions import (
+        ChiSquared as ChiSquared,
+        FisherF as FisherF,
+        Normal as Normal,
+        StudentT as StudentT,
+    )
+    from .errors import (
+        CollinearityError as CollinearityError,
+        ConvergenceError as ConvergenceError,
+        DataError as DataError,
+        FormulaError as FormulaError,
+        PyregError as PyregError,
+    )
+    from .estimators.iv.instrument_tests import (
+        first_stage_f as first_stage_f,
+        sargan as sargan,
+        wu_hausman as wu_hausman,
+    )
     from .estimators.iv.iv import iv as iv
     from .estimators.likelihood.likelihood_fit import overdispersion as overdispersion
-    from .estimators.likelihood.logit_probit_poisson import logit as logit
-    from .estimators.likelihood.logit_probit_poisson import maximum_likelihood as maximum_likelihood
-    from .estimators.likelihood.logit_probit_poisson import poisson as poisson
-    from .estimators.likelihood.logit_probit_poisson import probit as probit
+    from .estimators.likelihood.logit_probit_poisson import (
+        logit as logit,
+        maximum_likelihood as maximum_likelihood,
+        poisson as poisson,
+        probit as probit,
+    )
     from .estimators.nls.nls import nls as nls
     from .estimators.ols.accumulator import Accumulator as Accumulator
     from .estimators.ols.from_sums import from_sums as from_sums
     from .estimators.ols.ols import ols as ols
     from .estimators.ols.reported import reported as reported
-    from .estimators.panel_tests import hausman as hausman
-    from .estimators.panel_tests import wooldridge as wooldridge
+    from .estimators.panel_tests import hausman as hausman, wooldridge as wooldridge
     from .estimators.prais_winsten import prais_winsten as prais_winsten
     from .estimators.random_effects import random_effects as random_effects
     from .estimators.tobit import tobit as tobit
-    from .explore.correlations import correlations as correlations
     from .explore.describe import describe as describe
-    from .explore.new_columns import augment as augment
-    from .explore.new_columns import derive as derive
+    from .explore.new_columns import augment as augment, derive as derive
     from .explore.plot import plot as plot
-    from .explore.sample_statistics import correlation as correlation
-    from .explore.sample_statistics import covariance as covariance
-    from .explore.sample_statistics import mean as mean
-    from .explore.sample_statistics import stdev as stdev
-    from .explore.sample_statistics import variance as variance
+    from .explore.sample_statistics import (
+        correlation as correlation,
+        correlations as correlations,
+        covariance as covariance,
+        mean as mean,
+        stdev as stdev,
+        variance as variance,
+    )
     from .fitting.delta_method import estimate as estimate
     from .fitting.fit import Fit as Fit
     from .fitting.test import Test as Test
+    from .lessons.bias_and_variance import (
+        omitted_variable_bias as omitted_variable_bias,
+        variance_breakdown as variance_breakdown,
+    )
     from .lessons.change import change as change
     from .lessons.compare import compare as compare
-    from .lessons.explain import equation as equation
-    from .lessons.explain import explain as explain
-    from .lessons.forecast import backtest as backtest
-    from .lessons.forecast import forecast as forecast
+    from .lessons.explain import equation as equation, explain as explain
+    from .lessons.forecast import backtest as backtest, forecast as forecast
     from .lessons.interpret import interpret as interpret
     from .lessons.marginal_effects import marginal_effects as marginal_effects
-    from .lessons.omitted_variable import omitted_variable_bias as omitted_variable_bias
     from .lessons.predictions import predictions as predictions
     from .lessons.report import report as report
     from .lessons.simulate import simulate as simulate
     from .lessons.standardized import standardized as standardized
-    from .lessons.variance_breakdown import variance_breakdown as variance_breakdown
     from .matrix import Matrix as Matrix
     from .simple import simple_regression as simple_regression
-    from .tables.read_csv import example as example
-    from .tables.read_csv import read_csv as read_csv
+    from .tables.read_csv import example as example, read_csv as read_csv
 else:
     __all__ = sorted(name for name in _HOME_OF if not name.startswith("_"))
 

@@ -7,8 +7,7 @@ from statistics import linear_regression
 from unittest import mock
 
 import pytest
-from hypothesis import assume, example, given, settings
-from hypothesis import strategies as st
+from hypothesis import assume, example, given, settings, strategies as st
 
 import pyreg
 from pyreg.tables import csv_rows as blocks

@@ -29,9 +29,8 @@ from .autocorrelation import breusch_godfrey, durbin_watson
 from .collinearity import LARGE_VIF, vif
 from .heteroskedasticity import breusch_pagan, white
 from .influence import influence
-from .next_steps import Calls
+from .next_steps import Calls, drifting_series, has_trend, in_logs, with_square
 from .normality import jarque_bera, shapiro_wilk
-from .respecify import drifting_series, has_trend, in_logs, with_square
 from .specification import group_effects, reset
 
 CLEAR = "no evidence against"

@@ -1,17 +1,27 @@
-"""Sample statistics of columns as users have them: with text, gaps and any type of number."""
+"""Sample statistics of columns as users have them, and `correlations` for every pair of them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import Any
+from itertools import combinations_with_replacement, product
+from typing import Any, TypeAlias
 
 from .. import descriptive
-from ..errors import require_same_index, require_same_length
+from ..descriptive import Correlation
+from ..errors import DataError, PyregError, listing, require_same_index, require_same_length
 from ..exact import rounded, square_root
+from ..fitting.chosen_rows import ChosenRows, open_table, variables_named
+from ..formula.design import variable
+from ..formula.expression import Node
 from ..numeric.column import Column
+from ..numeric.products import ONE, Key, Products
+from ..output.document import Block, Paragraph, Table
+from ..output.numbers import fixed
 from ..tables.memory import as_column
 from ..tables.numbers import require_numbers
+from .describe import ByColumn
 
 
 def mean(x: Iterable[Any]) -> float:
@@ -68,3 +78,96 @@ def _complete_rows(*variables: Iterable[Any]) -> list[Column]:
         return [numbers.values for numbers in readings]
     kept = [row for row in range(len(columns[0].cells)) if row not in gaps]
     return [numbers.values.take(kept) for numbers in readings]
+
+
+MOST_COLUMNS = 200
+Present: TypeAlias = tuple[Sequence[int], Column]  # the rows that have a value, and those values
+
+
+class Correlations(ByColumn[dict[str, float]]):
+    """`r[a][b]` is the correlation of a and b over the `r.n[a][b]` rows that have both."""
+
+    def __init__(self, columns: Mapping[str, Present], notes: list[str]) -> None:
+        super().__init__(columns, (dict.fromkeys(columns, math.nan) for _ in columns))
+        self.n = {name: dict.fromkeys(columns, 0) for name in columns}
+        self._notes = notes
+        for a, b, n, found in _each_pair(columns):
+            self.n[a][b] = self.n[b][a] = n
+            if found.Sxx and found.Syy:
+                self[a][b] = self[b][a] = found.r
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: dict(row) for name, row in self.items()}
+
+    def blocks(self) -> list[Block]:
+        rows = [[name, *(fixed(r, 4) for r in row.values())] for name, row in self.items()]
+        sizes = {n for row in self.n.values() for n in row.values()}
+        size = f"n = {min(sizes):,}."
+        if len(sizes) > 1:
+            size = f"Each r uses the rows that have both values: {min(sizes):,} to {max(sizes):,}."
+        notes = [size, *self._notes]
+        if any(math.isnan(r) for row in self.values() for r in row.values()):
+            notes.append("r is undefined where a variable does not vary.")
+        return [Table(["", *self], rows), *(Paragraph(note) for note in notes if note)]
+
+
+def correlations(data: Any, columns: Sequence[str] | None = None, **options: Any) -> Correlations:
+    """The correlation of each pair of these columns or expressions; by default, of all numbers.
+
+    The options are those of `describe`, less by=.
+
+    >>> correlations({"x": [1, 2, 3], "y": [3, 1, 2]})["x"]["y"]
+    -0.5
+    """
+    source, row_options = open_table(data, options)
+    chosen = variables_named(columns, source.names)
+    expressions = chosen or [variable(name) for name in dict.fromkeys(source.names.named())]
+    if len(expressions) > MOST_COLUMNS:
+        raise DataError(
+            f"A table of correlations may have at most {MOST_COLUMNS} columns. Name those you want."
+        )
+    rows = ChosenRows(source, expressions, row_options)
+    numeric = chosen or [column for column in expressions if _holds_numbers(rows, column)]
+    if len(numeric) < 2:
+        raise DataError("A correlation needs two columns of numbers. Name two or more.")
+    values = {expression.typed: rows.numbers(expression) for expression in numeric}
+    notes = [rows.note()]
+    if others := [expression.typed for expression in expressions if expression.typed not in values]:
+        notes.append(f"Left out, as not all numbers: {listing(others)}.")
+    return Correlations(values, notes)
+
+
+def _holds_numbers(rows: ChosenRows, column: Node) -> bool:
+    try:
+        return not rows.is_category(column)
+    except PyregError:  # asked for by name, the column gives the reason
+        return False
+
+
+def _each_pair(columns: Mapping[str, Present]) -> Iterator[tuple[str, str, int, Correlation]]:
+    """Each pair that shares rows, and how many. Columns with the same gaps are summed together."""
+    groups: dict[tuple[int, ...], dict[str, Column]] = {}
+    for name, (rows, values) in columns.items():
+        groups.setdefault(tuple(rows), {})[name] = values
+    for (rows_a, A), (rows_b, B) in combinations_with_replacement(groups.items(), 2):
+        shared = set(rows_a).intersection(rows_b)
+        if not shared:
+            continue
+        ones = Column.constant(1, len(shared))
+        X = {ONE: ones, **_in_rows(shared, rows_a, A)}
+        if B is not A:
+            X |= _in_rows(shared, rows_b, B)
+        S = Products.of(ones, X).centred
+        for a, b in combinations_with_replacement(A, 2) if A is B else product(A, B):
+            x, y = _key(a), _key(b)
+            yield a, b, len(shared), Correlation(S(x, x), S(x, y), S(y, y))
+
+
+def _in_rows(shared: set[int], rows: Sequence[int], group: dict[str, Column]) -> dict[Key, Column]:
+    places = [place for place, row in enumerate(rows) if row in shared]
+    return {_key(name): values.take(places) for name, values in group.items()}
+
+
+def _key(name: str) -> Key:
+    """A bare name could be the one that the sums keep for a response."""
+    return "column", name

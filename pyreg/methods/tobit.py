@@ -36,8 +36,12 @@ from ..distributions import normal_density
 from ..exact import square_root
 from ..matrix import Matrix, Vector
 from ..numeric.column import Column, column_of
-from ..numeric.laws.far_tails import LOG_ROOT_TWO_PI, density_over_area, log_normal_area
-from ..numeric.laws.far_tails import normal_area as area
+from ..numeric.laws.far_tails import (
+    LOG_ROOT_TWO_PI,
+    density_over_area,
+    log_normal_area,
+    normal_area as area,
+)
 from .families import Floats, Law
 from .likelihood import Maximum, Point, maximum_likelihood
 from .marginal_effects import Curve

@@ -5,8 +5,7 @@ import random
 import re
 
 import pytest
-from hypothesis import Phase, given, settings
-from hypothesis import strategies as st
+from hypothesis import Phase, given, settings, strategies as st
 
 import pyreg
 from pyreg import PyregError, StudentT, ols

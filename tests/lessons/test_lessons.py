@@ -7,8 +7,7 @@ import re
 from itertools import pairwise
 
 import pytest
-from hypothesis import given, reject
-from hypothesis import strategies as st
+from hypothesis import given, reject, strategies as st
 
 import pyreg
 from pyreg import PyregError, ols

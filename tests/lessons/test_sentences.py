@@ -9,8 +9,7 @@ import random
 import re
 
 import pytest
-from hypothesis import given, reject, settings
-from hypothesis import strategies as st
+from hypothesis import given, reject, settings, strategies as st
 
 import pyreg
 

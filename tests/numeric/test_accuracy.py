@@ -6,8 +6,7 @@ from array import array
 from fractions import Fraction
 
 import pytest
-from hypothesis import assume, given, settings
-from hypothesis import strategies as st
+from hypothesis import assume, given, settings, strategies as st
 
 import pyreg
 from pyreg import CollinearityError, PyregError

@@ -7,8 +7,7 @@ from fractions import Fraction
 from operator import add, mul, sub
 
 import pytest
-from hypothesis import example, given
-from hypothesis import strategies as st
+from hypothesis import example, given, strategies as st
 
 import pyreg
 from pyreg import Matrix

@@ -6,8 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 import pytest
-from hypothesis import assume, given
-from hypothesis import strategies as st
+from hypothesis import assume, given, strategies as st
 
 import pyreg
 from pyreg import ChiSquared, FisherF, Matrix, Normal, PyregError, StudentT

@@ -6,8 +6,7 @@ from datetime import date, datetime, timedelta
 from xml.etree import ElementTree
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import pyreg
 from pyreg.cli.main import main

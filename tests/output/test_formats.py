@@ -12,8 +12,7 @@ from fractions import Fraction
 from urllib.parse import unquote
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import pyreg
 from pyreg.cli.main import main

@@ -16,8 +16,7 @@ from pathlib import Path
 import pytest
 
 import pyreg
-from pyreg.tables import csv_rows as blocks
-from pyreg.tables import text_file
+from pyreg.tables import csv_rows as blocks, text_file
 from pyreg.tables.reading import open_data
 
 FORMULA = "wage ~ educ + région"

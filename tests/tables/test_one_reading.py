@@ -7,8 +7,7 @@ import math
 from unittest import mock
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import pyreg
 from pyreg.tables import csv_rows as blocks

@@ -25,8 +25,7 @@ from ...output.numbers import number
 from ...tables.reading import is_file
 from ..linear import ExactFit, LinearFit
 from ..ols.ols import OlsFit
-from .first_stage import first_stage_fit
-from .two_stage import TwoStageRegression, regressor_of
+from .two_stage import TwoStageRegression, first_stage_fit, regressor_of
 
 if TYPE_CHECKING:
     from ...output.lesson import Lesson

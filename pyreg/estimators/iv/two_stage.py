@@ -1,8 +1,8 @@
-"""The instruments chapter at work on a sample's sums, in the shape that a linear fit expects."""
+"""The instruments chapter at work on a sample's sums, and each first stage as a fit of its own."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property, partial
@@ -11,17 +11,26 @@ from typing import Any, cast
 from ...errors import PyregError, SingularMatrixError
 from ...exact import Number, square_root
 from ...fitting.estimates import Covariance
+from ...fitting.model import Model
 from ...fitting.on_rows import RegressionOnRows
 from ...fitting.on_sums import RegressionOnSums, SampleSums
+from ...fitting.passes import Passes, Result
+from ...formula.coding import Regressor
+from ...formula.design import Design
+from ...formula.expression import Node, node
+from ...formula.rows import Rows
 from ...formula.sample import Blocks, Sample
+from ...formula.terms import Formula
 from ...guard_digits import working_digits
 from ...inference import Outcome, squared_distance
 from ...matrix import Matrix
 from ...methods import instruments as chapter
 from ...methods.regression import Regress
-from ...numeric.products import RESPONSE, Combination, Key
+from ...numeric.groups import GroupTotals
+from ...numeric.products import RESPONSE, Combination, Key, Products
 from ...numeric.solver import Solved, decimals, to_decimal
 from ...numeric.tolerances import ZERO_SHARE
+from ..ols.ols import OlsFit
 from .mixtures import Made, MixtureRegression, Regressions
 
 
@@ -120,3 +129,66 @@ class _Scores(RegressionOnRows):
 def regressor_of(key: Key) -> Key:
     """The key of x, given that of x or of x̂."""
     return key.source if isinstance(key, Made) else key
+
+
+def first_stage_fit(model: Model, x: Regressor, covariance: Covariance) -> OlsFit:
+    """The regression of x on the exogenous regressors and the instruments."""
+    design = model.design._replace(formula=_formula(model.design.formula, x))
+    passes = _FirstStagePasses(design, model.passes, x.key)
+    stage = Model(design, model.census, _with_response(model.sums, x.key), model.table, passes)
+    regression = stage.least_squares()
+    return OlsFit(stage, regression, stage.linear_inference(regression, covariance))
+
+
+def _formula(whole: Formula, x: Regressor) -> Formula:
+    terms = (*(term for term in whole.terms if term not in whole.endogenous), *whole.instruments)
+    right = [term.name for term in terms]
+    if not whole.has_intercept:
+        right.insert(0, "0")
+    return Formula(f"{x.name} ~ {' + '.join(right)}", _expression(x), terms, whole.has_intercept)
+
+
+def _expression(x: Regressor) -> Node:
+    """A regressor is a product of numeric factors and of dummies, each of which is a condition."""
+    product = None
+    for factor in x.term.factors:
+        if factor.key in x.levels:
+            level, category = x.levels[factor.key], factor.without_C()
+            factor = node("==", x.name, category, node("text", level, value=level))
+        product = factor if product is None else node("*", x.name, product, factor)
+    assert product
+    return product
+
+
+def _with_response(sums: SampleSums, key: Key) -> SampleSums:
+    raw, totals = sums.products, sums.totals
+    rounding = {**raw.rounding, RESPONSE: raw.rounding[key]}
+    if totals is not None:
+        totals = GroupTotals(list(totals.index), totals.columns | {RESPONSE: totals.columns[key]})
+    products = Products(raw.keys, raw.sums(raw.keys, key), rounding)
+    return SampleSums(products, sums.likelihood_of_weights, sums.factors, totals)
+
+
+class _FirstStagePasses(Passes):
+    """The whole model chooses the rows, so that one which lacks y is left out here too."""
+
+    def __init__(self, design: Design, whole_model: Passes, key: Key) -> None:
+        super().__init__(design, whole_model.source, whole_model.workers)
+        self._whole_model, self._key = whole_model, key
+
+    def each(self, job: Callable[[Rows], Result]) -> Iterable[Result]:
+        return self._whole_model.each(partial(_on_first_stage, job, self.design, self._key))
+
+    def all_rows(self) -> Rows:
+        return _first_stage_rows(self.design, self._key, self._whole_model.all_rows())
+
+
+def _on_first_stage(job: Callable[[Rows], Result], design: Design, key: Key, rows: Rows) -> Result:
+    return job(_first_stage_rows(design, key, rows))
+
+
+def _first_stage_rows(design: Design, key: Key, rows: Rows) -> Rows:
+    sample = rows.sample.with_regressors(rows.sample.instruments)
+    return rows._replace(
+        design=design, sample=sample._replace(y=sample.column(key), instruments={})
+    )

@@ -1,23 +1,28 @@
-"""`pyreg.omitted_variable_bias`: the long, short and auxiliary regressions, side by side."""
+"""What a regressor costs: a bias if it is left out, and a larger variance if it is put in.
+
+methods/regressors.py derives the two formulas whose parts these lessons show.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
+from ..diagnostics.collinearity import vif
 from ..errors import PyregError, listing, quote
 from ..estimators.ols.ols import OlsFit, require_ols
 from ..exact import rounded
-from ..fitting.estimates import ByTerm, find_term
+from ..fitting.estimates import ByTerm, find_term, require_residuals
 from ..fitting.fit import Fit
 from ..fitting.on_sums import RegressionOnSums
 from ..formula.coding import Regressor
+from ..inference import standard_error
 from ..methods import regressors as chapter
 from ..numeric.products import RESPONSE, Key
 from ..numeric.tolerances import SURE
-from ..output.document import Heading, Paragraph, Table
-from ..output.lesson import Lesson, lines, step
-from ..output.numbers import number
+from ..output.document import Heading, Lines, Paragraph, Table
+from ..output.lesson import Lesson, decimal, lines, step
+from ..output.numbers import fixed, number
 
 
 def omitted_variable_bias(
@@ -138,3 +143,62 @@ def _have_the_same_data(short: OlsFit, long: OlsFit) -> bool:
         return True
     is_one_table = short.n + len(short.dropped) == long.n + len(long.dropped)
     return is_one_table and set(short.dropped) < set(long.dropped)
+
+
+def variance_breakdown(fit: OlsFit) -> VarianceBreakdown:
+    """σ̂², SSTⱼ and Rⱼ² for each coefficient but the intercept."""
+    require_ols(fit)
+    require_residuals(fit.inference)
+    return VarianceBreakdown(fit)
+
+
+class VarianceBreakdown(Lesson):
+    """`error_variance` is σ̂²; `total_ss`, `r2`, `vif`, `variance` and `se` map terms to numbers."""
+
+    def __init__(self, fit: OlsFit) -> None:
+        inflation, sigma2 = vif(fit), fit.regression.variation.error_variance
+        classical = dict(zip(fit.coef, map(Fraction, fit.inference.classical_V.diagonal)))
+        names = list(inflation)
+        self.error_variance: Fraction = sigma2
+        self.vif = ByTerm(names, inflation.values())
+        self.r2 = inflation.r2
+        self.total_ss = inflation.total_ss
+        self.variance = ByTerm(names, (classical[x] for x in names))
+        self.se = ByTerm(names, map(standard_error, self.variance.values()))
+        self._blocks = [
+            Heading(f"The parts of each variance: {fit.formula}"),
+            Lines(["Var(bⱼ) = σ̂² / (SSTⱼ (1 − Rⱼ²))"]),
+            self._table(),
+            Paragraph(" ".join(_notes(fit, inflation.note))),
+        ]
+
+    def _table(self) -> Table:
+        rows = [
+            [
+                x,
+                decimal(self.error_variance),
+                decimal(self.total_ss[x]),
+                fixed(self.r2[x], 4),
+                decimal(self.variance[x]),
+                number(self.se[x]),
+            ]
+            for x in self.vif
+        ]
+        return Table(["", "σ̂²", "SSTⱼ", "Rⱼ²", "Var(bⱼ)", "Std. error"], rows)
+
+
+def _notes(fit: OlsFit, on_r2: str) -> Iterator[str]:
+    yield (
+        "SSTⱼ is the regressor's own variation, and Rⱼ² the share of it that the other regressors "
+        "explain. Less noise, more rows or a wider spread shrink a standard error; a high Rⱼ² "
+        "swells it."
+    )
+    if on_r2:
+        yield on_r2
+    if fit.design.weights:
+        yield "Every sum of squares is weighted."
+    if not fit.covariance.is_classical:
+        yield (
+            "The formula gives the classical variance. The fit's own standard errors are "
+            f"{fit.covariance.description}, and have no such parts."
+        )

@@ -1,17 +1,20 @@
-"""Has a series a unit root? The augmented Dickey–Fuller test, from a column or an expression."""
+"""Does a series wander, and do several wander together? Dickey–Fuller and Engle–Granger."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
+from itertools import pairwise
 from typing import Any
 
-from ..errors import DataError, PyregError, counted, quote
+from ..errors import DataError, PyregError, counted, listing, quote, shorten
 from ..estimators.ols.ols import OlsFit
 from ..exact import rounded
+from ..fitting.chosen_rows import table_of
 from ..fitting.estimates import inference_of, require_residuals
-from ..fitting.model import learn
-from ..fitting.on_rows import RegressionOnRows, regress_sample
+from ..fitting.fit import Fit, described, require_fit
+from ..fitting.model import learn, require_order
+from ..fitting.on_rows import RegressionOnRows, regress_like, regress_sample
 from ..fitting.options import (
     ROW_OPTIONS,
     Options,
@@ -20,21 +23,24 @@ from ..fitting.options import (
     require_whole,
 )
 from ..fitting.test import Test
-from ..fitting.unit_root import has_residuals, notes_on_tau
+from ..fitting.unit_root import has_residuals, notes_on_tau, power_of_time
+from ..formula.coding import Regressor
 from ..formula.design import Design, columns_in
 from ..formula.evaluation import Evaluator
 from ..formula.expression import Node
+from ..formula.rows import usable_rows
 from ..formula.sample import Sample
 from ..formula.terms import MOST_TERMS
 from ..formula.variables import parse_variable
 from ..inference import standard_error
 from ..methods import unit_roots
 from ..numeric.column import Column, SparseColumn, Values, Variables, column_of, columns_of
+from ..numeric.laws.mackinnon import MOST_SERIES
 from ..numeric.products import ONE
 from ..numeric.tolerances import Rounding
 from ..output.numbers import number
 from ..tables.reading import open_data
-from ..tables.source import Source
+from ..tables.source import Source, whole_frame
 
 
 class DickeyFullerTest(Test):
@@ -147,3 +153,71 @@ def dickey_fuller(
     result = DickeyFullerTest(title, null, denial, outcome, alpha, working, notes)
     result.make_fit = make_fit
     return result
+
+
+def engle_granger(fit: Fit, lags: int = 0, *, alpha: float = 0.05) -> Test:
+    """Are the series of a fit cointegrated? H0 says not: its residuals have a unit root.
+
+    The fit is by unweighted `ols`, of one series on up to five others, with any constant, `trend()`
+    and its square. The law is MacKinnon's for that many series and those terms. `lags` counts the
+    earlier changes of the residuals in the test's regression, and a gap gives a missing lag.
+
+    >>> from pyreg import example, ols
+    >>> fit = ols("log(realcons) ~ log(realdpi)", example("macrodata"), consecutive=True)
+    >>> round(engle_granger(fit, lags=2).p, 3)
+    0.137
+    """
+    require_whole("lags", lags, 0, MOST_TERMS - 2, may_be_none=False)
+    design = require_fit(fit, "engle_granger").design
+    if not fit.tau_is_tabulated or design.weights or design.absorb:
+        raise PyregError(
+            f"The law of engle_granger does not hold for {described(fit)}. "
+            "Fit by ols, with no weights or absorbed effects."
+        )
+    require_residuals(fit.inference)
+    table = table_of(fit, "engle_granger").select(design.columns)
+    rows = usable_rows(require_order(design, table, "engle_granger"), whole_frame(table))
+    units, times = zip(*rows.places_in_time())
+    if len(set(units)) > 1:
+        raise PyregError(
+            f"The test is for one unit. Choose one {quote(design.entity)} with where=."
+        )
+
+    powers = [power_of_time(fit, x.name) for x in fit.regressors]
+    others = [x for x, power in zip(fit.regressors, powers) if power is None]
+    _require_series(fit, others)
+    of_time = sorted(power for power in powers if power is not None)
+    if of_time != list(range(len(of_time))):
+        raise PyregError("The fit has a trend without the lower powers of time. Add them.")
+    X, case = list(map(rows.sample.column, fit.model.keys)), unit_roots.CASES[len(of_time)]
+    regress = regress_like(rows.sample._replace(clusters=()))
+    outcome = unit_roots.engle_granger(X, rows.sample.y, lags, case, times, regress)
+
+    series = listing([fit.response, *(x.name for x in others)], MOST_SERIES)
+    method = (
+        f"The change in the residuals of {fit.formula} is regressed on their last level and "
+        f"{counted(lags, 'earlier change')}. The test supposes that each series has a unit root."
+    )
+    notes = [method, *notes_on_tau(outcome, alpha), *fit.model.notes()]
+    null, denial = f"{series} are not cointegrated", "they are: the error is stationary"
+    return Test("Engle-Granger test", null, denial, outcome, alpha, notes=notes)
+
+
+def _require_series(fit: Fit, regressors: list[Regressor]) -> None:
+    """The law counts each regressor as one more random walk, so each must be able to be one."""
+    seen = [set(columns_in(fit.design.formula.response.walk())), set(), {fit.design.time}]
+    for x in regressors:
+        columns, values = set(columns_in(x.term.factors[0].walk())), fit.sample.X[x.key].numerators
+        is_dummy_or_line = len(set(values)) <= 2 or len({b - a for a, b in pairwise(values)}) == 1
+        if len(x.term.factors) > 1 or columns in seen or is_dummy_or_line:
+            raise PyregError(
+                f"{shorten(x.name)} is not a series of its own, and the law of engle_granger "
+                "allows for no dummy, interaction or second form of a series, such as its lag. "
+                "Leave it out. For a trend, write trend()."
+            )
+        seen.append(columns)
+    if not 1 <= len(regressors) < MOST_SERIES:
+        raise PyregError(
+            f"engle_granger takes 2 to {MOST_SERIES} series, and this fit has "
+            f"{len(regressors) + 1}. For one series, use dickey_fuller."
+        )
