@@ -1,0 +1,1 @@
+"""The manual, and the site that is made from it and from the source."""

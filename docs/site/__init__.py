@@ -1,0 +1,1 @@
+"""How the site is built. docs/site.md describes it."""
