@@ -6,13 +6,12 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple, TypeAlias, TypeVar, overload
+from typing import Any, NamedTuple, TypeAlias, overload
 
 from .. import descriptive
 from ..errors import DataError, PyregError, counted, listing, quote, shorten, suggestion
 from ..exact import rounded
 from ..fitting.chosen_rows import ChosenRows, Levels, open_table, variables_named
-from ..fitting.estimates import ByTerm, UnknownTerm
 from ..formula.design import variable
 from ..formula.expression import CONDITIONS, Node
 from ..numeric.column import Column
@@ -24,11 +23,10 @@ from ..tables.labels import label_of
 from ..tables.memory import is_one_column
 from ..tables.numbers import scan
 from ..tables.reading import is_file
-from .sample_statistics import name_of, stdev_of
+from .sample_statistics import ByColumn, NotDescribed, name_of, stdev_of
 
 MOST_LEVELS_PRINTED = 12  # of a category that was not asked for by name
 
-Value = TypeVar("Value")
 Variables: TypeAlias = str | Sequence[str]
 Groups: TypeAlias = Mapping[Levels, Sequence[int]]
 
@@ -161,23 +159,6 @@ class Summary(NamedTuple):
     min: float
     median: float
     max: float
-
-
-class NotDescribed(PyregError, KeyError):
-    """A result has nothing under this name."""
-
-    __str__ = PyregError.__str__  # a KeyError would put the message in quotes
-
-
-class ByColumn(Printable, ByTerm[Value]):
-    """A name may have any of its spellings: log( wage ) finds log(wage)."""
-
-    def __getitem__(self, name: str) -> Value:
-        try:
-            return super().__getitem__(name)
-        except UnknownTerm:
-            advice = suggestion(name, list(self))
-            raise NotDescribed(f"There is no column {quote(name)} here. {advice}") from None
 
 
 class Description(ByColumn[Summary]):

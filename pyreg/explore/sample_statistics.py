@@ -6,22 +6,30 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations_with_replacement, product
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from .. import descriptive
 from ..descriptive import Correlation
-from ..errors import DataError, PyregError, listing, require_same_index, require_same_length
+from ..errors import (
+    DataError,
+    PyregError,
+    listing,
+    quote,
+    require_same_index,
+    require_same_length,
+    suggestion,
+)
 from ..exact import rounded, square_root
 from ..fitting.chosen_rows import ChosenRows, open_table, variables_named
+from ..fitting.estimates import ByTerm, UnknownTerm
 from ..formula.design import variable
 from ..formula.expression import Node
 from ..numeric.column import Column
 from ..numeric.products import ONE, Key, Products
-from ..output.document import Block, Paragraph, Table
+from ..output.document import Block, Paragraph, Printable, Table
 from ..output.numbers import fixed
 from ..tables.memory import as_column
 from ..tables.numbers import require_numbers
-from .describe import ByColumn
 
 
 def mean(x: Iterable[Any]) -> float:
@@ -81,7 +89,25 @@ def _complete_rows(*variables: Iterable[Any]) -> list[Column]:
 
 
 MOST_COLUMNS = 200
+Value = TypeVar("Value")
 Present: TypeAlias = tuple[Sequence[int], Column]  # the rows that have a value, and those values
+
+
+class NotDescribed(PyregError, KeyError):
+    """A result has nothing under this name."""
+
+    __str__ = PyregError.__str__  # a KeyError would put the message in quotes
+
+
+class ByColumn(Printable, ByTerm[Value]):
+    """A name may have any of its spellings: log( wage ) finds log(wage)."""
+
+    def __getitem__(self, name: str) -> Value:
+        try:
+            return super().__getitem__(name)
+        except UnknownTerm:
+            advice = suggestion(name, list(self))
+            raise NotDescribed(f"There is no column {quote(name)} here. {advice}") from None
 
 
 class Correlations(ByColumn[dict[str, float]]):
