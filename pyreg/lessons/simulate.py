@@ -8,41 +8,47 @@ their spread, and do 95% of the intervals hold the truth?
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from fractions import Fraction
 from itertools import islice
 from typing import Any
 
-from ..errors import PyregError, listing, quote, require_choice, require_level
+from ..errors import (
+    CollinearityError,
+    PyregError,
+    listing,
+    quote,
+    require_choice,
+    require_level,
+    shorten,
+)
 from ..estimators.iv.iv import require_covariance_for_two_stages
+from ..estimators.iv.two_stage import TwoStageRegression
 from ..estimators.ols.ols import ols
+from ..exact import square_root
+from ..fitting.absorbed import effect_dummies
 from ..fitting.estimates import find_term
 from ..fitting.fit import Fit, described
-from ..fitting.on_rows import regress_sample
+from ..fitting.on_rows import RegressionOnRows, regress_sample
+from ..fitting.on_sums import RegressionOnSums, SampleSums
 from ..fitting.options import Options, require_whole
 from ..formula.expression import NEED_ORDER
-from .simulated_fits import (
-    FixedRegressors,
-    Plan,
-    Trials,
-    by_both_estimators,
-    on_rows_of_table,
-    refusals_by_name,
-)
-from .simulated_population import Chance, Population, of_equation, of_fit
-from .simulated_samples import (
-    VIOLATIONS,
-    Endogeneity,
-    endogeneity_in_words,
-    endogenous_samples,
-    errors_in_words,
-    of_first_regressor,
-    of_two_stages,
-    responses,
-)
-from .simulation_results import SideBySide, Simulation
+from ..formula.sample import Sample
+from ..guard_digits import working_digits
+from ..least_squares import least_squares_again
+from ..numeric.column import Column
+from ..numeric.groups import Groups, GroupTotals
+from ..numeric.kernels import products_with
+from ..numeric.products import ONE, RESPONSE, Products
+from ..numeric.solver import Dependence, Solved, decimal_sums
+from ..numeric.tolerances import FLOAT_MARGIN, SURE
+from ..output.numbers import number
+from . import simulated_samples as draw
+from .simulated_samples import VIOLATIONS, Chance, Endogeneity, Population
+from .simulation_results import Plan, SideBySide, Simulation, Trials
 
-USUAL_N = 50
-USUAL_STRENGTH = 0.7
-USUAL_RELEVANCE = 0.7
+USUAL_N, USUAL_RELEVANCE = 50, 0.7
 MOST_DRAWS = 10**6
 
 
@@ -55,7 +61,7 @@ def simulate(
     samples: int = 1000,
     seed: int = 1,
     violation: str | None = None,
-    strength: float = USUAL_STRENGTH,
+    strength: float = 0.7,
     relevance: float | None = None,
     omit: str | None = None,
     cov: str | None = None,
@@ -82,11 +88,8 @@ def simulate(
     _require_positive("strength", strength, below=1)
     if relevance is not None:
         _require_positive("relevance", relevance, below=1)
-        if violation != "endogeneity":
-            raise PyregError(
-                'relevance= is that of the instrument which violation="endogeneity" makes up. '
-                "Pass both, or neither."
-            )
+    if violation != "endogeneity":
+        _refuse('anything but violation="endogeneity"', relevance=relevance)
     covariance = Options(cov=cov, lags=lags).checked().covariance()
     plan = Plan(samples, covariance, level, Chance(int(seed)))
 
@@ -99,21 +102,23 @@ def simulate(
     if isinstance(population, str):
         if data is not None:
             _refuse("data, which set the rows", n=n)
-        truth = of_equation(population, data, n or USUAL_N, sigma or 1, plan.chance)
+        truth = draw.of_equation(population, data, n or USUAL_N, sigma or 1, plan.chance)
     else:
         truth = _population_of(population, sigma)
         _refuse("a fit, whose own rows are used", n=n, data=data)
 
     if not isinstance(population, str) and population.design.formula.endogenous:
         _refuse("a fit of iv, which has its own endogeneity", violation=violation, omit=omit)
-        return _side_by_side(truth, of_two_stages(population, truth), plan)
+        return _side_by_side(truth, draw.of_two_stages(population, truth), plan)
     if violation and not truth.regressors:
         raise PyregError("violation= needs a regressor.")
     if violation == "endogeneity":
         _refuse("endogeneity", omit=omit)
-        with refusals_by_name(truth):
+        with _refusals_by_name(truth):
             regress_sample(truth.rows)  # drawing x afresh would hide any fault in it
-        made_up = of_first_regressor(truth, strength, relevance or USUAL_RELEVANCE, plan.chance)
+        made_up = draw.of_first_regressor(
+            truth, strength, relevance or USUAL_RELEVANCE, plan.chance
+        )
         return _side_by_side(truth, made_up, plan)
     return _with_new_errors(truth, violation, strength, omit, plan)
 
@@ -139,7 +144,7 @@ def _population_of(fit: object, sigma: float | None) -> Population:
         )
     if fit.inference.is_exact and sigma is None:
         raise PyregError("The fit is exact, so pass sigma=.")
-    return of_fit(fit, sigma)
+    return draw.of_fit(fit, sigma)
 
 
 def _from_table(formula: str, data: Any, n: int | None, plan: Plan) -> Simulation:
@@ -149,8 +154,17 @@ def _from_table(formula: str, data: Any, n: int | None, plan: Plan) -> Simulatio
             "Rows that are drawn at random have no order, and so no lags, differences or trend. "
             "Simulate the fit instead: simulate(ols(formula, data, time=...))."
         )
-    table = of_fit(fit)._replace(rows=fit.sample)
-    trials = on_rows_of_table(table, n or fit.n, plan)
+    table = draw.of_fit(fit)._replace(rows=fit.sample)
+    trials = Trials(table, plan)
+    for _ in range(plan.samples):
+        rows = [int(plan.chance.uniform() * fit.n) for _ in range(n or fit.n)]
+        try:
+            with _refusals_by_name(table):
+                trials.add(regress_sample(table.rows.take(rows)))
+        except PyregError as why:  # such a sample, as one with a constant regressor, is skipped
+            trials.skipped += 1
+            if 2 * trials.skipped >= plan.samples:
+                raise PyregError(f"Half the samples cannot be fitted; raise n=. {why}") from None
     story = f"Each sample is drawn, with replacement, from the table's {fit.n:,} rows."
     if n in (None, fit.n):
         story += " This is the bootstrap: the spread estimates each coefficient's standard error."
@@ -160,14 +174,14 @@ def _from_table(formula: str, data: Any, n: int | None, plan: Plan) -> Simulatio
 def _with_new_errors(
     truth: Population, violation: str | None, strength: float, omit: str | None, plan: Plan
 ) -> Simulation:
-    story = f"{truth.description} {errors_in_words(truth, violation, strength)}"
-    ys = islice(responses(truth, violation, strength, plan.chance), plan.samples)
+    story = f"{truth.description} {draw.errors_in_words(truth, violation, strength)}"
+    ys = islice(draw.responses(truth, violation, strength, plan.chance), plan.samples)
     model = truth
     if omit is not None:
         name = find_term(omit, truth.regressors)
         model = truth.fitted_without(name)
         story += f" Each sample is fitted without {name}."
-    with refusals_by_name(model):
+    with _refusals_by_name(model):
         regressors = FixedRegressors(model.rows)
     trials = Trials(model, plan)
     for y in ys:
@@ -176,11 +190,26 @@ def _with_new_errors(
 
 
 def _side_by_side(truth: Population, endogeneity: Endogeneity, plan: Plan) -> SideBySide:
+    """Least squares and two stages on the same samples, and the first stage's F in each."""
     require_covariance_for_two_stages(plan.covariance)
-    samples = islice(endogenous_samples(truth, endogeneity, plan.chance), plan.samples)
-    by_ols, by_iv, f = by_both_estimators(truth, endogeneity.name, samples, plan)
-    story = f"{truth.description} {endogeneity_in_words(truth, endogeneity)}"
-    return SideBySide(endogeneity.name, by_ols, by_iv, f, story)
+    by_ols, by_iv, first_stage_f = Trials(truth, plan), Trials(truth, plan), []
+    name, x = endogeneity.name, truth.keys[endogeneity.name]
+    for sample in islice(draw.endogenous_samples(truth, endogeneity, plan.chance), plan.samples):
+        sums = SampleSums.of(sample, with_likelihood=False)
+        Z = [key for key in (*sample.X, *sample.instruments) if key != x]
+        with _refusals_by_name(truth):
+            one_stage = RegressionOnSums(sums, list(sample.X))
+            two_stages = TwoStageRegression(sums, list(sample.X), Z)
+        by_ols.add(RegressionOnRows(one_stage, sample))
+        by_iv.add(RegressionOnRows(two_stages, sample))
+        first_stage_f.append(two_stages.first_stage_f(x, plan.covariance, sample).statistic)
+    story = (
+        f"{truth.description} {endogeneity.description} Each sample draws afresh the error of "
+        f"{truth.response} ({truth.errors_in_words}) and the part of {name} that no instrument "
+        f"moves. Those two have a correlation of {number(endogeneity.correlation, 3)}, so {name} "
+        "is endogenous."
+    )
+    return SideBySide(name, by_ols, by_iv, first_stage_f, story)
 
 
 def _require_positive(name: str, value: object, below: float = math.inf) -> None:
@@ -192,3 +221,78 @@ def _require_positive(name: str, value: object, below: float = math.inf) -> None
 def _refuse(what: str, **options: object) -> None:
     if given := [f"{name}=" for name, value in options.items() if value is not None]:
         raise PyregError(f"Leave out {listing(given)}: it does not go with {what}.")
+
+
+@contextmanager
+def _refusals_by_name(population: Population) -> Iterator[None]:
+    """A regression knows only keys. This names the columns that it finds collinear."""
+    try:
+        yield
+    except Dependence as dependence:
+        names = {key: name for name, key in population.keys.items()}
+        name = shorten(names.get(dependence.key, "the instrument"))
+        others = [names.get(key, "the instrument") for key in dependence.combination if key != ONE]
+        fault = f"is a combination of {listing(others)}" if others else "does not vary"
+        raise CollinearityError(
+            f"In a sample, {name} {fault}, so its coefficient has no estimate. Drop that term, or "
+            "use more rows."
+        ) from None
+
+
+class FixedRegressors:
+    """Many responses on the same regressors: X'X is summed, and eliminated, only once.
+
+    Raises `Dependence` if the columns are collinear, and `TooFewRows`.
+
+    >>> X = {"one": Column([1, 1, 1]), "x": Column([0, 1, 2])}
+    >>> fixed = FixedRegressors(Sample(y=Column([0, 0, 0]), X=X))
+    >>> [float(fixed.regress(Column(y)).regression.b[1]) for y in ([1, 2, 4], [5, 2, 1])]
+    [1.5, -2.0]
+    """
+
+    def __init__(self, sample: Sample) -> None:
+        self._sample = sample
+        self._first = regress_sample(sample._replace(y=Column.constant(0, sample.n))).regression
+        columns = {ONE: Column.constant(1, sample.n), **sample.X, **effect_dummies(sample)}
+        self._X = [columns[key] for key in self._first.sums.products.keys]
+        self._groups = Groups(next(iter(sample.absorbed.values()), ()))
+
+    def regress(self, y: Column) -> RegressionOnRows:
+        regression = _RegressionAgain(self._first, self._sums_with(y))
+        return RegressionOnRows(regression, self._sample._replace(y=y))
+
+    def _sums_with(self, y: Column) -> SampleSums:
+        first, w = self._first.sums, self._sample.weights
+        *Xty, yty = products_with([*self._X, y], y, w)
+        sums = first.products.all_sums._replace(Xty=Xty, yty=yty)
+        rounding = {**first.products.rounding, RESPONSE: y.rounding}
+        products = Products(first.products.keys, sums, rounding)
+        totals = first.totals
+        if totals is not None:
+            y_totals = self._groups.totals(y if w is None else y * w.as_exact())
+            totals = GroupTotals(self._groups.labels, totals.columns | {RESPONSE: y_totals})
+        return SampleSums(products, first.likelihood_of_weights, first.factors, totals)
+
+
+class _RegressionAgain(RegressionOnSums):
+    """It takes all that depends on X alone from the `first` regression on those columns."""
+
+    def __init__(self, first: RegressionOnSums, sums: SampleSums) -> None:
+        self._first = first
+        self.whole_inverse, self.constant = first.whole_inverse, first.constant
+        self.partialled_regressors = first.partialled_regressors
+        super().__init__(sums, first.keys)
+
+    def _solved(self) -> Solved:
+        sums, first = self.products.sums(self.all_keys), self._first.solved
+        with working_digits(first.digits):
+            again = least_squares_again(self.whole_inverse, decimal_sums(sums))
+        residual_ss = Fraction(again.residual_ss)
+        if residual_ss <= Fraction(FLOAT_MARGIN) * SURE * sums.yty:
+            return super()._solved()  # a nearly exact fit needs more digits than the inverse has
+        b = tuple(map(Fraction, again.b))
+        return first._replace(
+            estimate=first.estimate._replace(b=b, residual_ss=residual_ss),
+            explained_ss=self._baseline_ss - residual_ss,
+            solver_error=SURE * square_root(sums.yty),
+        )

@@ -17,19 +17,56 @@ from ..errors import counted, listing, shorten
 from ..exact import rounded
 from ..explore.drawing import bin_edges, histogram
 from ..explore.sample_statistics import stdev_of
-from ..fitting.estimates import ByTerm
+from ..fitting.estimates import ByTerm, Covariance
+from ..fitting.on_rows import RegressionOnRows
 from ..formula.coding import INTERCEPT
+from ..inference import critical_t
 from ..methods.instruments import WEAK_BELOW
 from ..numeric.column import column_of
 from ..output.document import Block, Heading, Paragraph, Table
 from ..output.figure import Curve, Figure, Layer, Points
 from ..output.lesson import Lesson
 from ..output.numbers import number, percent
-from .simulated_fits import Trials
-from .simulated_population import Population
+from .simulated_samples import Chance, Population
 
 _MOST_HISTOGRAMS, _MOST_LINES, _BINS = 3, 40, 25
 _TAIL_NOT_DRAWN = 0.025
+
+
+class Plan(NamedTuple):
+    """What every kind of simulation needs to know."""
+
+    samples: int
+    covariance: Covariance
+    level: float
+    chance: Chance
+
+
+class Trials:
+    """One estimator's coefficients and standard errors, by term, in each sample so far."""
+
+    def __init__(self, population: Population, plan: Plan) -> None:
+        self.truth, self.covariance, self.level = population.truth, plan.covariance, plan.level
+        self.estimates = ByTerm(self.truth, (list[float]() for _ in self.truth))
+        self.standard_errors = ByTerm(self.truth, (list[float]() for _ in self.truth))
+        self.count, self.skipped, self.n, self.df = 0, 0, 0, math.inf
+
+    def add(self, rows: RegressionOnRows) -> None:
+        inference = rows.inference(self.covariance, list(self.truth))
+        for name in self.truth:
+            self.estimates[name].append(inference.coef[name])
+            self.standard_errors[name].append(inference.se[name])
+        self.count += 1
+        # These are the same in every sample. The covariance now has Newey-West's lags filled in.
+        self.n, self.df, self.covariance = rows.sample.n, inference.df, inference.covariance
+
+    def coverage(self) -> ByTerm[float]:
+        """The share of the intervals that hold the truth."""
+        c, shares = float(critical_t(self.df, self.level)), []
+        for name, beta in self.truth.items():
+            pairs = zip(self.estimates[name], self.standard_errors[name])
+            shares.append(sum(abs(b - beta) <= c * se for b, se in pairs) / self.count)
+        return ByTerm(self.truth, shares)
 
 
 class Simulation(Lesson):
@@ -182,6 +219,14 @@ class Performance(NamedTuple):
     quartiles: ByTerm[tuple[float, float]]
     coverage: ByTerm[float]
 
+    @staticmethod
+    def of(trials: Trials) -> Performance:
+        names, estimates = list(trials.truth), trials.estimates.values()
+        median = ByTerm(names, (_quantile(b, 0.5) for b in estimates))
+        bias = ByTerm(names, (median[x] - trials.truth[x] for x in names))
+        quartiles = ByTerm(names, ((_quantile(b, 0.25), _quantile(b, 0.75)) for b in estimates))
+        return Performance(trials.estimates, median, bias, quartiles, trials.coverage())
+
 
 class SideBySide(Lesson):
     """`ols` and `iv` had the same samples. `first_stage_f` is the median over them."""
@@ -191,7 +236,7 @@ class SideBySide(Lesson):
     ) -> None:
         self.n, self.samples, self.level = by_iv.n, by_iv.count, by_iv.level
         self.endogenous, self.truth = endogenous, by_iv.truth
-        self.ols, self.iv = _summarised(by_ols), _summarised(by_iv)
+        self.ols, self.iv = Performance.of(by_ols), Performance.of(by_iv)
         self.first_stage_f = _quantile(first_stage_f, 0.5)
         self.share_weak = sum(f < WEAK_BELOW for f in first_stage_f) / self.samples
         self._estimators = {"OLS": self.ols, "IV": self.iv}
@@ -210,19 +255,11 @@ class SideBySide(Lesson):
 
     def _table(self) -> Table:
         header = ["", "By", "Truth", "Median", "Bias", "Quartile 1", "Quartile 3", "Coverage"]
-        rows = [
-            [
-                x,
-                label,
-                number(truth, 4),
-                number(estimator.median[x], 4),
-                number(estimator.bias[x], 2),
-                *(number(quartile, 4) for quartile in estimator.quartiles[x]),
-                f"{estimator.coverage[x]:.1%}",
-            ]
-            for x, truth in self.truth.items()
-            for label, estimator in self._estimators.items()
-        ]
+        rows, digits = [], (4, 4, 2, 4, 4)
+        for x, truth in self.truth.items():
+            for label, by in self._estimators.items():
+                figures = map(number, [truth, by.median[x], by.bias[x], *by.quartiles[x]], digits)
+                rows.append([x, label, *figures, f"{by.coverage[x]:.1%}"])
         return Table(header, rows, "llrrrrrr")
 
     def _on_bias(self) -> Iterator[str]:
@@ -257,14 +294,6 @@ class SideBySide(Lesson):
         for label, estimator in both.items():
             b = estimator.estimates[x]
             yield _histogram(f"{label} estimates", x, b, self.truth[x], low, high)
-
-
-def _summarised(trials: Trials) -> Performance:
-    names, estimates = list(trials.truth), trials.estimates.values()
-    median = ByTerm(names, (_quantile(b, 0.5) for b in estimates))
-    bias = ByTerm(names, (median[x] - trials.truth[x] for x in names))
-    quartiles = ByTerm(names, ((_quantile(b, 0.25), _quantile(b, 0.75)) for b in estimates))
-    return Performance(trials.estimates, median, bias, quartiles, trials.coverage())
 
 
 def _quantile(values: Sequence[float], share: float) -> float:

@@ -116,7 +116,7 @@ def test_each_fit_that_cannot_be_simulated_is_refused_by_name(kind):
 @pytest.mark.parametrize(
     ("arguments", "options", "message"),
     [
-        ([LINE], {"relevance": 0.5}, "Pass both"),
+        ([LINE], {"relevance": 0.5}, "Leave out relevance="),
         ([LINE], {"violation": "endogeneity", "relevance": 1}, "below 1"),
         ([LINE], {"violation": "endogeneity", "cov": "HC3"}, "only in least squares"),
         (["y = x + x^2"], {"violation": "endogeneity"}, r"tied to x\^2"),
