@@ -19,14 +19,12 @@ __version__ = "0.1.0"
 _HOMES = {
     "diagnostics.autocorrelation": "breusch_godfrey durbin_watson",
     "diagnostics.check": "check",
-    "diagnostics.choose_lags": "choose_lags",
     "diagnostics.collinearity": "vif",
     "diagnostics.heteroskedasticity": "breusch_pagan white",
     "diagnostics.influence": "influence",
     "diagnostics.nested": "f_test lr_test",
     "diagnostics.normality": "jarque_bera shapiro_wilk",
     "diagnostics.specification": "chow lm_test reset",
-    "diagnostics.unit_root_tests": "dickey_fuller engle_granger",
     "distributions": "ChiSquared FisherF Normal StudentT",
     "errors": "CollinearityError ConvergenceError DataError FormulaError PyregError",
     "estimators.iv.instrument_tests": "first_stage_f sargan wu_hausman",
@@ -53,7 +51,6 @@ _HOMES = {
     "lessons.change": "change",
     "lessons.compare": "compare",
     "lessons.explain": "equation explain",
-    "lessons.forecast": "backtest forecast",
     "lessons.interpret": "interpret",
     "lessons.marginal_effects": "marginal_effects",
     "lessons.predictions": "predictions",
@@ -63,6 +60,9 @@ _HOMES = {
     "matrix": "Matrix",
     "simple": "simple_regression",
     "tables.read_csv": "example read_csv",
+    "time_series.choose_lags": "choose_lags",
+    "time_series.forecast": "backtest forecast",
+    "time_series.unit_root_tests": "dickey_fuller engle_granger",
 }
 _HOME_OF = {name: module for module, names in _HOMES.items() for name in names.split()}
 
@@ -72,17 +72,12 @@ if TYPE_CHECKING:
         durbin_watson as durbin_watson,
     )
     from .diagnostics.check import check as check
-    from .diagnostics.choose_lags import choose_lags as choose_lags
     from .diagnostics.collinearity import vif as vif
     from .diagnostics.heteroskedasticity import breusch_pagan as breusch_pagan, white as white
     from .diagnostics.influence import influence as influence
     from .diagnostics.nested import f_test as f_test, lr_test as lr_test
     from .diagnostics.normality import jarque_bera as jarque_bera, shapiro_wilk as shapiro_wilk
     from .diagnostics.specification import chow as chow, lm_test as lm_test, reset as reset
-    from .diagnostics.unit_root_tests import (
-        dickey_fuller as dickey_fuller,
-        engle_granger as engle_granger,
-    )
     from .distributions import (
         ChiSquared as ChiSquared,
         FisherF as FisherF,
@@ -139,7 +134,6 @@ if TYPE_CHECKING:
     from .lessons.change import change as change
     from .lessons.compare import compare as compare
     from .lessons.explain import equation as equation, explain as explain
-    from .lessons.forecast import backtest as backtest, forecast as forecast
     from .lessons.interpret import interpret as interpret
     from .lessons.marginal_effects import marginal_effects as marginal_effects
     from .lessons.predictions import predictions as predictions
@@ -149,6 +143,12 @@ if TYPE_CHECKING:
     from .matrix import Matrix as Matrix
     from .simple import simple_regression as simple_regression
     from .tables.read_csv import example as example, read_csv as read_csv
+    from .time_series.choose_lags import choose_lags as choose_lags
+    from .time_series.forecast import backtest as backtest, forecast as forecast
+    from .time_series.unit_root_tests import (
+        dickey_fuller as dickey_fuller,
+        engle_granger as engle_granger,
+    )
 else:
     __all__ = sorted(name for name in _HOME_OF if not name.startswith("_"))
 

@@ -240,10 +240,16 @@ class Parser:
             return node("number", token.text, value=_number(token.text))
         if token.kind == "text":
             return node("text", token.text, value=token.text[1:-1])
-        is_last_lag = self.tokens[first - 1].text == ":" and self.tokens[first - 2].kind == "number"
-        if token.text == "p" and self.p is not None and is_last_lag:
+        if token.text == "p" and self._ends_range(first):
+            if self.p is None:
+                raise FormulaError("Give the last lag as a number, or let choose_lags find p.")
             return node("number", "p", value=Fraction(self.p))
         return self._call(token.text, first) if self.accept("(") else self._name(token.text)
+
+    def _ends_range(self, at: int) -> bool:
+        """Whether this token follows a number and a colon, other than in a term such as x^2:p."""
+        before = " ".join(token.text for token in self.tokens[max(at - 4, 0) : at])
+        return bool(re.search(r"[,=(] (- )?\d+ :$", before))
 
     def _accept_not(self) -> bool:
         """Step over "not", R's ! or pandas' ~. With nothing to negate, "not" names a column."""

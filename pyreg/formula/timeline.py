@@ -92,9 +92,11 @@ def stamps_by_time(
         calendar = found._replace(origin=Fraction(origin), step=Fraction(step, scale))
         if not found.unit:
             _require_true_step(calendar.step, sorted(known), times, time)
+    # Whole numbers divide many times faster than fractions.
+    start, length = (x if x.denominator > 1 else int(x) for x in (calendar.origin, calendar.step))
     periods = {}
     for moment in known:
-        periods[moment], rest = divmod(moment - calendar.origin, calendar.step)
+        periods[moment], rest = divmod(moment - start, length)
         if rest or found.unit != calendar.unit:
             raise DataError(
                 f"{time.cite(times.index(moment))}, which is not one of the fit's periods "
@@ -131,6 +133,8 @@ def _times(
 
 def _number(label: str) -> Time:
     """A float's last digits are rounded away, so that steps of 0.1 are equal."""
+    if label.isdecimal() and len(label) < 16:  # the usual case, and much quicker
+        return int(label)
     value = value_of(label, PLAIN)
     if value is None:  # a Fraction such as 1/3, or a bool
         return Fraction(label) if "/" in label else int(label.lower() == "true")

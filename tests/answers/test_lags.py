@@ -28,12 +28,24 @@ def test_grangers_test(peer):
     assert [test.statistic, test.p] == close_to(peer["granger"])
 
 
+# Where statsmodels departs from Table 2 of MacKinnon (2010): his coefficient less its own, and the
+# power of 1/n. See github.com/statsmodels/statsmodels/issues/10271.
+MISCOPIED = {
+    ("a constant", 2, 0.01): (11, 2),
+    ("a constant", 3, 0.05): (0.0001, 1),
+    ("a constant", 5, 0.05): (-0.0001, 1),
+}
+
+
 @pytest.mark.parametrize("case", STATSMODELS["cointegration"], ids=lambda case: case["formula"])
 def test_engle_granger_agrees_with_statsmodels(case):
     fit = fit_of(case["formula"])
     tests = [pyreg.engle_granger(fit, case["lags"], alpha=alpha) for alpha in (0.01, 0.05, 0.10)]
     assert (tests[0].statistic, tests[0].p) == close_to((case["statistic"], case["p"]))
     for test, critical in zip(tests, case["critical"]):
+        law = test.outcome.distribution
+        slip, power = MISCOPIED.get((law.case, law.series, test.alpha), (0, 0))
+        critical += slip / law.n**power
         assert test.critical_value == close_to(critical)
 
 

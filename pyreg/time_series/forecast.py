@@ -25,6 +25,7 @@ from ..formula.design import columns_in
 from ..formula.expression import Node
 from ..guard_digits import working_digits
 from ..inference import confidence_intervals, critical_t, standard_error
+from ..lessons.units import unit_of
 from ..methods import forecasting
 from ..numeric.column import Column, column_of
 from ..numeric.products import RESPONSE
@@ -34,7 +35,6 @@ from ..output.figure import Band, Curve, Figure, Layer
 from ..output.lesson import Lesson
 from ..output.numbers import number, percent
 from .series import Series, reads
-from .units import unit_of
 
 MOST_STEPS = 1000
 

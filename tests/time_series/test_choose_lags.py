@@ -62,3 +62,11 @@ def test_the_command_gives_the_same_criteria(capsys):
     assert main(["choose-lags", "example:macrodata", formula, *flags, "--format", "json"]) == 0
     expected = choose_lags(formula, MACRO, 3, weights="pop").bic
     assert list(json.loads(capsys.readouterr().out)["bic"].values()) == list(expected.values())
+
+
+def test_p_ends_a_range_only_for_choose_lags_and_may_also_name_a_column():
+    data = {"y": [1, 4, 2, 8, 5, 7, 3, 9, 2], "x": range(9), "p": [2, 1, 3, 1, 5, 2, 4, 4, 1]}
+    with pytest.raises(PyregError, match="choose_lags"):
+        ols("y ~ lag(y, 1:p)", data, consecutive=True)
+    found = choose_lags("y ~ lag(y, 1:p) + x^2:p", data, most=1, consecutive=True)
+    assert found.aic[1] == pytest.approx(ols("y ~ lag(y) + x^2:p", data).aic)

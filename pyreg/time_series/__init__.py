@@ -1,0 +1,1 @@
+"""Choosing lags, forecasting, and testing for unit roots and cointegration."""
