@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 from ..errors import DataError, PyregError, quote, shorten
 from ..exact import Number
 from ..fitting import printout
-from ..fitting.estimates import Covariance, Figures, Inference, slopes_test
+from ..fitting.estimates import Covariance, Figures, Inference
 from ..fitting.fit import Fit
 from ..fitting.model import Model, read_model
 from ..fitting.on_rows import RegressionOnRows, regress_sample
@@ -195,7 +195,7 @@ class TobitFit(Fit):
             yield [f"Censored at {limit:.15g}", whole_number(self._rows.y.count(limit))]
         yield ["σ", f"{number(self.sigma)} (standard error {number(self.sigma_se)})"]
         yield ["Log-likelihood", number(self.log_likelihood, 7)]
-        if overall := slopes_test(self.inference, self.regression.constant):
+        if overall := self.inference.slopes_test(self.regression.constant):
             yield ["Overall Wald test", printout.in_brief(overall)]
         yield from printout.options_used(self.design, self.inference)
 

@@ -213,6 +213,11 @@ class Inference:
                 return None
         return f_outcome(statistic if statistic > ZERO_SHARE**2 else 0, len(R), self.df)
 
+    def slopes_test(self, constant: Sequence[Fraction] | None) -> Outcome | None:
+        """That Xβ is constant: β is a multiple of the c with Xc = 1, or else is zero."""
+        R = null_space(Matrix([constant])) if constant else Matrix.identity(len(self.b))
+        return self.wald_test(R) if len(R) else None
+
     def _V_as_needed_by(self, R: Matrix) -> Matrix:
         """V, or any matrix that gives the same RVR'."""
         return self.V
@@ -293,12 +298,6 @@ def test_of_last(
     return outcome
 
 
-def slopes_test(inference: Inference, constant: Sequence[Fraction] | None) -> Outcome | None:
-    """The Wald test that Xβ is constant: β is a multiple of the c with Xc = 1, or else is zero."""
-    R = null_space(Matrix([constant])) if constant else Matrix.identity(len(inference.b))
-    return inference.wald_test(R) if len(R) else None
-
-
 def overall_f(regression: RegressionOnSums, inference: Inference) -> Outcome:
     """The test that no regressor matters: nan where undefined, and infinite for an exact fit."""
     q = regression.variation.df_model
@@ -309,7 +308,7 @@ def overall_f(regression: RegressionOnSums, inference: Inference) -> Outcome:
         return undefined._replace(statistic=math.inf)
     if inference.covariance.is_classical and regression.minimises_squares:
         return f_outcome(regression.variation.f, q, inference.df)
-    return slopes_test(inference, regression.constant) or undefined
+    return inference.slopes_test(regression.constant) or undefined
 
 
 Value = TypeVar("Value")

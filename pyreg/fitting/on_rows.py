@@ -17,10 +17,11 @@ from ..numeric.column import Column, Values, Variables, binary_exponent, column_
 from ..numeric.groups import Groups
 from ..numeric.kernels import Deviations, combination
 from ..numeric.products import ONE, RESPONSE, Combination, Key
+from ..numeric.solver import Dependence
 from ..numeric.tolerances import RESIDUAL_BITS, leverage_bits
 from .absorbed import effect_dummies
 from .estimates import CLASSICAL, Covariance, Inference, inference_of, test_of_last
-from .on_sums import RegressionOnSums, SampleSums, independent_keys
+from .on_sums import RegressionOnSums, SampleSums, TooFewRows, independent_keys
 
 _A_FEW_COLUMNS = 10  # more than these are likely to be dummies
 _LONG_BITS = 200  # of a denominator, from which shortening a column saves more than it costs
@@ -209,11 +210,13 @@ def regress_sample(sample: Sample, drop_redundant: bool = False) -> RegressionOn
     >>> regress_sample(Sample(y=Column([1, 2, 4]), X=X)).residuals.floats()[1]
     -0.3333333333333333
     """
-    sums = SampleSums.of(sample)
-    keys: Sequence[Key] = list(sample.X)
-    if drop_redundant:
-        keys = independent_keys(sums, keys)
-    return RegressionOnRows(RegressionOnSums(sums, keys), sample)
+    sums, keys = SampleSums.of(sample), list(sample.X)
+    try:
+        return RegressionOnRows(RegressionOnSums(sums, keys), sample)
+    except (Dependence, TooFewRows):
+        if not drop_redundant:
+            raise
+    return RegressionOnRows(RegressionOnSums(sums, independent_keys(sums, keys)), sample)
 
 
 def regress_like(sample: Sample, covariance: Covariance = CLASSICAL) -> Regress:

@@ -8,17 +8,19 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from functools import cached_property, partial, reduce
 from itertools import pairwise
 from operator import add
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
+from ..elimination import diagonal_pivot, eliminate
 from ..errors import PyregError, counted, listing, quote, shorten
 from ..exact import Number
 from ..formula.sample import Blocks, Sample
 from ..guard_digits import working_digits
-from ..inference import mean_variances
-from ..matrix import Matrix
+from ..inference import Outcome, f_outcome
+from ..matrix import Matrix, dot
 from ..methods.sandwich import (
     cluster_factor,
     cluster_totals,
@@ -36,7 +38,8 @@ from ..methods.sandwich import (
 from ..numeric.column import Column
 from ..numeric.groups import Groups, GroupTotals
 from ..numeric.periods import Stamp
-from ..numeric.solver import decimals
+from ..numeric.solver import decimals, to_decimal
+from ..numeric.tolerances import SPREAD_OF_FILLING, ZERO_SHARE
 from .estimates import Covariance, Inference
 from .on_rows import RegressionOnRows
 from .on_sums import RegressionOnSums
@@ -89,7 +92,7 @@ class Sandwich(Covariance):
         factor = self.factor(regression, filling, classical.df)
         filling = filling._replace(matrix=filling.matrix * factor)
         df = filling.covariance.degrees_of_freedom(classical.df)
-        robust = _SandwichInference(classical, regression.estimate.XtX_inverse, filling, df)
+        robust = _SandwichInference(classical, regression, filling, df)
         if not robust.is_exact and (lost := robust.without_variance()):
             raise PyregError(
                 f"With errors that are {robust.covariance.description}, the variance of "
@@ -252,20 +255,25 @@ WHITES: dict[str, type[HC0]] = {"HC0": HC0, "HC1": HC1, "HC2": HC2, "HC3": HC3}
 
 
 class _SandwichInference(Inference):
-    """All of V takes k³ products, but its diagonal far fewer if the filling is that of dummies.
+    """All of V takes k³ products, but the filling of a model of dummies is nearly all zeros.
 
-    So a wide V is multiplied out only when a wide test or an interval for a mean asks for it.
+    So what a printout needs is found from the filling, and V is multiplied out only on demand.
     """
 
-    def __init__(self, classical: Inference, bread: Matrix, filling: Filling, df: float) -> None:
-        self._bread, self._filling = bread, filling.matrix
+    def __init__(
+        self, classical: Inference, regression: RegressionOnSums, filling: Filling, df: float
+    ) -> None:
+        self._regression, self._bread = regression, regression.estimate.XtX_inverse
+        with working_digits(classical.digits):
+            self._filling = decimals(filling.matrix)
+        self._is_sparse = 2 * sum(row.count(0) for row in filling.matrix) > len(filling.matrix) ** 2
         names, b, digits = classical.names, classical.b, classical.digits
         super().__init__(names, b, classical.V, df, digits, filling.covariance)
 
     @cached_property
     def V(self) -> Matrix:
         with working_digits(self.digits):
-            return sandwich(self._bread, decimals(self._filling))
+            return sandwich(self._bread, self._filling)
 
     def _V_as_needed_by(self, R: Matrix) -> Matrix:
         """A test of a few coefficients needs only their rows of the bread. Zeros cost nothing."""
@@ -274,13 +282,35 @@ class _SandwichInference(Inference):
             return self.V
         zeros = [0] * len(is_tested)
         bread = Matrix(row if tested else zeros for row, tested in zip(self._bread, is_tested))
-        return sandwich(bread, decimals(self._filling))
+        return sandwich(bread, self._filling)
 
     def _diagonal(self) -> Sequence[Number]:
-        zeros = sum(row.count(0) for row in self._filling)
-        if 2 * zeros <= len(self._filling) ** 2:
-            return self.V.diagonal
-        return list(mean_variances(self._filling, self._bread))
+        with working_digits(self.digits):
+            return list(map(dot, self._bread, (self._filling @ self._bread.T).T))
+
+    def slopes_test(self, constant: Sequence[Fraction] | None) -> Outcome | None:
+        """The covariance of X'Xb is the filling itself, so a sparse one need only be solved.
+
+        Wald's statistic is then the least distance from X'Xb to a multiple of X'Xc.
+        """
+        regression, M = self._regression, self._filling
+        if not self._is_sparse or regression.unreported or not regression.minimises_squares:
+            return super().slopes_test(constant)
+        order = sorted(range(len(M)), key=lambda j: -M[j].count(0))  # dummies first, as in solving
+        with working_digits(self.digits):
+            XtX = decimals(regression.products.matrix(regression.keys))
+            sides = [XtX @ list(map(to_decimal, v)) for v in filter(None, (constant, self.b))]
+            A = Matrix([*(M[i, j] for j in order), *(side[i] for side in sides)] for i in order)
+            reduced, steps = eliminate(A, len(M), diagonal_pivot)
+            pivots = [step.pivot / XtX[j, j] for step, j in zip(steps, order)]
+            if len(steps) < len(M) or min(pivots) < max(pivots) * SPREAD_OF_FILLING:
+                return super().slopes_test(constant)
+            distances = Matrix(A.T.rows[len(M) :]) @ Matrix(row[len(M) :] for row in reduced)
+            statistic = distances[-1, -1]
+            if constant:
+                statistic -= distances[0, 1] ** 2 / distances[0, 0]
+        q = len(M) - bool(constant)
+        return f_outcome(Fraction(statistic) / q if statistic > ZERO_SHARE else 0, q, self.df)
 
 
 def _clustered_block(

@@ -42,6 +42,7 @@ FLOAT_MARGIN = Decimal("1e19")  # a result this far above its error rounds to th
 DIGITS_BELOW_FLOATS = 345  # a result refined this far and still unsure is zero in any float
 ZERO_SHARE = Fraction(1, 10**30)  # a ratio such as t or adjusted R² that is below this is zero
 ZERO_VARIANCE = Decimal("1e-28")  # so is a robust variance below this share of the classical one
+SPREAD_OF_FILLING = Decimal("1e-15")  # a filling whose pivots differ by more may be singular
 RESIDUAL_BITS = 96  # kept of a typical residual in a sandwich: 29 digits, in short integers
 QUOTIENT_BITS = 100  # kept of a quotient of columns whose exact value would be too long
 GROUP_SIZE_BITS = 3700  # kept of one over a group's total weight, if the exact value is longer

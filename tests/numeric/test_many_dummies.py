@@ -132,3 +132,19 @@ def test_poisson_says_when_a_regressor_varies_only_among_zeros():
     data = {"a": list("aabbzz"), "y": [1, 3, 7, 6, 0, 0], "d": [0, 0, 1, 1, 0, 1]}
     with pytest.raises(PyregError, match="In the others: d does not vary"):
         poisson("y ~ d", data, absorb="a")
+
+
+@pytest.mark.parametrize("start", ["", "0 + "])
+@pytest.mark.parametrize("has_lone_row", [False, True])
+@pytest.mark.parametrize("cov", ["HC0", "HC1"])
+def test_the_robust_overall_f_of_many_dummies_is_the_test_of_all_slopes(start, has_lone_row, cov):
+    draw = random.Random(4)
+    data = {name: [draw.gauss(0, 1) for _ in range(150)] for name in "xy"}
+    data["g"] = [f"g{i % 25}" for i in range(149)] + ["lone" if has_lone_row else "g0"]
+    expected = ols("y ~ x + g", data, cov=cov).test("x, g")
+    if start and has_lone_row:  # the lone row's own intercept has no robust variance
+        with pytest.raises(PyregError, match="variance"):
+            ols(f"y ~ {start}x + g", data, cov=cov)
+        return
+    fit = ols(f"y ~ {start}x + g", data, cov=cov)
+    assert (fit.f, fit.f_p) == pytest.approx((expected.statistic, expected.p), rel=1e-13)

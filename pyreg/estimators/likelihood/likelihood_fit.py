@@ -9,7 +9,7 @@ from functools import cached_property
 from ...distributions import Normal
 from ...errors import PyregError, counted, listing, quote, shorten
 from ...fitting import printout
-from ...fitting.estimates import Inference, slopes_test
+from ...fitting.estimates import Inference
 from ...fitting.fit import Fit, described
 from ...fitting.test import Test
 from ...fitting.working_regression import WorkingRegression
@@ -115,7 +115,7 @@ class LikelihoodFit(Fit):
         if self.tests_by_ratio:
             q = len(self.coef) - 1
             return formulas.likelihood_ratio_test(self.null_log_likelihood, self.log_likelihood, q)
-        return slopes_test(self.inference, self.regression.constant)
+        return self.inference.slopes_test(self.regression.constant)
 
     @property
     def tests_by_ratio(self) -> bool:
