@@ -7,6 +7,9 @@ import json
 import os
 import subprocess
 import sys
+import time
+import warnings
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from functools import cache
 from itertools import islice
@@ -242,3 +245,16 @@ def test_an_audit_leaves_no_file_and_changes_nothing_in_its_host(tmp_path):
     env = os.environ | {"PYTHONPATH": str(Path(pyreg.__file__).parents[1])}
     subprocess.run([sys.executable, "-c", program], cwd=tmp_path, env=env, check=True)
     assert not list(tmp_path.iterdir())
+
+
+def test_audits_in_several_threads_leave_the_printing_and_the_warnings_alone():
+    def routine(X, y):
+        filters_seen.append(list(warnings.filters))
+        time.sleep(0.001)  # which lets another thread in
+        raise ValueError
+
+    filters_seen, before = [], (sys.stdout, sys.stderr)
+    with ThreadPoolExecutor(3) as threads:
+        assert not any(threads.map(audit, [routine] * 3))
+    assert (sys.stdout, sys.stderr) == before
+    assert all(filters == warnings.filters for filters in filters_seen)

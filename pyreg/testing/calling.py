@@ -5,10 +5,10 @@ from __future__ import annotations
 import io
 import os
 import traceback
-import warnings
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import redirect_stderr, redirect_stdout
 from itertools import islice
+from threading import RLock
 from typing import Any
 
 from ..errors import counted, listing, quote, shorten, suggestion
@@ -20,6 +20,7 @@ Routine = Callable[[list[list[float]], list[float]], object]
 PER_COEFFICIENT = ("coef", "se", "t", "p")
 PER_ROW = ("fitted", "residuals")
 QUANTITIES = (*PER_COEFFICIENT, *PER_ROW, "sigma", "r2", "adj_r2", "f")
+_ONE_AT_A_TIME = RLock()  # two threads that hid the printing at once could leave it hidden
 
 
 class NoAnswer(Exception):
@@ -41,12 +42,7 @@ class Caller:
         X, y = [list(row) for row in problem.X], list(problem.y)
         before = repr((X, y))  # == could fail if the routine puts arrays in the lists
         try:
-            with (
-                redirect_stdout(io.StringIO()),
-                redirect_stderr(io.StringIO()),
-                warnings.catch_warnings(),
-            ):
-                warnings.simplefilter("ignore")
+            with _ONE_AT_A_TIME, redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
                 # A generator or a lazy attribute runs the routine's code while it is being read.
                 parts = self._parts(self.routine(X, y), problem)
                 answer = {name: _numbers(name, part, problem) for name, part in parts.items()}
