@@ -60,10 +60,9 @@ def _tabulars(table: Table, widths: list[int]) -> Iterator[str]:
     """A tabular cannot break across pages, so a long table becomes several under one header."""
     start = _start_of_tabular(table, widths)
     end = [r"\hline", r"\end{tabular}"] if table.header else [r"\end{tabular}"]
-    unpadded = table._replace(rows=[[cell.rstrip(" ") for cell in row] for row in table.rows])
     body: list[str] = []
     height = 0
-    for place, (row, tails) in enumerate(zip(table.rows, decimal_tails(unpadded))):
+    for place, (row, tails) in enumerate(zip(table.rows, decimal_tails(table))):
         row_height = max(len(wrap(cell, width)) for cell, width in zip(row, widths))
         if body and height + row_height > _TABLE_HEIGHT:
             yield _own_paragraph([*start, *body, *end])

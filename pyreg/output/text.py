@@ -126,7 +126,7 @@ def _tails_of_column(cells: Sequence[str], side: str) -> list[str]:
     flush_right = [""] * len(cells)
     if side == "l" or any(cell[:1].isalpha() for cell in cells):
         return flush_right
-    numbers = [_NUMBER.fullmatch(cell) for cell in cells]
+    numbers = [_NUMBER.fullmatch(cell.rstrip(" ")) for cell in cells]
     longest = max((number["tail"] for number in numbers if number), key=len, default="")
     tails = [longest[len(number["tail"]) :] if number else "" for number in numbers]
     if max(len(tail.rstrip("*)")) for tail in tails) > _MOST_PADDING:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timezone
 from itertools import count, pairwise
 from typing import Any
 
+from ..errors import PyregError
 from .characters import html_escape, visible
 from .document import Block, Heading, Lines, Paragraph, Table, prepared
 from .figure import Figure
@@ -15,6 +16,7 @@ from .files import require_library
 from .picture import Plot
 from .text import WIDTH, decimal_tails, panels, with_hanging_indent
 
+MOST_CELLS = 50_000  # in all the tables; the library holds some kilobytes for each
 # Word's XML measures in twentieths of a point. The signs are those of Times at 10 points.
 _TEXT_WIDTH, _CELL_MARGINS, _DIGIT_WIDTH = 9360, 240, 100
 _SIGN_WIDTHS = {".": 50, ")": 67, "]": 67, "-": 67, "%": 167}
@@ -27,7 +29,9 @@ _HEADINGS = {"Heading 1": (16, 12, 10), "Heading 2": (13, 16, 6), "Heading 3": (
 _BODY = {"Normal": (11, 0, 8), "Caption": (10, 0, 14), "Cell": (10, 1, 2), "Working": (9, 0, 8)}
 
 
-def render_word(blocks: Iterable[Block]) -> bytes:
+def render_word(blocks: Sequence[Block]) -> bytes:
+    if sum(sum(map(len, b.rows)) for b in blocks if isinstance(b, Table)) > MOST_CELLS:
+        raise PyregError(f"A Word file may have {MOST_CELLS:,} cells at most. Save this as .csv.")
     docx = require_library("docx")
     document, figure_numbers = _blank_document(docx), count(1)
     for block, following in pairwise([*prepared(blocks, visible), None]):
@@ -93,9 +97,8 @@ def _add_table(docx: Any, document: Any, table: Table, characters: list[int]) ->
 
 def _rows(table: Table, widths: list[int]) -> Iterator[str]:
     """Written as XML, since the library has no words for rules or for a header that repeats."""
-    unpadded = table._replace(rows=[[cell.rstrip(" ") for cell in row] for row in table.rows])
     head = [(table.header, [""] * len(widths))] if table.header else []
-    rows = [*head, *zip(table.rows, decimal_tails(unpadded))]
+    rows = [*head, *zip(table.rows, decimal_tails(table))]
     is_long = len(rows) > _MOST_ROWS_KEPT_TOGETHER
     for place, (row, tails) in enumerate(rows, start=-len(head)):
         is_header, is_last = place < 0, place == len(table.rows) - 1

@@ -113,3 +113,9 @@ def test_a_png_is_as_wide_as_its_svg():
     [pixels] = struct.unpack_from(">I", png, 16)
     [pixels_per_metre] = struct.unpack_from(">I", png, png.index(b"pHYs") + 4)
     assert pixels / pixels_per_metre / 0.0254 == pytest.approx(520 / 96, rel=1e-3)
+
+
+def test_a_table_too_large_for_word_is_refused(read):
+    assert len(read(DataTable(x=range(500)).to_docx()).tables[0].rows) == 501
+    with pytest.raises(pyreg.PyregError, match="csv"):
+        DataTable(x=range(25_001), y=range(25_001)).to_docx()
