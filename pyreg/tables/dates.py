@@ -38,7 +38,7 @@ _STATA_WEEK = r"(\d{4})w(0?[1-9]|[1-4]\d|5[012])"
 _NAMES = "january february march april may june july august september october november december"
 _MONTHS = {name[:end]: f"M{n}" for n, name in enumerate(_NAMES.split(), 1) for end in (3, 4, 9)}
 _WITH_MONTHS = ("%d M%m %Y", "M%m %d %Y", "M%m %Y", "%Y M%m", "%d M%m %y", "M%m %y")
-_ADVICE = "Write dates like 2024-03-31, 2024-03 or 2024Q1."
+_ADVICE = "Write dates like 2024-03-31, 2024-03, 2024Q1 or 2024-W09."
 
 
 def read_dates(column: RawColumn) -> list[datetime | None]:
