@@ -120,13 +120,13 @@ def _require_comparable(smaller: Fit, larger: Fit) -> None:
 def _by_name(smaller: Fit, larger: Fit) -> list[list[Fraction]] | None:
     """The smaller model's columns in terms of the larger's, if they are simply among them."""
     mine, theirs = ([column.key for column in fit.regressors] for fit in (smaller, larger))
-    keys = [*mine, RESPONSE]
-    if set(mine) <= {*theirs, *([ONE] if larger.design.absorb else [])} and (
-        not (smaller.has_sums and larger.has_sums)
-        or smaller.sums.matrix(keys) == larger.sums.matrix(keys)
-    ):
-        return [[Fraction(key == other) for other in theirs] for key in mine]
-    return None
+    if not set(mine) <= {*theirs, *([ONE] if larger.design.absorb else [])}:
+        return None
+    known = [fit.model.sums.products for fit in (smaller, larger) if fit.function != "reported"]
+    sums = [products.matrix([*mine, RESPONSE]) for products in known]
+    if sums and sums[0] != sums[-1]:
+        return None
+    return [[Fraction(key == other) for other in theirs] for key in mine]
 
 
 def _by_rows(smaller: Fit, larger: Fit) -> list[list[Fraction]]:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from ..errors import PyregError, require_choice
+from ..errors import PyregError, listing, require_choice
 from ..fitting.estimates import find_term
 from ..fitting.fit import Fit
 from ..fitting.test import Test
@@ -22,6 +22,7 @@ from .fitted_curve import fitted_curve
 from .residual_plots import RESIDUAL_PLOTS, residual_figure
 
 KINDS = ("fit", *RESIDUAL_PLOTS)
+_MOST_TERMS = 20  # whose names fit along the axis
 
 
 def plot(subject: Any, what: str | Sequence[str] | None = None, **options: Any) -> Plot:
@@ -83,6 +84,7 @@ def _figure_of_coefficients(fit: Fit, x: str | None, level: float) -> Figure:
         x = find_term(x, set().union(*holds.values()))
         drawn = [r for r in drawn if x in holds[r.name]]
     names = [r.name for r in drawn] or list(fit.coef)
+    caption = f"Each interval is for one coefficient alone ({fit.covariance.description})."
     ticks, axis = [re.sub(r"\bC\((\w+)[^()]*\)", r"\1", name) for name in names], ""  # g for C(g)
     if len({r.term for r in drawn}) == 1 and len(drawn[0].levels) == 1:
         # One category, as in an event study: its levels label the axis, in their order.
@@ -90,6 +92,9 @@ def _figure_of_coefficients(fit: Fit, x: str | None, level: float) -> Figure:
         by_level = {r.levels[category.key]: r.name for r in drawn}
         ticks = fit.levels_in_order(category, [*by_level, *drawn[0].bases.values()])
         names, axis = [by_level.get(tick, "") for tick in ticks], category.without_C().typed
+    elif rest := names[_MOST_TERMS:]:
+        names, ticks = names[:_MOST_TERMS], ticks[:_MOST_TERMS]
+        caption += f" There is no room for {listing(rest)}. Choose a variable with x=."
 
     intervals, label = fit.conf_int(level), f"{percent(level)} interval"
     layers: list[Layer] = [Curve([-0.5, len(names) - 0.5], [0, 0], style="guide")]
@@ -99,7 +104,6 @@ def _figure_of_coefficients(fit: Fit, x: str | None, level: float) -> Figure:
             layers.append(Points([place], [fit.coef[name]], "Estimate", group=1))
         else:
             layers.append(Points([place], [0], "Base level"))
-    caption = f"Each interval is for one coefficient alone ({fit.covariance.description})."
     title = f"Coefficients in the model of {fit.response}"
     return Figure(title, axis, "Coefficient", layers, caption, ticks)
 

@@ -69,19 +69,25 @@ class Change(Lesson):
         equation, fit, unit = move.equation, move.equation.fit, move.equation.outcome
         contrast, b = equation.between(move.start, move.end), fit.inference.b
         a = [Fraction(contrast.get(j, 0)) for j in range(len(b))]
-        estimate, variance = dot(a, b), fit.inference.variance(a)
-        if any(a) and not variance and not fit.inference.is_exact:
-            raise PyregError(
-                f"The covariance, {fit.covariance.description}, is singular and gives no variance "
-                "for this change. Use another covariance."
-            )
-        self.estimate, self.se, self.level = rounded(estimate), standard_error(variance), level
-        self.interval = fit.inference.intervals([estimate], [variance], level)[0]
+        self.estimate, self.level = rounded(dot(a, b)), level
+        self.notes = [*move.notes(), *fit.premises()]
+        self.se, self.interval = math.nan, (math.nan, math.nan)
+        try:
+            variance = fit.inference.variance(a)
+        except PyregError as reason:  # a reported fit has the change, but not its variance
+            self.notes.append(f"The standard error is left out. {reason}")
+        else:
+            if any(a) and not variance and not fit.inference.is_exact:
+                raise PyregError(
+                    f"The covariance, {fit.covariance.description}, is singular and gives no "
+                    "variance for this change. Use another covariance."
+                )
+            self.se = standard_error(variance)
+            [self.interval] = fit.inference.intervals([dot(a, b)], [variance], level)
         self.percent: float | None = None
         self.exact_percent: float | None = None
         self.percent_interval: tuple[float, float] | None = None
         self.odds_ratio: float | None = None
-        self.notes = [*move.notes(), *fit.premises()]
 
         terms = [
             [name, *(number(rounded(value)) for value in (moved, slope, moved * slope))]
@@ -94,26 +100,26 @@ class Change(Lesson):
             subject = f"the {equation.mean_is} of {unit.name}"
         total = [label, "", "", number(self.estimate)]
         ratios = self._ratios(unit)  # now, while `estimate` is still the change in the index
-        if equation.is_curved and not fit.design.absorb:
-            results = [self._through_the_curve(move, a), *self._precision(fit), *ratios]
-        else:
-            results = [*self._precision(fit), *ratios]
-            if equation.is_curved:  # the absorbed effects have no standard errors
-                subject = f"the log of {subject}"
+        results = []
+        if equation.is_curved and fit.design.absorb:  # those effects have no standard errors
+            subject = f"the log of {subject}"
+        elif equation.is_curved:
+            results.append(self._through_the_curve(move, a))
+        results += [
+            ["Standard error", f"{number(self.se)} ({fit.covariance.description})"],
+            [f"{percent(level)} interval", str(Span(*self.interval))],
+            *ratios,
+        ]
+        if math.isnan(self.se):
+            results = ratios[:1]
         self._blocks = [
             Heading(f"Predicted change in {subject}"),
             Paragraph(f"When {move}, and the other variables stay as they are:"),
             Table(
                 ["Term", "Its change", "Coefficient", "Product"], [*terms, total], "", [len(terms)]
             ),
-            Table((), results, "ll"),
+            *([Table((), results, "ll")] if results else []),
             *map(Paragraph, self.notes),
-        ]
-
-    def _precision(self, fit: Fit) -> list[list[str]]:
-        return [
-            ["Standard error", f"{number(self.se)} ({fit.covariance.description})"],
-            [f"{percent(self.level)} interval", str(Span(*self.interval))],
         ]
 
     def _ratios(self, unit: Unit) -> list[list[str]]:
@@ -225,7 +231,7 @@ class Move:
 
     def _needed_by_product(self, factors: Sequence[Node]) -> Iterator[Node]:
         """If just one factor moves, the product moves by its change times the others."""
-        moving = [factor for factor in factors if self._moves(factor)]
+        moving = [x for x in factors if any(y.key in self.changes for y in inputs(x))]
         for factor in factors:
             yield from self._needed_by(factor) if moving == [factor] else inputs(factor)
 
@@ -244,9 +250,6 @@ class Move:
             yield from self._needed_by(part.args[0])
         elif not (part.op in LOGS and self._is_percent(part.args[0].key)):
             yield from inputs(part)
-
-    def _moves(self, part: Node) -> bool:
-        return any(x.key in self.changes for x in inputs(part))
 
     # The values.
 
@@ -329,9 +332,8 @@ def _ready_made_for(fit: Fit, changes: Mapping[str, Any], at: Mapping[str, Any])
     A log such as lsales may go by either name: it is written out only if sales is mentioned.
     """
     columns = [name for recipe in fit.ready_made.recipes.values() for name in sources(recipe)]
-    ready_made = fit.ready_made.with_logs_kept(
-        list(_named_among([*changes, *at], columns).values())
-    )
+    mentioned = _named_among([*changes, *at], columns)
+    ready_made = fit.ready_made.with_logs_kept(list(mentioned.values()))
     for name in _named_among(changes, ready_made.recipes).values():
         ingredients = columns_in(ready_made.recipes[name].walk())
         if not _named_among(changes, ingredients):

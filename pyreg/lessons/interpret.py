@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from ..errors import PyregError, listing
+from ..exact import rounded
 from ..fitting.delta_method import Estimated
 from ..fitting.estimates import ByTerm
 from ..fitting.fit import Fit
@@ -61,8 +62,7 @@ class Interpretation(Lesson):
         self.formula, self.coef = fit.formula, fit.coef
         self.readings = ByTerm(readings, readings.values())
         self.propensities = long_run.propensities
-        sums = {} if long_run.feedback else long_run.propensities
-        self.long_run = {name: propensity.estimate for name, propensity in sums.items()}
+        self.long_run = {} if long_run.feedback else long_run.values
         self.ready_made = {name: recipe.typed for name, recipe in fit.ready_made.recipes.items()}
         opening = list(fit.ready_made.notes())
         self.notes = opening + notes
@@ -88,6 +88,7 @@ class LongRun:
     def __init__(self, equation: Equation, quantities: Quantities) -> None:
         self._equation, self._quantities = equation, quantities
         self.propensities: dict[str, Estimated] = {}
+        self.values: dict[str, float] = {}
         self.sentences: list[str] = []
         self.feedback: list[str] = []
         lags_of: dict[str, list[str]] = {}
@@ -100,8 +101,7 @@ class LongRun:
             return
         for keys in lags_of.values():
             if (len(keys) > 1 or self.feedback) and self._are_plain(keys):
-                with suppress(PyregError):  # a reported fit lacks the covariances
-                    self._add(keys)
+                self._add(keys)
 
     def _are_plain(self, keys: list[str]) -> bool:
         quantities = self._quantities
@@ -139,19 +139,23 @@ class LongRun:
         )
         gradient = [slopes.get(str(j), 0) for j in range(len(inference.b))]
         name = parts[keys[0]].typed
-        found = self.propensities[name] = Estimated(name, inference, value, gradient)
+        self.values[name] = rounded(value)
 
         # The step is named after the latest of the lags, which is the present if that is there.
         key = min(keys, key=lambda key: lag_and_form(parts[key])[0])
         step, y = self._quantities.step(key), self._equation.outcome
-        change, exact = (found.estimate * float(end[key]) for end in (step.end, step.exact_end))
+        change, exact = (rounded(value) * float(end[key]) for end in (step.end, step.exact_end))
         route = "Summing over its lags"
         if self.feedback:
             route = "Counting the feedback through the lagged response"
+        try:
+            found = self.propensities[name] = Estimated(name, inference, value, gradient)
+            ending = f", with a standard error of {amount(y, found.se * float(step.end[key]))}."
+        except PyregError as reason:  # a reported fit lacks the covariances
+            ending = f". Its standard error is left out. {reason}"
         self.sentences.append(
             f"{route}, {step.words}, if it lasts, goes in the long run with "
-            f"{difference(y, change, exact)}. That is its long-run propensity, with a standard "
-            f"error of {amount(y, found.se * float(step.end[key]))}."
+            f"{difference(y, change, exact)}. That is its long-run propensity{ending}"
         )
 
 

@@ -7,7 +7,10 @@ variable that the model also has: then it moves with that one.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from ..errors import DataError, PyregError, joined, listing, quote, require_level, shorten
@@ -87,8 +90,8 @@ class MarginalEffects(Estimates):
                 " ".join(["The model has no variable whose effect can be given.", *notes])
             )
 
-        X, b, w = equation.columns_at(at), fit.inference.b, equation.weights
-        slopes = average_marginal_effects(fit.curve, X, b, rates.values(), w, fit.sample.offset)
+        X, b = equation.columns_at(at), fit.inference.b
+        slopes = average_marginal_effects(fit.curve, X, b, rates.values(), *equation.averaged_over)
         effects |= zip(rates, slopes)
         rows = [Estimated(name, fit.inference, *effects[name], level) for name in names]
         self.coef = {row.name: row.estimate for row in rows}
@@ -119,11 +122,17 @@ def _changes_from_base(
 
 
 class _AtOnePoint(Equation):
-    """Every row becomes the same one, in which each dummy stands at its share of the rows."""
+    """The rows become one, with their mean exposure, in which each dummy stands at its share."""
 
     def as_columns(self, X: Regressors) -> list[Column]:
-        means = (weighted_mean(x, self.weights) for x in super().as_columns(X))
-        return super().as_columns(dict(enumerate(means)))
+        entries = (X.get(position, 0) for position in range(len(self.regressors)))
+        means = (weighted_mean(x, self.weights) if isinstance(x, Column) else x for x in entries)
+        return [Column.constant(mean, 1) for mean in means]
+
+    @cached_property
+    def averaged_over(self) -> tuple[None, Fraction]:
+        exposure = self.fit.sample.exposure
+        return None, Fraction(math.log(weighted_mean(exposure, self.weights)) if exposure else 0)
 
 
 def _at(equation: Equation, variable: Node, stated: Point) -> Any:

@@ -159,11 +159,15 @@ class Equation:
 
     def mean_over_rows(self, X: list[Column]) -> Average:
         """The average of the fit's mean, had its rows had these regressors."""
-        fit, b = self.fit, self.fit.inference.b
         try:
-            return average_prediction(fit.curve, X, b, self.weights, fit.sample.offset)
+            return average_prediction(self.fit.curve, X, self.fit.inference.b, *self.averaged_over)
         except PyregError as problem:  # a row's mean came out as infinite
             raise DataError("The mean at this point is too large for a float.") from problem
+
+    @cached_property
+    def averaged_over(self) -> tuple[Column | None, Column | Number]:
+        """The weights and the offset of the rows that `as_columns` gives."""
+        return self.weights, self.fit.sample.offset
 
     @cached_property
     def weights(self) -> Column | None:

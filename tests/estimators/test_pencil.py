@@ -1,6 +1,7 @@
 """Fits from typed sums and from printed tables agree with `ols`, or refuse."""
 
 import json
+import math
 from fractions import Fraction
 from itertools import combinations_with_replacement
 
@@ -151,7 +152,6 @@ def test_f_test_of_two_tables(measure):
         lambda fit: fit.interval(ROW),
         lambda fit: fit.interval(ROW, "prediction"),
         lambda fit: pyreg.estimate(fit, "a / b"),
-        lambda fit: pyreg.change(fit, ROW),
     ],
 )
 def test_covariances_are_never_taken_for_zero(ask):
@@ -190,3 +190,21 @@ def test_the_commands(words, capsys):
     result = json.loads(capsys.readouterr().out)
     assert result["coef"] == {"Intercept": -1, "x": 2}
     assert result["predictions"]["predicted"] == [5]
+
+
+def test_a_change_and_a_propensity_are_given_without_their_standard_errors():
+    fit = reported("y ~ x + lag(x)", coef=[1, 0.5, 0.25], se=[1, 0.1, 0.1], n=30)
+    both = pyreg.change(fit, {"x": 2, "lag(x)": 4})
+    assert both.estimate == 2 and math.isnan(both.se) and "covariances" in str(both)
+    assert pyreg.change(fit, {"x": 2}).se == 0.2
+    meaning = pyreg.interpret(fit)
+    assert meaning.long_run == {"x": 0.75} and not meaning.propensities
+
+
+def test_fits_through_the_origin_must_agree_on_their_sums():
+    sums, whole = products(DATA), pyreg.f_test(ols("y ~ a - 1", DATA), ols("y ~ a + b - 1", DATA))
+    larger = from_sums("y ~ a + b - 1", n=8, sums=sums)
+    test = pyreg.f_test(from_sums("y ~ a - 1", n=8, sums=sums), larger)
+    assert test.statistic == pytest.approx(whole.statistic)
+    with pytest.raises(PyregError, match="agree"):
+        pyreg.f_test(from_sums("y ~ a - 1", n=8, sums=sums | {"a*a": 400}), larger)

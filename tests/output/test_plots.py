@@ -350,3 +350,10 @@ def test_an_event_study_has_its_levels_in_order_and_its_base_at_zero():
     assert drawn["Estimate", 10] == (fit.coef["C(event, base=-1)[0]"],)
     assert drawn["90% interval", 10] == fit.conf_int(0.9)["C(event, base=-1)[0]"]
     assert len(pyreg.plot(fit, "coefficients").figure.x_names) == len(fit.coef)
+
+
+def test_every_coefficient_drawn_has_its_name():
+    data = {f"x{j}": [int(i == j) for i in range(30)] for j in range(23)} | {"y": list(range(30))}
+    picture = pyreg.plot(pyreg.ols("y ~ .", data), "coefficients")
+    assert all(f">x{j}<" in picture.to_svg() for j in range(20))
+    assert len(picture.figure.x_names) == 20 and "x22" in picture.figure.caption
