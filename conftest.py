@@ -27,6 +27,7 @@ IS_HERE = {
     "reference data": FOLDER.is_dir(),
     "pdflatex": shutil.which("pdflatex") is not None,
     "$PYODIDE": "PYODIDE" in os.environ,  # the folder of npm's package pyodide
+    "$SITE": "SITE" in os.environ,  # the built site; its tests also need Playwright and Chromium
     "$AUDIT_SEEDS": "AUDIT_SEEDS" in os.environ,  # how many; twenty take minutes
 }
 

@@ -16,19 +16,24 @@ ROOT = Path(__file__).resolve().parent
 IN_PARALLEL = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0], allow_abbrev=False)
-    parser.add_argument("--extras", default="", help="optional extras to install as well")
-    args, pytest_arguments = parser.parse_known_args()
+def environment(extras):
+    """The Python of a virtual environment that has pyreg and these extras. Exits if pip fails."""
     home = ROOT / ".venv-{}.{}".format(*sys.version_info)
     python = home / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     if not python.exists():
         venv.create(home, with_pip=True, symlinks=os.name != "nt")
-    extras = ",".join(filter(None, ["test", args.extras]))
     install = [python, "-m", "pip", "install", "-q", "--disable-pip-version-check", "-e"]
     status = subprocess.call([*install, f".[{extras}]"], cwd=ROOT)
     if status != 0:
-        return status
+        sys.exit(status)
+    return python
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0], allow_abbrev=False)
+    parser.add_argument("--extras", default="", help="optional extras to install as well")
+    args, pytest_arguments = parser.parse_known_args()
+    python = environment(",".join(filter(None, ["test", args.extras])))
     return subprocess.call([python, "-m", "pytest", *IN_PARALLEL, *pytest_arguments], cwd=ROOT)
 
 
