@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import argparse
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import takewhile
 from typing import Any, NoReturn
@@ -40,13 +40,8 @@ class Parser(argparse.ArgumentParser):
     def __init__(self, prog: str, description: str = "", epilog: str | None = None) -> None:
         # With its width given, the formatter need not import shutil to ask the terminal.
         formatter = partial(argparse.RawDescriptionHelpFormatter, width=80)
-        super().__init__(
-            prog,
-            description=description,
-            epilog=epilog,
-            formatter_class=formatter,
-            allow_abbrev=False,
-        )
+        super().__init__(prog, formatter_class=formatter, allow_abbrev=False)
+        self.description, self.epilog = description, epilog
 
     @property
     def flags(self) -> dict[str, argparse.Action]:
@@ -55,7 +50,11 @@ class Parser(argparse.ArgumentParser):
     def parse(self, words: Sequence[str], earlier: Arguments) -> Arguments:
         """The arguments that these words add to the earlier ones, which stay as they are."""
         words, given = self._with_negatives_attached(words), set(earlier.given)
-        for action in self._flags_among(words):
+        for word in takewhile(lambda word: word != "--", words):
+            if not (typed := re.match("--[a-zA-Z][^=]*|-o", word)):
+                continue
+            require_choice("option", typed[0], self.flags)  # argparse would suggest no other
+            action = self.flags[typed[0]]
             flag = action.option_strings[-1]
             if flag in given and not isinstance(action, argparse._AppendAction):
                 raise PyregError(f"{flag} is given twice. Give it once.")
@@ -79,13 +78,6 @@ class Parser(argparse.ArgumentParser):
             else:
                 joined.append(word)
         return joined
-
-    def _flags_among(self, words: Iterable[str]) -> Iterator[argparse.Action]:
-        """An unknown flag is refused here, since argparse would not suggest the one meant."""
-        for word in takewhile(lambda word: word != "--", words):
-            if typed := re.match("--[a-zA-Z][^=]*|-o", word):
-                require_choice("option", typed[0], self.flags)
-                yield self.flags[typed[0]]
 
     def error(self, message: str) -> NoReturn:
         cause, opening_quote, value = message.partition(" '")

@@ -46,10 +46,8 @@ def write(result: Printable, form: str, path: str | None) -> None:
         result._write(path, form)
     elif form == "csv":
         _print_csv(result.to_csv())
-    elif form == "markdown":
-        print(result.to_markdown(encoding))
-    elif form == "text":
-        print(result.to_text(encoding))
+    elif form in ("text", "markdown"):
+        print(getattr(result, f"to_{form}")(encoding))
     else:  # HTML or SVG; LaTeX and JSON are ASCII already
         print(with_references(getattr(result, f"to_{form}")(), encoding))
 

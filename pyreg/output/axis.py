@@ -75,7 +75,8 @@ class Axis:
             step = Fraction(seconds, _SECONDS_IN_A_DAY)
             if len(self._multiples(step)) <= most:
                 days = [k * step for k in self._multiples(step)]
-                return [(self._share(day), _moment(day, seconds)) for day in days if _is_day(day)]
+                days = [day for day in days if 1 <= day < date.max.toordinal() + 1]
+                return [(self._share(day), _moment(day, seconds)) for day in days]
         first = date.fromordinal(max(math.floor(self._start), 1))
         last = date.fromordinal(min(math.floor(self._end), date.max.toordinal()))
         # Months are counted from January of the year 0, so that whole years are multiples of 12.
@@ -106,10 +107,6 @@ def round_steps(least_power: int) -> Iterator[Decimal]:
 def _scientific(value: Decimal) -> str:
     without_zeros = value.normalize(Context())  # the host's own context may have too few digits
     return f"{without_zeros:e}".replace("+", "") if value else "0"
-
-
-def _is_day(day: Fraction) -> bool:
-    return 1 <= day < date.max.toordinal() + 1
 
 
 def _moment(day: Fraction, step_in_seconds: int) -> str:

@@ -36,14 +36,10 @@ def rows_of_tables(blocks: Iterable[Block]) -> list[Sequence[str]]:
     rows: list[Sequence[str]] = []
     for block in prepared(blocks, visible):
         if isinstance(block, Table):
-            if rows:
-                rows.append([])
-            if block.header:
-                rows.append(block.header)
-            rows += block.rows
-    if not rows:
+            rows += [[], block.header, *block.rows] if block.header else [[], *block.rows]
+    if not rows[1:]:
         raise PyregError("This result has no table to write as CSV. Its numbers are in the JSON.")
-    return rows
+    return rows[1:]
 
 
 def _line(row: Sequence[object]) -> str:

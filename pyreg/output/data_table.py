@@ -21,7 +21,7 @@ class DataTable(Printable, dict[str, Sequence[Any]]):
 
     def blocks(self) -> list[Block]:
         rows = [[_shown(value) for value in row] for row in self._rows()]
-        sides = ["l" if _holds_text(column) else "r" for column in self.values()]
+        sides = ["l" if any(isinstance(v, str) for v in cells) else "r" for cells in self.values()]
         return [Table(list(map(str, self)), rows, "".join(sides))]
 
     def to_dict(self) -> dict[str, Any]:
@@ -47,10 +47,6 @@ class DataTable(Printable, dict[str, Sequence[Any]]):
     def _repr_html_(self) -> str:
         top, more = self._first_rows()
         return top.to_html() + more
-
-
-def _holds_text(column: Sequence[object]) -> bool:
-    return any(isinstance(value, str) for value in column)
 
 
 def _shown(value: object) -> str:

@@ -57,11 +57,6 @@ class Table(NamedTuple):
     align: str = ""  # "l" or "r" for each column; by default, the first left and the others right
     rules: Sequence[int] = ()  # the rows that have a line above them
 
-    @property
-    def alignment(self) -> str:
-        width = max(map(len, [self.header, *self.rows]))
-        return (self.align or "l").ljust(width, "r")[:width]
-
 
 Block: TypeAlias = "Heading | Paragraph | Lines | Table | Figure"
 
@@ -76,16 +71,13 @@ def prepared(blocks: Iterable[Block], clean: Callable[[str], str]) -> Iterator[B
             if block.lines:
                 yield Lines(list(map(clean, block.lines)))
         elif isinstance(block, Table):
-            if align := block.alignment:
-                header = _filled(block.header, len(align), clean) if block.header else []
-                rows = [_filled(row, len(align), clean) for row in block.rows]
-                yield Table(header, rows, align, block.rules)
+            every = [block.header, *block.rows]
+            if width := max(map(len, every)):
+                header, *rows = ([*map(clean, row)] + [""] * (width - len(row)) for row in every)
+                align = (block.align or "l").ljust(width, "r")[:width]
+                yield Table(header if block.header else [], rows, align, block.rules)
         else:
             yield block._replace(title=clean(block.title), caption=clean(block.caption))
-
-
-def _filled(row: Sequence[str], width: int, clean: Callable[[str], str]) -> list[str]:
-    return [clean(cell) for cell in row] + [""] * (width - len(row))
 
 
 class Printable:

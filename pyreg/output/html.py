@@ -73,12 +73,8 @@ def _html_block(block: Block, top_level: int) -> str:
         return f"<p>{html_escape(block.text)}</p>"
     if isinstance(block, Lines):
         # Some fixed-width fonts put the hat of σ̂ on the character after it.
-        lines = re.sub(
-            "[α-ω]\u0302",
-            r'<span class="hat">\g<0></span>',
-            "\n".join(map(html_escape, block.lines)),
-        )
-        return f"<pre>{lines}</pre>"
+        element = "<pre>" + "\n".join(map(html_escape, block.lines)) + "</pre>"
+        return re.sub("[α-ω]\u0302", r'<span class="hat">\g<0></span>', element)
     if isinstance(block, Table):
         return "\n".join(['<div class="scroll"><table>', *_html_rows(block), "</table></div>"])
     from .svg import draw
@@ -87,17 +83,16 @@ def _html_block(block: Block, top_level: int) -> str:
 
 
 def _html_rows(table: Table) -> Iterator[str]:
-    alignment = table.alignment
     if table.header:
         cells = (
             f'<th class="{side}">{html_escape(cell)}</th>'
-            for cell, side in zip(table.header, alignment)
+            for cell, side in zip(table.header, table.align)
         )
         yield f"<thead><tr>{''.join(cells)}</tr></thead>"
     yield "<tbody>"
     for place, (row, tails) in enumerate(zip(table.rows, decimal_tails(table))):
         start = '<tr class="rule">' if place and place in table.rules else "<tr>"
-        yield f"{start}{''.join(map(_html_cell, row, alignment, tails))}</tr>"
+        yield f"{start}{''.join(map(_html_cell, row, table.align, tails))}</tr>"
     yield "</tbody>"
 
 

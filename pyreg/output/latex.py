@@ -79,10 +79,10 @@ def _start_of_tabular(table: Table, widths: list[int]) -> list[str]:
     has_room = total_width(widths) + 2 * len(widths) <= _TABLE_WIDTH
     lines = [
         rf"\small\setlength{{\tabcolsep}}{{{0.8 if has_room else 0.5}em}}",
-        rf"\noindent\begin{{tabular}}{{@{{}}{table.alignment}@{{}}}}",
+        rf"\noindent\begin{{tabular}}{{@{{}}{table.align}@{{}}}}",
     ]
     if table.header:
-        cells = map(_header_cell, table.header, widths, table.alignment)
+        cells = map(_header_cell, table.header, widths, table.align)
         lines += [r"\hline", _latex_row(cells, is_under_rule=True), r"\hline"]
     return lines
 

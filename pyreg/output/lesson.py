@@ -78,17 +78,13 @@ def step(formula: str, template: str, *values: Number, data_are_whole: bool = Fa
     'b = Sxy / Sxx = (-3) / 2 = -3/2 = -1.5'
     """
     *operands, result = (fraction_or_decimal(value, data_are_whole) for value in values)
-    parts = [template.format(*map(_as_operand, operands))] if template else []
-    parts.append(result)
+    operands = [f"({text})" if text.startswith("-") or "/" in text else text for text in operands]
+    parts = [template.format(*operands), result] if template else [result]
     if "/" in result:
         parts.append(decimal(values[-1]))
     working = " = ".join(parts)
     one_line = f"{formula} = {working}"
     return one_line if len(one_line) <= _LONGEST_LINE else f"{formula}\n    = {working}"
-
-
-def _as_operand(text: str) -> str:
-    return f"({text})" if text.startswith("-") or "/" in text else text
 
 
 def lines(*steps: str) -> Lines:

@@ -89,12 +89,9 @@ def _data_uri(figure: Figure) -> str:
 
 
 def _pipe_table(table: Table) -> str:
-    alignment = table.alignment
-    rows = [
-        list(map(markdown_escape, row))
-        for row in (table.header or [""] * len(alignment), *table.rows)
-    ]
+    header = table.header or [""] * len(table.align)
+    rows = [list(map(markdown_escape, row)) for row in (header, *table.rows)]
     widths = [min(max(3, *map(display_width, column)), 40) for column in zip(*rows)]
     dashes = ("-" * (width - 1) for width in widths)
-    rows.insert(1, [f":{d}" if side == "l" else f"{d}:" for d, side in zip(dashes, alignment)])
-    return "\n".join(f"| {' | '.join(map(padded, row, widths, alignment))} |" for row in rows)
+    rows.insert(1, [f":{d}" if side == "l" else f"{d}:" for d, side in zip(dashes, table.align)])
+    return "\n".join(f"| {' | '.join(map(padded, row, widths, table.align))} |" for row in rows)

@@ -76,8 +76,8 @@ class _Frame:
     """The rectangle that holds the data, with as much room around it as its labels need."""
 
     def __init__(self, figure: Figure, top: int) -> None:
-        self._x = _axis(value for layer in figure.layers for value in _x_values(layer))
-        self._y = _axis(value for layer in figure.layers for value in _y_values(layer))
+        self._x = _axis(part.edges if isinstance(part, Bars) else part.x for part in figure.layers)
+        self._y = _axis(map(_y_values, figure.layers))
         self._y_ticks = self._y.ticks(8)
         self.top, self.bottom = top, top + PLOT_HEIGHT
         self.left, self.right = round(34 + _widest_label(self._y_ticks)), FIGURE_WIDTH - 16
@@ -123,18 +123,14 @@ class _Frame:
         yield f'<path d="{axes}" fill="none" {paint("stroke", "guide")}/>'
 
 
-def _x_values(layer: Layer) -> Sequence[float]:
-    return layer.edges if isinstance(layer, Bars) else layer.x
-
-
 def _y_values(layer: Layer) -> Sequence[float]:
     if isinstance(layer, Bars):
         return [0.0, *layer.heights]
     return [*layer.low, *layer.high] if isinstance(layer, Band) else layer.y
 
 
-def _axis(values: Iterable[float]) -> Axis:
-    finite = list(filter(math.isfinite, values))
+def _axis(values_by_layer: Iterable[Sequence[float]]) -> Axis:
+    finite = [value for values in values_by_layer for value in values if math.isfinite(value)]
     return Axis(float(min(finite, default=0)), float(max(finite, default=0)))
 
 

@@ -32,24 +32,19 @@ def _lines(block: Block) -> list[str]:
     if isinstance(block, Lines):
         return [part for line in block.lines for part in with_hanging_indent(line, WIDTH)]
     if isinstance(block, Table):
-        lines: list[str] = []
-        for panel, widths in panels(block, WIDTH):
-            if lines:
-                lines.append("")
-            lines += _table(panel, widths)
-        return lines
+        return ["\n\n".join("\n".join(_table(*panel)) for panel in panels(block, WIDTH))]
     return wrap(f"[{block.title}: a plot, shown in HTML]", WIDTH)
 
 
 def _table(table: Table, widths: list[int]) -> Iterator[str]:
-    rule, alignment = "─" * total_width(widths), table.alignment
+    rule = "─" * total_width(widths)
     if table.header:
-        yield from _row(table.header, widths, alignment)
+        yield from _row(table.header, widths, table.align)
         yield rule
     for place, row in enumerate(table.rows):
         if place and place in table.rules:
             yield rule
-        yield from _row(row, widths, alignment)
+        yield from _row(row, widths, table.align)
 
 
 def _row(cells: Sequence[str], widths: list[int], alignment: str) -> Iterator[str]:
@@ -116,7 +111,7 @@ def decimal_tails(table: Table) -> list[list[str]]:
     """
     tails: list[list[str]] = []
     for start, end in pairwise(sorted({0, *table.rules, len(table.rows)})):
-        columns = map(_tails_of_column, zip(*table.rows[start:end]), table.alignment)
+        columns = map(_tails_of_column, zip(*table.rows[start:end]), table.align)
         tails += map(list, zip(*columns))
     return tails
 
@@ -158,7 +153,7 @@ def panels(table: Table, width: int) -> Iterator[tuple[Table, list[int]]]:
 
     Columns that still do not fit go to a further panel, which repeats the first column.
     """
-    table, alignment = _with_points_in_line(table, width), table.alignment
+    table = _with_points_in_line(table, width)
     natural = [min(width, size) for size in _natural_widths(table)]
     least = [min(size, _least_width(table, j, width)) for j, size in enumerate(natural)]
     for columns in _columns_by_panel(least, width):
@@ -168,7 +163,7 @@ def panels(table: Table, width: int) -> Iterator[tuple[Table, list[int]]]:
             widths[max(can_shrink, key=widths.__getitem__)] -= 1
         header = [table.header[j] for j in columns] if table.header else []
         rows = [[row[j] for j in columns] for row in table.rows]
-        align = "".join(alignment[j] for j in columns)
+        align = "".join(table.align[j] for j in columns)
         yield Table(header, rows, align, table.rules), list(widths.values())
 
 

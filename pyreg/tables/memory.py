@@ -244,21 +244,16 @@ def _from_rows(data: Any, options: ReadOptions) -> MemorySource:
         keys += [key for key in keys if countOf(header or cursor_names, key) > 1]
         names = list(map(str, keys))
         return MemorySource(Names(names), lambda i: [row.get(keys[i]) for row in rows], options)
-    names = list(map(str, options.names or cursor_names or _names_in(rows[0])))
+    # A named tuple has _fields, and a sqlite3.Row has keys.
+    own_names = getattr(rows[0], "_fields", None) or getattr(rows[0], "keys", list)()
+    names = list(map(str, options.names or cursor_names or own_names))
+    if not names:
+        remedy = 'unless names= names their columns, as in names="y,x"'
+        raise _not_a_table(f"rows of type {type(rows[0]).__name__}, {remedy}")
     for row in rows:
         if isinstance(row, str) or not hasattr(row, "__len__") or len(row) != len(names):
             raise DataError(f"Every row must have one value for each of the {len(names)} columns.")
     return MemorySource(Names(names), lambda i: [row[i] for row in rows], options)
-
-
-def _names_in(row: Any) -> Iterable[object]:
-    if hasattr(row, "_fields"):  # a named tuple
-        return list(row._fields)
-    if hasattr(row, "keys"):  # a sqlite3.Row
-        return list(row.keys())
-    raise _not_a_table(
-        f'rows of type {type(row).__name__}, unless names= names their columns, as in names="y,x"'
-    )
 
 
 def _require_equal_lengths(columns: list[RawColumn]) -> None:
@@ -334,8 +329,12 @@ def _converted(values: Any) -> tuple[list[Any], Style]:
     dtype: Any = getattr(values, "dtype", "")
     if hasattr(dtype, "pyarrow_dtype"):  # pandas, holding an Arrow array
         values = getattr(values, "array", values).__arrow_array__()
-    if hasattr(values, "to_pylist"):
-        return values.to_pylist(), _arrow_style(values)
+    if hasattr(values, "to_pylist"):  # Arrow
+        if hasattr(values.type, "ordered"):  # only a dictionary-encoded array has this
+            dictionaries = (c.dictionary.to_pylist() for c in getattr(values, "chunks", [values]))
+            return values.to_pylist(), declared(chain.from_iterable(dictionaries))
+        kind = str(values.type)
+        return values.to_pylist(), Style(is_single=kind == "float", is_half=kind == "halffloat")
     kind = str(getattr(dtype, "name", dtype)).lower()
     if kind.startswith(("datetime64", "timedelta64")):  # numpy's tolist can turn these into ints
         cells = list(values)
@@ -348,13 +347,6 @@ def _converted(values: Any) -> tuple[list[Any], Style]:
         return cells, declared(())
     is_single = "float32" in kind or getattr(values, "typecode", "") == "f"
     return cells, Style(is_single=is_single, is_half="float16" in kind)
-
-
-def _arrow_style(array: Any) -> Style:
-    if not hasattr(array.type, "ordered"):  # only a dictionary-encoded array has this
-        return Style(is_single=str(array.type) == "float", is_half=str(array.type) == "halffloat")
-    chunks = getattr(array, "chunks", [array])
-    return declared(level for chunk in chunks for level in chunk.dictionary.to_pylist())
 
 
 def declared(categories: Iterable[Any]) -> Style:

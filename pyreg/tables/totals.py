@@ -224,20 +224,16 @@ def _refusal(column: RawColumn, doubts: list[_Row], unsummed: list[_Row]) -> Dat
     else:
         cause = f"it is the {'mean' if _reads(first.label, _MEAN) else 'sum'} of other rows"
     message = f"{where[0].upper()}{where[1:]} looks like a totals row: {cause}. "
-
-    def cited(rows: list[_Row]) -> str:
-        return f"{unit}{'s' if rows[1:] else ''} {listing(row.place for row in rows)}"
-
-    if not unsummed:
+    rows = unsummed or doubts
+    cited = f"{unit}{'s' if rows[1:] else ''} {listing(row.place for row in rows)}"
+    if unsummed:
         return DataError(
-            f'{message}Pass totals="drop" to leave out {cited(doubts)}, '
-            'or totals="keep" if every row is an observation.'
+            f"{message}It does not cover {cited}, which may be no data either. Remove the "
+            f"{unit}s that are no observations (footer= leaves out a file's last lines), or pass "
+            'totals="keep" and choose the rows with where=.'
         )
-    return DataError(
-        f"{message}It does not cover {cited(unsummed)}, which may be no data either. Remove the "
-        f"{unit}s that are no observations (footer= leaves out a file's last lines), or pass "
-        'totals="keep" and choose the rows with where=.'
-    )
+    remedy = f'totals="drop" to leave out {cited}, or totals="keep" if every row is an observation'
+    return DataError(f"{message}Pass {remedy}.")
 
 
 def _row(rows: Rows, columns: list[Values], i: int) -> _Row:

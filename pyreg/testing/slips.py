@@ -35,7 +35,8 @@ def _matching_slips(quantity: str, truth: Truth, got: list[float]) -> Iterator[s
     yield from _losses_of_precision(truth.values[quantity], got, tolerances)
     if quantity == "coef" and _is_ridge(truth, got):
         yield "it adds a constant to the diagonal of X'X, which is ridge regression"
-    if quantity == "coef" and _is_near(truth, got):
+    triples = zip(got, truth.values["coef"], truth.values["se"])
+    if quantity == "coef" and all(abs(b - exact) < se / 100 for b, exact, se in triples):
         yield "it is close but not exact, like an iteration that stops early"
 
 
@@ -43,12 +44,11 @@ def _classic_slips(quantity: str, truth: Truth) -> Slips:
     exact = truth.values[quantity]
     if quantity == "coef":
         yield from _slips_in_coefficients(truth)
-    elif quantity in ("sigma", "se", "t"):
-        for slip, errors in _slips_in_spread(truth, quantity):
-            if quantity == "t":
-                yield slip, [b / se for b, se in zip(truth.values["coef"], errors)]
-            else:
-                yield slip, errors
+    elif quantity in ("sigma", "se"):
+        yield from _slips_in_spread(truth, quantity)
+    elif quantity == "t":
+        for slip, errors in _slips_in_spread(truth, "se"):
+            yield slip, [b / se for b, se in zip(truth.values["coef"], errors)]
     elif quantity == "p":
         yield from _slips_in_p(truth)
     elif quantity in ("r2", "adj_r2", "f"):
@@ -91,14 +91,14 @@ def _slips_in_coefficients(truth: Truth) -> Slips:
 
 
 def _slips_in_spread(truth: Truth, quantity: str) -> Slips:
-    """Wrong values of σ̂, or of the standard errors if the quantity is anything else."""
+    """Wrong values of σ̂ or of the standard errors."""
     [sigma], df = truth.values["sigma"], truth.variation.df_residual
-    exact = truth.values["sigma" if quantity == "sigma" else "se"]
+    exact = truth.values[quantity]
     for name, count in _wrong_df(truth):
         slip = f"e'e is divided by {name}, not by n − k − 1"
         yield slip, [value * math.sqrt(df / count) for value in exact]
     yield "the square root is missing: this is a variance", [value * value for value in exact]
-    if quantity != "sigma":
+    if quantity == "se":
         yield "(X'X)⁻¹ is not multiplied by σ̂²", [value / sigma for value in exact]
         yield "(X'X)⁻¹ is multiplied by σ̂, not by σ̂²", [se / math.sqrt(sigma) for se in exact]
         slip = "only the diagonal of X'X is inverted"
@@ -167,9 +167,3 @@ def _is_ridge(truth: Truth, got: list[float]) -> bool:
             if dot(unexplained, unexplained) < 1e-4 * dot(X_e, X_e):
                 return True
     return False
-
-
-def _is_near(truth: Truth, got: list[float]) -> bool:
-    """Whether each coefficient is within a hundredth of its standard error."""
-    triples = zip(got, truth.values["coef"], truth.values["se"])
-    return all(abs(b - exact) < 0.01 * se for b, exact, se in triples)

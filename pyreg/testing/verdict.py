@@ -55,7 +55,9 @@ class Verdict(Printable):
             blocks += _failure_blocks(failure, previous)
         if others := self.failures[_FAILURES_IN_FULL:]:
             blocks.append(Heading("Also failed", 2))
-            blocks += [Paragraph(_in_brief(failure)) for failure in others]
+        for failure in others:
+            slip = f" Likely slip: {failure.slip}." if failure.slip else ""
+            blocks.append(Paragraph(f"{failure.check}: {failure.theorem}.{slip}"))
         if any(self.digits.values()):
             blocks += self._accuracy_blocks()
         return blocks
@@ -63,9 +65,8 @@ class Verdict(Printable):
     def _summary(self) -> str:
         failed = [failure.check for failure in self.failures]
         held = [check for check in self.checks if check not in failed]
-        absent = []
-        if "coef" in self.checks:  # otherwise it gave no answer at all
-            absent = [name for name in QUANTITIES if name not in self.checks]
+        has_answered = "coef" in self.checks
+        absent = [name for name in QUANTITIES if has_answered and name not in self.checks]
         sentences = [f"Tried on {counted(self.data_sets, 'data set')}, with seed {self.seed}."]
         for label, names in ("Failed", failed), ("Held", held), ("Not returned", absent):
             if names:
@@ -83,12 +84,6 @@ class Verdict(Printable):
                 "one digit for each power of ten, and forming X'X loses two."
             ),
         ]
-
-
-def _in_brief(failure: Failure) -> str:
-    if failure.slip:
-        return f"{failure.check}: {failure.theorem}. Likely slip: {failure.slip}."
-    return f"{failure.check}: {failure.theorem}."
 
 
 def _data_blocks(failure: Failure) -> list[Block]:
