@@ -16,23 +16,27 @@ from ..fitting import printout
 from ..fitting.estimates import Covariance, Figures, Inference
 from ..fitting.fit import Fit
 from ..fitting.model import Model, read_model
-from ..fitting.on_rows import RegressionOnRows, regress_sample
+from ..fitting.on_rows import RegressionOnRows
 from ..fitting.options import options_and_reading
 from ..formula.sample import Sample
 from ..guard_digits import working_digits
 from ..inference import aic, bic, covariance_of_combinations
 from ..matrix import Matrix
 from ..methods import tobit as chapter
-from ..methods.likelihood import log_likelihood, regression_at_top
+from ..methods.families import Floats
+from ..methods.likelihood import Point
 from ..numeric.column import Column, column_of
 from ..numeric.kernels import combination
-from ..numeric.rough import RoughDesign
 from ..numeric.solver import decimals
+from ..output.document import Paragraph
+from ..output.lesson import Lesson
 from ..output.numbers import number, whole_number
+from .likelihood.iterations import newton_steps, table_of_steps
 from .likelihood.likelihood_fit import WEIGHTS_COUNT_ROWS
 from .likelihood.logit_probit_poisson import require_accepted
-from .likelihood.maximum import refuse_if_flat, regress_for_steps
+from .likelihood.maximum import Climb
 from .likelihood.separation import SeparationSearch, require_mixed_levels, require_overlap
+from .steps import Steps, standard_errors
 
 _NOT_OFFERED = {
     "absorb": "Many effects would bias σ. If the groups are large, add dummies, as in C(firm).",
@@ -67,11 +71,44 @@ def tobit(
 
 
 def _limit(name: str, value: Any, if_none: float) -> float:
-    if value is None or (isinstance(value, float) and value == if_none):
+    if isinstance(value, str | float | None) and value in (None, "none", if_none):
         return if_none
     if not (issubclass(type(value), Real) and abs(value) < 1e300):
         raise PyregError(f"{name}= is one finite number or None, not {quote(value)}.")
     return float(value)
+
+
+class _OlsenClimb(Climb):
+    """It is in γ and τ, on the chapter's rows."""
+
+    def __init__(self, law: chapter.Censored, model: Model) -> None:
+        self.model, linear = model, model.least_squares()
+        require_mixed_levels(law, model)
+        if linear.is_exact:
+            self._refuse_exact_fit()
+        _, X, y, w, self.start = chapter.olsen_rows(RegressionOnRows(linear, model.sample), law)
+        rows = Sample(Column.from_floats(y), dict(zip([*model.keys, "τ"], X)), column_of(w))
+        super().__init__(law, model, linear, rows)
+
+    def log_likelihood(self, index: Floats) -> float:
+        """L itself has log τ, and not log sτ. The climb starts where τ is 1/s."""
+        return super().log_likelihood([*index[:-1], index[-1] * self.start.b[-1]])
+
+    def _start(self, rough: object) -> Point:
+        return self.start
+
+    def _require_top(self) -> None:
+        """If the regressors alone separate no rows, L can rise for ever only as τ does."""
+        require_overlap(self.law, self.model, self.model.sample, self._last_step)
+        directions = [*map(self.law.best_direction, self.y[:-1]), 1]
+        if SeparationSearch(self.sample, directions).separate(list(self.sample.X)):
+            self._refuse_exact_fit()
+
+    def _refuse_exact_fit(self) -> NoReturn:
+        raise DataError(
+            f"The terms fit {shorten(self.model.design.formula.response.typed)} exactly in every "
+            "uncensored row, so the likelihood keeps rising as σ goes to 0. Add rows or drop terms."
+        )
 
 
 class _Coefficients(Inference):
@@ -99,44 +136,21 @@ class TobitFit(Fit):
     )
 
     def __init__(self, model: Model, law: chapter.Censored, covariance: Covariance) -> None:
-        self.model, self.regression, self.limits = model, model.least_squares(), law
-        require_mixed_levels(law, model)
-        if self.regression.is_exact:
-            self._refuse_exact_fit()
-        rows = self._rows = chapter.olsen_rows(RegressionOnRows(self.regression, self.sample), law)
-        rough = RoughDesign(rows.X, [rows.y, rows.weights])
-        self._top = chapter.tobit(rows, regress_for_steps(rough, _exactly, self._require_top))
+        top = self.top = _OlsenClimb(law, model)
+        self.model, self.regression, self.limits = model, top.linear, law
         self.joint = self._joint_inference(covariance)
-        super().__init__(model, self.regression, _Coefficients(self.joint))
+        super().__init__(model, top.linear, _Coefficients(self.joint))
         self.sigma, self.sigma_se = float(self.joint.b[-1]), [*self.joint.se.values()][-1]
-        self.left_censored, self.right_censored = rows.y.count(law.left), rows.y.count(law.right)
-        self.iterations, self.law = len(self._top.path) - 1, f"a Tobit model {law.values}"
-        index = [*self._top.indices[:-1], 1 / self.sigma]  # L itself has log τ, and not log sτ
-        L = self.log_likelihood = log_likelihood(law, rows.y, index, rows.weights)
-        self.aic, self.bic = aic(L, len(rows.X)), bic(L, len(rows.X), self.n)
-
-    def _require_top(self) -> None:
-        """If the regressors alone separate no rows, L can rise for ever only as τ does."""
-        law, X, y, _, _ = self._rows
-        require_overlap(law, self.model, self.sample)
-        directions = [*map(law.best_direction, y[:-1]), 1]
-        search = SeparationSearch(Sample(X[-1], dict(enumerate(X))), directions)
-        if search.combination(list(search.columns)):
-            self._refuse_exact_fit()
-
-    def _refuse_exact_fit(self) -> NoReturn:
-        raise DataError(
-            f"The terms fit {shorten(self.response)} exactly in every uncensored row, so the "
-            "likelihood keeps rising as σ goes to 0. Add rows or drop terms."
-        )
+        self.left_censored, self.right_censored = top.y.count(law.left), top.y.count(law.right)
+        self.iterations, self.law = top.steps, f"a Tobit model {law.values}"
+        L = self.log_likelihood = top.log_likelihood(top.indices)
+        self.aic, self.bic = aic(L, len(top.X)), bic(L, len(top.X), self.n)
 
     def _joint_inference(self, covariance: Covariance) -> Inference:
         """That of β and σ, whose scores are rx/σ and −rη/σ, less 1/σ in an uncensored row."""
-        (law, X, y, weights, _), index = self._rows, self._top.indices
-        last: Any = regression_at_top(law, X, y, index, weights, regress=_exactly)
-        refuse_if_flat(self.model, last.regression, self.regression, self._require_top)
+        law, y, index, last = self.limits, self.top.y, self.top.indices, self.top.rows.regression
         b, J = chapter.in_own_units(last.b)
-        digits = 2 * last.regression.digits
+        digits = 2 * last.digits
         with working_digits(digits):
             V = covariance_of_combinations(last.estimate.XtX_inverse, decimals(J))
         classical = Inference([*self.model.names, "σ of the error"], b, V, math.inf, digits)
@@ -145,7 +159,7 @@ class TobitFit(Fit):
         r, _ = law.scores_and_curvatures(y[:-1], index)
         of_sigma = [-ri * eta - (not law.best_direction(yi)) for yi, ri, eta in zip(y, r, index)]
         columns = [*(x * r for x in self.sample.X.values()), column_of(of_sigma)]
-        factors = column_of(weights[:-1]) / float(b[-1])
+        factors = (self.sample.weights or Column.constant(1, self.n)) / float(b[-1])
         scores = SimpleNamespace(score_columns=columns, score_residuals=factors)
         bread = copy(self.regression)
         bread.estimate = bread.estimate._replace(XtX_inverse=V, df_residual=self.df_residual)
@@ -166,6 +180,20 @@ class TobitFit(Fit):
             "Tobit's estimates are right only if the latent errors are normal with one variance. "
             "But censoring hides those errors, so tests and plots made for residuals would mislead."
         )
+
+    def steps(self) -> Lesson:
+        notation = (
+            "The climb is in γ = β/σ and τ = 1/σ. With η = x'γ − τy, a row adds to the "
+            "log-likelihood L: log Φ(−η) at the left limit, log Φ(η) at the right, and "
+            "log φ(η) + log τ between them. Newton's method starts from least squares."
+        )
+        path = newton_steps(self.top, self.top.path(), [*(f"γ: {x}" for x in self.coef), "τ"])
+        result = Paragraph(
+            f"At the top β = γ/τ, and σ = 1/τ = {number(self.sigma)}. J has their derivatives by "
+            "γ and τ, and −H is the matrix of L's second derivatives."
+        )
+        errors = standard_errors(self, "", "JH⁻¹J'")
+        return Steps(self, [notation], *table_of_steps(path), result, *errors)
 
     # The mean of y.
 
@@ -192,7 +220,7 @@ class TobitFit(Fit):
     def statistics(self) -> Iterator[list[str]]:
         yield ["Observations", whole_number(self.n)]
         for limit in filter(math.isfinite, (self.limits.left, self.limits.right)):
-            yield [f"Censored at {limit:.15g}", whole_number(self._rows.y.count(limit))]
+            yield [f"Censored at {limit:.15g}", whole_number(self.top.y.count(limit))]
         yield ["σ", f"{number(self.sigma)} (standard error {number(self.sigma_se)})"]
         yield ["Log-likelihood", number(self.log_likelihood, 7)]
         if overall := self.inference.slopes_test(self.regression.constant):
@@ -217,7 +245,3 @@ class TobitFit(Fit):
             f"of one variance. A coefficient is an effect on that. The mean of {name} itself moves "
             "by less, as marginal_effects shows."
         )
-
-
-def _exactly(X: Any, y: Any, weights: Any = None) -> RegressionOnRows:
-    return regress_sample(Sample(column_of(y), dict(enumerate(X)), column_of(weights)))

@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 from ...errors import counted, shorten
 from ...methods.families import Floats
-from ...methods.likelihood import log_likelihood, working_rows
+from ...methods.likelihood import Point, working_rows
 from ...methods.sandwich import scores
 from ...output.document import Block, Heading, Lines, Paragraph, Table
 from ...output.lesson import decimal, lines, step
 from ...output.numbers import number, p_value
 from ..steps import MOST_ROWS, Steps, first_rows
 from .likelihood_fit import LikelihoodFit
+from .maximum import Climb
 
 _MOST_COEFFICIENTS = 4  # in the table of steps, which has a column for each
 
@@ -30,14 +31,8 @@ class Iterations(Steps):
     """`iterations` begins with the starting point. `scores` has each Σxr at the maximum."""
 
     def __init__(self, fit: LikelihoodFit) -> None:
-        top = fit.top
-        path = top.climb().path  # the fit keeps only where it led
-        self.iterations = [
-            NewtonStep(
-                dict(zip(fit.coef, b)), log_likelihood(top.family, top.y, index, top.weights), share
-            )
-            for b, index, share in path
-        ]
+        top, path = fit.top, fit.top.path()  # the fit keeps only where it led
+        self.iterations = newton_steps(top, path, list(fit.coef))
         self.log_likelihood, self.pseudo_r2 = fit.log_likelihood, fit.pseudo_r2
         r, _ = fit.family.scores_and_curvatures(top.y, top.indices)
         r = r if top.weights is None else list(map(mul, r, top.weights))
@@ -48,7 +43,7 @@ class Iterations(Steps):
             _notation(fit),
             *([Lines(list(fit.family.formulas))] if fit.family.formulas else []),
             *_first_step(fit, path[0].indices),
-            *_steps(fit, self.iterations),
+            *table_of_steps(self.iterations),
             *_at_the_top(fit, self.scores),
             *_measures(fit),
         )
@@ -81,8 +76,12 @@ def _first_step(fit: LikelihoodFit, start: Floats) -> Iterator[Block]:
     yield first_rows({"y": y, "η": index, "μ": means, "r": r, "w": w, "e": e})
 
 
-def _steps(fit: LikelihoodFit, iterations: list[NewtonStep]) -> Iterator[Block]:
-    names = list(fit.coef)[:_MOST_COEFFICIENTS]
+def newton_steps(top: Climb, path: list[Point], names: list[str]) -> list[NewtonStep]:
+    return [NewtonStep(dict(zip(names, b)), top.log_likelihood(at), share) for b, at, share in path]
+
+
+def table_of_steps(iterations: list[NewtonStep]) -> Iterator[Block]:
+    names, k = list(iterations[0].coef)[:_MOST_COEFFICIENTS], len(iterations[0].coef)
     rows = []
     for count, (coef, L, share) in enumerate(iterations):
         label = str(count) if share == 1 else f"{count} (× {Fraction(share)})"
@@ -92,8 +91,8 @@ def _steps(fit: LikelihoodFit, iterations: list[NewtonStep]) -> Iterator[Block]:
     sentences = [f"After {counted(len(iterations) - 1, 'step')}, no row's index moves any more."]
     if any(iteration.share < 1 for iteration in iterations):
         sentences.append("A step marked × was shortened, because all of it would have lowered L.")
-    if len(names) < len(fit.coef):
-        sentences.append(f"The table has the first {len(names)} of {len(fit.coef)} coefficients.")
+    if len(names) < k:
+        sentences.append(f"The table has the first {len(names)} of {k} coefficients.")
     yield Paragraph(" ".join(sentences))
 
 

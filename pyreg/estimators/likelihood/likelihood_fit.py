@@ -38,6 +38,7 @@ class LikelihoodFit(Fit):
 
     obstacle_to_forecast = "One new y has its family's law, which follows from its mean."
     not_assumed = ("equal variance", "normality")  # the model's own law takes their place
+    error_variance = 1
     scalars: Sequence[str] = (
         *("n", "df_residual", "log_likelihood", "null_log_likelihood"),
         *("aic", "bic", "pseudo_r2", "iterations"),
@@ -45,7 +46,7 @@ class LikelihoodFit(Fit):
 
     def __init__(self, top: Top, inference: Inference) -> None:
         super().__init__(top.model, top.rows.regression, inference)
-        self.top, self.family, self.iterations = top, top.family, top.steps
+        self.top, self.family, self.iterations = top, top.law, top.steps
         self.per_row = top.rows  # the regression of η + e on X, weighted by the information
         self.function = _FUNCTIONS.get(type(self.family), "maximum_likelihood")
         self.law, self.unit = f"a {self.family.name} model", self.family.unit
@@ -62,10 +63,6 @@ class LikelihoodFit(Fit):
     @property
     def curve(self) -> Family:
         return self.family
-
-    @property
-    def error_variance(self) -> int:
-        return 1
 
     @cached_property
     def working_regression(self) -> WorkingRegression:
@@ -85,7 +82,7 @@ class LikelihoodFit(Fit):
 
     @cached_property
     def log_likelihood(self) -> float:
-        return formulas.log_likelihood(self.family, self.top.y, self.top.indices, self.top.weights)
+        return self.top.log_likelihood(self.top.indices)
 
     @cached_property
     def null_log_likelihood(self) -> float:
@@ -173,13 +170,9 @@ class LikelihoodFit(Fit):
         yield from self.model.notes()
         if self.covariance.is_classical and self.design.weights:
             yield WEIGHTS_COUNT_ROWS
-        yield from self._own_notes()
         yield from printout.near_collinearity(self.model, self.top.linear)
 
     def _own_statistics(self) -> Iterator[list[str]]:
-        return iter(())
-
-    def _own_notes(self) -> Iterator[str]:
         return iter(())
 
 
@@ -202,7 +195,8 @@ class BinaryFit(LikelihoodFit):
         guess = f"always guessing {int(ones > 0.5)} gives {max(ones, 1 - ones):.1%}"
         yield ["Correctly predicted", shown_as(f"{share:.1%} ({guess})", share)]
 
-    def _own_notes(self) -> Iterator[str]:
+    def notes(self) -> Iterator[str]:
+        yield from super().notes()
         if self.covariance.is_classical and not (self.weights or self.sample.y.is_dummy()):
             yield (
                 f"{shorten(self.response)} is a share, and these standard errors take each row for "
@@ -270,7 +264,8 @@ class PoissonFit(LikelihoodFit):
         if self.regression.df_residual:
             yield ["Dispersion", number(self.dispersion, 4)]
 
-    def _own_notes(self) -> Iterator[str]:
+    def notes(self) -> Iterator[str]:
+        yield from super().notes()
         if count := self.n - self.regression.n:
             yield (
                 f"Groups of {listing(self.design.absorb)} whose counts are all 0 hold "

@@ -7,10 +7,9 @@ variance, is always exact.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
-from functools import partial
-from itertools import compress
+from itertools import compress, count
 from typing import Any
 
 from ...errors import CollinearityError, ConvergenceError, PyregError, listing
@@ -21,9 +20,9 @@ from ...fitting.on_rows import RegressionOnRows
 from ...fitting.on_sums import RegressionOnSums, SampleSums
 from ...formula.sample import Sample
 from ...matrix import Vector
-from ...methods.families import Binary, Family
-from ...methods.likelihood import Maximum, Point, maximum_likelihood, null_index, regression_at_top
-from ...methods.regression import Regress
+from ...methods import likelihood as chapter
+from ...methods.families import Binary, Family, Floats, Law
+from ...methods.likelihood import Point, null_index
 from ...numeric.column import Column, Variables
 from ...numeric.products import ONE, RESPONSE, Key
 from ...numeric.rough import RoughDesign
@@ -31,7 +30,7 @@ from ...numeric.tolerances import INDEX_ROUNDING, MOST_FLATNESS
 from .separation import require_mixed_levels, require_overlap
 
 _MOST_STEPS = 300  # enough to bring a weight down to the least, by a factor of e each time
-_USUAL_STEPS = 10  # a climb that takes more is stopped to see that there is a top
+_USUAL_STEPS = 15  # a climb that takes more is stopped to see that there is a top
 _MOST_ROUGH_STEPS = 30  # after which rounding may be what keeps it from settling
 _WILD_INDEX = 15  # a first guess that is this sure of some row is worse than none
 
@@ -42,53 +41,110 @@ class _KnownVarianceRegression(RegressionOnSums):
     spare_rows = 0
 
 
-def regress_for_steps(
-    rough: RoughDesign | None, exactly: Regress, require_top: Callable[[], None]
-) -> Regress:
-    """Under separation some row's index moves on at every step, by r/w or more.
+class Climb:
+    """To the top of a likelihood: `indices` has each row's there, and `rows` the last regression.
 
-    So a climb that settles quickly has shown that there is a top, and needs no other check.
+    `linear` is least squares on the model's columns. `sample` has the rows that bear on b.
     """
-    steps = 0
 
-    def regress(X: Variables, y: Any, weights: Any = None) -> Any:
-        nonlocal rough, steps
-        steps += 1
-        if steps == _USUAL_STEPS:
-            require_top()
-        if rough and steps <= _MOST_ROUGH_STEPS and (fit := rough.fit(y, weights)):
-            return fit
-        rough = None
-        return exactly(X, y, weights)
-
-    return regress
-
-
-def refuse_if_flat(
-    model: Model, last: RegressionOnSums, linear: RegressionOnSums, require_top: Callable[[], None]
-) -> None:
-    """No coefficient may rest on weights that are next to nothing, and may have been raised."""
-    mean_weight = last.products.total_weight / linear.products.total_weight
-    mine, plain = (fit.estimate.XtX_inverse.diagonal for fit in (last, linear))
-    flat = [
-        name
-        for name, variance, usual in zip(model.names, mine, plain)
-        if Fraction(variance) * mean_weight > MOST_FLATNESS * Fraction(usual)
-    ]
-    if flat:
-        require_top()
-        raise ConvergenceError(
-            f"No convergence: the likelihood is flat in {listing(flat)}. The data are all but "
-            "separated: the only rows that bear on that are predicted with certainty. Look for "
-            "extreme values, or drop a term."
+    def __init__(self, law: Law, model: Model, linear: RegressionOnSums, sample: Sample) -> None:
+        self.law, self.model, self.linear, self.sample = law, model, linear, sample
+        self.X, self.y = list(sample.X.values()), sample.y.floats()
+        self.weights = None if sample.weights is None else sample.weights.floats()
+        path = self.path()
+        self.indices, self.steps = path[-1].indices, len(path) - 1
+        chapter.regression_at_top(
+            law, self.X, self.y, self.indices, self.weights, sample.offset, self._exactly
         )
+        self.rows = self._latest
+        self._refuse_if_flat()
+
+    def log_likelihood(self, index: Floats) -> float:
+        return chapter.log_likelihood(self.law, self.y, index, self.weights)
+
+    def path(self) -> list[Point]:
+        """Under separation some row's index moves on at every step, by r/w or more.
+
+        So a climb that settles quickly has shown that there is a top, and needs no other check.
+        """
+        others = [self.y] if self.weights is None else [self.y, self.weights]
+        rough, steps = None if self.sample.absorbed else RoughDesign(self.X, others), count(1)
+
+        def regress(X: Variables, y: Any, weights: Any = None) -> Any:
+            nonlocal rough
+            step = next(steps)
+            fit: Any = rough and step <= _MOST_ROUGH_STEPS and rough.fit(y, weights)
+            if not fit:
+                rough, fit = None, self._exactly(X, y, weights)
+            self._last_step: Vector = fit.b
+            if step == _USUAL_STEPS:
+                self._require_top()
+            return fit
+
+        try:
+            return chapter.maximum_likelihood(
+                self.law, self.X, self.y, self.weights, self._start(rough), _MOST_STEPS, regress
+            ).path
+        except OverflowError:
+            raise PyregError(
+                "The fit has left the range of floats. Look for extreme values, or measure the "
+                "variables in other units."
+            ) from None
+        except ConvergenceError:
+            self._refuse_if_flat()
+            raise ConvergenceError(
+                f"No convergence: the likelihood was still rising after {_MOST_STEPS} steps. Look "
+                "for extreme values, and take logs of regressors that span many powers of ten."
+            ) from None
+
+    def _start(self, rough: RoughDesign | None) -> Point | None:
+        raise NotImplementedError
+
+    def _require_top(self) -> None:
+        require_overlap(self.law, self.model, self.sample, self._last_step)
+
+    def _refuse_if_flat(self) -> None:
+        """No coefficient may rest on weights that are next to nothing, and may have been raised."""
+        last, linear = self._latest.regression, self.linear
+        mean_weight = last.products.total_weight / linear.products.total_weight
+        mine, plain = (fit.estimate.XtX_inverse.diagonal for fit in (last, linear))
+        flat = [
+            name
+            for name, variance, usual in zip(self.model.names, mine, plain)
+            if Fraction(variance) * mean_weight > MOST_FLATNESS * Fraction(usual)
+        ]
+        if flat:
+            self._require_top()
+            raise ConvergenceError(
+                f"No convergence: the likelihood is flat in {listing(flat)}. The data are all but "
+                "separated: the only rows that bear on that are predicted with certainty. Look for "
+                "extreme values, or drop a term."
+            )
+
+    def _exactly(self, X: Variables, y: Any, weights: Any = None) -> RegressionOnRows:
+        """The regression on the sample's own X, beside its effects."""
+        columns = {key: x.as_exact() for key, x in self.sample.X.items()}
+        z, w = y if isinstance(y, Column) else Column.from_floats(y), Column.from_floats(weights)
+        sample = self.sample._replace(y=z, X=columns, weights=w)
+        try:
+            with self.model.refusals_by_name():
+                sums = SampleSums.of(sample, with_likelihood=False)
+                regression = _KnownVarianceRegression(sums, list(columns))
+        except CollinearityError as problem:
+            if not sample.absorbed or sample.n == self.linear.n:
+                raise
+            raise CollinearityError(
+                "Groups whose counts are all 0 have no bearing on the slopes. "
+                f"In the others: {problem}"
+            ) from None
+        self._latest = RegressionOnRows(regression, sample)
+        return self._latest
 
 
-class Top:
-    """The maximum of a model's likelihood: each row's index there, and the last regression.
+class Top(Climb):
+    """That of a family's likelihood."""
 
-    `linear` is least squares on the same columns. `sample` has the rows that bear on b.
-    """
+    law: Family
 
     def __init__(self, family: Family, model: Model) -> None:
         # Least squares refuses collinearity, which does not depend on the weights. With a parameter
@@ -96,45 +152,12 @@ class Top:
         is_binary = isinstance(family, Binary) and model.sample.y.is_dummy()
         kind = RegressionOnSums if is_binary else _KnownVarianceRegression
         with model.refusals_by_name():
-            self.linear = kind(model.sums, model.keys)
+            linear = kind(model.sums, model.keys)
         require_mixed_levels(family, model)
         sample = model.sample
         if sample.absorbed:
             sample = sample.take(rows_with_finite_effects(sample, sample))
-        self.family, self.model, self.sample = family, model, sample
-        self.X, self.y = list(sample.X.values()), sample.y.floats()
-        self.weights = None if sample.weights is None else sample.weights.floats()
-        self._require_top = partial(require_overlap, family, model, sample)
-        _, self.indices, path = self.climb()
-        self.steps = len(path) - 1
-        regression_at_top(
-            family, self.X, self.y, self.indices, self.weights, sample.offset, self._exactly
-        )
-        self.rows = self._latest
-        refuse_if_flat(self.model, self._latest.regression, self.linear, self._require_top)
-
-    def climb(self) -> Maximum:
-        others = [self.y] if self.weights is None else [self.y, self.weights]
-        rough = None if self.sample.absorbed else RoughDesign(self.X, others)
-        quickly, start = (
-            regress_for_steps(rough, self._exactly, self._require_top),
-            self._start(rough),
-        )
-        try:
-            return maximum_likelihood(
-                self.family, self.X, self.y, self.weights, start, _MOST_STEPS, quickly
-            )
-        except OverflowError:
-            raise PyregError(
-                "The fit has left the range of floats. Look for extreme values, or measure the "
-                "variables in other units."
-            ) from None
-        except ConvergenceError:
-            refuse_if_flat(self.model, self._latest.regression, self.linear, self._require_top)
-            raise ConvergenceError(
-                f"No convergence: the likelihood was still rising after {_MOST_STEPS} steps. Look "
-                "for extreme values, and take logs of regressors that span many powers of ten."
-            ) from None
+        super().__init__(family, model, linear, sample)
 
     def _start(self, rough: RoughDesign | None) -> Point | None:
         """The null model or, for zeros and ones, a guess that saves a step or two.
@@ -142,7 +165,7 @@ class Top:
         The guess is least squares, stretched and shifted into Fisher's discriminant. That estimates
         a logit if the regressors are normal among the ones and the zeros, and is usually near it.
         """
-        linear, family, exposure = self.linear, self.family, self.sample.exposure
+        linear, family, exposure = self.linear, self.law, self.sample.exposure
         if not linear.is_centred:
             return Point([0.0] * len(self.X), exposure.logs()) if exposure else None
         constant: Vector = linear.constant or [0] * len(self.X)  # adds 1 to every index
@@ -157,25 +180,6 @@ class Top:
                 return Point(b, index)
         intercept = null[0] - (exposure.logs()[0] if exposure else 0)
         return Point([intercept * c for c in constant], null)
-
-    def _exactly(self, X: Variables, y: Any, weights: Any = None) -> RegressionOnRows:
-        """The regression on the sample's own X, beside its effects."""
-        columns = {key: x.as_exact() for key, x in self.sample.X.items()}
-        z, w = y if isinstance(y, Column) else Column.from_floats(y), Column.from_floats(weights)
-        sample = self.sample._replace(y=z, X=columns, weights=w)
-        try:
-            with self.model.refusals_by_name():
-                sums = SampleSums.of(sample, with_likelihood=False)
-                regression = _KnownVarianceRegression(sums, list(columns))
-        except CollinearityError as problem:
-            if sample.n == self.linear.n:
-                raise
-            raise CollinearityError(
-                "Groups whose counts are all 0 have no bearing on the slopes. "
-                f"In the others: {problem}"
-            ) from None
-        self._latest = RegressionOnRows(regression, sample)
-        return self._latest
 
     def inference(self, covariance: Covariance) -> Inference:
         """V is the last regression's bread, or a sandwich of it. The tests are normal and χ².

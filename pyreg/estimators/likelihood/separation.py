@@ -10,13 +10,15 @@ from ...errors import DataError, listing, shorten
 from ...fitting.absorbed import effect_dummies
 from ...fitting.model import Model
 from ...formula.sample import Sample
+from ...matrix import Vector
 from ...methods.families import Binary, Law
 from ...numeric.column import Column
+from ...numeric.kernels import combination
 from ...numeric.products import ONE, Key
 from ...numeric.simplex import one_sided_combination
 from ...numeric.tolerances import Rounding
 
-_MOST_NAMED = 8  # a message names no more columns, so no more are tried one by one
+_FEW_COLUMNS = (1, 2, 4, 8)  # among which a search is quick
 
 
 def require_mixed_levels(family: Law, model: Model) -> None:
@@ -40,11 +42,12 @@ def require_mixed_levels(family: Law, model: Model) -> None:
             raise _refusal(family, model, sample, f"{shorten(term.name)} = {levels}", rows, remedy)
 
 
-def require_overlap(family: Law, model: Model, sample: Sample) -> None:
+def require_overlap(family: Law, model: Model, sample: Sample, step: Vector) -> None:
+    """`step` is the latest of the climb. If there is no top, it shows which way b is running."""
     search = SeparationSearch(sample, list(map(family.best_direction, sample.y.floats())))
-    if not search.combination(list(search.columns)):
+    keys, rows = search.culprits(dict(zip(sample.X, map(Fraction, step))))
+    if not rows:
         return
-    keys = _fewest_columns(model, search)
     columns = [x for x in model.regressors if x.key in keys and x.key != ONE]
     names = [x.name for x in columns]
     if any(key not in model.keys for key in keys):
@@ -52,7 +55,7 @@ def require_overlap(family: Law, model: Model, sample: Sample) -> None:
     culprit = listing(names) if len(names) == 1 else f"a combination of {listing(names)}"
     terms = {x.term.name for x in columns}
     remedy = f"Drop {listing(terms)}" if len(terms) == len(names) == 1 else "Drop one of these"
-    raise _refusal(family, model, sample, culprit, search.rows(keys), remedy)
+    raise _refusal(family, model, sample, culprit, rows, remedy)
 
 
 def _refusal(
@@ -73,33 +76,6 @@ def _refusal(
     )
 
 
-def _fewest_columns(model: Model, search: SeparationSearch) -> list[Key]:
-    """Some that separate the data, with none to spare. Terms are tried first, and then dummies."""
-    terms: dict[frozenset[str], set[Key]] = {}
-    for x in model.regressors:
-        if x.key != ONE:
-            terms.setdefault(x.term.key, set()).add(x.key)
-    keys = _without_needless(search, [*reversed(terms.values())], list(search.columns))
-    keys = list(search.combination(keys))
-    if len(keys) <= _MOST_NAMED:
-        keys = _without_needless(search, [{key} for key in keys if key != ONE], keys)
-    return list(dict.fromkeys([*keys, *({ONE} & search.columns.keys())]))
-
-
-def _without_needless(
-    search: SeparationSearch, groups: list[set[Key]], keys: list[Key]
-) -> list[Key]:
-    """The columns, less each group in turn without which the rest still separate the data."""
-    in_use = search.combination(keys)
-    for group in groups:
-        rest = [key for key in keys if key not in group]
-        if group.isdisjoint(in_use):
-            keys = rest
-        elif rest and (found := search.combination(rest)):
-            keys, in_use = rest, found
-    return keys
-
-
 class SeparationSearch:
     """`directions` gives each row's `Law.best_direction`.
 
@@ -109,7 +85,7 @@ class SeparationSearch:
     """
 
     def __init__(self, sample: Sample, directions: Sequence[int]) -> None:
-        self.columns = {**sample.X, **effect_dummies(sample)}
+        self.columns, self._directions = {**sample.X, **effect_dummies(sample)}, directions
         if sample.absorbed:
             self._remove_first_effects(next(iter(sample.absorbed.values())), directions)
         self._conditions = [
@@ -126,12 +102,33 @@ class SeparationSearch:
             self.columns[key] = difference = x - x.take(rows)
             difference.rounding = Rounding({}, 2 * x.largest_error())
 
-    def combination(self, keys: Sequence[Key]) -> dict[Key, Fraction]:
-        """The factors of one that separates the data and uses only these columns, if any does."""
-        found = self._solve(keys, self._conditions)
-        return {key: factor for key, factor in zip(keys, found[0]) if factor} if found else {}
+    def culprits(self, step: dict[Key, Fraction]) -> tuple[list[Key], list[int]]:
+        """Some columns that separate the data, and the rows that they predict, if there are any.
 
-    def rows(self, keys: Sequence[Key]) -> list[int]:
+        A search of many columns is slow. So it first takes the few that the step moves most, and
+        leaves out any that can be spared. Next, the step itself may separate all the rows.
+        """
+        ones = [ONE] if ONE in self.columns else []
+        spans = {key: max(x.floats()) - min(x.floats()) for key, x in self.columns.items()}
+        ranked = [key for key in self.columns if key != ONE]
+        ranked.sort(key=lambda key: -abs(step.get(key, 0)) * spans[key])
+        for count in _FEW_COLUMNS:
+            if self.separate(keys := ones + ranked[:count]):
+                for spare in reversed(ranked[:count]):
+                    if self.separate(rest := [key for key in keys if key != spare]):
+                        keys = rest
+                return keys, self._rows(keys)
+        moves = combination([self.columns[key] for key in step], list(step.values())).numerators
+        if all(move * direction > 0 for move, direction in zip(moves, self._directions)):
+            return list(step), list(range(len(moves)))
+        factors, _ = self._solve(keys := ones + ranked, self._conditions) or ([], [])
+        keys = [key for key, factor in zip(keys, factors) if factor or key == ONE]
+        return keys, self._rows(keys) if keys else []
+
+    def separate(self, keys: Sequence[Key]) -> bool:
+        return bool(keys and self._solve(keys, self._conditions))
+
+    def _rows(self, keys: Sequence[Key]) -> list[int]:
         """All that these columns can predict perfectly. Rows once found bind the search no more."""
         separated: set[int] = set()
         left = self._conditions
