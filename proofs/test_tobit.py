@@ -23,8 +23,9 @@ import pytest
 from hypothesis import strategies as st
 
 import pyreg
+from pyreg.methods.likelihood import maximum_likelihood
 from pyreg.methods.regression import Regression
-from pyreg.methods.tobit import ROW_OF_TAU, Censored, CensoredMean, in_own_units, olsen_rows, tobit
+from pyreg.methods.tobit import ROW_OF_TAU, Censored, CensoredMean, in_own_units, olsen_rows
 
 from .kinds import rounded, sampled
 from .test_likelihood import indices, nearly, slope_of
@@ -55,7 +56,7 @@ def test_the_top_is_that_of_tobins_likelihood(y):
         chances = [{1: f.cdf(1), 6: 1 - f.cdf(6)}.get(v, f.pdf(v)) for f, v in zip(laws, y)]
         return sum(map(math.log, chances))
 
-    top = tobit(olsen_rows(Regression([[1] * len(X), X], y), Censored(1, 6)))
+    top = maximum_likelihood(*olsen_rows(Regression([[1] * len(X), X], y), Censored(1, 6)))
     found, _ = in_own_units(top.b)
     for j, value in enumerate(found):
         rise = slope_of(lambda v, j=j: height(*found[:j], v, *found[j + 1 :]), value)

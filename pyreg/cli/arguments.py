@@ -19,6 +19,11 @@ from ..tables.text_file import replayable
 from .parser import Arguments, Parser, column_names, named_values, split_outside_quotes
 from .printing import chosen_format, require_other_file
 
+
+def limit(text: str) -> float | str:
+    return text if text == "none" else float(text)
+
+
 # Each sets the keyword of the same name.
 _FLAGS: dict[str, dict[str, Any]] = {
     "where": {
@@ -45,8 +50,12 @@ _FLAGS: dict[str, dict[str, Any]] = {
     },
     "workers": {"metavar": "N", "type": int, "help": "processes to spread a large file over"},
     "exposure": {"metavar": "COLUMN", "help": "the time or population behind each count"},
-    "left": {"metavar": "LIMIT", "type": float, "help": "of tobit: 0 by default; =-inf for none"},
-    "right": {"metavar": "LIMIT", "type": float, "help": "of tobit: none by default"},
+    "left": {
+        "metavar": "LIMIT",
+        "type": limit,
+        "help": "of tobit: 0 by default, or none",
+    },
+    "right": {"metavar": "LIMIT", "type": limit, "help": "of tobit: none by default"},
     "start": {
         "metavar": "NAME=VALUE",
         "action": "append",

@@ -104,7 +104,7 @@ def as_rough_as(means: Column, x: Column) -> Column:
 class RandomEffectsFit(GlsFit):
     """What `pyreg.random_effects` returns. A residual holds both the effect and the error."""
 
-    function = "random_effects"
+    function, estimator = "random_effects", "Random effects"
     own_checks = ("uncorrelated effects", "fitted probabilities")
     scalars = (*GlsFit.scalars, "sigma_effects", "theta")
 
@@ -120,10 +120,6 @@ class RandomEffectsFit(GlsFit):
     def transform(self, x: Column) -> Column:
         groups, sizes, thetas = self.stages.groups, self.stages.sizes, self.stages.thetas
         return chapter.quasi_demeaned(x, groups.totals(x) / sizes, thetas, groups)
-
-    @property
-    def estimator(self) -> str:
-        return "Random effects"
 
     @property
     def sigma(self) -> float:
@@ -203,9 +199,8 @@ class RandomEffectsWork(Steps):
             "unit's number of rows. Each error is the unit's effect, of variance σₐ², plus a part "
             "of its own, of variance σ²."
         ]
-        rows = transformed_rows(
-            fit, "From y and from each column of X, take θ times its unit's mean."
-        )
+        rule = "From y and from each column of X, take θ times its unit's mean."
+        rows = transformed_rows(fit, rule)
         super().__init__(fit, notation, *_two_variances(fit), *_thetas(fit), *rows)
 
 

@@ -171,8 +171,8 @@ class TobitFit(Fit):
 
     @property
     def own_options(self) -> dict[str, object]:
-        right = self.limits.right
-        return {"left": self.limits.left, "right": right if right < math.inf else None}
+        limits = {"left": self.limits.left, "right": self.limits.right}
+        return {side: at if math.isfinite(at) else "none" for side, at in limits.items()}
 
     @property
     def working_regression(self) -> NoReturn:
@@ -182,18 +182,7 @@ class TobitFit(Fit):
         )
 
     def steps(self) -> Lesson:
-        notation = (
-            "The climb is in γ = β/σ and τ = 1/σ. With η = x'γ − τy, a row adds to the "
-            "log-likelihood L: log Φ(−η) at the left limit, log Φ(η) at the right, and "
-            "log φ(η) + log τ between them. Newton's method starts from least squares."
-        )
-        path = newton_steps(self.top, self.top.path(), [*(f"γ: {x}" for x in self.coef), "τ"])
-        result = Paragraph(
-            f"At the top β = γ/τ, and σ = 1/τ = {number(self.sigma)}. J has their derivatives by "
-            "γ and τ, and −H is the matrix of L's second derivatives."
-        )
-        errors = standard_errors(self, "", "JH⁻¹J'")
-        return Steps(self, [notation], *table_of_steps(path), result, *errors)
+        return TobitWork(self)
 
     # The mean of y.
 
@@ -245,3 +234,22 @@ class TobitFit(Fit):
             f"of one variance. A coefficient is an effect on that. The mean of {name} itself moves "
             "by less, as marginal_effects shows."
         )
+
+
+class TobitWork(Steps):
+    """`iterations` has γ and τ after each step, from the start."""
+
+    def __init__(self, fit: TobitFit) -> None:
+        notation = (
+            "The climb is in γ = β/σ and τ = 1/σ. With η = x'γ − τy, a row adds to the "
+            "log-likelihood L: log Φ(−η) at the left limit, log Φ(η) at the right, and "
+            "log φ(η) + log τ between them. Newton's method starts from least squares."
+        )
+        names = [*(f"γ: {name}" for name in fit.coef), "τ"]
+        self.iterations = newton_steps(fit.top, fit.top.path(), names)
+        result = Paragraph(
+            f"At the top β = γ/τ, and σ = 1/τ = {number(fit.sigma)}. J has their derivatives by "
+            "γ and τ, and −H is the matrix of L's second derivatives."
+        )
+        errors = standard_errors(fit, "", "JH⁻¹J'")
+        super().__init__(fit, [notation], *table_of_steps(self.iterations), result, *errors)

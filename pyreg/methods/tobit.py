@@ -20,8 +20,10 @@ Theory: proofs/test_tobit.py.
 
 Two of these six rows are at the limit. Least squares finds a slope of 0.96, and Tobit more.
 
+>>> from pyreg.methods.likelihood import maximum_likelihood
 >>> line = Regression([[1, 1, 1, 1, 1, 1], [0, 1, 2, 3, 4, 5]], [0, 0, 2, 1, 4, 4.5])
->>> estimates, _ = in_own_units(tobit(olsen_rows(line, Censored(left=0))).b)
+>>> top = maximum_likelihood(*olsen_rows(line, Censored(left=0)))
+>>> estimates, _ = in_own_units(top.b)
 >>> [round(float(value), 3) for value in estimates]  # the intercept, the slope and σ
 [-1.722, 1.281, 0.829]
 """
@@ -30,7 +32,6 @@ from __future__ import annotations
 
 from fractions import Fraction
 from math import inf, log
-from typing import NamedTuple
 
 from ..distributions import normal_density
 from ..exact import square_root
@@ -43,9 +44,9 @@ from ..numeric.laws.far_tails import (
     normal_area as area,
 )
 from .families import Floats, Law
-from .likelihood import Maximum, Point, maximum_likelihood
+from .likelihood import Point
 from .marginal_effects import Curve
-from .regression import Regress, Regression
+from .regression import Regression
 from .weights import weighted_mean, weighted_total
 
 ROW_OF_TAU = 1e308  # in place of a y, this marks the added row
@@ -89,16 +90,8 @@ class Censored(Law):
         return scores, curvatures
 
 
-class OlsenRows(NamedTuple):
-    law: Censored
-    X: list[Column]
-    y: Floats
-    weights: Floats
-    start: Point
-
-
-def olsen_rows(line: Regression, law: Censored) -> OlsenRows:
-    """The index model, and a start for it, from least squares on the same data.
+def olsen_rows(line: Regression, law: Censored) -> tuple[Law, list[Column], Floats, Floats, Point]:
+    """The index model's law, X, y and weights, and a start from least squares on the same data.
 
     With s for that line's σ, the added row's index is sτ. That frees it of the units of y, and
     changes L only by a constant.
@@ -110,12 +103,7 @@ def olsen_rows(line: Regression, law: Censored) -> OlsenRows:
     X = [*(x.with_row(0) for x in line.X), column_of([*-line.y, Fraction(s)])]
     theta = [*(float(slope) / s for slope in line.b), 1 / s]
     start = Point(theta, [*(-e / s for e in line.residuals.floats()), 1.0])
-    return OlsenRows(law, X, [*y, ROW_OF_TAU], [*weights, uncensored], start)
-
-
-def tobit(rows: OlsenRows, regress: Regress = Regression) -> Maximum:
-    """Newton's steps to the top, where `b` holds γ and then τ."""
-    return maximum_likelihood(*rows, regress=regress)
+    return law, X, [*y, ROW_OF_TAU], [*weights, uncensored], start
 
 
 def in_own_units(theta: Vector) -> tuple[Vector, Matrix]:

@@ -41,6 +41,13 @@ def test_tobit_follows_the_units_of_y(scale, shift):
     assert moved.sigma_se / scale == pytest.approx(fit.sigma_se, rel=1e-9)
 
 
+def test_the_steps_of_tobit_climb_to_its_estimates():
+    fit = pyreg.tobit("y ~ x", DATA, right="none")
+    first, *_, last = pyreg.explain(fit).iterations
+    assert first.log_likelihood < last.log_likelihood == fit.log_likelihood
+    assert last.coef["γ: x"] / last.coef["τ"] == pytest.approx(fit.coef["x"])
+
+
 def test_a_change_is_the_difference_of_two_predictions():
     fit = pyreg.tobit("y ~ x", DATA)
     before, after = fit.predict({"x": [1, 3]})

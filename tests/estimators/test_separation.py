@@ -32,6 +32,19 @@ def test_separation_names_only_the_variables_to_blame(estimator):
     assert "a combination of x and z predicts" in message
 
 
+def test_among_many_terms_those_to_blame_are_found():
+    draw = random.Random(0)
+    data = {f"x{j}": [draw.randint(-99, 99) for _ in range(200)] for j in range(12)}
+    data["d"] = [int(row < 3) for row in range(200)]
+    for y, blame in [
+        ([a > b for a, b in zip(data["x3"], data["x7"])], ": a combination of x3 and x7 predicts"),
+        ([sum(row) > 0 for row in zip(*data.values())], "perfectly in every row"),
+        ([d or draw.randint(0, 1) for d in data["d"]], ": d predicts y = 1 perfectly in 3 of"),
+    ]:
+        with pytest.raises(pyreg.DataError, match=blame):
+            logit("y ~ .", data | {"y": y})
+
+
 def test_a_base_level_is_named_like_any_other():
     for estimator in logit, poisson:
         message = refusal(estimator, "y ~ x + g", MIXED, g=list("abacbbcc"))

@@ -20,11 +20,11 @@ def first_stage_f(fit: TwoStageFit, term: str | None = None, alpha: float = 0.05
     if name not in tests:
         raise PyregError(f"Only an endogenous regressor has a first stage: {listing(tests)}.")
     null = f"in the first stage of {name}, the coefficients of the instruments are zero"
-    notes = [
+    note = (
         f"The instruments are {listing(z.name for z in fit.instruments)}. To reject is not enough: "
         f"by the rule of thumb they are weak unless F is above {WEAK_BELOW}."
-    ]
-    return _test(fit, "First-stage F test", null, "at least one is not", tests[name], alpha, notes)
+    )
+    return _test(fit, tests[name], alpha, "First-stage F test", null, "at least one is not", note)
 
 
 def wu_hausman(fit: TwoStageFit, alpha: float = 0.05) -> Test:
@@ -32,33 +32,25 @@ def wu_hausman(fit: TwoStageFit, alpha: float = 0.05) -> Test:
     names = listing(x.name for x in _require_two_stages(fit).endogenous)
     null = f"the error is uncorrelated with {names}, so least squares will do"
     denial = "it is correlated, so instruments are needed"
-    notes = ["The test takes it for granted that the instruments are valid."]
-    return _test(fit, "Wu-Hausman test", null, denial, fit.endogeneity_test, alpha, notes)
+    note = "The test takes it for granted that the instruments are valid."
+    return _test(fit, fit.endogeneity_test, alpha, "Wu-Hausman test", null, denial, note)
 
 
 def sargan(fit: TwoStageFit, alpha: float = 0.05) -> Test:
     """Whether spare instruments agree. With a robust covariance it is Hansen's J."""
     outcome = _require_two_stages(fit).overidentification_test
-    title = fit.overidentification_title
     null = "every instrument is uncorrelated with the error"
-    notes = ["The test cannot find out instruments that are all wrong in the same way."]
-    notes += filter(None, [fit.sargan_advice])
-    return _test(fit, title, null, "at least one is correlated with it", outcome, alpha, notes)
+    title, denial = fit.overidentification_title, "at least one is correlated with it"
+    note = "The test cannot find out instruments that are all wrong in the same way."
+    return _test(fit, outcome, alpha, title, null, denial, note, fit.sargan_advice)
 
 
-def _test(
-    fit: TwoStageFit,
-    title: str,
-    null: str,
-    denial: str,
-    outcome: Outcome | str,
-    alpha: float,
-    notes: list[str],
-) -> Test:
+def _test(fit: TwoStageFit, outcome: Outcome | str, alpha: float, *texts: str) -> Test:
+    title, null, denial, *notes = filter(None, texts)
     if isinstance(outcome, str):
         raise PyregError(outcome)
     if not fit.covariance.is_classical:
-        notes = [*notes, f"Covariance: {fit.covariance.description}."]
+        notes.append(f"Covariance: {fit.covariance.description}.")
     return Test(title, null, denial, outcome, alpha, notes=notes)
 
 

@@ -13,8 +13,8 @@ from ...methods.likelihood import Point, working_rows
 from ...methods.sandwich import scores
 from ...output.document import Block, Heading, Lines, Paragraph, Table
 from ...output.lesson import decimal, lines, step
-from ...output.numbers import number, p_value
-from ..steps import MOST_ROWS, Steps, first_rows
+from ...output.numbers import number
+from ..steps import MOST_ROWS, Steps, first_rows, standard_errors
 from .likelihood_fit import LikelihoodFit
 from .maximum import Climb
 
@@ -97,20 +97,12 @@ def table_of_steps(iterations: list[NewtonStep]) -> Iterator[Block]:
 
 
 def _at_the_top(fit: LikelihoodFit, totals: dict[str, float]) -> Iterator[Block]:
-    V = "(X'WX)⁻¹"
-    if not fit.covariance.is_classical:
-        V = f"{V} M {V}, a sandwich with M made of the scores xr, {fit.covariance.description}"
     yield Heading("At the maximum", 2)
     yield Paragraph(
-        "The slope of L in each coefficient, Σxr, is zero but for rounding. The standard errors "
-        f"are the roots of the diagonal of V = {V}. W holds each row's expected w at the maximum. "
-        "Each b / se is set against the normal."
+        "The slope of L in each coefficient, Σxr, is zero but for rounding. W now holds each "
+        "row's expected w, and each b / se is set against the normal."
     )
-    rows = []
-    for (name, b), variance in zip(fit.coef.items(), fit.inference.V.diagonal):
-        figures = map(decimal, (Fraction(variance), fit.se[name], fit.t[name]))
-        rows.append([name, decimal(b), number(totals[name], 2), *figures, p_value(fit.p[name])])
-    yield Table(["", "b", "Σxr", "V", "se", "b / se", "p"], rows)
+    yield from standard_errors(fit, "", "(X'WX)⁻¹", ("b / se", fit.t), ("Σxr", totals))
 
 
 def _measures(fit: LikelihoodFit) -> Iterator[Block]:

@@ -47,6 +47,8 @@ class LikelihoodFit(Fit):
     def __init__(self, top: Top, inference: Inference) -> None:
         super().__init__(top.model, top.rows.regression, inference)
         self.top, self.family, self.iterations = top, top.law, top.steps
+        y, weights = self.sample.y, self.sample.weights
+        self.y, self.weights = y.floats(), None if weights is None else weights.floats()
         self.per_row = top.rows  # the regression of η + e on X, weighted by the information
         self.function = _FUNCTIONS.get(type(self.family), "maximum_likelihood")
         self.law, self.unit = f"a {self.family.name} model", self.family.unit
@@ -119,14 +121,6 @@ class LikelihoodFit(Fit):
         return self.covariance.is_classical and ONE in self.model.keys and len(self.coef) > 1
 
     # The rows.
-
-    @cached_property
-    def y(self) -> Sequence[float]:
-        return self.sample.y.floats()
-
-    @cached_property
-    def weights(self) -> Sequence[float] | None:
-        return None if self.sample.weights is None else self.sample.weights.floats()
 
     @cached_property
     def index(self) -> tuple[float, ...]:

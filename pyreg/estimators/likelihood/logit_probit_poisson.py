@@ -23,6 +23,7 @@ from ...tables.source import Source, whole_frame
 from .likelihood_fit import BinaryFit, LikelihoodFit, PoissonFit
 from .maximum import Top
 
+_FITS = (Binary, BinaryFit), (Poisson, PoissonFit)
 _MOST_POWER = 100  # of ten, for counts and weights
 
 
@@ -57,14 +58,15 @@ def maximum_likelihood(
     if exposure is not None and family.exp_of_index != "mean":
         raise PyregError(f"exposure= is for counts. {family.name} takes groups' sizes as weights=.")
     table = open_data(data, **reading)
-    model = _learn_for(family, own.design(formula, table.names, exposure=exposure), table)
+    design = own.design(formula, table.names, exposure=exposure)
+    if isinstance(family, Binary) and _is_category(design.formula.response, design, table):
+        dummy = _dummy_of_second_level(design.formula.response, design, table)
+        design = design._replace(formula=design.formula._replace(response=dummy))
+    model = learn(design, table)
+    require_accepted(family, model)
     top = Top(family, model)
-    inference = top.inference(model.covariance(own))
-    if isinstance(family, Binary):
-        return BinaryFit(top, inference)
-    if isinstance(family, Poisson):
-        return PoissonFit(top, inference)
-    return LikelihoodFit(top, inference)
+    kind = next((fit for law, fit in _FITS if isinstance(family, law)), LikelihoodFit)
+    return kind(top, top.inference(model.covariance(own)))
 
 
 def logit(formula: str, data: Any, **options: Any) -> LikelihoodFit:
@@ -105,17 +107,6 @@ def poisson(formula: str, data: Any, exposure: str | None = None, **options: Any
 
 
 # Reading a response that must take the values which its family accepts.
-
-
-def _learn_for(family: Family, design: Design, table: Source) -> Model:
-    """Where y must be 0 or 1, a category with two levels becomes the dummy of its second."""
-    response = design.formula.response
-    if isinstance(family, Binary) and _is_category(response, design, table):
-        dummy = _dummy_of_second_level(response, design, table)
-        design = design._replace(formula=design.formula._replace(response=dummy))
-    model = learn(design, table)
-    require_accepted(family, model)
-    return model
 
 
 def _is_category(response: Node, design: Design, table: Source) -> bool:

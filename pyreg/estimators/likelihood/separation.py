@@ -76,6 +76,10 @@ def _refusal(
     )
 
 
+def _span(x: Column) -> Fraction:
+    return Fraction(max(x.numerators) - min(x.numerators), x.denominator)
+
+
 class SeparationSearch:
     """`directions` gives each row's `Law.best_direction`.
 
@@ -109,9 +113,8 @@ class SeparationSearch:
         leaves out any that can be spared. Next, the step itself may separate all the rows.
         """
         ones = [ONE] if ONE in self.columns else []
-        spans = {key: max(x.floats()) - min(x.floats()) for key, x in self.columns.items()}
-        ranked = [key for key in self.columns if key != ONE]
-        ranked.sort(key=lambda key: -abs(step.get(key, 0)) * spans[key])
+        spans = {key: _span(x) for key, x in self.columns.items() if key != ONE}
+        ranked = sorted(spans, key=lambda key: -spans[key] * abs(step.get(key, Fraction(0))))
         for count in _FEW_COLUMNS:
             if self.separate(keys := ones + ranked[:count]):
                 for spare in reversed(ranked[:count]):

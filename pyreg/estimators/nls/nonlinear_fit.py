@@ -25,7 +25,7 @@ from ...inference import standard_error
 from ...methods.weights import equalised
 from ...numeric.arrays import Array
 from ...numeric.column import Column
-from .curve import Curve, Parameters
+from .curve import Curve
 from .minimum import Minimum
 
 
@@ -37,7 +37,7 @@ class NonlinearFit(Fit):
     and there is no R², ANOVA or overall F.
     """
 
-    function = "nls"
+    function, estimator = "nls", "Nonlinear least squares"
     own_checks, not_assumed = ("trends",), ("collinearity",)
     scalars = ("n", "df_residual", "sigma", "residual_ss")
 
@@ -51,15 +51,14 @@ class NonlinearFit(Fit):
         # The model's own sample brings the clusters and periods.
         sample = model.sample._replace(y=last.sample.y, X=last.sample.X, weights=None)
         self.linearised = RegressionOnRows(last.regression, sample)
-        super().__init__(model, last.regression, _inference(self.linearised, point.b, covariance))
+        # Its covariance is put about b. Its own coefficients, a further step, are zero.
+        fit, b = last.regression, list(map(Fraction, point.b.values()))
+        classical = Inference(list(point.b), b, classical_V(fit), fit.df_residual, 2 * fit.digits)
+        super().__init__(model, fit, covariance.applied_to(classical, fit, sample))
 
     def linear_terms(self) -> list[tuple[str, Fraction, Node]]:
         terms = _multiplied_out(self._curve.f, self._b).items()
         return [(name, number, part) for (name, part), number in terms if part]
-
-    @property
-    def estimator(self) -> str:
-        return "Nonlinear least squares"
 
     @property
     def regressors(self) -> list[Regressor]:
@@ -67,12 +66,8 @@ class NonlinearFit(Fit):
         return []
 
     @property
-    def df_residual(self) -> int:
-        return self.linearised.regression.df_residual
-
-    @property
     def residual_ss(self) -> float:
-        return rounded(self.linearised.regression.residual_ss)
+        return rounded(self.regression.residual_ss)
 
     @property
     def sigma(self) -> float:
@@ -136,15 +131,6 @@ class NonlinearFit(Fit):
                 f"This is an exact fit: the curve passes through every {quote(self.response)}, up "
                 "to rounding, which leaves no error for standard errors and tests to measure."
             )
-
-
-def _inference(linearised: RegressionOnRows, b: Parameters, covariance: Covariance) -> Inference:
-    """That regression's covariance, about b. Its own coefficients, a further step, are zero."""
-    regression = linearised.regression
-    V = classical_V(regression)
-    estimates = list(map(Fraction, b.values()))
-    classical = Inference(list(b), estimates, V, regression.df_residual, 2 * regression.digits)
-    return covariance.applied_to(classical, regression, linearised.sample)
 
 
 def _multiplied_out(f: Node, parameters: Container[str]) -> dict[tuple[str, Node | None], Fraction]:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from decimal import Decimal
 from operator import attrgetter
 from random import Random
-from typing import NamedTuple, cast
+from typing import cast
 
 from ...errors import ConvergenceError
 from ...methods.gauss_newton import MOST_STEPS, gauss_newton
@@ -22,13 +22,6 @@ _STEPS_BEFORE_PROJECTING = 60  # a slower search is in a bent valley, which proj
 _REACHES = (0.3, 0.3, 0.3, 1, 1, 1, 3, 3, 3)  # of each restart, in powers of ten from the start
 _GUESSES = 15  # of which a restart takes the best
 _by_length = attrgetter("length")
-
-
-class _DeadEnd(NamedTuple):
-    """Where a search stopped, and why that is no minimum."""
-
-    point: Point
-    failure: ConvergenceError
 
 
 def minimise(start: Point) -> Minimum:
@@ -50,23 +43,23 @@ def minimise(start: Point) -> Minimum:
 def _lowest_minimum(start: Point) -> Minimum:
     """Search until two searches agree on a minimum that explains much, and none has gone lower."""
     best: Minimum | None = None
-    dead_ends: list[_DeadEnd] = []
+    dead_ends: dict[Point, ConvergenceError] = {}  # where a search stopped, and why it failed
     for end in _searches(start):
         if best is None or best.is_above(end):
             try:
                 best = verified_minimum(nearest_twin(end, start.b))
             except ConvergenceError as failure:
-                dead_ends.append(_DeadEnd(end, failure))
+                dead_ends[end] = failure
             if best and best.is_exact:
                 return best
         elif best.is_level_with(end):
-            is_lowest = not any(best.is_above(dead_end.point) for dead_end in dead_ends)
+            is_lowest = not any(map(best.is_above, dead_ends))
             if is_lowest and _explains_much(end):
                 return best
     # A minimum is no answer if a search ran off towards fits that leave under half as much.
-    if best and not any(best.point.ss > 2 * dead_end.point.ss for dead_end in dead_ends):
+    if best and not any(best.point.ss > 2 * dead_end.ss for dead_end in dead_ends):
         return best
-    raise min(dead_ends, key=lambda dead_end: dead_end.point.length).failure
+    raise dead_ends[min(dead_ends, key=_by_length)]
 
 
 def _explains_much(point: Point) -> bool:
