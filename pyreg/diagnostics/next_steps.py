@@ -12,6 +12,7 @@ from typing import Any
 
 from ..fitting.fit import Fit
 from ..fitting.on_rows import regress_sample
+from ..fitting.options import ROW_OPTIONS
 from ..fitting.working_regression import WorkingRegression
 from ..formula.design import columns_in
 from ..formula.expression import Node, Parser
@@ -61,15 +62,8 @@ class Calls:
         return self.refit(where=f"{where}, {condition}" if where else condition)
 
     def unit_root(self, series: str) -> str:
-        design = self.fit.design
-        options = {
-            "trend": True,
-            "lags": 1,
-            "time": design.time,
-            "consecutive": design.consecutive or None,
-            "where": design.where.text or None,
-        }
-        return self._run("dickey_fuller", series, options)
+        rows = {name: value for name, value in options_of(self.fit).items() if name in ROW_OPTIONS}
+        return self._run("dickey_fuller", series, {"trend": True, "lags": 1, **rows})
 
     def option(self, name: str) -> str:
         return f"{name}="
@@ -189,14 +183,14 @@ def drifting_series(subject: WorkingRegression) -> list[str]:
     response, names = subject.design.formula.response, []
     if _drifts(subject.fit.sample.y, subject):
         for factor, x in _simple_terms(subject).items():
-            if _spelt(factor) and _drifts(x, subject) and not _is_time(x, subject):
+            if _spelt(factor) and _drifts(x, subject) and _r2_on_time(x, subject) < 1:
                 names.append(_spelt(factor))
     return [_spelt(response) or response.typed, *names] if names else []
 
 
 def has_trend(subject: WorkingRegression) -> bool:
     """Whether a regressor is time itself, as trend() and the year are."""
-    return any(_is_time(x, subject) for x in _simple_terms(subject).values())
+    return any(_r2_on_time(x, subject) == 1 for x in _simple_terms(subject).values())
 
 
 def _drifts(x: Column, subject: WorkingRegression) -> bool:
@@ -205,10 +199,6 @@ def _drifts(x: Column, subject: WorkingRegression) -> bool:
     deviations = x - x.mean()
     has_slope = any(deviations.numerators[before] for _, before in subject.timeline.pairs)
     return has_slope and rho_hat(deviations, subject.timeline.pairs) > _WANDERING_RHO
-
-
-def _is_time(x: Column, subject: WorkingRegression) -> bool:
-    return _r2_on_time(x, subject) == 1
 
 
 def _r2_on_time(x: Column, subject: WorkingRegression) -> float:

@@ -134,17 +134,17 @@ class ChosenRows:
 
     def numbers(self, expression: Node) -> tuple[Sequence[int], Column]:
         """The rows kept in which an expression has a value, and those values."""
-        rows = self._having([expression], as_labels=False)
+        rows = self.having([expression])
         return rows.kept, rows.values(expression)
 
     def labels(self, expression: Node) -> tuple[Sequence[int], list[str]]:
         """The same, for an expression that is read as a category."""
-        rows = self._having([expression], as_labels=True)
+        rows = self.having([expression], as_labels=True)
         return rows.kept, rows.labels(expression)
 
     def groups(self, by: Sequence[Node]) -> dict[Levels, Sequence[int]]:
         """The rows kept, by their level of each expression. One that lacks any is in no group."""
-        rows = self._having(by, as_labels=True)
+        rows = self.having(by, as_labels=True)
         labels = list(map(rows.labels, by))
         return grouped(rows.kept, labels, map(self.in_order, by, map(set, labels)))
 
@@ -161,7 +161,8 @@ class ChosenRows:
             sentences.append(f"{len(self.kept):,} of {rows}, where {self.where.text}.")
         return " ".join(sentences)
 
-    def _having(self, expressions: Sequence[Node], as_labels: bool) -> Evaluator:
+    def having(self, expressions: Sequence[Node], as_labels: bool = False) -> Evaluator:
+        """The rows kept in which all these have values."""
         rows = self._all.only(self.kept)
         for expression in expressions:
             self._require_sound(expression)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import reduce
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -19,7 +20,7 @@ from ..matrix import Matrix, dot
 from ..output.numbers import linear_sum, number
 from .estimates import Inference, UnknownTerm, find_term, require_residuals
 from .test import Test
-from .unit_root import require_no_unit_root, under_the_right_law
+from .unit_root import plus, require_no_unit_root, under_the_right_law
 
 if TYPE_CHECKING:
     from .fit import Fit
@@ -40,11 +41,11 @@ def hypothesis_test(fit: Fit, hypothesis: str, alternative: str, alpha: float) -
         null = ", ".join(" = ".join(_sides(a, value, names)) for a, value in zip(R, r))
         require_no_unit_root(fit, R, r)
         return joint_test(inference, R, r, null, alpha)
-    by_t = one_restriction_test(inference, R[0], r[0], alternative, alpha)
+    by_t = _t_test(inference, R[0], r[0], alternative, alpha)
     return under_the_right_law(fit, by_t, R[0], r[0])
 
 
-def one_restriction_test(
+def _t_test(
     inference: Inference, a: Sequence[Fraction], null: Fraction, alternative: str, alpha: float
 ) -> Test:
     """Of a'β = null."""
@@ -103,9 +104,9 @@ def parse_restrictions(text: str, fit: Fit) -> tuple[Matrix, list[Fraction]]:
     parser = Parser(with_levels_quoted(text, names))
     forms: list[Form] = []
     while not forms or parser.accept(","):
-        sides = [_side(parser)]
+        sides = [parser.expression(loosest=2)]  # up to, but not including, a comparison
         while parser.accept("=") or parser.accept("=="):
-            sides.append(_side(parser))
+            sides.append(parser.expression(loosest=2))
         if any(map(parser.accept, COMPARISONS)):
             raise FormulaError(
                 f"Write the null hypothesis in {quote(text)} with =. For a one-sided test, "
@@ -128,13 +129,7 @@ def _forms_that_are_zero(sides: Sequence[Node], terms: Mapping[str, str]) -> lis
     if is_against_zero and (names := _whole_term(sides[0], terms)):
         return [{name: Fraction(1)} for name in names]
     forms = [_form(side, list(terms)) for side in sides]
-    if len(forms) == 1:
-        return forms
-    return [_sum([left, _scaled(right, Fraction(-1))]) for left, right in pairwise(forms)]
-
-
-def _side(parser: Parser) -> Node:
-    return parser.expression(loosest=2)  # up to, but not including, a comparison
+    return [plus(left, -1, right) for left, right in pairwise(forms)] or forms
 
 
 def with_levels_quoted(text: str, names: Sequence[str]) -> str:
@@ -189,27 +184,15 @@ def _form(part: Node, names: Sequence[str]) -> Form:
         return {find_term(part.typed, names): Fraction(1)}
     forms = [_form(arg, names) for arg in part.args]
     if part.op in ("+", "()"):
-        return _sum(forms)
+        return reduce(lambda total, form: plus(total, 1, form), forms)
     if part.op == "neg":
-        return _scaled(forms[0], Fraction(-1))
+        return plus({}, -1, forms[0])
     left, right = map(constant, part.args)
     if part.op == "*" and left is not None:
-        return _scaled(forms[1], left)
+        return plus({}, left, forms[1])
     if right is not None and (right or part.op == "*"):
-        return _scaled(forms[0], right if part.op == "*" else 1 / right)
+        return plus({}, right if part.op == "*" else 1 / right, forms[0])
     raise FormulaError(
         f"{quote(part.typed)} is not linear in the coefficients. A restriction may add them and "
         "multiply them by numbers; an interaction's name has a colon, as in a:b."
     )
-
-
-def _scaled(form: Form, factor: Fraction) -> Form:
-    return {name: factor * value for name, value in form.items()}
-
-
-def _sum(forms: Sequence[Form]) -> Form:
-    total: Form = {}
-    for form in forms:
-        for name, value in form.items():
-            total[name] = total.get(name, 0) + value
-    return total

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import accumulate
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeVar
 
 from ..elimination import rank
 from ..errors import PyregError, listing, shorten
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from .fit import Fit
 
 Weights: TypeAlias = dict[int, Fraction]  # on a series, by lag
+Of = TypeVar("Of")
 
 
 class UnitRoot(NamedTuple):
@@ -61,9 +62,9 @@ def unit_root_of(fit: Fit) -> UnitRoot | None:
         if of != series or min(weights, default=now) <= now:
             continue
         if name:
-            right[name] = _plus(right.get(name, {}), number, weights)
+            right[name] = plus(right.get(name, {}), number, weights)
         else:  # as in the nonlinear (1 − k)*lag(y), whose 1*lag(y) can go to the left
-            left = _plus(left, -number, weights)
+            left = plus(left, -number, weights)
     right = {name: weights for name, weights in right.items() if weights}
     if not right:
         return None
@@ -90,7 +91,7 @@ def in_lags(part: Node) -> tuple[object, Weights]:
     if part.op in LAGS:
         series, weights = in_lags(part.args[0])
         earlier = {lag + lag_length(part): weight for lag, weight in weights.items()}
-        return series, earlier if part.op == "lag" else _plus(weights, -1, earlier)
+        return series, earlier if part.op == "lag" else plus(weights, -1, earlier)
 
     multiples: list[tuple[Fraction | int, Node]] = []
     if part.op in ("+", "neg"):
@@ -102,7 +103,7 @@ def in_lags(part: Node) -> tuple[object, Weights]:
     totals: dict[object, Weights] = {}
     for times, inner in multiples:
         series, weights = in_lags(inner)
-        totals[series] = _plus(totals.get(series, {}), times, weights)
+        totals[series] = plus(totals.get(series, {}), times, weights)
     if len(totals) == 1:
         return totals.popitem()
 
@@ -113,9 +114,12 @@ def in_lags(part: Node) -> tuple[object, Weights]:
     return shape, {latest: Fraction(1)}
 
 
-def _plus(weights: Weights, times: Fraction | int, more: Weights) -> Weights:
-    totals = {lag: weights.get(lag, 0) + times * more.get(lag, 0) for lag in {*weights, *more}}
-    return {lag: Fraction(total) for lag, total in totals.items() if total}
+def plus(
+    form: dict[Of, Fraction], times: Fraction | int, more: dict[Of, Fraction]
+) -> dict[Of, Fraction]:
+    """One weighted sum and a multiple of another. Weights that cancel are left out."""
+    totals = {of: form.get(of, 0) + times * more.get(of, 0) for of in form | more}
+    return {of: Fraction(total) for of, total in totals.items() if total}
 
 
 def _without_lags(part: Node, lag: int) -> Iterator[tuple[str, object, int]]:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import operator
 from array import array
 from collections.abc import Iterable, Sequence
+from operator import eq, ge, gt, le, lt, ne
 from typing import Any, NamedTuple, cast
 
 from ..errors import DataError, FormulaError, quote, shorten
 from ..numeric.column import Column, require_size
+from ..numeric.periods import earlier_rows
 from ..numeric.tolerances import SINGLE
 from ..tables.cells import RawColumn
 from ..tables.labels import label_of, read_labels, typed_label
@@ -19,14 +20,7 @@ from .expression import COMPARISONS, DATE_PARTS, EXTREMES, LOGIC, MATH_FUNCTIONS
 from .functions import Undefined, extreme, function_of, power, quotient, stacked, summaries, total
 from .variables import declared_style, names_a_date
 
-_COMPARE = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<=": operator.le,
-    ">=": operator.ge,
-    "<": operator.lt,
-    ">": operator.gt,
-}
+_COMPARE = {"==": eq, "!=": ne, "<=": le, ">=": ge, "<": lt, ">": gt}
 MOST_LAGGED_PARTS = 5000
 LAG_IS_MISSING = "a lag is missing"
 _JUDGED_BY_ROW = (*LOGIC, "missing")  # conditions that can hold though a value is missing
@@ -185,8 +179,6 @@ class Evaluator:
 
     def _earlier_rows(self, lag: int) -> list[Any]:
         if lag not in self.earlier:
-            from ..numeric.periods import earlier_rows
-
             self.earlier[lag] = earlier_rows(self.stamps, lag)
         return self.earlier[lag]
 
@@ -270,7 +262,12 @@ class Evaluator:
                 return quotient(first, last, name)
             return power(first, last, name)
         except Undefined as problem:
-            raise self._undefined(part, lag, problem.row, problem.reason) from None
+            condition = quote(f"{part.args[0].typed} > 0") if op.startswith("log") else ""
+            raise DataError(
+                f"{shorten(part.typed)} is undefined in {self.place(part, problem.row, lag)}: "
+                f"{problem.reason}. Correct the row, leave such rows out with where={condition}, "
+                "or use another form of the variable."
+            ) from None
 
     def _lookup(self, part: Node, lag: int) -> _Lookup:
         """For the functions that read their arguments in other rows than just those kept."""
@@ -312,14 +309,6 @@ class Evaluator:
             if group_of.get(source) in position_of
         }
         return _Lookup(values, positions)
-
-    def _undefined(self, part: Node, lag: int, position: int, reason: str) -> DataError:
-        condition = quote(f"{part.args[0].typed} > 0") if part.op.startswith("log") else ""
-        return DataError(
-            f"{shorten(part.typed)} is undefined in {self.place(part, position, lag)}: {reason}. "
-            f"Correct the row, leave such rows out with where={condition}, or use another form of "
-            "the variable."
-        )
 
     def place(self, part: Node, position: int, lag: int = 0) -> str:
         """For a message: the row at this position among those kept, and the cells that it uses."""

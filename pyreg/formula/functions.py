@@ -131,10 +131,8 @@ def power(base: Column, exponent: Column, name: str) -> Column:
 
 
 def _divide(a: int, b: int) -> float:
-    result = a / b
-    if result == 0:  # `rounded` tells a true zero from a value too small for a float
-        return rounded(Fraction(a, b))
-    return result
+    """`rounded` tells a true zero from a value too small for a float."""
+    return a / b or rounded(Fraction(a, b))
 
 
 def _logs(x: Column, function: str) -> list[float]:
@@ -153,9 +151,7 @@ def _mapped(function: Callable[..., float], *columns: Iterable[float]) -> list[f
     except OverflowError:
         raise Undefined(len(values), "the result is too large for a float") from None
     except ValueError:
-        raise Undefined(
-            len(values), "the result is not a real number that a float can hold"
-        ) from None
+        raise Undefined(len(values), "the result is not a real number within range") from None
     return values
 
 

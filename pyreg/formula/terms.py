@@ -296,10 +296,7 @@ class _Expansion:
                 "absorb=; for instruments, use iv with y ~ w + [x ~ z]."
             )
         if part.op in CONDITIONS:
-            raise FormulaError(
-                f"{quote(part.typed)} is a condition. For a dummy that marks where it holds, "
-                f"write {shorten(f'I({part.typed})')}."
-            )
+            raise _needs_protection(part, "is a condition", "For the dummy of where it holds")
         base = part.args[0] if part.op == "^" else part
         while base.op == "()":
             base = base.args[0]
@@ -307,10 +304,8 @@ class _Expansion:
             raise _needs_protection(part, "would mean interactions in R")
 
 
-def _needs_protection(part: Node, reason: str) -> FormulaError:
-    return FormulaError(
-        f"{quote(part.typed)} {reason}. For arithmetic, write {shorten(f'I({part.typed})')}."
-    )
+def _needs_protection(part: Node, reason: str, aim: str = "For arithmetic") -> FormulaError:
+    return FormulaError(f"{quote(part.typed)} {reason}. {aim}, write I({shorten(part.typed)}).")
 
 
 def _number_as_term(part: Node) -> FormulaError:

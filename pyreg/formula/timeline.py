@@ -282,11 +282,9 @@ def _stamps(
     for row, stamp in enumerate(stamps):
         if stamp and first_rows.setdefault(stamp, row) != row:
             whose = f" for entity {quote(stamp[0])}" if stamp[0] else ""
-            remedy = "Remove one of the rows"
-            if not stamp[0]:
-                remedy += ", or name the units with entity="
+            otherwise = "" if whose else ", or name the units with entity="
             raise DataError(
                 f"The time {shorten(time.name)} = {shorten(time.cells[row])} is repeated{whose}, "
-                f"in {time.place(first_rows[stamp])} and {time.place(row)}. {remedy}."
+                f"in {time.place(first_rows[stamp])} and {time.place(row)}. Remove one{otherwise}."
             )
     return stamps

@@ -19,7 +19,7 @@ from ..explore.drawing import position_of
 from ..fitting.chosen_rows import ChosenRows
 from ..fitting.fit import Fit
 from ..fitting.on_sums import RegressionOnSums, SampleSums, TooFewRows
-from ..fitting.options import Options
+from ..fitting.options import Options, require_whole
 from ..fitting.unit_root import in_lags
 from ..formula.design import columns_in
 from ..formula.expression import Node
@@ -52,8 +52,7 @@ def forecast(fit: Fit, steps: int, new: Any = None, level: float = 0.95) -> Fore
     """
     if require_ols(fit).design.weights:
         raise PyregError("forecast assumes errors of one variance. Fit again without weights=.")
-    if isinstance(steps, bool) or steps not in range(1, MOST_STEPS + 1):
-        raise PyregError(f"steps is a whole number from 1 to {MOST_STEPS:,}, not {quote(steps)}.")
+    require_whole("steps", steps, 1, MOST_STEPS, may_be_none=False)
     require_level(level)
     return Forecast(fit, int(steps), new, level)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from functools import cached_property, partial
 from itertools import pairwise
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 from ..errors import DataError, PyregError, counted, listing, quote, shorten
 from ..estimators.ols.ols import OlsFit
 from ..exact import rounded
-from ..fitting.chosen_rows import table_of
+from ..fitting.chosen_rows import ChosenRows, open_table, table_of
 from ..fitting.estimates import inference_of, require_residuals
 from ..fitting.fit import Fit, described, require_fit
 from ..fitting.model import learn, require_order
@@ -25,7 +25,7 @@ from ..fitting.options import (
 from ..fitting.test import Test
 from ..fitting.unit_root import has_residuals, notes_on_tau, power_of_time
 from ..formula.coding import Regressor
-from ..formula.design import Design, columns_in
+from ..formula.design import columns_in
 from ..formula.evaluation import Evaluator
 from ..formula.expression import Node
 from ..formula.rows import usable_rows
@@ -36,11 +36,12 @@ from ..inference import standard_error
 from ..methods import unit_roots
 from ..numeric.column import Column, SparseColumn, Values, Variables, column_of, columns_of
 from ..numeric.laws.mackinnon import MOST_SERIES
+from ..numeric.periods import Stamp
 from ..numeric.products import ONE
 from ..numeric.tolerances import Rounding
 from ..output.numbers import number
-from ..tables.reading import open_data
 from ..tables.source import Source, whole_frame
+from ..tables.spelling import lines_passed_over
 
 
 class DickeyFullerTest(Test):
@@ -56,13 +57,12 @@ class _Series:
     """A variable by period, and the `periods` among those of the rows that have all their lags."""
 
     def __init__(self, variable: Node, rows: Evaluator, reach: int) -> None:
-        used = rows.among(rows.kept)
-        for lag in range(1, reach + 1):
-            used.need(variable, lag=lag)
+        for lag in range(2, reach + 1):
+            rows.need(variable, lag=lag)
         period = {row: stamp[1] for row, stamp in enumerate(rows.stamps) if stamp}
-        self.periods = [period[row] for row in used.kept]
-        sources = (map(used.earlier[lag].__getitem__, used.kept) for lag in range(1, reach + 1))
-        needed = sorted(set(used.kept).union(*sources))
+        self.periods = [period[row] for row in rows.kept]
+        sources = (map(rows.earlier[lag].__getitem__, rows.kept) for lag in range(1, reach + 1))
+        needed = sorted(set(rows.kept).union(*sources))
         y = rows.among(needed).values(variable)
         by_period = dict(zip(map(period.__getitem__, needed), y.numerators))
         self.y = SparseColumn(by_period, max(by_period, default=0) + 1, y.denominator)
@@ -78,8 +78,8 @@ class _Series:
         return self.line
 
 
-def _fit_of(design: Design, table: Source) -> OlsFit:
-    model = learn(design, table)
+def _fit_of(formula: str, table: Source, options: Options) -> OlsFit:
+    model = learn(options.design(formula, table.names), table)
     regression = model.least_squares()
     return OlsFit(model, regression, inference_of(regression, model.names))
 
@@ -91,12 +91,8 @@ def dickey_fuller(
     trend: bool = False,
     time: str | None = None,
     *,
-    consecutive: bool = False,
     alpha: float = 0.05,
-    where: str | None = None,
-    entity: str | None = None,
-    labels: str | None = None,
-    **reading: Any,
+    **keywords: Any,
 ) -> DickeyFullerTest:
     """Regress the change in a series on a constant, its last level and `lags` earlier changes.
 
@@ -107,30 +103,26 @@ def dickey_fuller(
     >>> dickey_fuller("log(realgdp)", example("macrodata"), lags=2, trend=True).rejects
     False
     """
-    require_known(reading, ("lags", "trend", "alpha", *ROW_OPTIONS))
+    require_known(keywords, ("lags", "trend", "alpha", *ROW_OPTIONS))
     require_whole("lags", lags, 0, MOST_TERMS - 2, may_be_none=False)
     require_true_or_false("trend", trend)
-    table = open_data(data, **reading)
+    table, options = open_table(data, keywords | {"time": time})
     variable = parse_variable(series, table.names)
     y = f"`{variable.value}`" if variable.op == "name" else series
     terms = [f"lag({y})", *(f"lag(diff({y}), {lag})" for lag in range(1, lags + 1))]
     formula = f"diff({y}) ~ {' + '.join([*terms, 'trend()'] if trend else terms)}"
-    options = Options(
-        entity=entity, time=time, labels=labels, where=where, consecutive=consecutive
-    ).checked()
-    make_fit = partial(_fit_of, options.design(formula, table.names), table)
-    changes = learn(options.design(f"diff({y}) ~ 1", table.names), table)
-    rows = changes.passes.all_rows()
-    if entity and len(set(rows.groups[changes.design.entity or ""])) > 1:
-        raise PyregError(f"The test is for one series. Choose one {quote(entity)} with where=.")
+    make_fit = partial(_fit_of, formula, table, options)
+    change = options.design(f"diff({y}) ~ 1", table.names).formula.response
+    rows = ChosenRows(table, [change], options).having([change])
+    _require_one_unit(map(rows.stamps.__getitem__, rows.kept), options.entity)
     columns = columns_in(variable.walk())
     were_saved = "residual" in columns and "fitted" in table.names  # a file keeps only the names
-    if were_saved or has_residuals(rows.evaluator.numbers(x).values.rounding for x in columns):
+    if were_saved or has_residuals(rows.numbers(x).values.rounding for x in columns):
         raise PyregError(
             f"{quote(series)} comes from a fit's residuals, for which Dickey and Fuller's law "
             "rejects too often. To test for cointegration, pass that fit to engle_granger."
         )
-    found = _Series(variable, rows.evaluator, reach=lags + 1)
+    found = _Series(variable, rows, reach=lags + 1)
     try:
         outcome = unit_roots.dickey_fuller(found.y, lags, trend, found.periods, found.regress)
     except DataError:
@@ -142,14 +134,16 @@ def dickey_fuller(
     working = f"{number(rounded(b))} / {number(standard_error(variance))}"
     null = f"{variable.typed} has a unit root"
     denial = "it is stationary about a trend" if trend else "it is stationary"
-    used = f"The regression is {' '.join(formula.split())}, on {counted(n, 'row')}."
-    on_lags: Sequence[str] = ()
-    if rows.evaluator.count - n > lags + 1:
+    notes = [
+        f"The regression is {' '.join(formula.split())}, on {counted(n, 'row')}. It tests whether "
+        f"the coefficient of lag({variable.typed}) is zero.",
+        *notes_on_tau(outcome, alpha),
+        *lines_passed_over(rows.frame),
+    ]
+    if rows.count - n > lags + 1:  # so more are left out than the first few
         fit = make_fit()
-        used, on_lags = f"{used} {fit.left_out}", fit.model.census.notes_on_lags
+        notes += [fit.left_out, *fit.model.census.notes_on_lags]
     title = "Augmented Dickey-Fuller test" if lags else "Dickey-Fuller test"
-    notes = [f"{used} It tests whether the coefficient of lag({variable.typed}) is zero."]
-    notes += [*notes_on_tau(outcome, alpha), *on_lags, *changes.census.spelling.passed_over]
     result = DickeyFullerTest(title, null, denial, outcome, alpha, working, notes)
     result.make_fit = make_fit
     return result
@@ -177,11 +171,8 @@ def engle_granger(fit: Fit, lags: int = 0, *, alpha: float = 0.05) -> Test:
     require_residuals(fit.inference)
     table = table_of(fit, "engle_granger").select(design.columns)
     rows = usable_rows(require_order(design, table, "engle_granger"), whole_frame(table))
-    units, times = zip(*rows.places_in_time())
-    if len(set(units)) > 1:
-        raise PyregError(
-            f"The test is for one unit. Choose one {quote(design.entity)} with where=."
-        )
+    _require_one_unit(rows.places_in_time(), design.entity)
+    times = [period for _, period in rows.places_in_time()]
 
     powers = [power_of_time(fit, x.name) for x in fit.regressors]
     others = [x for x, power in zip(fit.regressors, powers) if power is None]
@@ -201,6 +192,11 @@ def engle_granger(fit: Fit, lags: int = 0, *, alpha: float = 0.05) -> Test:
     notes = [method, *notes_on_tau(outcome, alpha), *fit.model.notes()]
     null, denial = f"{series} are not cointegrated", "they are: the error is stationary"
     return Test("Engle-Granger test", null, denial, outcome, alpha, notes=notes)
+
+
+def _require_one_unit(stamps: Iterable[Stamp | None], entity: str | None) -> None:
+    if len({stamp[0] for stamp in stamps if stamp}) > 1:
+        raise PyregError(f"The test is for one series. Choose one {quote(entity)} with where=.")
 
 
 def _require_series(fit: Fit, regressors: list[Regressor]) -> None:
