@@ -5,8 +5,6 @@ Neighbours are found as `lag` finds them: inside an entity, by `time`, and never
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from ..errors import PyregError, counted, quote
 from ..fitting.fit import Fit, described
 from ..fitting.on_rows import regress_like
@@ -102,7 +100,7 @@ def breusch_godfrey(fit: Fit, order: int = 1, alpha: float = 0.05) -> Test:
     require_whole("order", order, 1, MOST_ORDER, may_be_none=False)
     rows = _Series(fit, f"Breusch-Godfrey of order {order}", order)
     outcome = serial_correlation.breusch_godfrey(rows.X, rows.e, order, rows.timeline, rows.regress)
-    notes, [shown] = list(_order_notes(fit)), outcome.distribution.df
+    notes, [shown] = _order_notes(fit), outcome.distribution.df
     if shown < order:
         notes.append(f"The rows can show only {int(shown)} of the {order} lags.")
     working = f"nR² = {fit.n} × {number(outcome.statistic / fit.n)}"
@@ -110,6 +108,6 @@ def breusch_godfrey(fit: Fit, order: int = 1, alpha: float = 0.05) -> Test:
     return Test("Breusch-Godfrey test", _NULL, alternative, outcome, alpha, working, notes)
 
 
-def _order_notes(fit: Fit) -> Iterator[str]:
-    if not fit.design.has_order:
-        yield "The rows were taken as consecutive periods. If they are not, the test means nothing."
+def _order_notes(fit: Fit) -> list[str]:
+    note = "The rows were taken as consecutive periods. If they are not, the test means nothing."
+    return [] if fit.design.has_order else [note]

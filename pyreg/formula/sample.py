@@ -66,9 +66,7 @@ class Sample(NamedTuple):
             X={key: x.take(rows) for key, x in self.X.items()},
             weights=None if self.weights is None else self.weights.take(rows),
             instruments={key: z.take(rows) for key, z in self.instruments.items()},
-            absorbed={
-                factor: [labels[i] for i in rows] for factor, labels in self.absorbed.items()
-            },
+            absorbed={name: [labels[i] for i in rows] for name, labels in self.absorbed.items()},
             clusters=[self.clusters[i] for i in rows] if self.clusters else (),
             stamps=[self.stamps[i] for i in rows] if self.stamps else (),
             place=partial(place_among, self.place, rows),
