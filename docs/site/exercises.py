@@ -1,0 +1,49 @@
+"""The exercises at the end of a chapter, as Markdown. static/exercises.js adds their buttons."""
+
+from html import escape
+
+from . import prose
+from .in_browser.questions import EXERCISES, Blank, Code, Pencil
+
+HOW_TO_ANSWER = (
+    "Type each answer as a fraction or a decimal, such as 5/6, 0.25 or −1/3. It is checked "
+    "exactly, so round only where you are asked to."
+)
+
+
+def markdown(chapter: str) -> str:
+    if chapter not in EXERCISES:
+        return ""
+    parts = ["## Exercises", HOW_TO_ANSWER]
+    for place, exercise in enumerate(EXERCISES[chapter]):
+        task, answer = (in_code if isinstance(exercise, Code) else by_pencil)(exercise)
+        parts += [
+            f"### {place + 1}. {exercise.title}",
+            f'<div class="exercise" role="group" aria-label="{escape(exercise.title)}" '
+            f'data-chapter="{chapter}" data-place="{place}">',
+            prose.markdown(exercise.question),
+            task,
+            "<details><summary>Worked answer</summary>",
+            answer,
+            "</details></div>",
+        ]
+    return "\n\n".join(parts) + "\n"
+
+
+def by_pencil(exercise: Pencil) -> tuple[str, str]:
+    return "\n".join(map(field, exercise.blanks)), prose.markdown(exercise.worked.strip())
+
+
+def field(blank: Blank) -> str:
+    label = blank.label + (f", rounded to {blank.decimals} decimals" if blank.decimals else "")
+    return (
+        f'<div class="blank"><label><span>{escape(label)}</span> '
+        '<input autocomplete="off" autocapitalize="off" spellcheck="false"></label>'
+        '<p class="mark" aria-live="polite"></p></div>'
+    )
+
+
+def in_code(exercise: Code) -> tuple[str, str]:
+    start, solution = exercise.source("return ..."), exercise.source(exercise.body)
+    worked = prose.markdown(exercise.worked.strip())
+    return f"```python\n{start}```", f"{worked}\n\n```python\n{solution}```"
