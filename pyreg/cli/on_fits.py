@@ -205,16 +205,10 @@ def simulate(line: CommandLine) -> Printable:
     if "~" in args.formula:
         if args.file is None:
             raise PyregError('A formula needs a FILE. Without one, give an equation: "y = 2*x".')
-        population, data = fit_of(args), None
-    else:
-        population, data = args.formula, _data_for_equation(args)
-    return function_of("simulate")(population, data, **options)
-
-
-def _data_for_equation(args: Arguments) -> object:
+        return function_of("simulate")(fit_of(args), **options)
     of_a_fit = [flag for flag in MODEL_FLAGS if flag not in ("--cov", "--lags")]
     args.refuse(of_a_fit, "needs a formula to fit, not an equation")
     if args.file is None:
         args.refuse([f"--{name}".replace("_", "-") for name in READ_OPTIONS], "needs a FILE")
-        return None
-    return function_of("read_csv")(args.file, **reading(args))
+    data = None if args.file is None else function_of("read_csv")(args.file, **reading(args))
+    return function_of("simulate")(args.formula, data, **options)

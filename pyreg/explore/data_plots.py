@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby, pairwise
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias
 
 from ..errors import DataError, FormulaError, PyregError, counted, quote, require_choice, shorten
 from ..fitting.chosen_rows import ChosenRows, open_table, variables_named
@@ -23,7 +23,6 @@ DATA_KINDS = ("histogram", "scatter", "series")
 MOST_BINS, MOST_CATEGORIES = 500, 100
 
 ByRow: TypeAlias = dict[int, float]  # a value for each row that has one
-Value = TypeVar("Value")
 
 
 def data_figure(
@@ -58,9 +57,7 @@ def data_figure(
             f"Nothing in this {kind} follows time. Leave out time=, entity= and consecutive=."
         )
     if options.labels is None:
-        _refuse_look_alikes(
-            rows, [*used, parse_variable(options.entity, names)] if options.entity else used
-        )
+        _refuse_look_alikes(rows, [*used, *variables_named(options.entity, names)])
     groups = _groups(rows, grouping, may_be_many=kind == "series")
     if kind == "histogram":
         figure = _histogram(rows, variables[0], groups, bins)
@@ -74,10 +71,8 @@ def data_figure(
 
 
 def _kind_of_plot(kind: str | None, is_pair: bool, variables: int, has_time: bool) -> str:
-    if kind is None and is_pair:
-        kind = "scatter"
-    elif kind is None:
-        kind = "series" if has_time else "histogram"
+    if kind is None:
+        kind = "scatter" if is_pair else "series" if has_time else "histogram"
     require_choice("kind of plot of data", kind, DATA_KINDS)
     if kind == "scatter" and not is_pair:
         raise PyregError('A scatter needs two variables, written as "y ~ x".')
@@ -107,10 +102,8 @@ def _refuse_look_alikes(rows: ChosenRows, variables: list[Node]) -> None:
         if column.op == "name" and rows.is_category(column):
             present, labels = rows.labels(column)
             first_rows = dict(zip(reversed(labels), reversed(present)))
-            place = rows.column(column.value).place
-            refuse_look_alikes(
-                column.value, {label: place(row) for label, row in first_rows.items()}
-            )
+            places = map(rows.column(column.value).place, first_rows.values())
+            refuse_look_alikes(column.value, dict(zip(first_rows, places)))
 
 
 def _groups(rows: ChosenRows, grouping: Node | None, may_be_many: bool) -> list[Group]:
@@ -150,7 +143,7 @@ def _positions(rows: ChosenRows, variable: Node) -> tuple[ByRow, list[str]]:
     return {row: place_of[label] for row, label in zip(present, labels)}, levels
 
 
-def _taken(values: Mapping[int, Value], rows: Iterable[int]) -> list[Value]:
+def _taken(values: ByRow, rows: Iterable[int]) -> list[float]:
     return [values[row] for row in rows if row in values]
 
 

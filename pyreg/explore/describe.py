@@ -40,11 +40,7 @@ def describe(
     data: Any, columns: Variables | None = None, *, by: Variables, **options: Any
 ) -> Descriptions: ...
 def describe(
-    data: Any,
-    columns: Variables | None = None,
-    *,
-    by: Variables | None = None,
-    **options: Any,
+    data: Any, columns: Variables | None = None, *, by: Variables | None = None, **options: Any
 ) -> Description | Descriptions:
     """The count, mean, spread and range of each column, and the counts of each category.
 
@@ -64,16 +60,12 @@ def describe(
     groupings = variables_named(by, source.names)
     chosen = variables_named(columns, source.names)
     every_other = (variable(name) for name in dict.fromkeys(source.names.named()))
-    expressions = (
-        chosen or [column for column in every_other if column not in groupings] or groupings
-    )
+    expressions = chosen or [x for x in every_other if x not in groupings] or groupings
     rows = ChosenRows(source, [*expressions, *groupings], row_options)
     groups, names = rows.groups(groupings), [grouping.typed for grouping in groupings]
     if not groups:
         raise DataError(f"No row has a value of {listing(names)} to be grouped by.")
-    descriptions = {
-        group: Description(len(members), bool(chosen)) for group, members in groups.items()
-    }
+    descriptions = {group: Description(len(groups[group]), bool(chosen)) for group in groups}
     for expression in expressions:
         try:
             _add(expression, rows, groups, descriptions)

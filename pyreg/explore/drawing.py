@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
@@ -40,7 +41,8 @@ def bin_edges(values: Sequence[float], bins: int | None = None) -> list[float]:
     power = math.floor(math.log10(least.numerator) - math.log10(least.denominator))
     width = next(Fraction(step) for step in round_steps(power) if Fraction(step) >= least)
     first, last = math.floor(low / width), math.floor(high / width) + 1
-    return [_nearest_float(k * width) for k in range(first, last + 1)]
+    largest = Fraction(sys.float_info.max)
+    return [float(min(max(k * width, -largest), largest)) for k in range(first, last + 1)]
 
 
 def histogram(values: Sequence[float], edges: Sequence[float], label: str = "") -> Bars:
@@ -52,11 +54,6 @@ def histogram(values: Sequence[float], edges: Sequence[float], label: str = "") 
 
 def evenly_spaced(low: float, high: float, steps: int = 80) -> list[float]:
     return [low + (high - low) * step / steps for step in range(steps + 1)]
-
-
-def _nearest_float(edge: Fraction) -> float:
-    largest = Fraction(math.nextafter(math.inf, 0))
-    return float(min(max(edge, -largest), largest))
 
 
 def position_of(period: int, calendar: Calendar | None) -> float:

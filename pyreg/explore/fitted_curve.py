@@ -31,7 +31,7 @@ from ..output.figure import Band, Curve, Figure, Layer, Points
 from ..output.numbers import percent
 from ..tables.cells import RawColumn
 from .drawing import Group, side_by_side
-from .plotted_variables import axes, chosen_axis, chosen_groups, moving_factors
+from .plotted_variables import By, axes, chosen_axis, chosen_groups, moving_factors
 
 MOST_GROUPS_WITH_BANDS = 4
 
@@ -39,14 +39,12 @@ MOST_GROUPS_WITH_BANDS = 4
 Factors: TypeAlias = dict[str, Column | list[str]]
 
 
-def fitted_curve(
-    fit: Fit,
-    x: str | None = None,
-    by: str | Sequence[str] | bool | None = None,
-    level: float = 0.95,
-) -> Figure:
+def fitted_curve(fit: Fit, x: str | None = None, by: By = None, level: float = 0.95) -> Figure:
     require_level(level)
-    if reason := _why_there_is_no_curve(fit):
+    reason = "" if axes(fit) else "This model has no variable that can move while the rest is held."
+    if fit.design.absorb and fit.unit != "level":
+        reason = "Each absorbed effect has a curve of its own, and none of them is the average."
+    if reason:
         if x or by:
             raise PyregError(f"{reason} Leave out x= and by=.")
         return _against_fitted_values(fit, reason)
@@ -98,12 +96,6 @@ def fitted_curve(
         caption = f"The curve holds the other terms at their means; the points do not. {caption}"
     title, layers = f"{fit.response} against {axis.typed}", [*bands, *points, *curves]
     return Figure(title, axis.typed, y_label, layers, caption.strip(), held.levels)
-
-
-def _why_there_is_no_curve(fit: Fit) -> str:
-    if fit.design.absorb and fit.unit != "level":
-        return "Each absorbed effect has a curve of its own, and none of them is the average."
-    return "" if axes(fit) else "This model has no variable that can move while the rest is held."
 
 
 def _against_fitted_values(fit: Fit, caption: str) -> Figure:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
-from itertools import chain
 from typing import Any
 
 from ..errors import DataError, FormulaError, PyregError, quote, require_same_index, shorten
@@ -169,7 +168,10 @@ class WholeTable(DataTable):
         return top, "\n".join([more, *lines_passed_over(columns)])
 
     def _csv_rows(self) -> Iterable[Sequence[object]]:
-        return chain([list(self)], (list(_as_written(row)) for row in self._rows()))
+        """A decimal from a file keeps all its digits, even those that a float would lose."""
+        yield list(self)
+        for row in self._rows():
+            yield [Decimal(value.text) if isinstance(value, Spelled) else value for value in row]
 
 
 def _among_gaps(rows: Sequence[int], values: Sequence[Any], count: int, gap: Any) -> list[Any]:
@@ -177,8 +179,3 @@ def _among_gaps(rows: Sequence[int], values: Sequence[Any], count: int, gap: Any
     for row, value in zip(rows, values):
         cells[row] = value
     return cells
-
-
-def _as_written(row: Sequence[object]) -> Iterator[object]:
-    """A decimal from a file keeps all its digits, even those that a float would lose."""
-    return (Decimal(value.text) if isinstance(value, Spelled) else value for value in row)

@@ -110,14 +110,16 @@ def _figure_of_coefficients(fit: Fit, x: str | None, level: float) -> Figure:
 
 def _figure_of_test(test: Test) -> Figure:
     """Its distribution under H0, its rejection region and the value found."""
-    law = test.outcome.distribution
-    low, high = _range_drawn(test)
+    law, tail = test.outcome.distribution, min(0.001, test.alpha / 10)
+    bounds = zip(("below", "above"), test.bounds)
+    critical = {side: value for side, value in bounds if math.isfinite(value)}
+    # All but the far tails are drawn, or a few times the critical value if the tails are very long.
+    limit = 3 + 3 * max(map(abs, critical.values()))
+    low, high = max(law.ppf(tail), -limit), min(law.isf(tail), limit)
     is_on_scale = abs(test.statistic - (low + high) / 2) < high - low
     if is_on_scale:
         low, high = min(low, test.statistic), max(high, test.statistic)
 
-    bounds = zip(("below", "above"), test.bounds)
-    critical = {side: value for side, value in bounds if math.isfinite(value)}
     rule = " or ".join(f"{side} {number(value, 4)}" for side, value in critical.items())
     layers: list[Layer] = []
     for side, value in critical.items():
@@ -143,10 +145,3 @@ def _figure_of_test(test: Test) -> Figure:
         layers.append(Tags([edge], [peak / 3], [text]))
         caption += " The value found lies off the scale."
     return Figure(test.title, test.symbol, "Density", layers, caption)
-
-
-def _range_drawn(test: Test) -> tuple[float, float]:
-    """All but the far tails, or a few times the critical value if the tails are very long."""
-    law, tail = test.outcome.distribution, min(0.001, test.alpha / 10)
-    limit = 3 + 3 * max(abs(bound) for bound in test.bounds if math.isfinite(bound))
-    return max(law.ppf(tail), -limit), min(law.isf(tail), limit)

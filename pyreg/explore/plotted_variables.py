@@ -12,6 +12,7 @@ from ..formula.expression import DATE_PARTS, LAGS, NEED_ORDER, Node
 from ..output.figure import MOST_GROUPS
 from .drawing import Group, group_label
 
+By = str | Sequence[str] | bool | None
 MOST_GROUPS_UNASKED = 6
 # Stands for the horizontal axis in a factor, so that the factor can be evaluated anywhere on it.
 X = variable("x")._replace(key="the chosen x")
@@ -95,9 +96,7 @@ def _is_dummy(fit: Fit, part: Node) -> bool:
     return fit.rows.evaluator.values(part).is_dummy()
 
 
-def chosen_groups(
-    fit: Fit, by: str | Sequence[str] | bool | None, moving: Mapping[str, Node]
-) -> list[Group]:
+def chosen_groups(fit: Fit, by: By, moving: Mapping[str, Node]) -> list[Group]:
     """With by=None, the model's own dummies decide. With by=False, all rows are one group.
 
     A group's rows are positions in the fit's sample.

@@ -39,7 +39,11 @@ def _against_fitted(fit: Fit) -> Figure:
 
 def _in_order(fit: Fit) -> Figure:
     design, stamps = fit.design, fit.sample.stamps
-    (times, x_label), (e, name) = _times(fit, stamps), _residuals(fit)
+    times, x_label = [row + 1.0 for row in fit.rows.evaluator.kept], "Row"
+    if design.time or design.entity:
+        times = [position_of(period, design.calendar) for _, period in stamps]
+        x_label = str(design.time) if design.calendar else "Period"
+    e, name = _residuals(fit)
     layers: list[Layer] = [_zero_line(times)]
     if fit.n <= _MOST_ROWS_JOINED:
         for rows in _consecutive_periods(stamps):
@@ -63,15 +67,6 @@ def _consecutive_periods(stamps: Sequence[Stamp]) -> Iterator[list[int]]:
             run = []
         run.append(row)
     yield run
-
-
-def _times(fit: Fit, stamps: Sequence[Stamp]) -> tuple[list[float], str]:
-    """Each row's place on the horizontal axis, and the name of that axis."""
-    design = fit.design
-    if design.time or design.entity:
-        name = design.time if design.calendar else "Period"
-        return [position_of(period, design.calendar) for _, period in stamps], str(name)
-    return [row + 1.0 for row in fit.rows.evaluator.kept], "Row"
 
 
 def _scale_location(fit: Fit) -> Figure:

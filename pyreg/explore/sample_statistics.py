@@ -25,7 +25,7 @@ from ..fitting.estimates import ByTerm, UnknownTerm
 from ..formula.design import variable
 from ..formula.expression import Node
 from ..numeric.column import Column
-from ..numeric.products import ONE, Key, Products
+from ..numeric.products import ONE, Products
 from ..output.document import Block, Paragraph, Printable, Table
 from ..output.numbers import fixed
 from ..tables.memory import as_column
@@ -180,20 +180,12 @@ def _each_pair(columns: Mapping[str, Present]) -> Iterator[tuple[str, str, int, 
         if not shared:
             continue
         ones = Column.constant(1, len(shared))
-        X = {ONE: ones, **_in_rows(shared, rows_a, A)}
-        if B is not A:
-            X |= _in_rows(shared, rows_b, B)
+        X = {ONE: ones}
+        for own_rows, group in {rows_a: A, rows_b: B}.items():
+            places = [place for place, row in enumerate(own_rows) if row in shared]
+            # A bare name could be the key that the sums keep for a response.
+            X |= {("column", name): values.take(places) for name, values in group.items()}
         S = Products.of(ones, X).centred
         for a, b in combinations_with_replacement(A, 2) if A is B else product(A, B):
-            x, y = _key(a), _key(b)
+            x, y = ("column", a), ("column", b)
             yield a, b, len(shared), Correlation(S(x, x), S(x, y), S(y, y))
-
-
-def _in_rows(shared: set[int], rows: Sequence[int], group: dict[str, Column]) -> dict[Key, Column]:
-    places = [place for place, row in enumerate(rows) if row in shared]
-    return {_key(name): values.take(places) for name, values in group.items()}
-
-
-def _key(name: str) -> Key:
-    """A bare name could be the one that the sums keep for a response."""
-    return "column", name

@@ -129,7 +129,9 @@ def _with_coefficients(part: Node, names: Sequence[str]) -> Node:
         return _with_coefficients(part.args[0], names)
     if part.op == "number":
         return part
-    term = _term_spelt(part, names)
+    term = None
+    with suppress(UnknownTerm):
+        term = find_term(part.typed, names)
     if term is None and part.typed == "pi":
         return node("number", "pi", value=Fraction(math.pi))
     if part.op not in _ARITHMETIC:
@@ -149,13 +151,6 @@ def _with_coefficients(part: Node, names: Sequence[str]) -> Node:
     return node(part.op, part.typed, *args)
 
 
-def _term_spelt(part: Node, names: Sequence[str]) -> str | None:
-    try:
-        return find_term(part.typed, names)
-    except UnknownTerm:
-        return None
-
-
 def at_the_estimates(function: Node, inference: Inference) -> tuple[Fraction, list[Fraction]]:
     """The function's value, and its derivative in each coefficient."""
     with working_digits(inference.digits):
@@ -167,10 +162,8 @@ def at_the_estimates(function: Node, inference: Inference) -> tuple[Fraction, li
 
         b = {j: Array([to_decimal(value)]) for j, value in zip(inference.names, inference.b)}
         value, gradient = value_and_gradient(g, b)
-        slopes = [gradient.get(j, 0) for j in inference.names]
-        return _fraction(value, function.typed), [
-            _fraction(slope, f"the derivative of {function.typed}") for slope in slopes
-        ]
+        slopes, what = [gradient.get(j, 0) for j in b], f"the derivative of {function.typed}"
+        return _fraction(value, function.typed), [_fraction(slope, what) for slope in slopes]
 
 
 def _fraction(result: Array | int, what: str) -> Fraction:

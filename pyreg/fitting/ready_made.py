@@ -104,8 +104,8 @@ class ReadyMade:
     def _find_logs(self, rows: Evaluator, table: Source, names: list[str]) -> None:
         """One row shows which columns of the table could serve. Those are then read together."""
         # A log is seldom a whole number, and to round it to one would leave nothing to compare.
-        names = [x for x in names if x not in self.recipes and _has_decimals(rows, x)]
-        if not names:
+        names = [x for x in names if rows.values(variable(x)).denominator > 1]
+        if not (names := [x for x in names if x not in self.recipes]):
             return
         row = _first_row(table, rows, beside=names[0])
         suspects = [
@@ -209,10 +209,6 @@ def _product_of(first: Node, second: Node) -> Node:
 
 
 # The columns of the table that the model does not use.
-
-
-def _has_decimals(rows: Evaluator, name: str) -> bool:
-    return rows.values(variable(name)).denominator > 1
 
 
 def _first_row(table: Source, rows: Evaluator, beside: str) -> dict[str, float]:

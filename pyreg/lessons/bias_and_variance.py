@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 
 from ..diagnostics.collinearity import vif
 from ..errors import PyregError, listing, quote
@@ -18,7 +19,7 @@ from ..fitting.on_sums import RegressionOnSums
 from ..formula.coding import Regressor
 from ..inference import standard_error
 from ..methods import regressors as chapter
-from ..numeric.products import RESPONSE, Key
+from ..numeric.products import RESPONSE
 from ..numeric.tolerances import SURE
 from ..output.document import Heading, Lines, Paragraph, Table
 from ..output.lesson import Lesson, decimal, lines, step
@@ -36,7 +37,11 @@ def omitted_variable_bias(
         long = require_ols(omitted)
         return OmittedVariableBias(long, _lacking_in_short(fit, long), short_n=fit.n)
     given = omitted if isinstance(omitted, list | tuple) else [omitted]
-    return OmittedVariableBias(fit, _regressors_named(fit, [*given, *more]), short_n=fit.n)
+    # A name is that of a coefficient, or of a whole term such as a category.
+    known = dict.fromkeys([*fit.coef, *(x.term.name for x in fit.regressors if x.term.factors)])
+    names = {find_term(name, known) for name in (*given, *more)}
+    left_out = [x for x in fit.regressors if x.name in names or x.term.name in names]
+    return OmittedVariableBias(fit, left_out, short_n=fit.n)
 
 
 class OmittedVariableBias(Lesson):
@@ -49,13 +54,8 @@ class OmittedVariableBias(Lesson):
                 "Leave out at least one term of the long model, and keep at least one."
             )
         sums, kept_keys = fit.regression.sums, [x.key for x in kept]
-
-        def regress(keys: Sequence[Key], response: Key) -> RegressionOnSums:
-            return RegressionOnSums(sums, keys, response)
-
-        omission = chapter.omitted_variable_bias(
-            kept_keys, [x.key for x in left_out], RESPONSE, regress
-        )
+        omitted_keys, regress = [x.key for x in left_out], partial(RegressionOnSums, sums)
+        omission = chapter.omitted_variable_bias(kept_keys, omitted_keys, RESPONSE, regress)
         kept_b, omitted_b, deltas = omission
         bias, by_formula = omission.bias, omission.short_b
         by_fitting = regress(kept_keys, RESPONSE).b
@@ -108,14 +108,6 @@ class OmittedVariableBias(Lesson):
         return step(f"{name}: long + b × δ", template, *operands, short)
 
 
-def _regressors_named(fit: OlsFit, given: Iterable[object]) -> list[Regressor]:
-    """A name is that of a coefficient, or of a whole term such as a category."""
-    terms = [x.term.name for x in fit.regressors if x.term.factors]
-    known = dict.fromkeys([*fit.coef, *terms])
-    names = {find_term(name, known) for name in given}
-    return [x for x in fit.regressors if x.name in names or x.term.name in names]
-
-
 def _lacking_in_short(short: OlsFit, long: OlsFit) -> list[Regressor]:
     short_keys, long_keys = short.regression.keys, long.regression.keys
     if stray := [x.name for x in short.regressors if x.key not in long_keys]:
@@ -123,26 +115,19 @@ def _lacking_in_short(short: OlsFit, long: OlsFit) -> list[Regressor]:
             f"{quote(stray[0])} is in the first model but not in the second. "
             "Give the short fit first, and a long one that contains it."
         )
-    if _setting(short) != _setting(long) or not _have_the_same_data(short, long):
+    designs = short.design, long.design
+    settings = {(d.formula.response.key, d.weights, frozenset(d.absorb)) for d in designs}
+    shared = [*short_keys, RESPONSE]
+    mine, theirs = (x.regression.products.raw.matrix(shared) for x in (short, long))
+    # The long fit may also have lost the rows in which an omitted term is missing.
+    is_one_table = short.n + len(short.dropped) == long.n + len(long.dropped)
+    has_lost_rows = is_one_table and set(short.dropped) < set(long.dropped)
+    if len(settings) > 1 or not (has_lost_rows or mine == theirs):
         raise PyregError(
             "The two fits differ in their data, response, weights or absorbed effects. Fit both "
             'alike, or name what to leave out: omitted_variable_bias(long, "x").'
         )
     return [x for x in long.regressors if x.key not in short_keys]
-
-
-def _setting(fit: OlsFit) -> tuple[object, ...]:
-    """All that defines a model but its regressors."""
-    return fit.design.formula.response.key, fit.design.weights, set(fit.design.absorb)
-
-
-def _have_the_same_data(short: OlsFit, long: OlsFit) -> bool:
-    """The long fit may also have lost the rows in which an omitted term is missing."""
-    shared = [*short.regression.keys, RESPONSE]
-    if short.regression.products.raw.matrix(shared) == long.regression.products.raw.matrix(shared):
-        return True
-    is_one_table = short.n + len(short.dropped) == long.n + len(long.dropped)
-    return is_one_table and set(short.dropped) < set(long.dropped)
 
 
 def variance_breakdown(fit: OlsFit) -> VarianceBreakdown:
@@ -161,8 +146,7 @@ class VarianceBreakdown(Lesson):
         names = list(inflation)
         self.error_variance: Fraction = sigma2
         self.vif = ByTerm(names, inflation.values())
-        self.r2 = inflation.r2
-        self.total_ss = inflation.total_ss
+        self.r2, self.total_ss = inflation.r2, inflation.total_ss
         self.variance = ByTerm(names, (classical[x] for x in names))
         self.se = ByTerm(names, map(standard_error, self.variance.values()))
         self._blocks = [
@@ -173,17 +157,10 @@ class VarianceBreakdown(Lesson):
         ]
 
     def _table(self) -> Table:
-        rows = [
-            [
-                x,
-                decimal(self.error_variance),
-                decimal(self.total_ss[x]),
-                fixed(self.r2[x], 4),
-                decimal(self.variance[x]),
-                number(self.se[x]),
-            ]
-            for x in self.vif
-        ]
+        rows = []
+        for x, variance in self.variance.items():
+            parts = decimal(self.error_variance), decimal(self.total_ss[x]), fixed(self.r2[x], 4)
+            rows.append([x, *parts, decimal(variance), number(self.se[x])])
         return Table(["", "σ̂²", "SSTⱼ", "Rⱼ²", "Var(bⱼ)", "Std. error"], rows)
 
 

@@ -136,9 +136,8 @@ class Comparison(Lesson):
     def _starred(self, estimate: float | None, p: float | None) -> str:
         if estimate is None:
             return ""
-        levels_passed = [level for level in _STAR_LEVELS if p is not None and p < level]
-        stars = "*" * len(levels_passed) if self._stars else ""
-        return self._estimate(estimate) + stars
+        stars = sum(p < level for level in _STAR_LEVELS) if self._stars and p is not None else 0
+        return self._estimate(estimate) + "*" * stars
 
     def _fact(self, fact: Fact | None) -> str:
         if fact is None or isinstance(fact, str):
@@ -214,7 +213,7 @@ class _SharedRows:
     def __init__(self, results: Sequence[Result], fit_names: Sequence[str]) -> None:
         fits = list(map(_fit_of, results))
         self._responses = [fit.response for fit in fits]
-        some_are_in_levels = not all(map(_is_differenced, fits))
+        some_are_in_levels = any(fit.design.formula.response.op != "diff" for fit in fits)
         by_fit = [list(_coefficients(x, some_are_in_levels)) for x in results]
         self.notes: list[str] = []
         for fit, fit_name, coefficients in zip(fits, fit_names, by_fit):
@@ -237,13 +236,9 @@ class _SharedRows:
 
     def gather(self, by_fit: Sequence[Mapping[str, float]]) -> dict[str, list[float | None]]:
         """For each row, every fit's number, or None where a fit has no such coefficient."""
-        return {
-            row: [
-                numbers[own_names[row]] if row in own_names else None
-                for numbers, own_names in zip(by_fit, self._own_names)
-            ]
-            for row in self._rows
-        }
+        pairs = zip(by_fit, self._own_names)
+        columns = [{row: numbers[name] for row, name in own.items()} for numbers, own in pairs]
+        return {row: [column.get(row) for column in columns] for row in self._rows}
 
     def printed_names(self, labels: Mapping[str, str]) -> dict[str, str]:
         """The labels under the names that the table uses. One that names nothing is refused."""
@@ -261,10 +256,6 @@ class _SharedRows:
         return printed
 
 
-def _is_differenced(fit: Fit) -> bool:
-    return fit.design.formula.response.op == "diff"
-
-
 def _coefficients(result: Result, beside_levels: bool) -> Iterator[_Coefficient]:
     """In first differences, diff(x) estimates the coefficient that x has in levels."""
     fit = _fit_of(result)
@@ -277,7 +268,7 @@ def _coefficients(result: Result, beside_levels: bool) -> Iterator[_Coefficient]
             yield _Coefficient(name, name, name, bases)
             continue
         is_one_difference = [factor.op for factor in regressor.term.factors] == ["diff"]
-        if beside_levels and _is_differenced(fit) and is_one_difference:
+        if beside_levels and fit.design.formula.response.op == "diff" and is_one_difference:
             inner = regressor.term.factors[0].args[0]
             if column_key([inner.key]) not in keys:
                 yield _Coefficient(name, inner.typed, column_key([inner.key]))

@@ -50,14 +50,11 @@ class Interpretation(Lesson):
             size = _in_points(effect)
             text = f"The average marginal effect of {name} on the probability is {size}."
             if name in readings:
-                text = f"{readings[name].sentence} {text}"
-                readings[name] = readings[name]._replace(
-                    sentence=text, marginal_effect=effect.estimate
-                )
+                reading = readings[name]._replace(marginal_effect=effect.estimate)
+                readings[name] = reading._replace(sentence=f"{reading.sentence} {text}")
             else:
                 notes.append(text)
-        notes += long_run.sentences
-        notes += _closing_notes(equation)
+        notes += [*long_run.sentences, *_closing_notes(equation)]
 
         self.formula, self.coef = fit.formula, fit.coef
         self.readings = ByTerm(readings, readings.values())

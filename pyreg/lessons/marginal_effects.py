@@ -86,9 +86,8 @@ class MarginalEffects(Estimates):
             except DataError as problem:
                 notes.append(f"{name} is left out. {problem}")
         if not names:
-            raise PyregError(
-                " ".join(["The model has no variable whose effect can be given.", *notes])
-            )
+            notes.insert(0, "The model has no variable whose effect can be given.")
+            raise PyregError(" ".join(notes))
 
         X, b = equation.columns_at(at), fit.inference.b
         slopes = average_marginal_effects(fit.curve, X, b, rates.values(), *equation.averaged_over)

@@ -105,8 +105,13 @@ class Predictions(Lesson):
     def _add_levels(self, fit: Fit, unit: Unit) -> None:
         """For a logged response: the predictions in its own units."""
         name, antilogs = unit.name, list(map(unit.antilog, self.predicted))
-        if obstacle := _obstacle_to_smearing(fit):
-            self.notes.append(f"The mean of {name} is left out: Duan's smearing needs {obstacle}.")
+        needs = {
+            "the residuals": not fit.has_rows,
+            "errors of equal variance": fit.design.weights,
+            "errors that are independent of the regressors": fit.design.formula.endogenous,
+        }
+        if unmet := [need for need, is_lacking in needs.items() if is_lacking]:
+            self.notes.append(f"The mean of {name} is left out: Duan's smearing needs {unmet[0]}.")
         else:
             self.smearing = smearing_factor(list(map(unit.antilog, fit.residuals)))
             self.in_levels = [self.smearing * antilog for antilog in antilogs]
@@ -154,16 +159,6 @@ def probability_notes(predicted: Sequence[float], which: str) -> Iterator[str]:
             f"This is a linear probability model, and of {which} it puts {below:,} below 0 and "
             f"{above:,} above 1. A logit or probit stays between 0 and 1."
         )
-
-
-def _obstacle_to_smearing(fit: Fit) -> str:
-    if not fit.has_rows:
-        return "the residuals"
-    if fit.design.weights:
-        return "errors of equal variance"
-    if fit.design.formula.endogenous:
-        return "errors that are independent of the regressors"
-    return ""
 
 
 def _cell(value: float | tuple[float, float]) -> str:

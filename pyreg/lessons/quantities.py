@@ -108,9 +108,8 @@ class Quantities:
         if self.relatives(key):
             present = unit._replace(name=unit_of(in_the_present(self.parts[key])).name)
             in_general = f"{self._words_for_step(present)} in a single period"
-        return Step(
-            words, in_general, {key: 0}, {key: end}, {key: exact_end}, self.is_discrete(key)
-        )
+        points = {key: 0}, {key: end}, {key: exact_end}
+        return Step(words, in_general, *points, self.is_discrete(key))
 
     def _words_for_step(self, unit: Unit) -> str:
         if unit.kind == "trend":

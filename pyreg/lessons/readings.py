@@ -26,23 +26,10 @@ from ..errors import counted, joined, listing
 from ..formula.expression import MATH_FUNCTIONS
 from ..numeric.column import Column
 from ..output.numbers import number
+from . import units
 from .points import Equation, Point, Regressors, less
 from .quantities import Quantities, Step
-from .units import (
-    DISCRETE,
-    Span,
-    Unit,
-    amount,
-    difference,
-    in_short,
-    inputs,
-    named,
-    percentage,
-    prediction_that_is,
-    sentence,
-    sources,
-    subject,
-)
+from .units import DISCRETE, Span, Unit, amount, difference, in_short, percentage, sentence, subject
 
 _MOST_NAMED = 4  # of the variables that a sentence holds fixed, or sets to zero for the intercept
 
@@ -191,7 +178,7 @@ class Reader:
         if unit.kind == y.kind and unit.kind in ("log", "growth"):
             text += f" The elasticity is {number(y.percent(effect), 3)}."
         if unit.kind == "level" and part.op in ("^", *MATH_FUNCTIONS):
-            text += f" In {listing(sorted(sources(part)))} itself it has no simple reading."
+            text += f" In {listing(sorted(units.sources(part)))} itself it has no simple reading."
         kind = unit.kind if unit.kind in (*DISCRETE, "trend") else f"{y.kind}-{unit.kind}"
         return self._with_ratios(Reading(kind, text, effect), effect, exact)
 
@@ -234,7 +221,7 @@ class Reader:
         turn = -equation.value(at_zero) / bend + 0.0  # adding zero turns -0.0 into 0.0
         statement += (
             f", and the prediction is {'lowest' if bend > 0 else 'highest'} where "
-            f"{named(unit) if unit.kind == 'log' else x} is {number(unit.unlogged(turn), 4)}"
+            f"{units.named(unit) if unit.kind == 'log' else x} is {number(unit.unlogged(turn), 4)}"
         )
         text, is_inside = sentence(conditions, statement), None
         if values := equation.observed(quantities.parts[key]):
@@ -246,10 +233,8 @@ class Reader:
                 f" At the mean of {x}, {number(float(mean))},{still} the slope is "
                 f"{amount(self.y, slope)} {quantities.per_step(key)}."
             )
-        turning_point = unit.unlogged(turn)
-        return Reading(
-            "quadratic", text, bend, turning_point=turning_point, turns_in_data=is_inside
-        )
+        turn = unit.unlogged(turn)
+        return Reading("quadratic", text, bend, turning_point=turn, turns_in_data=is_inside)
 
     def _interaction(self, position: int, group: Point, step: Step, other: Step) -> Reading:
         """The difference that one step makes, after the other step and before it."""
@@ -285,9 +270,9 @@ class Reader:
             what = "ratio of the two predictions" if y.is_log else "gap"
             size = percentage(y.exact_percent(exact)) if y.is_log else amount(y, effect)
             statement = (
-                f"{step.words} goes with {prediction_that_is(y, old)} where {first}, and {new} "
-                f"where {second}. So from the first case to the second, the {what} changes by "
-                f"{size}"
+                f"{step.words} goes with {units.prediction_that_is(y, old)} where {first}, and "
+                f"{new} where {second}. So from the first case to the second, the {what} changes "
+                f"by {size}"
             )
         else:
             statement = (
@@ -303,7 +288,7 @@ class Reader:
         equation, quantities = self.equation, self.quantities
         first = quantities.of_regressor[position][:1]
         family = [*first, *(rival for key in first for rival in quantities.rivals(key))]
-        variables = {x.key: x for key in family for x in inputs(quantities.parts[key])}
+        variables = {x.key: x for key in family for x in units.inputs(quantities.parts[key])}
         if len(variables) != 1 or self._read_as_a_whole & variables.keys():
             return ""
         [x] = variables.values()

@@ -77,9 +77,8 @@ class Report(Printable):
         for name, reason in self.left_out.items():
             if name.split(":")[0] in KINDS:
                 refused.setdefault(reason, []).append(name)
-        yield from (
-            Paragraph(f"Left out ({listing(names)}). {why}") for why, names in refused.items()
-        )
+        for why, names in refused.items():
+            yield Paragraph(f"Left out ({listing(names)}). {why}")
 
     def to_dict(self) -> dict[str, Any]:
         parts = {name: part.to_dict() for name, part in self.parts.items()}

@@ -258,20 +258,16 @@ class FixedRegressors:
         self._groups = Groups(next(iter(sample.absorbed.values()), ()))
 
     def regress(self, y: Column) -> RegressionOnRows:
-        regression = _RegressionAgain(self._first, self._sums_with(y))
-        return RegressionOnRows(regression, self._sample._replace(y=y))
-
-    def _sums_with(self, y: Column) -> SampleSums:
         first, w = self._first.sums, self._sample.weights
         *Xty, yty = products_with([*self._X, y], y, w)
-        sums = first.products.all_sums._replace(Xty=Xty, yty=yty)
+        own = first.products.all_sums._replace(Xty=Xty, yty=yty)
         rounding = {**first.products.rounding, RESPONSE: y.rounding}
-        products = Products(first.products.keys, sums, rounding)
-        totals = first.totals
+        products, totals = Products(first.products.keys, own, rounding), first.totals
         if totals is not None:
             y_totals = self._groups.totals(y if w is None else y * w.as_exact())
             totals = GroupTotals(self._groups.labels, totals.columns | {RESPONSE: y_totals})
-        return SampleSums(products, first.likelihood_of_weights, first.factors, totals)
+        sums = SampleSums(products, first.likelihood_of_weights, first.factors, totals)
+        return RegressionOnRows(_RegressionAgain(self._first, sums), self._sample._replace(y=y))
 
 
 class _RegressionAgain(RegressionOnSums):

@@ -194,7 +194,9 @@ def responses(
     means, spreads = rows.y.floats(), _spreads_by_row(population.sigma, rows)
     z = _standardised(next(iter(population.regressors.values())).floats()) if violation else []
     if violation == "heteroskedasticity":
-        spreads = _growing_with(z, spreads, strength)
+        factors = [math.exp(strength * max(-_LARGEST_Z, min(_LARGEST_Z, value))) for value in z]
+        typical = math.sqrt(math.fsum(factor * factor for factor in factors) / len(z))
+        spreads = [spread * factor / typical for spread, factor in zip(spreads, factors)]
     pairs = list(Timeline(rows.stamps).pairs) if violation == "autocorrelation" else []
     pairs.sort(key=lambda pair: rows.stamps[pair[0]])  # each error needs the one before it
     own_share = math.sqrt(1 - strength**2)
@@ -208,12 +210,10 @@ def responses(
 
 
 def errors_in_words(population: Population, violation: str | None, strength: float) -> str:
-    text = "The regressors stay the same, and the errors are drawn afresh: "
-    text += population.errors_in_words
-    if not violation:
-        return f"{text}, and independent."
-    first = next(iter(population.regressors))
-    return f"{text}, but {_DESCRIPTIONS[violation].format(s=strength, x=first)}."
+    text = "The regressors stay the same, and the errors are drawn afresh"
+    ending = f"but {_DESCRIPTIONS[violation]}" if violation else "and independent"
+    ending = ending.format(s=strength, x=next(iter(population.regressors), ""))
+    return f"{text}: {population.errors_in_words}, {ending}."
 
 
 def _with_errors(means: Sequence[float], spreads: Sequence[float], u: Sequence[float]) -> Column:
@@ -242,12 +242,6 @@ def _standardised(x: Sequence[float]) -> list[float]:
         raise PyregError("violation= needs a first regressor that varies.")
     centre, spread = rounded(mean(x)), stdev(x)
     return [(value - centre) / spread for value in x]
-
-
-def _growing_with(z: Sequence[float], spreads: Sequence[float], strength: float) -> list[float]:
-    factors = [math.exp(strength * max(-_LARGEST_Z, min(_LARGEST_Z, value))) for value in z]
-    typical = math.sqrt(math.fsum(factor * factor for factor in factors) / len(z))
-    return [spread * factor / typical for spread, factor in zip(spreads, factors)]
 
 
 # An endogenous regressor.
@@ -342,8 +336,5 @@ def endogenous_samples(
         u = _correlated_with(v, chance.normals(rows.n), endogeneity.correlation)
         x = _with_errors(endogeneity.first_stage, v_spreads, v)
         means = [rest + beta * value for rest, value in zip(rest_of_y, x.floats())]
-        yield rows._replace(
-            y=_with_errors(means, u_spreads, u),
-            X={**rows.X, key: x},
-            instruments=endogeneity.instruments,
-        )
+        y = _with_errors(means, u_spreads, u)
+        yield rows._replace(y=y, X={**rows.X, key: x}, instruments=endogeneity.instruments)

@@ -68,6 +68,12 @@ class Trials:
             shares.append(sum(abs(b - beta) <= c * se for b, se in pairs) / self.count)
         return ByTerm(self.truth, shares)
 
+    def about_coverage(self) -> str:
+        return (
+            f"Coverage is the share of {percent(self.level)} intervals that hold the truth. "
+            f"Standard errors: {self.covariance.description}."
+        )
+
 
 class Simulation(Lesson):
     """Most attributes map terms to numbers; `estimates` maps each to its value in every sample."""
@@ -91,7 +97,7 @@ class Simulation(Lesson):
             self._table(),
             Paragraph(
                 "Spread is the standard deviation of the estimates, and the mean standard error "
-                f"should match it. {_about_coverage(trials)}"
+                f"should match it. {trials.about_coverage()}"
             ),
             Paragraph(" ".join(self._verdicts(trials.covariance.is_classical, is_table))),
             *_sample_lines(population, self.estimates, self.conditional_means),
@@ -118,7 +124,8 @@ class Simulation(Lesson):
                 yield "Small samples are biased where the conditional means stray from the line."
         else:
             yield "No bias shows: each is within three simulation errors of zero."
-        short = _covered_too_seldom(self.coverage, self.level, self.samples)
+        lowest = self.level - _chance_in_a_share(self.level, self.samples)
+        short = [name for name, share in self.coverage.items() if share < lowest]
         if not short:
             yield f"No coverage is further below {percent(self.level)} than chance allows."
             return
@@ -131,21 +138,9 @@ class Simulation(Lesson):
             yield "Robust errors are right only in large samples, and only for what they allow for."
 
 
-def _about_coverage(trials: Trials) -> str:
-    return (
-        f"Coverage is the share of {percent(trials.level)} intervals that hold the truth. "
-        f"Standard errors: {trials.covariance.description}."
-    )
-
-
 def _chance_in_a_share(share: float, samples: int) -> float:
     """Three simulation errors of a share of the samples: as far as luck alone may move it."""
     return 3 * math.sqrt(share * (1 - share) / samples)
-
-
-def _covered_too_seldom(coverage: Mapping[str, float], level: float, samples: int) -> list[str]:
-    lowest = level - _chance_in_a_share(level, samples)
-    return [name for name, share in coverage.items() if share < lowest]
 
 
 def _conditional_means(table: Population) -> dict[float, float]:
@@ -247,7 +242,7 @@ class SideBySide(Lesson):
             Paragraph(
                 "A few samples give IV wild estimates; with no instrument to spare it has no mean. "
                 "So bias is that of the median, and half of the estimates lie between the "
-                f"quartiles. {_about_coverage(by_iv)}"
+                f"quartiles. {by_iv.about_coverage()}"
             ),
             Paragraph(" ".join([*self._on_bias(), *self._on_strength()])),
             *self._histograms(),
@@ -270,7 +265,7 @@ class SideBySide(Lesson):
             is_biased = abs(above - 0.5) > _chance_in_a_share(0.5, self.samples)
             verdict = "is biased" if is_biased else "shows no bias"
             yield f"{label} {verdict} for {shorten(x)}: {above:.0%} of its estimates are too high."
-            if x in _covered_too_seldom(estimator.coverage, self.level, self.samples):
+            if estimator.coverage[x] < self.level - _chance_in_a_share(self.level, self.samples):
                 yield "Its intervals miss the truth too often."
 
     def _on_strength(self) -> Iterator[str]:

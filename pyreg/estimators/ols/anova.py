@@ -52,15 +52,12 @@ class Anova(Printable):
 
     def blocks(self) -> list[Block]:
         design = self._design
-        f = [number(self.f), p_value(self.p) if math.isfinite(self.f) else ""]
+        parts = {"Model": self.model, "Residual": self.residual, "Total": self.total}
         rows = [
-            [name, number(row.ss, 7), str(row.df), number(row.mean_square, 7), *rest]
-            for name, row, rest in [
-                ("Model", self.model, f),
-                ("Residual", self.residual, ["", ""]),
-                ("Total", self.total, ["", ""]),
-            ]
+            [name, number(row.ss, 7), str(row.df), number(row.mean_square, 7), "", ""]
+            for name, row in parts.items()
         ]
+        rows[0][-2:] = number(self.f), p_value(self.p) if math.isfinite(self.f) else ""
         notes = {
             "The sums are of what is left once the effects are absorbed.": design.absorb,
             "The squares are weighted.": design.weights,

@@ -68,10 +68,7 @@ def _introduction(solution: Solution) -> Iterator[str]:
         if key != ONE:
             meanings["x" if key == solution.only_regressor else solution.symbol(key, "x")] = name
     renamed = [f"{symbol} is {name}" for symbol, name in meanings.items() if symbol != name]
-    if renamed:
-        yield f"There are n = {fit.n:,} rows; {listing(renamed, 6)}."
-    else:
-        yield f"There are n = {fit.n:,} rows."
+    yield f"There are n = {fit.n:,} rows" + (f"; {listing(renamed, 6)}." if renamed else ".")
     if fit.left_out:
         yield fit.left_out
     if solution.has_intercept and solution.only_regressor is None:
@@ -89,9 +86,6 @@ def _introduction(solution: Solution) -> Iterator[str]:
     if not fit.has_rows:
         yield "The fit has no rows, so only their sums are shown."
     yield "Decimals are rounded for show; the work is done without that rounding."
-
-
-_ZERO = Fraction(0)
 
 
 class Identity(NamedTuple):
@@ -113,24 +107,24 @@ def identities(fit: OlsFit, b: Sequence[Fraction], exactly: bool) -> Iterator[Id
     regression, sum_of = fit.regression, "Σw" if fit.design.weights else "Σ"
     products, keys = regression.products, regression.all_keys
     sums = products.sums(keys)
-    n, sum_y, yty = products[ONE, ONE], products[ONE, RESPONSE], sums.yty
+    n, sum_y, yty, zero = products[ONE, ONE], products[ONE, RESPONSE], sums.yty, Fraction(0)
     X_times_fitted = sums.XtX @ b
     sum_fitted = dot(b, [products[ONE, key] for key in keys])
     y_times_fitted, fitted_squares = dot(b, sums.Xty), dot(b, X_times_fitted)
     residual_ss = residual_ss_at(sums, b)
 
     if regression.constant:
-        yield check(f"The residuals sum to zero: {sum_of}e = 0", sum_y - sum_fitted, _ZERO, n * yty)
+        yield check(f"The residuals sum to zero: {sum_of}e = 0", sum_y - sum_fitted, zero, n * yty)
         yield check("The fit passes through the means", sum_fitted / n, sum_y / n, yty / n)
 
     statement = f"No regressor is left in e: each {sum_of}xe = 0"
     by_regressor = [
-        check(statement, with_y - with_fitted, _ZERO, square * yty)
+        check(statement, with_y - with_fitted, zero, square * yty)
         for with_y, with_fitted, square in zip(sums.Xty, X_times_fitted, sums.XtX.diagonal)
     ]
     yield next((identity for identity in by_regressor if not identity.holds), by_regressor[0])
     statement = f"Nor are the fitted values: {sum_of}ŷe = 0"
-    yield check(statement, y_times_fitted - fitted_squares, _ZERO, yty**2)
+    yield check(statement, y_times_fitted - fitted_squares, zero, yty**2)
 
     # From here on, y and ŷ are measured from their means if the model has a constant.
     Syy, Syf, Sff, explained_ss = yty, y_times_fitted, fitted_squares, fitted_squares

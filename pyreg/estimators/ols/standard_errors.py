@@ -30,12 +30,10 @@ def standard_errors(solution: Solution) -> Iterator[Block]:
             "The fit is exact. With no residuals, there are no standard errors or tests."
         )
         return
-    variance = split.error_variance
+    variance, step = split.error_variance, solution.step
     yield lines(
-        solution.step(
-            "σ̂² = Residual SS / df", "{} / {}", split.residual_ss, fit.df_residual, variance
-        ),
-        solution.step("σ̂", "√{}", variance, fit.sigma),
+        step("σ̂² = Residual SS / df", "{} / {}", split.residual_ss, fit.df_residual, variance),
+        step("σ̂", "√{}", variance, fit.sigma),
     )
     if fit.covariance.is_classical:
         V = f"V = σ̂²({solution.symbols.XtX})⁻¹"
@@ -47,18 +45,14 @@ def standard_errors(solution: Solution) -> Iterator[Block]:
 
 
 def inverse_matrix(solution: Solution) -> Matrix:
-    return _in_fractions(solution.regression.estimate.XtX_inverse)
+    return Matrix(map(Fraction, row) for row in solution.regression.estimate.XtX_inverse)
 
 
 def covariance_matrix(solution: Solution) -> Matrix:
     fit = solution.fit
     if solution.is_in_fractions and fit.covariance.is_classical and not fit.is_exact:
         return coefficient_covariance(solution.regression.estimate)
-    return _in_fractions(fit.inference.V)
-
-
-def _in_fractions(A: Matrix) -> Matrix:
-    return Matrix(map(Fraction, row) for row in A)
+    return Matrix(map(Fraction, row) for row in fit.inference.V)
 
 
 def _inverse(solution: Solution) -> Iterator[Block]:
@@ -96,14 +90,10 @@ def _bartlett_weights(lags: int) -> Iterator[Block]:
         f"With L = {lags:,}, Bartlett's weights 1 − j / (L + 1) are as follows. Rows more than "
         f"{counted(lags, 'period')} apart get none."
     )
-
-    def row(j: int) -> list[str]:
-        return [str(j), str(bartlett_weight(j, lags))]
-
-    if lags <= _MOST_LAGS_SHOWN:
-        rows = [row(j) for j in range(lags + 1)]
-    else:
-        rows = [row(0), row(1), row(2), ["…", "…"], row(lags)]
+    shown = range(lags + 1) if lags <= _MOST_LAGS_SHOWN else [0, 1, 2, lags]
+    rows = [[str(j), str(bartlett_weight(j, lags))] for j in shown]
+    if lags > _MOST_LAGS_SHOWN:
+        rows.insert(3, ["…", "…"])
     yield Table(["j", "Weight"], rows, "rr")
 
 

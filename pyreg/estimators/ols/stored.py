@@ -112,7 +112,7 @@ def _kept_to_json(kept: Kept) -> dict[str, Any]:
     typed = {factor.key: factor.typed for factor in design.formula.factors}
     products = sums.products
     keys = [*products.keys, RESPONSE]
-    groups = None
+    roundings, groups = [products.rounding[key] for key in keys], None
     if sums.totals is not None:
         totals = [list(map(_text, sums.totals.columns[key])) for key in keys]
         groups = {"labels": list(sums.totals.index), "totals": totals}
@@ -130,7 +130,9 @@ def _kept_to_json(kept: Kept) -> dict[str, Any]:
         "lower triangle of the sums": [
             list(map(_text, row[:count])) for count, row in enumerate(products.matrix(keys), 1)
         ],
-        "input rounding": [_rounding_to_json(products.rounding[key]) for key in keys],
+        "input rounding": [
+            {"sources": dict(r.sources), "absolute": _text(r.absolute)} for r in roundings
+        ],
         "groups": groups,
         "half the sum of log weights": _text(sums.likelihood_of_weights),
     }
@@ -152,7 +154,10 @@ def _sums_from_json(
     keys = [*xs, RESPONSE]
     *lower, y_row = [list(map(_number, row)) for row in kept["lower triangle of the sums"]]
     XtX = Matrix(row + [later[i] for later in lower[i + 1 :]] for i, row in enumerate(lower))
-    rounding = dict(zip(keys, map(_rounding_from_json, kept["input rounding"]), strict=True))
+    rounding = {}
+    for key, stored in zip(keys, kept["input rounding"], strict=True):
+        sources = {name: RoundedInput(*source) for name, source in stored["sources"].items()}
+        rounding[key] = Rounding(sources, _number(stored["absolute"]))
     products = Products(xs, Sums(kept["n"], XtX, y_row[:-1], y_row[-1]), rounding)
     totals = None
     if groups := kept["groups"]:
@@ -173,15 +178,6 @@ def _column_to_json(key: Any, typed: Mapping[str, str]) -> dict[str, Any]:
 def _column_from_json(column: Mapping[str, Any], factors: Mapping[str, str]) -> Key:
     numbers = [factors[typed] for typed in column["numbers"]]
     return column_key(numbers, [(factors[typed], x) for typed, x in column["levels"].items()])
-
-
-def _rounding_to_json(rounding: Rounding) -> dict[str, Any]:
-    return {"sources": dict(rounding.sources), "absolute": _text(rounding.absolute)}
-
-
-def _rounding_from_json(stored: Mapping[str, Any]) -> Rounding:
-    sources = {name: RoundedInput(*source) for name, source in stored["sources"].items()}
-    return Rounding(sources, _number(stored["absolute"]))
 
 
 def _text(value: Fraction | int) -> str:

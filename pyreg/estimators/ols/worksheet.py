@@ -80,12 +80,8 @@ def association(solution: Solution) -> tuple[Fraction | None, float | None]:
     if x is None or not (solution.has_intercept or fit.design.absorb):
         return None, None
     Sxx, Sxy, Syy = (solution.deviation_products(a, b) for a, b in ((x, x), (x, y), (y, y)))
-    covariance, r = None, None
-    if not (fit.design.weights or fit.design.absorb):
-        covariance = Sxy / (fit.n - 1)
-    if fit.regression.response_varies:
-        r = Correlation(Sxx, Sxy, Syy).r
-    return covariance, r
+    covariance = None if fit.design.weights or fit.design.absorb else Sxy / (fit.n - 1)
+    return covariance, Correlation(Sxx, Sxy, Syy).r if fit.regression.response_varies else None
 
 
 def covariance_and_correlation(solution: Solution) -> Iterator[Block]:
