@@ -142,9 +142,5 @@ def test_the_robust_overall_f_of_many_dummies_is_the_test_of_all_slopes(start, h
     data = {name: [draw.gauss(0, 1) for _ in range(150)] for name in "xy"}
     data["g"] = [f"g{i % 25}" for i in range(149)] + ["lone" if has_lone_row else "g0"]
     expected = ols("y ~ x + g", data, cov=cov).test("x, g")
-    if start and has_lone_row:  # the lone row's own intercept has no robust variance
-        with pytest.raises(PyregError, match="variance"):
-            ols(f"y ~ {start}x + g", data, cov=cov)
-        return
     fit = ols(f"y ~ {start}x + g", data, cov=cov)
     assert (fit.f, fit.f_p) == pytest.approx((expected.statistic, expected.p), rel=1e-13)
