@@ -77,7 +77,7 @@ class LikelihoodFit(Fit):
 
     # How well it fits.
 
-    @cached_property
+    @property
     def df_residual(self) -> int:
         """An effect of −∞ is a parameter like any other, so the rows of its group count too."""
         return self.top.linear.df_residual

@@ -43,18 +43,13 @@ def maximum_likelihood(
             "maximum_likelihood takes a family first, such as Logit() from pyreg.methods.families. "
             "Mind the brackets."
         )
-    own, reading = options_and_reading(family.name, options)
-    if own.workers not in (None, 1):
-        raise PyregError(
-            f"{family.name} goes through the rows at every step, and so holds them all in one "
-            "process. Leave workers= out."
+    not_offered = {"workers": "Leave workers= out: every step goes through all the rows."}
+    if not isinstance(family, Poisson):
+        not_offered["absorb"] = (
+            "It cannot absorb effects: with few rows to a group, estimating them biases every "
+            "slope. If the groups are large, add dummies, as in C(firm). Otherwise use ols."
         )
-    if own.absorb and not isinstance(family, Poisson):
-        raise PyregError(
-            f"{family.name} cannot absorb effects: with few rows to a group, estimating them "
-            "biases every slope. If the groups are large, add dummies, as in C(firm). Otherwise "
-            "use a linear model: ols with absorb=."
-        )
+    own, reading = options_and_reading(family.name, options, not_offered)
     if exposure is not None and family.exp_of_index != "mean":
         raise PyregError(f"exposure= is for counts. {family.name} takes groups' sizes as weights=.")
     table = open_data(data, **reading)
@@ -159,19 +154,14 @@ def require_accepted(family: Law, model: Model) -> None:
             f"{name} is {number(y[0])} in every row used, so there is nothing to explain. "
             "The model needs rows with other values too."
         )
-    if largest := max(map(abs, values)):
-        _require_in_range("response", Fraction(largest))
-    for what, sizes in ("weight", model.sample.weights), ("row's exposure", model.sample.exposure):
-        if sizes is not None:
-            _require_in_range(what, Fraction(min(sizes.numerators), sizes.denominator))
-            _require_in_range(what, sizes.largest())
-
-
-def _require_in_range(what: str, size: Fraction) -> None:
-    """A likelihood multiplies counts by weights in floats, and their product must fit in one."""
-    power = logarithm(size) / math.log(10)
-    if abs(power) > _MOST_POWER:
-        raise DataError(
-            f"A {what} of about 1e{power:+.0f} is outside the range that a likelihood can take, "
-            f"1e-{_MOST_POWER} to 1e+{_MOST_POWER}. Measure it in other units."
-        )
+    sizes = [("response", Fraction(max(map(abs, values)) or 1))]
+    for what, x in ("weight", model.sample.weights), ("row's exposure", model.sample.exposure):
+        if x is not None:
+            sizes += [(what, Fraction(min(x.numerators), x.denominator)), (what, x.largest())]
+    # A likelihood multiplies counts by weights in floats, and their product must fit in one.
+    for what, size in sizes:
+        if abs(power := logarithm(size) / math.log(10)) > _MOST_POWER:
+            raise DataError(
+                f"A {what} of about 1e{power:+.0f} is outside the range that a likelihood can "
+                f"take, 1e-{_MOST_POWER} to 1e+{_MOST_POWER}. Measure it in other units."
+            )

@@ -24,7 +24,7 @@ from ...methods import likelihood as chapter
 from ...methods.families import Binary, Family, Floats, Law
 from ...methods.likelihood import Point, null_index
 from ...numeric.column import Column, Variables
-from ...numeric.products import ONE, RESPONSE, Key
+from ...numeric.products import ONE, RESPONSE
 from ...numeric.rough import RoughDesign
 from ...numeric.tolerances import INDEX_ROUNDING, MOST_FLATNESS
 from .separation import require_mixed_levels, require_overlap
@@ -187,16 +187,9 @@ class Top(Climb):
         A coefficient whose term moves no row's index by more than its rounding is zero.
         """
         last = self.rows.regression
-
-        def moves_an_index(b: Fraction, key: Key) -> bool:
-            mean_square = last.products.raw[key, key] / last.products.total_weight
-            if b * b * mean_square > INDEX_ROUNDING**2:  # as nearly always, and known at no cost
-                return True
-            return abs(b) * self.sample.X[key].largest() >= INDEX_ROUNDING
-
         b = [
-            value if moves_an_index(value, key) else Fraction(0)
-            for key, value in zip(last.keys, last.b)
+            value if abs(value) * x.largest() >= INDEX_ROUNDING else Fraction(0)
+            for x, value in zip(self.X, last.b)
         ]
         bread = last.estimate.XtX_inverse
         classical = Inference(self.model.names, b, bread, math.inf, 2 * last.digits)

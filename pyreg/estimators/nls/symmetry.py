@@ -31,10 +31,7 @@ def nearest_twin(point: Point, start: Parameters) -> Point:
 
 
 def _unflipped(point: Point, start: Parameters) -> Point:
-    while flips := list(_with_signs_of(start, point.b)):
-        twin = _first_twin(point, flips)
-        if twin is None:
-            break
+    while (flips := list(_with_signs_of(start, point.b))) and (twin := _first_twin(point, flips)):
         point = twin
     return point
 
