@@ -22,6 +22,10 @@ class Files(SimpleHTTPRequestHandler):
         {".js": "text/javascript", ".mjs": "text/javascript", ".wasm": "application/wasm"}
     )
 
+    def handle(self):
+        with contextlib.suppress(ConnectionError):  # The reader has moved on to another page.
+            super().handle()
+
     def log_message(self, *arguments):
         """Keep the address in view, by printing no line for each request."""
 

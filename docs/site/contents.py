@@ -1,8 +1,8 @@
 """The site's pages, as Markdown. Each is made from a file of the project, and has no other copy."""
 
-import html
 import posixpath
 import re
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
@@ -114,11 +114,20 @@ def all_pages():
     pages, listed = {}, set()
     for path in (path for path in PAGE_OF if path.endswith(".md")):
         pages[PAGE_OF[path]] = with_site_links(path, listed)
+    for c in CHAPTERS:
+        # On GitHub the guide names files, and here it names chapters.
+        row = rf"(?m)^(\| *{c.number} *\| *)\[`{c.name}\.py`\]"
+        pages["book/index"] = re.sub(row, rf"\1[{c.title}]", pages["book/index"])
     pages |= {PAGE_OF[chapter.path]: chapter_page(chapter) for chapter in CHAPTERS}
     pages |= {PAGE_OF[path]: theorem_page(path) for path in THEOREMS}
     pages |= {f"source/{path}": listing(path) for path in listed}
     own = {path.stem: text_of(path) for path in sorted(HERE.glob("pages/*.md"))}
     pages |= own
+    # A doctest in Markdown needs a blank line before its closing fence, and a page does not.
+    pages = {
+        name: re.sub(r"\n\n```$(?=\n\n|\n?\Z)", "\n```", text, flags=re.M)
+        for name, text in pages.items()
+    }
     pages["theorems/index"] += contents([PAGE_OF[path] for path in THEOREMS])
     pages["index"] += contents([name for name in own if name != "index"] + ["book/index"])
     for part in dict.fromkeys(chapter.part for chapter in CHAPTERS):
@@ -177,7 +186,8 @@ def chapter_page(chapter):
             parts += [f"## `{piece.name}`", definition(piece)]
     parts += [
         "## On real data",
-        "This result is computed by the code above. Change that code, and it is tried on this.",
+        "This result comes from the code above. When you change that code, **Try it** shows how "
+        "the result moves. You may edit the model here too.",
         division(
             fence("pycon", transcript(fit_for(chapter.name))),
             class_="worked",
@@ -234,6 +244,15 @@ def claim_of(theorem):
     return prose.markdown(prose.paragraphs(source.read(ROOT / theorem)[0])[0]).replace("\n", " ")
 
 
+@cache
+def proper_names():
+    """How the theorems spell the words that they never write in lower case: Wald, Sargan's, OLS."""
+    text = " ".join(source.read(ROOT / path)[0] for path in THEOREMS)
+    words = set(re.findall(r"(?<=[a-z,][ –\n])[A-Za-z]+(?:'s)?(?![\w'])", text))
+    plain = {word.lower().replace("'", ""): word for word in sorted(words) if word[0].isupper()}
+    return {name: word for name, word in plain.items() if name not in words}
+
+
 def theorem_page(path):
     docstring, pieces = source.read(ROOT / path)
     parts = opening(THEOREMS[path][0], docstring)
@@ -243,12 +262,12 @@ def theorem_page(path):
         f"`pytest {path}` runs these on the code of {used}. Each is marked with "
         "[how much it establishes](/theorems/index.md).",
     ]
-    shared = []
+    shared, spellings = [], proper_names()
     for piece in pieces:
         if not piece.name.startswith("test_"):
             shared.append("\n".join(text_of(path).splitlines()[piece.first - 1 : piece.last]))
             continue
-        claim = html.escape(piece.name.removeprefix("test_").replace("_", " "))
+        claim = " ".join(spellings.get(word, word) for word in piece.name.split("_")[1:])
         kinds = [kind for kind in CHECKS if re.search(rf"^@{kind}\b", piece.code, re.M)]
         marks = "".join(f' <span class="kind">{kind}</span>' for kind in kinds)
         inside = prose.markdown(piece.docstring, LINKS) + "\n\n" + fence("python", piece.code)

@@ -9,17 +9,18 @@ COLUMNS = 'engel = pyreg.example("engel")\nx, y = engel["income"], engel["foodex
 USUAL = ENGEL + "print(fit)"
 FITS = {
     "descriptive": COLUMNS
-    + "pyreg.mean(x), pyreg.stdev(x)\npyreg.covariance(x, y), pyreg.correlation(x, y)",
+    + 'print(pyreg.describe(engel))\nprint("correlation:", pyreg.correlation(x, y))',
     "simple": COLUMNS
     + "line = pyreg.simple_regression(x, y)\n"
-    + "float(line.intercept), float(line.slope)\nfloat(line.at(1000))",
+    + 'print(f"foodexp = {float(line.intercept):.2f} + {float(line.slope):.4f} income")\n'
+    + 'print(f"At an income of 1000 it is {float(line.at(1000)):.2f}")',
     "variation": ENGEL + "print(fit)\nprint(fit.anova())",
     "regression": ENGEL + "print(pyreg.reset(fit))",
     "regressors": FIRMS
     + "fit = pyreg.ols(model, firms)\n"
     + 'print(pyreg.omitted_variable_bias(fit, "value"))\nprint(pyreg.vif(fit))',
     "weights": 'fit = pyreg.ols("foodexp ~ income", "example:engel", weights="1/income^2")\n'
-    + "print(fit)\nfit.log_likelihood",
+    + 'print(fit)\nprint("log-likelihood:", round(fit.log_likelihood, 2))',
     "influence": ENGEL + "print(pyreg.influence(fit))",
     "sandwich": FIRMS
     + 'panel = {"entity": "firm", "time": "year"}\n'
@@ -31,12 +32,12 @@ FITS = {
     "normality": ENGEL + "print(pyreg.jarque_bera(fit))\nprint(pyreg.shapiro_wilk(fit))",
     "serial_correlation": MACRO
     + 'fit = pyreg.ols("infl ~ diff(unemp)", macro, time="date")\n'
-    + "pyreg.durbin_watson(fit).statistic, pyreg.breusch_godfrey(fit).statistic\n"
+    + "print(pyreg.durbin_watson(fit))\nprint(pyreg.breusch_godfrey(fit))\n"
     + 'print(pyreg.prais_winsten("infl ~ diff(unemp)", macro, time="date"))',
     "unit_roots": MACRO + 'print(pyreg.dickey_fuller("log(realgdp)", macro, lags=2, trend=True))',
     "forecasting": MACRO
     + 'fit = pyreg.ols("unemp ~ lag(unemp, 1:2)", macro, time="date")\n'
-    + 'print(pyreg.forecast(fit, 4))\npyreg.backtest(fit, "year >= 1997").rmse',
+    + 'print(pyreg.forecast(fit, 4))\nprint("RMSE:", pyreg.backtest(fit, "year >= 1997").rmse)',
     "panels": FIRMS + 'print(pyreg.ols(model, firms, absorb="firm"))',
     "random_effects": FIRMS + 'print(pyreg.random_effects(model, firms, entity="firm"))',
     "instruments": MACRO

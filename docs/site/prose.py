@@ -5,7 +5,9 @@ import re
 import textwrap
 
 # Markdown would read these as markup, where a docstring means the sign itself.
-SIGNS = re.compile(r"[\\_<>\[\]|&#$]|(?<!\*)\*(?!\*)|^[+=-](?= )(?<!^-)", re.MULTILINE)
+SIGNS = re.compile(r"[\\_<>\[\]|&#$]|(?<!\*)\*(?!\*)|^\+", re.MULTILINE)
+# A line of prose should not end in the middle of n − k − 1.
+OPERATOR = re.compile(r"(?<=\S)\s([−+×÷/])\s")
 
 
 def markdown(text, links=None):
@@ -14,7 +16,8 @@ def markdown(text, links=None):
 
 
 def paragraphs(text):
-    return [part for part in re.split(r"\n\s*\n", text) if part.strip()]
+    """A blank line begins a paragraph, and so does the number of an item."""
+    return [part for part in re.split(r"\n\s*\n|(?<=[.:;])\n(?=\d+\. )", text) if part.strip()]
 
 
 def block(paragraph, links):
@@ -29,6 +32,8 @@ def block(paragraph, links):
 
 
 def sentences(text, links):
+    text = re.sub(r'"([^"]*)"', r"“\1”", text)
+    text = OPERATOR.sub("\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", text)
     pieces = re.split(r"([\w/]+\.(?:py|md))\b", text)
     return "".join(links.get(piece) or SIGNS.sub(r"\\\g<0>", piece) for piece in pieces)
 

@@ -39,11 +39,14 @@ def trial(module, changes, chapters, fit):
         with changed(module, changes):
             import_module(module)
             count, failures = check(docstrings)
-            after = as_text(run(fit, {}))
+            after = run(fit, {})
     except Exception as error:
         return {"error": describe(error)}
-    before, after = marked(before, after)
-    return {"count": count, "failures": failures, "before": before, "after": after}
+    result = {"count": count, "failures": failures}
+    if after and "error" in after[-1]:
+        return {**result, "fit_error": after[-1]["error"]}
+    before, after = marked(before, as_text(after))
+    return {**result, "before": before, "after": after}
 
 
 class Printout(io.StringIO):
@@ -54,7 +57,7 @@ class Printout(io.StringIO):
 
 
 def run(code, names):
-    """Run statements as a notebook does, up to the first error. Gives texts, pictures and errors."""
+    """Run statements up to the first error. Gives what they print or draw, and that error."""
     printout, shown = Printout(), []
     remember(EXAMPLE, code)
     try:

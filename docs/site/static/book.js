@@ -85,17 +85,16 @@ function changes() {
 }
 
 async function tryChanges() {
-  const { error, count, failures, before, after } = await call("running.trial", {
+  const trial = await call("running.trial", {
     module,
     changes: changes(),
     chapters: fit.dataset.chapters.split(" "),
     fit: fit.querySelector("textarea").value,
   });
-  if (error) return [pre("bad", error)];
-  return [...showFailures(failures, count), ...showFit(before, after)];
+  return trial.error ? [pre("bad", trial.error)] : [...showFailures(trial), ...showFit(trial)];
 }
 
-function showFailures(failures, count) {
+function showFailures({ failures, count }) {
   if (!failures.length) return [say("verdict good", `All ${count} examples of the book pass.`)];
   const isHere = ({ chapter }) => module.endsWith(`.${chapter}`);
   const ordered = failures.toSorted((a, b) => isHere(b) - isHere(a));
@@ -114,17 +113,18 @@ function showFailures(failures, count) {
   return rest.length ? [verdict, ...items, more] : [verdict, ...items];
 }
 
-function showFit(before, after) {
+function showFit({ before, after, fit_error: error }) {
   const result = element("a", { href: "#fit" }, "result on real data");
+  if (error) return [say("verdict", "The ", result, " ends in an error."), pre("bad", error)];
   if (![...before, ...after].some(([, hasMoved]) => hasMoved)) {
     return [say("verdict", "The ", result, " has not moved.")];
   }
-  const marked = (words) => words.map(([word, hasMoved]) => (hasMoved ? element("mark", {}, word) : word));
+  const marked = ([word, hasMoved]) => (hasMoved ? element("mark", {}, word) : word);
   return [
     say("verdict", "The ", result, " has moved."),
     say("quiet", "Before"),
-    pre("before", ...marked(before)),
+    pre("before", ...before.map(marked)),
     say("quiet", "After"),
-    pre("after", ...marked(after)),
+    pre("after", ...after.map(marked)),
   ];
 }

@@ -16,8 +16,8 @@ started.then(
 );
 
 onmessage = async ({ data: { id, name, json } }) => {
-  const answer = await started;
   try {
+    const answer = await started;
     postMessage({ id, json: answer(name, json) });
   } catch (error) {
     if (error.type) postMessage({ id, error: error.message.trim().split("\n").at(-1) });
