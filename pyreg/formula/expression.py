@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from ..errors import DataError, FormulaError, quote, suggestion
 from ..tables.cells import PLAIN, value_of
 from ..tables.labels import composed
-from ..tables.names import UnknownColumn
+from ..tables.source import UnknownColumn
 
 MOST_CHARACTERS = 20_000
 MOST_DEPTH = 60
@@ -59,7 +59,8 @@ _BINDING = {
 _LEADING_MINUS_BINDING = 5
 _OTHER_SPELLINGS = {"**": "^", "&": "and", "&&": "and", "|": "or", "||": "or"}
 _TOKEN = re.compile(
-    r"""(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?![\w.]))
+    r"""(?P<period>[0-9]{4}:[0-9]{1,2}(?![\w.]))  # a date such as 1962:01, and not a product
+      | (?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?![\w.]))
       | (?P<name>[^\W\d][\w.]*|`[^`]*`)
       | (?P<text>"[^"]*"|'[^']*')
       | (?P<sign>\*\*|&&|\|\||[=!<>]=|[-+*/:^(),=<>.~&|!\[\]])
@@ -233,13 +234,15 @@ class Parser:
             return self.expression(_LEADING_MINUS_BINDING)
         if self.accept("."):
             return node(".", ".")
-        if token.kind not in ("number", "text", "name"):
+        if token.kind not in ("number", "text", "period", "name"):
             raise self._unexpected("a name or a number")
         self.at += 1
         if token.kind == "number":
             return node("number", token.text, value=_number(token.text))
-        if token.kind == "text":
-            return node("text", token.text, value=token.text[1:-1])
+        if token.kind in ("text", "period"):
+            return node(
+                "text", token.text, value=token.text if token.kind == "period" else token.text[1:-1]
+            )
         if token.text == "p" and self._ends_range(first):
             if self.p is None:
                 raise FormulaError("Give the last lag as a number, or let choose_lags find p.")

@@ -278,3 +278,9 @@ def test_an_open_gzip_stream_that_is_cut_short():
     packed = gzip.compress(file(FIVE).read().encode())
     with gzip.open(io.BytesIO(packed[:-12])) as cut, pytest.raises(pyreg.DataError, match="ended"):
         slope(cut)
+
+
+def test_a_period_with_a_colon_needs_no_quotes_in_a_condition():
+    months = [f"{1961 + i // 12}:{i % 12 + 1:02}" for i in range(30)]
+    data = {"t": months, "x": range(30), "y": [i * i % 7 for i in range(30)]}
+    assert pyreg.ols("y ~ x", data, where="t >= 1962:01").n == 18
