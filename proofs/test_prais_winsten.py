@@ -33,7 +33,7 @@ from pyreg.least_squares import coefficients, least_squares, residuals
 from pyreg.matrix import Matrix
 from pyreg.methods.serial_correlation import QuasiDifferences, prais_winsten, rho_hat
 from pyreg.moments import sums_of_products, with_intercept
-from pyreg.numeric.periods import Timeline
+from pyreg.numeric.groups import Timeline
 from pyreg.testing.strategies import data_sets
 
 from .kinds import close_to, counterexample, example, rounded, sampled, symbolic

@@ -35,6 +35,7 @@ from pyreg.methods.serial_correlation import (
     rho_hat,
 )
 from pyreg.moments import sums_of_products, with_intercept
+from pyreg.numeric.groups import Timeline
 from pyreg.numeric.kernels import cross_products
 from pyreg.numeric.laws.durbin_watson import (
     BetaLaw,
@@ -43,7 +44,6 @@ from pyreg.numeric.laws.durbin_watson import (
     null_moments,
     times_A,
 )
-from pyreg.numeric.periods import Timeline
 
 from .expectations import for_each_model
 from .kinds import close_to, counterexample, example, expectation, rounded, symbolic

@@ -33,8 +33,8 @@ from pyreg.numeric.products import RESPONSE, Products
 from pyreg.numeric.tolerances import RoundedInput, Rounding
 from pyreg.output.files import write_whole
 from pyreg.tables.cells import MISSING_MARKS, Style
-from pyreg.tables.names import Names
 from pyreg.tables.options import checked_options
+from pyreg.tables.source import Names
 
 
 class Record:

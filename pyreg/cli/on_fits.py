@@ -96,7 +96,7 @@ def _require_used(row: dict[str, str], fit: Any) -> None:
     """A value that the model ignores is most likely a slip."""
     from ..fitting.estimates import UnknownTerm, find_term
     from ..formula.expression import NEED_ORDER
-    from ..tables.names import Names
+    from ..tables.source import Names
 
     lags = [part.typed for part in fit.design.formula.nodes() if part.op in NEED_ORDER]
     sources = [recipe.args[0].typed for recipe in fit.ready_made.recipes.values()]  # of lsales

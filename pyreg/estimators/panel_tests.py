@@ -20,8 +20,7 @@ from ..matrix import Matrix, Vector
 from ..methods.panels import sizes_and_reciprocals, wooldridge_test
 from ..methods.random_effects import hausman_test, mundlak_test
 from ..numeric.column import Column
-from ..numeric.groups import is_constant_within, split_by_label
-from ..numeric.periods import earlier_rows
+from ..numeric.groups import earlier_rows, is_constant_within, split_by_label
 from ..numeric.products import ONE, RESPONSE, Key
 from ..numeric.solver import to_decimal
 from ..numeric.tolerances import SAME_DATA, ZERO_SHARE

@@ -12,8 +12,8 @@ from ..fitting.model import Model, learn, require_order
 from ..fitting.options import options_and_reading
 from ..methods import serial_correlation
 from ..methods.serial_correlation import PraisWinsten
+from ..numeric.groups import Timeline
 from ..numeric.nearby import NearbyFits
-from ..numeric.periods import Timeline
 from ..output.document import Block, Heading, Paragraph, Table
 from ..output.lesson import Lesson, decimal
 from ..output.numbers import fixed, number

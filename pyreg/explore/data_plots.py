@@ -13,10 +13,10 @@ from ..formula.expression import Node, Parser
 from ..formula.terms import parse_sides
 from ..formula.timeline import Calendar, stamps_by_time, stamps_in_row_order, stamps_in_time_order
 from ..formula.variables import parse_variable
-from ..numeric.periods import Stamp
+from ..numeric.groups import Stamp
 from ..output.figure import MOST_GROUPS, Bars, Curve, Figure, Layer, Points
 from ..tables.labels import read_labels, refuse_look_alikes
-from ..tables.names import Names
+from ..tables.source import Names
 from .drawing import Group, bin_edges, group_label, histogram, position_of, side_by_side
 
 DATA_KINDS = ("histogram", "scatter", "series")

@@ -16,7 +16,7 @@ from ..formula.terms import parse_conditions
 from ..formula.variables import RESIDUALS, parse_variable
 from ..numeric.column import Column
 from ..numeric.tolerances import DOUBLE, Rounding
-from ..output.data_table import DataTable
+from ..output.csv import DataTable
 from ..tables.cells import PLAIN, RawColumn, Style
 from ..tables.memory import as_column
 from ..tables.numbers import ComputedCells

@@ -17,7 +17,7 @@ from ..fitting.fit import Fit
 from ..inference import standard_error
 from ..methods.normality import normal_scores
 from ..methods.weights import equalised
-from ..numeric.periods import Stamp
+from ..numeric.groups import Stamp
 from ..output.figure import Curve, Figure, Layer, Points, Tags
 from .drawing import bin_edges, evenly_spaced, histogram, position_of
 

@@ -17,9 +17,8 @@ from ..numeric.column import Column
 from ..tables.cells import RawColumn
 from ..tables.labels import in_order
 from ..tables.memory import MemorySource
-from ..tables.names import Names
 from ..tables.reading import open_data
-from ..tables.source import Source, each_column
+from ..tables.source import Names, Source, each_column
 from ..tables.spelling import lines_passed_over
 from .fit import Fit
 from .options import ROW_OPTIONS, Options, options_and_reading, require_known

@@ -12,9 +12,8 @@ from ..formula.expression import LAGS, NEED_ORDER, Node
 from ..formula.rows import Rows, usable_rows
 from ..formula.terms import EVERY_ROW, Term
 from ..tables.cells import Style
-from ..tables.names import UnknownColumn
 from ..tables.reading import open_new_rows
-from ..tables.source import Frame, Source, whole_frame
+from ..tables.source import Frame, Source, UnknownColumn, whole_frame
 from .estimates import UnknownTerm, find_term
 from .fit import Fit
 from .model import Model, require_order

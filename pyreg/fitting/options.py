@@ -10,8 +10,8 @@ from ..formula.constants import MOST_LAG
 from ..formula.design import Design
 from ..formula.terms import EVERY_ROW, Formula, parse_conditions, parse_formula
 from ..formula.variables import parse_variable, with_weights
-from ..tables.names import Names
 from ..tables.options import READ_OPTIONS
+from ..tables.source import Names
 from .estimates import CLASSICAL, Covariance
 
 COVARIANCES = ("HC0", "HC1", "HC2", "HC3", "HAC")

@@ -36,8 +36,7 @@ from ..methods.sandwich import (
     white_filling,
 )
 from ..numeric.column import Column
-from ..numeric.groups import Groups, GroupTotals
-from ..numeric.periods import Stamp
+from ..numeric.groups import Groups, GroupTotals, Stamp
 from ..numeric.solver import decimals, to_decimal
 from ..numeric.tolerances import SPREAD_OF_FILLING, ZERO_SHARE
 from .estimates import Covariance, Inference

@@ -12,7 +12,7 @@ from ..exact import square_root
 from ..least_squares import fitted_values
 from ..methods.weights import equalised
 from ..numeric.column import Column, binary_exponent
-from ..numeric.periods import Timeline
+from ..numeric.groups import Timeline
 from ..numeric.products import RESPONSE, Key
 from ..numeric.tolerances import DOUBLE, RESIDUAL_BITS, TESTED_BITS, Rounding
 from .estimates import require_residuals

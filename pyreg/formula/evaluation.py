@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, cast
 
 from ..errors import DataError, FormulaError, quote, shorten
 from ..numeric.column import Column, require_size
-from ..numeric.periods import earlier_rows
+from ..numeric.groups import earlier_rows
 from ..numeric.tolerances import SINGLE
 from ..tables.cells import RawColumn
 from ..tables.labels import label_of, read_labels, typed_label

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from ..errors import DataError, FormulaError, shorten
 from ..numeric.column import Column
-from ..numeric.periods import Stamp
+from ..numeric.groups import Stamp
 from ..numeric.products import ONE, Key
 from ..tables.source import Frame
 from .coding import Coding

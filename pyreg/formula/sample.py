@@ -7,8 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from ..numeric.column import Column, SparseColumn
-from ..numeric.groups import Labels
-from ..numeric.periods import Stamp
+from ..numeric.groups import Labels, Stamp
 from ..numeric.products import Key
 
 Result = TypeVar("Result")

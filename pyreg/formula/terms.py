@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..errors import FormulaError, quote, shorten
-from ..tables.names import Names
+from ..tables.source import Names
 from .constants import constant, each_lag, require_low_degree
 from .expression import CONDITIONS, FOR_COLUMNS, Node, Parser, node
 

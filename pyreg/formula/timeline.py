@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from ..errors import DataError, counted, quote, shorten
-from ..numeric.periods import Stamp
+from ..numeric.groups import Stamp
 from ..tables.cells import PLAIN, RawColumn, value_of
 from ..tables.labels import read_labels
 from ..tables.numbers import require_numbers, scan

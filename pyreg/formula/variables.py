@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from ..errors import DataError, FormulaError, quote, suggestion
 from ..tables.cells import PLAIN, Style
 from ..tables.labels import typed_label
-from ..tables.names import Names
+from ..tables.source import Names
 from ..tables.totals import is_word_for_total
 from .constants import require_low_degree
 from .design import Design, variable

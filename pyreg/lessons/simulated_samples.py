@@ -32,8 +32,8 @@ from ..formula.expression import DATE_PARTS, NEED_ORDER, Node, Parser
 from ..formula.sample import Sample
 from ..inference import standard_error
 from ..numeric.column import Column
+from ..numeric.groups import Timeline
 from ..numeric.kernels import combination, cross_products
-from ..numeric.periods import Timeline
 from ..numeric.products import ONE, Key
 from ..output.numbers import linear_sum, number
 from ..tables.cells import RawColumn

@@ -31,8 +31,7 @@ from ..least_squares import Estimate, least_squares
 from ..matrix import Matrix
 from ..moments import Sums, sums_of_products
 from ..numeric.column import Column, Values, Variables, column_of, columns_of
-from ..numeric.groups import Groups, Labels
-from ..numeric.periods import Pairs
+from ..numeric.groups import Groups, Labels, Pairs
 from .regression import Regress, regress
 from .sandwich import clustered_filling
 from .serial_correlation import changes, now_and_before

@@ -37,9 +37,9 @@ from ..inference import Outcome
 from ..least_squares import coefficients, fitted_values, residuals
 from ..matrix import Vector
 from ..numeric.column import Column, Values, Variables, column_of, columns_of
+from ..numeric.groups import Pairs, Timeline
 from ..numeric.laws.durbin_watson import law_of_d
 from ..numeric.laws.lopsided import Lopsided
-from ..numeric.periods import Pairs, Timeline
 from ..numeric.tolerances import SETTLED_RHO
 from .regression import Regress, Regression, regress
 

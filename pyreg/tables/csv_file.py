@@ -36,9 +36,8 @@ from .csv_rows import (
     read_line,
     records,
 )
-from .names import Names
 from .options import ReadOptions
-from .source import Frame, Piece
+from .source import Frame, Names, Piece
 from .spelling import NO_DECIMAL_MARK, decimal_mark, settled, with_decimal_mark
 from .text_file import TextFile
 from .totals import SHORT_TABLE, Rows, find_totals, mentions_total

@@ -15,8 +15,8 @@ from typing import NamedTuple
 from ..errors import DataError, listing, shorten
 from .cells import MISSING_MARKS
 from .csv_rows import Layout, Record, is_numeral, records
-from .names import tidy
 from .options import ReadOptions
+from .source import tidy
 
 LINES_SAMPLED = 150
 ROWS_EXAMINED = 12  # of the sample's last, to see what a row of data looks like

@@ -16,10 +16,9 @@ from typing import Any
 from ..errors import DataError, PyregError, listing, quote, require_same_index
 from .cells import PLAIN, RawColumn, Style, plain, plain_cells
 from .labels import label_of
-from .names import Names
 from .numbers import scan
 from .options import NO_OPTIONS, ReadOptions
-from .source import Frame, Piece
+from .source import Frame, Names, Piece
 from .spelling import settled
 from .totals import SHORT_TABLE, Rows, find_totals, mentions_total
 

@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 from .cells import Style
 from .labels import folded, label_of
 from .memory import MemorySource, Typed, declared
-from .names import Names
 from .options import ReadOptions
 from .other_formats import chosen_table, library, read_by_library, require_modest_size
+from .source import Names
 from .text_file import TextFile
 
 

@@ -35,8 +35,8 @@ from ..formula.variables import parse_variable
 from ..inference import standard_error
 from ..methods import unit_roots
 from ..numeric.column import Column, SparseColumn, Values, Variables, column_of, columns_of
+from ..numeric.groups import Stamp
 from ..numeric.laws.mackinnon import MOST_SERIES
-from ..numeric.periods import Stamp
 from ..numeric.products import ONE
 from ..numeric.tolerances import Rounding
 from ..output.numbers import number

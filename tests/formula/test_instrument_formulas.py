@@ -6,7 +6,7 @@ import pyreg
 from pyreg.formula.coding import Coding
 from pyreg.formula.design import Design
 from pyreg.formula.terms import parse_formula
-from pyreg.tables.names import Names
+from pyreg.tables.source import Names
 
 NAMES = Names(["y", "w", "x", "v", "z", "g"])
 

@@ -16,8 +16,7 @@ from hypothesis import given, strategies as st
 
 import pyreg
 from pyreg.cli.main import main
-from pyreg.output.csv import csv_text
-from pyreg.output.data_table import DataTable
+from pyreg.output.csv import DataTable, csv_text
 from pyreg.output.document import Heading, Lines, Paragraph, Table
 from pyreg.output.latex import render_latex
 

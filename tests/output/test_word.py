@@ -9,7 +9,7 @@ import pytest
 
 import pyreg
 from pyreg.cli.main import main
-from pyreg.output.data_table import DataTable
+from pyreg.output.csv import DataTable
 from pyreg.output.document import Heading, Lines, Paragraph, Table
 from pyreg.output.word import render_word
 

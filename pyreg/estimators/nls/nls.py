@@ -17,8 +17,8 @@ from ...formula.sample import Sample
 from ...formula.terms import Formula, Term, parse_sides
 from ...guard_digits import working_digits
 from ...numeric.tolerances import DIGITS
-from ...tables.names import Names, UnknownColumn
 from ...tables.reading import open_data
+from ...tables.source import Names, UnknownColumn
 from .curve import Curve, Parameters, Point, fixed_parts, parameters_in
 from .nonlinear_fit import NonlinearFit
 from .search import minimise

@@ -15,9 +15,9 @@ from ...formula.design import columns_in
 from ...formula.expression import NEED_ORDER, Node, Parser
 from ...formula.terms import parse_sides
 from ...output.files import write_whole
-from ...tables.names import Names
 from ...tables.options import checked_options
 from ...tables.reading import open_data
+from ...tables.source import Names
 from .ols import OlsFit
 from .stored import OPTIONS, Kept, State, from_json, to_json
 

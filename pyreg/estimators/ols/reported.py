@@ -30,7 +30,7 @@ from ...numeric.kernels import combination
 from ...numeric.products import ONE, Products
 from ...numeric.tolerances import DIGITS
 from ...output.numbers import fixed
-from ...tables.names import Names
+from ...tables.source import Names
 from ...variation import Variation, error_variance
 from .ols import OlsFit
 

@@ -25,8 +25,8 @@ from ...numeric.column import Column
 from ...numeric.groups import GroupTotals
 from ...numeric.products import RESPONSE, Key, Products
 from ...numeric.tolerances import RoundedInput, Rounding
-from ...tables.names import Names
 from ...tables.options import ReadOptions, checked_options
+from ...tables.source import Names
 from ...tables.spelling import Spelling
 
 FORMAT = 2  # format 1 was a pickle, which tools/upgrade_accumulator.py converts

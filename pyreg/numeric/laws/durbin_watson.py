@@ -27,8 +27,8 @@ from ...guard_digits import working_digits
 from ...least_squares import Estimate
 from ...matrix import Matrix, dot
 from ..column import Column, Values, column_of
+from ..groups import Pairs, Timeline
 from ..kernels import cross_products
-from ..periods import Pairs, Timeline
 from ..solver import decimals
 from ..tolerances import DIGITS, FADED_TERM, ZERO_COLUMN, ZERO_VARIANCE_OF_D
 from .lopsided import Bounded
