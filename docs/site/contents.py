@@ -128,19 +128,19 @@ def all_pages():
         name: re.sub(r"\n\n```$(?=\n\n|\n?\Z)", "\n```", text, flags=re.M)
         for name, text in pages.items()
     }
-    pages["theorems/index"] += contents([PAGE_OF[path] for path in THEOREMS])
+    pages["theorems/index"] += contents([f"/{PAGE_OF[path]}" for path in THEOREMS])
     pages["index"] += contents([name for name in own if name != "index"] + ["book/index"])
     for part in dict.fromkeys(chapter.part for chapter in CHAPTERS):
         pages["index"] += contents([PAGE_OF[c.path] for c in CHAPTERS if c.part == part], part)
     pages["index"] += contents(["theorems/index"], "Proofs")
-    manual = [PAGE_OF[path] for path in ("README.md", *MANUAL, "CHANGELOG.md")]
-    pages["index"] += contents(manual, "Manual")
+    manual = [PAGE_OF[path] for path in (*MANUAL, "CHANGELOG.md")]
+    pages["index"] += contents([*manual, "About pyreg </about>"], "Manual")
     return pages
 
 
 def contents(pages, caption=None):
     options = ":hidden:\n" + (f':caption: "{caption}"\n' if caption else "")
-    return "\n\n```{toctree}\n" + options + "\n" + "".join(f"/{p}\n" for p in pages) + "```\n"
+    return "\n\n```{toctree}\n" + options + "\n" + "\n".join(pages) + "\n```\n"
 
 
 def with_site_links(path, listed):

@@ -133,6 +133,15 @@ def test_the_keyboard_alone_edits_runs_and_leaves(visit):
     assert page.evaluate("document.activeElement.textContent") == "Run"
 
 
+def test_the_keyboard_reaches_the_contents_on_a_narrow_screen(visit):
+    from playwright.sync_api import expect
+
+    page = visit("book/simple.html", **PHONE)
+    page.get_by_role("textbox", name="Search").focus()
+    page.keyboard.press("Tab")
+    expect(page.locator(".sidebar-tree a:focus")).to_be_in_viewport()
+
+
 def test_an_example_of_the_manual_builds_on_those_above_it(visit):
     example = visit("manual/tutorial.html").locator(".live").nth(1)
     press(example, "Edit")

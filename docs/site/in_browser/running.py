@@ -92,7 +92,10 @@ def describe(error):
     own = [frame.line for frame in frames if frame.filename in (EXAMPLE, CHANGED)]
     if isinstance(error, SyntaxError):
         return f"{(error.text or '').strip()}\n{type(error).__name__}: {error.msg}".strip()
-    return "\n".join([*own[-1:], f"{type(error).__name__}: {error}"])
+    lines = [*own[-1:], f"{type(error).__name__}: {error}"]
+    if isinstance(error, ModuleNotFoundError):
+        lines.append("A page has only pyreg and the standard library. Run this on your own Python.")
+    return "\n".join(lines)
 
 
 # A changed chapter. Later chapters hold its functions by name, so all of pyreg is imported anew.
