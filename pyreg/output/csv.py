@@ -1,4 +1,4 @@
-"""Rows as CSV, which read back to the same bits and run nothing; and a table of data as a result."""
+"""Rows as CSV, which read back to the same bits and run nothing; and a table as a result."""
 
 from __future__ import annotations
 
