@@ -1,5 +1,6 @@
 """The exercises at the end of a chapter, as Markdown. static/exercises.js adds their buttons."""
 
+import re
 from html import escape
 
 from . import prose
@@ -17,21 +18,31 @@ def markdown(chapter: str) -> str:
     parts = ["## Exercises", HOW_TO_ANSWER]
     for place, exercise in enumerate(EXERCISES[chapter]):
         task, answer = (in_code if isinstance(exercise, Code) else by_pencil)(exercise)
+        inside = [as_prose(exercise.question), task, prose.folded("Worked answer", answer)]
         parts += [
             f"### {place + 1}. {exercise.title}",
-            f'<div class="exercise" role="group" aria-label="{escape(exercise.title)}" '
-            f'data-chapter="{chapter}" data-place="{place}">',
-            prose.markdown(exercise.question),
-            task,
-            "<details><summary>Worked answer</summary>",
-            answer,
-            "</details></div>",
+            prose.division(
+                "\n\n".join(inside),
+                class_="exercise",
+                role="group",
+                aria_label=exercise.title,
+                data_chapter=chapter,
+                data_place=place,
+            ),
         ]
     return "\n\n".join(parts) + "\n"
 
 
+def as_prose(text: str) -> str:
+    """A formula inside a sentence may break only after an equals sign, and a vector not at all."""
+    lines = text.strip().splitlines()
+    spaces = r" (?=[=−+×] )|(?<= [−+×]) | (?=[−\d][\d, −c]*\))"
+    glued = (line if line.startswith(" ") else re.sub(spaces, "\xa0", line) for line in lines)
+    return prose.markdown("\n".join(glued))
+
+
 def by_pencil(exercise: Pencil) -> tuple[str, str]:
-    return "\n".join(map(field, exercise.blanks)), prose.markdown(exercise.worked.strip())
+    return "\n".join(map(field, exercise.blanks)), as_prose(exercise.worked)
 
 
 def field(blank: Blank) -> str:
@@ -45,5 +56,5 @@ def field(blank: Blank) -> str:
 
 def in_code(exercise: Code) -> tuple[str, str]:
     start, solution = exercise.source("return ..."), exercise.source(exercise.body)
-    worked = prose.markdown(exercise.worked.strip())
+    worked = as_prose(exercise.worked)
     return f"```python\n{start}```", f"{worked}\n\n```python\n{solution}```"

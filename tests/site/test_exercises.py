@@ -136,12 +136,13 @@ def test_code_that_rounds_fails_and_other_exact_code_passes():
 @pytest.mark.parametrize(
     ("body", "shown"),
     [
-        ("print('so far')\nreturn 1 / 0", "so far\n(.*\n)Line 6: ZeroDivisionError"),
+        ("print('so far')\nreturn 1 / 0", "so far\nreturn 1 / 0\nZeroDivisionError"),
         ("return (", "SyntaxError"),
+        ("while True: print('again')", "cut off"),
         ("raise SystemExit", "SystemExit"),
         ("return 'text'", "'text'"),
         ("return [1, 2]", r"\[1, 2\]"),
-        ("return 10**400", "should be 3"),
+        ("return 10**400", "give 3"),
     ],
 )
 def test_broken_code_is_told_what_happened(body, shown):

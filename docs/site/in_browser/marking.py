@@ -1,18 +1,20 @@
 """Mark a reader's answer to an exercise, in exact arithmetic, and name the slip if it is known."""
 
-import io
 import math
 import re
-import traceback
 from collections.abc import Iterable, Mapping
 from contextlib import redirect_stdout
 from fractions import Fraction
 from numbers import Real
 
 from .questions import EXERCISES, Blank
+from .running import EXAMPLE, Printout, describe, remember
 
 NUMBER = r"[-+]?(?:\d{1,40}\.?\d{0,40}|\.\d{1,40})"
-FILE = "your code"
+
+
+def load() -> None:
+    """Calling this ahead of time starts Python and imports the exercises."""
 
 
 def verdict(is_right: bool, message: str, details: str = "") -> dict:
@@ -66,39 +68,40 @@ def code(chapter: str, place: int, source: str) -> dict:
     """Make the exercise's calls on the reader's function, and on the worked answer's."""
     exercise = EXERCISES[chapter][place]
 
-    def results_of(source: str) -> Iterable[object]:
+    def results_of(source: str) -> list[object]:
         names = {}
         exec(exercise.source("..."), names)  # the calls need these imports, whatever is deleted
-        exec(compile(source, FILE, "exec"), names)
-        return (eval(call, names) for call in exercise.calls)
+        remember(EXAMPLE, source)
+        exec(compile(source, EXAMPLE, "exec"), names)
+        return [eval(call, names) for call in exercise.calls]
 
-    found, printed = [], io.StringIO()
+    printed = Printout()
     try:
         with redirect_stdout(printed):
-            for result in results_of(source):
-                found.append(result)
+            found = results_of(source)
     except (Exception, SystemExit) as error:
-        call = "" if isinstance(error, SyntaxError) else f"Trying {exercise.calls[len(found)]}\n"
-        return verdict(False, "Python stopped.", printed.getvalue() + call + described(error))
+        return verdict(False, "Your code has an error.", printed.getvalue() + describe(error))
 
-    wanted = list(results_of(exercise.source(exercise.body)))
+    if all(result is None or result is ... for result in found):
+        hint = "Your function returns nothing yet. Put the result after return."
+        return verdict(False, hint, printed.getvalue())
+
+    wanted = results_of(exercise.source(exercise.body))
     lines = printed.getvalue().splitlines()
     for call, mine, right in zip(exercise.calls, found, wanted):
-        outcome = f"✓ {shown(mine)}" if same(mine, right) else f"✗ {shown(mine)}"
-        lines += [call, f"  {outcome}"]
-        if not same(mine, right):
-            lines.append(f"    should be {shown(right)}")
+        if same(mine, right):
+            lines += [f"✓ {call}", f"  gives {shown(mine)}"]
+        else:
+            lines += [f"✗ {call}", f"  gives {shown(mine)}", f"  and should give {shown(right)}"]
     details = "\n".join(lines)
 
     if same(found, wanted):
         return verdict(True, f"Right, in all {len(wanted)} cases.", details)
     for body, hint in exercise.slips.items():
-        if same(found, list(results_of(exercise.source(body))), but_for_rounding=True):
+        if same(found, results_of(exercise.source(body)), but_for_rounding=True):
             return verdict(False, hint, details)
     if same(found, wanted, but_for_rounding=True):
         hint = "Close, but rounded. Python's / makes a float of two integers: use ratio."
-    elif all(result is None or result is ... for result in found):
-        hint = "Your function returns nothing yet. Put the result after return."
     else:
         hint = "Not yet. Work one of these cases by hand, and compare."
     return verdict(False, hint, details)
@@ -127,13 +130,8 @@ def same(mine: object, right: object, but_for_rounding: bool = False) -> bool:
 
 def shown(value: object) -> str:
     """With fractions as 5/6, at any depth."""
+    if hasattr(value, "_asdict"):
+        return ", ".join(f"{name}={shown(part)}" for name, part in value._asdict().items())
     if is_a_sequence(value):
         return f"[{', '.join(map(shown, value))}]"
     return str(value) if isinstance(value, Fraction) else repr(value)
-
-
-def described(error: BaseException) -> str:
-    """The error, and the last line of the reader's own that led to it."""
-    frames = traceback.extract_tb(error.__traceback__)
-    lines = [f"Line {frame.lineno}: " for frame in frames if frame.filename == FILE]
-    return "".join([*lines[-1:], *traceback.format_exception_only(error)]).rstrip()

@@ -298,7 +298,7 @@ Only n − 2 residuals are ever free. Later chapters call that number the degree
         ],
         {
             "return ratio(sum(y), sum(x))": (
-                "That line passes through the means, which only an intercept makes the best one do."
+                "That line passes through the means. Without an intercept, the best one need not."
             ),
             "from pyreg.simple import simple_regression\nreturn simple_regression(x, y).slope": (
                 "That is the slope of a line with an intercept. Without one, no mean is subtracted."

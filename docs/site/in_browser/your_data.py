@@ -4,6 +4,8 @@ import ast
 import base64
 import io
 import json
+from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Any
 
 import pyreg
@@ -22,14 +24,15 @@ def preview(name: str, content: str | None, more: str) -> dict:
     try:
         reading = {key: value for key, value in keywords(more).items() if key in READ_OPTIONS}
         table = pyreg.read_csv(opened(name, content), **reading)
-        columns = [
-            {"name": column, "typed": as_typed(column), "cells": first_cells(values)}
-            for column, values in table.items()
-        ]
-        rows = max(map(len, table.values()), default=0)
     except PyregError as refusal:
         return {"refusal": str(refusal)}
-    return {"columns": columns, "size": f"{counted(rows, 'row')}, {counted(len(table), 'column')}"}
+    columns = list(map(cells_of, table.values()))
+    rows = max(map(len, columns), default=0)
+    return {
+        "columns": [{"name": column, "typed": as_typed(column)} for column in table],
+        "rows": list(zip_longest(*(cells[:ROWS_SHOWN] for cells in columns), fillvalue="")),
+        "size": f"{counted(rows, 'row')}, {counted(len(table), 'column')}",
+    }
 
 
 def fit(
@@ -54,7 +57,7 @@ def fit(
         "title": title.text,
         "sections": sections(blocks),
         "line": f'import pyreg; pyreg.report({call}).save("report.html")',
-        "report": report.to_html() + "\n",
+        "page": report.to_html() + "\n",
     }
 
 
@@ -90,9 +93,12 @@ def as_typed(name: str) -> str:
     return name if name.isidentifier() else f"`{name}`"
 
 
-def first_cells(values: Any) -> list[str]:
-    """A float from a file is shown as it was written."""
-    return ["" if v is None else getattr(v, "text", str(v)) for v in values[:ROWS_SHOWN]]
+def cells_of(values: Any) -> Sequence[str]:
+    """As they were written. A column whose name is repeated is refused only if a fit uses it."""
+    try:
+        return values.column.cells
+    except PyregError:
+        return []
 
 
 def sections(blocks: list) -> list[dict]:

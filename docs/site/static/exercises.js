@@ -8,6 +8,10 @@ for (const exercise of document.querySelectorAll(".exercise")) {
   const button = action("Check", output, setUp(exercise, which));
   exercise.querySelector("details").before(element("div", { className: "buttons" }, button), output);
 
+  // Python loads while the first answer is being typed. If that fails, Check will say so.
+  const load = () => call("marking.load").catch(() => {});
+  exercise.addEventListener("input", load, { once: true });
+
   const check = () => button.textContent === "Check" && button.click();
   exercise.addEventListener("run", check);
   exercise.addEventListener("keydown", (event) => {
@@ -32,7 +36,7 @@ function byPencil(exercise, which) {
     // A blank that is still empty is not yet wrong.
     verdicts.forEach((verdict, i) => typed[i] && show(notes[i], verdict));
     const right = verdicts.filter((verdict) => verdict.right).length;
-    const score = right === typed.length ? "All right. Well done." : `${right} of ${typed.length} right.`;
+    const score = right === typed.length ? "Solved." : `${right} of ${typed.length} right.`;
     return [element("p", {}, score)];
   };
 }
