@@ -22,7 +22,6 @@ from ..fitting.working_regression import WorkingRegression, examined
 from ..formula.design import columns_in
 from ..formula.expression import LAGS
 from ..formula.terms import Term
-from ..methods.instruments import WEAK_BELOW
 from ..numeric.products import ONE
 from ..output.numbers import fixed, number
 from .autocorrelation import breusch_godfrey, durbin_watson
@@ -390,11 +389,8 @@ class Examiner:
         fit: Any = self.fit
         found = self.run(*(partial(first_stage_f, term=x.name) for x in fit.endogenous))
         if fit.weaknesses:
-            return found._replace(verdict=DOUBTFUL).advised(
-                f"The instruments are weak: {'; '.join(fit.weaknesses)}, below the rule of thumb "
-                f"of {WEAK_BELOW}. The estimates may be biased towards those of least squares, and "
-                "every test is unreliable. Look for stronger instruments."
-            )
+            advice = " ".join([*fit.warning_if_weak(), "Look for stronger instruments."])
+            return found._replace(verdict=DOUBTFUL).advised(advice)
         if found.left_out:
             return left_out(found.left_out[0])
         least = min(test.statistic for test in found.tests)

@@ -147,7 +147,7 @@ def chow(fit: Fit, by: str, alpha: float = 0.05) -> Test:
 
 def _groups(fit: Fit, by: str) -> list[str]:
     """The label of each of the fit's rows. `by` need not be in the model."""
-    table = table_of(fit, "chow")
+    table = table_of(fit)
     expression = parse_variable(by, table.names)
     options = Options(**{k: v for k, v in options_of(fit).items() if k in ROW_OPTIONS})
     label_of = dict(zip(*ChosenRows(table, [expression], options).labels(expression)))

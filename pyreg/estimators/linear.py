@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
 
-from ..errors import PyregError
+from ..distributions import FisherF
+from ..errors import PyregError, counted, listing, quote
 from ..fitting import printout
-from ..fitting.estimates import ByTerm, overall_f
+from ..fitting.estimates import ByTerm
 from ..fitting.fit import Fit, described
 from ..fitting.on_sums import RegressionOnSums
 from ..formula.expression import Node
 from ..formula.sample import Sample
-from ..inference import Outcome, standard_error
+from ..inference import Outcome, f_outcome, standard_error
 from ..numeric.column import Column
 from ..output.document import Block
+from ..output.numbers import fixed
 
 _LONGEST_BITS = 10_000  # Python refuses to write out an integer of more than 4,300 digits
 
@@ -51,13 +54,27 @@ class LinearFit(Fit):
         return self.regression.adj_r2
 
     @cached_property
+    def is_centred(self) -> bool:
+        return self.regression.is_centred
+
+    @property
     def r2_name(self) -> str:
-        return printout.r2_name(self.regression)
+        if self.design.absorb:
+            return "Within R²"
+        return "R²" if self.is_centred else "Uncentred R²"
 
     @cached_property
     def overall_test(self) -> Outcome:
-        """That no regressor matters, by the fit's own covariance."""
-        return overall_f(self.regression, self.inference)
+        """That no regressor matters: nan where undefined, and infinite for an exact fit."""
+        regression, q, df = self.regression, self.regression.variation.df_model, self.inference.df
+        undefined = Outcome(math.nan, FisherF(q or 1, df))
+        if not q or not regression.response_varies:
+            return undefined
+        if self.is_exact:
+            return undefined._replace(statistic=math.inf)
+        if self.covariance.is_classical and regression.minimises_squares:
+            return f_outcome(regression.variation.f, q, df)
+        return self.inference.slopes_test(regression.constant) or undefined
 
     @property
     def f(self) -> float:
@@ -79,9 +96,35 @@ class LinearFit(Fit):
         blocks = self.model.passes.each_block(partial(_floats, self.regression, column))
         return tuple(value for block in blocks for value in block)
 
+    def goodness_of_fit(self) -> Iterator[list[str]]:
+        """The first lines below the table. A fit from reported numbers may lack some."""
+        yield ["Observations", f"{self.n:,}"]
+        if "r2" in self.scalars:
+            yield [self.r2_name, f"{fixed(self.r2, 4)} (adjusted {fixed(self.adj_r2, 4)})"]
+        if "sigma" in self.scalars:
+            yield ["Residual std. error", printout.with_freedom(self.sigma, self.df_residual)]
+        if "f" in self.scalars:
+            yield from printout.overall_f_line(self.overall_test)
+        if self.design.absorb:
+            effects = counted(self.regression.effect_count, "effect")
+            yield ["Absorbed", f"{listing(self.design.absorb)} ({effects})"]
+
     def notes(self) -> Iterator[str]:
         yield from super().notes()
-        yield from printout.cautions(self.model, self.regression, self.overall_test)
+        if self.is_exact:
+            yield (
+                f"This is an exact fit: the model gives {quote(self.response)} in every row, to "
+                "the precision of the input. With no residuals, standard errors and tests mean "
+                "nothing."
+            )
+        elif self.regression.variation.df_model and math.isnan(self.f):
+            yield "There is no overall F test: this covariance cannot judge so many terms together."
+        if not self.is_centred:
+            yield (
+                "The model has no constant, so R² is uncentred: a share of Σy², "
+                "not comparable with the R² of a model that has one."
+            )
+        yield from printout.near_collinearity(self.model, self.regression)
 
     def blocks(self, level: float = 0.95) -> list[Block]:
         heading, *rest = super().blocks(level)

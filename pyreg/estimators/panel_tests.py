@@ -20,7 +20,7 @@ from ..matrix import Matrix, Vector
 from ..methods.panels import sizes_and_reciprocals, wooldridge_test
 from ..methods.random_effects import hausman_test, mundlak_test
 from ..numeric.column import Column
-from ..numeric.groups import earlier_rows, is_constant_within, split_by_label
+from ..numeric.groups import Timeline, is_constant_within, split_by_label
 from ..numeric.products import ONE, RESPONSE, Key
 from ..numeric.solver import to_decimal
 from ..numeric.tolerances import SAME_DATA, ZERO_SHARE
@@ -199,8 +199,7 @@ def wooldridge(fit: Fit, alpha: float = 0.05) -> Test:
     for labels in sample.absorbed.values():
         if not is_constant_within(units, labels):  # such as the periods, which do not drop out
             X += split_by_label(Column.constant(1, sample.n), labels).values()
-    earlier = enumerate(earlier_rows(sample.stamps, 1))
-    pairs = [(row, before) for row, before in earlier if before is not None]
+    pairs = Timeline(sample.stamps).pairs
     try:
         regress = regress_like(Sample(sample.y, {}))
         slope, variance, outcome = wooldridge_test(X, sample.y, units, pairs, regress)

@@ -155,8 +155,7 @@ class RandomEffectsFit(GlsFit):
         yield ["Std. dev. of errors", number(self.sigma)]
         yield ["θ", share]
         yield from self.goodness_of_transformed_fit()
-        nodes = self.design.nodes()
-        if self.covariance.follows_time or any(part.op in NEED_ORDER for part in nodes):
+        if self.covariance.follows_time or self.design.uses_any(NEED_ORDER):
             yield from printout.options_used(self.design, self.inference)
         else:  # the order of the rows plays no part
             yield ["Standard errors", self.covariance.description]

@@ -92,7 +92,7 @@ def augment(fit: Fit, *, fitted: str = "fitted", residual: str = "residual") -> 
     [-1, 2, None, -1]
     """
     require_fit(fit, "augment")
-    table = WholeTable.of(table_of(fit, "augment"))
+    table = WholeTable.of(table_of(fit))
     left_out = set(fit.dropped)
     rows = [row for row in range(fit.n + len(left_out)) if row not in left_out]
     results = ("fitted", fitted, fit.fitted), ("residual", residual, fit.residuals)

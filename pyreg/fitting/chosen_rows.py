@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
-from ..errors import DataError, PyregError, counted, quote, shorten
+from ..errors import DataError, counted, quote, shorten
 from ..formula.design import columns_in, variable
 from ..formula.evaluation import Evaluator
 from ..formula.expression import NEED_ORDER, Node
@@ -33,14 +33,9 @@ def open_table(data: Any, keywords: Mapping[str, Any]) -> tuple[Source, Options]
     return open_data(data, **reading), options
 
 
-def table_of(fit: Fit, function: str) -> Source:
-    """The fit's data with all their columns, which this function needs."""
-    source = fit.table
-    if source is None:
-        raise PyregError(
-            f"{function} needs the rows, which a fit from sums or reported numbers lacks. "
-            "Fit with pyreg.ols, or pass the rows to fit.predict."
-        )
+def table_of(fit: Fit) -> Source:
+    """The fit's data with all their columns. A fit that has none is refused."""
+    source = fit.model.passes.source
     if isinstance(source, MemorySource) and source.has_changed():  # a file checks itself
         raise DataError("The data have changed since the fit, so its rows are lost. Fit it again.")
     return source

@@ -21,6 +21,7 @@ from ..numeric.arrays import Array
 from ..numeric.solver import to_decimal
 from ..output.document import Block, Heading, Paragraph, Printable
 from .estimates import ByTerm, Inference, UnknownTerm, find_term
+from .fit import Fit, require_fit
 from .hypotheses import parse_restrictions, with_levels_quoted
 from .printout import estimates_table
 from .unit_root import require_no_unit_root
@@ -72,7 +73,7 @@ class Estimates(Printable, ByTerm[Estimated]):
         return [Heading(self.title), table, *map(Paragraph, [method, *self.notes])]
 
 
-def estimate(fit: Any, function: str, level: float = 0.95) -> Estimated:
+def estimate(fit: Fit, function: str, level: float = 0.95) -> Estimated:
     """A function of the coefficients, with its standard error, interval and p-value.
 
     Each name stands for its coefficient, and a name with signs in it may go in backticks. The
@@ -83,9 +84,7 @@ def estimate(fit: Any, function: str, level: float = 0.95) -> Estimated:
     >>> estimate(fit, "-x / (2 * `x^2`)").estimate  # where the parabola turns
     2.0
     """
-    inference = getattr(fit, "inference", None)
-    if not isinstance(inference, Inference):
-        raise PyregError(f"estimate takes a fit first, not a {type(fit).__name__}.")
+    inference = require_fit(fit, "estimate").inference
     require_level(level)
     value, gradient = at_the_estimates(parse_function(function, inference.names), inference)
     if fit.lagged_response:  # its p tests that the function is zero, which may be a unit root

@@ -10,26 +10,15 @@ from fractions import Fraction
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from .. import inference as chapter
 from ..distributions import FisherF
 from ..elimination import PivotRule, diagonal_pivot, eliminate, null_space
 from ..errors import PyregError, SingularMatrixError, counted, quote, suggestion
 from ..exact import Number, exact, rounded
 from ..formula.sample import Blocks
 from ..guard_digits import working_digits
-from ..inference import (
-    Outcome,
-    coefficient_covariance,
-    confidence_intervals,
-    covariance_of_combinations,
-    critical_t,
-    f_outcome,
-    mean_variances,
-    nested_f_statistic,
-    standard_error,
-    t_test,
-    wald_statistic,
-)
-from ..matrix import Matrix, Vector, dot
+from ..inference import Outcome, f_outcome, standard_error
+from ..matrix import Matrix, Vector
 from ..numeric.column import Column, Values
 from ..numeric.solver import decimals, to_decimal
 from ..numeric.tolerances import DIGITS, ZERO_SHARE, ZERO_VARIANCE
@@ -126,7 +115,7 @@ class Inference:
     def outcomes(self) -> list[Outcome | None]:
         """Of each coefficient against zero, two-sided; None where it has no variance."""
         pairs = zip(self.b, self._variances)
-        return [t_test(b, variance, self.df) if variance else None for b, variance in pairs]
+        return [chapter.t_test(b, variance, self.df) if variance else None for b, variance in pairs]
 
     @cached_property
     def t(self) -> Mapping[str, float]:
@@ -143,21 +132,22 @@ class Inference:
         self, estimates: Values, variances: Values, level: float
     ) -> list[tuple[float, float]]:
         """For any quantities whose variances come from this V."""
-        return confidence_intervals(estimates, variances, critical_t(self.df, level))
+        critical = chapter.critical_t(self.df, level)
+        return chapter.confidence_intervals(estimates, variances, critical)
 
     def variance(self, a: Sequence[Fraction]) -> Fraction:
         """That of the combination a'b."""
         with working_digits(self.digits):
             R = decimals(Matrix([a]))
-            return self._unless_negligible(lambda V: covariance_of_combinations(V, R)[0, 0])
+            return self._unless_negligible(lambda V: chapter.covariance_of_combinations(V, R)[0, 0])
 
     def delta_method(
         self, value: Number, gradient: Sequence[Number], level: float = 0.95
     ) -> Figures:
         """For any function of b, given its value and its derivative in each coefficient."""
         [value], variance = exact([value]), self._delta_variance(exact(gradient))
-        value = _unless_solver_error(value, Fraction(0), variance)
-        test = t_test(value, variance, self.df) if variance else None
+        value = unless_solver_error(value, Fraction(0), variance)
+        test = chapter.t_test(value, variance, self.df) if variance else None
         t, p = (test.statistic, test.p) if test else (math.nan, math.nan)
         [interval] = self.intervals([value], [variance], level)
         return Figures(rounded(value), standard_error(variance), t, p, interval)
@@ -176,10 +166,10 @@ class Inference:
 
     def variances(self, X: Sequence[Column]) -> Column:
         """The same for each row of these columns, all at once."""
-        mine = mean_variances(self.V, X)
+        mine = chapter.mean_variances(self.V, X)
         if self.covariance.is_classical:
             return mine
-        margins = mine - mean_variances(self.classical_V, X) * ZERO_VARIANCE
+        margins = mine - chapter.mean_variances(self.classical_V, X) * ZERO_VARIANCE
         return mine * Column([int(margin > 0) for margin in margins.numerators])
 
     def without_variance(self) -> list[str]:
@@ -187,16 +177,6 @@ class Inference:
         triples = zip(self.names, self._variances, self.classical_V.diagonal)
         with working_digits(self.digits):
             return [name for name, mine, usual in triples if mine <= ZERO_VARIANCE * usual]
-
-    def t_test(
-        self, a: Sequence[Fraction], null: Fraction, alternative: str = "two-sided"
-    ) -> Outcome | None:
-        """Of a'β = null; None if V gives that combination no variance."""
-        estimate, variance = dot(a, self.b), self.variance(a)
-        if not variance:
-            return None
-        estimate = _unless_solver_error(estimate, null, variance)
-        return t_test(estimate, variance, self.df, null, alternative)
 
     def wald_test(self, R: Matrix, r: Sequence[Fraction] | None = None) -> Outcome | None:
         """Of Rβ = r, or of Rβ = 0; None if V is too singular to judge it."""
@@ -208,7 +188,7 @@ class Inference:
             nulls = [0] * len(R) if r is None else list(map(to_decimal, r))
             V = self._V_as_needed_by(R)
             try:
-                statistic = Fraction(wald_statistic(b, V, R, nulls, self._pivot_rule(R)))
+                statistic = Fraction(chapter.wald_statistic(b, V, R, nulls, self._pivot_rule(R)))
             except SingularMatrixError:
                 return None
         return f_outcome(statistic if statistic > ZERO_SHARE**2 else 0, len(R), self.df)
@@ -224,7 +204,7 @@ class Inference:
 
     def _pivot_rule(self, R: Matrix) -> PivotRule:
         """For RVR'. A pivot counts as zero if it is negligible beside the classical V's pivot."""
-        usual = covariance_of_combinations(self.classical_V, R)
+        usual = chapter.covariance_of_combinations(self.classical_V, R)
         # These are found only if the diagonal, which bounds them, will not do.
         usual_pivots: list[Decimal] = []
 
@@ -247,7 +227,7 @@ def require_residuals(inference: Inference) -> None:
         )
 
 
-def _unless_solver_error(estimate: Fraction, null: Fraction, variance: Fraction) -> Fraction:
+def unless_solver_error(estimate: Fraction, null: Fraction, variance: Fraction) -> Fraction:
     """The estimate, or the null value itself if only the solver's last digits part the two."""
     return null if (estimate - null) ** 2 < ZERO_SHARE**2 * variance else estimate
 
@@ -255,7 +235,7 @@ def _unless_solver_error(estimate: Fraction, null: Fraction, variance: Fraction)
 def classical_V(regression: RegressionOnSums) -> Matrix:
     with working_digits(regression.digits):
         residual_ss = to_decimal(regression.residual_ss)
-        return coefficient_covariance(regression.estimate._replace(residual_ss=residual_ss))
+        return chapter.coefficient_covariance(regression.estimate._replace(residual_ss=residual_ss))
 
 
 def inference_of(
@@ -277,7 +257,7 @@ def nested_f(smaller: RegressionOnSums, larger: RegressionOnSums) -> Outcome:
     restricted_ss, residual_ss = nested_residual_ss(smaller, larger)
     if not residual_ss:
         return Outcome(math.inf, FisherF(q, df))
-    return f_outcome(nested_f_statistic(restricted_ss, residual_ss, q, df), q, df)
+    return f_outcome(chapter.nested_f_statistic(restricted_ss, residual_ss, q, df), q, df)
 
 
 def test_of_last(
@@ -296,19 +276,6 @@ def test_of_last(
             f"{counted(q, 'term')} together. Test fewer, or use another covariance."
         )
     return outcome
-
-
-def overall_f(regression: RegressionOnSums, inference: Inference) -> Outcome:
-    """The test that no regressor matters: nan where undefined, and infinite for an exact fit."""
-    q = regression.variation.df_model
-    undefined = Outcome(math.nan, FisherF(q or 1, inference.df))
-    if not q or not regression.response_varies:
-        return undefined
-    if regression.is_exact:
-        return undefined._replace(statistic=math.inf)
-    if inference.covariance.is_classical and regression.minimises_squares:
-        return f_outcome(regression.variation.f, q, inference.df)
-    return inference.slopes_test(regression.constant) or undefined
 
 
 Value = TypeVar("Value")

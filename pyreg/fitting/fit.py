@@ -194,7 +194,7 @@ class Fit(Printable):
     @property
     def table(self) -> Source | None:
         """The data with all their rows and columns, if there are any."""
-        return self.model.table
+        return self.model.passes.source if self.has_rows else None
 
     @property
     def sums(self) -> Products:

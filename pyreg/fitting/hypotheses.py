@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from functools import reduce
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -15,12 +14,12 @@ from ..exact import rounded
 from ..formula.constants import constant, each_lag
 from ..formula.expression import COMPARISONS, Node, Parser
 from ..formula.terms import require_few_terms
-from ..inference import ALTERNATIVES, standard_error
+from ..inference import ALTERNATIVES, standard_error, t_test
 from ..matrix import Matrix, dot
 from ..output.numbers import linear_sum, number
-from .estimates import Inference, UnknownTerm, find_term, require_residuals
+from .estimates import Inference, UnknownTerm, find_term, require_residuals, unless_solver_error
 from .test import Test
-from .unit_root import plus, require_no_unit_root, under_the_right_law
+from .unit_root import multiples_in, plus, require_no_unit_root, under_the_right_law
 
 if TYPE_CHECKING:
     from .fit import Fit
@@ -49,13 +48,14 @@ def _t_test(
     inference: Inference, a: Sequence[Fraction], null: Fraction, alternative: str, alpha: float
 ) -> Test:
     """Of a'β = null."""
-    outcome = inference.t_test(a, null, alternative)
-    if outcome is None:
+    variance = inference.variance(a)
+    if not variance:
         raise _singular(inference, 1)
+    estimate = unless_solver_error(dot(a, inference.b), null, variance)
+    outcome = t_test(estimate, variance, inference.df, null, alternative)
     left, right = _sides(a, null, inference.names)
-    estimate = dot(a, inference.b) if outcome.statistic else null
     gap = f"{number(rounded(estimate))} {'+' if null < 0 else '-'} {right.lstrip('-')}"
-    working = f"({gap}) / {number(standard_error(inference.variance(a)))}"
+    working = f"({gap}) / {number(standard_error(variance))}"
     sign = {"two-sided": "≠", "greater": ">", "less": "<"}[alternative]
     title, denial = f"{outcome.distribution.symbol} test", f"{left} {sign} {right}"
     notes = _covariance_notes(inference)
@@ -182,17 +182,12 @@ def _form(part: Node, names: Sequence[str]) -> Form:
         return {"": value}
     if part.op not in ("+", "neg", "*", "/", "()"):
         return {find_term(part.typed, names): Fraction(1)}
-    forms = [_form(arg, names) for arg in part.args]
-    if part.op in ("+", "()"):
-        return reduce(lambda total, form: plus(total, 1, form), forms)
-    if part.op == "neg":
-        return plus({}, -1, forms[0])
-    left, right = map(constant, part.args)
-    if part.op == "*" and left is not None:
-        return plus({}, left, forms[1])
-    if right is not None and (right or part.op == "*"):
-        return plus({}, right if part.op == "*" else 1 / right, forms[0])
-    raise FormulaError(
-        f"{quote(part.typed)} is not linear in the coefficients. A restriction may add them and "
-        "multiply them by numbers; an interaction's name has a colon, as in a:b."
-    )
+    if not (multiples := multiples_in(part)):
+        raise FormulaError(
+            f"{quote(part.typed)} is not linear in the coefficients. A restriction may add them "
+            "and multiply them by numbers; an interaction's name has a colon, as in a:b."
+        )
+    total: Form = {}
+    for times, inner in multiples:
+        total = plus(total, times, _form(inner, names))
+    return total

@@ -28,23 +28,15 @@ from .passes import Census, Passes
 
 
 class Model:
-    """Every estimator starts from one. `table` is the data with all their columns.
-
-    A model made from sums or reported numbers has no table, and no passes over it.
-    """
+    """Every estimator starts from one. One made from sums or reported numbers has no `passes`."""
 
     def __init__(
-        self,
-        design: Design,
-        census: Census,
-        sums: SampleSums,
-        table: Source | None = None,
-        passes: Passes | None = None,
+        self, design: Design, census: Census, sums: SampleSums, passes: Passes | None = None
     ) -> None:
         self.design = design._replace(
             calendar=census.calendar, categorical=frozenset(census.levels)
         )
-        self.census, self.sums, self.table, self._passes = census, sums, table, passes
+        self.census, self.sums, self._passes = census, sums, passes
         if passes:
             passes.design = self.design
         require_known_labels(design.nodes(), census.spelling.words.__getitem__, design.labels)
@@ -99,7 +91,7 @@ class Model:
         period = design.calendar.period if design.calendar else ""
         covariance = options.covariance(design.cluster, period)
         if covariance.follows_time:
-            self.design = require_order(design, self.table, 'cov="HAC"')
+            self.design = require_order(design, self.passes.source, 'cov="HAC"')
         return covariance
 
     @property
@@ -173,12 +165,12 @@ def learn(design: Design, table: Source, workers: int | None = None) -> Model:
         design = require_order(design, table, shorten(ordered[0].typed))
     passes = Passes(_largest_effect_first(design, table), table, workers)
     census, sums = first_pass(passes)
-    return Model(passes.design, census, sums, table, passes)
+    return Model(passes.design, census, sums, passes)
 
 
-def require_order(design: Design, table: Source | None, what: str) -> Design:
+def require_order(design: Design, table: Source, what: str) -> Design:
     """For `what` follows the order of the rows: the options must state it, or the table show it."""
-    if table and not design.order_is_stated:
+    if not design.order_is_stated:
         from ..formula.order import require_plain_order
 
         return design._replace(shown_by=require_plain_order(table, design.measured_parts(), what))

@@ -153,13 +153,10 @@ class Census:
 
     @property
     def left_out(self) -> str:
-        return rows_left_out(self.reasons, self.rows)
-
-
-def rows_left_out(reasons: Counter[str], rows: int) -> str:
-    """A sentence on the rows left out, or nothing if there are none."""
-    if not reasons:
-        return ""
-    commonest_first = sorted(reasons, key=lambda reason: (-reasons[reason], reason))
-    why = listing(f"{reasons[reason]:,} where {reason}" for reason in commonest_first)
-    return f"{reasons.total():,} of {counted(rows, 'row')} left out: {why}."
+        """A sentence on the rows left out, or nothing if there are none."""
+        reasons = self.reasons
+        if not reasons:
+            return ""
+        commonest_first = sorted(reasons, key=lambda reason: (-reasons[reason], reason))
+        why = listing(f"{reasons[reason]:,} where {reason}" for reason in commonest_first)
+        return f"{reasons.total():,} of {counted(self.rows, 'row')} left out: {why}."

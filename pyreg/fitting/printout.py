@@ -7,10 +7,10 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ..distributions import Distribution
-from ..errors import counted, listing, quote
+from ..errors import counted, listing
 from ..formula.coding import INTERCEPT
 from ..formula.design import Design
-from ..inference import Outcome, standard_error, t_distribution
+from ..inference import Outcome, t_distribution
 from ..output.document import Block, Lines, Printable, Table
 from ..output.numbers import fixed, linear_sum, number, p_value, percent
 from .estimates import ByTerm, Figures, Inference
@@ -27,25 +27,10 @@ def fitted_equation(design: Design, coef: Mapping[str, float]) -> list[Lines]:
     return [Lines([equation])] if len(equation) <= _WIDTH and not design.absorb else []
 
 
-def r2_name(regression: RegressionOnSums) -> str:
-    if regression.absorbed:
-        return "Within R²"
-    return "R²" if regression.is_centred else "Uncentred R²"
-
-
 def in_brief(outcome: Outcome) -> str:
     """F(1, 233) = 1140.5, p-value 9.9e-92"""
     symbol = symbol_with_df(outcome.distribution)
     return f"{symbol} = {number(outcome.statistic)}, p-value {p_value(outcome.p)}"
-
-
-def goodness_of_fit(regression: RegressionOnSums, overall: Outcome) -> Iterator[list[str]]:
-    yield ["Observations", f"{regression.n:,}"]
-    r2, adjusted = fixed(regression.r2, 4), fixed(regression.adj_r2, 4)
-    yield [r2_name(regression), f"{r2} (adjusted {adjusted})"]
-    sigma = standard_error(regression.variation.error_variance)
-    yield ["Residual std. error", with_freedom(sigma, regression.df_residual)]
-    yield from overall_f_line(overall)
 
 
 def with_freedom(sigma: float, df: int) -> str:
@@ -72,23 +57,6 @@ def options_used(design: Design, inference: Inference) -> Iterator[list[str]]:
         yield ["Time", f"row order{within}{rising}"]
     if not inference.is_exact:
         yield ["Standard errors", inference.covariance.description]
-
-
-def cautions(model: Model, regression: RegressionOnSums, overall: Outcome) -> Iterator[str]:
-    if regression.is_exact:
-        response = quote(model.design.formula.response.typed)
-        yield (
-            f"This is an exact fit: the model gives {response} in every row, to the "
-            "precision of the input. With no residuals, standard errors and tests mean nothing."
-        )
-    elif regression.variation.df_model and math.isnan(overall.statistic):
-        yield "There is no overall F test: this covariance cannot judge so many terms together."
-    if not regression.is_centred:
-        yield (
-            "The model has no constant, so R² is uncentred: a share of Σy², "
-            "not comparable with the R² of a model that has one."
-        )
-    yield from near_collinearity(model, regression)
 
 
 def near_collinearity(model: Model, regression: RegressionOnSums) -> Iterator[str]:

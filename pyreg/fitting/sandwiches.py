@@ -21,20 +21,7 @@ from ..formula.sample import Blocks, Sample
 from ..guard_digits import working_digits
 from ..inference import Outcome, f_outcome
 from ..matrix import Matrix, dot
-from ..methods.sandwich import (
-    cluster_factor,
-    cluster_totals,
-    clustered_filling,
-    hc0_variances,
-    hc1_factor,
-    hc2_variances,
-    hc3_variances,
-    newey_west_filling,
-    sandwich,
-    scores,
-    usual_lags,
-    white_filling,
-)
+from ..methods import sandwich as chapter
 from ..numeric.column import Column
 from ..numeric.groups import Groups, GroupTotals, Stamp
 from ..numeric.solver import decimals, to_decimal
@@ -130,17 +117,17 @@ class HC0(Sandwich):
                     "whatever its value, as when a dummy or an effect marks that row alone. Leave "
                     'the row out, or use cov="HC1".'
                 )
-        return white_filling(rows.score_columns, self._variances(rows))
+        return chapter.white_filling(rows.score_columns, self._variances(rows))
 
     def _variances(self, rows: Scored) -> Column:
-        return hc0_variances(rows.score_residuals)
+        return chapter.hc0_variances(rows.score_residuals)
 
 
 class HC1(HC0):
     filling_in_words = "Σe²xx' × n / df"
 
     def factor(self, regression: RegressionOnSums, filling: Filling, df: float) -> Number:
-        return hc1_factor(regression.n, regression.df_residual)
+        return chapter.hc1_factor(regression.n, regression.df_residual)
 
 
 class HC2(HC0):
@@ -148,7 +135,7 @@ class HC2(HC0):
     uses_leverage = True
 
     def _variances(self, rows: Scored) -> Column:
-        return hc2_variances(rows.score_residuals, rows.leverages)
+        return chapter.hc2_variances(rows.score_residuals, rows.leverages)
 
 
 class HC3(HC0):
@@ -156,7 +143,7 @@ class HC3(HC0):
     uses_leverage = True
 
     def _variances(self, rows: Scored) -> Column:
-        return hc3_variances(rows.score_residuals, rows.leverages)
+        return chapter.hc3_variances(rows.score_residuals, rows.leverages)
 
 
 class Clustered(Sandwich):
@@ -195,7 +182,7 @@ class Clustered(Sandwich):
             for factor, pairs in meetings.items()
             if len({level for level, _ in pairs}) == len(pairs)
         ]
-        matrix = clustered_filling(list(totals.columns.values()))
+        matrix = chapter.clustered_filling(list(totals.columns.values()))
         return Filling(matrix, Clustered(self.column, len(totals)), nested)
 
     def factor(self, regression: RegressionOnSums, filling: Filling, df: float) -> Number:
@@ -205,7 +192,7 @@ class Clustered(Sandwich):
         if regression.absorbed and filling.nested:
             # Effects that are nested in the clusters count as one parameter, like an intercept.
             df_residual += regression.absorbed.count_of(filling.nested) - 1
-        return cluster_factor(regression.n, df_residual)
+        return chapter.cluster_factor(regression.n, df_residual)
 
     def degrees_of_freedom(self, df: float) -> float:
         return df if df == math.inf else self.cluster_count - 1
@@ -235,7 +222,7 @@ class NeweyWest(Sandwich):
         stamps = sample.stamps or [("", period) for period in range(sample.n)]
         if self.lags is None:
             longest = max(Counter(entity for entity, _ in stamps).values())
-            by_rule = NeweyWest(usual_lags(longest), self._period, is_by_rule=True)
+            by_rule = NeweyWest(chapter.usual_lags(longest), self._period, is_by_rule=True)
             return by_rule.filling(scorer, sample)
         lags, periods = self.lags, _end_to_end(stamps, gap=self.lags + 1)
         if lags and all(later - earlier > lags for earlier, later in pairwise(sorted(periods))):
@@ -246,8 +233,8 @@ class NeweyWest(Sandwich):
                 "1, 2, 3."
             )
         rows = scorer(sample)
-        matrix = newey_west_filling(scores(rows.score_columns, rows.score_residuals), periods, lags)
-        return Filling(matrix, self)
+        scores = chapter.scores(rows.score_columns, rows.score_residuals)
+        return Filling(chapter.newey_west_filling(scores, periods, lags), self)
 
 
 WHITES: dict[str, type[HC0]] = {"HC0": HC0, "HC1": HC1, "HC2": HC2, "HC3": HC3}
@@ -272,7 +259,7 @@ class _SandwichInference(Inference):
     @cached_property
     def V(self) -> Matrix:
         with working_digits(self.digits):
-            return sandwich(self._bread, self._filling)
+            return chapter.sandwich(self._bread, self._filling)
 
     def _V_as_needed_by(self, R: Matrix) -> Matrix:
         """A test of a few coefficients needs only their rows of the bread. Zeros cost nothing."""
@@ -281,7 +268,7 @@ class _SandwichInference(Inference):
             return self.V
         zeros = [0] * len(is_tested)
         bread = Matrix(row if tested else zeros for row, tested in zip(self._bread, is_tested))
-        return sandwich(bread, self._filling)
+        return chapter.sandwich(bread, self._filling)
 
     def _diagonal(self) -> Sequence[Number]:
         with working_digits(self.digits):
@@ -317,7 +304,8 @@ def _clustered_block(
 ) -> tuple[GroupTotals, dict[str, set[tuple[Any, Any]]]]:
     """The scores by cluster, and for each absorbed factor the (level, cluster) pairs that occur."""
     rows, clusters = scorer(sample), Groups(sample.clusters)
-    totals = cluster_totals(scores(rows.score_columns, rows.score_residuals), clusters)
+    scores = chapter.scores(rows.score_columns, rows.score_residuals)
+    totals = chapter.cluster_totals(scores, clusters)
     pairs = {name: set(zip(levels, sample.clusters)) for name, levels in sample.absorbed.items()}
     return GroupTotals(clusters.labels, dict(enumerate(totals))), pairs
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import accumulate
+from itertools import accumulate, permutations
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeVar
 
 from ..elimination import rank
@@ -93,15 +93,8 @@ def in_lags(part: Node) -> tuple[object, Weights]:
         earlier = {lag + lag_length(part): weight for lag, weight in weights.items()}
         return series, earlier if part.op == "lag" else plus(weights, -1, earlier)
 
-    multiples: list[tuple[Fraction | int, Node]] = []
-    if part.op in ("+", "neg"):
-        multiples = [(1 if part.op == "+" else -1, arg) for arg in part.args]
-    elif part.op == "*" and (factor := constant(part.args[0])):
-        multiples = [(factor, part.args[1])]
-    elif part.op in ("*", "/") and (factor := constant(part.args[1])):
-        multiples = [(factor if part.op == "*" else 1 / factor, part.args[0])]
     totals: dict[object, Weights] = {}
-    for times, inner in multiples:
+    for times, inner in multiples_in(part):
         series, weights = in_lags(inner)
         totals[series] = plus(totals.get(series, {}), times, weights)
     if len(totals) == 1:
@@ -112,6 +105,19 @@ def in_lags(part: Node) -> tuple[object, Weights]:
     latest = min((lag for op, _, lag in steps if op == "name"), default=0)
     shape = tuple((op, value, lag - latest if op == "name" else 0) for op, value, lag in steps)
     return shape, {latest: Fraction(1)}
+
+
+def multiples_in(part: Node) -> list[tuple[Fraction | int, Node]]:
+    """The terms of a sum, or the one of a multiple, each with its number. Others have none."""
+    if part.op in ("+", "()", "neg"):
+        return [(-1 if part.op == "neg" else 1, arg) for arg in part.args]
+    if part.op == "*":
+        for number, other in permutations(part.args):
+            if (factor := constant(number)) is not None:
+                return [(factor, other)]
+    if part.op == "/" and (divisor := constant(part.args[1])):
+        return [(1 / divisor, part.args[0])]
+    return []
 
 
 def plus(

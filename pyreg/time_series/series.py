@@ -33,7 +33,7 @@ class Series:
     """`row_at` has the table's row for each period, and `periods` those that the fit used."""
 
     def __init__(self, fit: Fit, function: str) -> None:
-        self.fit, self.table, self.rows = fit, table_of(fit, function), fit.rows.evaluator
+        self.fit, self.table, self.rows = fit, table_of(fit), fit.rows.evaluator
         design = fit.design
         if not design.has_order:
             design = require_order(design, self.table, function)

@@ -11,7 +11,7 @@ from ..errors import DataError, PyregError, counted, listing, quote, shorten
 from ..estimators.ols.ols import OlsFit
 from ..exact import rounded
 from ..fitting.chosen_rows import ChosenRows, open_table, table_of
-from ..fitting.estimates import inference_of, require_residuals
+from ..fitting.estimates import require_residuals
 from ..fitting.fit import Fit, described, require_fit
 from ..fitting.model import learn, require_order
 from ..fitting.on_rows import RegressionOnRows, regress_like, regress_sample
@@ -79,9 +79,7 @@ class _Series:
 
 
 def _fit_of(formula: str, table: Source, options: Options) -> OlsFit:
-    model = learn(options.design(formula, table.names), table)
-    regression = model.least_squares()
-    return OlsFit(model, regression, inference_of(regression, model.names))
+    return OlsFit(learn(options.design(formula, table.names), table))
 
 
 def dickey_fuller(
@@ -169,7 +167,7 @@ def engle_granger(fit: Fit, lags: int = 0, *, alpha: float = 0.05) -> Test:
             "Fit by ols, with no weights or absorbed effects."
         )
     require_residuals(fit.inference)
-    table = table_of(fit, "engle_granger").select(design.columns)
+    table = table_of(fit).select(design.columns)
     rows = usable_rows(require_order(design, table, "engle_granger"), whole_frame(table))
     _require_one_unit(rows.places_in_time(), design.entity)
     times = [period for _, period in rows.places_in_time()]

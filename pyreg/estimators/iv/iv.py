@@ -64,12 +64,12 @@ def _two_stages(model: Model) -> TwoStageRegression:
     endogenous = [x.name for x in model.regressors if x.term in suspect_terms]
     if not endogenous:
         raise FormulaError("The endogenous terms add no column to the model. Use ols.")
+    instruments = listing(z.name for z in model.instruments)
     if len(model.instruments) < len(endogenous):
         raise FormulaError(
             f"Too few instruments: {counted(len(endogenous), 'endogenous regressor')} "
             f"({listing(endogenous)}), but {counted(len(model.instruments), 'instrument')} "
-            f"({listing(z.name for z in model.instruments) or 'none adds a column'}). "
-            "Each endogenous regressor needs one of its own."
+            f"({instruments or 'none adds a column'}). Each endogenous regressor needs its own."
         )
     Z = [x.key for x in model.regressors if x.term not in suspect_terms]
     Z += [z.key for z in model.instruments]
@@ -79,7 +79,14 @@ def _two_stages(model: Model) -> TwoStageRegression:
         except Dependence as dependence:
             model.least_squares()  # the regressors themselves may be at fault
             _require_independent_instruments(model, Z)
-            raise _irrelevance(model, dependence, endogenous) from None
+            # X and Z each have full rank, and yet X̂ has not.
+            involved = set(map(regressor_of, [dependence.key, *dependence.combination]))
+            names = [x.name for x in model.regressors if x.key in involved and x.name in endogenous]
+            raise CollinearityError(
+                f"The instruments ({instruments}) are irrelevant in this sample: they do not move "
+                f"{listing(names)} apart from the other regressors, so the coefficients have no "
+                "estimate. Find an instrument that does."
+            ) from None
 
 
 def _require_independent_instruments(model: Model, Z: Sequence[Any]) -> None:
@@ -88,24 +95,6 @@ def _require_independent_instruments(model: Model, Z: Sequence[Any]) -> None:
             RegressionOnSums(model.sums, Z)
     except CollinearityError as problem:
         raise CollinearityError(f"An instrument adds nothing. {problem}") from None
-
-
-def _irrelevance(model: Model, dependence: Dependence, endogenous: list[str]) -> CollinearityError:
-    """X and Z each have full rank, and yet X̂ has not."""
-    involved = set(map(regressor_of, [dependence.key, *dependence.combination]))
-    names = [x.name for x in model.regressors if x.key in involved and x.name in endogenous]
-    instruments = listing(z.name for z in model.instruments)
-    if len(names) == 1:
-        return CollinearityError(
-            f"The instruments ({instruments}) are irrelevant in this sample: given the exogenous "
-            f"regressors, they do not move {shorten(names[0])} at all, so its coefficient has no "
-            "estimate. Find an instrument that does."
-        )
-    return CollinearityError(
-        f"The instruments ({instruments}) move {listing(names)} only in fixed proportions in this "
-        "sample, and are irrelevant to any difference between them. Find an instrument that moves "
-        "them apart."
-    )
 
 
 class TwoStageFit(LinearFit):
@@ -237,10 +226,7 @@ class TwoStageFit(LinearFit):
         return tests
 
     def statistics(self) -> Iterator[list[str]]:
-        yield from printout.goodness_of_fit(self.regression, self.overall_test)
-        if self.design.absorb:
-            effects = counted(self.regression.effect_count, "effect")
-            yield ["Absorbed", f"{listing(self.design.absorb)} ({effects})"]
+        yield from self.goodness_of_fit()
         yield ["Endogenous", listing(x.name for x in self.endogenous)]
         yield ["Instruments", listing(z.name for z in self.instruments)]
         for label, test in self._printed_tests().items():
@@ -269,9 +255,9 @@ class TwoStageFit(LinearFit):
             "first stage tests. If the effect differs between rows, this is the effect for those "
             "that the instruments move."
         )
-        yield from self._warning_if_weak()
+        yield from self.warning_if_weak()
 
-    def _warning_if_weak(self) -> Iterator[str]:
+    def warning_if_weak(self) -> Iterator[str]:
         if self.weaknesses:
             yield (
                 f"The instruments are weak: {'; '.join(self.weaknesses)}, below the rule of thumb "
@@ -281,7 +267,7 @@ class TwoStageFit(LinearFit):
 
     def notes(self) -> Iterator[str]:
         yield from super().notes()
-        yield from self._warning_if_weak()
+        yield from self.warning_if_weak()
         if self.r2 < 0:
             yield "R² is negative, which is no fault: two stages do not minimise the residuals."
         if len(self.instruments) > len(self.endogenous) and self.sargan_advice:

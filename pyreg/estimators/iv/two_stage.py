@@ -135,9 +135,8 @@ def first_stage_fit(model: Model, x: Regressor, covariance: Covariance) -> OlsFi
     """The regression of x on the exogenous regressors and the instruments."""
     design = model.design._replace(formula=_formula(model.design.formula, x))
     passes = _FirstStagePasses(design, model.passes, x.key)
-    stage = Model(design, model.census, _with_response(model.sums, x.key), model.table, passes)
-    regression = stage.least_squares()
-    return OlsFit(stage, regression, stage.linear_inference(regression, covariance))
+    sums = _with_response(model.sums, x.key)
+    return OlsFit(Model(design, model.census, sums, passes), covariance)
 
 
 def _formula(whole: Formula, x: Regressor) -> Formula:

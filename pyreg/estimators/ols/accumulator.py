@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from ...errors import DataError, PyregError, listing, quote
-from ...fitting.estimates import CLASSICAL
 from ...fitting.model import Model, first_pass
 from ...fitting.options import Options, require_known
 from ...fitting.passes import Passes
@@ -93,9 +92,7 @@ class Accumulator:
             raise DataError("The accumulator has no rows yet. Give it some with .add(chunk).")
         self._kept.census.spelling.require_one_reading_of_na()
         _, design, census, sums = self._kept.copy()  # which later chunks will not change
-        model = Model(design, census, sums)
-        regression = model.least_squares()
-        return OlsFit(model, regression, model.linear_inference(regression, CLASSICAL))
+        return OlsFit(Model(design, census, sums))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the exact sums as JSON, which every later version of pyreg will read."""

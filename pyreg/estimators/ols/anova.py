@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ...errors import PyregError, counted, listing
+from ...errors import PyregError, listing
 from ...exact import rounded
 from ...fitting.estimates import Inference, nested_f, require_residuals
 from ...fitting.on_sums import RegressionOnSums, SampleSums
@@ -101,7 +101,6 @@ class Effects:
 
     def statistics(self) -> Iterator[list[str]]:
         """The lines that the effects add to the printout."""
-        yield ["Absorbed", f"{self._factors} ({counted(self.count, 'effect')})"]
         yield ["R² with effects", fixed(self.r2, 4)]
         if not (self._regression.is_exact or self._obstacle_to_test()):
             yield ["F test of effects", in_brief(self.test().outcome)]

@@ -11,7 +11,6 @@ from typing import Any, NamedTuple, NoReturn
 from ...elimination import diagonal_pivot, eliminate
 from ...errors import DataError, PyregError, listing, quote
 from ...exact import rounded
-from ...fitting.estimates import CLASSICAL
 from ...fitting.on_sums import SampleSums
 from ...formula.constants import constant, require_low_degree
 from ...formula.expression import Node, Parser
@@ -70,8 +69,7 @@ def from_sums(
     XtX = Matrix([[n, *totals[:-1]], *(row[:-1] for row in rows)])
     rounding = dict.fromkeys([ONE, *xs, RESPONSE], EXACT)
     model.sums = SampleSums(Products([ONE, *xs], Sums(n, XtX, Xty, yty), rounding))
-    regression = model.least_squares()
-    fit = OlsFit(model, regression, model.linear_inference(regression, CLASSICAL))
+    fit = OlsFit(model)
     fit.has_sums = not lacking
     return fit if known is variables else CoefficientsOnly(fit, f"{variables[y].name}^2")
 

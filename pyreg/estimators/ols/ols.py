@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 from ...errors import PyregError
 from ...exact import rounded
 from ...fitting import printout
+from ...fitting.estimates import CLASSICAL, Covariance
 from ...fitting.fit import described
-from ...fitting.model import read_model
+from ...fitting.model import Model, read_model
 from ...fitting.options import Options, require_known
 from ...formula.constants import lag_length
 from ...inference import aic, bic
@@ -55,11 +56,10 @@ def ols(
         weights, cov, lags, cluster, absorb, entity, time, labels, workers, where, consecutive
     ).checked()
     model = read_model(formula, data, options, reading)
-    regression = model.least_squares()
-    inference = model.linear_inference(regression, model.covariance(options))
+    fit = OlsFit(model, model.covariance(options))
     if is_file(data):  # the fit of a file holds only sums, and reads it again when it must
         model.passes.forget_rows()
-    return OlsFit(model, regression, inference)
+    return fit
 
 
 class OlsFit(LinearFit):
@@ -73,6 +73,10 @@ class OlsFit(LinearFit):
         *("log_likelihood", "aic", "bic", "total_ss", "explained_ss", "residual_ss"),
     )
 
+    def __init__(self, model: Model, covariance: Covariance = CLASSICAL) -> None:
+        regression = model.least_squares()
+        super().__init__(model, regression, model.linear_inference(regression, covariance))
+
     @property
     def estimator(self) -> str:
         design = self.design
@@ -83,10 +87,6 @@ class OlsFit(LinearFit):
             return "First differences" if is_first else "Long differences"
         name = "WLS" if design.weights else "OLS"
         return f"Pooled {name}" if design.entity else name
-
-    @cached_property
-    def is_centred(self) -> bool:
-        return self.regression.is_centred
 
     @property
     def variation(self) -> Variation:
@@ -143,7 +143,7 @@ class OlsFit(LinearFit):
         return Explanation(self)
 
     def statistics(self) -> Iterator[list[str]]:
-        yield from printout.goodness_of_fit(self.regression, self.overall_test)
+        yield from self.goodness_of_fit()
         if self.design.absorb:
             yield from self.effects.statistics()
         yield from printout.options_used(self.design, self.inference)

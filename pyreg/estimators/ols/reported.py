@@ -11,7 +11,6 @@ from typing import Any, NoReturn
 
 from ...errors import DataError, FormulaError, PyregError, listing, quote
 from ...exact import Number, built_in, rounded
-from ...fitting import printout
 from ...fitting.estimates import CLASSICAL, ByTerm, Inference
 from ...fitting.model import Model
 from ...fitting.on_sums import SampleSums, TooFewRows
@@ -29,7 +28,6 @@ from ...numeric.column import Column
 from ...numeric.kernels import combination
 from ...numeric.products import ONE, Products
 from ...numeric.tolerances import DIGITS
-from ...output.numbers import fixed
 from ...tables.source import Names
 from ...variation import Variation, error_variance
 from .ols import OlsFit
@@ -137,13 +135,12 @@ class ReportedFit(OlsFit):
     ) -> None:
         self.model, self._residual_ss = model, residual_ss
         self.is_centred = ONE in model.keys
-        self.r2_name = "R²" if self.is_centred else "Uncentred R²"
         self.inference, self._slopes = ReportedInference(self, b, se), len(b) - self.is_centred
         if r2 is None and se and self._slopes == 1:  # then F is t², which gives R²
             r2 = b[-1] ** 2 / (b[-1] ** 2 + self.df_residual * se[-1] ** 2)
         self._r2, self.scalars = r2, ["n", "df_residual"]
         if r2 is not None:
-            self.scalars += ["r2", "adj_r2", "f", "f_p"]
+            self.scalars += ["r2", "adj_r2", "f", "f_p"] if self._slopes else ["r2", "adj_r2"]
         if residual_ss is not None:
             self.scalars += ["sigma", "residual_ss"]
 
@@ -195,13 +192,7 @@ class ReportedFit(OlsFit):
         return combination(self.gradient_at(sample), self.inference.b)
 
     def statistics(self) -> Iterator[list[str]]:
-        yield ["Observations", f"{self.n:,}"]
-        if self._r2 is not None:
-            yield [self.r2_name, f"{fixed(self.r2, 4)} (adjusted {fixed(self.adj_r2, 4)})"]
-        if self._residual_ss is not None:
-            yield ["Residual std. error", printout.with_freedom(self.sigma, self.df_residual)]
-        if self._r2 is not None and self._slopes:
-            yield from printout.overall_f_line(self.overall_test)
+        return self.goodness_of_fit()
 
     def facts(self) -> dict[str, str | float]:
         return {} if self._r2 is None else super().facts()
