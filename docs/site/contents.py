@@ -30,6 +30,8 @@ TITLES = {
     "families": "Logit, probit and Poisson",
     "likelihood": "Maximum likelihood",
 }
+# A paragraph that presents the example after it, and so goes below the code with it.
+INTRODUCTION = re.compile(r"(Here|This|These|Below|Take)\b|.*:$", re.DOTALL)
 CHECKS = ("symbolic", "sampled", "expectation", "example", "simulated", "counterexample", "rounded")
 
 
@@ -215,8 +217,7 @@ def definition(piece):
     paragraphs = prose.paragraphs(piece.docstring)
     examples = [i for i, text in enumerate(paragraphs) if text.startswith(">>>")]
     cut = examples[0] if examples else len(paragraphs)
-    # Examples that tell a story keep the paragraph that begins it.
-    if examples and cut > 1 and (len(examples) > 1 or paragraphs[cut - 1].endswith(":")):
+    if examples and cut > 1 and INTRODUCTION.match(paragraphs[cut - 1]):
         cut -= 1
     above, below = ("\n\n".join(part) for part in (paragraphs[:cut], paragraphs[cut:]))
     worked = [below, *(f"`{piece.name}.{name}`: {text}" for name, text in piece.methods)]
