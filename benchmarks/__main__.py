@@ -1,4 +1,4 @@
-"""python -m benchmarks [speed] [features] [scale] [accuracy] [sizes]: prints Markdown tables."""
+"""python -m benchmarks [PART ...] prints Markdown tables; docs/performance.md keeps `course`."""
 
 import argparse
 import os
@@ -7,7 +7,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-PARTS = ("speed", "features", "scale", "accuracy", "sizes")
+PARTS = ("course", "speed", "features", "scale", "accuracy", "sizes")
 
 
 def main() -> None:

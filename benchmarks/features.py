@@ -27,7 +27,8 @@ from .harness import (
 SIZES = (1_000, 10_000)
 MOST_ROWS_FOR_A_PEER = 10_000  # beyond which its dense dummies are slow to time
 MODEL, CURVE, INSTRUMENTED = "y ~ x + z + d", "q ~ a * x^b", "y ~ x + d + [s ~ z]"
-BINARY, COUNT = "yes ~ x + z + d", "count ~ x + z + d"
+BINARY, COUNT, CENSORED = "yes ~ x + z + d", "count ~ x + z + d", "hours ~ x + z + d"
+AUTOREGRESSION = "y ~ lag(y, 1:2)"
 Data = dict[str, list[Any]]
 
 
@@ -41,14 +42,16 @@ class Feature(NamedTuple):
 
 
 def run(scratch: Path, seed: int) -> None:
-    peers = {}
-    if HAS_STATSMODELS:
-        from .peer_features import peer_jobs
-
-        peers = peer_jobs(MODEL, INSTRUMENTED, BINARY, COUNT)
-    header = ["", *(f"{route}, {n:,}" for route in ("Python", "Command") for n in SIZES)]
+    peers = peer_jobs() if HAS_STATSMODELS else {}
+    header = ["", "Rows", "Python", "with 10× the rows", "Command", "with 10× the rows"]
     for title, features in GROUPS.items():
         table(title, header, (row(f, peers.get(f.name), scratch, seed) for f in features()))
+
+
+def peer_jobs() -> dict[str, Callable[[Data], Any]]:
+    from . import peer_features
+
+    return peer_features.peer_jobs(MODEL, INSTRUMENTED, BINARY, COUNT)
 
 
 def panel(n: int, seed: int) -> Data:
@@ -68,6 +71,8 @@ def panel(n: int, seed: int) -> Data:
     data["s"] = [round(z + draw.gauss(0, 1), 2) for z in data["z"]]
     data["yes"] = [int(y + draw.gauss(0, 3) > 4) for y in data["y"]]
     data["count"] = [int(draw.expovariate(1) * math.exp(z / 2)) for z in data["z"]]
+    data["hours"] = [round(max(0, y - 3), 2) for y in data["y"]]
+    data["period"] = list(range(n))
     return data
 
 
@@ -91,7 +96,7 @@ def row(feature: Feature, peer: Any, scratch: Path, seed: int) -> list[str]:
             path = write_csv(scratch / "features.csv", list(data), zip(*data.values()))
             words = [*PYREG, feature.command[0], path, *feature.command[1:]]
             as_command.append(duration(*best_times(partial(output_of, words), seconds=0)))
-    return [feature.name, *in_python, *(as_command or [""] * len(SIZES))]
+    return [feature.name, f"{feature.sizes[0]:,}", *in_python, *(as_command or ["", ""])]
 
 
 def fitting(name: str, estimator: str, formula: str, **options: Any) -> Feature:
@@ -116,11 +121,9 @@ def estimators() -> Iterator[Feature]:
     yield fitting("Two-way effects", "ols", MODEL, absorb=["id", "t"])
     yield fitting("Lags in a panel", "ols", "diff(y) ~ diff(x) + lag(z)", entity="id", time="t")
     wide = (5_000, 50_000)
-    two_way = fitting(
-        "Two absorbed factors of 200 levels²", "ols", MODEL, absorb=["firm", "worker"]
-    )
+    two_way = fitting("Two absorbed factors of 200 levels", "ols", MODEL, absorb=["firm", "worker"])
     yield two_way._replace(sizes=wide)
-    yield fitting("HC3 with 200 dummies²", "ols", f"{MODEL} + C(firm)", cov="HC3")._replace(
+    yield fitting("HC3 with 200 dummies", "ols", f"{MODEL} + C(firm)", cov="HC3")._replace(
         sizes=wide
     )
     yield fitting("iv", "iv", INSTRUMENTED)
@@ -131,6 +134,8 @@ def estimators() -> Iterator[Feature]:
     probit = fitting("probit", "probit", BINARY)
     yield probit._replace(job=lambda data: pyreg.probit(BINARY, data).coef.values())
     yield fitting("poisson", "poisson", COUNT)
+    yield fitting("poisson, with exposure", "poisson", COUNT, exposure="w")
+    yield fitting("tobit", "tobit", CENSORED)
     yield Feature(
         "nls",
         lambda data: pyreg.nls(CURVE, data, {"a": 1, "b": 1}).coef.values(),
@@ -149,12 +154,46 @@ def tests() -> Iterator[Feature]:
         yield Feature(name, partial(statistic, name), only(name))
     yield Feature("jarque_bera", partial(statistic, "jarque_bera"), only("jarque_bera"))
     shapiro = partial(statistic, "shapiro_wilk")
-    yield Feature("shapiro_wilk¹", shapiro, only("shapiro_wilk"), sizes=(500, 5_000))
+    yield Feature("shapiro_wilk", shapiro, only("shapiro_wilk"), sizes=(500, 5_000))
     yield Feature("vif", lambda data: pyreg.vif(pyreg.ols(MODEL, data)).values(), only("vif"))
     yield Feature(
         "influence",
         lambda data: pyreg.influence(pyreg.ols(MODEL, data)).cooks_distance,
         only("influence"),
+    )
+
+
+def time_series() -> Iterator[Feature]:
+    def fit(data: Data, model: str = AUTOREGRESSION) -> pyreg.Fit:
+        return pyreg.ols(model, data, consecutive=True)
+
+    def backtest(data: Data) -> str:
+        return str(pyreg.backtest(fit(data), f"period >= {len(data['y']) - 20}"))
+
+    periods, searched = (200, 2_000), "y ~ lag(y, 1:p)"
+    yield Feature(
+        "forecast",
+        lambda data: pyreg.forecast(fit(data), 8).predicted,
+        ["forecast", AUTOREGRESSION, "--steps", "8", "--consecutive"],
+        periods,
+    )
+    yield Feature(
+        "backtest of the last 20 periods",
+        backtest,
+        ["backtest", AUTOREGRESSION, "period >= max(period) - 19", "--consecutive"],
+        periods,
+    )
+    yield Feature(
+        "choose_lags",
+        lambda data: str(pyreg.choose_lags(searched, data, consecutive=True)),
+        ["choose-lags", searched, "--consecutive"],
+        periods,
+    )
+    yield Feature(
+        "engle_granger",
+        lambda data: [pyreg.engle_granger(fit(data, "y ~ x"), lags=2).statistic],
+        ["engle-granger", "y ~ x", "--lags", "2", "--consecutive"],
+        periods,
     )
     yield Feature(
         "dickey_fuller",
@@ -191,9 +230,24 @@ def lessons() -> Iterator[Feature]:
     yield Feature("augment", lambda data: pyreg.augment(pyreg.ols(MODEL, data)), ["augment", MODEL])
     yield Feature("Prediction intervals, every row", intervals)
     yield Feature("marginal_effects", marginal_effects, ["logit", BINARY, "--marginal-effects"])
+    yield Feature(
+        "marginal_effects of a tobit",
+        lambda data: str(pyreg.marginal_effects(pyreg.tobit(CENSORED, data))),
+        ["tobit", CENSORED, "--marginal-effects"],
+    )
+    yield Feature(
+        "change",
+        lambda data: str(pyreg.change(pyreg.ols(MODEL, data), {"x": 1})),
+        ["change", MODEL, "x=1"],
+    )
     for name in ("explain", "interpret", "check", "plot", "report"):
         yield Feature(name, partial(printed, name), [name, MODEL])
     yield Feature("simulate, 200 samples", simulated, ["simulate", MODEL, "--samples", "200"])
 
 
-GROUPS = {"Estimators": estimators, "Tests": tests, "Data and lessons": lessons}
+GROUPS = {
+    "Estimators": estimators,
+    "Tests": tests,
+    "Time series": time_series,
+    "Data and lessons": lessons,
+}

@@ -14,7 +14,8 @@ from linearmodels.panel import PanelOLS, RandomEffects
 from pandas import DataFrame
 from scipy import optimize, stats
 from statsmodels.stats import diagnostic, outliers_influence, stattools
-from statsmodels.tsa.stattools import adfuller
+from statsmodels.tsa.ar_model import AutoReg
+from statsmodels.tsa.stattools import adfuller, coint
 
 Data = dict[str, list[Any]]
 
@@ -56,6 +57,11 @@ def peer_jobs(
         fits = (sm.OLS(mean + draw.normal(0, sigma, len(X)), X).fit() for _ in range(200))
         return [len([(sample.params, sample.bse) for sample in fits])]
 
+    def forecast(data: Data) -> Any:
+        n = len(data["y"])
+        ahead = AutoReg(DataFrame(data)["y"], 2).fit().get_prediction(n, n + 7)
+        return ahead.summary_frame()["mean"]  # the frame has the intervals too
+
     def logit(data: Data) -> Any:
         return smf.logit(binary, DataFrame(data)).fit(disp=0)
 
@@ -78,8 +84,8 @@ def peer_jobs(
             .fit()
             .std_errors
         ),
-        "Two absorbed factors of 200 levels²": errors_of_slopes,
-        "HC3 with 200 dummies²": lambda data: errors_with_dummies_last(
+        "Two absorbed factors of 200 levels": errors_of_slopes,
+        "HC3 with 200 dummies": lambda data: errors_with_dummies_last(
             data, f"{model} + C(firm)", numeric=3, cov_type="HC3"
         ),
         "iv": lambda data: (
@@ -93,6 +99,9 @@ def peer_jobs(
         "logit": lambda data: logit(data).bse,
         "probit": lambda data: smf.probit(binary, DataFrame(data)).fit(disp=0).params,
         "poisson": lambda data: smf.poisson(count, DataFrame(data)).fit(disp=0).bse,
+        "poisson, with exposure": lambda data: (
+            smf.poisson(count, DataFrame(data), exposure=data["w"]).fit(disp=0).bse
+        ),
         "nls": lambda data: optimize.curve_fit(
             lambda x, a, b: a * x**b, data["x"], data["q"], [1, 1]
         )[0],
@@ -104,10 +113,14 @@ def peer_jobs(
             next(iter(diagnostic.acorr_breusch_godfrey(fit(data), 1)))
         ],
         "jarque_bera": lambda data: stattools.jarque_bera(fit(data).resid)[:1],
-        "shapiro_wilk¹": lambda data: stats.shapiro(fit(data).resid)[:1],
+        "shapiro_wilk": lambda data: stats.shapiro(fit(data).resid)[:1],
         "vif": inflation,
         "influence": lambda data: fit(data).get_influence().cooks_distance[0],
         "dickey_fuller": lambda data: [next(iter(adfuller(data["y"], maxlag=2, autolag=None)))],
+        "forecast": forecast,
+        "engle_granger": lambda data: [
+            next(iter(coint(data["y"], data["x"], maxlag=2, autolag=None)))
+        ],
         "describe": lambda data: DataFrame(data).describe().loc["std"],
         "correlations": lambda data: [DataFrame(data).corr().loc["y", "x"]],
         "Prediction intervals, every row": lambda data: (

@@ -37,6 +37,17 @@ def commands(path: Path, k: int) -> dict[str, list[object]]:
     return found
 
 
+def tobit_in_r(path: Path, model: str) -> list[object]:
+    """`AER::tobit` is a wrapper of this call, and would add the time to load AER."""
+    response, terms = model.split(" ~ ")
+    code = (
+        f"library(survival); fit <- survreg(Surv({response}, {response} > 0, type = 'left') ~ "
+        f"{terms}, read.csv(commandArgs(TRUE)[1]), dist = 'gaussian'); print(summary(fit));"
+        "cat('coef', format(coef(fit), digits = 15), fill = 9999)"
+    )
+    return ["Rscript", "-e", code, path]
+
+
 def coefficients(output: str) -> list[float]:
     line = [line for line in output.splitlines() if line.startswith("coef ")][-1]
     return list(map(float, line.split()[1:]))

@@ -44,9 +44,8 @@ def run(scratch: Path, seed: int) -> None:
 
 def rows(scratch: Path, seed: int) -> Iterator[list[str]]:
     for kind in KINDS:
-        data = regression_rows(ROWS, REGRESSORS, kind, seed)
-        path = write_csv(scratch / "million.csv", names(REGRESSORS), data)
-        fit = [*PYREG, "fit", path, formula(REGRESSORS), "--format", "json"]
+        path = write_million(scratch, kind, seed)
+        fit = fit_command(path)
         ours = {"pyreg": fit, "pyreg, 2 workers": [*fit, "--workers", 2]}
         others = peers.commands(path, REGRESSORS)
         results = measured(ours, rounds=5)
@@ -60,6 +59,15 @@ def rows(scratch: Path, seed: int) -> Iterator[list[str]]:
                 require_agreement(b, peers.coefficients(output))
             gain = f" ({alone.seconds / seconds:.2f}× one)" * ("workers" in name)
             yield [kind, name, duration(seconds) + gain, f"{megabytes:.0f} MB"]
+
+
+def write_million(scratch: Path, kind: str, seed: int) -> Path:
+    data = regression_rows(ROWS, REGRESSORS, kind, seed)
+    return write_csv(scratch / "million.csv", names(REGRESSORS), data)
+
+
+def fit_command(path: Path) -> list[object]:
+    return [*PYREG, "fit", path, formula(REGRESSORS), "--format", "json"]
 
 
 def measured(commands: Mapping[str, Sequence[object]], rounds: int) -> dict[str, Run]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -61,6 +61,14 @@ def from_files(scratch: Path, seed: int) -> Iterator[list[str]]:
 
 
 def from_lists(seed: int) -> Iterator[list[str]]:
+    for n, k in (45, 2), (700, 4), (4000, 5), (100_000, 10), (1500, 150):
+        for kind in KINDS:
+            mine, *routes = best_times(*p_value_jobs(n, k, kind, seed))
+            yield [f"{n:,} × {k}", kind, duration(mine), *(beside(mine, time) for time in routes)]
+
+
+def p_value_jobs(n: int, k: int, kind: str, seed: int) -> list[Callable[[], list[float]]]:
+    """pyreg on lists, statsmodels on a DataFrame made of them, and statsmodels on the lists."""
     import pandas
     import statsmodels.formula.api as smf
 
@@ -73,13 +81,10 @@ def from_lists(seed: int) -> Iterator[list[str]]:
     def theirs_by_frame(model: str, data: dict[str, list[float]]) -> list[float]:
         return theirs(model, pandas.DataFrame(data))
 
-    for n, k in (50, 2), (700, 4), (4000, 5), (100_000, 10), (1500, 150):
-        for kind in KINDS:
-            data = dict(zip(names(k), map(list, zip(*regression_rows(n, k, kind, seed)))))
-            jobs = [partial(job, formula(k), data) for job in (ours, theirs_by_frame, theirs)]
-            require_agreement(jobs[0](), jobs[1](), tolerance=1e-6)
-            mine, *routes = best_times(*jobs)
-            yield [f"{n:,} × {k}", kind, duration(mine), *(beside(mine, time) for time in routes)]
+    data = dict(zip(names(k), map(list, zip(*regression_rows(n, k, kind, seed)))))
+    jobs = [partial(job, formula(k), data) for job in (ours, theirs_by_frame, theirs)]
+    require_agreement(jobs[0](), jobs[1](), tolerance=1e-6)
+    return jobs
 
 
 def tails() -> Iterator[list[str]]:
