@@ -14,6 +14,7 @@ from ..errors import PyregError, quote, require_choice
 from ..output.characters import for_encoding
 from ..output.document import DOCUMENT_FORMATS, PICTURE_FORMATS, Printable
 from ..tables.csv_layout import SENTENCES_BY_FILE
+from ..tables.progress import show_progress
 from .arguments import ESTIMATORS, CommandLine
 from .parser import Arguments, Parser
 from .printing import encoding_of, write
@@ -69,7 +70,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             require_choice("command", name, COMMANDS)
             function, purpose, formats = COMMANDS[name]
             line = CommandLine(name, purpose, formats, words)
-            return _run(function, line)
+            return _run(function, line, words)
         finally:
             if sys.stdout:
                 sys.stdout.flush()  # here, where a closed pipe can still be caught
@@ -97,12 +98,17 @@ def _help_or_version(flag: str) -> NoReturn:
     raise PyregError(f"A command such as fit comes first, not {quote(flag)}. See pyreg --help.")
 
 
-def _run(function: str, line: CommandLine) -> int:
+def _run(function: str, line: CommandLine, words: list[str]) -> int:
     passed_over: dict[str, str] = {}
     SENTENCES_BY_FILE.set(passed_over)
     module, name = function.split(".")
-    result = getattr(import_module(f".{module}", __package__), name)(line)
-    write(result, line.args.format, line.args.output)
+    is_typed_in = "-" in words and os.isatty(0)  # the line would be drawn over the typing
+    end_progress = show_progress() if os.isatty(2) and not is_typed_in else lambda: None
+    try:
+        result = getattr(import_module(f".{module}", __package__), name)(line)
+        write(result, line.args.format, line.args.output, end_progress)
+    finally:
+        end_progress()
     for sentence in filter(None, passed_over.values()):
         _add_unless_said(sentence, result, line.args)
     return line.exit_status

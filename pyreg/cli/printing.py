@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TextIO
 
 from ..errors import PyregError, quote
 from ..output.characters import for_encoding, visible, with_references
 from ..output.document import BINARY_FORMATS, Printable, format_of, suffix_of
-from ..output.files import require_library
+from ..output.files import is_stream, require_library
 
 
 def chosen_format(form: str | None, path: str | None, formats: Sequence[str]) -> str:
@@ -40,16 +40,21 @@ def encoding_of(stream: TextIO) -> str:
     return getattr(stream, "encoding", None) or "utf-8"
 
 
-def write(result: Printable, form: str, path: str | None) -> None:
-    encoding = encoding_of(sys.stdout)
+def write(result: Printable, form: str, path: str | None, end_progress: Callable[[], None]) -> None:
+    """Much of a result is worked out only here, so progress shows until its text is ready."""
     if path is not None and path != "-":
-        result._write(path, form)
-    elif form == "csv":
-        _print_csv(result.to_csv())
+        if is_stream(path):  # which may be the terminal
+            end_progress()
+        return result._write(path, form)
+    encoding, render = encoding_of(sys.stdout), getattr(result, f"to_{form}")
+    text = render(encoding) if form in ("text", "markdown") else render()
+    end_progress()
+    if form == "csv":
+        _print_csv(text)
     elif form in ("text", "markdown"):
-        print(getattr(result, f"to_{form}")(encoding))
+        print(text)
     else:  # HTML or SVG; LaTeX and JSON are ASCII already
-        print(with_references(getattr(result, f"to_{form}")(), encoding))
+        print(with_references(text, encoding))
 
 
 def _print_csv(text: str) -> None:

@@ -44,6 +44,7 @@ from ..numeric.products import ONE, RESPONSE, Products
 from ..numeric.solver import Dependence, Solved, decimal_sums
 from ..numeric.tolerances import FLOAT_MARGIN, SURE
 from ..output.numbers import number
+from ..tables.progress import with_progress
 from . import simulated_samples as draw
 from .simulated_samples import VIOLATIONS, Chance, Endogeneity, Population
 from .simulation_results import Plan, SideBySide, Simulation, Trials
@@ -156,7 +157,7 @@ def _from_table(formula: str, data: Any, n: int | None, plan: Plan) -> Simulatio
         )
     table = draw.of_fit(fit)._replace(rows=fit.sample)
     trials = Trials(table, plan)
-    for _ in range(plan.samples):
+    for _ in with_progress("sampling", range(plan.samples), plan.samples):
         rows = [int(plan.chance.uniform() * fit.n) for _ in range(n or fit.n)]
         try:
             with _refusals_by_name(table):
@@ -184,7 +185,7 @@ def _with_new_errors(
     with _refusals_by_name(model):
         regressors = FixedRegressors(model.rows)
     trials = Trials(model, plan)
-    for y in ys:
+    for y in with_progress("sampling", ys, plan.samples):
         trials.add(regressors.regress(y))
     return Simulation(model, trials, story, is_table=False)
 
@@ -194,7 +195,8 @@ def _side_by_side(truth: Population, endogeneity: Endogeneity, plan: Plan) -> Si
     require_covariance_for_two_stages(plan.covariance)
     by_ols, by_iv, first_stage_f = Trials(truth, plan), Trials(truth, plan), []
     name, x = endogeneity.name, truth.keys[endogeneity.name]
-    for sample in islice(draw.endogenous_samples(truth, endogeneity, plan.chance), plan.samples):
+    samples = islice(draw.endogenous_samples(truth, endogeneity, plan.chance), plan.samples)
+    for sample in with_progress("sampling", samples, plan.samples):
         sums = SampleSums.of(sample, with_likelihood=False)
         Z = [key for key in (*sample.X, *sample.instruments) if key != x]
         with _refusals_by_name(truth):

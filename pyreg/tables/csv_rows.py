@@ -8,23 +8,19 @@ from __future__ import annotations
 
 import csv
 import re
-import sys
 from binascii import crc32
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
-from time import monotonic
 from typing import Any, NamedTuple, TextIO
 
 from ..errors import DataError, counted, quote, shorten
+from .progress import with_progress
 from .text_file import TextFile
 
 _NUMERAL = r"[.,]?\d(?:(?:[.,]|['\s](?=\d{3}))?\d)*\.?(?:[eE][-+]?\d+)?"
 
 CHARACTERS_IN_A_BLOCK = 1 << 18
 LONGEST_LINE = 4_000_000
-SECONDS_OF_SILENCE = 1.0  # before a progress bar is shown
-_CELLS = 30  # of that bar
 
 
 class Record(NamedTuple):
@@ -232,17 +228,16 @@ class Body(NamedTuple):
 
     def blocks(self) -> Iterator[Block]:
         """The lines just as they were when the file was opened. There is always one block."""
-        with progress() as show:
-            for block, expected in zip_longest(self.blocks_as_found(), self.checksums):
-                if block is None or checksum(block) != expected:
-                    name = shorten(self.file.label)
-                    raise DataError(f"{name} has changed since it was first read. Fit it again.")
-                lines, text = block
-                if self.first_line <= lines.start < self.end:
-                    show(lines.start / self.end)
-                    if lines.stop > self.end:
-                        text = text.rsplit("\n", lines.stop - self.end + 1)[0] + "\n"
-                    yield Block(range(lines.start, min(lines.stop, self.end)), text)
+        checksums = with_progress("reading", self.checksums, len(self.checksums))
+        for block, expected in zip_longest(self.blocks_as_found(), checksums):
+            if block is None or checksum(block) != expected:
+                name = shorten(self.file.label)
+                raise DataError(f"{name} has changed since it was first read. Fit it again.")
+            lines, text = block
+            if self.first_line <= lines.start < self.end:
+                if lines.stop > self.end:
+                    text = text.rsplit("\n", lines.stop - self.end + 1)[0] + "\n"
+                yield Block(range(lines.start, min(lines.stop, self.end)), text)
         if self.end <= self.first_line:
             yield Block(range(0), "")
 
@@ -293,21 +288,3 @@ def read_line(stream: TextIO, file: TextFile) -> str:
             "A CSV file has one line for each row."
         )
     return line + "\n" if line and not line.endswith("\n") else line
-
-
-@contextmanager
-def progress() -> Iterator[Callable[[float], None]]:
-    """A bar on a terminal, for long work. Gives a function to call with the share done."""
-    start, shown = monotonic(), ""
-
-    def show(share: float) -> None:
-        nonlocal shown
-        if monotonic() - start >= SECONDS_OF_SILENCE and sys.stderr and sys.stderr.isatty():
-            shown = f"Reading [{'#' * int(share * _CELLS):<{_CELLS}}] {share:4.0%}"
-            print(shown, end="\r", file=sys.stderr, flush=True)
-
-    try:
-        yield show
-    finally:
-        if shown:
-            print(" " * len(shown), end="\r", file=sys.stderr, flush=True)

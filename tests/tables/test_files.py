@@ -353,17 +353,6 @@ def test_a_stream_is_kept_while_any_fit_needs_it(duplicate, most_in_memory, tmp_
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("is_terminal", [True, False])
-@pytest.mark.parametrize("seconds", [0, 1000])
-def test_progress_shows_on_a_terminal_when_the_work_is_long(is_terminal, seconds, monkeypatch):
-    screen = io.StringIO()
-    screen.isatty = lambda: is_terminal
-    monkeypatch.setattr(sys, "stderr", screen)
-    monkeypatch.setattr(blocks, "SECONDS_OF_SILENCE", seconds)
-    pyreg.example("engel")
-    assert ("%" in screen.getvalue()) == (is_terminal and not seconds)
-
-
 def test_memory_does_not_grow_with_the_rows(tmp_path, monkeypatch):
     monkeypatch.setattr(blocks, "CHARACTERS_IN_A_BLOCK", 4000)
     path, peaks = tmp_path / "long.csv", []
