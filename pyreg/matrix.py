@@ -146,4 +146,4 @@ def quadratic_form(A: Matrix, v: Vector) -> Number:
     >>> quadratic_form(Matrix([[2, 1], [1, 3]]), [1, -1])
     3
     """
-    return dot(v, A @ v)
+    return dot(_row_times(v, A), v)

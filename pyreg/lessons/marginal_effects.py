@@ -64,7 +64,8 @@ class MarginalEffects(Estimates):
         self.fit = fit = equation.fit
         self.bases: dict[str, tuple[tuple[str, str], ...]] = {}
         at = {} if is_average else {x.key: _at(equation, x, stated) for x in variables}
-        equation = equation if is_average else _AtOnePoint(fit, equation.ready_made)
+        if not (is_average and equation.is_curved):  # a line's average is its height at the means
+            equation = _AtOnePoint(fit, equation.ready_made)
         effects: dict[str, Average] = {}
         rates: dict[str, list[Column]] = {}  # for each amount, the regressors' derivatives
         names, switched, notes = [], [], []

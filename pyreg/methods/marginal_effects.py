@@ -26,8 +26,8 @@ from typing import NamedTuple, Protocol
 
 from ..exact import Number, ratio
 from ..matrix import Vector
-from ..numeric.column import Column, Values, Variables, column_of, columns_of
-from ..numeric.kernels import combination
+from ..numeric.column import Column, Values, Variables, column_of
+from ..numeric.kernels import combination, products_with
 
 # Even in a straight line the coefficient is not the answer if the response is log y, or if y
 # depends on its own past.
@@ -103,10 +103,8 @@ class Average(NamedTuple):
 
 def _averages(X: Variables, factor: Column, weights: Values | None) -> list[Number]:
     """For each column, the mean of its product with the factor."""
-    count = len(factor)
-    if weights is not None:
-        factor, count = factor * weights, column_of(weights).total()
-    return [ratio((x * factor).total(), count) for x in columns_of(X)]
+    count = len(factor) if weights is None else column_of(weights).total()
+    return [ratio(total, count) for total in products_with(X, factor, weights)]
 
 
 def average_prediction(

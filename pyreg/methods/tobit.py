@@ -135,9 +135,8 @@ class CensoredMean(Curve):
 
     def mean(self, index: float) -> float:
         a, b = self._distances(index)
-        at_limits = (self.left * area(a) if area(a) else 0) + (
-            self.right * area(-b) if area(-b) else 0
-        )
+        below, above = area(a), area(-b)
+        at_limits = (self.left * below if below else 0) + (self.right * above if above else 0)
         chance, _ = self.mean_derivatives(index)
         return at_limits + index * chance + self.sigma * (normal_density(a) - normal_density(b))
 

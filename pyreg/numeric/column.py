@@ -316,6 +316,9 @@ class SparseColumn(Column):
     def total(self) -> Number:
         return ratio(sum(self.entries.values()), self.denominator)
 
+    def mean(self) -> Number:
+        return ratio(self.total(), self.length)
+
     def take(self, rows: Iterable[int]) -> Column:
         return Column([self.entries.get(row, 0) for row in rows], self.denominator, self.rounding)
 

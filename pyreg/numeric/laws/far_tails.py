@@ -24,7 +24,8 @@ _ONLY_FIRST_TERM = 1e8  # from here on, the ratio is 1/x to a float's last digit
 
 def normal_area(z: float) -> float:
     """Φ(z), the area below z."""
-    tail = normal_density(z) * mills_ratio(abs(z))
+    density = normal_density(z)
+    tail = density * mills_ratio(abs(z)) if density else 0.0
     return tail if z < 0 else 1 - tail
 
 
