@@ -62,7 +62,7 @@ class _Series:
 
 
 def durbin_watson(fit: Fit, alpha: float = 0.05) -> Test:
-    """d = Σ(eₜ − eₜ₋₁)² / Σe², which is about 2(1 − ρ). The p-value is two-sided.
+    """Whether one error carries over to the next: d = Σ(eₜ − eₜ₋₁)² / Σe², about 2(1 − ρ).
 
     >>> from pyreg import ols
     >>> durbin_watson(ols("y ~ 1", {"y": [0, 0, 2, 2]})).statistic
@@ -93,7 +93,7 @@ def durbin_watson(fit: Fit, alpha: float = 0.05) -> Test:
 
 
 def breusch_godfrey(fit: Fit, order: int = 1, alpha: float = 0.05) -> Test:
-    """nR² from the residuals on the regressors and on `order` lags of themselves.
+    """Whether the errors are autocorrelated: nR² from e on the regressors and `order` lags of e.
 
     Lags of y may be among the regressors.
     """

@@ -18,7 +18,7 @@ from .next_steps import Calls, folded
 
 
 def check(fit: Fit, alpha: float = 0.05) -> Check:
-    """Each assumption with its evidence, a cautious verdict and the next thing to type."""
+    """Whether a fit's assumptions hold: the evidence on each, a verdict and what to type next."""
     return Check(fit, alpha, Calls(fit))
 
 

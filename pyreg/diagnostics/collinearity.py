@@ -21,7 +21,7 @@ LARGE_VIF = 10
 
 
 def vif(fit: Fit) -> Inflation:
-    """The variance inflation factor of each coefficient but the intercept.
+    """How much collinearity inflates the variance of each coefficient but the intercept.
 
     >>> from pyreg import ols
     >>> vif(ols("y ~ a + b", {"a": [0, 0, 1, 1], "b": [0, 1, 1, 2], "y": [1, 0, 2, 5]}))["a"]

@@ -29,7 +29,7 @@ _FEWER = 'White\'s test with form="fitted" has just two terms.'
 
 
 def breusch_pagan(fit: Fit, alpha: float = 0.05) -> Test:
-    """nR² from the squared residuals on a constant and the regressors, or else the instruments.
+    """Whether the errors' variance moves with the regressors (or instruments): nR² of e² on them.
 
     >>> from pyreg import ols
     >>> breusch_pagan(ols("y ~ x", {"x": [0, 0, 1, 1], "y": [-1, 1, -3, 3]})).statistic
@@ -40,7 +40,7 @@ def breusch_pagan(fit: Fit, alpha: float = 0.05) -> Test:
 
 
 def white(fit: Fit, form: str = "full", alpha: float = 0.05) -> Test:
-    """The same with the regressors' squares and products too; or for form="fitted", on ŷ and ŷ²."""
+    """Whether the errors' variance moves with the regressors, their squares and their products."""
     require_choice("form", form, ("full", "fitted"))
     subject = examined(fit, "equal variance")
     if form == "fitted":

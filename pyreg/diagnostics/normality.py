@@ -14,7 +14,7 @@ MOST_SHAPIRO_ROWS = 5000
 
 
 def jarque_bera(fit: Fit, alpha: float = 0.05) -> Test:
-    """n(S²/6 + (K − 3)²/24), for the residuals' skewness S and kurtosis K.
+    """Whether the errors are normal, by the residuals' skewness and kurtosis.
 
     >>> from pyreg import ols
     >>> jarque_bera(ols("y ~ 1", {"y": [0, 0, 0, 2, 2, 2]})).statistic  # S = 0 and K = 1
@@ -30,7 +30,7 @@ def jarque_bera(fit: Fit, alpha: float = 0.05) -> Test:
 
 
 def shapiro_wilk(fit: Fit, alpha: float = 0.05) -> Test:
-    """W, which measures how straight the Q-Q plot of the residuals is.
+    """Whether the errors are normal, by how straight the Q-Q plot of the residuals is.
 
     >>> from pyreg import ols
     >>> round(shapiro_wilk(ols("y ~ 1", {"y": [1, 2, 4]})).statistic * 28, 9)

@@ -31,7 +31,7 @@ _NO_POWERS = (
 
 
 def reset(fit: Fit, alpha: float = 0.05, form: str = "wald") -> Test:
-    """The F test of ŷ² and ŷ³ as further regressors, with the fit's own covariance.
+    """Whether the model misses a curve: Ramsey's F test of ŷ² and ŷ³ as further regressors.
 
     With robust errors that rejects too often in a small sample, and form="lm" does not.
 

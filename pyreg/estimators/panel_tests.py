@@ -179,7 +179,7 @@ def _require_fits(fixed: object, random: object) -> tuple[Fit, RandomEffectsFit]
 
 
 def wooldridge(fit: Fit, alpha: float = 0.05) -> Test:
-    """For a panel whose units have effects. It fits the changes, from which the effects drop out.
+    """Whether a panel's errors are autocorrelated, apart from the units' effects.
 
     >>> from pyreg import ols
     >>> fit = ols("invest ~ value + capital", "example:grunfeld", entity="firm", time="year")

@@ -26,7 +26,7 @@ _MOST_TERMS = 20  # whose names fit along the axis
 
 
 def plot(subject: Any, what: str | Sequence[str] | None = None, **options: Any) -> Plot:
-    """Draw data, a fit or a test.
+    """Draw data, a fit, a test or a forecast.
 
         plot(data, "wage")                 a histogram; with bins=
         plot(data, "log(wage) ~ educ")     a scatter

@@ -33,7 +33,7 @@ from ..tables.numbers import require_numbers
 
 
 def mean(x: Iterable[Any]) -> float:
-    """The mean, with missing values left out. Like the others here, it is exact until rounded."""
+    """The mean of a column, with missing values left out."""
     [values] = _complete_rows(x)
     return rounded(values.mean())
 

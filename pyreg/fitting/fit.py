@@ -50,7 +50,7 @@ class NotOffered(PyregError, AttributeError):
 
 
 class Fit(Printable):
-    """A fitted model. `regression` is the last one that its estimator solved."""
+    """A fitted model, as every estimator returns it: estimates, tests and predictions."""
 
     function: str  # the name of the one in pyreg that makes such a fit
     scalars: Sequence[str] = ("n",)  # the attributes that `to_dict` gives beside the estimates

@@ -15,7 +15,7 @@ from .printout import symbol_with_df
 
 
 class Test(Printable):
-    """`df` is a number for t and χ², a pair for F, and None where the distribution has none."""
+    """A hypothesis test, which prints in the four steps of a course."""
 
     __test__ = False  # not a pytest class
 

@@ -29,7 +29,7 @@ from ..output.numbers import fixed, number
 def omitted_variable_bias(
     fit: OlsFit, omitted: str | Sequence[str] | OlsFit, *more: str
 ) -> OmittedVariableBias:
-    """Give the long fit and the terms to leave out, or else the short fit and the long one."""
+    """How far leaving some terms out of a fit moves the coefficients of the others."""
     require_ols(fit)
     if isinstance(omitted, Fit):
         if more:
@@ -131,7 +131,7 @@ def _lacking_in_short(short: OlsFit, long: OlsFit) -> list[Regressor]:
 
 
 def variance_breakdown(fit: OlsFit) -> VarianceBreakdown:
-    """σ̂², SSTⱼ and Rⱼ² for each coefficient but the intercept."""
+    """Why each slope is as precise as it is: its variance, split into σ̂², SSTⱼ and Rⱼ²."""
     require_ols(fit)
     require_residuals(fit.inference)
     return VarianceBreakdown(fit)

@@ -48,9 +48,9 @@ def change(
     at: Mapping[str, Any] | None = None,
     level: float = 0.95,
 ) -> Change:
-    """Each change is an amount, a percentage such as "10%", or the new level of a category.
+    """How far the prediction moves when some variables change together.
 
-    `at` is the starting point, for the variables on which the answer depends.
+    A change is an amount, a percentage such as "10%", or a new level. `at` is the starting point.
     """
     require_coefficients(fit, "change")
     require_level(level)

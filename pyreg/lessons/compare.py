@@ -38,7 +38,7 @@ def compare(
     labels: Mapping[str, str] | None = None,
     caption: str | None = None,
 ) -> Comparison:
-    """A column for each fit, by any estimator, with standard errors beneath the estimates.
+    """Set fits side by side, by any estimators, with standard errors beneath the estimates.
 
     `names` head the columns, and `labels` maps a term or a response to its printed name. `digits`
     is the number of decimal places; by default each estimate has four significant digits.

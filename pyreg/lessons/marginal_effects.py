@@ -28,7 +28,7 @@ from .units import INPUTS, inputs, move_together, shown
 def marginal_effects(
     fit: Fit, level: float = 0.95, *, at: str | Mapping[str, Any] | None = None
 ) -> MarginalEffects:
-    """By variable, its average effect through every term that holds it.
+    """How far the mean of y moves with each variable, through every term that holds it.
 
     That is the mean derivative or, for a 0/1 variable or a level of a category, the mean change
     from 0 or from the base level. Each has an `estimate`, `se`, `interval` and `p`.

@@ -24,7 +24,7 @@ Intervals: TypeAlias = list[tuple[float, float]]
 
 
 def predictions(fit: Fit, new: Any, level: float = 0.95) -> Predictions:
-    """A table of predictions with both intervals. `new` is a table, or one row as a mapping."""
+    """A table of predictions for new rows, with intervals for the mean and for one new y."""
     require_fit(fit, "predictions")
     require_level(level)
     return Predictions(fit, new, level)

@@ -20,7 +20,7 @@ _MOST_CURVES = 4
 
 
 def report(fit: Fit) -> Report:
-    """The estimates, their meaning, the checks, the plots and the work."""
+    """One page on a fit: the estimates, their meaning, the checks, the plots and the work."""
     return Report(require_fit(fit, "report"))
 
 

@@ -16,7 +16,7 @@ from ..variation import standardized_coefficient
 
 
 def standardized(fit: Fit) -> Standardized:
-    """By term: the standard deviations by which y differs, for one of that term's column.
+    """By how many standard deviations y differs, for one standard deviation of each regressor.
 
     >>> import pyreg
     >>> fit = pyreg.ols("y ~ x", {"x": [1, 2, 3], "y": [30, 10, 20]})

@@ -100,7 +100,7 @@ def _as_numbers(texts: list[str], style: Style) -> list[Any]:
 
 
 def read_csv(path: str | os.PathLike[str] | IO[Any], **options: Any) -> dict[str, Sequence[Any]]:
-    """A CSV, Excel, Stata or R file as a mapping of name to column, with any `ReadOptions`."""
+    """Read a CSV, Excel, Stata or R file, as a mapping from each column's name to its values."""
     if not is_file(path):
         raise DataError(f"read_csv takes a path or an open file, not a {type(path).__name__}.")
     source = open_data(path, **options)

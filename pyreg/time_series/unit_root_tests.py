@@ -92,7 +92,7 @@ def dickey_fuller(
     alpha: float = 0.05,
     **keywords: Any,
 ) -> DickeyFullerTest:
-    """Regress the change in a series on a constant, its last level and `lags` earlier changes.
+    """Test for a unit root: regress a series' change on its last level and `lags` past changes.
 
     The rows follow `time`, or are `consecutive`. In a panel, name the units with `entity` and
     choose one of them with `where`.

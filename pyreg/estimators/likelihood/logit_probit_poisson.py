@@ -30,7 +30,7 @@ _MOST_POWER = 100  # of ten, for counts and weights
 def maximum_likelihood(
     family: Family, formula: str, data: Any, exposure: str | None = None, **options: Any
 ) -> LikelihoodFit:
-    """Fit the model of any family, such as one of your own: see methods/families.py.
+    """Fit a model by maximum likelihood, for any family of distributions, such as your own.
 
     The options are those of `ols`, but for `workers`. Only Poisson's model can absorb effects.
 

@@ -22,7 +22,7 @@ from .stored import OPTIONS, Kept, State, from_json, to_json
 
 
 class Accumulator:
-    """Keeps the exact sums of the rows it is given. Any split of the rows gives the same bits.
+    """Fit least squares to rows that come in chunks, by keeping only their exact sums.
 
     >>> a = Accumulator("y ~ x").add({"x": [0, 1], "y": [1, 2]})
     >>> b = Accumulator("y ~ x").add({"x": [2], "y": [4]})
