@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import pyreg
+from docs import entries
 from pyreg.cli.main import COMMANDS, main
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -16,8 +17,10 @@ COMMAND = re.compile(r"^(?:\$ )?(?:python3 -m )?pyreg (.+)\n((?:(?!```|\$ ).*\n)
 
 
 def commands():
-    """Each command in a fence, with the output shown under it in a console fence."""
+    """Each command of an entry or a fence, with the output shown under it in a console fence."""
     for text in TEXTS.values():
+        for command in re.findall(r"^\*\*Command:\*\* `pyreg (.+)`", text, re.MULTILINE):
+            yield command, ""
         for kind, block in re.findall(
             r"^```(sh|console)\n(.*?)^```", text, re.MULTILINE | re.DOTALL
         ):
@@ -54,14 +57,30 @@ def test_the_readme_lists_every_page():
     assert set(re.findall(r"docs/\w+\.md", TEXTS[ROOT / "README.md"])) == pages
 
 
-def test_the_reference_has_every_public_name():
-    named = re.findall(r"`(\w+)[`(]", TEXTS[ROOT / "docs/reference.md"])
-    assert set(pyreg.__all__) - set(named) == set()
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_what_is_taken_from_docstrings_is_current(page):
+    assert entries.filled(TEXTS[page]) == TEXTS[page], "Run: python -m docs.entries"
 
 
-def test_the_reference_has_every_command():
-    named = re.findall(r"`([\w-]+)`", TEXTS[ROOT / "docs/reference.md"].split("\n## ")[1])
-    assert set(COMMANDS) - set(named) == set()
+def test_every_public_name_has_one_entry_in_the_index():
+    index = TEXTS[ROOT / "docs/reference.md"]
+    listed = re.findall(r"^\| \[`(\w+)`\]\(", index, re.MULTILINE)
+    errors = [name for name in pyreg.__all__ if name.endswith("Error") and f"`{name}`" in index]
+    assert sorted(listed + errors) == pyreg.__all__
+
+
+def test_every_entry_has_one_example():
+    sections = [part for text in TEXTS.values() for part in re.split(r"\n#+ ", text)]
+    found = [part for part in sections if "<!-- docstring:" in part]
+    assert found
+    assert [part.split()[0] for part in found if part.count("```pycon") != 1] == []
+
+
+def test_every_command_is_listed_and_shown_in_use():
+    section = TEXTS[ROOT / "docs/reference.md"].split("\n## The command line")[1].split("\n## ")[0]
+    assert set(COMMANDS) <= set(re.findall(r"`([\w-]+)`", section))
+    # An audit needs a routine of the reader's own.
+    assert {arguments.split()[0] for arguments, _ in commands()} == set(COMMANDS) - {"audit"}
 
 
 def test_every_extra_is_explained():
