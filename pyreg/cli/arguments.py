@@ -50,11 +50,7 @@ _FLAGS: dict[str, dict[str, Any]] = {
     },
     "workers": {"metavar": "N", "type": int, "help": "processes to spread a large file over"},
     "exposure": {"metavar": "COLUMN", "help": "the time or population behind each count"},
-    "left": {
-        "metavar": "LIMIT",
-        "type": limit,
-        "help": "of tobit: 0 by default, or none",
-    },
+    "left": {"metavar": "LIMIT", "type": limit, "help": "of tobit: 0 by default, or none"},
     "right": {"metavar": "LIMIT", "type": limit, "help": "of tobit: none by default"},
     "start": {
         "metavar": "NAME=VALUE",
@@ -97,80 +93,98 @@ class CommandLine(Parser):
         super().__init__(f"pyreg {name}", purpose)
         self.name, self.formats, self.words = name, formats, words
         self.exit_status = 0
-        add = self.add_argument
-        add("--format", choices=formats, help=f"by default -o's, or else {formats[0]}")
-        add("-o", "--output", metavar="PATH", help="write to this file")
+
+    def add_file(self, is_optional: bool = False) -> None:
+        self.add_argument(
+            "file",
+            metavar="FILE",
+            nargs="?" if is_optional else None,
+            help="a CSV, .xlsx or .dta file, - for standard input, or example:NAME",
+        )
+        add = self.add_argument_group("reading the file").add_argument
+        add("--sheet", metavar="NAME", help="the sheet of a workbook, or data frame of R")
+        add("--sep", metavar="CHAR", help="the separator, such as | or tab; found by default")
+        add("--decimal", metavar="CHAR", help="the decimal mark: . or ,")
+        add("--thousands", metavar="CHAR", help="the thousands separator")
+        add("--encoding", metavar="NAME", help="such as cp1252; UTF-8 by default")
+        add("--skip", metavar="N", type=int, help="lines to pass over above the header")
+        add("--names", metavar="A,B,...", help="the names of the columns, if there is no header")
+        add("--units", metavar="N", type=int, help="rows to pass over just below the header")
+        add("--footer", metavar="N", type=int, help="lines of notes to pass over at the end")
+        add(
+            "--totals", choices=CHOICES["totals"], help="what to do with rows that look like totals"
+        )
+        add("--ragged", choices=CHOICES["ragged"], help="what to do with short or long rows")
+        add(
+            "--quotes",
+            choices=CHOICES["quotes"],
+            help="what to do with a quote that seems unclosed",
+        )
+        add("--dates", choices=CHOICES["dates"], help="the order of a date's parts")
+        add("--missing", metavar="MARK", action="append", help="a further mark for missing")
+        add(
+            "--not-missing",
+            metavar="MARK",
+            action="append",
+            help="a label that looks missing, as NA",
+        )
+
+    def add_flags(self, title: str, names: Collection[str]) -> None:
+        group = self.add_argument_group(title)
+        for name in names:
+            group.add_argument(f"--{name}", **_FLAGS[name])
+
+    def add_model(self, estimator: str | None = None) -> None:
+        """FILE, FORMULA and the flags of one estimator or, by default, of all."""
+        self.add_file()
+        self.add_argument("formula", metavar="FORMULA", help='such as "log(wage) ~ educ + exper^2"')
+        self.add_estimator(estimator)
+
+    def add_estimator(self, estimator: str | None = None) -> None:
+        if estimator:
+            self.set_defaults(model=estimator)
+        else:
+            names = f"{', '.join(ESTIMATORS)}; ols by default"
+            self.add_argument("--model", metavar="NAME", choices=tuple(ESTIMATORS), help=names)
+        self.add_flags("the estimator", ESTIMATORS[estimator].options if estimator else _FLAGS)
 
     def read(self) -> Arguments:
+        add = self.add_argument
+        add("--format", choices=self.formats, help=f"by default -o's, or else {self.formats[0]}")
+        add("-o", "--output", metavar="PATH", help="write to this file")
         args = self.parse(self.words, Arguments())
         args.format = chosen_format(args.format, args.output, self.formats)
         if "formula" in args:
-            args = with_formula(args, args.formula, self.prog)
+            args = self.with_formula(args, args.formula)
         if files := args.keywords(["file", "new"]):
             require_other_file(args.output, files.values())
             args.file = replayable(args.file)
         self.args = args
         return args
 
-
-def add_file(parser: Parser, is_optional: bool = False) -> None:
-    parser.add_argument(
-        "file",
-        metavar="FILE",
-        nargs="?" if is_optional else None,
-        help="a CSV, .xlsx or .dta file, - for standard input, or example:NAME",
-    )
-    add = parser.add_argument_group("reading the file").add_argument
-    add("--sheet", metavar="NAME", help="the sheet of a workbook, or data frame of R")
-    add("--sep", metavar="CHAR", help="the separator, such as | or tab; found by default")
-    add("--decimal", metavar="CHAR", help="the decimal mark: . or ,")
-    add("--thousands", metavar="CHAR", help="the thousands separator")
-    add("--encoding", metavar="NAME", help="such as cp1252; UTF-8 by default")
-    add("--skip", metavar="N", type=int, help="lines to pass over above the header")
-    add("--names", metavar="A,B,...", help="the names of the columns, if there is no header")
-    add("--units", metavar="N", type=int, help="rows to pass over just below the header")
-    add("--footer", metavar="N", type=int, help="lines of notes to pass over at the end")
-    add("--totals", choices=CHOICES["totals"], help="what to do with rows that look like totals")
-    add("--ragged", choices=CHOICES["ragged"], help="what to do with short or long rows")
-    add("--quotes", choices=CHOICES["quotes"], help="what to do with a quote that seems unclosed")
-    add("--dates", choices=CHOICES["dates"], help="the order of a date's parts")
-    add("--missing", metavar="MARK", action="append", help="a further mark for missing")
-    add("--not-missing", metavar="MARK", action="append", help="a label that looks missing, as NA")
-
-
-def reading(args: Arguments) -> dict[str, Any]:
-    """The keywords for reading the file, as every function that takes data accepts them."""
-    return args.keywords(READ_OPTIONS)
-
-
-def add_flags(parser: Parser, title: str, names: Collection[str]) -> None:
-    group = parser.add_argument_group(title)
-    for name in names:
-        group.add_argument(f"--{name}", **_FLAGS[name])
+    def with_formula(self, args: Arguments, text: str) -> Arguments:
+        """One model's arguments: the command's, and those that follow the formula in its text."""
+        formula, *flags = split_outside_quotes(text, r"\s+(?=--[a-z]{3,}(\s|=|$))")
+        formula, *effects = split_outside_quotes(formula, r"\|")
+        words = [_flag_and_value(flag) for flag in flags]
+        for part in effects:
+            words += [f"--absorb={name}" for name in split_outside_quotes(part, r"\+")]
+        own = Arguments(**vars(args) | {"formula": formula})
+        if words:
+            parser = CommandLine(self.name, "", (), words)
+            parser.add_estimator()
+            own = parser.parse(words, own)
+        if args.model and own.model != args.model:
+            raise PyregError(f"This command fits {args.model}, but the formula names {own.model}.")
+        return own
 
 
 def row_options(args: Arguments) -> dict[str, Any]:
     """The keywords that choose and order the rows, with those for reading the file."""
-    options = args.keywords(ROW_OPTIONS) | reading(args)
+    options = args.keywords([*ROW_OPTIONS, *READ_OPTIONS])
     if args.where:
         options["where"] = ", ".join(args.where)  # conditions joined by a comma must all hold
     return options
-
-
-def add_model(parser: Parser, estimator: str | None = None) -> None:
-    """FILE, FORMULA and the flags of one estimator or, by default, of all."""
-    add_file(parser)
-    parser.add_argument("formula", metavar="FORMULA", help='such as "log(wage) ~ educ + exper^2"')
-    add_estimator(parser, estimator)
-
-
-def add_estimator(parser: Parser, estimator: str | None = None) -> None:
-    if estimator:
-        parser.set_defaults(model=estimator)
-    else:
-        names = f"{', '.join(ESTIMATORS)}; ols by default"
-        parser.add_argument("--model", metavar="NAME", choices=tuple(ESTIMATORS), help=names)
-    add_flags(parser, "the estimator", ESTIMATORS[estimator].options if estimator else _FLAGS)
 
 
 def function_of(name: str) -> Callable[..., Printable]:
@@ -199,23 +213,6 @@ def estimator_of(args: Arguments) -> str:
         return "nls"
     has_instruments = len(split_outside_quotes(args.formula, r"\[(?=[^\[\]]*~)")) > 1
     return "iv" if has_instruments else "ols"
-
-
-def with_formula(args: Arguments, text: str, prog: str) -> Arguments:
-    """The arguments of one model: the command's, and those that follow the formula in its text."""
-    formula, *flags = split_outside_quotes(text, r"\s+(?=--[a-z]{3,}(\s|=|$))")
-    formula, *effects = split_outside_quotes(formula, r"\|")
-    words = [_flag_and_value(flag) for flag in flags]
-    for part in effects:
-        words += [f"--absorb={name}" for name in split_outside_quotes(part, r"\+")]
-    own = Arguments(**vars(args) | {"formula": formula})
-    if words:
-        parser = Parser(prog)
-        add_estimator(parser)
-        own = parser.parse(words, own)
-    if args.model and own.model != args.model:
-        raise PyregError(f"This command fits {args.model}, but the formula asks for {own.model}.")
-    return own
 
 
 def _flag_and_value(text: str) -> str:

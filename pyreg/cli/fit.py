@@ -7,12 +7,12 @@ from typing import Any
 from ..errors import require_alpha, require_level
 from ..inference import ALTERNATIVES
 from ..output.document import Block, Printable
-from .arguments import ESTIMATORS, CommandLine, add_model, estimator_of, fit_of, function_of
+from .arguments import ESTIMATORS, CommandLine, estimator_of, fit_of, function_of
 from .parser import Arguments, column_names, named_values
 
 
 def fit(line: CommandLine) -> Printable:
-    add_model(line, line.name if line.name in ESTIMATORS else None)
+    line.add_model(line.name if line.name in ESTIMATORS else None)
     add_effects(line)
     args = _read(line)
     if estimator_of(args) != "ols":

@@ -4,46 +4,35 @@ from __future__ import annotations
 
 from ..errors import PyregError
 from ..output.document import Printable
-from .arguments import (
-    MODEL_FLAGS,
-    ROW_OPTIONS,
-    CommandLine,
-    add_estimator,
-    add_file,
-    add_flags,
-    add_model,
-    fit_of,
-    function_of,
-    row_options,
-)
+from .arguments import MODEL_FLAGS, ROW_OPTIONS, CommandLine, fit_of, function_of, row_options
 from .parser import Arguments, named_values, split_outside_quotes
 
 
 def describe(line: CommandLine) -> Printable:
-    add_file(line)
+    line.add_file()
     which = 'all by default; or an expression, such as "log(wage)", or "C(educ)" for counts'
     line.add_argument("columns", metavar="COLUMN", nargs="*", help=which)
     line.add_argument("--by", metavar="A[,B]", action="append", help="describe each group apart")
-    add_flags(line, "the rows", ROW_OPTIONS)
+    line.add_flags("the rows", ROW_OPTIONS)
     args = line.read()
     by = [name.strip() for text in args.by or () for name in split_outside_quotes(text, ",")]
     return function_of("describe")(args.file, args.columns, by=by, **row_options(args))
 
 
 def correlations(line: CommandLine) -> Printable:
-    add_file(line)
+    line.add_file()
     which = 'all numeric ones by default; or an expression, such as "log(wage)"'
     line.add_argument("columns", metavar="COLUMN", nargs="*", help=which)
-    add_flags(line, "the rows", ROW_OPTIONS)
+    line.add_flags("the rows", ROW_OPTIONS)
     args = line.read()
     return function_of("correlations")(args.file, args.columns, **row_options(args))
 
 
 def derive(line: CommandLine) -> Printable:
-    add_file(line)
+    line.add_file()
     example = 'such as "ratio = a / b"; a later one may use those before it'
     line.add_argument("definitions", metavar="NAME=EXPRESSION", nargs="+", help=example)
-    add_flags(line, "the rows", ROW_OPTIONS)
+    line.add_flags("the rows", ROW_OPTIONS)
     args = line.read()
     variables = named_values("derive", args.definitions, '"ratio = a / b"')
     return function_of("derive")(args.file, variables, **row_options(args))
@@ -57,7 +46,7 @@ def dickey_fuller(line: CommandLine) -> Printable:
 
 
 def choose_lags(line: CommandLine) -> Printable:
-    add_model(line, "ols")
+    line.add_model("ols")
     line.add_argument("--most", metavar="N", type=int, default=8, help="the last p; 8 by default")
     args = line.read()
     args.refuse(["--cov", "--lags", "--cluster"], "has no effect on AIC or BIC. Leave it out")
@@ -76,12 +65,12 @@ def engle_granger(line: CommandLine) -> Printable:
 
 def _read_with_lags(line: CommandLine, tested: str, example: str) -> Arguments:
     """The arguments that the two tests of a unit root share."""
-    add_file(line)
+    line.add_file()
     add = line.add_argument
     add(tested, metavar=tested.upper(), help=example)
     add("--lags", metavar="N", type=int, default=0, help="earlier changes to add; 0 by default")
     add("--alpha", type=float, default=0.05, help="the significance level; 0.05 by default")
-    add_flags(line, "the rows", ROW_OPTIONS)
+    line.add_flags("the rows", ROW_OPTIONS)
     return line.read()
 
 
@@ -89,14 +78,14 @@ def plot(line: CommandLine) -> Printable:
     from ..explore.data_plots import DATA_KINDS
     from ..explore.plot import KINDS
 
-    add_file(line)
+    line.add_file()
     line.add_argument(
         "formula",
         metavar="WHAT",
         help='a formula, for its fit or with --kind scatter; a variable such as "log(wage)", for '
         "its histogram; or with --time, variables joined by commas, for their series",
     )
-    add_estimator(line)
+    line.add_estimator()
     add = line.add_argument_group("the plot").add_argument
     kinds = list(dict.fromkeys([*KINDS, "coefficients", *DATA_KINDS]))
     add("--kind", metavar="KIND", choices=kinds, help=", ".join(kinds))

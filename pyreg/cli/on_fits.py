@@ -7,17 +7,7 @@ from typing import Any
 from ..errors import PyregError
 from ..output.document import Printable
 from ..tables.options import READ_OPTIONS
-from .arguments import (
-    MODEL_FLAGS,
-    CommandLine,
-    add_estimator,
-    add_file,
-    add_model,
-    fit_of,
-    function_of,
-    reading,
-    with_formula,
-)
+from .arguments import MODEL_FLAGS, CommandLine, fit_of, function_of
 from .fit import add_effects, effects_of
 from .parser import Arguments, named_values
 
@@ -39,12 +29,12 @@ _SIMULATION_OPTIONS = (
 
 def of_fit(line: CommandLine) -> Printable:
     """Any command that only passes the fit to pyreg's function of the same name."""
-    add_model(line)
+    line.add_model()
     return function_of(line.name)(fit_of(line.read()))
 
 
 def augment(line: CommandLine) -> Printable:
-    add_model(line)
+    line.add_model()
     add = line.add_argument
     add("--fitted", metavar="NAME", default="fitted", help="another name for that column")
     add("--residual", metavar="NAME", default="residual", help="another name for that column")
@@ -53,7 +43,7 @@ def augment(line: CommandLine) -> Printable:
 
 
 def predict(line: CommandLine) -> Printable:
-    add_model(line)
+    line.add_model()
     add = line.add_mutually_exclusive_group(required=True).add_argument
     add("--at", metavar="NAME=VALUE", action="append", help="one new row; repeat, or use commas")
     add("--new", metavar="FILE", help="a file of new rows, with the same separator and numbers")
@@ -69,14 +59,12 @@ def predict(line: CommandLine) -> Printable:
 
 
 def _new_rows(args: Arguments) -> object:
-    options = reading(args)
-    if args.new != args.file:
-        options = {name: value for name, value in options.items() if name in _NOTATION}
+    options = args.keywords(READ_OPTIONS if args.new == args.file else _NOTATION)
     return function_of("read_csv")(args.new, **options) if args.new else None
 
 
 def forecast(line: CommandLine) -> Printable:
-    add_model(line)
+    line.add_model()
     add = line.add_argument
     add("--steps", metavar="N", type=int, default=1, help="periods ahead; 1 by default")
     add("--new", metavar="FILE", help="the future of the other regressors, a row for each period")
@@ -86,7 +74,7 @@ def forecast(line: CommandLine) -> Printable:
 
 
 def backtest(line: CommandLine) -> Printable:
-    add_model(line)
+    line.add_model()
     line.add_argument("condition", metavar="ROWS", help='those to forecast, as "year >= 1997"')
     args = line.read()
     return function_of("backtest")(fit_of(args), args.condition)
@@ -108,7 +96,7 @@ def _require_used(row: dict[str, str], fit: Any) -> None:
 
 
 def change(line: CommandLine) -> Printable:
-    add_model(line)
+    line.add_model()
     add = line.add_argument
     add("changes", metavar="NAME=CHANGE", nargs="+", help="such as educ=4, price=10%% or city=Ames")
     add("--at", metavar="NAME=VALUE", action="append", help="the start; repeat, or use commas")
@@ -120,14 +108,14 @@ def change(line: CommandLine) -> Printable:
 
 
 def bias(line: CommandLine) -> Printable:
-    add_model(line)
+    line.add_model()
     line.add_argument("--omit", metavar="TERM", action="append", required=True, help="repeatable")
     args = line.read()
     return function_of("omitted_variable_bias")(fit_of(args), args.omit)
 
 
 def compare(line: CommandLine) -> Printable:
-    add_file(line)
+    line.add_file()
     add = line.add_argument
     own = 'flags for one model go inside its quotes: "y ~ x --where female == 1 --cov HC1"'
     add("formulas", metavar="FORMULA", nargs="+", help=own)
@@ -137,7 +125,7 @@ def compare(line: CommandLine) -> Printable:
     add("--caption", metavar="TEXT", help="the title of the table")
     add("--no-stars", action="store_true", help="leave out the marks of significance")
     add_effects(line)
-    add_estimator(line)
+    line.add_estimator()
     args = line.read()
 
     if args.format in ("csv", "json"):
@@ -145,7 +133,7 @@ def compare(line: CommandLine) -> Printable:
     if args.format == "json":
         args.refuse(["--digits"], "has no effect: JSON has the numbers unrounded")
     labels = named_values("--label", args.label, '"educ=Years of school"')
-    fits = [fit_of(with_formula(args, text, line.prog)) for text in args.formulas]
+    fits = [fit_of(line.with_formula(args, text)) for text in args.formulas]
     if args.marginal_effects or args.at:
         fits = [effects_of(fit, args) for fit in fits]
     options = args.keywords(["digits", "caption"]) | {"names": args.name, "labels": labels}
@@ -156,7 +144,7 @@ def check(line: CommandLine) -> Printable:
     from ..diagnostics.check import Check
     from ..diagnostics.next_steps import ShellCommands
 
-    add_model(line)
+    line.add_model()
     add = line.add_argument_group("the checks").add_argument
     names = [*_TESTS, *_TABLES]
     add("--only", metavar="NAME", choices=names, help=f"one in full: {', '.join(names)}")
@@ -174,7 +162,7 @@ def check(line: CommandLine) -> Printable:
         args.refuse(["--alpha"], f"applies to a test, and {args.only} is a table. Leave it out")
     fit = fit_of(args)
     if not args.only:
-        return Check(fit, args.alpha, ShellCommands(fit, args.file, reading(args)))
+        return Check(fit, args.alpha, ShellCommands(fit, args.file, args.keywords(READ_OPTIONS)))
     given = [name for name in ("alpha", "order", "form") if f"--{name}" in args.given]
     return function_of(args.only)(fit, **args.keywords(given))
 
@@ -182,10 +170,10 @@ def check(line: CommandLine) -> Printable:
 def simulate(line: CommandLine) -> Printable:
     from ..lessons.simulated_samples import VIOLATIONS
 
-    add_file(line, is_optional=True)
+    line.add_file(is_optional=True)
     either = 'a formula to fit to FILE, or an equation such as "y = 1 + 0.5*x"'
     line.add_argument("formula", metavar="MODEL", help=either)
-    add_estimator(line)
+    line.add_estimator()
     add = line.add_argument_group("the simulation").add_argument
     add("--n", type=int, help="rows, for an equation with no FILE; 50 by default")
     add("--sigma", type=float, help="of the errors; by default the fit's, or 1")
@@ -210,5 +198,6 @@ def simulate(line: CommandLine) -> Printable:
     args.refuse(of_a_fit, "needs a formula to fit, not an equation")
     if args.file is None:
         args.refuse([f"--{name}".replace("_", "-") for name in READ_OPTIONS], "needs a FILE")
-    data = None if args.file is None else function_of("read_csv")(args.file, **reading(args))
+        return function_of("simulate")(args.formula, **options)
+    data = function_of("read_csv")(args.file, **args.keywords(READ_OPTIONS))
     return function_of("simulate")(args.formula, data, **options)
