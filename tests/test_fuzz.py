@@ -123,5 +123,5 @@ def test_a_column_read_in_bulk_holds_what_each_cell_spells(texts, decimal):
     found = outcome(lambda: scan(RawColumn.of("x", texts, style)))
     if found or (texts, decimal) == (SOUND_CELLS, "."):
         right = [value_of(text, style) for text in texts]
-        assert found.values.fractions() == [value or Fraction(0) for value in right]
+        assert list(found.values) == [value or Fraction(0) for value in right]
         assert sorted(found.missing + found.words) == [i for i, v in enumerate(right) if v is None]

@@ -86,7 +86,7 @@ def _require_used(row: dict[str, str], fit: Any) -> None:
     from ..formula.expression import NEED_ORDER
     from ..tables.source import Names
 
-    lags = [part.typed for part in fit.design.formula.nodes() if part.op in NEED_ORDER]
+    lags = [part.typed for part in fit.design.formula.nodes if part.op in NEED_ORDER]
     sources = [recipe.args[0].typed for recipe in fit.ready_made.recipes.values()]  # of lsales
     for name in row:
         try:

@@ -154,7 +154,7 @@ def in_logs(subject: WorkingRegression) -> str:
     formula = subject.design.formula
     if formula.response.op != "name" or not _is_amount(subject.fit.sample.y):
         return ""
-    uses, amounts = Counter(columns_in(formula.nodes())), {formula.response.typed}
+    uses, amounts = Counter(columns_in(formula.nodes)), {formula.response.typed}
     for factor, x in _simple_terms(subject).items():
         if factor.op == "name" and uses[factor.value] == 1 and _is_amount(x):
             amounts.add(factor.typed)

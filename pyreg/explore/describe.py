@@ -12,6 +12,7 @@ from .. import descriptive
 from ..errors import DataError, PyregError, counted, listing, quote, shorten, suggestion
 from ..exact import rounded
 from ..fitting.chosen_rows import ChosenRows, Levels, open_table, variables_named
+from ..fitting.estimates import UnknownTerm
 from ..formula.design import variable
 from ..formula.expression import CONDITIONS, Node
 from ..numeric.column import Column
@@ -23,7 +24,7 @@ from ..tables.labels import label_of
 from ..tables.memory import is_one_column
 from ..tables.numbers import scan
 from ..tables.reading import is_file
-from .sample_statistics import ByColumn, NotDescribed, name_of, stdev_of
+from .sample_statistics import ByColumn, name_of, stdev_of
 
 MOST_LEVELS_PRINTED = 12  # of a category that was not asked for by name
 
@@ -174,9 +175,9 @@ class Description(ByColumn[Summary]):
 
     def __getitem__(self, name: str) -> Summary:
         if name in self.counts:
-            raise NotDescribed(f"{shorten(name)} is a category. See .counts[{quote(name)}].")
+            raise UnknownTerm(f"{shorten(name)} is a category. See .counts[{quote(name)}].")
         if name in self.others:
-            raise NotDescribed(self.others[name])
+            raise UnknownTerm(self.others[name])
         return super().__getitem__(name)
 
     def to_dict(self) -> dict[str, Any]:
@@ -211,7 +212,7 @@ class Descriptions(Printable, Mapping[Any, Description]):
             if group in self._groups:
                 return self._groups[group]
         known = [", ".join(group) for group in self._groups]
-        raise NotDescribed(f"There is no group {quote(level)}. {suggestion(level, known)}")
+        raise UnknownTerm(f"There is no group {quote(level)}. {suggestion(level, known)}")
 
     def __iter__(self) -> Iterator[Any]:
         return (group if len(self.by) > 1 else group[0] for group in self._groups)

@@ -41,7 +41,7 @@ def chosen_axis(fit: Fit, name: str | None) -> Node:
         return next(iter(choices.values()))
     if x := _called(name, choices):
         return x
-    if any(part.typed == name for part in fit.design.formula.nodes()):
+    if any(part.typed == name for part in fit.design.formula.nodes):
         raise PyregError(
             f"The fit has no curve in {quote(name)} alone. Choose x among {listing(choices)}."
         )

@@ -93,12 +93,6 @@ Value = TypeVar("Value")
 Present: TypeAlias = tuple[Sequence[int], Column]  # the rows that have a value, and those values
 
 
-class NotDescribed(PyregError, KeyError):
-    """A result has nothing under this name."""
-
-    __str__ = PyregError.__str__  # a KeyError would put the message in quotes
-
-
 class ByColumn(Printable, ByTerm[Value]):
     """A name may have any of its spellings: log( wage ) finds log(wage)."""
 
@@ -107,7 +101,7 @@ class ByColumn(Printable, ByTerm[Value]):
             return super().__getitem__(name)
         except UnknownTerm:
             advice = suggestion(name, list(self))
-            raise NotDescribed(f"There is no column {quote(name)} here. {advice}") from None
+            raise UnknownTerm(f"There is no column {quote(name)} here. {advice}") from None
 
 
 class Correlations(ByColumn[dict[str, float]]):

@@ -12,7 +12,7 @@ from ..formula.expression import NEED_ORDER, Node
 from ..formula.order import require_plain_order
 from ..formula.rows import put_in_order
 from ..formula.terms import EVERY_ROW, parse_conditions
-from ..formula.variables import declared_levels, parse_variable, require_known_labels
+from ..formula.variables import declared_style, parse_variable, require_known_labels
 from ..numeric.column import Column
 from ..tables.cells import RawColumn
 from ..tables.labels import in_order
@@ -145,7 +145,7 @@ class ChosenRows:
     def in_order(self, expression: Node, labels: Collection[str]) -> list[str]:
         """The labels of a category, in any order that the data declare."""
         styles = {name: column.style for name, column in self._all.frame.items()}
-        return in_order(labels, declared_levels(expression, styles))
+        return in_order(labels, declared_style(expression, styles).levels)
 
     def note(self) -> str:
         """Sentences on the lines of a file that were passed over and on where=, or nothing."""

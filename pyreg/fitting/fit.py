@@ -23,7 +23,7 @@ from ..formula.design import Design
 from ..formula.expression import Node
 from ..formula.rows import Rows
 from ..formula.sample import Sample
-from ..formula.variables import declared_levels
+from ..formula.variables import declared_style
 from ..inference import prediction_variances
 from ..numeric.column import Column
 from ..numeric.products import Products
@@ -113,7 +113,7 @@ class Fit(Printable):
 
     def levels_in_order(self, factor: Node, labels: Collection[str]) -> list[str]:
         """Some labels of a factor, in any order that the data declare."""
-        return in_order(labels, declared_levels(factor, self.model.census.spelling.styles))
+        return in_order(labels, declared_style(factor, self.model.census.spelling.styles).levels)
 
     @property
     def lagged_response(self) -> str:

@@ -60,9 +60,9 @@ class NewRows:
         design = self._model.design
         terms = tuple(Term(tuple(map(self._given, term.factors))) for term in design.formula.terms)
         design = design._replace(formula=design.formula._replace(terms=terms))
-        inputs = list(filter(None, [*design.formula.factors, design.exposure]))
-        if with_weights and design.weighting:
-            inputs.append(design.weighting)
+        if not with_weights:
+            design = design._replace(weights=None, weighting=None)
+        inputs = filter(None, [*design.formula.factors, design.exposure, design.weighting])
         ops = {part.op for expression in inputs for part in expression.walk()}
         if "trend" in ops and not design.calendar:
             raise PyregError(
@@ -70,10 +70,7 @@ class NewRows:
                 "with time= naming the time column, and without consecutive=."
             )
         design = design._replace(
-            formula=design.formula._replace(instruments=()),
-            where=EVERY_ROW,
-            cluster=None,
-            weights=design.weights if with_weights else None,
+            formula=design.formula._replace(instruments=()), where=EVERY_ROW, cluster=None
         )
         if ops.isdisjoint(NEED_ORDER):
             design = design._replace(entity=None, time=None, consecutive=False)

@@ -35,7 +35,7 @@ from .constants import constant
 from .design import Design, column_key, require_few_levels, variable
 from .expression import Node
 from .terms import MOST_TERMS, Term, require_few_terms
-from .variables import declared_levels, declared_style
+from .variables import declared_style
 
 if TYPE_CHECKING:
     from ..fitting.on_sums import SampleSums
@@ -178,7 +178,8 @@ class Coding:
         return [factor for factor in term.factors if factor.key in self.levels]
 
     def _base_first(self, factor: Node) -> list[str]:
-        ordered = in_order(self.levels[factor.key], declared_levels(factor, self.styles))
+        style = declared_style(factor, self.styles)
+        ordered = in_order(self.levels[factor.key], style.levels)
         if factor.op != "C" or len(factor.args) < 2:
             return ordered
         category, given = factor.args
@@ -187,7 +188,7 @@ class Coding:
                 f'In {quote(factor.typed)}, put the base level in quotes: base="north".'
             )
         text = given.value if given.op == "text" else given.typed
-        base = typed_label(text, self.design.labels == "merge", declared_style(factor, self.styles))
+        base = typed_label(text, self.design.labels == "merge", style)
         if base not in ordered:
             raise DataError(
                 f"{shorten(category.typed)} has no level {quote(base)} in the rows used. "

@@ -18,27 +18,20 @@ class Design(NamedTuple):
     """A formula, and the columns that play another part than response or regressor."""
 
     formula: Formula
-    weights: str | None = None  # a column's name, or the text of `weights_expression`
+    weights: str | None = None  # a column's name, or the text of an expression
     cluster: str | None = None
     absorb: tuple[str, ...] = ()  # the first is absorbed by group sums, the others by dummies
     entity: str | None = None
     time: str | None = None
     labels: str | None = None  # "merge" or "distinct": what to make of "North" and "north"
     where: Conditions = EVERY_ROW
-    weights_expression: Node | None = None
+    weighting: Node | None = None  # the `weights`, parsed
     consecutive: bool = False  # each row is the next period, in the order of `time` if given
     exposure: Node | None = None
     # What a fit has learnt from its data, and new data must keep to:
     calendar: Calendar | None = None
     shown_by: str | None = None  # for an order not stated: the dates that rise, or "" if none
     categorical: frozenset[str] | None = None  # the keys of the factors that are categories
-
-    @property
-    def weighting(self) -> Node | None:
-        """The expression that gives the weights, if there are any."""
-        if self.weights is None:
-            return None
-        return self.weights_expression or variable(self.weights)
 
     @property
     def weight_columns(self) -> list[str]:
@@ -52,7 +45,7 @@ class Design(NamedTuple):
     def measured_parts(self) -> list[Node]:
         """Every part of the formula, the weights and the exposure."""
         options = filter(None, (self.weighting, self.exposure))
-        return [*self.formula.nodes(), *(part for option in options for part in option.walk())]
+        return [*self.formula.nodes, *(part for option in options for part in option.walk())]
 
     def uses_any(self, operations: Iterable[str]) -> bool:
         return not {part.op for part in self.nodes()}.isdisjoint(operations)

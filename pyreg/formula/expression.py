@@ -240,9 +240,8 @@ class Parser:
         if token.kind == "number":
             return node("number", token.text, value=_number(token.text))
         if token.kind in ("text", "period"):
-            return node(
-                "text", token.text, value=token.text if token.kind == "period" else token.text[1:-1]
-            )
+            text = token.text if token.kind == "period" else token.text[1:-1]
+            return node("text", token.text, value=text)
         if token.text == "p" and self._ends_range(first):
             if self.p is None:
                 raise FormulaError("Give the last lag as a number, or let choose_lags find p.")

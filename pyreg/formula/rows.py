@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from ..errors import DataError, FormulaError, shorten
 from ..numeric.column import Column
-from ..numeric.groups import Stamp
+from ..numeric.groups import Stamp, split_by_label
 from ..numeric.products import ONE, Key
 from ..tables.source import Frame
 from .coding import Coding
@@ -131,8 +131,6 @@ def _columns(
         if not by:
             columns[column_key(numeric_keys)] = product
             continue
-        from ..numeric.groups import split_by_label
-
         cells = list(zip(*(categories[key] for key in by)))
         if len(columns) + len(set(cells)) > MOST_CELLS:
             raise FormulaError(

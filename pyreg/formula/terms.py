@@ -48,12 +48,9 @@ class Formula(_FormulaFields):
         """Each distinct factor of the terms."""
         return factors_of(self.terms)
 
+    @cached_property
     def nodes(self) -> Sequence[Node]:
         """Every part of the response, the terms and the instruments."""
-        return self._nodes
-
-    @cached_property
-    def _nodes(self) -> Sequence[Node]:
         expressions = (self.response, *factors_of(self.terms + self.instruments))
         return [part for expression in expressions for part in expression.walk()]
 

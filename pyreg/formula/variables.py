@@ -45,9 +45,8 @@ def with_weights(design: Design, weights: str | None, names: Names) -> Design:
             f"In {quote(weights)}, a row's weight depends on the other rows, so a new row would "
             "have none. Make the weights a column with derive."
         )
-    if expression.op == "name":
-        return design._replace(weights=expression.value)
-    return design._replace(weights=" ".join(weights.split()), weights_expression=expression)
+    text = expression.value if expression.op == "name" else " ".join(weights.split())
+    return design._replace(weights=text, weighting=expression)
 
 
 def _is_mere_words(text: str) -> bool:
@@ -56,12 +55,8 @@ def _is_mere_words(text: str) -> bool:
     return len(words) > 1 and all(word.isalnum() and word not in LOGIC for word in words)
 
 
-def declared_levels(factor: Node, styles: Mapping[str, Style]) -> tuple[str, ...]:
-    """The order of levels that the data declare for g, C(g) or lag(g); or none."""
-    return declared_style(factor, styles).levels
-
-
 def declared_style(factor: Node, styles: Mapping[str, Style]) -> Style:
+    """What the data declare for g, C(g) or lag(g), such as the order of its levels."""
     factor = factor.bare()
     if factor.op in ("C", "lag"):
         return declared_style(factor.args[0], styles)

@@ -95,9 +95,6 @@ class Column:
     def __repr__(self) -> str:
         return f"Column([{', '.join(map(str, self))}])"
 
-    def fractions(self) -> list[Fraction]:
-        return list(self)
-
     def floats(self) -> list[float]:
         try:
             return list(map(truediv, self.numerators, repeat(self.denominator)))

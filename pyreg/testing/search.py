@@ -109,10 +109,8 @@ def _correct_digits(caller: Caller, problem: Problem) -> float:
         got = caller.answer(problem)["coef"]
     except NoAnswer:
         return 0.0
-    if not all(map(math.isfinite, got)):
-        return 0.0
     exact = map(float, coefficients(Matrix(problem.X), problem.y))
-    error = max(abs(value - b) / abs(b) for value, b in zip(got, exact))
-    if error >= 1:
+    errors = [abs(value - b) / abs(b) for value, b in zip(got, exact)]
+    if not all(error < 1 for error in errors):  # a nan fails this too
         return 0.0
-    return round(-math.log10(max(error, 10**-_MOST_DIGITS)), 1)
+    return round(-math.log10(max(*errors, 10**-_MOST_DIGITS)), 1)
