@@ -129,7 +129,7 @@ class Symmetric(Distribution):
 
 
 class ChiSquared(Distribution):
-    """Half a chi-squared variable has the gamma density with a = df/2.
+    """The χ² distribution. Half such a variable has the gamma density with a = df/2.
 
     Theory: proofs/test_distributions.py.
 
@@ -177,7 +177,7 @@ class Normal(Symmetric):
 
 
 class FisherF(Distribution):
-    """df₁F / df₂ is a ratio of two chi-squareds, which is the odds of a beta variable.
+    """The F distribution. df₁F / df₂ is a ratio of two chi-squareds: the odds of a beta variable.
 
     Theory: proofs/test_distributions.py.
 

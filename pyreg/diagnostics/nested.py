@@ -34,7 +34,7 @@ class Nesting(NamedTuple):
 
 
 def f_test(smaller: OlsFit, larger: OlsFit, alpha: float = 0.05) -> Test:
-    """Whether the larger model's extra terms matter, by the covariance that the two fits use."""
+    """Whether the larger model's extra terms matter, by an F test with the fits' kind of errors."""
     q, embedding, null, denial = nesting(require_ols(smaller), require_ols(larger), "f_test")
     require_residuals(larger.inference)
     if larger.lagged_response:

@@ -36,8 +36,8 @@ def reset(fit: Fit, alpha: float = 0.05, form: str = "wald") -> Test:
     With robust errors that rejects too often in a small sample, and form="lm" does not.
 
     >>> from pyreg import ols
-    >>> reset(ols("y ~ x", {"x": [-2, -1, 0, 1, 2], "y": [4, 0, 0, 2, 4]})).df
-    (2, 1)
+    >>> reset(ols("foodexp ~ income", "example:engel")).rejects
+    True
     """
     require_choice("form", form, ("wald", "lm"))
     subject = examined(fit, "linearity")
@@ -116,8 +116,8 @@ def chow(fit: Fit, by: str, alpha: float = 0.05) -> Test:
     each group an intercept, only the slopes are tested.
 
     >>> from pyreg import ols
-    >>> chow(ols("infl ~ unemp", "example:macrodata"), "year >= 1984").df
-    (2, 199)
+    >>> chow(ols("infl ~ unemp", "example:macrodata"), "year >= 1984").rejects
+    True
     """
     subject, labels = examined(fit, "linearity"), _groups(fit, by)
     subject.require_every_row("A Chow test")

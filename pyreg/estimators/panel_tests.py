@@ -34,7 +34,7 @@ _BY_MEANS = "the test of the units' means as further regressors (Mundlak's)"
 def hausman(
     fixed: Fit, random: Fit | None = None, alpha: float = 0.05, form: str | None = None
 ) -> Test:
-    """Whether the effects are correlated with the regressors, by the slopes that both fits have.
+    """Whether random effects will do, or the effects are correlated with the regressors.
 
     A fit of random effects may come alone, since it rests on one of fixed effects. The form
     "contrast" needs classical errors in both, and is then the default. The form "means" tests the

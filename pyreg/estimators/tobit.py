@@ -47,7 +47,7 @@ _NOT_OFFERED = {
 def tobit(
     formula: str, data: Any, left: float | None = 0, right: float | None = None, **options: Any
 ) -> TobitFit:
-    """Fit a line to a latent y*, of which the data show only the limit where it lies beyond one.
+    """Fit a response that piles up at a limit, as a line in a latent y* that may lie beyond it.
 
     A limit of None is no limit. The coefficients are effects on y*, but `predict` and marginal
     effects are of E(y). Standard errors come from the observed information, as in R's AER::tobit.

@@ -12,7 +12,7 @@ from .iv import TwoStageFit
 
 
 def first_stage_f(fit: TwoStageFit, term: str | None = None, alpha: float = 0.05) -> Test:
-    """Whether the excluded instruments move an endogenous regressor. A lone one needs no naming."""
+    """Whether the instruments are strong: do they move the endogenous regressor `term`?"""
     tests = _require_two_stages(fit).first_stage_tests
     if term is None and len(tests) > 1:
         raise PyregError(f"Name the endogenous regressor to test: one of {listing(tests)}.")
@@ -37,7 +37,7 @@ def wu_hausman(fit: TwoStageFit, alpha: float = 0.05) -> Test:
 
 
 def sargan(fit: TwoStageFit, alpha: float = 0.05) -> Test:
-    """Whether spare instruments agree. With a robust covariance it is Hansen's J."""
+    """Whether the instruments are valid, by whether they agree. With robust errors, Hansen's J."""
     outcome = _require_two_stages(fit).overidentification_test
     null = "every instrument is uncorrelated with the error"
     title, denial = fit.overidentification_title, "at least one is correlated with it"

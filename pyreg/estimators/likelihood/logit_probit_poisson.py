@@ -65,7 +65,7 @@ def maximum_likelihood(
 
 
 def logit(formula: str, data: Any, **options: Any) -> LikelihoodFit:
-    """Fit P(y = 1) = 1/(1 + exp(−x'β)) by maximum likelihood.
+    """Fit the probability of a yes, P(y = 1) = 1/(1 + exp(−x'β)), by maximum likelihood.
 
     The response is 0 or 1, true or false, a comparison such as I(hours > 0), or a category with
     two levels. It may also be a share from 0 to 1, with `weights` for the sizes of the groups. The
@@ -79,7 +79,7 @@ def logit(formula: str, data: Any, **options: Any) -> LikelihoodFit:
 
 
 def probit(formula: str, data: Any, **options: Any) -> LikelihoodFit:
-    """Fit P(y = 1) = Φ(x'β) by maximum likelihood. The response and options are as for `logit`.
+    """Fit the probability of a yes, P(y = 1) = Φ(x'β). The data and options are as for `logit`.
 
     >>> fit = probit("y ~ x", {"x": [0, 0, 1, 1, 1, 1], "y": [0, 1, 0, 1, 1, 1]})
     >>> round(fit.coef["x"], 4)  # the normal's upper quartile
