@@ -100,7 +100,7 @@ def peer_jobs(
         "probit": lambda data: smf.probit(binary, DataFrame(data)).fit(disp=0).params,
         "poisson": lambda data: smf.poisson(count, DataFrame(data)).fit(disp=0).bse,
         "poisson, with exposure": lambda data: (
-            smf.poisson(count, DataFrame(data), exposure=data["w"]).fit(disp=0).bse
+            smf.poisson(count, DataFrame(data), exposure=np.array(data["w"])).fit(disp=0).bse
         ),
         "nls": lambda data: optimize.curve_fit(
             lambda x, a, b: a * x**b, data["x"], data["q"], [1, 1]
