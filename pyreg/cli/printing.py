@@ -49,17 +49,11 @@ def write(result: Printable, form: str, path: str | None, end_progress: Callable
     encoding, render = encoding_of(sys.stdout), getattr(result, f"to_{form}")
     text = render(encoding) if form in ("text", "markdown") else render()
     end_progress()
-    if form == "csv":
-        _print_csv(text)
-    elif form in ("text", "markdown"):
+    if form in ("text", "markdown"):
         print(text)
-    else:  # HTML or SVG; LaTeX and JSON are ASCII already
+    elif form != "csv":  # HTML or SVG; LaTeX and JSON are ASCII already
         print(with_references(text, encoding))
-
-
-def _print_csv(text: str) -> None:
-    """A terminal must not be sent control codes; a pipe or a file must get the data unchanged."""
-    if sys.stdout and hasattr(sys.stdout, "buffer") and not sys.stdout.isatty():
-        sys.stdout.buffer.write(f"{text}\n".encode("utf-8", "backslashreplace"))
-    else:
-        print(for_encoding("\n".join(map(visible, text.split("\n"))), encoding_of(sys.stdout)))
+    elif sys.stdout and hasattr(sys.stdout, "buffer") and not sys.stdout.isatty():
+        sys.stdout.buffer.write(f"{text}\n".encode("utf-8", "backslashreplace"))  # data, unchanged
+    else:  # a terminal must not be sent control codes
+        print(for_encoding("\n".join(map(visible, text.split("\n"))), encoding))

@@ -11,7 +11,6 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from fractions import Fraction
-from itertools import islice
 from typing import Any
 
 from ..errors import (
@@ -176,7 +175,7 @@ def _with_new_errors(
     truth: Population, violation: str | None, strength: float, omit: str | None, plan: Plan
 ) -> Simulation:
     story = f"{truth.description} {draw.errors_in_words(truth, violation, strength)}"
-    ys = islice(draw.responses(truth, violation, strength, plan.chance), plan.samples)
+    ys = draw.responses(truth, violation, strength, plan.chance)
     model = truth
     if omit is not None:
         name = find_term(omit, truth.regressors)
@@ -195,7 +194,7 @@ def _side_by_side(truth: Population, endogeneity: Endogeneity, plan: Plan) -> Si
     require_covariance_for_two_stages(plan.covariance)
     by_ols, by_iv, first_stage_f = Trials(truth, plan), Trials(truth, plan), []
     name, x = endogeneity.name, truth.keys[endogeneity.name]
-    samples = islice(draw.endogenous_samples(truth, endogeneity, plan.chance), plan.samples)
+    samples = draw.endogenous_samples(truth, endogeneity, plan.chance)
     for sample in with_progress("sampling", samples, plan.samples):
         sums = SampleSums.of(sample, with_likelihood=False)
         Z = [key for key in (*sample.X, *sample.instruments) if key != x]

@@ -9,14 +9,13 @@ from typing import TypeVar
 
 T = TypeVar("T")
 SECONDS_OF_SILENCE, SECONDS_BETWEEN_LINES = 1.0, 0.25
-_WIDTH, _STANDARD_ERROR = 32, 2
 _stage = ""
 
 
 def with_progress(doing: str, items: Iterable[T], total: int) -> Iterator[T]:
-    """The same items. Meanwhile the line, if it is shown, gives the share that is done."""
+    """The first `total` items. Meanwhile the line, if shown, gives the share that is done."""
     global _stage
-    for done, item in enumerate(items):
+    for done, item in zip(range(total), items):
         _stage = f", {doing} {done / total:.0%}"
         yield item
     _stage = ""
@@ -28,15 +27,14 @@ def show_progress() -> Callable[[], None]:
 
     start, stopped = monotonic(), Event()
 
-    def draw(text: str) -> None:
-        # Not through sys.stderr: an audit redirects it, and a forked worker would inherit its lock.
-        os.write(_STANDARD_ERROR, f"\r{text:{_WIDTH}}\r".encode())
-
     def keep_drawing() -> None:
-        if not stopped.wait(SECONDS_OF_SILENCE):
-            while not stopped.wait(SECONDS_BETWEEN_LINES):
-                draw(f"Working: {monotonic() - start:.0f} s{_stage}")
-            draw("")
+        # Not through sys.stderr: an audit redirects it, and a forked worker would inherit its lock.
+        line = ""
+        while not stopped.wait(SECONDS_BETWEEN_LINES if line else SECONDS_OF_SILENCE):
+            line = f"Working: {monotonic() - start:.0f} s{_stage}".ljust(len(line))
+            os.write(2, f"\r{line}\r".encode())
+        if line:
+            os.write(2, f"\r{' ' * len(line)}\r".encode())
 
     def stop() -> None:
         stopped.set()
