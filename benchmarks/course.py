@@ -143,7 +143,7 @@ def separated_logit(seed: int, n: int = 1000, k: int = 40) -> list[str]:
 
 def million_rows(scratch: Path, seed: int) -> Iterator[list[str]]:
     fit = scale.fit_command(scale.write_million(scratch, KINDS[0], seed))
-    runs = scale.measured({"`ols`": fit, "HC1": [*fit, "--cov", "HC1"]}, rounds=1)
-    for name, (seconds, megabytes, _) in runs.items():
+    commands = {"`ols`": fit, "2 workers": [*fit, "--workers", 2], "HC1": [*fit, "--cov", "HC1"]}
+    for name, (seconds, megabytes, _) in scale.measured(commands, rounds=1).items():
         size = f"{scale.ROWS:,} × {scale.REGRESSORS}"
         yield [f"New process: {name}, {size}", duration(seconds), f"{megabytes:.0f} MB at the peak"]
