@@ -89,6 +89,7 @@ class Examiner:
     def __init__(self, fit: Fit, alpha: float, commands: Calls) -> None:
         self.fit, self.alpha, self.commands = fit, alpha, commands
         self.design, self.errors = fit.design, fit.covariance
+        self.dummies = sum(len(x.levels) == len(x.term.factors) > 0 for x in fit.regressors)
 
     def findings(self) -> dict[str, Finding]:
         found = {}
@@ -431,14 +432,8 @@ class Examiner:
 
     def has_effects(self, name: str | None) -> bool:
         """Whether each group of this column has an effect: absorbed, random, or by its dummy."""
-        if "uncorrelated effects" in self.fit.own_checks and name == self.design.entity:
-            return True
-        categories = (x.term for x in self.fit.regressors if x.levels and len(x.term.factors) == 1)
-        return name in self.design.absorb or any(_variables(term) == [name] for term in categories)
-
-    @cached_property
-    def dummies(self) -> int:
-        return sum(len(x.levels) == len(x.term.factors) > 0 for x in self.fit.regressors)
+        is_random = "uncorrelated effects" in self.fit.own_checks and name == self.design.entity
+        return is_random or self.fit.model.has_effects(name)
 
     @property
     def has_many_dummies(self) -> bool:

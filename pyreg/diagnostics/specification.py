@@ -54,10 +54,8 @@ def reset(fit: Fit, alpha: float = 0.05, form: str = "wald") -> Test:
     if form == "lm":
         notes.append(robust_note(subject))
     elif not fit.covariance.is_classical:
-        notes.append(
-            f"Covariance: {fit.covariance.description}. In a small sample this rejects too often, "
-            'and form="lm" is safer.'
-        )
+        notes += fit.covariance.notes
+        notes.append('In a small sample this rejects too often, and form="lm" is safer.')
     null, alternative = "the form of the model is right", "powers of ŷ help to explain y"
     return Test("RESET test", null, alternative, outcome, alpha, notes=notes)
 
@@ -137,9 +135,8 @@ def chow(fit: Fit, by: str, alpha: float = 0.05) -> Test:
     if q < (count - 1) * k:
         which = "the coefficients that the model holds in common"
         notes[0] += " The others already differ by group, or cannot be estimated in each."
-    if not fit.covariance.is_classical:
-        notes.append(f"Covariance: {fit.covariance.description}.")
-    elif "equal variance" not in fit.not_assumed:
+    notes += fit.covariance.notes
+    if fit.covariance.is_classical and "equal variance" not in fit.not_assumed:
         notes.append("The test takes it that the errors have the same variance in every group.")
     null = f"{which} are the same in each group of {by}"
     return Test("Chow test", null, "at least one differs", outcome, alpha, notes=notes)

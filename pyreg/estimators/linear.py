@@ -13,13 +13,16 @@ from ..fitting import printout
 from ..fitting.estimates import ByTerm
 from ..fitting.fit import Fit, described
 from ..fitting.on_sums import RegressionOnSums
+from ..formula.coding import INTERCEPT
 from ..formula.expression import Node
 from ..formula.sample import Sample
 from ..inference import Outcome, f_outcome, standard_error
 from ..numeric.column import Column
-from ..output.document import Block
-from ..output.numbers import fixed
+from ..numeric.tolerances import ZERO_SHARE
+from ..output.document import Block, Lines
+from ..output.numbers import fixed, linear_sum
 
+_WIDTH = 80
 _LONGEST_BITS = 10_000  # Python refuses to write out an integer of more than 4,300 digits
 
 
@@ -51,7 +54,12 @@ class LinearFit(Fit):
 
     @property
     def adj_r2(self) -> float:
-        return self.regression.adj_r2
+        """With absorbed effects it charges for them too, as R's plm does."""
+        if not self.regression.response_varies:
+            return math.nan
+        df_model = self.n - self.is_centred - self.df_residual
+        adjusted = self.regression.variation._replace(df_model=df_model).adj_r2
+        return float(adjusted) if abs(adjusted) > ZERO_SHARE else 0.0
 
     @cached_property
     def is_centred(self) -> bool:
@@ -127,8 +135,13 @@ class LinearFit(Fit):
         yield from printout.near_collinearity(self.model, self.regression)
 
     def blocks(self, level: float = 0.95) -> list[Block]:
-        heading, *rest = super().blocks(level)
-        return [heading, *printout.fitted_equation(self.design, self.coef), *rest]
+        """With the fitted equation, unless it is too long for a line or would lack the effects."""
+        blocks = super().blocks(level)
+        terms = ((b, "" if name == INTERCEPT else name) for name, b in self.coef.items())
+        equation = f"Fitted {self.response} = {linear_sum(terms, 3)}"
+        if len(equation) <= _WIDTH and not self.design.absorb:
+            blocks.insert(1, Lines([equation]))
+        return blocks
 
 
 def _column(regression: RegressionOnSums, name: str, sample: Sample) -> Column:

@@ -159,13 +159,7 @@ def _require_fits(fixed: object, random: object) -> tuple[Fit, RandomEffectsFit]
             "hausman takes a fit of random_effects, alone or beside a fit of ols with absorb=."
         )
     entity = random.entity
-    as_dummies = [
-        part.value
-        for x in fixed.regressors
-        if x.levels and len(x.term.factors) == 1
-        for part in x.term.factors[0].walk()
-    ]
-    if entity not in (*fixed.design.absorb, *as_dummies):
+    if not fixed.model.has_effects(entity):
         raise PyregError(f"The first fit has no fixed effects. Give it absorb={quote(entity)}.")
     if fixed.n != random.n or fixed.dropped != random.dropped:
         raise PyregError(

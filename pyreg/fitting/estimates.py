@@ -41,11 +41,19 @@ class Covariance:
     uses_leverage = False
     cluster_count = 0  # known once the rows have been read
     lags: int | None = None  # the window of Newey and West
+    options: Mapping[str, object] = {}  # the keywords of a fit that ask for it
 
     @property
-    def options(self) -> dict[str, object]:
-        """The keywords of a fit that ask for it."""
-        return {}
+    def notes(self) -> list[str]:
+        """What a test says of it, which is nothing if it is classical."""
+        return [] if self.is_classical else [f"Standard errors: {self.description}."]
+
+    def too_singular_for(self, q: int) -> SingularMatrixError:
+        return SingularMatrixError(
+            f"The covariance, {self.description}, is singular, or too nearly so to judge "
+            f"{counted(q, 'restriction')}. Test fewer at once (fewer than there are clusters), "
+            "or use another covariance."
+        )
 
     def applied_to(
         self,
@@ -178,10 +186,10 @@ class Inference:
         with working_digits(self.digits):
             return [name for name, mine, usual in triples if mine <= ZERO_VARIANCE * usual]
 
-    def wald_test(self, R: Matrix, r: Sequence[Fraction] | None = None) -> Outcome | None:
-        """Of Rβ = r, or of Rβ = 0; None if V is too singular to judge it."""
+    def wald_test(self, R: Matrix, r: Sequence[Fraction] | None = None) -> Outcome:
+        """Of Rβ = r, or of Rβ = 0."""
         if 0 < self.covariance.cluster_count <= len(R):
-            return None
+            raise self.covariance.too_singular_for(len(R))
         with working_digits(self.digits):
             R = decimals(R)
             b = list(map(to_decimal, self.b))
@@ -190,13 +198,16 @@ class Inference:
             try:
                 statistic = Fraction(chapter.wald_statistic(b, V, R, nulls, self._pivot_rule(R)))
             except SingularMatrixError:
-                return None
+                raise self.covariance.too_singular_for(len(R)) from None
         return f_outcome(statistic if statistic > ZERO_SHARE**2 else 0, len(R), self.df)
 
     def slopes_test(self, constant: Sequence[Fraction] | None) -> Outcome | None:
         """That Xβ is constant: β is a multiple of the c with Xc = 1, or else is zero."""
         R = null_space(Matrix([constant])) if constant else Matrix.identity(len(self.b))
-        return self.wald_test(R) if len(R) else None
+        try:
+            return self.wald_test(R) if len(R) else None
+        except SingularMatrixError:
+            return None
 
     def _V_as_needed_by(self, R: Matrix) -> Matrix:
         """V, or any matrix that gives the same RVR'."""
@@ -269,13 +280,7 @@ def test_of_last(
     if regression.is_exact:
         return Outcome(math.inf, FisherF(q, regression.df_residual))
     inference = inference_of(regression, (), covariance, blocks)
-    outcome = inference.wald_test(Matrix(Matrix.identity(len(regression.b)).rows[-q:]))
-    if outcome is None:
-        raise PyregError(
-            f"The covariance, {inference.covariance.description}, is too nearly singular to judge "
-            f"{counted(q, 'term')} together. Test fewer, or use another covariance."
-        )
-    return outcome
+    return inference.wald_test(Matrix(Matrix.identity(len(regression.b)).rows[-q:]))
 
 
 Value = TypeVar("Value")

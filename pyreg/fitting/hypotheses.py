@@ -50,7 +50,7 @@ def _t_test(
     """Of a'β = null."""
     variance = inference.variance(a)
     if not variance:
-        raise _singular(inference, 1)
+        raise inference.covariance.too_singular_for(1)
     estimate = unless_solver_error(dot(a, inference.b), null, variance)
     outcome = t_test(estimate, variance, inference.df, null, alternative)
     left, right = _sides(a, null, inference.names)
@@ -58,7 +58,7 @@ def _t_test(
     working = f"({gap}) / {number(standard_error(variance))}"
     sign = {"two-sided": "≠", "greater": ">", "less": "<"}[alternative]
     title, denial = f"{outcome.distribution.symbol} test", f"{left} {sign} {right}"
-    notes = _covariance_notes(inference)
+    notes = inference.covariance.notes
     return Test(title, f"{left} = {right}", denial, outcome, alpha, working, notes)
 
 
@@ -72,23 +72,8 @@ def joint_test(
     inference: Inference, R: Matrix, r: Sequence[Fraction] | None, null: str, alpha: float
 ) -> Test:
     outcome = inference.wald_test(R, r)
-    if outcome is None:
-        raise _singular(inference, len(R))
     title = f"{outcome.distribution.symbol} test of {counted(len(R), 'restriction')}"
-    return Test(title, null, DENIAL, outcome, alpha, notes=_covariance_notes(inference))
-
-
-def _covariance_notes(inference: Inference) -> list[str]:
-    covariance = inference.covariance
-    return [] if covariance.is_classical else [f"Standard errors: {covariance.description}."]
-
-
-def _singular(inference: Inference, q: int) -> PyregError:
-    return PyregError(
-        f"The covariance, {inference.covariance.description}, is singular and gives no variance "
-        f"for {'this restriction' if q == 1 else f'these {q} restrictions together'}. "
-        "Test fewer at once (fewer than there are clusters), or use another covariance."
-    )
+    return Test(title, null, DENIAL, outcome, alpha, notes=inference.covariance.notes)
 
 
 # A linear form: the factor of each coefficient's name, and under "" the constant.

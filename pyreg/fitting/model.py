@@ -10,7 +10,7 @@ from typing import Any
 from ..errors import CollinearityError, DataError, FormulaError, PyregError, listing, quote, shorten
 from ..exact import logarithm
 from ..formula.coding import Coding, Regressor
-from ..formula.design import Design, require_few_levels
+from ..formula.design import Design, columns_in, require_few_levels
 from ..formula.expression import NEED_ORDER
 from ..formula.rows import Rows
 from ..formula.sample import Sample
@@ -37,6 +37,7 @@ class Model:
             calendar=census.calendar, categorical=frozenset(census.levels)
         )
         self.census, self.sums, self._passes = census, sums, passes
+        self.has_rows = passes is not None
         if passes:
             passes.design = self.design
         require_known_labels(design.nodes(), census.spelling.words.__getitem__, design.labels)
@@ -57,6 +58,16 @@ class Model:
     def instruments(self) -> list[Regressor]:
         """Those that are not regressors."""
         return self._coding.instruments() if self.design.formula.instruments else []
+
+    @cached_property
+    def endogenous(self) -> list[Regressor]:
+        return [x for x in self.regressors if x.term in self.design.formula.endogenous]
+
+    def has_effects(self, name: str | None) -> bool:
+        """Whether each group of this column has an intercept: absorbed, or by its dummy."""
+        dummies = (x.term for x in self.regressors if x.levels and len(x.term.factors) == 1)
+        columns = (set(columns_in(term.factors[0].walk())) for term in dummies)
+        return name in self.design.absorb or any(used == {name} for used in columns)
 
     @property
     def names(self) -> list[str]:
@@ -93,10 +104,6 @@ class Model:
         if covariance.follows_time:
             self.design = require_order(design, self.passes.source, 'cov="HAC"')
         return covariance
-
-    @property
-    def has_rows(self) -> bool:
-        return self._passes is not None
 
     @property
     def passes(self) -> Passes:

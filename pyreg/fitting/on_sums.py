@@ -23,7 +23,6 @@ from ..matrix import Matrix
 from ..numeric.column import Column
 from ..numeric.products import ONE, RESPONSE, Combination, Key, Products
 from ..numeric.solver import Solved, independent, solve_in_decimals, solve_in_fractions, to_decimal
-from ..numeric.tolerances import ZERO_SHARE
 from ..variation import Variation, analysis_of_variance
 
 if TYPE_CHECKING:
@@ -147,7 +146,11 @@ class RegressionOnSums:
             raise TooFewRows(self.n, parameters, self.spare_rows)
         b, inverse, residual_ss, df = self.solved.estimate
         bread = Matrix(inverse.rows[self.unreported :]) if self.unreported else inverse
-        self.estimate = Estimate(tuple(b[self.unreported :]), bread, residual_ss, df)
+        self.b: Sequence[Fraction] = tuple(b[self.unreported :])
+        self.estimate = Estimate(self.b, bread, residual_ss, df)
+        self.residual_ss = Fraction(residual_ss)
+        self.is_exact = not residual_ss  # the residuals are no more than input rounding
+        self.digits = self.solved.digits  # of the Decimals in the inverse
 
     def _solved(self) -> Solved:
         y, total_ss = self.response, self._baseline_ss
@@ -165,26 +168,8 @@ class RegressionOnSums:
         return RegressionOnSums(self.sums, self.keys, self.response, exactly=True)
 
     @property
-    def b(self) -> Sequence[Fraction]:
-        return self.estimate.b
-
-    @property
-    def residual_ss(self) -> Fraction:
-        return Fraction(self.estimate.residual_ss)
-
-    @property
     def df_residual(self) -> int:
         return int(self.estimate.df_residual)
-
-    @property
-    def digits(self) -> int:
-        """Those of the Decimals in the inverse."""
-        return self.solved.digits
-
-    @property
-    def is_exact(self) -> bool:
-        """Whether the residuals are no more than input rounding."""
-        return not self.estimate.residual_ss
 
     @property
     def fitted_combination(self) -> dict[Key, Fraction]:
@@ -247,15 +232,6 @@ class RegressionOnSums:
     @property
     def r2(self) -> float:
         return float(self.variation.r2) if self.response_varies else math.nan
-
-    @property
-    def adj_r2(self) -> float:
-        """With absorbed effects it charges for them too, as R's plm does."""
-        if not self.response_varies:
-            return math.nan
-        df_model = self.n - self.is_centred - self.df_residual
-        adjusted = self.variation._replace(df_model=df_model).adj_r2
-        return float(adjusted) if abs(adjusted) > ZERO_SHARE else 0.0
 
     @property
     def log_likelihood(self) -> float:

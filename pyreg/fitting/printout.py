@@ -8,23 +8,13 @@ from typing import Any
 
 from ..distributions import Distribution
 from ..errors import counted, listing
-from ..formula.coding import INTERCEPT
 from ..formula.design import Design
 from ..inference import Outcome, t_distribution
-from ..output.document import Block, Lines, Printable, Table
-from ..output.numbers import fixed, linear_sum, number, p_value, percent
+from ..output.document import Block, Printable, Table
+from ..output.numbers import fixed, number, p_value, percent
 from .estimates import ByTerm, Figures, Inference
 from .model import Model
 from .on_sums import RegressionOnSums
-
-_WIDTH = 80
-
-
-def fitted_equation(design: Design, coef: Mapping[str, float]) -> list[Lines]:
-    """Nothing if it would be too long for a line, or would lack the absorbed effects."""
-    terms = ((b, "" if name == INTERCEPT else name) for name, b in coef.items())
-    equation = f"Fitted {design.formula.response.typed} = {linear_sum(terms, 3)}"
-    return [Lines([equation])] if len(equation) <= _WIDTH and not design.absorb else []
 
 
 def in_brief(outcome: Outcome) -> str:

@@ -98,10 +98,7 @@ class HC0(Sandwich):
     def __init__(self) -> None:
         self.label = type(self).__name__
         self.description = f"robust to heteroskedasticity ({self.label})"
-
-    @property
-    def options(self) -> dict[str, object]:
-        return {"cov": self.label}
+        self.options = {"cov": self.label}
 
     def filling(self, scorer: Scorer, blocks: Blocks) -> Filling:
         return Filling(reduce(add, blocks.each_block(partial(self._of_block, scorer))), self)
@@ -160,10 +157,7 @@ class Clustered(Sandwich):
         self.description = f"clustered by {name} ({cluster_count:,} clusters)"
         self.allows_for = f"any dependence within one {name}"
         self._where_scores_vanish = f"in every cluster of {name}"
-
-    @property
-    def options(self) -> dict[str, object]:
-        return {"cluster": self.column}
+        self.options = {"cluster": column}
 
     def filling(self, scorer: Scorer, blocks: Blocks) -> Filling:
         totals = GroupTotals()
@@ -212,10 +206,7 @@ class NeweyWest(Sandwich):
         rule = ", by the rule 4(T/100)^(2/9)" if is_by_rule else ""
         self.label = f"HAC, {window}"
         self.description = f"Newey-West (HAC) with {window}{rule}"
-
-    @property
-    def options(self) -> dict[str, object]:
-        return {"cov": "HAC", "lags": self.lags}
+        self.options = {"cov": "HAC", "lags": lags}
 
     def filling(self, scorer: Scorer, blocks: Blocks) -> Filling:
         sample = blocks.whole()

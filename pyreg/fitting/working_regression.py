@@ -54,9 +54,7 @@ class WorkingRegression:
     @cached_property
     def exogenous(self) -> list[Column]:
         """Those that the error is taken to be unrelated to, with any instruments."""
-        endogenous = {
-            x.key for x in self.fit.regressors if x.term in self.design.formula.endogenous
-        }
+        endogenous = {x.key for x in self.fit.regressors if x in self.fit.model.endogenous}
         own = [x for key, x in self.X.items() if key not in endogenous]
         return [*own, *self.sample.instruments.values()]
 

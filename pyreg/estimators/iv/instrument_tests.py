@@ -49,9 +49,7 @@ def _test(fit: TwoStageFit, outcome: Outcome | str, alpha: float, *texts: str) -
     title, null, denial, *notes = filter(None, texts)
     if isinstance(outcome, str):
         raise PyregError(outcome)
-    if not fit.covariance.is_classical:
-        notes.append(f"Covariance: {fit.covariance.description}.")
-    return Test(title, null, denial, outcome, alpha, notes=notes)
+    return Test(title, null, denial, outcome, alpha, notes=notes + fit.covariance.notes)
 
 
 def _require_two_stages(fit: object) -> TwoStageFit:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
@@ -11,10 +11,8 @@ from typing import TYPE_CHECKING, Any
 from ...errors import CollinearityError, FormulaError, PyregError, counted, listing, shorten
 from ...fitting import printout
 from ...fitting.estimates import ByTerm, Covariance
-from ...fitting.model import Model, read_model
-from ...fitting.on_sums import RegressionOnSums
+from ...fitting.model import Model, collinearity_error, read_model
 from ...fitting.options import options_and_reading
-from ...formula.coding import Regressor
 from ...inference import Outcome, f_outcome
 from ...methods import instruments as chapter
 from ...methods.instruments import WEAK_BELOW
@@ -25,7 +23,8 @@ from ...output.numbers import number
 from ...tables.reading import is_file
 from ..linear import ExactFit, LinearFit
 from ..ols.ols import OlsFit
-from .two_stage import TwoStageRegression, first_stage_fit, regressor_of
+from .mixtures import Made
+from .two_stage import TwoStageRegression, first_stage_fit
 
 if TYPE_CHECKING:
     from ...output.lesson import Lesson
@@ -44,11 +43,10 @@ def iv(formula: str, data: Any, **options: Any) -> TwoStageFit:
     chosen, reading = options_and_reading("iv", options)
     require_covariance_for_two_stages(chosen.covariance())
     model = read_model(formula, data, chosen, reading, with_instruments=True)
-    regression = _two_stages(model)
-    inference = model.linear_inference(regression, model.covariance(chosen))
+    fit = TwoStageFit(model, model.covariance(chosen))
     if is_file(data):
         model.passes.forget_rows()
-    return TwoStageFit(model, regression, inference)
+    return fit
 
 
 def require_covariance_for_two_stages(covariance: Covariance) -> None:
@@ -60,8 +58,7 @@ def require_covariance_for_two_stages(covariance: Covariance) -> None:
 
 
 def _two_stages(model: Model) -> TwoStageRegression:
-    suspect_terms = model.design.formula.endogenous
-    endogenous = [x.name for x in model.regressors if x.term in suspect_terms]
+    endogenous = [x.name for x in model.endogenous]
     if not endogenous:
         raise FormulaError("The endogenous terms add no column to the model. Use ols.")
     instruments = listing(z.name for z in model.instruments)
@@ -71,30 +68,24 @@ def _two_stages(model: Model) -> TwoStageRegression:
             f"({listing(endogenous)}), but {counted(len(model.instruments), 'instrument')} "
             f"({instruments or 'none adds a column'}). Each endogenous regressor needs its own."
         )
-    Z = [x.key for x in model.regressors if x.term not in suspect_terms]
-    Z += [z.key for z in model.instruments]
+    columns = [*model.regressors, *model.instruments]
+    Z = [z.key for z in columns if z not in model.endogenous]
     with model.refusals_by_name():
         try:
             return TwoStageRegression(model.sums, model.keys, Z)
         except Dependence as dependence:
             model.least_squares()  # the regressors themselves may be at fault
-            _require_independent_instruments(model, Z)
-            # X and Z each have full rank, and yet X̂ has not.
-            involved = set(map(regressor_of, [dependence.key, *dependence.combination]))
-            names = [x.name for x in model.regressors if x.key in involved and x.name in endogenous]
+            involved = [dependence.key, *dependence.combination]
+            fitted = [key.source for key in involved if isinstance(key, Made)]
+            if not fitted:  # so it was a first stage that failed, on Z
+                problem = collinearity_error(dependence, columns, model.design)
+                raise CollinearityError(f"An instrument adds nothing. {problem}") from None
+            names = [x.name for x in model.endogenous if x.key in fitted]
             raise CollinearityError(
                 f"The instruments ({instruments}) are irrelevant in this sample: they do not move "
                 f"{listing(names)} apart from the other regressors, so the coefficients have no "
                 "estimate. Find an instrument that does."
             ) from None
-
-
-def _require_independent_instruments(model: Model, Z: Sequence[Any]) -> None:
-    try:
-        with model.refusals_by_name():
-            RegressionOnSums(model.sums, Z)
-    except CollinearityError as problem:
-        raise CollinearityError(f"An instrument adds nothing. {problem}") from None
 
 
 class TwoStageFit(LinearFit):
@@ -109,18 +100,17 @@ class TwoStageFit(LinearFit):
         "error is correlated with its x; ols does."
     )
 
+    def __init__(self, model: Model, covariance: Covariance) -> None:
+        regression = _two_stages(model)
+        super().__init__(model, regression, model.linear_inference(regression, covariance))
+        self.endogenous = model.endogenous
+        self.instruments = model.instruments  # the excluded ones: those that are not regressors
+        title = "Sargan test" if covariance.is_classical else "Sargan-Hansen J test"
+        self.overidentification_title = title
+
     @property
     def estimator(self) -> str:
         return "2SLS with fixed effects" if self.design.absorb else "2SLS"
-
-    @property
-    def endogenous(self) -> list[Regressor]:
-        return [x for x in self.regressors if x.term in self.design.formula.endogenous]
-
-    @property
-    def instruments(self) -> list[Regressor]:
-        """The excluded ones: those that are not regressors."""
-        return self.model.instruments
 
     @cached_property
     def first_stage(self) -> Mapping[str, OlsFit]:
@@ -206,10 +196,6 @@ class TwoStageFit(LinearFit):
             if f < WEAK_BELOW:
                 clauses.append(f"for {shorten(x.name)} the {kind} is {number(f, 3)}")
         return clauses
-
-    @property
-    def overidentification_title(self) -> str:
-        return "Sargan test" if self.covariance.is_classical else "Sargan-Hansen J test"
 
     def steps(self) -> Lesson:
         from .stages_shown import StagesShown
