@@ -34,11 +34,20 @@ def markdown(chapter: str) -> str:
 
 
 def as_prose(text: str) -> str:
-    """A formula inside a sentence may break only after an equals sign, and a vector not at all."""
+    """A formula or a vector inside a sentence is kept on one line."""
     lines = text.strip().splitlines()
-    spaces = r" (?=[=−+×] )|(?<= [−+×]) | (?=[−\d][\d, −c]*\))"
+    spaces = r" (?=[=−+×] )|(?<= [=−+×]) | (?=[−\d][\d, −c]*\))"
     glued = (line if line.startswith(" ") else re.sub(spaces, "\xa0", line) for line in lines)
-    return prose.markdown("\n".join(glued))
+    return re.sub("⟦(.+?)⟧", matrix, prose.markdown("\n".join(glued)))
+
+
+def matrix(match: re.Match[str]) -> str:
+    rows = [row.split() for row in match[1].split(";")]
+    entries = " ".join(f"<span>{entry}</span>" for row in rows for entry in row)
+    return (
+        f'<span class="matrix" role="img" aria-label="the matrix with the rows {match[1]}" '
+        f'style="--columns: {len(rows[0])}">{entries}</span>'
+    )
 
 
 def by_pencil(exercise: Pencil) -> tuple[str, str]:
@@ -57,4 +66,5 @@ def field(blank: Blank) -> str:
 def in_code(exercise: Code) -> tuple[str, str]:
     start, solution = exercise.source("return ..."), exercise.source(exercise.body)
     worked = as_prose(exercise.worked)
-    return f"```python\n{start}```", f"{worked}\n\n```python\n{solution}```"
+    tried = f"Complete the function. It is tried on calls such as `{exercise.calls[0]}`."
+    return f"{tried}\n\n```python\n{start}```", f"{worked}\n\n```python\n{solution}```"

@@ -76,7 +76,7 @@ def test_every_question_and_answer_can_be_read_without_script_on_a_phone(visit):
         page.goto(f"{root}book/{chapter}.html")
         for task, exercise in zip(tasks, page.locator(".exercise").all(), strict=True):
             exercise.get_by_text("Worked answer").press("Enter")
-            shown = re.sub(r"\s", "", exercise.inner_text())
+            shown = re.sub(r"[\s;]", "", exercise.inner_text())
             for text in (task.question, task.worked, task.body if isinstance(task, Code) else ""):
-                assert re.sub(r"[\s`]", "", text) in shown
+                assert re.sub(r"[\s`⟦;⟧]", "", text) in shown
         assert page.evaluate("document.documentElement.scrollWidth") <= 360

@@ -27,7 +27,11 @@ def ask(function, name, text=None, more="", **arguments):
 
 
 def fit(formula, name, text=None, estimator="ols", more="", **options):
-    return ask("fit", name, text, more, formula=formula, estimator=estimator, options=options)
+    found = ask("fit", name, text, more, formula=formula, estimator=estimator, options=options)
+    if "refusal" in found:
+        return found
+    rest = json.loads(answer("your_data.rest", "{}"))
+    return rest | {"sections": found["sections"] + rest["sections"]}
 
 
 def report_written_by(line):

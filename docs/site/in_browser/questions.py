@@ -1,7 +1,7 @@
 """The exercises that end the chapters of Part I.
 
-Questions and worked answers are Markdown, where an indented line is a formula. Hints are plain
-text. tests/site/test_exercises.py derives every number here from the chapters' own functions.
+Questions and worked answers are written as docstrings are, and ⟦1 2; 3 4⟧ is a matrix. Hints are
+plain text. tests/site/test_exercises.py derives each answer from the chapters' own functions.
 """
 
 from typing import NamedTuple
@@ -355,9 +355,9 @@ The ones add up all the wages, and d picks out the members':
     ),
     Pencil(
         "The safest mixture",
-        "The returns z₁ and z₂ of two shares have variances of 4 and 9, and a covariance of −1. So "
-        "their matrix A has the rows (4, −1) and (−1, 9). Find the variance of 2z₁ + z₂. Then "
-        "find the fraction c of your money to put in the first share, so that cz₁ + (1 − c)z₂ "
+        "The returns z₁ and z₂ of two stocks have variances of 4 and 9, and a covariance of −1. So "
+        "their matrix is A = ⟦4 −1; −1 9⟧. Find the variance of 2z₁ + z₂. Then "
+        "find the fraction c of your money to put in the first stock, so that cz₁ + (1 − c)z₂ "
         "varies least.",
         [
             Blank(
@@ -374,7 +374,7 @@ The ones add up all the wages, and d picks out the members':
                 "2/3",
                 {
                     "9/13": "That would be right if the covariance were zero.",
-                    "1/3": "That is the fraction in the second share.",
+                    "1/3": "That is the fraction in the second stock.",
                     "1": "The first is the safer alone, but some of the second offsets it.",
                 },
             ),
@@ -384,7 +384,7 @@ With v = (2, 1), Av = (7, 7) and v'Av = 21. With v = (c, 1 − c),
 
     v'Av = 4c² − 2c(1 − c) + 9(1 − c)² = 15c² − 20c + 9.
 
-Its derivative 30c − 20 vanishes at c = 2/3. The variance is then 7/3, less than either share's.
+Its derivative 30c − 20 vanishes at c = 2/3. The variance is then 7/3, less than either stock's.
 """,
     ),
     Code(
@@ -442,8 +442,7 @@ them to start from the 4. Its pivots are 4 and −3/2, and the swap changes the 
     ),
     Pencil(
         "A column that adds nothing",
-        "A matrix has the columns (1, 1, 1), (1, 2, 4) and (5, 8, c). For just one value of c it "
-        "has no inverse.",
+        "For just one value of c, the matrix ⟦1 1 5; 1 2 8; 1 4 c⟧ has no inverse.",
         [
             Blank(
                 "That c",
@@ -496,8 +495,8 @@ three times the second. Temperature in both Celsius and Fahrenheit would do this
 EXERCISES["moments"] = [
     Pencil(
         "Without the data",
-        "For an intercept and one regressor, X'X has the rows (5, 10) and (10, 30), and X'y is "
-        "(15, 38). You are told nothing else.",
+        "For an intercept and one regressor, X'X = ⟦5 10; 10 30⟧ and X'y = ⟦15; 38⟧. You are "
+        "told nothing else.",
         [
             Blank(
                 "x̄",
@@ -535,7 +534,7 @@ The column of ones makes plain sums: n = 5, Σx = 10 and Σy = 15. The other ent
     ),
     Pencil(
         "Mending a typo",
-        "The same data have X'y = (15, 38) and y'y = 55. Then you learn that the row with x = 4 "
+        "The same data have X'y = ⟦15; 38⟧ and y'y = 55. Then you learn that the row with x = 4 "
         "was typed with y = 5, and should have had y = 3. Mend the sums, without the other rows.",
         [
             Blank(
@@ -598,8 +597,8 @@ Thanks to the column of ones, every Σx stands in the first row of X'X, and Σy 
 EXERCISES["least_squares"] = [
     Pencil(
         "Two regressors",
-        "For an intercept, x₁ and x₂, the matrix X'X has the rows (6, 0, 0), (0, 4, 2) and "
-        "(0, 2, 2). Also X'y = (12, 8, 3) and y'y = 44. Solve the normal equations.",
+        "For an intercept, x₁ and x₂, the sums are X'X = ⟦6 0 0; 0 4 2; 0 2 2⟧, X'y = ⟦12; 8; 3⟧ "
+        "and y'y = 44. Solve the normal equations.",
         [
             Blank("b₁", "5/2", {"2": "That is the slope on x₁ alone. But x₂ moves with x₁."}),
             Blank("b₂", "-1", {"3/2": "That is the slope on x₂ alone. But x₁ moves with x₂."}),
@@ -643,7 +642,7 @@ Alone, x₂ would have the slope +3/2. It rises with x₁, and would take the cr
                 },
             ),
             Blank(
-                "The same, with a column for north in place of west",
+                "The same, if north has a column and west none",
                 "5",
                 {"4": "It changes. The intercept now fits another region."},
             ),

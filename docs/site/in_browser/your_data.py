@@ -18,6 +18,9 @@ from pyreg.tables.text_file import Spool
 
 ROWS_SHOWN = 4
 
+# The rest of a report can take far longer than its table, so the page asks for it afterwards.
+latest: dict[str, Any] = {}
+
 
 def preview(name: str, content: str | None, more: str) -> dict:
     """The columns' names and first values. `content` is a file in base64, or None if bundled."""
@@ -38,26 +41,31 @@ def preview(name: str, content: str | None, more: str) -> dict:
 def fit(
     name: str, content: str | None, estimator: str, formula: str, options: dict, more: str
 ) -> dict:
-    """`options` come from the form's fields, and `more` is any others, as Python spells them."""
+    """The estimates. `options` come from the form's fields, and `more` spells any others."""
     try:
         others = keywords(more)
         for key in others:
             if key in (*options, "formula", "data"):
                 raise PyregError(f"{key}= is given twice. Take it out of the other options.")
         options = options | others
-        report = pyreg.report(getattr(pyreg, estimator)(formula, opened(name, content), **options))
+        fitted = getattr(pyreg, estimator)(formula, opened(name, content), **options)
+        title, *estimates = fitted.blocks()
     except PyregError as refusal:
         return {"refusal": str(refusal)}
 
     arguments = [literal(formula), literal(name)]
     arguments += [f"{key}={literal(value)}" for key, value in options.items()]
-    call = f"pyreg.{estimator}({', '.join(arguments)})"
-    title, *blocks = report.blocks()
+    latest.update(fit=fitted, call=f"pyreg.{estimator}({', '.join(arguments)})")
+    return {"title": title.text, "sections": sections([Heading("Estimates", 2), *estimates])}
+
+
+def rest() -> dict:
+    """The latest fit's other sections, its whole report as a page, and the line that writes it."""
+    report = pyreg.report(latest["fit"])
     return {
-        "title": title.text,
-        "sections": sections(blocks),
-        "line": f'import pyreg; pyreg.report({call}).save("report.html")',
+        "sections": sections(report.blocks()[1:])[1:],
         "page": report.to_html() + "\n",
+        "line": f'import pyreg; pyreg.report({latest["call"]}).save("report.html")',
     }
 
 

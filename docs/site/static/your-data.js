@@ -104,6 +104,7 @@ function addToFormula(name) {
 
 async function fit() {
   result.replaceChildren();
+  status.scrollIntoView({ block: "nearest" });
   const chosen = await data();
   if (shownFor?.more !== chosen.more) showColumns();
   const entries = new FormData(form);
@@ -115,27 +116,28 @@ async function fit() {
   const model = { estimator: fields.estimator.value, formula: fields.formula.value, options };
   const found = await call("your_data.fit", { ...chosen, ...model });
   if (found.refusal) return [refusal(found.refusal)];
-  result.append(...report(found));
+  result.append(element("h2", { tabIndex: -1 }, found.title), ...found.sections.map(fold));
   result.firstChild.focus({ preventScroll: true });
   result.scrollIntoView();
-  return [];
-}
 
-function report({ title, sections, line, page }) {
+  const note = element("p", { className: "quiet" }, "Working out the meaning, checks and plots…");
+  result.append(note);
+  const { sections, page, line } = await call("your_data.rest").finally(() => note.remove());
   const href = URL.createObjectURL(new Blob([page], { type: "text/html" }));
-  const folds = sections.map(({ title, html }) =>
-    element(
-      "details",
-      { open: isOpen[title], ontoggle: (event) => (isOpen[title] = event.target.open) },
-      element("summary", {}, element("h3", {}, title)),
-      element("div", { innerHTML: html }), // pyreg has escaped every name and label
-    ),
-  );
-  return [
-    element("h2", { tabIndex: -1 }, title),
-    ...folds,
+  result.append(
+    ...sections.map(fold),
     element("p", {}, element("a", { href, download: "report.html" }, "Download the report")),
     element("p", {}, "With pyreg installed, this line of Python writes the same report:"),
     element("pre", { id: "data-line" }, line),
-  ];
+  );
+  return [];
+}
+
+function fold({ title, html }) {
+  return element(
+    "details",
+    { open: isOpen[title], ontoggle: (event) => (isOpen[title] = event.target.open) },
+    element("summary", {}, element("h3", {}, title)),
+    element("div", { innerHTML: html }), // pyreg has escaped every name and label
+  );
 }
