@@ -34,19 +34,20 @@ def markdown(chapter: str) -> str:
 
 
 def as_prose(text: str) -> str:
-    """A formula or a vector inside a sentence is kept on one line."""
+    """A line of prose does not end in the middle of x = 4."""
     lines = text.strip().splitlines()
-    spaces = r" (?=[=−+×] )|(?<= [=−+×]) | (?=[−\d][\d, −c]*\))"
-    glued = (line if line.startswith(" ") else re.sub(spaces, "\xa0", line) for line in lines)
-    return re.sub("⟦(.+?)⟧", matrix, prose.markdown("\n".join(glued)))
+    kept = (line if line.startswith(" ") else line.replace(" = ", "\xa0=\xa0") for line in lines)
+    return re.sub(r"(\S+\s=\s)?⟦(.+?)⟧([,.]?)", matrix, prose.markdown("\n".join(kept)))
 
 
 def matrix(match: re.Match[str]) -> str:
-    rows = [row.split() for row in match[1].split(";")]
+    """Its entries in a grid, on one line with its name and with any comma after it."""
+    name, written, comma = match.groups("")
+    rows = [row.split() for row in written.split(";")]
     entries = " ".join(f"<span>{entry}</span>" for row in rows for entry in row)
     return (
-        f'<span class="matrix" role="img" aria-label="the matrix with the rows {match[1]}" '
-        f'style="--columns: {len(rows[0])}">{entries}</span>'
+        f'<span class="unbroken">{name}<span class="matrix" style="--columns: {len(rows[0])}" '
+        f'role="img" aria-label="the matrix with the rows {written}">{entries}</span>{comma}</span>'
     )
 
 
@@ -66,5 +67,5 @@ def field(blank: Blank) -> str:
 def in_code(exercise: Code) -> tuple[str, str]:
     start, solution = exercise.source("return ..."), exercise.source(exercise.body)
     worked = as_prose(exercise.worked)
-    tried = f"Complete the function. It is tried on calls such as `{exercise.calls[0]}`."
+    tried = f"Complete the function. It is tried on several calls, such as `{exercise.calls[0]}`"
     return f"{tried}\n\n```python\n{start}```", f"{worked}\n\n```python\n{solution}```"

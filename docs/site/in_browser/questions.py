@@ -71,7 +71,7 @@ EXERCISES["exact"] = [
     10 × 3/32 = 15/16,
 
 which is 1/16 short. Every addition was exact: the whole error came in when 0.1 was stored, and the
-sum multiplied it by ten. That is why `exact` reads the text "0.1" as 1/10.
+sum multiplied it by ten. That is why `exact` reads the text `"0.1"` as 1/10.
 """,
     ),
     Pencil(
