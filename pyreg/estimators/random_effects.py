@@ -115,6 +115,8 @@ class RandomEffectsFit(GlsFit):
         X = list(sample.X.values())
         self.stages = chapter.random_effects(X, sample.y, units, solver.within, solver.between)
         self.within_keys = solver.within_keys  # of the terms that fixed effects can estimate
+        self.sigma_effects = standard_error(max(self.stages.effect_variance, 0))
+        self.theta = rounded(self.stages.thetas.mean())  # the mean, if the panel is unbalanced
         super().__init__(model, self.stages.gls, self.transform, covariance)
 
     def transform(self, x: Column) -> Column:
@@ -126,19 +128,10 @@ class RandomEffectsFit(GlsFit):
         """The standard deviation of the errors, apart from the effects."""
         return standard_error(self.stages.error_variance)
 
-    @property
-    def sigma_effects(self) -> float:
-        return standard_error(max(self.stages.effect_variance, 0))
-
     @cached_property
     def thetas(self) -> Mapping[str, float]:
         """Each unit's θ, which grows with its number of rows."""
         return dict(zip(self.stages.groups.labels, self.stages.thetas.floats()))
-
-    @property
-    def theta(self) -> float:
-        """In an unbalanced panel, the mean of the units' `thetas`."""
-        return rounded(self.stages.thetas.mean())
 
     def steps(self) -> Lesson:
         return RandomEffectsWork(self)
