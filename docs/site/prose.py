@@ -32,7 +32,6 @@ def block(paragraph, links):
 
 
 def sentences(text, links):
-    text = re.sub(r'"([^"]*)"', r"“\1”", text)
     text = OPERATOR.sub("\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", text)
     pieces = re.split(r"([\w/]+\.(?:py|md))\b", text)
     return "".join(links.get(piece) or SIGNS.sub(r"\\\g<0>", piece) for piece in pieces)
