@@ -13,7 +13,7 @@ from ..fitting.options import options_and_reading
 from ..methods import serial_correlation
 from ..methods.serial_correlation import PraisWinsten
 from ..numeric.groups import Timeline
-from ..numeric.nearby import NearbyFits
+from ..numeric.rough import NearbyFits
 from ..output.document import Block, Heading, Paragraph, Table
 from ..output.lesson import Lesson, decimal
 from ..output.numbers import fixed, number

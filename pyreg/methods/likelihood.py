@@ -50,9 +50,8 @@ from ..distributions import ChiSquared
 from ..errors import ConvergenceError
 from ..exact import Number
 from ..inference import Outcome
-from ..matrix import Vector
 from ..numeric.column import Column, Values, Variables, column_of, columns_of
-from ..numeric.rough import has_fallen, largest_move, without_tiny_weights
+from ..numeric.rough import has_fallen, largest_move, plus_times, without_tiny_weights
 from ..numeric.tolerances import SETTLED_STEP
 from .families import Family, Floats, Law
 from .regression import Regress, Regression
@@ -122,17 +121,13 @@ def maximum_likelihood(
         length, safe = largest_move(move, index), family.safe_step
         if length > safe:
             height = L(index)
-            while share * length > safe and has_fallen(height, L(_plus(index, share, move))):
+            while share * length > safe and has_fallen(height, L(plus_times(index, share, move))):
                 share /= 2
-        b, index = _plus(b, share, newton.b), _plus(index, share, move)
+        b, index = plus_times(b, share, newton.b), plus_times(index, share, move)
         path.append(Point(b, index, share))
         if length < SETTLED_STEP:
             return Maximum(b, index, path)
     raise ConvergenceError(f"L still rises after {most_steps} steps. The data may be separated.")
-
-
-def _plus(values: Floats, share: float, changes: Floats | Vector) -> Floats:
-    return [value + share * change for value, change in zip(values, changes)]
 
 
 def regression_at_top(

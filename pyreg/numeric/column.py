@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate, compress, repeat
@@ -100,6 +101,9 @@ class Column:
             return list(map(truediv, self.numerators, repeat(self.denominator)))
         except OverflowError:
             return list(map(rounded, self))  # raises, and says why
+
+    def decimals(self) -> list[Decimal]:
+        return [Decimal(numerator) / self.denominator for numerator in self.numerators]
 
     def over(self, denominator: int) -> list[int]:
         """The numerators over a multiple of the present denominator."""
@@ -317,7 +321,7 @@ class SparseColumn(Column):
         return ratio(self.total(), self.length)
 
     def take(self, rows: Iterable[int]) -> Column:
-        return Column([self.entries.get(row, 0) for row in rows], self.denominator, self.rounding)
+        return Column(list(map(self.entries.get, rows, repeat(0))), self.denominator, self.rounding)
 
     def as_exact(self) -> Column:
         return SparseColumn(self.entries, self.length, self.denominator)

@@ -51,6 +51,7 @@ ZERO_SQUARE = Fraction(1, 10**1000)  # the share of a sum of squares that those 
 # Generalised least squares.
 
 SETTLED_RHO = 1e-13  # a change in ρ that is too small to show in any result
+SETTLED_GAIN = Decimal("1e-32")  # a step that gains this share of e'e moves no float of Xb
 
 # Tests of the residuals, whose statistics and p-values are floats.
 
@@ -66,6 +67,7 @@ LIKELIHOOD_ROUNDING = 1e-12  # a log-likelihood that falls by this share of itse
 SAFE_STEP = 1.0  # a Newton step that moves no index further cannot overshoot by much
 SETTLED_STEP = 1e-6  # Newton's method squares the error, so 12 digits are right after such a step
 MOST_CONDITION_IN_FLOATS = 1e8  # a step from such an X'WX has half a float's digits: enough
+SETTLED_MEANS = 1e-13  # groups' means that are this share of a column's size are its rounding
 LEAST_WEIGHT = 1e-100  # as a share of the largest; smaller ones would only lengthen the sums
 LONGEST_WORKING_RESIDUAL = 1e30  # a longer r/w would cost the solver digits, and move nothing
 MOST_FLATNESS = 10**80  # a variance that the weights inflate more may rest on those least weights

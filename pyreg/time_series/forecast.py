@@ -27,7 +27,7 @@ from ..guard_digits import working_digits
 from ..inference import confidence_intervals, critical_t, standard_error
 from ..lessons.units import unit_of
 from ..methods import forecasting
-from ..numeric.column import Column, column_of
+from ..numeric.column import Column, binary_exponent, column_of
 from ..numeric.products import RESPONSE
 from ..numeric.solver import decimal_sums, to_decimal
 from ..output.document import Block, Heading, Paragraph, Table
@@ -90,7 +90,7 @@ class Forecast(_ByPeriod):
         with working_digits(fit.regression.digits):
             weights = [to_decimal(weight / left[0]) for weight in left]
             slopes = [to_decimal((r - own) / left[0]) for own, r in zip(left[1:], right[1:])]
-            moves = forecasting.forecasts([], slopes, _decimals(gaps))
+            moves = forecasting.forecasts([], slopes, gaps.decimals())
             psi = forecasting.impulse_responses(slopes, steps)
             # That is in the left side's units, which are left[0] times those of the series.
             flat, scale = rows.evaluator.values(part), to_decimal(1 / left[0])
@@ -207,11 +207,12 @@ class Backtest(_ByPeriod):
                 f"The {counted(first, 'row')} before period {self.periods[0]} cannot fit the "
                 "model: they are too few, or its terms are collinear in them. Start later."
             ) from None
-        # Fractions would grow with each row. Twice the solver's digits leave room for rounding.
-        with working_digits(2 * start.digits):
+        # Fractions would grow with each row. Decimals lose as many digits as X'X grows by.
+        growth = max(fit.regression.products[key, key] / start.products[key, key] for key in keys)
+        with working_digits(start.digits + binary_exponent(growth) // 3):
             sums = decimal_sums(start.products.sums(keys, RESPONSE))
-            rows, y = zip(*(_decimals(later.column(key)) for key in keys)), _decimals(later.y)
-            weights = None if later.weights is None else _decimals(later.weights)
+            rows, y = zip(*(later.column(key).decimals() for key in keys)), later.y.decimals()
+            weights = None if later.weights is None else later.weights.decimals()
             found = list(forecasting.backtest(sums, rows, y, weights))
         self.actual, self.predicted = ([float(x[i - first]) for i in chosen] for x in (y, found))
         self.errors = [actual - guess for actual, guess in zip(self.actual, self.predicted)]
@@ -220,7 +221,3 @@ class Backtest(_ByPeriod):
         self._columns = [["Actual", *self.actual], ["Forecast", *self.predicted]]
         self._columns.append(["Error", *self.errors])
         self.notes = [f"One step ahead, the root mean squared error is {number(self.rmse)}."]
-
-
-def _decimals(column: Column) -> list[Decimal]:
-    return [Decimal(numerator) / column.denominator for numerator in column.numerators]

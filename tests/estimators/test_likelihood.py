@@ -264,3 +264,17 @@ def test_the_command(estimator, capsys):
     printed, fit = json.loads(capsys.readouterr().out), estimator("vote ~ selfLR", ANES, cov="HC0")
     assert printed["se"] == dict(fit.se)
     assert printed["marginal_effects"]["selfLR"]["se"] == marginal_effects(fit)["selfLR"].se
+
+
+@pytest.mark.parametrize("reach", [2, 30])  # the firms are linked in a chain, or all to all
+def test_three_absorbed_factors_equal_dummies_in_any_order_of_the_rows(reach):
+    chance, rows = random.Random(reach), []
+    for worker in list(range(30)) * 8:
+        firm, x = (worker + chance.randrange(reach)) % 30, chance.gauss(worker / 10, 1)
+        y = 1 + int(chance.expovariate(1) * math.exp(x / 2 + firm % 3))
+        rows.append({"worker": worker, "firm": firm, "town": firm // 10, "x": x, "y": y})
+    dummies = poisson("y ~ x + C(worker) + C(firm)", rows)
+    factors = ["worker", "firm", "town"]
+    fit, reverse = (poisson("y ~ x", order, absorb=factors) for order in (rows, rows[::-1]))
+    assert (fit.coef["x"], fit.se["x"]) == near((dummies.coef["x"], dummies.se["x"]))
+    assert fit.fitted == near(dummies.fitted) and fit.fitted == reverse.fitted[::-1]

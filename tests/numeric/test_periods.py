@@ -9,8 +9,8 @@ from pyreg.least_squares import coefficients
 from pyreg.methods.serial_correlation import QuasiDifferences
 from pyreg.numeric.column import Column, SparseColumn
 from pyreg.numeric.groups import Timeline
-from pyreg.numeric.nearby import NearbyFits
 from pyreg.numeric.products import Products
+from pyreg.numeric.rough import NearbyFits
 from pyreg.numeric.solver import solve_in_decimals
 
 

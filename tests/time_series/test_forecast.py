@@ -183,3 +183,10 @@ def test_the_commands_give_the_same_numbers(capsys, tmp_path):
     expected = backtest(macro(ADL), "year > 2000").rmse
     assert run("backtest", "year > 2000")["rmse"] == pytest.approx(expected)
     assert run("plot", "--steps", "1")["y_label"] == "infl"
+
+
+def test_a_backtest_keeps_its_digits_after_a_huge_value():
+    data = {"t": list(range(12)), "y": Y, "x": [*X[:6], 10**80, *X[7:]]}
+    found = backtest(ols("y ~ x", data, time="t"), "t >= 5")
+    [expected] = ols("y ~ x", data, where="t < 11").predict({"x": X[11]})
+    assert found.predicted[-1] == pytest.approx(expected, rel=1e-14)

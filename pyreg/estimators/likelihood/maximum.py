@@ -32,6 +32,7 @@ from .separation import require_mixed_levels, require_overlap
 _MOST_STEPS = 300  # enough to bring a weight down to the least, by a factor of e each time
 _USUAL_STEPS = 15  # a climb that takes more is stopped to see that there is a top
 _MOST_ROUGH_STEPS = 30  # after which rounding may be what keeps it from settling
+_LEVELS_PER_COLUMN = 10  # of further absorbed factors, above which sweeps beat an elimination
 _WILD_INDEX = 15  # a first guess that is this sure of some row is worse than none
 
 
@@ -68,7 +69,9 @@ class Climb:
         So a climb that settles quickly has shown that there is a top, and needs no other check.
         """
         others = [self.y] if self.weights is None else [self.y, self.weights]
-        rough, steps = None if self.sample.absorbed else RoughDesign(self.X, others), count(1)
+        factors, steps = list(self.sample.absorbed.values()), count(1)
+        in_floats = not factors or 0 < _LEVELS_PER_COLUMN * len(self.X) < self.linear.unreported
+        rough = RoughDesign(self.X, others, factors) if in_floats else None
 
         def regress(X: Variables, y: Any, weights: Any = None) -> Any:
             nonlocal rough

@@ -111,9 +111,9 @@ class Curve:
 
     def residuals_in_decimals(self, b: Parameters) -> list[float]:
         """For when y and f share so many digits that floats would leave few for y − f."""
-        known = {key: _as_decimals(column) for key, column in self._exact_parts.items()}
+        known = {key: Array(column.decimals()) for key, column in self._exact_parts.items()}
         known |= {self._keys[j]: Array([value]) for j, value in b.items()}
-        e = _as_decimals(self._exact_y) - evaluate(self.f, known)
+        e = Array(self._exact_y.decimals()) - evaluate(self.f, known)
         return self._weighted(Array(list(map(float, e.rows))))
 
     def curvature(self, b: Parameters, e: list[float], J: Derivatives) -> Matrix | None:
@@ -191,10 +191,6 @@ def _rounding_error(values: Array, data: Column | None) -> Number:
 
 def _as_floats(b: Parameters) -> dict[str, Array]:
     return {j: Array([float(value)]) for j, value in b.items()}
-
-
-def _as_decimals(column: Column) -> Array:
-    return Array([Decimal(top) / column.denominator for top in column.numerators])
 
 
 def _as_array(slope: Array | float) -> Array:
