@@ -1,7 +1,9 @@
 """Where does a variable lie, how far does it spread, and does it move with another?
 
-The mean answers the first. The other two come from one quantity, the sum of products of
-deviations from the means, which is also all that a regression line needs.
+The mean x̄ answers the first. A value's distance from it, x − x̄, is its deviation. The other two
+answers come from one quantity, the sum of products of deviations.
+
+Theory: proofs/test_covariance.py.
 """
 
 from __future__ import annotations
@@ -48,11 +50,9 @@ def deviation_products(x: Sequence[Number], y: Sequence[Number]) -> Number:
 
 
 def covariance(x: Sequence[Number], y: Sequence[Number]) -> Number:
-    """Sxy / (n − 1): positive when x and y tend to lie on the same side of their means.
+    """Cov(x, y) = Sxy / (n − 1): positive if x and y tend to be on the same side of their means.
 
     The divisor is n − 1 because deviations sum to zero, so the last is known from the others.
-
-    Theory: proofs/test_covariance.py.
 
     >>> print(covariance([0, 1, 2], [1, 2, 4]))
     3/2
@@ -61,7 +61,7 @@ def covariance(x: Sequence[Number], y: Sequence[Number]) -> Number:
 
 
 def variance(x: Sequence[Number]) -> Number:
-    """s², the covariance of a variable with itself.
+    """Var(x), or s²: the covariance of a variable with itself.
 
     >>> print(variance([1, 3, 5]))
     4
@@ -70,7 +70,7 @@ def variance(x: Sequence[Number]) -> Number:
 
 
 def stdev(x: Sequence[Number]) -> float:
-    """s, the standard deviation: the spread in the variable's own units.
+    """s, the standard deviation: the root of the variance, and so a spread in x's own units.
 
     >>> stdev([1, 3, 5])
     2.0
@@ -79,7 +79,7 @@ def stdev(x: Sequence[Number]) -> float:
 
 
 class Correlation(NamedTuple):
-    """The covariance freed of units: Cov(x, y) over both standard deviations. The n − 1 cancels."""
+    """r is Cov(x, y) over both standard deviations, and so has no units. The n − 1 cancels."""
 
     Sxx: Number
     Sxy: Number
@@ -101,8 +101,6 @@ class Correlation(NamedTuple):
 
 def correlation(x: Sequence[Number], y: Sequence[Number]) -> Correlation:
     """How nearly the points lie on a straight line. If they all do, r is 1 or −1.
-
-    Theory: proofs/test_covariance.py.
 
     >>> found = correlation([1, 2, 3], [3, 1, 2])
     >>> print(*found, "|", found.r2, found.r)

@@ -1,16 +1,19 @@
 """How surprising is a statistic?
 
-A statistic differs from sample to sample. Its distribution is a curve, the density, under which
-the area over any range is the chance of falling in it. With normal errors, four distributions
-answer for nearly everything in the course, and all are made from the first:
+Our rows are only a sample of those that we might have seen. A number that is computed from them, a
+statistic, differs from sample to sample. Its distribution is a curve, the density, under which the
+area over any range is the chance of falling in it. Four distributions answer for nearly everything
+in the course. All are made from the first, and df stands for degrees of freedom:
 
-    Normal      Z, the bell curve;
-    ChiSquared  a sum of df independent Z², as e'e/σ² is;
+    Normal      Z, the bell curve, with the mean 0 and the variance 1;
+    ChiSquared  a sum of df independent Z², as e'e/σ² is if the errors are normal;
     FisherF     the ratio of two independent chi-squareds, each divided by its df;
     StudentT    Z over the root of such a quotient, so that T² is F(1, df).
 
 Each has `pdf` (density), `cdf` (area below), `sf` (area above), and `ppf` and `isf`, which undo
 `cdf` and `sf`. Use `sf` for a small area above: 1 − cdf would round it to zero.
+
+Theory: proofs/test_distributions.py.
 """
 
 from __future__ import annotations
@@ -131,8 +134,6 @@ class Symmetric(Distribution):
 class ChiSquared(Distribution):
     """The χ² distribution. Half such a variable has the gamma density with a = df/2.
 
-    Theory: proofs/test_distributions.py.
-
     >>> round(ChiSquared(2).isf(0.05), 3)  # −2 log 0.05
     5.991
     """
@@ -156,8 +157,6 @@ def normal_density(z: float) -> float:
 class Normal(Symmetric):
     """The standard normal. Its square is chi-squared with one degree of freedom.
 
-    Theory: proofs/test_distributions.py.
-
     >>> round(Normal().ppf(0.975), 2)
     1.96
     """
@@ -179,8 +178,6 @@ class Normal(Symmetric):
 class FisherF(Distribution):
     """The F distribution. df₁F / df₂ is a ratio of two chi-squareds: the odds of a beta variable.
 
-    Theory: proofs/test_distributions.py.
-
     >>> round(FisherF(2, 2).sf(3), 12)  # 1/(1 + x)
     0.25
     """
@@ -197,8 +194,6 @@ class FisherF(Distribution):
 
 class StudentT(Symmetric):
     """Like the normal, but with heavier tails: the price of estimating σ. Its square is F(1, df).
-
-    Theory: proofs/test_distributions.py.
 
     >>> round(StudentT(1).cdf(1), 12), round(StudentT(10).isf(0.025), 3)
     (0.75, 2.228)

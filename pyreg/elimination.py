@@ -1,9 +1,10 @@
 """How do we solve a system of linear equations?
 
 Swapping two equations, scaling one, or subtracting a multiple of one from another leaves the
-solution as it was. Gaussian elimination uses these moves to clear one column after another, until
-each equation holds a single unknown. Solving, inverting, the determinant and the rank are four
-ways to read the result of that one routine.
+solution as it was. Write each equation as a row of a matrix. Gaussian elimination picks an entry in
+the first column that is not zero, the pivot, and divides its row by it. Subtracting multiples of
+that row clears the rest of the column. The other columns follow, until each equation holds a single
+unknown. Solving, inverting, the determinant and the rank are four ways to read the result.
 
 It asks only + − × ÷ of the entries, so it runs on Fractions (exactly), Decimals (to any number of
 digits), symbols (for all data at once) and floats (with their rounding error).
@@ -63,10 +64,10 @@ def eliminate(
 ) -> Elimination:
     """Reduce the first `columns` columns of A (Gauss–Jordan); the rest are carried along.
 
-    A column with no pivot is a combination of those before it, and is passed over.
-    `watch` is shown each step and the matrix that it leaves.
+    A column with no pivot is a combination of those before it: a sum of multiples of them. It is
+    passed over. `watch` is shown each step and the matrix that it leaves.
 
-    Theory: proofs/test_normal_equations.py.
+    Here are the equations 3b₀ + 3b₁ = 7 and 3b₀ + 5b₁ = 10. The last column ends as their solution.
 
     >>> eliminate(Matrix([[3, 3, 7], [3, 5, 10]])).reduced
     Matrix([[1, 0, 5/6], [0, 1, 3/2]])
@@ -98,7 +99,9 @@ def _nonzero_span(row: Vector, start: int) -> slice:
 
 
 def solve_all(A: Matrix, B: Matrix, choose_pivot: PivotRule = largest_pivot) -> Matrix:
-    """The Z with AZ = B. The moves that turn A into I turn [A | B] into [I | Z].
+    """The Z with AZ = B. Set the two side by side, as [A | B], and elimination leaves [I | Z].
+
+    I is the identity matrix, with ones on its diagonal and zeros elsewhere.
 
     >>> solve_all(Matrix([[0, 1], [2, 0]]), Matrix([[3, 5], [4, 6]]))
     Matrix([[2, 3], [3, 5]])

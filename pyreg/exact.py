@@ -4,10 +4,15 @@ Every number that can be typed or stored is a ratio of two integers: the text 0.
 float 0.1 is 3602879701896397/2⁵⁵. Python's integers never overflow, so sums, products and
 quotients of such ratios are exact. The book works in them throughout, and rounds once at the end.
 
-Notation, in every chapter: n rows; k regressors and an intercept, so k + 1 coefficients; the
-response y; the regressors X; true coefficients β, and errors u of variance σ²; their estimates b,
-the fitted values ŷ, the residuals e, and σ̂²; df degrees of freedom; and any weights w. These
-letters keep their meaning. Any other is defined by the chapter that uses it.
+The book's data are a table, with a row for each case and a column for each variable. It explains
+one variable, the response, by others, the regressors. Σ adds over the rows, and log is the natural
+logarithm. These letters keep their meaning throughout, and each is explained when it is needed:
+
+    y, X        the response, and the regressors
+    n, k        the numbers of rows and of regressors
+    β, u, σ²    the true coefficients, the errors, and the errors' variance
+    b, e, σ̂²    their estimates from the data, of which e are called the residuals
+    ŷ, df, w    the fitted values, the degrees of freedom, and any weights
 
 A line that starts with >>> is a worked example, small enough to check by hand.
 """

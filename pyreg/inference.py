@@ -1,11 +1,14 @@
 """What does one sample say about the population?
 
-Another sample would give another b. Putting y = Xβ + u into the estimator shows by how much:
+Suppose that in the whole population, y = Xβ + u. The true coefficients β are what we want to know,
+and the error u is all else that moves y. Our b only estimates β, and another sample would give
+another b. Putting that y into the estimator b = (X'X)⁻¹X'y shows how far off it is:
 
     b = β + (X'X)⁻¹X'u.
 
 Write E for a mean over all the samples that might have been drawn, and Var(b) for the matrix of
-the coefficients' variances and covariances over them. Three assumptions each add a result.
+the coefficients' variances and covariances over them. The root of such a variance, as estimated, is
+a standard error. Three assumptions each add a result.
 
     The errors have mean zero whatever X is.     Then E(b) = β, and b is called unbiased.
     They are uncorrelated, with one variance.    Then Var(b) = σ²(X'X)⁻¹.
@@ -18,7 +21,7 @@ result nearly holds without its assumption; only the prediction interval always 
 Every test and interval below is that third result, rearranged. A test supposes a "null hypothesis"
 about β, and rejects it if a sample like ours would then be too rare: rarer than a chosen level α.
 
-Theory: proofs/test_unbiasedness.py, proofs/test_gauss_markov.py.
+Theory: proofs/test_unbiasedness.py, proofs/test_gauss_markov.py, proofs/test_inference.py.
 """
 
 from __future__ import annotations
@@ -64,6 +67,9 @@ def standard_error(variance: Number) -> float:
 class Outcome(NamedTuple):
     """A statistic, set against the distribution that it has if the null hypothesis is true.
 
+    The alternative is what holds otherwise: that the truth is greater, or less, or on either side.
+    The p-value is the chance, under the null, of a statistic at least as far that way.
+
     >>> outcome = Outcome(1.0, StudentT(1), "two-sided")  # half of this t lies beyond ±1
     >>> round(outcome.p, 12), outcome.rejects(alpha=0.05)
     (0.5, False)
@@ -75,7 +81,6 @@ class Outcome(NamedTuple):
 
     @property
     def p(self) -> float:
-        """The chance, under the null, of a statistic at least as far towards the alternative."""
         above = self.distribution.sf
         if self.alternative == "two-sided":
             return 2 * above(abs(self.statistic))
@@ -109,8 +114,6 @@ def t_test(
 ) -> Outcome:
     """t = (estimate − null value) / standard error.
 
-    Theory: proofs/test_inference.py.
-
     >>> outcome = t_test(estimate=7, variance=4, df=10, null=1)
     >>> outcome.statistic, round(outcome.critical_value(0.05), 3), outcome.rejects(0.05)
     (3.0, 2.228, True)
@@ -134,8 +137,6 @@ def confidence_intervals(
     estimates: Values, variances: Values, c: Number
 ) -> list[tuple[float, float]]:
     """Each estimate ± c standard errors: just the null values that the t test would not reject.
-
-    Theory: proofs/test_inference.py.
 
     >>> [(low, high)] = confidence_intervals([7], [4], critical_t(df=10, level=0.95))
     >>> round(low, 2), round(high, 2)
@@ -171,8 +172,6 @@ def wald_statistic(
     Each row of R is one restriction: [0, 1, −1] with r = 0 says that β₁ = β₂.
     With d = Rb − r, F = d'(RVR')⁻¹d / q. For one restriction that is t².
 
-    Theory: proofs/test_inference.py.
-
     >>> print(wald_statistic([5, 7], Matrix([[9, 0], [0, 4]]), R=Matrix([[0, 1]]), r=[1]))
     9
     """
@@ -182,8 +181,6 @@ def wald_statistic(
 
 def nested_f_statistic(restricted_ss: Number, residual_ss: Number, q: int, df: Number) -> Number:
     """The same F, from two fits: how much e'e rises per restriction imposed, in units of σ̂².
-
-    Theory: proofs/test_inference.py.
 
     >>> print(nested_f_statistic(restricted_ss=16, residual_ss=10, q=2, df=10))
     3
@@ -207,8 +204,6 @@ def f_outcome(statistic: Number, q: int, df: float) -> Outcome:
 def mean_variances(V: Matrix, X: Variables) -> Column:
     """For the mean of y at each row x of X. Only b is uncertain, so the variance of x'b is x'Vx.
 
-    Theory: proofs/test_inference.py.
-
     >>> print(*mean_variances(Matrix([[5, -3], [-3, 3]]), Matrix([[1, 0], [1, 1], [1, 2]])))
     5 2 5
     """
@@ -217,8 +212,6 @@ def mean_variances(V: Matrix, X: Variables) -> Column:
 
 def prediction_variances(of_the_means: Values, of_the_errors: Values | Number) -> Column:
     """For one new y at each row. It brings an error of its own, which adds σ̂² however large n is.
-
-    Theory: proofs/test_inference.py.
 
     >>> print(*prediction_variances([5, 2, 5], 6))
     11 8 11
@@ -234,8 +227,6 @@ def log_likelihood(n: int, residual_ss: Number) -> float:
 
     Each row has the density exp(−e²/(2σ²)) / √(2πσ²), so their logs add up to
     −(n log(2πσ²) + e'e/σ²) / 2. That is highest at the least-squares b, and at σ² = e'e / n.
-
-    Theory: proofs/test_inference.py.
 
     >>> round(log_likelihood(n=2, residual_ss=2), 4)  # −(log 2π + 1)
     -2.8379

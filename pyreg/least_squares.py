@@ -1,13 +1,15 @@
 """Which coefficients fit best when there are several regressors?
 
-The residuals of a candidate b are e = y − Xb. As with one regressor, set the derivative of e'e by
-each coefficient to zero. Together the derivatives are −2X'(y − Xb), which gives the normal
-equations
+The residuals of a candidate b are e = y − Xb, and e'e is their sum of squares. As with one
+regressor, its derivative by the coefficient of a column x is −2Σxe. Together the derivatives are
+−2X'(y − Xb), and setting them to zero gives the normal equations
 
     X'Xb = X'y.
 
 They say that X'e = 0: what the fit leaves over is orthogonal to every regressor. They have one
 solution just when no column of X is a combination of the others.
+
+Theory: proofs/test_normal_equations.py, proofs/test_residuals.py.
 """
 
 from __future__ import annotations
@@ -34,14 +36,12 @@ def least_squares(
 ) -> Estimate:
     """Solve the normal equations. Every linear fit in pyreg is made by this function.
 
-    One elimination turns [X'X | X'y | I] into [I | b | (X'X)⁻¹]; inference will need the inverse.
+    One elimination turns [X'X | X'y | I] into [I | b | (X'X)⁻¹]. Chapter 11 needs the inverse.
     No residual has to be formed: as X'e = 0, e'e = y'e = y'y − b'X'y. Those k + 1 equations
     also leave only n − k − 1 of the residuals free, and that is the degrees of freedom.
 
     Each column of the inverse costs as much as b does. So if no one will look at the first few
     coefficients, they can be counted as `unreported`, and their columns are left out.
-
-    Theory: proofs/test_normal_equations.py.
 
     >>> fit = least_squares(Sums(n=3, XtX=Matrix([[3, 3], [3, 5]]), Xty=[7, 10], yty=21))
     >>> print(*fit.b, fit.residual_ss, fit.df_residual)
@@ -70,8 +70,6 @@ def coefficients(X: Variables, y: Values, weights: Values | None = None) -> Vect
 def residual_ss_at(sums: Sums, b: Vector) -> Number:
     """e'e for any candidate b, best or not: (y − Xb)'(y − Xb), multiplied out.
 
-    Theory: proofs/test_normal_equations.py.
-
     >>> sums = Sums(n=3, XtX=Matrix([[3, 3], [3, 5]]), Xty=[7, 10], yty=21)
     >>> residual_ss_at(sums, [1, 1])  # the line 1 + x misses only (2, 4), and by 1
     1
@@ -95,8 +93,6 @@ def least_squares_again(XtX_inverse: Matrix, sums: Sums) -> Estimate:
 def fitted_values(X: Variables, b: Vector) -> Column:
     """ŷ = Xb: of all the combinations of the regressors, the one nearest to y.
 
-    Theory: proofs/test_residuals.py.
-
     >>> X, y = Matrix([[1, 0], [1, 1], [1, 2]]), [1, 2, 4]
     >>> print(*fitted_values(X, coefficients(X, y)))
     5/6 7/3 23/6
@@ -106,8 +102,6 @@ def fitted_values(X: Variables, b: Vector) -> Column:
 
 def residuals(y: Values, fitted: Values) -> Column:
     """e = y − ŷ: the part of y that the regressors cannot account for.
-
-    Theory: proofs/test_residuals.py, proofs/test_partialling_out.py.
 
     >>> print(*residuals([1, 2, 4], fitted=["5/6", "7/3", "23/6"]))
     1/6 -1/3 1/6

@@ -1,9 +1,12 @@
 """How do we write many equations as one?
 
-With k regressors there are k + 1 equations like the two of simple regression. A matrix holds
-their coefficients. The data form one too: X has a row for each observation and a column for each
-coefficient, and X' is X with its rows and columns swapped. In code, X'X and Xb are X.T @ X and
-X @ b. A vector is any plain sequence. Entries may be of any number type.
+With k regressors there are k + 1 equations like the two of simple regression. A vector is a list of
+numbers, and a matrix is a table of them. The data form one: X has a row for each case, and a column
+for each coefficient. Its transpose X' is X with its rows and columns swapped.
+
+To multiply a row by a column, multiply their entries in pairs and add. The product AB does that for
+each row of A and each column of B. So Xb holds all the fitted values, and X'X the sum of products
+of each pair of columns. In code, those are `X @ b` and `X.T @ X`.
 """
 
 from __future__ import annotations
@@ -19,7 +22,7 @@ Vector: TypeAlias = Sequence[Number]
 
 
 def dot(v: Vector, w: Vector) -> Number:
-    """v'w = Σvᵢwᵢ. Two vectors are orthogonal when it is zero.
+    """v'w = Σvᵢwᵢ, the dot product. Two vectors are called orthogonal when it is zero.
 
     >>> dot([1, 2, 3], [4, 5, 6])
     32

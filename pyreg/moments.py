@@ -1,7 +1,7 @@
 """What does a regression need to know about the data?
 
 Only sums of products: X'X, X'y and y'y. With one regressor they are n, Σx, Σx², Σy, Σxy and Σy².
-However many rows there are, these few numbers give the coefficients, R² and the standard errors.
+However many rows there are, the rest of Part I needs only these few numbers.
 Libraries avoid them because forming X'X in floats loses half the digits. Summed exactly, it
 loses none, and the order of the rows cannot matter.
 
@@ -46,7 +46,7 @@ class Sums(NamedTuple):
 
 
 def with_intercept(*regressors: Vector) -> Matrix:
-    """The design matrix X: a column of ones, whose coefficient is b₀, and then the regressors.
+    """The matrix X: a column of ones, whose coefficient is b₀, and then the regressors.
 
     >>> with_intercept([0, 1, 2])
     Matrix([[1, 0], [1, 1], [1, 2]])
@@ -61,8 +61,6 @@ def sums_of_products(X: Variables, y: Values, weights: Values | None = None) -> 
 
     For b, a row of weight 2 counts as if it stood in the data twice: that is weighted least
     squares. It is still one observation, so n does not change.
-
-    Theory: proofs/test_weights.py.
 
     >>> sums_of_products(with_intercept([0, 1, 2]), [1, 2, 4])
     Sums(n=3, XtX=Matrix([[3, 3], [3, 5]]), Xty=(7, 10), yty=21)

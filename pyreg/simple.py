@@ -1,10 +1,15 @@
 """Which straight line fits a cloud of points best?
 
-A line b₀ + b₁x misses each point by a residual e = y − b₀ − b₁x. Least squares takes the line
-with the smallest Σe². At that minimum both derivatives vanish:
+A line has two coefficients, the intercept b₀ and the slope b₁. It gives each point the fitted value
+ŷ = b₀ + b₁x, and misses it by the residual e = y − ŷ. Least squares takes the line with the
+smallest Σe². The derivatives of that sum by b₀ and b₁ are −2Σe and −2Σxe. At its lowest both are 0:
 
-    by b₀:  Σe = 0,   so the line passes through (x̄, ȳ), and b₀ = ȳ − b₁x̄;
-    by b₁:  Σxe = 0,  which, with that b₀ put in, reads Sxy − b₁Sxx = 0.
+    Σe = 0 and Σxe = 0.
+
+The first says that ȳ = b₀ + b₁x̄, so the line passes through the means. Then each residual is
+e = (y − ȳ) − b₁(x − x̄). Take x̄Σe from the second, and it reads Σ(x − x̄)e = Sxy − b₁Sxx = 0. So
+
+    b₁ = Sxy / Sxx and b₀ = ȳ − b₁x̄.
 
 The rest of the book is these two equations again, with more regressors.
 """

@@ -1,12 +1,13 @@
 """How is the area under a density computed, when no formula gives it?
 
-Two integrals serve all four distributions of the course: the incomplete beta for t and F, and the
+You may skip this chapter. The next finds probabilities as areas under curves, called densities, and
+this one does its arithmetic. Two integrals serve: the incomplete beta for t and F, and the
 incomplete gamma for chi-squared and the normal. Each is a simple factor times a series or a
-continued fraction, which converges quickly in one tail. We compute that tail and take the other
-as its complement, so that a tiny probability is never the difference of two large ones.
+continued fraction, which converges quickly at one end of the curve, or tail. We compute that tail
+and take the other from 1, so that a tiny probability is never the difference of two large ones.
 
 The expansions are formulas 8.17.22, 8.7.1 and 8.9.2 of NIST's Digital Library of Mathematical
-Functions. They run on floats or, where floats would lose digits, on Decimals.
+Functions. In them, B(a, b) and Γ(a) are the constants that make the whole area 1.
 """
 
 from __future__ import annotations

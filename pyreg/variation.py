@@ -3,6 +3,7 @@
 Split each deviation as y − ȳ = (ŷ − ȳ) + e. The residuals are orthogonal to the fitted values
 and, given an intercept, sum to zero. So on squaring and summing the cross term vanishes:
 
+    Σ(y − ȳ)² = Σ(ŷ − ȳ)² + Σe²,
     total = explained + residual.
 
 Textbooks give the letters SSE and SSR opposite meanings, so pyreg spells the names out, with `ss`
@@ -19,7 +20,9 @@ from .least_squares import Estimate
 
 
 def error_variance(residual_ss: Number, df_residual: Number) -> Number:
-    """σ̂² = e'e / (n − k − 1). Dividing by n would fall short, since b was chosen to shrink e.
+    """σ̂² = e'e / (n − k − 1) estimates σ², the variance of y about the true line.
+
+    Dividing by n would fall short, since b was chosen to shrink e.
 
     Theory: proofs/test_variance.py.
 
@@ -33,6 +36,8 @@ def error_variance(residual_ss: Number, df_residual: Number) -> Number:
 
 class Variation(NamedTuple):
     """The analysis of variance (ANOVA): two sums of squares, each with its degrees of freedom.
+
+    R² is the explained share of the total: 0 for a fit that is no use, and 1 for a perfect one.
 
     Theory: proofs/test_r_squared.py.
 
@@ -83,8 +88,6 @@ def analysis_of_variance(fit: Estimate, total_ss: Number, df_total: Number) -> V
 
     With an intercept, the total is Syy = Σ(y − ȳ)², on n − 1 degrees of freedom.
     Without one it is y'y, on n.
-
-    Theory: proofs/test_r_squared.py.
 
     >>> from pyreg.least_squares import least_squares
     >>> from pyreg.moments import sums_of_products, with_intercept

@@ -2,7 +2,7 @@
 
 In a large sample b is close to β, and over so short a distance any smooth function g is as good
 as straight. If a, the gradient, holds its derivatives, then g(b) − g(β) ≈ a'(b − β). That is a
-combination of the coefficients, whose variance we know:
+combination of the coefficients. If V is their covariance matrix, we know its variance:
 
     Var g(b) ≈ a'Va.
 

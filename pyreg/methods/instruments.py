@@ -2,8 +2,9 @@
 
 Least squares forces X'e = 0, which is the wrong thing to ask if X'u is not near zero: b then stays
 biased however large the sample. Such a regressor is called endogenous. Instruments Z are variables
-that move X but are unrelated to u. A regressor that is free of suspicion serves as its own, and the
-other instruments are called excluded.
+that move X but are unrelated to u. In a wage equation, schooling is endogenous if u holds ability,
+and the distance to a college may instrument it. An exogenous regressor, one that is free of
+suspicion, serves as its own instrument. The others in Z are called excluded.
 
 Two stages use only the part of X that the instruments move. The first regresses each column of X on
 Z, for the fitted values X̂, and the second regresses y on X̂. The first stage's residuals are

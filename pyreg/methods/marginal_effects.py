@@ -1,8 +1,8 @@
 """By how much does the mean of y move when one variable does?
 
 In a straight line the coefficient says so. Elsewhere it does not, for two reasons. A variable v
-may enter several regressors, as in v + v² or v × d, so that the index moves at the rate
-s = Σ bⱼ ∂xⱼ/∂v. And the mean may be a curve of the index, which by the chain rule makes
+may enter several regressors, as in v + v² or v × d, so that the index η = x'b moves at the rate
+s = Σ bⱼ ∂xⱼ/∂v. And the mean μ may be a curve of the index, which by the chain rule makes
 
     ∂μ/∂v = μ′(η) s.
 

@@ -73,7 +73,7 @@ def shapiro_wilk(e: Values) -> Outcome:
     and so on inwards. They and W's distribution are tabled in numeric/laws/shapiro_wilk.py. It is
     a small W that speaks against normal errors.
 
-    Three values have one weight, √½. These have the range 9 and the sum of squares 42, so W is
+    These three values have the range 9 and the sum of squares 42. Their one weight is √½, so W is
     ½ × 9²/42. With one far outlier among six, the plot bends and W falls.
 
     >>> round(shapiro_wilk([-4, -1, 5]).statistic, 4)

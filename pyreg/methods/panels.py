@@ -5,9 +5,9 @@ measured or not, adds one number to all of its rows: its effect aᵢ, in
 
     yᵢₜ = xᵢₜ'β + aᵢ + uᵢₜ.
 
-A dummy for each unit, a column that is 1 in its rows and 0 elsewhere, would estimate the effects.
-But none is needed. By partialling out (regressors.py), the slopes rest only on what the dummies
-leave of X, and to regress on the dummies is just to subtract each unit's mean. So the
+Here i counts the units and t the periods. A dummy for each unit would estimate the effects, but
+none is needed. By partialling out (regressors.py), the slopes rest only on what the dummies
+leave of X, and what they leave is each value less its unit's mean. So the
 fixed-effects, or "within", estimator is least squares on deviations from the means of groups.
 
 A mean divides by its group's size: its number of rows, or with weights their total. With weights,
@@ -100,7 +100,7 @@ def fixed_effects(
 ) -> Estimate:
     """The within estimator. A fit passes a `solve` that works in Decimals.
 
-    Across these two units, more x goes with less y. Inside each, it goes with more.
+    Here are two units. Across them, more x goes with less y. Inside each, it goes with more.
 
     >>> fit = fixed_effects([[1, 3, 6, 8]], y=[10, 14, 1, 3], units="aabb")
     >>> print(*fit.b, "|", fit.residual_ss, fit.df_residual)

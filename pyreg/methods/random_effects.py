@@ -148,7 +148,7 @@ def mundlak_test(
     This asks Hausman's question with an ordinary F test, which may use robust standard errors. The
     means are transformed like any other regressor, and x̄ − θx̄ is (1 − θ)x̄.
 
-    Inside each of these four units y rises with x, but from one unit to the next it falls.
+    Here are four units. Inside each y rises with x, but from one unit to the next it falls.
 
     >>> x, y = [0, 2, 2, 4, 4, 6, 6, 8], [9, 12, 9, 10, 3, 6, 2, 3]
     >>> fit = random_effects([[1] * 8, x], y, units="aabbccdd")

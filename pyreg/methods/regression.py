@@ -28,9 +28,9 @@ from ..variation import analysis_of_variance
 
 
 def leverages(X: Variables, XtX_inverse: Matrix, weights: Values | Number = 1) -> Column:
-    """h = w x'(X'WX)⁻¹x: the weight that a row's own y has in its fitted value.
+    """h = x'(X'X)⁻¹x: the weight that the y of a row x has in its own fitted value.
 
-    Without weights, w is 1. Each h lies between 0 and 1, and together they add up to k + 1.
+    influence.py shows why. With weights, it is w x'(X'WX)⁻¹x. Together the h add up to k + 1.
 
     >>> print(*leverages([[1, 1, 1], [0, 1, 2]], Matrix([["5/6", "-1/2"], ["-1/2", "1/2"]])))
     5/6 1/3 5/6
@@ -98,8 +98,8 @@ class Regression:
 def regress(X: Variables, y: Values, weights: Values | None = None) -> Regression:
     """The regression on those columns that are not combinations of the ones before them.
 
-    A method may well try such a column, as the square of a dummy is the dummy itself. It could add
-    nothing to the fit, and elimination finds no pivot for it.
+    A method may well try such a column. A dummy, which is 1 in the rows of some group and 0
+    elsewhere, is its own square. The repeat could add nothing, and elimination finds it no pivot.
 
     >>> dummy = [0, 1, 1]
     >>> print(*regress([[1, 1, 1], dummy, dummy], [1, 2, 4]).b)
@@ -123,9 +123,9 @@ def added_terms_test(
 
     Many named tests are this one, with a particular choice of what to add.
 
-    Theory: proofs/test_inference.py.
+    Theory: proofs/test_added_terms.py.
 
-    Does a parabola fit these five points better than a line?
+    Here are five points. Does a parabola fit them better than a line?
 
     >>> x, y = [-2, -1, 0, 1, 2], [4, 0, 0, 2, 4]
     >>> outcome = added_terms_test([[1, 1, 1, 1, 1], x], added=[[v * v for v in x]], y=y)

@@ -1,6 +1,7 @@
 """What does it cost to leave a regressor out, and what to put it in?
 
-The long regression is y = b₁x₁ + b₂x₂ + e. Regress x₂ on x₁, so that x₂ = δx₁ + r, and put that in:
+Measure each variable from its mean, so that no intercept is needed. The long regression is
+y = b₁x₁ + b₂x₂ + e. Regress x₂ on x₁, for a slope δ and residuals r, and put in x₂ = δx₁ + r:
 
     y = (b₁ + b₂δ) x₁ + b₂r + e.
 
@@ -39,7 +40,7 @@ class Inflation(NamedTuple):
 
 
 def variance_inflation(total_ss: Vector, inverse_diagonal: Vector) -> list[Inflation]:
-    """Each VIF, 1/(1 − Rⱼ²): how many times Var(bⱼ) exceeds what an unrelated xⱼ would have.
+    """Each variance inflation factor (VIF), 1/(1 − Rⱼ²): what collinearity multiplies Var(bⱼ) by.
 
     Var(bⱼ)/σ² is on the diagonal of (X'X)⁻¹. So the VIF is Sⱼⱼ times that entry, and no regression
     of xⱼ on the others has to be run. The sums that gave b are enough, even if the rows are gone.

@@ -6,10 +6,10 @@ Unequal variances ("heteroskedasticity") and correlation leave b unbiased, but V
     Var(b) = (X'X)⁻¹ Var(X'u) (X'X)⁻¹.
 
 The outer factors are the bread of this "sandwich", and its estimators differ only in the filling.
-X'u is the sum of the rows' scores sᵢ = xᵢuᵢ. Put residuals for errors, add up the scores that may
-be correlated with one another, and take the sums of products of what results:
+X'u is a sum over the rows of sᵢ = xᵢuᵢ, which is called a row's score. Put residuals for errors,
+add up the scores that may be correlated, and take the sums of products of what results:
 
-    White (HC)    each row on its own;
+    White         each row on its own, in four variants called HC0 to HC3;
     clustered     the total of each cluster of related rows, such as the pupils of one school;
     Newey–West    the total of each window of L + 1 consecutive periods.
 
@@ -72,7 +72,7 @@ def hc3_variances(e: Values, h: Values) -> Column:
 
 
 def white_filling(X: Variables, variances: Values) -> Matrix:
-    """Σ σᵢ² xᵢxᵢ', the variance of X'u when the errors are independent.
+    """Σ σᵢ² xᵢxᵢ', the variance of X'u if the errors are independent, with the variances σᵢ².
 
     Each guess at σᵢ² is poor, but their errors average out in the sum.
 
@@ -129,7 +129,7 @@ def cluster_factor(n: int, df_residual: int) -> Number:
 
 
 def usual_lags(periods: int) -> int:
-    """Newey and West's rule for L: it must grow with the series, but much more slowly.
+    """Newey and West's rule for L, the lags: it must grow with the series, but much more slowly.
 
     >>> usual_lags(100), usual_lags(1000)
     (4, 6)

@@ -26,7 +26,7 @@ cointegrated if the error has no unit root in
 
 Then the regression is not spurious. Engle and Granger test for that by finding τ of its residuals.
 But least squares chose the line that makes those as small as can be, so they seem to return to zero
-even when the series are unrelated. So τ lies further left, and more so with each series in the
+even when the series are unrelated. τ then lies further left, and more so with each series in the
 regression. MacKinnon has curves for each number of them.
 
 Theory: proofs/test_unit_roots.py.

@@ -2,7 +2,8 @@
 
 Suppose that row i's error has the variance σ²/wᵢ, with wᵢ known: a mean over wᵢ people, say.
 Multiply that row by √wᵢ. Its error then has the variance σ² like every other, so least squares on
-the multiplied rows is again the best linear unbiased estimator. It minimises Σwe², and solves
+the multiplied rows is again the best linear unbiased estimator. It minimises Σwe². With the weights
+w on the diagonal of a matrix W, its normal equations are
 
     X'WXb = X'Wy.
 
