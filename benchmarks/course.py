@@ -61,7 +61,7 @@ def from_new_processes(scratch: Path, seed: int) -> Iterator[list[str]]:
             require_agreement(b, peers.coefficients(output_of(command)), tolerance=1e-6)
         ours = [*PYREG, "fit" if estimator == "ols" else estimator, path, model]
         jobs = {peer: partial(output_of, command) for peer, command in others.items()}
-        return beside_peers(f"New process: {name}", partial(output_of, ours), jobs, seconds=8)
+        return beside_peers(f"New process: {name}", partial(output_of, ours), jobs, seconds=5)
 
     path = scratch / "course.csv"
     for n, k in (600, 4), (100_000, 10):
