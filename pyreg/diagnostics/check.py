@@ -44,9 +44,9 @@ class Check(Printable):
             Heading(f"Assumptions: {self.formula}"),
             Table(["Check", "Verdict", "Evidence", "p-value"], rows, "lllr"),
             Paragraph(
-                f"Each check is at the {percent(self.alpha)} level, which two tests share. "
-                "Passing proves nothing, and no test can show that what the model leaves out is "
-                "unrelated to it."
+                f"Each check is at the {percent(self.alpha)} level; a test that shares it or "
+                "rejects too often gets half. Passing proves nothing, and no test can show that "
+                "what the model leaves out is unrelated to it."
             ),
         ]
         untested: dict[str, list[str]] = {}  # the checks, by the reason that they share

@@ -48,7 +48,7 @@ _MANY_CLUSTERS = 30
 _MOST_FOR_FULL_WHITE = 5  # slopes; the cost grows as the fourth power of their number
 _FEW_INTERCEPTS = 4  # that distort no test, however few the rows
 _SHORT_GROUP = 6  # rows to an intercept, below which each residual is a blend of several errors
-_FEWEST_FOR_WOOLDRIDGE = 60  # rows; with fewer, its false alarms can pass 10%
+_FEWEST_FOR_WOOLDRIDGE = 60  # rows; with fewer, even half of alpha is too much for it
 _LONG_PANEL = 20  # periods, from which a lagged response is little biased by the units' effects
 _MANY_DUMMIES = "With so many dummies, a test by nR² rejects too often."
 _SHORT_GROUPS = "With so few rows to each intercept, the tests would mislead."
@@ -124,11 +124,11 @@ class Examiner:
             )
         return subject
 
-    def run(self, *makers: Callable[[Any], Test] | str) -> Finding:
+    def run(self, *makers: Callable[[Any], Test] | str, is_rash: bool = False) -> Finding:
         """The tests that can be made, and their verdict, as yet without advice.
 
         Two tests at 5% would raise a false alarm up to 10% of the time, so they share `alpha`.
-        A sentence in place of a test says why it is left out.
+        A rash test gets half, as it rejects too often. A sentence says why a test is left out.
         """
         tests, reasons = [], []
         for make in makers:
@@ -140,7 +140,7 @@ class Examiner:
             except PyregError as reason:
                 reasons.append(str(reason))
         for test in tests:
-            test.alpha = self.alpha / len(tests)
+            test.alpha = self.alpha / (2 if is_rash else len(tests))
         if not tests:
             verdict = UNTESTED
         elif any(test.rejects for test in tests):
@@ -265,7 +265,7 @@ class Examiner:
         if self.has_effects(design.entity) and not subject.lags_removed:
             if subject.n < _FEWEST_FOR_WOOLDRIDGE:
                 return left_out("Wooldridge's test rejects too often in so small a panel.")
-            return self.run(wooldridge)
+            return self.run(wooldridge, is_rash=True)
         # A transform leaves nothing at the lags that it removed, so the next is what can tell.
         order = subject.lags_removed + 1
         tests: list[Callable[[Any], Test] | str] = []
@@ -375,7 +375,7 @@ class Examiner:
         entity, count = self.design.entity, sum(key != ONE for key in self.subject.X)
         if 0 < self.fit.covariance.cluster_count < _MANY_CLUSTERS:
             return left_out("Hausman's test rejects too often with so few clusters.")
-        found = self.run(partial(hausman, form="means"))
+        found = self.run(partial(hausman, form="means"), is_rash=self.errors.allows_correlation)
         if found.verdict != DOUBTFUL:
             return found
         advice = (
