@@ -1,6 +1,6 @@
 """How the normal, chi-squared, t and F distributions hang together.
 
-**Statement.** For any positive degrees of freedom:
+**Statement.** For any positive degrees of freedom ν and m:
 
 1. The normal and t are symmetric: the area below −x is the area above x.
 2. T² is F(1, ν), and Z² is χ²(1).
@@ -8,9 +8,12 @@
 4. The quantile function and the cdf undo each other, and the density is the cdf's slope.
 5. At 1 and 2 degrees of freedom there are closed forms for the area above x > 0:
 
-       t(1):   arctan(1/x) / π                      χ²(1):     erfc(√(x/2))
-       t(2):   1 / (s(s + x)), with s = √(2 + x²)   χ²(2):     exp(−x/2)
-       F(1, 1): 2 arctan(1/√x) / π                  F(2, ν):   (1 + 2x/ν)^(−ν/2)
+       t(1)       arctan(1/x) / π
+       t(2)       1 / (s(s + x)), with s = √(2 + x²)
+       χ²(1)      erfc(√(x/2))
+       χ²(2)      exp(−x/2)
+       F(1, 1)    2 arctan(1/√x) / π
+       F(2, ν)    (1 + 2x/ν)^(−ν/2)
 
 6. As ν grows, t(ν) tends to the normal, and m F(m, ν) to χ²(m).
 

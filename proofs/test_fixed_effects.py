@@ -1,35 +1,35 @@
-"""Three ways to remove what is constant within an entity.
+"""Three ways to remove what is constant within a unit.
 
-**Statement.** Suppose that the regressors and a dummy for each entity together have full rank.
+**Statement.** Suppose that the regressors and a dummy for each unit together have full rank.
 
-1. Regressing deviations from entity means on one another (`absorb=`) gives the slopes and the
-   residuals of the regression with the dummies. It gives the standard errors too, if each entity
+1. Regressing deviations from unit means on one another (`absorb=`) gives the slopes and the
+   residuals of the regression with the dummies. It gives the standard errors too, if each unit
    costs a degree of freedom. The panel need not be balanced. With weights, use weighted means.
-2. The same holds for entity and period effects together, if the period dummies are among the
-   regressors whose entity means are removed.
-3. With two periods, entity effects give the slopes and standard errors of first differences
+2. The same holds for unit and period effects together, if the period dummies are among the
+   regressors whose unit means are removed.
+3. With two periods, unit effects give the slopes and standard errors of first differences
    without an intercept. An intercept in the differences stands for period effects.
 4. If the errors are uncorrelated and of one variance, the slope of one change in the error on the
    change before it is −1/2, whatever the effects are. Wooldridge tests that.
 
-**Derivation.** Partial out the entity dummies. No two of them share a row, so their normal
-equations come apart, one to an entity, and each coefficient is that entity's mean. The residual
-of any variable on the dummies is therefore its deviation from its entity's mean, and 1 is the
-Frisch–Waugh–Lovell theorem. The sums of those deviations need only the entities' totals:
+**Derivation.** Partial out the unit dummies. No two of them share a row, so their normal
+equations come apart, one to a unit, and each coefficient is that unit's mean. The residual
+of any variable on the dummies is therefore its deviation from its unit's mean, and 1 is the
+Frisch–Waugh–Lovell theorem. The sums of those deviations need only the units' totals:
 
-    Σx̃ỹ = Σxy − Σ (total of x)(total of y) / (number of rows),   the last sum over entities.
+    Σx̃ỹ = Σxy − Σ (total of x)(total of y) / (number of rows),   the last sum over units.
 
 Nothing was assumed about the regressors, so some of them may be period dummies. That is 2.
 
-With two periods, an entity's two deviations are −Δx/2 and Δx/2. Their products add to ΔxΔy/2, so
+With two periods, a unit's two deviations are −Δx/2 and Δx/2. Their products add to ΔxΔy/2, so
 every sum in the normal equations is half of that for the differences, and the half cancels from b
-and from σ̂²(X'X)⁻¹. G entities leave 2G − G − k degrees of freedom one way, and G − k the other.
+and from σ̂²(X'X)⁻¹. G units leave 2G − G − k degrees of freedom one way, and G − k the other.
 
 For 4, the effect cancels from both changes, and E(uₜ − uₜ₋₁)(uₜ₋₁ − uₜ₋₂) = −σ², against a variance
 of 2σ².
 
 **With three periods** the two estimators differ. **In an unbalanced panel** the shortcut for
-two-way effects, x − entity mean − period mean + overall mean, is wrong.
+two-way effects, x − unit mean − period mean + overall mean, is wrong.
 """
 
 from fractions import Fraction

@@ -1,9 +1,9 @@
 """The forecast of an AR(1) and its variance; a backtest by added sums equals refitting.
 
 **Statement.** Let yₜ = c + φyₜ₋₁ + uₜ, with φ ≠ 1, and write μ = c/(1 − φ). Let the errors after
-period T have the mean 0 and the variance σ², and be uncorrelated, whatever is known at T.
+period n have the mean 0 and the variance σ², and be uncorrelated, whatever is known at n.
 
-1. The mean of y, h periods after T, is μ + φʰ(y_T − μ). That is what feeding forecasts back gives.
+1. The mean of y, h periods after n, is μ + φʰ(yₙ − μ). That is what feeding forecasts back gives.
 2. Its variance is σ²(1 − φ²ʰ)/(1 − φ²). For a random walk it is hσ².
 3. With any number of lags, feeding back gives the mean, and the variance is σ²(ψ₀² + … + ψₕ₋₁²).
 4. If the first rows have full rank, updating b and (X'X)⁻¹ row by row gives the same forecasts as
@@ -11,7 +11,7 @@ period T have the mean 0 and the variance σ², and be uncorrelated, whatever is
 
 **Derivation.** Take μ from both sides: yₜ − μ = φ(yₜ₋₁ − μ) + uₜ. Substituting h times,
 
-    y_T₊ₕ − μ = φʰ(y_T − μ) + u_T₊ₕ + φu_T₊ₕ₋₁ + … + φʰ⁻¹u_T₊₁.
+    yₙ₊ₕ − μ = φʰ(yₙ − μ) + uₙ₊ₕ + φuₙ₊ₕ₋₁ + … + φʰ⁻¹uₙ₊₁.
 
 The errors have no mean, which gives 1. Their variances add up to a geometric series, which gives 2.
 With more lags the substitution is as linear, and only the weights differ: they are the ψ.

@@ -17,9 +17,9 @@ By Pythagoras,
 A rival is least squares plus noise that knows nothing of β. Every d with X'd = 0 is the residual
 of some column on X, so the checks can make every rival there is.
 
-**Each word is needed.** With *unequal variances*, weighting each row by 1/σᵢ² does better. A
-*biased* estimator can have less variance, and even less mean squared error. And for some laws of
-the errors a *nonlinear* estimator is unbiased and better.
+**Each word is needed.** With unequal variances, weighting each row by 1/σᵢ² does better. A
+biased estimator can have less variance, and even less mean squared error. And for some laws of
+the errors a nonlinear estimator is unbiased and better.
 """
 
 from fractions import Fraction

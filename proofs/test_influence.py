@@ -23,7 +23,7 @@ the same replacing, with the coefficient m. Its variance is σ²/(1 − hᵢ), a
 the other rows, so its t is the studentized residual.
 
 By Frisch–Waugh–Lovell, entry j of the diagonal of (X'X)⁻¹ is one over the residual sum of squares
-of xⱼ on the others, which is SSTⱼ(1 − Rⱼ²).
+of xⱼ on the others, which is its total sum of squares times 1 − Rⱼ².
 """
 
 import math

@@ -1,10 +1,10 @@
 """AIC and BIC compare numbers of lags only when every fit is of the same rows.
 
-**Statement.** On the same n rows, one more lag changes AIC by n log(SSR₁/SSR₀) + 2, and BIC by
-n log(SSR₁/SSR₀) + log n. So the choice does not depend on the units of y.
+**Statement.** Let one more lag, on the same n rows, multiply e'e by r. It changes AIC by
+n log r + 2, and BIC by n log r + log n. So the choice does not depend on the units of y.
 
-**Derivation.** The log-likelihood is −(n/2)(log(2π SSR/n) + 1), and each criterion is −2 times that
-plus its charge for each parameter. In a difference, only the ratio of the two SSR is left.
+**Derivation.** The log-likelihood is −(n/2)(log(2π e'e/n) + 1), and each criterion is −2 times that
+plus its charge for each parameter. In a difference, only the ratio r is left.
 
 **On different rows** it fails. Multiplying y by c adds 2n log c to a criterion, so the fit that
 lost a row to its further lag gains 2 log c on the other. The units of y then make the choice.

@@ -10,12 +10,12 @@ that are independent. Call the errors' covariance Ω.
 
 A fit estimates ρ. It is then GLS for that estimate, which is also the ρ̂ of its own residuals.
 
-**Derivation.** Errors g periods apart have the covariance ρᵍσ²/(1 − ρ²). Substituting g times,
+**Derivation.** Errors m periods apart have the covariance ρᵐσ²/(1 − ρ²). Substituting m times,
 
-    uₜ − ρᵍu₍ₜ₋g₎ = εₜ + ρεₜ₋₁ + … , with g terms in all,
+    uₜ − ρᵐuₜ₋ₘ = εₜ + ρεₜ₋₁ + … , with m terms in all,
 
 which holds only the ε since the row last seen. No two quasi-differences share an ε, and the
-variance of this one is σ²(1 + ρ² + …) = σ²(1 − ρ²ᵍ)/(1 − ρ²). A first row is the case of endless g.
+variance of this one is σ²(1 + ρ² + …) = σ²(1 − ρ²ᵐ)/(1 − ρ²). A first row is the case of endless m.
 With A for the transformation and W for the weights, AΩA' = σ²W⁻¹, and so A'WA = σ²Ω⁻¹.
 
 **Dropping the first row**, as Cochrane and Orcutt do, gives another estimator, with more variance.

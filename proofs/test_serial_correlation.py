@@ -1,15 +1,15 @@
 """Durbin and Watson's d, the slope ρ̂, and what independent errors make of them.
 
-**Statement.** Let e = Mu be the residuals of a series of T periods, where M = I − X(X'X)⁻¹X'. Let
+**Statement.** Let e = Mu be the residuals of a series of n periods, where M = I − X(X'X)⁻¹X'. Let
 ρ̂ be the slope of eₜ on eₜ₋₁, and d = e'Ae/e'e, where e'Ae = Σ(eₜ − eₜ₋₁)².
 
-1. d = 2(1 − ρ̂) but for the two ends. Exactly, dΣe² = 2(1 − ρ̂)(Σe² − e_T²) − e₁² + e_T².
+1. d = 2(1 − ρ̂) but for the two ends. Exactly, dΣe² = 2(1 − ρ̂)(Σe² − eₙ²) − e₁² + eₙ².
 2. Independent errors of one variance give residuals with E(Σeₜeₜ₋₁) = −σ²Σxₜ'(X'X)⁻¹xₜ₋₁.
 3. If they are also normal, d is distributed as Σλz²/Σz², for m = n − k − 1 standard normals z and
    the eigenvalues λ of MAM. Its mean is λ̄, and its variance 2Σ(λ − λ̄)²/(m(m + 2)).
 
-**Derivation.** Σ(eₜ − eₜ₋₁)² multiplies out to (Σe² − e₁²) + (Σe² − e_T²) − 2Σeₜeₜ₋₁, and the last
-sum is ρ̂(Σe² − e_T²), which is 1. The residuals have the covariance σ²M, which is 2.
+**Derivation.** Σ(eₜ − eₜ₋₁)² multiplies out to (Σe² − e₁²) + (Σe² − eₙ²) − 2Σeₜeₜ₋₁, and the last
+sum is ρ̂(Σe² − eₙ²), which is 1. The residuals have the covariance σ²M, which is 2.
 
 The residuals lie in a space of m dimensions. Take MAM's eigenvectors for its axes, and the
 coordinates of u are independent normals, which gives the ratio in 3. Each z²/Σz² is a beta variable

@@ -14,7 +14,9 @@ logarithm. These letters keep their meaning throughout, and each is explained wh
     b, e, σ̂²    their estimates from the data, of which e are called the residuals
     ŷ, df, w    the fitted values, the degrees of freedom, and any weights
 
-A line that starts with >>> is a worked example, small enough to check by hand.
+A line that starts with >>> is a worked example, small enough to check by hand, with its result
+below it. There, `print(*values)` shows a list's items one by one, so that a fraction reads as 1/4.
+In the code, `x: Number` and `-> Number` only say what kind of value goes in and comes out.
 """
 
 from __future__ import annotations

@@ -58,9 +58,6 @@ def least_squares(
 def coefficients(X: Variables, y: Values, weights: Values | None = None) -> Vector:
     """b = (X'X)⁻¹X'y, straight from the data.
 
-    Theory: proofs/test_unbiasedness.py, proofs/test_gauss_markov.py,
-    proofs/test_omitted_variable.py, proofs/test_units.py.
-
     >>> print(*coefficients(Matrix([[1, 0], [1, 1], [1, 2]]), [1, 2, 4]))
     5/6 3/2
     """

@@ -8,10 +8,10 @@ loses none, and the order of the rows cannot matter.
 From here on, a function that goes through the rows takes each variable as a plain sequence or as a
 `Column`: an exact sequence with + − × ÷ row by row, and a `total()`. `Values` means either, and
 `column_of` makes a Column of it. `Variables` means a Matrix, given by rows, or a list of columns.
-numeric/ computes the three products that go through all the rows, and no reader need look there:
+Three products go through all the rows. For speed, the book imports them ready-made:
 
-    cross_products(X)        X.T @ X
-    combination(X, b)        X @ b
+    cross_products(X)        X'X
+    combination(X, b)        Xb
     quadratic_forms(X, A)    x'Ax for each row x of X
 """
 

@@ -99,9 +99,9 @@ def analysis_of_variance(fit: Estimate, total_ss: Number, df_total: Number) -> V
 
 
 def standardized_coefficient(b: Number, x_ss: Number, y_ss: Number) -> float:
-    """b s_x / s_y: what b would be, had x and y been measured in their standard deviations.
+    """b s(x) / s(y): what b would be, had x and y been measured in their standard deviations s.
 
-    Dividing y by s_y divides b by it, and dividing x by s_x multiplies b by it. The two variances
+    Dividing y by s(y) divides b by it, and dividing x by s(x) multiplies b by it. The two variances
     have the same divisor, so Sxx and Syy can stand in for them.
 
     >>> standardized_coefficient(-3, x_ss=1, y_ss=36)
