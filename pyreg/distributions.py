@@ -11,7 +11,8 @@ in the course. All are made from the first, and df stands for degrees of freedom
     StudentT    Z over the root of such a quotient, so that T² is F(1, df).
 
 Each has `pdf` (density), `cdf` (area below), `sf` (area above), and `ppf` and `isf`, which undo
-`cdf` and `sf`. Use `sf` for a small area above: 1 − cdf would round it to zero.
+`cdf` and `sf`. Use `sf` for a small area above: 1 − cdf would round it to zero. The first two
+classes below hold the arithmetic of all four. On a first reading, go straight to `ChiSquared`.
 
 Theory: proofs/test_distributions.py.
 """

@@ -46,8 +46,6 @@ ALTERNATIVES = ("two-sided", "greater", "less")
 def coefficient_covariance(fit: Estimate) -> Matrix:
     """V = σ̂²(X'X)⁻¹, the estimate of Var(b).
 
-    Theory: proofs/test_variance.py.
-
     >>> coefficient_covariance(Estimate([1, 2], Matrix([[5, -3], [-3, 3]]), 8, df_residual=4))
     Matrix([[10, -6], [-6, 6]])
     """

@@ -11,7 +11,7 @@ e = (y − ȳ) − b₁(x − x̄). Take x̄Σe from the second, and it reads Σ
 
     b₁ = Sxy / Sxx and b₀ = ȳ − b₁x̄.
 
-The rest of the book is these two equations again, with more regressors.
+The rest of the book is Σe = 0 and Σxe = 0 again, with more regressors.
 """
 
 from __future__ import annotations

@@ -8,6 +8,8 @@ and, given an intercept, sum to zero. So on squaring and summing the cross term 
 
 Textbooks give the letters SSE and SSR opposite meanings, so pyreg spells the names out, with `ss`
 for a sum of squares.
+
+Theory: proofs/test_r_squared.py, proofs/test_variance.py.
 """
 
 from __future__ import annotations
@@ -24,8 +26,6 @@ def error_variance(residual_ss: Number, df_residual: Number) -> Number:
 
     Dividing by n would fall short, since b was chosen to shrink e.
 
-    Theory: proofs/test_variance.py.
-
     >>> print(error_variance(4, df_residual=2))
     2
     """
@@ -38,8 +38,6 @@ class Variation(NamedTuple):
     """The analysis of variance (ANOVA): two sums of squares, each with its degrees of freedom.
 
     R² is the explained share of the total: 0 for a fit that is no use, and 1 for a perfect one.
-
-    Theory: proofs/test_r_squared.py.
 
     >>> table = Variation(total_ss=10, residual_ss=4, df_model=1, df_residual=2)
     >>> print(table.explained_ss, table.r2, table.adj_r2, table.error_variance, table.f)

@@ -3,11 +3,10 @@
 import posixpath
 import re
 from functools import cache
-from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from . import prose, source
+from . import exercises, prose, source
 from .fits import fit_for
 from .in_browser import running
 from .prose import division, fence, folded
@@ -176,7 +175,9 @@ def opening(title, docstring):
 
 def chapter_page(chapter):
     docstring, pieces = source.read(ROOT / chapter.path)
-    parts = opening(f"{chapter.number}. {chapter.title}", docstring)
+    # An example that opens the file calls the code below it, so on a page it comes after that code.
+    derivation, example = cut_at_example(docstring, is_introduction=lambda paragraph: True)
+    parts = opening(f"{chapter.number}. {chapter.title}", derivation)
     for piece in pieces:
         if piece.kind == "comment":
             parts.append(division(prose.markdown(piece.docstring, LINKS), class_="interlude"))
@@ -186,10 +187,12 @@ def chapter_page(chapter):
             parts.append(editable(piece))
         else:
             parts += [f"## `{piece.name}`", definition(piece)]
+    if example:
+        parts += ["## The whole method", division(prose.markdown(example, LINKS), class_="worked")]
     parts += [
         "## On real data",
-        "This result comes from the code above. When you change that code, **Try it** shows how "
-        "the result moves. You may edit the model here too.",
+        "This result rests on the code above, and later chapters may explain more of it. When you "
+        "change that code, **Try it** shows how the result moves. You may edit the model here too.",
         division(
             fence("pycon", transcript(fit_for(chapter.name))),
             class_="worked",
@@ -201,9 +204,7 @@ def chapter_page(chapter):
     if theorems := [path for path in THEOREMS if chapter in chapters_of(path)]:
         claims = [f"- {LINKS[path]}. {claim_of(path)}" for path in theorems]
         parts += ["## Theorems", "\n".join(claims)]
-    if (HERE / "exercises.py").exists():
-        parts.append(import_module(".exercises", __package__).markdown(chapter.name))
-    return "\n\n".join(parts) + "\n"
+    return "\n\n".join([*parts, exercises.markdown(chapter.name)]) + "\n"
 
 
 def editable(piece):
@@ -212,14 +213,19 @@ def editable(piece):
     return division(fence("python", piece.code), class_="source", **place, **lines)
 
 
-def definition(piece):
-    """The derivation, the code, and then the examples."""
-    paragraphs = prose.paragraphs(piece.docstring)
+def cut_at_example(docstring, is_introduction):
+    """The text before the first example and its introduction, and the text from there on."""
+    paragraphs = prose.paragraphs(docstring)
     examples = [i for i, text in enumerate(paragraphs) if text.startswith(">>>")]
     cut = examples[0] if examples else len(paragraphs)
-    if examples and cut > 1 and INTRODUCTION.match(paragraphs[cut - 1]):
+    if examples and cut > 1 and is_introduction(paragraphs[cut - 1]):
         cut -= 1
-    above, below = ("\n\n".join(part) for part in (paragraphs[:cut], paragraphs[cut:]))
+    return "\n\n".join(paragraphs[:cut]), "\n\n".join(paragraphs[cut:])
+
+
+def definition(piece):
+    """The derivation, the code, and then the examples."""
+    above, below = cut_at_example(piece.docstring, INTRODUCTION.match)
     worked = [below, *(f"`{piece.name}.{name}`: {text}" for name, text in piece.methods)]
     parts = [prose.markdown(above, LINKS), editable(piece)]
     parts += [division(prose.markdown(text, LINKS), class_="worked") for text in worked if text]
@@ -261,7 +267,7 @@ def theorem_page(path):
     parts += [
         "## The checks",
         f"`pytest {path}` runs these on the code of {used}. Each is marked with "
-        "[how much it establishes](/theorems/index.md).",
+        "[how much it establishes](/theorems/index.md#kinds-of-check).",
     ]
     shared, spellings = [], proper_names()
     for piece in pieces:

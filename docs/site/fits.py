@@ -37,7 +37,8 @@ FITS = {
     "unit_roots": MACRO + 'print(pyreg.dickey_fuller("log(realgdp)", macro, lags=2, trend=True))',
     "forecasting": MACRO
     + 'fit = pyreg.ols("unemp ~ lag(unemp, 1:2)", macro, time="date")\n'
-    + 'print(pyreg.forecast(fit, 4))\nprint("RMSE:", pyreg.backtest(fit, "year >= 1997").rmse)',
+    + "print(pyreg.forecast(fit, 4))\n"
+    + 'print("RMSE:", round(pyreg.backtest(fit, "year >= 1997").rmse, 4))',
     "panels": FIRMS + 'print(pyreg.ols(model, firms, absorb="firm"))',
     "random_effects": FIRMS + 'print(pyreg.random_effects(model, firms, entity="firm"))',
     "instruments": MACRO

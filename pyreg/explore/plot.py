@@ -40,8 +40,8 @@ def plot(subject: Any, what: str | Sequence[str] | None = None, **options: Any) 
     A plot of data also takes by=, for a colour for each group, and where=, entity=, consecutive=
     and the options for reading as `ols` does.
 
-    >>> plot({"x": [0, 1, 2], "y": [1, 2, 4]}, "y ~ x").to_svg()
-    '<svg ...</svg>'
+    >>> plot({"x": [0, 1, 2], "y": [1, 2, 4]}, "y ~ x")
+    <svg ...</svg>
     """
     if isinstance(subject, Test) or (isinstance(subject, Lesson) and hasattr(subject, "figure")):
         if what is not None or any(value is not None for value in options.values()):

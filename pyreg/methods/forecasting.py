@@ -25,6 +25,17 @@ X'y. Write A for (X'X)⁻¹ and e for the row's forecast error. Multiplying out 
     A becomes A − gx'A and b becomes b + ge,    where g = Ax / (1 + x'Ax).
 
 Theory: proofs/test_forecasting.py.
+
+Fit one lag to five values, forecast three periods, and find the variance of each forecast.
+
+>>> from pyreg.methods.regression import regress
+>>> y = [0, 2, 0, 2, 6]
+>>> line = regress([[1, 1, 1, 1], y[:-1]], y[1:])
+>>> (c, phi), sigma2 = line.b, line.residual_ss / line.df_residual
+>>> print(c, phi, sigma2, "|", *forecasts(y, [phi], [c, c, c]))
+2 1/2 9 | 5 9/2 17/4
+>>> print(*forecast_variances(impulse_responses([phi], steps=3), sigma2))
+9 45/4 189/16
 """
 
 from __future__ import annotations
@@ -40,13 +51,7 @@ from ..moments import Sums
 
 
 def forecasts(past: Vector, slopes: Vector, other_terms: Vector) -> list[Number]:
-    """ŷ in each period that has a c in `other_terms`. Before its `past`, y is taken to be zero.
-
-    The series yₜ = 1 + yₜ₋₁/2 + uₜ was last at 10. It halves its distance from 2 at each step.
-
-    >>> forecasts(past=[10], slopes=[0.5], other_terms=[1, 1, 1])
-    [6.0, 4.0, 3.0]
-    """
+    """ŷ in each period that has a c in `other_terms`. Before its `past`, y counts as zero."""
     y = list(past)
     for c in other_terms:
         y.append(c + sum(slope * earlier for slope, earlier in zip(slopes, reversed(y))))
@@ -59,11 +64,7 @@ def impulse_responses(slopes: Vector, steps: int) -> list[Number]:
 
 
 def forecast_variances(responses: Vector, error_variance: Number) -> list[Number]:
-    """Those of the forecasts 1, 2, … steps ahead.
-
-    >>> forecast_variances(impulse_responses([0.5], steps=3), error_variance=16)
-    [16, 20.0, 21.0]
-    """
+    """Those of the forecasts 1, 2, … steps ahead."""
     return list(accumulate(error_variance * psi * psi for psi in responses))
 
 
@@ -72,7 +73,7 @@ def backtest(
 ) -> Iterator[Number]:
     """Forecast each row's y, and then add the row to the fit. A weight w puts 1/w for the 1 in g.
 
-    With only an intercept, and after the values 1 and 3, each forecast is the mean so far.
+    Here there is only an intercept. After the values 1 and 3, each forecast is the mean so far.
 
     >>> from pyreg.moments import sums_of_products
     >>> print(*backtest(sums_of_products([[1, 1]], [1, 3]), rows=[[1], [1], [1]], y=[5, 7, 0]))

@@ -14,8 +14,8 @@ a sandwich gives the covariance of b, just as that last regression reports it.
 
 The minimum may be only the lowest point of its own valley, so a fit tries other starts as well.
 
-Here `sums` are always those of the regression of e on J: J'J, J'e and e'e. They are in Decimals,
-as exact fractions would grow longer with every step.
+In this chapter `sums` are always those of the regression of e on J: J'J, J'e and e'e. They are in
+Decimals, as exact fractions would grow longer with every step.
 
 Theory: proofs/test_gauss_newton.py.
 

@@ -21,6 +21,7 @@ needed? Are they unrelated to u?
 Theory: proofs/test_instruments.py.
 
 In these six rows, z and w instrument x. Least squares finds a slope near 1.5, two stages just 1.
+The tests find the instruments weak (F is only 4) but needed, and nothing against their validity.
 
 >>> one, z, w = [1, 1, 1, 1, 1, 1], [0, 0, 1, 1, 0, 0], [0, 0, 0, 0, 1, 1]
 >>> x, y = [0, 2, 2, 4, 4, 6], [0, 5, 1, 7, 3, 10]

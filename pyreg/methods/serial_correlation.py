@@ -4,8 +4,9 @@ In a time series a shock seldom ends with its period. The simplest model of that
 
     uₜ = ρuₜ₋₁ + εₜ,
 
-where |ρ| < 1 and the εₜ are uncorrelated. If ρ is not zero, the classical standard errors are
-wrong. b is still unbiased, unless a regressor depends on past errors, as last period's y does.
+where |ρ| < 1 and the εₜ are uncorrelated. The period is t, and an earlier value such as uₜ₋₁ is
+called a lag. If ρ is not zero, the errors are "autocorrelated", and the classical standard errors
+are wrong. b is still unbiased, unless a regressor depends on past errors, as last period's y does.
 Every test of ρ = 0 looks at whether residuals that are neighbours in time are alike.
 
 Newey–West mends the standard errors. To mend b as well, take ρ times each row from the next:

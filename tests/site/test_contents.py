@@ -23,6 +23,11 @@ def test_a_link_to_source_leads_to_its_page():
         assert f"](/{target}.md)" in pages["book/index"] and pages[target]
 
 
+def test_a_chapter_shows_its_code_before_the_example_that_calls_it():
+    page = all_pages()["book/instruments"]
+    assert page.index("def sargan(") < page.index("sargan(stages)")
+
+
 def test_signs_in_prose_are_not_read_as_markup():
     assert prose.markdown("y* < a_b in `a_b`, **so**") == r"y\* \< a\_b in `a_b`, **so**"
     assert "a &lt; b" in prose.markdown("If\n\n    a < b")
