@@ -149,7 +149,8 @@ def _is_beyond_chance(row: _Row, sums: list[_Sum], is_short_table: bool) -> bool
     """Numbers also add up by chance, so a sum must be large, or else exact in two columns."""
     numbers = [value for value in row.values if value]
     are_single_digits = all(value in range(-9, 10) for value in numbers)
-    if are_single_digits or max(of.added for of in sums) < FEWEST_ADDED:
+    adds_enough = any(of.added >= FEWEST_ADDED and all(of.two_largest) for of in sums)
+    if are_single_digits or not adds_enough:
         return False
     is_exact = is_short_table and len(numbers) > 1 and row.is_exact_sum(sums)
     return is_exact or row.exceeds_any_two(sums)

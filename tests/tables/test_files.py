@@ -203,7 +203,7 @@ REFUSED = {
     ),
     "a NUL": (CLEAN.replace("Ed", "E\0d"), "Line 6 .*NUL"),
     "xlsx": (b"PK\3\4\x14\0\6\0", "Excel"),
-    "xls": (b"\xd0\xcf\x11\xe0\xa1\xb1", "Excel"),
+    "xls": (b"\xd0\xcf\x11\xe0\xa1\xb1", "(?i)excel"),
     "nothing": ("\n\n", "empty"),
     "a header alone": (HEADER, "Too few rows"),
 }

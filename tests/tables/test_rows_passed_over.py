@@ -225,3 +225,7 @@ def test_a_row_too_long_by_an_empty_cell():
 )
 def test_a_lag_stops_at_a_row_of_gaps(text):
     assert pyreg.ols("y ~ lag(y)", file(text), consecutive=True).n == 5
+
+
+def test_a_row_that_only_repeats_another_among_zeros_is_no_sum():
+    assert pyreg.ols("y ~ x", file("y,x" + " / 0,0" * 5 + " / 2.5,40 / 2.5,40")).n == 7

@@ -4,9 +4,9 @@ import subprocess
 import tempfile
 from datetime import date
 
-import openpyxl
-
 if __name__ == "__main__":
+    import openpyxl
+
     book = openpyxl.Workbook()
     sheet = book.active
     sheet.append(["g", "y", "x", "day", "flag", "gap"])
