@@ -105,8 +105,7 @@ LINKS = {
     **{path: link(title, path) for path, (title, _) in THEOREMS.items()},
     **{Path(path).name: link(title, path) for path, (title, _) in THEOREMS.items()},
     **{path: link(f"`{path}`", path) for path in MANUAL},
-    **{c.path: link(f"chapter {c.number}", c.path) for c in CHAPTERS},
-    **{f"{c.name}.py": link(f"`{c.name}.py`", c.path) for c in CHAPTERS},
+    **{f"{c.name}.py": link(f"chapter {c.number}", c.path) for c in CHAPTERS},
 }
 
 

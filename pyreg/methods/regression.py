@@ -30,7 +30,7 @@ from ..variation import analysis_of_variance
 def leverages(X: Variables, XtX_inverse: Matrix, weights: Values | Number = 1) -> Column:
     """h = x'(X'X)⁻¹x: the weight that the y of a row x has in its own fitted value.
 
-    influence.py shows why. With weights, it is w x'(X'WX)⁻¹x. Together the h add up to k + 1.
+    See influence.py for why. With weights, it is w x'(X'WX)⁻¹x. Together the h add up to k + 1.
 
     >>> print(*leverages([[1, 1, 1], [0, 1, 2]], Matrix([["5/6", "-1/2"], ["-1/2", "1/2"]])))
     5/6 1/3 5/6

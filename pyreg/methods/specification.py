@@ -2,9 +2,9 @@
 
 The residuals stand in for them. If the assumption holds, the residuals have no pattern, so a
 second, auxiliary regression that looks for one will explain next to nothing. The tests differ only
-in what that regression tries. The LM test tries terms that the model left out, Breusch and Pagan's
-and White's try to predict the size of the residuals, Chow's gives each group its own coefficients,
-and RESET tries powers of the fitted values.
+in what that regression tries. The Lagrange multiplier (LM) test tries terms that the model left
+out, Breusch and Pagan's and White's try to predict the size of the residuals, Chow's gives each
+group its own coefficients, and Ramsey's RESET tries powers of the fitted values.
 
 Theory: proofs/test_specification.py.
 """
@@ -28,7 +28,7 @@ class LMTest(NamedTuple):
     """An auxiliary regression on n rows, in which q regressors explained the share R².
 
     By chance alone, each useless regressor explains about 1/n of the variation. So if the
-    assumption holds, the Lagrange multiplier (LM) statistic nR² is about χ²(q).
+    assumption holds, the LM statistic nR² is about χ²(q).
     """
 
     n: int
