@@ -35,7 +35,7 @@ def assert_floats_match_exact(fit, X, y):
 
 def fit_or_discard(formula, data):
     try:
-        return pyreg.ols(formula, data)
+        return pyreg.ols(formula, data, totals="keep")  # a drawn row may be the sum of the others
     except CollinearityError:
         assume(False)
 
