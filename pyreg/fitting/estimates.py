@@ -103,7 +103,7 @@ class Inference:
     ) -> None:
         self.names, self.b, self.df, self.digits = tuple(names), b, df, digits
         self.covariance, self.classical_V = covariance, classical_V
-        self._variances = list(map(Fraction, self._diagonal()))
+        self._variances = [Fraction(max(v, 0)) for v in self._diagonal()]  # 0 may round below 0
         self.coef = ByTerm(names, map(rounded, b))
         self.se = ByTerm(names, map(standard_error, self._variances))
 

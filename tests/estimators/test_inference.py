@@ -223,3 +223,13 @@ def test_an_interval_with_no_robust_variance_has_no_width():
     data = {"g": list("aaabbbb"), "y": [0, 0, 0, 1, 5, 2, 9]}
     fit = pyreg.ols("y ~ I(g == 'a')", data, cov="HC1")
     assert fit.interval({"g": "a"}) == [(0.0, 0.0)]
+
+
+@pytest.mark.parametrize("options", [{"cov": "HC1"}, {"cluster": "c"}])
+@pytest.mark.parametrize("y", [[3, 9, 8, 2, 5, 9, 7, 9, 1], [5, 7, 7, 4, 6, 3, 7, 0, 6]])
+@pytest.mark.parametrize("w", [[1, 8, 5, 4, 4, 8, 8, 7, 3], [5, 4, 4, 1, 5, 5, 6, 3, 5]])
+def test_a_robust_variance_of_zero_is_refused_whichever_way_it_rounds(options, y, w):
+    rows = {"y": y, "w": w, "g": list("abbbbcccc"), "c": list("012341234")}
+    assert pyreg.ols("y ~ g", rows, weights="w").se["Intercept"] > 0
+    with pytest.raises(pyreg.PyregError, match="variance of Intercept is zero"):
+        pyreg.ols("y ~ g", rows, weights="w", **options)
