@@ -11,7 +11,6 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from copy import copy
-from decimal import Decimal
 from fractions import Fraction
 from itertools import combinations_with_replacement, compress, islice, product
 from typing import Any
@@ -21,7 +20,7 @@ from ..formula.design import columns_in, variable
 from ..formula.evaluation import Evaluator
 from ..formula.expression import Node, node
 from ..numeric.column import Column
-from ..numeric.tolerances import MOST_ROUNDING, SEVEN_DIGITS
+from ..numeric.tolerances import MOST_ROUNDING, SEVEN_DIGITS, written_rounding
 from ..tables.cells import value_of
 from ..tables.source import Source, whole_frame
 from .fit import Fit
@@ -137,16 +136,6 @@ class ReadyMade:
 # Equality, to the digits that were written.
 
 
-def _rounding(value: float) -> float:
-    """The most by which rounding can have moved a number, if it was written as it now prints.
-
-    >>> _rounding(3.25), _rounding(1200.0), _rounding(0.0)
-    (0.005, 0.5, 0.5)
-    """
-    last_place = int(Decimal(f"{value:.7g}").as_tuple().exponent)
-    return 10.0 ** min(last_place, 0) / 2
-
-
 def _most_rounding(values: Sequence[float]) -> float:
     """A gap that is not small beside the column's own range is never put down to rounding."""
     return MOST_ROUNDING * (max(values) - min(values))
@@ -161,7 +150,9 @@ def _is_log(z: float, x: float, function: str, limit: float) -> bool:
     if x <= 0:
         return False
     gap = abs(z - math.log(x) / LOGS[function]) - _single_precision(max(1, abs(z)))
-    return gap <= 0 or gap <= min(limit, _rounding(z) + math.log(x / (x - _rounding(x))))
+    return gap <= 0 or gap <= min(
+        limit, written_rounding(z) + math.log(x / (x - written_rounding(x)))
+    )
 
 
 def _is_product(z: float, a: float, b: float, limit: float) -> bool:
@@ -169,8 +160,8 @@ def _is_product(z: float, a: float, b: float, limit: float) -> bool:
     if gap <= 0 or gap > limit:
         return gap <= 0
     # A factor that is a whole number, such as a dummy or an age, is taken as exact.
-    off_a, off_b = (0 if x.is_integer() else _rounding(x) for x in (a, b))
-    return gap <= _rounding(z) + abs(a) * off_b + abs(b) * off_a
+    off_a, off_b = (0 if x.is_integer() else written_rounding(x) for x in (a, b))
+    return gap <= written_rounding(z) + abs(a) * off_b + abs(b) * off_a
 
 
 def _factors_of(column: Column, others: dict[str, Column]) -> Iterator[tuple[str, str]]:

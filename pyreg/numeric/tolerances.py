@@ -105,6 +105,16 @@ def leverage_bits(digits: int) -> int:
     return (7 * digits + 3) // 4
 
 
+def written_rounding(value: float) -> float:
+    """The most by which rounding can have moved a number, if it was written as it now prints.
+
+    >>> written_rounding(3.25), written_rounding(1200.0), written_rounding(0.0)
+    (0.005, 0.5, 0.5)
+    """
+    last_place = int(Decimal(f"{value:.7g}").as_tuple().exponent)  # any float holds seven digits
+    return 10.0 ** min(last_place, 0) / 2
+
+
 class RoundedInput(NamedTuple):
     """An input with a relative `error`, which enters a column as a factor raised to `power`."""
 

@@ -14,10 +14,10 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from decimal import Decimal
 from typing import NamedTuple, TypeAlias
 
 from ..errors import DataError, listing, quote
+from ..numeric.tolerances import written_rounding
 from .cells import MISSING_MARKS, RawColumn
 from .numbers import scan
 
@@ -273,6 +273,4 @@ def _agree(value: float, target: float, roundings: int = 1) -> bool:
     gap = abs(value - target)
     if not (math.isfinite(gap) and gap <= (abs(value) / 10 or 1e-9)):
         return False
-    # Any float holds seven digits.
-    last_digit: float = 10.0 ** min(0, int(Decimal(f"{value:.7g}").as_tuple().exponent))
-    return gap <= max(math.sqrt(roundings) * last_digit / 2, 1e-6 * abs(value))
+    return gap <= max(math.sqrt(roundings) * written_rounding(value), 1e-6 * abs(value))
